@@ -1,0 +1,77 @@
+// Builds the bundle that the Action and `npm run lens` run.
+//   node scripts/bundle.mjs            writes dist/
+//   node scripts/bundle.mjs --out DIR  writes DIR
+//   node scripts/bundle.mjs --check    fails if dist/ is not what the source builds
+import { chmodSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { build } from 'esbuild';
+
+const MAX_BYTES = 6_000_000;
+const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** The licence of every package whose code is in the bundle. */
+function licences(inputs) {
+  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
+  const entries = [...folders].map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
+    const file = readdirSync(join(root, folder)).find((entry) => /^licen[sc]e/i.test(entry));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(root, folder, file), 'utf8').trim() : ''}\n`;
+  });
+  return Buffer.from(entries.sort().join(`\n${'-'.repeat(80)}\n\n`));
+}
+
+async function bundle() {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: ['src/cli.ts', 'src/action.ts'],
+    outdir: 'dist',
+    bundle: true,
+    splitting: true,
+    minify: true,
+    // Error classes are told apart by name, in the SDKs too.
+    keepNames: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    legalComments: 'none',
+    write: false,
+    metafile: true,
+    // CommonJS dependencies call `require` for Node's own modules.
+    banner: { js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);" },
+  });
+  const files = new Map(outputFiles.map((file) => [basename(file.path), Buffer.from(file.contents)]));
+  return files.set('licences.txt', licences(Object.keys(metafile.inputs)));
+}
+
+function write(files, folder) {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  for (const [name, bytes] of files) writeFileSync(join(folder, name), bytes);
+  chmodSync(join(folder, 'cli.js'), 0o755);
+}
+
+function differences(files, folder) {
+  const present = existsSync(folder) ? readdirSync(folder) : [];
+  const same = (name) => present.includes(name) && files.get(name)?.equals(readFileSync(join(folder, name)));
+  return [...new Set([...present, ...files.keys()])].filter((name) => !same(name));
+}
+
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+const { values } = parseArgs({ options: { check: { type: 'boolean' }, out: { type: 'string' } } });
+const folder = values.out ? resolve(values.out) : join(root, 'dist');
+const files = await bundle();
+const size = [...files.values()].reduce((sum, bytes) => sum + bytes.length, 0);
+if (size > MAX_BYTES) fail(`The bundle is ${size} bytes, over its limit of ${MAX_BYTES}. Drop or shrink a dependency.`);
+if (values.check) {
+  const stale = differences(files, folder);
+  if (stale.length > 0)
+    fail(`dist/ does not match the source (${stale.join(', ')}). Run \`npm run bundle\` and commit it.`);
+} else {
+  write(files, folder);
+}

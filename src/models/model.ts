@@ -1,0 +1,92 @@
+/** The port that every provider implements. */
+export interface Model {
+  /** As reports show it, such as `anthropic:claude-sonnet-5-6`. */
+  readonly name: string;
+  /** Models of one family tend to share their mistakes. */
+  readonly family: string;
+  converse(prompt: Prompt, tools: readonly ToolDefinition[]): Conversation;
+}
+
+export interface Prompt {
+  /** Standing instructions, the same for every lens. */
+  system: string;
+  /** The dossier, the same bytes for every lens. Providers put their cache breakpoint after it. */
+  shared: string;
+  /** What this conversation alone is asked. */
+  task: string;
+  lens: string;
+  role: 'review' | 'challenge';
+}
+
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  /** A JSON Schema of type `object`. */
+  parameters: Record<string, unknown>;
+}
+
+export interface Tool extends ToolDefinition {
+  /** Throws `BadToolInput` when the arguments do not fit. What it returns is sent to the model as it is. */
+  run(input: unknown): Promise<string>;
+}
+
+export class BadToolInput extends Error {
+  override name = 'BadToolInput';
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** JSON as the model wrote it, which may be empty or broken. */
+  arguments: string;
+}
+
+export interface ToolResult {
+  id: string;
+  output: string;
+  isError: boolean;
+}
+
+/** What follows the model's last reply. The opening turn is empty: the prompt alone is sent. */
+export interface Turn {
+  results?: readonly ToolResult[];
+  text?: string;
+}
+
+export interface Reply {
+  text: string;
+  calls: ToolCall[];
+  usage: Usage;
+}
+
+/** Keeps the history in the provider's own form, so that thinking and reasoning items go back unchanged. */
+export interface Conversation {
+  send(turn: Turn, options: SendOptions): Promise<Reply>;
+}
+
+export interface SendOptions {
+  signal: AbortSignal;
+  /** Something that the reader of the transcript should know, such as a server that refused tools. */
+  onNotice(text: string): void;
+}
+
+export interface Usage {
+  requests: number;
+  /** All input tokens, the cached ones included. */
+  inputTokens: number;
+  cachedTokens: number;
+  outputTokens: number;
+}
+
+export function noUsage(): Usage {
+  return { requests: 0, inputTokens: 0, cachedTokens: 0, outputTokens: 0 };
+}
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  return {
+    requests: a.requests + b.requests,
+    inputTokens: a.inputTokens + b.inputTokens,
+    cachedTokens: a.cachedTokens + b.cachedTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+  };
+}

@@ -1,0 +1,42 @@
+/** Most severe first. Only a blocker fails a lens. */
+export const severities = ['blocker', 'concern', 'note'] as const;
+export type Severity = (typeof severities)[number];
+
+/** Which version of a file a line number counts in. */
+export type Side = 'head' | 'base';
+
+/** A citation that code has checked. */
+export interface Evidence {
+  /** A full commit id, or `#N` for a pull request or issue. */
+  ref: string;
+  /** Null when the quote is from the commit's message, or the pull request's text. */
+  path: string | null;
+  line: number | null;
+  quote: string;
+}
+
+export interface Finding {
+  /** From the rule, path, redacted quote and which occurrence it is, so it survives rewording and moved lines. */
+  id: string;
+  /** `<lens>/<name>`; a model's findings have `<lens>/model`. */
+  rule: string;
+  severity: Severity;
+  /** One line. */
+  title: string;
+  /** Prose, in which `backticks`, code fences, `> quotes` and `- lists` may appear. */
+  body: string;
+  /** Null for a finding about the description or a commit message. */
+  path: string | null;
+  line: number | null;
+  /** The last line of the quote. */
+  endLine: number | null;
+  side: Side;
+  quote: string;
+  /** Full commit ids. */
+  commits: string[];
+  evidence: Evidence[];
+  /** Replacement text for `line` to `endLine`. */
+  suggestion: string | null;
+  /** The quoted lines with a little of what surrounds them, redacted. */
+  excerpt: { startLine: number; lines: string[] } | null;
+}

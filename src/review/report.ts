@@ -1,0 +1,81 @@
+import type { FileStatus } from '../git/change.js';
+import type { Usage } from '../models/model.js';
+import type { Finding } from '../probes/finding.js';
+
+export const REPORT_VERSION = 1;
+
+export type LensVerdict = 'pass' | 'fail' | 'error';
+export type SwarmVerdict = 'passed' | 'failed' | 'error';
+
+/** The result of a review, as `--format json` prints it. Secrets are already redacted; other text is untrusted. */
+export interface Report {
+  version: typeof REPORT_VERSION;
+  verdict: SwarmVerdict;
+  /** `🎯 review-swarm: ...`. */
+  line: string;
+  change: ReportedChange;
+  lenses: LensResult[];
+  /** Whether every lens in the base's config ran. Only then may the run write the status and the verdict comment. */
+  complete: boolean;
+  /** What the reader should know about the whole run: what went unchecked, what could not be read. */
+  notices: string[];
+  durationMs: number;
+}
+
+export interface ReportedChange {
+  /** The merge base. */
+  base: string;
+  head: string;
+  pr: number | null;
+  /** The pull request's title, else the subject of the only commit, else empty. */
+  title: string;
+  /** Whether `head` is a snapshot of work that is not committed. */
+  uncommitted: boolean;
+  files: ReportedFile[];
+}
+
+export interface ReportedFile {
+  path: string;
+  oldPath: string | null;
+  status: FileStatus;
+  /** Why the file was not read: `binary`, `ignored`, `generated`, `submodule`, ... */
+  skipped: string | null;
+  additions: number;
+  deletions: number;
+  /** What a diff does not show: a changed mode, a link's target, an encoding, masked secrets. */
+  notes: string[];
+}
+
+export interface LensResult {
+  name: string;
+  verdict: LensVerdict;
+  /** Null when only probes ran. */
+  model: string | null;
+  /** Why the lens could not finish. A lens with a blocker is `fail` even so. */
+  error: string | null;
+  summary: string;
+  /** Most severe first. */
+  findings: Finding[];
+  dropped: DroppedFinding[];
+  /** The rules of the probes that ran. */
+  probes: string[];
+  /** What the model looked at beyond the dossier, one line for each tool call. */
+  read: string[];
+  /** What the reader should know about this lens: checks that did not apply, a model without tools. */
+  notices: string[];
+  usage: Usage;
+  durationMs: number;
+}
+
+/** A model's finding whose evidence did not check out. It gates nothing. */
+export interface DroppedFinding {
+  title: string;
+  reason: string;
+  severity: Finding['severity'];
+}
+
+/** What a run tells its caller while it works. */
+export type Progress =
+  | { kind: 'step'; text: string }
+  | { kind: 'lens'; lens: string; text: string }
+  | { kind: 'lens-done'; result: LensResult };

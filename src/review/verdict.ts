@@ -1,0 +1,36 @@
+import type { Finding } from '../probes/finding.js';
+import type { LensResult, LensVerdict, SwarmVerdict } from './report.js';
+
+const INITIALS = new Map([
+  ['maintainability', 'M'],
+  ['history', 'H'],
+  ['structure', 'S'],
+]);
+
+export function lensVerdict(findings: readonly Finding[], error: string | null): LensVerdict {
+  if (findings.some((finding) => finding.severity === 'blocker')) return 'fail';
+  return error === null ? 'pass' : 'error';
+}
+
+/** A run with no lens checked nothing, so it cannot pass. */
+export function swarmVerdict(lenses: readonly Pick<LensResult, 'verdict'>[]): SwarmVerdict {
+  if (lenses.some((lens) => lens.verdict === 'fail')) return 'failed';
+  return lenses.length > 0 && lenses.every((lens) => lens.verdict === 'pass') ? 'passed' : 'error';
+}
+
+/** Teams merge automatically on this line: its form is public. */
+export function verdictLine(lenses: readonly Pick<LensResult, 'name' | 'verdict' | 'model'>[]): string {
+  const parts = lenses.map((lens) => `${INITIALS.get(lens.name) ?? lens.name}:${lens.verdict}`);
+  const detail = parts.length > 0 ? ` (${parts.join(' ')})` : '';
+  const probesOnly = lenses.length > 0 && lenses.every((lens) => lens.model === null);
+  return `🎯 review-swarm: ${swarmVerdict(lenses).toUpperCase()}${detail}${probesOnly ? ' · probes only' : ''}`;
+}
+
+/** The built-in lenses lead, in the order M, H, S; the others keep the order they were given in. */
+export function inReportOrder<Lens extends { name: string }>(lenses: readonly Lens[]): Lens[] {
+  const leading = [...INITIALS.keys()];
+  const rank = ({ name }: Lens): number => (INITIALS.has(name) ? leading.indexOf(name) : leading.length);
+  return lenses.toSorted((a, b) => rank(a) - rank(b));
+}
+
+export const exitCodes: Record<SwarmVerdict, number> = { passed: 0, failed: 1, error: 2 };
