@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import type { HostedTarget } from '../git/target.js';
+import { UserError } from '../system/errors.js';
+import { fullName } from './address.js';
+import type { GitHub } from './connect.js';
+import { SET_A_TOKEN, hasStatus } from './explain-failure.js';
+
+export const commitId = z.string().regex(/^(?:[\da-f]{40}|[\da-f]{64})$/);
+
+const pullSchema = z.object({
+  state: z.string(),
+  title: z.string(),
+  body: z.string().nullish(),
+  head: z.object({ sha: commitId }),
+  base: z.object({ ref: z.string(), sha: commitId, repo: z.object({ clone_url: z.string() }) }),
+});
+
+export async function readPull(github: GitHub, number: number): Promise<HostedTarget> {
+  const name = `pull request #${number} of ${fullName(github.repo)}`;
+  const { data } = await github
+    .call({ to: `read ${name}`, needs: 'pull-requests: read' }, (api) =>
+      api.rest.pulls.get({ ...github.at, pull_number: number }),
+    )
+    .catch((error: unknown) => {
+      throw hasStatus(error, 404) ? missingPull(github, number) : error;
+    });
+  const pull = pullSchema.safeParse(data).data;
+  if (!pull) {
+    throw new UserError(`The answer for ${name} is not a pull request. Check that GITHUB_API_URL is GitHub's API.`);
+  }
+  return {
+    kind: 'hosted',
+    remote: { url: pull.base.repo.clone_url, token: github.token ?? undefined },
+    pr: number,
+    title: pull.title,
+    description: pull.body ?? '',
+    headSha: pull.head.sha,
+    // The base repository has this ref for a fork's branch too, and after the branch is deleted.
+    headRef: `refs/pull/${number}/head`,
+    baseRef: `refs/heads/${pull.base.ref}`,
+    // While a pull request is open, `base.sha` lags behind the branch whose rules must judge it.
+    baseSha: pull.state === 'closed' ? pull.base.sha : undefined,
+  };
+}
+
+function missingPull(github: GitHub, number: number): UserError {
+  const access = github.token ? 'check that the token can read it' : SET_A_TOKEN;
+  return new UserError(
+    [
+      `There is no pull request #${number} in ${fullName(github.repo)}. If that repository is private, ${access}.`,
+      `  In another repository:  review-swarm lens --pr ${number} --repo OWNER/NAME`,
+      '  A local branch:         review-swarm lens --base REF',
+    ].join('\n'),
+  );
+}
