@@ -1,0 +1,23 @@
+import { expect, test } from '@jest/globals';
+import { formatComment, parseHeader } from '../../src/github/comment-format.js';
+
+const state = { head: 'a'.repeat(40), local: false, partial: false };
+
+test.each([
+  { lens: null, state },
+  { lens: 'api-style', state: { ...state, local: true, partial: true } },
+])('a full comment fits, and its header reads back: %j', (header) => {
+  const body = formatComment(header, (room) => 'x'.repeat(room));
+  expect(body).toHaveLength(65_536);
+  expect(parseHeader(body)).toEqual(header);
+  expect(parseHeader(body.replaceAll('\n', '\r\n'))).toEqual(header);
+});
+
+test('a marker counts only as the whole first line', () => {
+  expect(parseHeader('> <!-- review-swarm -->\nquoted')).toBeNull();
+  expect(parseHeader('Look:\n<!-- swarm-lens: history -->\n')).toBeNull();
+});
+
+test('a comment whose state was mangled is still recognised', () => {
+  expect(parseHeader('<!-- swarm-lens: history -->\n<!-- swarm-state: {oops -->\n')?.lens).toBe('history');
+});

@@ -1,0 +1,31 @@
+const refusal = (status, message, headers = {}) => ({ status, body: { message }, headers });
+const limitEndingIn = (seconds) =>
+  refusal(403, 'API rate limit exceeded for 127.0.0.1.', {
+    'x-ratelimit-remaining': '0',
+    'x-ratelimit-reset': String(Math.floor(Date.now() / 1000) + seconds),
+  });
+
+/** The ways in which one request can go wrong. `perform` does the request's work and gives its reply. */
+export const FAULTS = {
+  reset: ({ response }) => response.destroy(),
+  hang: () => undefined,
+  'lost-reply': ({ perform, response }) => {
+    perform();
+    response.destroy();
+  },
+  'cut-body': ({ perform, response }) => {
+    const json = JSON.stringify(perform().body);
+    response.writeHead(200, { 'content-type': 'application/json', 'content-length': Buffer.byteLength(json) });
+    response.write(json.slice(0, 1), () => response.destroy());
+  },
+  '5xx': ({ send }) => send(refusal(502, 'Server Error')),
+  '5xx-after-work': ({ perform, send }) => {
+    perform();
+    send(refusal(502, 'Server Error'));
+  },
+  'secondary-limit': ({ send }) =>
+    send(refusal(403, 'You have exceeded a secondary rate limit.', { 'retry-after': '1' })),
+  'short-limit': ({ send }) => send(limitEndingIn(0)),
+  'hour-limit': ({ send }) => send(limitEndingIn(3000)),
+  locked: ({ send }) => send(refusal(403, 'Unable to create comment because issue is locked.')),
+};

@@ -1,0 +1,91 @@
+export const TOKENS = {
+  /** A workflow's GITHUB_TOKEN that may write pull requests and statuses. */
+  actions: 'test-actions-token',
+  /** The same on a fork's or Dependabot's pull request. */
+  readOnly: 'test-read-only-token',
+  /** A person who can push: `alice`. */
+  user: 'test-user-token',
+};
+
+const WRITE = { 'pull-requests': 'write', statuses: 'write' };
+const ACCOUNTS = {
+  [TOKENS.actions]: { login: 'github-actions[bot]', permissions: WRITE },
+  [TOKENS.readOnly]: { login: 'github-actions[bot]', permissions: { 'pull-requests': 'read', statuses: 'read' } },
+  [TOKENS.user]: { login: 'alice', permissions: WRITE },
+};
+
+export const userNamed = (login) => ({ login, type: login.endsWith('[bot]') ? 'Bot' : 'User' });
+
+/** What the server knows. Commits and refs are read from the real repository. */
+export class GitHubState {
+  repo;
+  name;
+  isPrivate;
+  accounts;
+  issues = new Map();
+  comments = [];
+  reviews = [];
+  reviewComments = [];
+  statuses = [];
+  #lastId = 1000;
+
+  constructor({ repo, name = 'acme/shop', isPrivate = false, tokens = {} }) {
+    Object.assign(this, { repo, name, isPrivate, accounts: { ...ACCOUNTS, ...tokens } });
+  }
+
+  addIssue(number, fields = {}) {
+    const issue = { number, title: `Number ${number}`, body: null, state: 'open', author: 'bob', ...fields };
+    this.issues.set(number, issue);
+    return issue as any;
+  }
+
+  addPull(number, fields = {}) {
+    const pull = this.addIssue(number, { isPull: true, base: 'main', merged: false, draft: false, ...fields });
+    pull.baseSha ??= this.repo.git('rev-parse', pull.base);
+    if (pull.merged) pull.state = 'closed';
+    return pull;
+  }
+
+  addComment(number, login, body) {
+    return this.record(this.comments, { number, user: userNamed(login), body });
+  }
+
+  addReviewComment(number, login, body) {
+    return this.record(this.reviewComments, { number, user: userNamed(login), body });
+  }
+
+  addReview(number, login, body) {
+    const review = this.record(this.reviews, { number, user: userNamed(login), body });
+    return Object.assign(review, { submitted_at: review.created_at });
+  }
+
+  record(list, fields) {
+    const id = ++this.#lastId;
+    const entry = { id, created_at: new Date(Date.UTC(2024, 0, 1) + id * 1000).toISOString(), ...fields };
+    list.push(entry);
+    return entry;
+  }
+
+  /** The states that a commit's status has gone through, oldest first. */
+  statesOf(sha, context = 'review-swarm') {
+    return this.statuses.filter((status) => status.sha === sha && status.context === context).map(({ state }) => state);
+  }
+
+  /** A pull request as the API and event payloads give it. It comes from a fork. */
+  pullJson(number) {
+    const { title, body, state, merged, draft, author, base, baseSha } = this.issues.get(number);
+    const sha = this.repo.git('rev-parse', `refs/pull/${number}/head`);
+    const head = { ref: 'patch-1', sha, repo: { full_name: 'bob/fork', clone_url: 'file:///no/such/fork' } };
+    const baseJson = { ref: base, sha: baseSha, repo: this.repoJson() };
+    return { number, title, body, state, merged, draft, user: userNamed(author), head, base: baseJson };
+  }
+
+  repoJson() {
+    const [login, name] = this.name.split('/');
+    return { full_name: this.name, name, owner: { login }, clone_url: this.repo.url, default_branch: 'main' };
+  }
+
+  hasCommit(sha) {
+    return /^[\da-f]{40}$/.test(sha) && this.repo.git('rev-list', '--no-walk', '--ignore-missing', sha) === sha;
+  }
+}
