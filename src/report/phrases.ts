@@ -1,0 +1,66 @@
+import { addUsage, noUsage } from '../models/model.js';
+import { type Finding, severities } from '../probes/finding.js';
+import type { LensResult, ReportedFile } from '../review/report.js';
+import { plural, shortSha } from '../system/words.js';
+
+// Wording that the formats share. Whatever holds a report's text is still untrusted.
+
+/** `0.4s`, `12s`, `2m 05s`. */
+export function duration(ms: number): string {
+  if (ms < 9950) return `${(ms / 1000).toFixed(1)}s`;
+  const seconds = Math.round(ms / 1000);
+  return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${String(seconds % 60).padStart(2, '0')}s`;
+}
+
+/** `1 blocker, 2 notes`, or empty. */
+export function findingCounts(findings: readonly Finding[]): string {
+  return severities
+    .map((severity) => ({ severity, count: findings.filter((finding) => finding.severity === severity).length }))
+    .filter(({ count }) => count > 0)
+    .map(({ severity, count }) => plural(count, severity))
+    .join(', ');
+}
+
+export function modelName(lens: LensResult): string {
+  return lens.model ?? 'probes only';
+}
+
+/** `3 files, +40 −2`. */
+export function changeSize(files: readonly ReportedFile[]): string {
+  const total = (key: 'additions' | 'deletions'): number => files.reduce((sum, file) => sum + file[key], 0);
+  return `${plural(files.length, 'file')}, +${total('additions')} −${total('deletions')}`;
+}
+
+export function droppedBlockers(lenses: readonly LensResult[]): string | null {
+  const count = lenses.flatMap((lens) => lens.dropped).filter(({ severity }) => severity === 'blocker').length;
+  if (count === 0) return null;
+  return `${plural(count, 'blocker was', 'blockers were')} dropped because the evidence did not check out.`;
+}
+
+/** Requests, tokens and time. */
+export function cost(lenses: readonly LensResult[], durationMs: number): string {
+  const usage = lenses.map((lens) => lens.usage).reduce(addUsage, noUsage());
+  const cached = usage.cachedTokens > 0 ? ` (${usage.cachedTokens.toLocaleString('en-US')} cached)` : '';
+  const tokens = `${plural(usage.inputTokens, 'token')} in${cached}, ${usage.outputTokens.toLocaleString('en-US')} out`;
+  const parts = [
+    usage.requests > 0 ? plural(usage.requests, 'model request') : 'No model requests',
+    // A command or a local server may not count tokens.
+    ...(usage.inputTokens + usage.outputTokens > 0 ? [tokens] : []),
+    duration(durationMs),
+  ];
+  return parts.join(' · ');
+}
+
+export function pathAndLine(path: string, line: number | null): string {
+  return line === null ? path : `${path}:${line}`;
+}
+
+export function isSha(ref: string): boolean {
+  return /^[\da-f]{7,64}$/.test(ref);
+}
+
+export function shortRef(ref: string): string {
+  return isSha(ref) ? shortSha(ref) : ref;
+}
+
+export const NO_PATH = 'the description or a commit message';

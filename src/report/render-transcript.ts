@@ -1,0 +1,106 @@
+import type { Finding, Severity } from '../probes/finding.js';
+import type { LensResult, LensVerdict, Report } from '../review/report.js';
+import { clip, plural } from '../system/words.js';
+import { joinBlocks, titledList } from './markdown/blocks.js';
+import { type FindingDetail, findingMarkdown } from './markdown/finding-markdown.js';
+import { fewerAndFewer, firstThatFits, shortenedNotice } from './markdown/fit.js';
+import { whatWasDropped, whatWasRead } from './markdown/folded-lists.js';
+import { type Linking, reviewedCommit } from './markdown/links.js';
+import type { MarkdownOptions } from './markdown/options.js';
+import { findingCounts } from './phrases.js';
+import { codeSpan, markdownLine, markdownText } from './sanitise.js';
+
+/** Teams merge automatically on these. */
+const TOKENS: Record<LensVerdict, string> = { pass: 'REVIEW_PASSED', fail: 'REVIEW_FAILED', error: 'REVIEW_ERROR' };
+const SECTIONS: Record<Severity, string> = { blocker: 'Blockers', concern: 'Concerns', note: 'Notes' };
+const SHORT_PROSE = 500;
+
+/** How much of a transcript is shown. */
+interface Extent {
+  folds: boolean;
+  /** Whether the summary and the error are whole, and the notices are there. */
+  prose: boolean;
+  detail: FindingDetail;
+  /** The most findings of each severity. */
+  most: Record<Severity, number>;
+}
+
+/** One lens's result as Markdown. It ends with the token, and no newline. It is empty if even that does not fit. */
+export function renderTranscript(report: Report, lens: LensResult, options: MarkdownOptions = {}): string {
+  return firstThatFits(versions(lens, { change: report.change, blobUrl: options.blobUrl }), options);
+}
+
+function* versions(lens: LensResult, linking: Linking): Generator<string> {
+  for (const extent of extents(lens)) yield transcript(lens, extent, linking);
+  yield joinBlocks(heading(lens), shortenedNotice(['everything else']), TOKENS[lens.verdict]);
+  yield joinBlocks(heading(lens), TOKENS[lens.verdict]);
+  yield TOKENS[lens.verdict];
+}
+
+/** From the whole to the least, giving up first what matters least. */
+function* extents(lens: LensResult): Generator<Extent> {
+  const most = { blocker: Infinity, concern: Infinity, note: Infinity };
+  const full = { folds: false, prose: true, detail: 'full', most } as const;
+  const count = (severity: Severity): number => withSeverity(lens, severity).length;
+  yield { ...full, folds: true };
+  for (const note of fewerAndFewer(count('note'))) yield { ...full, most: { ...most, note } };
+  for (const concern of fewerAndFewer(count('concern'))) yield { ...full, most: { ...most, concern, note: 0 } };
+  const blockers = { ...full, prose: false, most: { ...most, concern: 0, note: 0 } };
+  yield blockers;
+  yield { ...blockers, detail: 'brief' };
+  for (const blocker of fewerAndFewer(count('blocker'))) {
+    yield { ...blockers, detail: 'title', most: { ...blockers.most, blocker } };
+  }
+}
+
+function transcript(lens: LensResult, extent: Extent, linking: Linking): string {
+  const prose = (text: string): string => markdownText(extent.prose ? text : clip(text, SHORT_PROSE));
+  const model = lens.model === null ? 'probes only, and no model' : codeSpan(lens.model);
+  return joinBlocks(
+    heading(lens),
+    `Reviewed ${reviewedCommit(linking)} with ${model}.`,
+    lens.error !== null && joinBlocks('**This lens could not finish.**', prose(lens.error)),
+    prose(lens.summary),
+    section(lens, 'blocker', extent, linking) || joinBlocks('### Blockers', 'None'),
+    section(lens, 'concern', extent, linking),
+    section(lens, 'note', extent, linking),
+    extent.prose && titledList('Notices', lens.notices.map(markdownLine)),
+    extent.folds ? joinBlocks(whatWasRead(linking.change, lens), whatWasDropped(lens)) : leftOut(lens, extent),
+    TOKENS[lens.verdict],
+  );
+}
+
+function heading(lens: LensResult): string {
+  return `## ${markdownLine(lens.name)} lens — ${lens.verdict.toUpperCase()}`;
+}
+
+function section(lens: LensResult, severity: Severity, extent: Extent, linking: Linking): string {
+  const all = withSeverity(lens, severity);
+  if (all.length === 0) return '';
+  const shown = all.slice(0, extent.most[severity]);
+  return joinBlocks(
+    `### ${SECTIONS[severity]}`,
+    shown.map((finding, i) => findingMarkdown(finding, i + 1, extent.detail, linking)).join('\n\n'),
+    shown.length < all.length && `_${findingCounts(all.slice(shown.length))} not shown._`,
+  );
+}
+
+function leftOut(lens: LensResult, { prose, detail, most }: Extent): string {
+  const hidden = (severity: Severity): string => findingCounts(withSeverity(lens, severity).slice(most[severity]));
+  const parts = [
+    'what the lens read',
+    lens.dropped.length > 0 && plural(lens.dropped.length, 'dropped finding'),
+    hidden('note'),
+    hidden('concern'),
+    !prose && lens.notices.length > 0 && plural(lens.notices.length, 'notice'),
+    !prose && lens.summary.length > SHORT_PROSE && 'the end of the summary',
+    !prose && (lens.error ?? '').length > SHORT_PROSE && 'the end of the error',
+    detail !== 'full' && lens.verdict === 'fail' && "the blockers' details",
+    hidden('blocker'),
+  ];
+  return shortenedNotice(parts.flatMap((part) => (part ? [part] : [])));
+}
+
+function withSeverity(lens: LensResult, severity: Severity): Finding[] {
+  return lens.findings.filter((finding) => finding.severity === severity);
+}

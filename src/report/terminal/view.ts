@@ -1,0 +1,12 @@
+import type { TerminalStyle } from '../terminal-style.js';
+import type { Paint } from './paint.js';
+
+export interface TerminalOptions extends TerminalStyle {
+  /** The absolute path of the work tree, for `file://` links. Null when the reviewed files are not on disk. */
+  root: string | null;
+}
+
+/** What the parts of the terminal report draw with. `width` is what is left after indentation. */
+export interface View extends TerminalOptions {
+  paint: Paint;
+}
