@@ -1,0 +1,59 @@
+import type { Environment } from '../system/environment.js';
+import { UserError } from '../system/errors.js';
+import { unknownName } from '../system/unknown-name.js';
+import { setting } from './providers/provider.js';
+import { PROVIDERS } from './providers/providers.js';
+
+export interface ModelSpec {
+  /** `auto`, `none`, or a name in the provider table. */
+  provider: string;
+  /** The model or path, with the provider's default filled in. Empty for `auto` and `none`. */
+  model: string;
+}
+
+const KEYWORDS = ['auto', 'none'];
+
+/** Every form of a spec, for help and messages. */
+export const MODEL_SPEC_FORMS: readonly string[] = [
+  ...KEYWORDS,
+  ...[...PROVIDERS].map(([name, row]) => (row.defaultModel ? `${name}[:${row.argument}]` : `${name}:${row.argument}`)),
+];
+
+export function parseModelSpec(text: string): ModelSpec {
+  const [first = '', ...rest] = text.split(':');
+  const provider = first.trim();
+  const named = rest.length > 0 ? rest.join(':').trim() : undefined;
+  if (KEYWORDS.includes(provider)) {
+    if (named === undefined) return { provider, model: '' };
+    throw new UserError(`"${provider}" takes no model name. Write one of: ${MODEL_SPEC_FORMS.join(', ')}.`);
+  }
+  const row = PROVIDERS.get(provider);
+  if (!row) {
+    const unknown = unknownName('model provider', provider, [...KEYWORDS, ...PROVIDERS.keys()]);
+    throw new UserError(`${unknown} A model's name follows its provider, as in anthropic:MODEL.`);
+  }
+  const model = named ?? row.defaultModel;
+  if (!model) {
+    throw new UserError(`"${text}" names no ${row.argument.toLowerCase()}. Write ${provider}:${row.argument}.`);
+  }
+  return { provider, model };
+}
+
+/** As reports show it. It parses back to the same spec. */
+export function modelName(spec: ModelSpec): string {
+  return spec.model ? `${spec.provider}:${spec.model}` : spec.provider;
+}
+
+/** Whether a file in the repository under review may name this spec. */
+export function allowedInRepository(spec: ModelSpec): boolean {
+  return PROVIDERS.get(spec.provider)?.allowedInRepository ?? KEYWORDS.includes(spec.provider);
+}
+
+/** Naming a model requires it: what it lacks is an error, never a quiet fall back to probes. */
+export function requireSettings(spec: ModelSpec, env: Environment): void {
+  const needs = PROVIDERS.get(spec.provider)?.needs;
+  if (needs === undefined || setting(env, needs)) return;
+  throw new UserError(
+    `${modelName(spec)} needs ${needs}, which is not set. Set it, or choose another model; "none" runs the probes alone.`,
+  );
+}

@@ -1,0 +1,15 @@
+/** A tool call's arguments, or undefined when they are not JSON. Models write nothing for a call that needs none. */
+export function parseArguments(text: string): unknown {
+  if (text.trim() === '') return {};
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** What the history repeats. Servers reject a conversation that holds broken arguments, even the model's own. */
+export function argumentsToEcho(text: string): object {
+  const input = parseArguments(text);
+  return typeof input === 'object' && input !== null && !Array.isArray(input) ? input : {};
+}

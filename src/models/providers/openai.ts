@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto';
+import type { OpenAI } from 'openai';
+import type { Conversation, Prompt, ToolDefinition, Turn } from '../model.js';
+import { ask } from '../transport/ask.js';
+import { readEndpoint } from '../transport/endpoint.js';
+import { OptionalParts } from '../transport/optional-parts.js';
+import { openaiClient, resultText } from './openai-client.js';
+import type { Provider } from './provider.js';
+import { readResponse } from './read-response.js';
+
+type Item = OpenAI.Responses.ResponseInputItem;
+
+/** Older models reject these. */
+const OPTIONAL = [
+  ['breakpoint', /prompt_cache_breakpoint/],
+  ['reasoning', /encrypted.content.{0,20}not supported/i],
+] as const;
+
+export const openai: Provider = {
+  argument: 'MODEL',
+  defaultModel: 'gpt-6.1-terra',
+  needs: 'OPENAI_API_KEY',
+  automatic: true,
+  allowedInRepository: true,
+
+  async open(context) {
+    const endpoint = readEndpoint(context, 'OPENAI', 'https://api.openai.com/v1');
+    const client = await openaiClient(endpoint, context.env);
+
+    function converse(prompt: Prompt, tools: readonly ToolDefinition[]): Conversation {
+      const optional = new OptionalParts(OPTIONAL);
+      const history: Item[] = [];
+      const cacheKey = createHash('sha256').update(prompt.shared).digest('hex').slice(0, 32);
+      const bodyWith = (added: Item[]): OpenAI.Responses.ResponseCreateParamsStreaming => ({
+        model: context.model,
+        stream: true,
+        // Nothing is kept on the server, so the reasoning travels with the conversation.
+        store: false,
+        ...(optional.has('reasoning') ? { include: ['reasoning.encrypted_content'] } : {}),
+        prompt_cache_key: cacheKey,
+        instructions: prompt.system,
+        ...(tools.length > 0 ? { tools: tools.map(toolParam) } : {}),
+        input: [opening(prompt, optional.has('breakpoint')), ...history, ...added],
+      });
+      return {
+        async send(turn, options) {
+          const added = itemsOf(turn);
+          const { text, calls, usage, items } = await optional.negotiate(() => {
+            const body = bodyWith(added);
+            return ask(endpoint, context.queue, options, async (signal, billed) =>
+              readResponse(await client.responses.create(body, { signal }), JSON.stringify(body), billed),
+            );
+          });
+          history.push(...added, ...items);
+          return { text, calls, usage };
+        },
+      };
+    }
+
+    return { family: 'openai', converse };
+  },
+};
+
+function opening({ shared, task }: Prompt, breakpoint: boolean): Item {
+  const parts: OpenAI.Responses.ResponseInputText[] = [
+    { type: 'input_text', text: shared, ...(breakpoint ? { prompt_cache_breakpoint: { mode: 'explicit' } } : {}) },
+    { type: 'input_text', text: task },
+  ];
+  return { role: 'user', content: parts.filter(({ text }) => text.trim()) };
+}
+
+function itemsOf({ results = [], text }: Turn): Item[] {
+  const outputs = results.map((result): Item => ({
+    type: 'function_call_output',
+    call_id: result.id,
+    output: resultText(result),
+  }));
+  return text ? [...outputs, { role: 'user', content: [{ type: 'input_text', text }] }] : outputs;
+}
+
+/** Strict mode, the default here, would make every optional parameter required. */
+function toolParam({ name, description, parameters }: ToolDefinition): OpenAI.Responses.FunctionTool {
+  return { type: 'function', name, description, parameters, strict: false };
+}

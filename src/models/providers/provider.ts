@@ -1,0 +1,39 @@
+import type { Environment } from '../../system/environment.js';
+import type { Model } from '../model.js';
+import type { RequestQueue } from '../transport/request-queue.js';
+
+/** A row of the provider table. Its module loads an SDK only inside `open`. */
+export interface Provider {
+  /** What follows the colon in a spec, as messages show it. */
+  argument: 'MODEL' | 'PATH';
+  /** Without one, the spec must name the model. */
+  defaultModel?: string;
+  /** The variable without which the provider cannot work. */
+  needs?: string;
+  /** Whether `auto` picks it when `needs` is set. */
+  automatic: boolean;
+  /** False when naming it would let a repository run a program. */
+  allowedInRepository: boolean;
+  open(context: ProviderContext): Promise<Omit<Model, 'name'>>;
+}
+
+export interface ProviderContext {
+  /** The whole spec, for messages. */
+  name: string;
+  model: string;
+  env: Environment;
+  cwd: string;
+  queue: RequestQueue;
+}
+
+/** Added to the prompt of a model that cannot call the tools that the instructions mention. */
+export const NO_TOOLS = 'No tools are available in this conversation. Answer from the material above alone.';
+
+/** CI gives a missing secret as an empty string, and a pasted one often ends in a newline. */
+export function setting(env: Environment, name: string): string | undefined {
+  return env[name]?.trim() || undefined;
+}
+
+export function paragraphs(...parts: (string | undefined | false)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,36 @@
+import { ModelError } from '../model-error.js';
+import type { Reply } from '../model.js';
+import { type Fault, overflow, quoteServer } from './diagnose.js';
+import type { Endpoint } from './endpoint.js';
+
+/** What one request brought back, in terms common to the protocols. */
+export interface Answer<Item> extends Reply {
+  /** `stopped` is a stream that ended, for any other reason, before the model did. */
+  ending: 'complete' | 'refused' | 'cut' | 'overflow' | 'stopped';
+  /** The provider's own words for an ending other than `complete`. */
+  detail?: string | null;
+  /** The reply as the next request repeats it. */
+  items: Item[];
+}
+
+/** Why an answer cannot be used. Part of an answer is never used: it could lack the one finding that matters. */
+export function faultIn(answer: Answer<unknown>, { name, key }: Endpoint): Fault | null {
+  const said = `(${quoteServer(answer.detail || 'no reason given', key)})`;
+  const fault = (kind: Fault['kind'], message: string): Fault => ({ kind, error: new ModelError(message) });
+  switch (answer.ending) {
+    case 'refused':
+      return fault('final', `${name} refused to answer ${said}. Choose another model.`);
+    case 'cut':
+      return fault(
+        'final',
+        `The reply from ${name} was cut at the token limit. Use a model with more room, or a smaller change.`,
+      );
+    case 'overflow':
+      return { kind: 'final', error: overflow(name, said) };
+    case 'stopped':
+      return fault('transient', `The stream from ${name} stopped before the reply was complete ${said}. Run again.`);
+    case 'complete':
+      if (answer.text.trim() || answer.calls.length > 0) return null;
+      return fault('transient', `${name} gave an empty reply. Run again, or choose another model.`);
+  }
+}

@@ -1,0 +1,75 @@
+import { ModelError } from '../model-error.js';
+import { type SendOptions, type Usage, noUsage } from '../model.js';
+import { type Answer, faultIn } from './answer.js';
+import { type Fault, diagnose } from './diagnose.js';
+import type { Endpoint } from './endpoint.js';
+import { type RequestQueue, pause, withJitter } from './request-queue.js';
+
+/** How many faults of each kind end the asking, and the first wait when the server names none. */
+const PATIENCE = {
+  final: { faults: 1, firstWaitMs: 0 },
+  transient: { faults: 3, firstWaitMs: 500 },
+  'rate-limit': { faults: 8, firstWaitMs: 1000 },
+};
+/** A longer wait than this is a daily cap, which no review outlasts. */
+const LONGEST_WAIT_MS = 60 * 60_000;
+const NOTABLE_WAIT_MS = 10_000;
+
+/** Makes one request. `billed` takes what it has cost so far, in case it then throws. */
+export type Attempt<Item> = (signal: AbortSignal, billed: (usage: Usage) => void) => Promise<Answer<Item>>;
+
+/** Repeats a request until it gives a usable answer, patience runs out, or the signal aborts. */
+export async function ask<Item>(
+  endpoint: Endpoint,
+  queue: RequestQueue,
+  options: SendOptions,
+  attempt: Attempt<Item>,
+): Promise<Answer<Item>> {
+  const faults = { final: 0, transient: 0, 'rate-limit': 0 };
+  for (let requests = 1; ; requests++) {
+    const step = await queue.run(options.signal, async (signal) => {
+      const result = await tryOnce(endpoint, attempt, signal, options);
+      if ('ending' in result) return result;
+      const patience = PATIENCE[result.kind];
+      const count = ++faults[result.kind];
+      const waitMs = result.waitMs ?? patience.firstWaitMs * 2 ** (count - 1);
+      if (count >= patience.faults || waitMs > LONGEST_WAIT_MS) throw giveUp(result, requests);
+      // Before the slot is released, so that the next in the queue does not run into the same limit.
+      if (result.kind === 'rate-limit') queue.holdOff(waitMs);
+      return waitMs;
+    });
+    if (typeof step !== 'number') return step;
+    if (step >= NOTABLE_WAIT_MS) options.onNotice(`${endpoint.name} is busy or over its rate limit: waiting to retry.`);
+    await pause(withJitter(step), options.signal);
+  }
+}
+
+async function tryOnce<Item>(
+  endpoint: Endpoint,
+  attempt: Attempt<Item>,
+  signal: AbortSignal,
+  options: SendOptions,
+): Promise<Answer<Item> | Fault> {
+  let usage: Usage = { ...noUsage(), requests: 1 };
+  const failed = (): void => options.onFailedRequest?.(usage);
+  // An abort is reported as it happens: the caller does not wait for the SDK to unwind.
+  signal.addEventListener('abort', failed);
+  let fault: Fault | null;
+  try {
+    const answer = await attempt(signal, (soFar) => (usage = soFar));
+    usage = answer.usage;
+    fault = faultIn(answer, endpoint);
+    if (!fault) return answer;
+  } catch (error) {
+    fault = diagnose(error, endpoint);
+  } finally {
+    signal.removeEventListener('abort', failed);
+  }
+  signal.throwIfAborted();
+  failed();
+  return fault;
+}
+
+function giveUp({ error, kind }: Fault, requests: number): ModelError {
+  return kind === 'final' || requests === 1 ? error : new ModelError(`${error.message} Tried ${requests} times.`);
+}
