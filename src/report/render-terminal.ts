@@ -73,12 +73,7 @@ function heading(lens: LensResult, { paint }: View): string {
 
 function body(lens: LensResult, view: View): string[] {
   const error = lens.error === null ? [] : wrapProse(`Could not finish. ${lens.error}`, view.width);
-  // "Nothing found" in a model's words adds nothing to the heading.
-  const quiet = lens.verdict === 'pass' && lens.findings.length === 0;
-  const opening = [
-    ...error.map((line) => view.paint(line, 'yellow')),
-    ...(quiet ? [] : wrapProse(lens.summary, view.width)),
-  ];
+  const opening = [...error.map((line) => view.paint(line, 'yellow')), ...wrapProse(lens.summary, view.width)];
   const findings = lens.findings.map((finding) => findingLines(finding, view));
   const remarks = [
     ...lens.notices.flatMap((notice) => remark('notice', notice, view)),

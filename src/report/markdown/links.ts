@@ -41,7 +41,9 @@ export function findingLink(finding: Finding, linking: Linking): string {
 
 export function reviewedCommit(linking: Linking): string {
   const { base, head, uncommitted } = linking.change;
-  return `${uncommitted ? 'uncommitted work' : refLink(head, linking)} against ${refLink(base, linking)}`;
+  const reviewed = uncommitted ? 'uncommitted work' : refLink(head, linking);
+  // A run that could not start may not know its base.
+  return base === '' ? reviewed : `${reviewed} against ${refLink(base, linking)}`;
 }
 
 function isPublished(ref: string, { change }: Linking): boolean {

@@ -1,0 +1,30 @@
+import { expect, test } from '@jest/globals';
+import { renderMarkdown } from '../../src/report/render-markdown.js';
+import { renderTranscript } from '../../src/report/render-transcript.js';
+import { renderVerdict } from '../../src/report/render-verdict.js';
+import { aFinding, aLens, aReport } from '../support/sample-report.js';
+import { busyReport } from './busy-report.js';
+
+test('is the verdict, then each transcript', () => {
+  const report = busyReport();
+  const parts = [renderVerdict(report), ...report.lenses.map((lens) => renderTranscript(report, lens))];
+  expect(renderMarkdown(report)).toBe(`${parts.join('\n\n---\n\n')}\n`);
+});
+
+test('never exceeds either limit', () => {
+  const report = busyReport();
+  for (let limit = 0; limit < 5000; limit += 23) {
+    expect(renderMarkdown(report, { maxLength: limit }).length).toBeLessThanOrEqual(limit);
+    expect(Buffer.byteLength(renderMarkdown(report, { maxBytes: limit }))).toBeLessThanOrEqual(limit);
+  }
+});
+
+test('counts bytes, and gives a long transcript the room that short ones leave', () => {
+  const notes = Array.from({ length: 200 }, () => aFinding({ severity: 'note', body: '漢'.repeat(3000) }));
+  const report = aReport({ lenses: [aLens({ findings: [aFinding(), ...notes] }), aLens({ name: 'structure' })] });
+  const text = renderMarkdown(report, { maxBytes: 2 ** 20 });
+  expect(Buffer.byteLength(text)).toBeLessThanOrEqual(2 ** 20);
+  expect(Buffer.byteLength(text)).toBeGreaterThan(0.75 * 2 ** 20);
+  expect(text.match(/^REVIEW_\w+$/gm)).toEqual(['REVIEW_FAILED', 'REVIEW_PASSED']);
+  expect(text).toContain(renderTranscript(report, report.lenses[1]));
+});
