@@ -16,7 +16,7 @@ export class OwnComments {
 
   constructor(
     private readonly pr: number,
-    private readonly local: boolean,
+    readonly local: boolean,
   ) {}
 
   /** Oldest first. */

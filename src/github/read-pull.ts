@@ -24,10 +24,15 @@ export async function readPull(github: GitHub, number: number): Promise<HostedTa
     .catch((error: unknown) => {
       throw hasStatus(error, 404) ? missingPull(github, number) : error;
     });
-  const pull = pullSchema.safeParse(data).data;
-  if (!pull) {
-    throw new UserError(`The answer for ${name} is not a pull request. Check that GITHUB_API_URL is GitHub's API.`);
-  }
+  const target = targetOfPull(github, number, data);
+  if (target) return target;
+  throw new UserError(`The answer for ${name} is not a pull request. Check that GITHUB_API_URL is GitHub's API.`);
+}
+
+/** Reads a pull request as the API and event payloads give it. Null if `json` is something else. */
+export function targetOfPull(github: GitHub, number: number, json: unknown): HostedTarget | null {
+  const pull = pullSchema.safeParse(json).data;
+  if (!pull) return null;
   return {
     kind: 'hosted',
     remote: { url: pull.base.repo.clone_url, token: github.token ?? undefined },

@@ -1,0 +1,38 @@
+import type { HostedTarget } from '../git/target.js';
+import type { GitHub } from './connect.js';
+import { readPull } from './read-pull.js';
+import { type StatusContext, startedSince } from './statuses.js';
+
+/** What has happened since a run read its target. Any of these makes its result old news. */
+export interface Standing {
+  /** The pull request has another head. The result still holds for its own commit. */
+  pushed: boolean;
+  /** The base, title or description differs, so the result no longer holds even for its own commit. */
+  edited: boolean;
+  /** Another run has started on the same commit. The run that started last has the last word. */
+  overtaken: boolean;
+}
+
+export const CURRENT: Standing = { pushed: false, edited: false, overtaken: false };
+
+/** `pendingId` is the pending status that this run set, if it set one. */
+export async function checkStanding(
+  github: GitHub,
+  target: HostedTarget,
+  context: StatusContext,
+  pendingId: number | null,
+): Promise<Standing> {
+  const [now, overtaken] = await Promise.all([
+    target.pr === null ? target : readPull(github, target.pr),
+    pendingId !== null && startedSince(github, target.headSha, context, pendingId),
+  ]);
+  return {
+    pushed: now.headSha !== target.headSha,
+    edited: now.baseRef !== target.baseRef || now.title !== target.title || now.description !== target.description,
+    overtaken,
+  };
+}
+
+export function isCurrent({ pushed, edited, overtaken }: Standing): boolean {
+  return !pushed && !edited && !overtaken;
+}
