@@ -1,0 +1,40 @@
+import picomatch from 'picomatch';
+
+export type PathTest = (path: string) => boolean;
+
+/**
+ * Matches paths from the repository's root, dotfiles included. A pattern that names a folder matches all that is in
+ * it, and one that starts with `!` takes paths out again.
+ */
+export function matchGlobs(globs: readonly string[]): PathTest {
+  const include = compile(globs.filter((glob) => !glob.startsWith('!')));
+  const exclude = compile(globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
+  return (path) => include(path) && !exclude(path);
+}
+
+/** Why a pattern cannot work, or null. */
+export function globProblem(glob: string): string | null {
+  const pattern = normalise(glob.replace(/^!/, ''));
+  if (pattern === '') return 'it is empty';
+  if (pattern.split('/').includes('..')) return 'it leaves the repository';
+  if (/\\[\w*]/.test(pattern)) return 'folders are separated by "/", not "\\"';
+  try {
+    picomatch.makeRe(pattern, { strictBrackets: true, debug: true });
+    return null;
+  } catch {
+    return 'a bracket, brace or parenthesis is not closed';
+  }
+}
+
+function compile(globs: readonly string[]): PathTest {
+  if (globs.length === 0) return () => false;
+  const test = picomatch(
+    globs.map(normalise).flatMap((glob) => [glob, `${glob}/**`]),
+    { dot: true, windows: false },
+  );
+  return (path) => test(path);
+}
+
+function normalise(glob: string): string {
+  return glob.trim().replace(/^\.?\/+|\/+$/g, '');
+}

@@ -1,0 +1,58 @@
+import type { Environment } from './environment.js';
+import { findLikelySecrets } from './secrets/find-likely-secrets.js';
+import { type CredentialScanner, type Span, loadCredentialScanner } from './secrets/load-credential-scanner.js';
+import { MASK, isSecretFile, maskSecretFile } from './secrets/mask-secret-file.js';
+
+/** Masks secrets. Line breaks are kept, so line numbers mean the same before and after. */
+export interface Redactor {
+  text(text: string): Promise<string>;
+  /** `paths` are the names that the file has and had: a secret file stays secret when it is renamed. */
+  file(paths: readonly string[], lines: readonly string[]): Promise<string[]>;
+}
+
+const SECRET_VARIABLE = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
+/** A shorter value, such as a local server's dummy key, would match ordinary words. */
+const SHORTEST_SECRET = 12;
+
+/** Besides known formats, it masks the values of this process's own keys and tokens. */
+export function createRedactor(env: Environment): Redactor {
+  const own = Object.entries(env).flatMap(([name, value = '']) =>
+    SECRET_VARIABLE.test(name) && value.trim().length >= SHORTEST_SECRET ? [value.trim()] : [],
+  );
+  let scanner: Promise<CredentialScanner> | undefined;
+
+  async function text(content: string): Promise<string> {
+    if (content === '') return content;
+    const findCredentials = await (scanner ??= loadCredentialScanner());
+    const spans = [findCredentials(content), findLikelySecrets(content), ...own.map((each) => spansOf(content, each))];
+    return mask(content, spans.flat());
+  }
+
+  async function file(paths: readonly string[], lines: readonly string[]): Promise<string[]> {
+    if (lines.length === 0) return [];
+    const secretPath = paths.find(isSecretFile);
+    return (await text((secretPath ? maskSecretFile(secretPath, lines) : lines).join('\n'))).split('\n');
+  }
+
+  return { text, file };
+}
+
+function spansOf(text: string, value: string): Span[] {
+  const spans: Span[] = [];
+  for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) {
+    spans.push({ start: at, end: at + value.length });
+  }
+  return spans;
+}
+
+function mask(text: string, spans: Span[]): string {
+  let masked = '';
+  let done = 0;
+  for (const { start, end } of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    if (end <= done) continue;
+    const from = Math.max(start, done);
+    masked += text.slice(done, from) + text.slice(from, end).replace(/[^\n]+/g, MASK);
+    done = end;
+  }
+  return masked + text.slice(done);
+}

@@ -1,0 +1,55 @@
+import type { Span } from './load-credential-scanner.js';
+
+const SECRET_NAME = String.raw`(?:secret|token|passw(?:or)?d|passphrase|credential|(?:api|access|private|auth)[_-]?key)\w{0,30}`;
+
+/** The first group of each pattern is the value. */
+const PATTERNS = [
+  /\b((?:sk|rk)[-_](?:live|test|proj|ant|svcacct|or)[-_][\w-]{16,400}|sk-[A-Za-z0-9]{32,200})/dg,
+  /\b((?:gh[pousr]|github_pat)_\w{20,600}|AIza[\w-]{35})/dg,
+  /\b(eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{10,2000})/dg,
+  /:\/\/[^\s:/@]{1,200}:([^\s/@$<{][^\s/@]{2,200})@/dg,
+  /\b(?:Bearer|Basic) ((?=[\w+/.=-]{0,400}\d)[\w+/.=-]{20,2000})/dg,
+];
+
+/** A value given to a name that says it is secret: in quotes, or alone at the end of its line. */
+const ASSIGNMENT = new RegExp(
+  String.raw`${SECRET_NAME}["']?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}(?:["'\x60]([^\s"'\x60$<{(]{8,400})["'\x60]|([\w+/=-]{16,400})[ \t]*$)`,
+  'dgim',
+);
+
+const KEY_START = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----/g;
+const KEY_TEXT = /[A-Za-z0-9+/=]{32,}|[A-Za-z0-9+/]{2,}={1,2}(?![\w=])/g;
+const LONGEST_KEY = 16_000;
+
+/** Values that are masked to be safe, but are too uncertain to report as leaks. */
+export function findLikelySecrets(text: string): Span[] {
+  const assigned = [...text.matchAll(ASSIGNMENT)].filter((match) => looksRandom(match[1] ?? match[2] ?? ''));
+  const matches = [...PATTERNS.flatMap((pattern) => [...text.matchAll(pattern)]), ...assigned];
+  const values = matches.flatMap(({ indices }) => {
+    const range = indices?.[1] ?? indices?.[2];
+    return range ? [{ start: range[0], end: range[1] }] : [];
+  });
+  return [...values, ...keyBodies(text)];
+}
+
+function looksRandom(value: string): boolean {
+  return (
+    /\d/.test(value) && /[a-z]/i.test(value) && new Set(value).size >= 6 && !/^[A-Z0-9]+(_[A-Z0-9]+)+$/.test(value)
+  );
+}
+
+/** Only what looks like key material is masked, so a key's header cannot hide the code that follows it. */
+function keyBodies(text: string): Span[] {
+  const spans: Span[] = [];
+  let scanned = 0;
+  for (const header of text.matchAll(KEY_START)) {
+    const from = Math.max(scanned, header.index + header[0].length);
+    const rest = text.slice(from, header.index + LONGEST_KEY);
+    const body = rest.includes('-----END ') ? rest.slice(0, rest.indexOf('-----END ')) : rest;
+    for (const { index, 0: run } of body.matchAll(KEY_TEXT)) {
+      if (spans.at(-1) || run.length >= 32) spans.push({ start: from + index, end: from + index + run.length });
+    }
+    scanned = from + body.length;
+  }
+  return spans;
+}

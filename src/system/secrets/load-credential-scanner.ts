@@ -1,0 +1,53 @@
+import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A value in a format that its issuer documents, so very likely a real secret. */
+export interface Credential extends Span {
+  /** The secretlint rule that knows the format, such as `github` or `privatekey`. */
+  kind: string;
+}
+
+export type CredentialScanner = (text: string) => Credential[];
+
+const RULE_PREFIX = '@secretlint/secretlint-rule-';
+/** `filter-comments` would let the scanned text silence the scan; `gcp` reads from disk, and `privatekey` covers it. */
+const LEFT_OUT = new Set(['filter-comments', 'gcp']);
+
+/**
+ * Runs secretlint's rules directly. Its engine records every rule of every call in a profiler that is never
+ * emptied and is searched on each record, which makes a scan of many files quadratic.
+ */
+export async function loadCredentialScanner(): Promise<CredentialScanner> {
+  const { rules } = await import('@secretlint/secretlint-rule-preset-recommend');
+  let text = '';
+  let found: Credential[] = [];
+  const handlers = rules.flatMap((rule) => {
+    const kind = rule.meta.id.slice(RULE_PREFIX.length);
+    if (LEFT_OUT.has(kind)) return [];
+    const context = {
+      createTranslator: () => (_id: string, values: object) => values,
+      report: ({ message, range }: { message: object; range: [number, number] }) =>
+        found.push({ kind, ...spanOfValue(text, range, message) }),
+    };
+    return [rule.create(context as unknown as SecretLintRuleContext, { enableIDScanRule: kind === 'aws' })];
+  });
+  return (content) => {
+    text = content;
+    found = [];
+    // The npm rule looks for registry tokens only in a file of this name.
+    const source = { content, filePath: '.npmrc', ext: '' } as SecretLintSourceCode;
+    for (const handler of handlers) void handler.file?.(source);
+    return found.sort((a, b) => a.start - b.start);
+  };
+}
+
+/** Some rules report the value's length from the start of its label, so the value itself is looked for. */
+function spanOfValue(text: string, [start, end]: [number, number], values: object = {}): Span {
+  const value = Object.values(values).find((each) => typeof each === 'string' && each.length === end - start);
+  const at = typeof value === 'string' ? text.indexOf(value, start) : -1;
+  return at < 0 ? { start, end } : { start: at, end: at + end - start };
+}

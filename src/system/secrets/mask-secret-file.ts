@@ -1,0 +1,33 @@
+export const MASK = '[redacted]';
+
+const SETTINGS_FILE =
+  /^(\.env(\..+)?|.+\.env|\.envrc|\.pypirc|credentials|(secrets?|credentials)\.(json|ya?ml|toml))$/i;
+const KEY_FILE =
+  /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|.+\.(pem|key|p8|ppk)|[._]netrc|\.(pgpass|htpasswd|git-credentials))$/i;
+const NOT_SECRET = /\.(example|sample|template|dist|[cm]?[jt]sx?|py|sh|md)$/i;
+const SETTING = /^(\s*(?:#\s*)?(?:export\s+|- )?["']?[A-Za-z_][\w.-]{0,80}["']?\s*[:=]\s*)(.*)$/;
+const NO_VALUE = /^\s*(-----(BEGIN|END) [A-Z0-9 ]+-----|[[\]{},-]*|\[[\w .-]+\])\s*$/;
+
+/** Whether a file's name says that all its values are secret. */
+export function isSecretFile(path: string): boolean {
+  const name = nameOf(path);
+  return (SETTINGS_FILE.test(name) || KEY_FILE.test(name)) && !NOT_SECRET.test(name);
+}
+
+/** Masks every value. The names of settings stay, and so does the number of lines. */
+export function maskSecretFile(path: string, lines: readonly string[]): string[] {
+  const hasSettings = SETTINGS_FILE.test(nameOf(path));
+  return lines.map((line) => (NO_VALUE.test(line) ? line : hasSettings ? maskSetting(line) : MASK));
+}
+
+function maskSetting(line: string): string {
+  const [, label, value = ''] = SETTING.exec(line) ?? [];
+  // The last line of a base64 value looks like a setting with nothing after its `=`.
+  const endsBase64 = /^[A-Za-z0-9]*[a-z][A-Za-z0-9]*={1,2}["']?$/.test(line.trim());
+  if (label === undefined || endsBase64) return /^\s*#/.test(line) ? `# ${MASK}` : MASK;
+  return /^[[{]?\s*$/.test(value) ? line : label + MASK;
+}
+
+function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
