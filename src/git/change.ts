@@ -71,7 +71,7 @@ export function removedLines(file: ChangedFile): Line[] {
   return file.hunks.flatMap((hunk) => linesAt(file.before, hunk.oldStart, hunk.oldCount));
 }
 
-export function basePath(file: ChangedFile): string {
+export function basePath(file: Pick<ChangedFile, 'path' | 'oldPath'>): string {
   return file.oldPath ?? file.path;
 }
 

@@ -1,0 +1,17 @@
+import { findClone } from '../../src/git/find-clone.js';
+import { openRepository } from '../../src/git/open-repository.js';
+import { readChange } from '../../src/git/read-change.js';
+import { resolveTarget } from '../../src/git/resolve-target.js';
+import { cleanEnv } from './temp-dir.js';
+
+const lastCommit = { kind: 'local', base: 'HEAD~1', head: 'HEAD' };
+
+/** Reads a change from a `TestRepo` as a review does; by default, its last commit. */
+export async function changeOf(testRepo, target: any = lastCommit, env = cleanEnv()) {
+  const { signal } = new AbortController();
+  const clone = await findClone(testRepo.dir, env, signal);
+  const repo = await openRepository({ clone, remote: target.remote, env, signal });
+  const { range, notices } = await resolveTarget(repo, target);
+  const change = await readChange(repo, range, { ignored: () => false, generated: () => false });
+  return { repo, change, notices };
+}

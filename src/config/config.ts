@@ -1,0 +1,40 @@
+import type { Severity } from '../probes/finding.js';
+
+/** `.review-swarm/config.yaml`, checked, with every default filled in. */
+export interface Config {
+  /** The lenses that make up the gate. Never empty. */
+  lenses: string[];
+  /** A model spec for each lens that names one. */
+  models: Record<string, string>;
+  ignore: string[];
+  context: string[];
+  /** Every probe that is on, by rule. */
+  rules: ReadonlyMap<string, RuleSettings>;
+  generated: { path: string; from: string[] }[];
+  waivers: { id: string; reason: string }[];
+  budget: { tokens: number; minutes: number };
+}
+
+export interface RuleSettings {
+  severity: Severity;
+  options: Record<string, number>;
+}
+
+export interface Lens {
+  name: string;
+  /** One line. */
+  description: string;
+  /** What the model is asked: the shipped brief, the repository's, or one after the other. */
+  brief: string;
+}
+
+/** What judges a change. */
+export interface Settings {
+  config: Config;
+  /** Every lens that can be named, on or off: the shipped ones, then the repository's. */
+  lenses: ReadonlyMap<string, Lens>;
+  /** False when `--config` stood in for the base's config. */
+  fromBase: boolean;
+  /** What the reader of the report should know. */
+  notices: string[];
+}

@@ -1,0 +1,82 @@
+import { mkdir, rm } from 'node:fs/promises';
+import { devNull } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { type Git, GitError } from './git.js';
+import type { Repository } from './open-repository.js';
+
+const REMOTE = 'review-swarm-source';
+const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-auto-gc', '--recurse-submodules=no'];
+const WITHOUT_FILES = '--filter=blob:none';
+const ATTEMPTS = 4;
+
+/** Fetches refs or commit ids with all their history, and returns their commits in order. */
+export async function fetchCommits(repo: Repository, wanted: readonly string[]): Promise<string[]> {
+  const kept = wanted.map((name) => `refs/fetched/${name.replace(/^refs\//, '')}/tip`);
+  const input = wanted.map((name, i) => `+${name}:${kept[i]}\n`).join('');
+  for (let attempt = 1; ; attempt++) {
+    try {
+      await remoteOf(repo).run([...FETCH, ...(repo.partial ? [WITHOUT_FILES] : []), '--stdin', REMOTE], { input });
+      return (await repo.git.text(['rev-parse', ...kept.map((ref) => `${ref}^{commit}`)])).split('\n');
+    } catch (error) {
+      if (!(error instanceof GitError) || attempt === ATTEMPTS) throw error;
+      // Another review is fetching the same ref, or the connection broke.
+      if (/lock|unable to update|early EOF|RPC failed|reset by peer|error: 5\d\d/.test(error.detail)) {
+        await setTimeout(attempt * 200 * (1 + Math.random()));
+      } else if (/bad object|necessary objects|Could not read [0-9a-f]{40}/.test(error.detail))
+        await forgetFetches(repo);
+      else throw error;
+    }
+  }
+}
+
+/** In a repository that lacks old files, fetches those of `oids` that are absent, in one request. */
+export async function fetchBlobs(repo: Repository, oids: Iterable<string>): Promise<void> {
+  const wanted = repo.partial && repo.remote ? [...new Set(oids)] : [];
+  if (wanted.length === 0) return;
+  const present = await repo.git.text(['cat-file', '--batch-check'], { input: `${wanted.join('\n')}\n` });
+  const absent = present.match(/^\w+(?= missing$)/gm);
+  if (absent === null) return;
+  // A failure shows as missing content, which each reader has to deal with in any case.
+  await remoteOf(repo)
+    .configured([['fetch.negotiationAlgorithm', 'noop']])
+    .run([...FETCH, WITHOUT_FILES, '--stdin', REMOTE], { input: `${absent.join('\n')}\n`, allow: [1, 128] });
+}
+
+/** Which of these refs the remote has. */
+export async function listRemoteRefs(repo: Repository, names: readonly string[]): Promise<string[]> {
+  const listed = (await remoteOf(repo).text(['ls-remote', REMOTE, ...names])).split(/\s+/);
+  return names.filter((name) => listed.includes(name));
+}
+
+/** The remote's address without any password in it. */
+export function remoteLabel(repo: Repository): string {
+  return repo.remote?.url.replace(/\/\/[^/]*@/, '//') ?? 'origin';
+}
+
+function remoteOf({ network, remote, partial }: Repository): Git {
+  if (remote === null) throw new GitError('fetch', 'the repository has no remote');
+  const settings: [string, string][] = [
+    [`remote.${REMOTE}.url`, remote.url],
+    ['core.hooksPath', devNull],
+    ['fetch.writeCommitGraph', 'false'],
+    ['protocol.version', '2'],
+    ['http.lowSpeedLimit', '1'],
+    ['http.lowSpeedTime', '120'],
+  ];
+  if (partial)
+    settings.push([`remote.${REMOTE}.promisor`, 'true'], [`remote.${REMOTE}.partialCloneFilter`, 'blob:none']);
+  if (remote.token && /^https?:/.test(remote.url)) {
+    const key = `http.${remote.url}.extraHeader`;
+    const login = Buffer.from(`x-access-token:${remote.token}`).toString('base64');
+    // The empty value drops a header that the checkout left behind; GitHub refuses a request that has two.
+    settings.push([key, ''], [key, `Authorization: Basic ${login}`]);
+  }
+  return network.configured(settings);
+}
+
+/** The clone has pruned objects that earlier fetches built on. Without their refs, git fetches them afresh. */
+async function forgetFetches({ storeDir }: Repository): Promise<void> {
+  await rm(join(storeDir, 'refs', 'fetched'), { recursive: true, force: true });
+  await mkdir(join(storeDir, 'refs'), { recursive: true });
+}

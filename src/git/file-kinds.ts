@@ -1,0 +1,26 @@
+const SOURCE =
+  /\.([cm]?[jt]sx?|py[iw]?|go|rs|java|kts?|scala|groovy|c|h|cc|cpp|cxx|hh|hpp|cuh?|mm?|cs|fs|swift|rb|php|p[lm]|lua|r|dart|exs?|erl|hs|ml|clj|zig|(ba|z|k)?sh|ps1|bat|cmd|sql|vue|svelte|tf)$/i;
+const LOCK_FILE =
+  /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|packages\.lock\.json|gradle\.lockfile|Package\.resolved|(yarn|bun|deno|Cargo|poetry|uv|pdm|Pipfile|Gemfile|composer|flake|mix|pubspec|Podfile)\.lock)$/;
+const TEST =
+  /(^|\/)(__tests?__|tests?|specs?|testdata|test[-_]data|(__)?fixtures?(__)?|e2e)\/|[._-](test|spec)s?\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$|[a-z]Tests?\.(java|kt|cs)$/;
+const GENERATED_HEADER =
+  /^\W*(@generated\b|(this )?(file |code )?(is |was )?(auto(matically)?[- ]?)?generated\b.*\b(do not|don't) (edit|modify)|(do not|don't) (edit|modify)\b.*\bgenerated\b)/i;
+
+/** Whether a file's name says that it is program code. */
+export function isSourcePath(path: string): boolean {
+  return SOURCE.test(path);
+}
+
+export function isLockFile(path: string): boolean {
+  return LOCK_FILE.test(path);
+}
+
+/** Tests and their fixtures. */
+export function isTestPath(path: string): boolean {
+  return TEST.test(path);
+}
+
+export function hasGeneratedHeader(lines: readonly string[]): boolean {
+  return lines.slice(0, 5).some((line) => GENERATED_HEADER.test(line.slice(0, 300)));
+}

@@ -1,0 +1,77 @@
+import { stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import type { Environment } from '../system/environment.js';
+import { UserError } from '../system/errors.js';
+import { Git, GitError } from './git.js';
+
+/** The user's repository. It is asked for names and for uncommitted work, and is never written to. */
+export interface Clone {
+  git: Git;
+  /** Null for a bare repository. */
+  workTree: string | null;
+  commonDir: string;
+  objectsDir: string;
+  indexFile: string;
+  objectFormat: string;
+  shallow: boolean;
+  /** Whether it was cloned with a filter, and so may lack the content of files. */
+  partial: boolean;
+  /** `origin`, else the first remote. */
+  origin: { name: string; url: string } | null;
+  /** The repository's own settings, in order. */
+  settings: [key: string, value: string][];
+}
+
+/** The repository that holds `cwd`, or null if there is none. */
+export async function findClone(cwd: string, env: Environment, signal: AbortSignal): Promise<Clone | null> {
+  if (!(await stat(cwd).catch(() => null))?.isDirectory()) {
+    throw new UserError(`There is no folder ${cwd}. Pass -C the path of a git repository.`);
+  }
+  const git = new Git(cwd, { ...env, GIT_NO_LAZY_FETCH: '1', GIT_NO_REPLACE_OBJECTS: '1' }, signal);
+  const paths = ['--path-format=absolute', '--git-common-dir', '--git-path', 'objects', '--git-path', 'index'];
+  const facts = ['--show-object-format', '--is-shallow-repository', '--is-inside-work-tree', '--show-cdup'];
+  const [answer, config] = await Promise.all([
+    git.text(['rev-parse', ...paths, ...facts]).catch((error: unknown) => {
+      if (error instanceof GitError && error.detail.startsWith('not a git repository')) return null;
+      if (!(error instanceof GitError) || !error.detail.includes('dubious ownership')) throw error;
+      throw new UserError(`${error.message}. If you trust it: git config --global --add safe.directory <that path>`);
+    }),
+    git.text(['config', '--list', '-z', '--local', '--includes'], { allow: [128] }),
+  ]);
+  if (answer === null) return null;
+
+  const [commonDir = '', objectsDir = '', indexFile = '', objectFormat = '', shallow, inTree, up] = answer.split('\n');
+  if (!objectFormat.startsWith('sha')) throw new UserError('This git is too old. Install git 2.32 or later.');
+  const workTree = inTree === 'true' ? resolve(cwd, up ?? '') : null;
+  const settings = parseSettings(config);
+  return {
+    git: new Git(workTree ?? cwd, git.env, signal),
+    workTree,
+    commonDir,
+    objectsDir,
+    indexFile,
+    objectFormat,
+    shallow: shallow === 'true',
+    partial: settings.some(([key]) => /^(remote\..*\.promisor|extensions\.partialclone)$/.test(key)),
+    origin: originOf(settings),
+    settings,
+  };
+}
+
+function parseSettings(list: string): Clone['settings'] {
+  return list
+    .split('\0')
+    .filter((entry) => entry !== '')
+    .map((entry) => {
+      const at = entry.indexOf('\n');
+      return at < 0 ? [entry, 'true'] : [entry.slice(0, at), entry.slice(at + 1)];
+    });
+}
+
+function originOf(settings: Clone['settings']): Clone['origin'] {
+  const remotes = settings.flatMap(([key, url]) => {
+    const name = /^remote\.(.+)\.url$/.exec(key)?.[1];
+    return name === undefined ? [] : [{ name, url }];
+  });
+  return remotes.find(({ name }) => name === 'origin') ?? remotes[0] ?? null;
+}

@@ -1,0 +1,77 @@
+import type { Environment } from '../system/environment.js';
+import { UserError, codeOf } from '../system/errors.js';
+import { type ProcessOptions, type ProcessResult, runProcess } from '../system/run-process.js';
+
+export class GitError extends UserError {
+  override name = 'GitError';
+
+  constructor(
+    command: string,
+    readonly detail: string,
+  ) {
+    super(`git ${command} failed: ${detail}`);
+  }
+}
+
+export interface GitOptions extends Pick<ProcessOptions, 'input' | 'maxBytes' | 'onData'> {
+  /** Exit codes besides 0 that are answers, not failures. */
+  allow?: readonly number[];
+}
+
+/** Runs git in one place with one environment. */
+export class Git {
+  constructor(
+    readonly cwd: string,
+    readonly env: Environment,
+    readonly signal: AbortSignal,
+  ) {}
+
+  with(env: Environment): Git {
+    return new Git(this.cwd, { ...this.env, ...env }, this.signal);
+  }
+
+  /** Adds settings through the environment, where a token is not visible in the list of processes. */
+  configured(settings: readonly (readonly [key: string, value: string])[]): Git {
+    const first = Number(this.env.GIT_CONFIG_COUNT ?? 0);
+    const variables = settings.flatMap(([key, value], i): [string, string][] => [
+      [`GIT_CONFIG_KEY_${first + i}`, key],
+      [`GIT_CONFIG_VALUE_${first + i}`, value],
+    ]);
+    return this.with({ ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + settings.length) });
+  }
+
+  async run(args: readonly string[], options: GitOptions = {}): Promise<ProcessResult> {
+    const env = { ...this.env, LC_ALL: 'C', LANGUAGE: 'C', GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' };
+    const result = await runProcess('git', args, { ...options, cwd: this.cwd, env, signal: this.signal }).catch(
+      (error: unknown) => {
+        if (codeOf(error) !== 'ENOENT') throw error;
+        throw new UserError('git was not found. Install git 2.32 or later, and put it on PATH.');
+      },
+    );
+    const command = args[0] ?? '';
+    if (result.truncated) {
+      if (options.maxBytes === undefined) throw new GitError(command, 'its output is too large to read');
+    } else if (result.code !== 0 && !options.allow?.includes(result.code ?? -1)) {
+      throw new GitError(command, complaint(result));
+    }
+    return result;
+  }
+
+  /** Standard output without its last line break. */
+  async text(args: readonly string[], options?: GitOptions): Promise<string> {
+    return (await this.run(args, options)).stdout.toString('utf8').replace(/\n$/, '');
+  }
+
+  /** The full id of the commit that `revision` names, or null. */
+  async commit(revision: string): Promise<string | null> {
+    const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`];
+    const sha = await this.text(args, { allow: [1, 128] });
+    return /^[0-9a-f]{40,64}$/.test(sha) ? sha : null;
+  }
+}
+
+function complaint({ stderr, code }: ProcessResult): string {
+  const lines = stderr.split('\n').filter((line) => /^(fatal|error): /.test(line));
+  const text = lines.length > 0 ? lines.slice(0, 2).join('; ') : stderr.trim().split('\n').at(-1);
+  return text?.replace(/\b(fatal|error): /g, '').replace(/\.$/, '') || `exit code ${code}`;
+}

@@ -1,0 +1,57 @@
+import type { ChangedFile, FileStatus } from './change.js';
+import { fetchBlobs } from './fetch.js';
+import type { Repository } from './open-repository.js';
+import { SUBMODULE } from './read-tree.js';
+
+export type ChangeEntry = Pick<
+  ChangedFile,
+  'path' | 'oldPath' | 'status' | 'oldMode' | 'newMode' | 'oldOid' | 'newOid'
+>;
+
+/** Rename detection takes time in proportion to the square of this. */
+export const FIND_RENAMES = ['--find-renames', '-l5000'];
+
+const STATUS: Record<string, FileStatus> = { A: 'added', D: 'deleted', R: 'renamed', C: 'copied' };
+
+/** The files that differ between two commits, as git lists them; all of them, or those under `paths`. */
+export async function listChanges(
+  repo: Repository,
+  from: string,
+  to: string,
+  paths: readonly string[] = [],
+): Promise<ChangeEntry[]> {
+  const list = async (renames: string[]): Promise<ChangeEntry[]> =>
+    parseRaw(
+      (await repo.git.text(['diff-tree', '-r', '-z', '--raw', ...renames, from, to, '--', ...paths])).split('\0'),
+    );
+  // Telling a rename needs the content of both files.
+  if (repo.partial) await fetchBlobs(repo, (await list(['--no-renames'])).flatMap(blobsOf));
+  return list(FIND_RENAMES);
+}
+
+/** Reads the NUL-separated fields of `--raw -z` output. */
+export function parseRaw(fields: readonly string[]): ChangeEntry[] {
+  const entries: ChangeEntry[] = [];
+  for (let i = 0; fields[i]?.startsWith(':');) {
+    const [oldMode, newMode, oldOid, newOid, code = ''] = (fields[i++] ?? '').slice(1).split(' ');
+    const status = STATUS[code.charAt(0)] ?? 'modified';
+    const oldPath = status === 'renamed' || status === 'copied' ? (fields[i++] ?? null) : null;
+    const sides = {
+      oldMode: present(oldMode),
+      newMode: present(newMode),
+      oldOid: present(oldOid),
+      newOid: present(newOid),
+    };
+    entries.push({ path: fields[i++] ?? '', oldPath, status, ...sides });
+  }
+  return entries;
+}
+
+/** A submodule's id names a commit of another repository, so it is left out. */
+export function blobsOf({ oldMode, oldOid, newMode, newOid }: ChangeEntry): string[] {
+  return [oldMode === SUBMODULE ? null : oldOid, newMode === SUBMODULE ? null : newOid].filter((oid) => oid !== null);
+}
+
+function present(field: string | undefined): string | null {
+  return field === undefined || /^0+$/.test(field) ? null : field;
+}

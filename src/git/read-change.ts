@@ -1,0 +1,55 @@
+import type { PathTest } from '../system/match-globs.js';
+import { type Change, basePath } from './change.js';
+import { skippedFile } from './describe-file.js';
+import { hasGeneratedHeader, isLockFile } from './file-kinds.js';
+import { markedGenerated } from './marked-generated.js';
+import type { ChangeEntry } from './list-changes.js';
+import type { Repository } from './open-repository.js';
+import { readCommits } from './read-commits.js';
+import { readDiff } from './read-diff.js';
+
+/** A change whose ends are known and whose content is not read yet. */
+export type Range = Omit<Change, 'commits' | 'files'>;
+
+/** What the base's config says about paths. */
+export interface Exclusions {
+  ignored: PathTest;
+  generated: PathTest;
+}
+
+/** What is ignored or generated is decided by the base alone: nothing that the change adds can hide a file. */
+export async function readChange(repo: Repository, range: Range, exclusions: Exclusions): Promise<Change> {
+  const skip = (entries: readonly ChangeEntry[]): Promise<Map<string, string>> =>
+    reasonsToSkip(repo, range.baseTip, entries, exclusions);
+  const [commits, files] = await Promise.all([
+    readCommits(repo, ['--reverse', `${range.base}..${range.head}${range.uncommitted ? '^' : ''}`]),
+    readDiff(repo, range.base, range.head, { skip }),
+  ]);
+  return {
+    ...range,
+    commits,
+    files: files.map((file) => (hasGeneratedHeader(file.before) ? skippedFile(file, 'generated') : file)),
+  };
+}
+
+async function reasonsToSkip(
+  repo: Repository,
+  baseTip: string,
+  entries: readonly ChangeEntry[],
+  { ignored, generated }: Exclusions,
+): Promise<Map<string, string>> {
+  const marked = await markedGenerated(repo, baseTip, [
+    ...new Set(entries.flatMap((each) => [each.path, basePath(each)])),
+  ]);
+  const reasonFor = (path: string): string | null => {
+    if (ignored(path)) return 'ignored';
+    return generated(path) || marked.has(path) || isLockFile(path) ? 'generated' : null;
+  };
+  const reasons = new Map<string, string>();
+  for (const entry of entries) {
+    const reason = reasonFor(entry.path);
+    // Code that moves into an ignored folder is reviewed one last time.
+    if (reason !== null && reasonFor(basePath(entry)) !== null) reasons.set(entry.path, reason);
+  }
+  return reasons;
+}

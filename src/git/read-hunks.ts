@@ -1,0 +1,66 @@
+import type { Hunk } from './change.js';
+import { FIND_RENAMES } from './list-changes.js';
+import type { Repository } from './open-repository.js';
+import { MAX_FILE_BYTES } from './read-blobs.js';
+
+const PATCH = ['--patch', '--unified=0', '--full-index', '--histogram', '--ignore-cr-at-eol'];
+/** Enough for any header that is read. */
+const LINE_BYTES = 200;
+
+/**
+ * Where git finds differences, keyed by `<old id>..<new id>`. Only the headers of the patch are read, so no path has
+ * to be unquoted. Files that git calls binary are left out.
+ */
+export async function readHunks(
+  repo: Repository,
+  from: string,
+  to: string,
+  paths: readonly string[] = [],
+): Promise<Map<string, Hunk[]>> {
+  const found = new Map<string, Hunk[]>();
+  const args = ['diff-tree', '-r', ...PATCH, ...FIND_RENAMES, '--diff-filter=MR', from, to, '--', ...paths];
+  await repo.git.configured([['core.bigFileThreshold', String(MAX_FILE_BYTES)]]).run(args, { onData: reader(found) });
+  return found;
+}
+
+/** Compares decoded lines, for files that git cannot compare as they are stored. */
+export async function diffLines(
+  repo: Repository,
+  before: readonly string[],
+  after: readonly string[],
+): Promise<Hunk[]> {
+  const store = (lines: readonly string[]): Promise<string> =>
+    repo.git.text(['hash-object', '-w', '--stdin'], { input: lines.map((line) => `${line}\n`).join('') });
+  const [from, to] = await Promise.all([store(before), store(after)]);
+  const found = new Map<string, Hunk[]>();
+  await repo.git.run(['diff', '--text', ...PATCH, from, to], { onData: reader(found) });
+  return found.get(`${from}..${to}`) ?? [];
+}
+
+function reader(found: Map<string, Hunk[]>): (chunk: Buffer) => void {
+  let line = '';
+  let key = '';
+  let hunks: Hunk[] = [];
+  const readLine = (): void => {
+    if (line.startsWith('index ')) [key, hunks] = [line.split(' ')[1] ?? '', []];
+    const header = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/.exec(line);
+    if (header === null) return;
+    const [oldCount, newCount] = [Number(header[2] ?? 1), Number(header[4] ?? 1)];
+    // Git numbers an empty range by the line before it.
+    const oldStart = Number(header[1]) + (oldCount === 0 ? 1 : 0);
+    const newStart = Number(header[3]) + (newCount === 0 ? 1 : 0);
+    hunks.push({ oldStart, oldCount, newStart, newCount });
+    found.set(key, hunks);
+  };
+  return (chunk) => {
+    for (let at = 0; at < chunk.length;) {
+      const end = chunk.indexOf(10, at);
+      const stop = end < 0 ? chunk.length : end;
+      if (line.length < LINE_BYTES) line += chunk.toString('latin1', at, Math.min(stop, at + LINE_BYTES));
+      if (end < 0) return;
+      readLine();
+      line = '';
+      at = end + 1;
+    }
+  };
+}

@@ -1,0 +1,93 @@
+import { UserError } from '../system/errors.js';
+import { shortSha } from '../system/words.js';
+import { completeHistory } from './complete-history.js';
+import { fetchCommits, remoteLabel } from './fetch.js';
+import { findPullRefs, inferPullBase, noSuchPull } from './find-pull.js';
+import { GitError } from './git.js';
+import type { Repository } from './open-repository.js';
+import type { Range } from './read-change.js';
+import { defaultBase, resolveRevision } from './resolve-revision.js';
+import { snapshotWork } from './snapshot-work.js';
+import type { HostedTarget, LocalTarget, PullRefTarget, Target } from './target.js';
+
+type Ends = Pick<Range, 'baseTip' | 'head'> & Partial<Range> & { notices?: string[] };
+
+/** Finds the commits that a target stands for, fetching what is needed. */
+export async function resolveTarget(repo: Repository, target: Target): Promise<{ range: Range; notices: string[] }> {
+  if (target.kind !== 'hosted' || target.base !== undefined) await completeHistory(repo);
+  const { notices = [], ...ends } = await (target.kind === 'local'
+    ? localEnds(repo, target)
+    : fetching(repo, target.kind === 'hosted' ? hostedEnds(repo, target) : pullRefEnds(repo, target)));
+  const base = await repo.git.text(['merge-base', ends.baseTip, ends.head], { allow: [1] });
+  if (base === '') {
+    const cure = repo.historyGap ?? 'Pass --base the branch that this work started from.';
+    const pair = `The base (${shortSha(ends.baseTip)}) and the head (${shortSha(ends.head)})`;
+    throw new UserError(`${pair} have no commit in common, so there is no change to review. ${cure}`);
+  }
+  return { range: { uncommitted: false, pr: null, title: '', description: '', ...ends, base }, notices };
+}
+
+async function localEnds(repo: Repository, target: LocalTarget): Promise<Ends> {
+  const { clone } = repo;
+  const committed = await (target.head === undefined
+    ? clone?.git.commit('HEAD')
+    : resolveRevision(repo, target.head, '--head'));
+  if (!committed)
+    throw new UserError('This branch has no commit yet, so there is nothing to compare with. Commit first.');
+  if (target.staged && !clone?.workTree) throw new UserError('A bare repository has no staged work. Pass --head REF.');
+  const [baseTip, head] = await Promise.all([
+    // Staged work is compared with the commit that it is about to follow.
+    target.base === undefined
+      ? target.staged
+        ? committed
+        : defaultBase(repo)
+      : resolveRevision(repo, target.base, '--base'),
+    target.head === undefined && clone?.workTree
+      ? snapshotWork(repo, clone, committed, target.staged ?? false)
+      : committed,
+  ]);
+  return { baseTip, head, uncommitted: head !== committed };
+}
+
+async function pullRefEnds(repo: Repository, { pr, base }: PullRefTarget): Promise<Ends> {
+  const refs = await findPullRefs(repo, pr);
+  if (refs === null) throw noSuchPull(repo, pr);
+  const unread = `The description of pull request #${pr} was not read: the repository's remote is not on GitHub.`;
+  if (base !== undefined)
+    return { pr, head: refs.head, baseTip: await resolveRevision(repo, base, '--base'), notices: [unread] };
+  const { baseTip, notice } = await inferPullBase(repo, pr, refs, await remoteDefault(repo));
+  return { pr, head: refs.head, baseTip, notices: notice ? [unread, notice] : [unread] };
+}
+
+/** Fetched afresh, since the pull request may be newer than the clone. */
+async function remoteDefault(repo: Repository): Promise<string> {
+  const [fetched] = repo.remote ? await fetchCommits(repo, ['HEAD']).catch(unlessGit([])) : [];
+  return fetched ?? defaultBase(repo);
+}
+
+async function hostedEnds(repo: Repository, target: HostedTarget): Promise<Ends> {
+  const { pr, title, description, headSha: head } = target;
+  const base = target.baseSha ?? target.baseRef;
+  let [baseTip, fetchedHead] = await fetchCommits(repo, [base, target.headRef]).catch(unlessGit([]));
+  // The ref has moved or is gone. The commit that was asked for is the one to review.
+  if (baseTip === undefined || fetchedHead !== head) [baseTip = ''] = await fetchCommits(repo, [base, head]);
+  if (target.base !== undefined) baseTip = await resolveRevision(repo, target.base, '--base');
+  return { pr, title, description, head, baseTip };
+}
+
+function unlessGit(fallback: string[]): (error: unknown) => string[] {
+  return (error) => {
+    if (error instanceof GitError) return fallback;
+    throw error;
+  };
+}
+
+function fetching(repo: Repository, ends: Promise<Ends>): Promise<Ends> {
+  return ends.catch((error: unknown) => {
+    if (!(error instanceof GitError)) throw error;
+    const cure = error.detail.includes('not our ref')
+      ? 'The commit is gone, most likely replaced by a force-push: review the new head.'
+      : 'Check the network, and that git or the token may read the repository (`contents: read` on Actions).';
+    throw new UserError(`Could not fetch the change from ${remoteLabel(repo)}: ${error.detail}. ${cure}`);
+  });
+}

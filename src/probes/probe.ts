@@ -1,0 +1,42 @@
+import type { Change } from '../git/change.js';
+import type { Repository } from '../git/open-repository.js';
+import type { Evidence, Severity, Side } from './finding.js';
+
+/** A deterministic check. It reports only what the change introduces, with the evidence and the cure. */
+export interface Probe<Option extends string = string> {
+  /** `<lens>/<name>`. */
+  rule: string;
+  severity: Severity;
+  /** When it fires, in one sentence. */
+  summary: string;
+  /** The settings that `rules:` may change, with their defaults. */
+  options?: Record<Option, number>;
+  /** Throwing makes the lens `error`: a check that could not be made is not a pass. */
+  run(context: ProbeContext, options: Record<Option, number>): Hit[] | Promise<Hit[]>;
+}
+
+export interface ProbeContext {
+  change: Change;
+  repo: Repository;
+  /** Tells the reader of the transcript what was not checked, and why. */
+  notice(text: string): void;
+}
+
+/** What a probe found. The review adds the id, the quote and the excerpt, and masks secrets in all of it. */
+export interface Hit {
+  title: string;
+  body: string;
+  /** Null for the description or a commit message. */
+  path: string | null;
+  /** Null for a file as a whole. */
+  line: number | null;
+  endLine?: number;
+  /** `head` unless set. */
+  side?: Side;
+  /** Stands in for the lines as the quote, and so in the id: for a hit that has no line, or whose line may vary. */
+  quote?: string;
+  commits?: string[];
+  evidence?: Evidence[];
+  /** Lowers this hit to a note, whatever the rule's severity is. */
+  excused?: boolean;
+}
