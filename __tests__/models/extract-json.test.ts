@@ -1,0 +1,79 @@
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { extractJson } from '../../src/models/extract-json.js';
+
+const extract = (text) => extractJson(text, (value: any) => 'findings' in value);
+const EMPTY = '{"findings": []}';
+const ANSWER = '{"findings": [1]}';
+
+test.each([
+  ['bare', ANSWER],
+  ['fenced', `\`\`\`json\n${ANSWER}\n\`\`\``],
+  ['among prose', `It's "fine, I think: ${ANSWER} Done }`],
+  ['after an unclosed brace of code', `See function f() { and more.\n${ANSWER}`],
+  ['after an object that does not fit', `{"other": 1} ${ANSWER}`],
+  ['after an object literal of code', `It passes { retries: 3 }. Result: ${ANSWER}`],
+  ['after a fragment in inline code', `The line \`{"a": 1\` is cut. ${ANSWER}`],
+  ['after a fragment in a fence', `\`\`\`js\nf({ a: 1,\n\`\`\`\n\`\`\`json\n${ANSWER}\n\`\`\``],
+  ['after thinking', `<think>Maybe ${EMPTY} or {"x": "</think>\n${ANSWER}`],
+  ['after thinking with no opening tag', `Maybe ${EMPTY}.</think>${ANSWER}`],
+  ['before thinking', `${ANSWER}<think>${EMPTY}</think>`],
+  ['beside a mention of the tag', `${ANSWER} The parser strips \`</think>\`.`],
+  ['with trailing commas', '{"findings": [1, \n ],\n}'],
+])('finds an answer %s', (_, text) => {
+  expect(extract(text)).toEqual([{ findings: [1] }]);
+});
+
+test('finds every answer, in order', () => {
+  expect(extract(`${EMPTY} or rather ${ANSWER}`)).toEqual([{ findings: [] }, { findings: [1] }]);
+});
+
+test('keeps what strings hold', () => {
+  const text = '{"findings": ["a {,} ,]\n```js\n\t</think> \\"q\\" \\d+ \\u00e9"]}';
+  expect(extract(text)).toEqual([{ findings: ['a {,} ,]\n```js\n\t</think> "q" \\d+ é'] }]);
+});
+
+test.each([
+  ['a valid object', `{"example": ${EMPTY}}`],
+  ['a truncated object', `{"summary": "x", "example": ${EMPTY}, "findings": [{"title": "Dat`],
+  ['a truncated string', `{"summary": "it replies\n\`\`\`json\n${EMPTY}\n\`\`\`\n and`],
+  ['an unparseable object', `{"summary": oops, "example": ${EMPTY}}`],
+  ['an object with bare keys', `{summary: "x", example: ${EMPTY}}`],
+  ['an object with single quotes', `{'example': ${EMPTY}}`],
+  ['an object with a comment', `{ // mine\n"example": ${EMPTY}}`],
+  ['an object that a stray quote closes early', `{"summary": "a "}" b", "example": ${EMPTY}}`],
+  ['unfinished thinking', `<think>Perhaps ${EMPTY}`],
+])('takes nothing from inside %s', (_, text) => {
+  expect(extract(text)).toEqual([]);
+});
+
+// At this size, quadratic work would not finish.
+test.each(['{', '{"a":', '{"', '{a:1}', '{ ', '`{"a"`', '<think>', '\n ', ',]', '\\'])(
+  'survives a flood of %j',
+  (unit) => {
+    const flood = unit.repeat(500_000 / unit.length);
+    expect([extract(flood), extract(`{"a":${flood}`)]).toEqual([[], []]);
+  },
+);
+
+const answers = fc.record({
+  summary: fc.string({ unit: fc.constantFrom(...'{}[]",:\\`\n a'.split(''), '```', '</think>') }),
+  findings: fc.array(fc.jsonValue()),
+});
+const prose = fc.string({ unit: fc.constantFrom('word ', '"', "it's ", '}', '{ x; ', '\n', '```\n', ': ', ', ') });
+
+test('any answer survives any prose around it', () => {
+  const property = fc.property(answers, prose, prose, fc.nat(2), (answer, before, after, indent) => {
+    const json = JSON.stringify(answer, null, indent);
+    expect(extract(before + json + after)).toEqual([JSON.parse(json)]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test('no truncation of an answer yields one of its parts', () => {
+  const property = fc.property(fc.array(answers, { minLength: 1 }), fc.nat(), fc.nat(2), (findings, cut, indent) => {
+    const json = JSON.stringify({ findings }, null, indent);
+    expect(extract(json.slice(0, cut % json.length))).toEqual([]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
