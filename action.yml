@@ -1,0 +1,35 @@
+name: review-swarm
+description: Gate a pull request on maintainability, history and structure reviews whose evidence is checked
+branding:
+  icon: target
+  color: red
+
+inputs:
+  github-token:
+    description: Reads the pull request and its commits, and writes the comments and the status.
+    default: ${{ github.token }}
+  anthropic-api-key:
+    description: The key for `anthropic` models. When empty, `ANTHROPIC_API_KEY` is used.
+  openai-api-key:
+    description: The key for `openai` and `compatible` models. When empty, `OPENAI_API_KEY` is used.
+  model:
+    description: >-
+      `SPEC` or `LENS=SPEC`, one to a line or separated by commas. When empty, the config and the keys present decide.
+      `none` runs the probes alone.
+  lenses:
+    description: The lenses to run, one to a line or separated by commas. When empty, all in the base's config.
+  pr:
+    description: The number or URL of the pull request to review, for an event that names none.
+  mode:
+    description: What the step does. The only mode is `review`.
+    default: review
+
+outputs:
+  verdict:
+    description: '`passed`, `failed` or `error`.'
+  report:
+    description: The path of `report.json`, with the transcripts beside it. Empty if the review could not run.
+
+runs:
+  using: node24
+  main: dist/action.js

@@ -1,0 +1,38 @@
+import { readFile } from 'node:fs/promises';
+import { type RepoName, parseRepoName } from '../../github/address.js';
+import { webUrl } from '../../github/hosts.js';
+import type { Environment } from '../../system/environment.js';
+import { UserError, messageOf } from '../../system/errors.js';
+
+/** What started the workflow. */
+export interface WorkflowEvent {
+  name: string;
+  payload: unknown;
+  repo: RepoName;
+  runUrl: string | undefined;
+}
+
+export async function readEvent(env: Environment): Promise<WorkflowEvent> {
+  const name = required(env, 'GITHUB_EVENT_NAME');
+  const repository = required(env, 'GITHUB_REPOSITORY');
+  return {
+    name,
+    payload: await readPayload(required(env, 'GITHUB_EVENT_PATH')),
+    repo: parseRepoName(repository),
+    runUrl: env.GITHUB_RUN_ID ? `${webUrl(env)}/${repository}/actions/runs/${env.GITHUB_RUN_ID}` : undefined,
+  };
+}
+
+async function readPayload(path: string): Promise<unknown> {
+  try {
+    return JSON.parse(await readFile(path, 'utf8'));
+  } catch (error) {
+    throw new UserError(`GITHUB_EVENT_PATH must name the event's JSON file: ${messageOf(error)}`);
+  }
+}
+
+function required(env: Environment, name: string): string {
+  const value = env[name];
+  if (value) return value;
+  throw new UserError(`${name} is not set, so this is no workflow run. Outside one, use \`review-swarm lens\`.`);
+}

@@ -1,0 +1,27 @@
+import { Interrupted, UserError, messageOf } from '../../system/errors.js';
+import { createRedactor } from '../../system/redact.js';
+import { unknownName } from '../../system/unknown-name.js';
+import { type Inputs, readInputs, withSecrets } from './read-inputs.js';
+import { type Job, reviewEvent } from './review-event.js';
+import { showFailure } from './show-outcome.js';
+
+const MODES = new Map<string, (job: Job, inputs: Inputs) => Promise<void>>([['review', reviewEvent]]);
+
+/** Runs the step. Whatever goes wrong becomes the verdict `error` and a failed job. */
+export async function runAction(job: Job): Promise<void> {
+  const env = withSecrets(job.env);
+  try {
+    const inputs = readInputs();
+    const run = MODES.get(inputs.mode);
+    if (!run) throw new UserError(unknownName('mode', inputs.mode, [...MODES.keys()]));
+    await run({ ...job, env }, inputs);
+  } catch (error) {
+    await showFailure(await createRedactor(env).text(describe(error)), env);
+  }
+}
+
+function describe(error: unknown): string {
+  if (error instanceof UserError || error instanceof Interrupted) return error.message;
+  const detail = (error instanceof Error && error.stack) || messageOf(error);
+  return `review-swarm failed unexpectedly. Please report this.\n${detail}`;
+}
