@@ -1,0 +1,51 @@
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import type { Repository } from '../git/open-repository.js';
+import { type Blob, readBlobs } from '../git/read-blobs.js';
+import { SUBMODULE, SYMLINK, type Tree } from '../git/read-tree.js';
+import { decodeText } from '../system/decode-text.js';
+import { UserError, codeOf, messageOf } from '../system/errors.js';
+import { FOLDER, LENS_FOLDER } from './find-files.js';
+import { type Checked, type Source, refused } from './source.js';
+
+export const MAX_SOURCE_BYTES = 128 * 1024;
+
+/** Reads files of `tree`, in the order given. No link is followed. */
+export async function readSources(repo: Repository, tree: Tree, files: readonly string[]): Promise<Checked<Source>[]> {
+  const oids = files
+    .flatMap((file) => tree.get(file) ?? [])
+    .flatMap(({ mode, oid }) => (mode === SUBMODULE ? [] : oid));
+  const blobs = await readBlobs(repo, oids);
+  return files.map((file) => {
+    const entry = tree.get(file);
+    const wanted = file === FOLDER || file === LENS_FOLDER ? 'folder' : 'file';
+    const wrongKind = (kind: string): Checked<never> =>
+      refused(file, null, `This is ${kind}. Make it a plain ${wanted}.`);
+    if (entry === undefined) return wrongKind('a folder');
+    if (entry.mode === SYMLINK) return wrongKind('a symbolic link, and links are not followed');
+    if (entry.mode === SUBMODULE) return wrongKind('a submodule');
+    return wanted === 'folder' ? wrongKind('a file') : decode(file, blobs.get(entry.oid) ?? 'missing');
+  });
+}
+
+/** Reads the file that `--config` names. */
+export async function readStandIn(file: string): Promise<Checked<Source>> {
+  try {
+    // A pipe has no size to ask for, so the read itself stops, one byte past the limit.
+    return decode(file, await buffer(createReadStream(file, { end: MAX_SOURCE_BYTES })));
+  } catch (error) {
+    const causes: Record<string, string> = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' };
+    const cause = causes[codeOf(error) ?? ''] ?? messageOf(error);
+    throw new UserError(`Cannot read the config ${file}: ${cause}. Give --config the path of a YAML file.`);
+  }
+}
+
+function decode(file: string, blob: Blob): Checked<Source> {
+  if (blob === 'missing') return refused(file, null, 'The clone lacks its content. Fetch the base branch in full.');
+  if (blob === 'too large' || blob.length > MAX_SOURCE_BYTES) {
+    return refused(file, null, `It is larger than ${MAX_SOURCE_BYTES / 1024} KiB. Shorten it.`);
+  }
+  const text = decodeText(blob, true)?.text;
+  if (text === undefined || text.includes('\0')) return refused(file, null, 'It is not text. Save it as UTF-8.');
+  return { value: { file, text: text.replace(/^\uFEFF+/, '').replace(/\r+\n|\r/g, '\n') }, problems: [] };
+}
