@@ -6,9 +6,12 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, wr
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { build } from 'esbuild';
 
 const MAX_BYTES = 6_000_000;
+const GRAMMARS = 'node_modules/@vscode/tree-sitter-wasm/wasm';
+const RUNTIME = 'node_modules/web-tree-sitter/web-tree-sitter.wasm';
 const root = fileURLToPath(new URL('..', import.meta.url));
 
 /** The licence of every package whose code is in the bundle. */
@@ -20,6 +23,17 @@ function licences(inputs) {
     return `${name} ${version} (${license})\n\n${file ? readFileSync(join(root, folder, file), 'utf8').trim() : ''}\n`;
   });
   return Buffer.from(entries.sort().join(`\n${'-'.repeat(80)}\n\n`));
+}
+
+/** Tree-sitter, and each grammar that the code names. */
+function wasmPaths(outputFiles) {
+  const named = new Set(outputFiles.flatMap(({ text }) => text.match(/\btree-sitter-[\w-]+\.wasm\b/g) ?? []));
+  return [RUNTIME, ...[...named].map((name) => `${GRAMMARS}/${name}`)];
+}
+
+/** A higher quality saves little and takes many times as long. */
+function compress(path) {
+  return brotliCompressSync(readFileSync(join(root, path)), { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } });
 }
 
 async function bundle() {
@@ -42,7 +56,9 @@ async function bundle() {
     banner: { js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);" },
   });
   const files = new Map(outputFiles.map((file) => [basename(file.path), Buffer.from(file.contents)]));
-  return files.set('licences.txt', licences(Object.keys(metafile.inputs)));
+  const wasm = wasmPaths(outputFiles);
+  for (const path of wasm) files.set(`${basename(path)}.br`, compress(path));
+  return files.set('licences.txt', licences([...Object.keys(metafile.inputs), ...wasm]));
 }
 
 function write(files, folder) {
@@ -52,9 +68,20 @@ function write(files, folder) {
   chmodSync(join(folder, 'cli.js'), 0o755);
 }
 
+/** Versions of Node may compress the same content to different bytes. */
+function sameContent(name, built, stored) {
+  if (built.equals(stored)) return true;
+  try {
+    return name.endsWith('.br') && brotliDecompressSync(built).equals(brotliDecompressSync(stored));
+  } catch {
+    return false;
+  }
+}
+
 function differences(files, folder) {
   const present = existsSync(folder) ? readdirSync(folder) : [];
-  const same = (name) => present.includes(name) && files.get(name)?.equals(readFileSync(join(folder, name)));
+  const same = (name) =>
+    present.includes(name) && files.has(name) && sameContent(name, files.get(name), readFileSync(join(folder, name)));
   return [...new Set([...present, ...files.keys()])].filter((name) => !same(name));
 }
 

@@ -1,3 +1,5 @@
+import { swallowedError } from './maintainability/swallowed-error.js';
 import type { Probe } from './probe.js';
+import { fileSize } from './structure/file-size.js';
 
-export const allProbes: readonly Probe[] = [];
+export const allProbes: readonly Probe[] = [swallowedError, fileSize];

@@ -1,0 +1,36 @@
+import type { EmptyHandler } from '../../../syntax/find-empty-handlers.js';
+import { readSyntax } from '../../../syntax/read-syntax.js';
+import { type Script, embeddedScripts } from './embedded-scripts.js';
+import { isBuildCommand } from './is-build-command.js';
+import { isWorkflow, readWorkflow } from './read-workflow.js';
+
+export interface Swallow extends Omit<EmptyHandler, 'kind'> {
+  kind: EmptyHandler['kind'] | 'continue-on-error';
+}
+
+/** Every place in a file that drops a failure, with a reason or without. Null for a file that cannot be checked. */
+export async function findSwallows(path: string, lines: readonly string[]): Promise<Swallow[] | null> {
+  if (isWorkflow(path)) {
+    const { scripts, tolerated } = readWorkflow(lines);
+    const steps = tolerated.map((step): Swallow => ({ ...step, kind: 'continue-on-error', endLine: step.line }));
+    return [...(await inScripts(scripts)), ...steps];
+  }
+  const scripts = embeddedScripts(path, lines);
+  return scripts ? inScripts(scripts) : inCode(path, lines);
+}
+
+async function inCode(path: string, lines: readonly string[]): Promise<Swallow[] | null> {
+  const handlers = (await readSyntax(path, lines))?.emptyHandlers;
+  return handlers?.filter(({ kind, guarded }) => kind !== 'or-true' || isBuildCommand(guarded)) ?? null;
+}
+
+async function inScripts(scripts: readonly Script[]): Promise<Swallow[]> {
+  const found: Swallow[] = [];
+  for (const { line, lines, commented } of scripts.filter((script) => script.lines.join().includes('||'))) {
+    for (const swallow of (await inCode('script.sh', lines)) ?? []) {
+      const place = { line: swallow.line + line - 1, endLine: swallow.endLine + line - 1 };
+      found.push({ ...swallow, ...place, commented: commented || swallow.commented });
+    }
+  }
+  return found;
+}

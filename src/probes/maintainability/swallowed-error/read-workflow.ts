@@ -1,0 +1,60 @@
+import { LineCounter, type Node, type YAMLMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
+import { type Script, isBelowComment } from './embedded-scripts.js';
+
+const WORKFLOW =
+  /(^|\/)(\.(github|gitea|forgejo|circleci|buildkite|gitlab)\/.+|action|\.gitlab-ci|\.travis|\.cirrus|azure-pipelines|bitbucket-pipelines)\.ya?ml$/;
+const COMMAND_KEY = /^(run|commands?|bash|(\w+_)?script)$/;
+const SAYS_OPTIONAL = /optional|experimental|best.effort|non.?blocking|advisory|informational|allow\w* (to )?fail/i;
+
+/** A step or job with `continue-on-error: true`. */
+interface Tolerated {
+  line: number;
+  guarded: string;
+  commented: boolean;
+}
+
+export function isWorkflow(path: string): boolean {
+  return WORKFLOW.test(path);
+}
+
+export function readWorkflow(lines: readonly string[]): { scripts: Script[]; tolerated: Tolerated[] } {
+  const [scripts, tolerated]: [Script[], Tolerated[]] = [[], []];
+  const text = lines.join('\n');
+  if (!/\|\||continue-on-error/.test(text)) return { scripts, tolerated };
+  const lineCounter = new LineCounter();
+  const lineOf = (node: Node): number => lineCounter.linePos(node.range?.[0] ?? 0).line;
+
+  visit(parseDocument(text, { lineCounter }), {
+    Map(_, step) {
+      for (const { key, value } of step.items) {
+        if (!isScalar(key) || !isNode(value)) continue;
+        const hasComment = (node: Node): boolean =>
+          Boolean(node.comment) || [node, key, step].some((each) => isBelowComment(lines, lineOf(each)));
+        if (key.value === 'continue-on-error' && isScalar(value) && String(value.value) === 'true') {
+          const guarded = labelOf(step);
+          const commented = hasComment(value) || SAYS_OPTIONAL.test(guarded);
+          if (!isOutcomeRead(step, text)) tolerated.push({ line: lineOf(key), guarded, commented });
+        }
+        if (!COMMAND_KEY.test(String(key.value))) continue;
+        for (const item of isSeq(value) ? value.items : [value]) {
+          if (!isScalar(item) || typeof item.value !== 'string') continue;
+          const line = lineOf(item) + (item.type?.startsWith('BLOCK') ? 1 : 0);
+          const code = item.value.replace(/\$\{\{.*?\}\}/g, 'VALUE');
+          scripts.push({ line, lines: code.split('\n'), commented: hasComment(item) });
+        }
+      }
+    },
+  });
+  return { scripts, tolerated };
+}
+
+function labelOf(step: YAMLMap): string {
+  const labels = ['name', 'run', 'uses'].map((key) => step.get(key));
+  return labels.find((label) => typeof label === 'string') ?? 'this job';
+}
+
+/** Then the failure is handled, not dropped. */
+function isOutcomeRead(step: YAMLMap, workflow: string): boolean {
+  const id = step.get('id');
+  return typeof id === 'string' && workflow.includes(`steps.${id}.outcome`);
+}

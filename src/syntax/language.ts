@@ -1,0 +1,26 @@
+import type { Node } from 'web-tree-sitter';
+
+/** What differs between languages. Each table is keyed by the type of node that it reads. */
+export interface Language {
+  name: string;
+  /** A file of @vscode/tree-sitter-wasm. The bundle holds every grammar that is named in full here. */
+  grammar: string;
+  extensions: RegExp;
+  /** Matches the first line of a script that has no extension. */
+  shebang?: RegExp;
+  /** Gives a function's name, or nothing if it has none. */
+  functions: NodeReaders<string>;
+  /** Gives a handler that does nothing with the failure it handles. */
+  emptyHandlers: NodeReaders<HandlerNodes>;
+}
+
+export type NodeReaders<Fact> = Record<string, (node: Node) => Fact | null | undefined>;
+
+export type HandlerKind = 'catch' | 'promise' | 'except' | 'error-check' | 'or-true';
+
+export interface HandlerNodes {
+  kind: HandlerKind;
+  handler: Node;
+  /** The code whose failure is dropped. */
+  guarded: Node;
+}

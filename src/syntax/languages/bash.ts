@@ -1,0 +1,18 @@
+import type { Node } from 'web-tree-sitter';
+import type { HandlerNodes, Language } from '../language.js';
+import { ownName, partsOf } from '../nodes.js';
+
+export const bash: Language = {
+  name: 'Bash',
+  grammar: 'tree-sitter-bash.wasm',
+  extensions: /\.(ba|k|z)?sh$/i,
+  shebang: /\b(ba|da|k|z)?sh\b/,
+  functions: { function_definition: ownName },
+  emptyHandlers: { list: orTrue },
+};
+
+function orTrue(list: Node): HandlerNodes | null {
+  const [guarded, handler] = partsOf(list);
+  if (!guarded || !handler || !list.children.some(({ type }) => type === '||')) return null;
+  return /^((\/usr)?(\/bin\/)?true|:|exit 0)$/.test(handler.text) ? { kind: 'or-true', handler, guarded } : null;
+}

@@ -1,0 +1,28 @@
+import type { Node } from 'web-tree-sitter';
+import type { HandlerNodes, Language } from '../language.js';
+import { callbackName, fieldText, isEmptyBlock, ownName, partsOf } from '../nodes.js';
+
+export const go: Language = {
+  name: 'Go',
+  grammar: 'tree-sitter-go.wasm',
+  extensions: /\.go$/i,
+  functions: { function_declaration: ownName, method_declaration: ownName, func_literal: literalName },
+  emptyHandlers: { if_statement: emptyErrorCheck },
+};
+
+function literalName(literal: Node): string | undefined {
+  const list = literal.parent;
+  if (list?.type !== 'expression_list') return callbackName(literal);
+  const binding = list.parent;
+  const names =
+    binding?.type === 'var_spec' ? binding.childrenForFieldName('name') : partsOf(binding?.childForFieldName('left'));
+  return names[partsOf(list).findIndex((value) => value.equals(literal))]?.text;
+}
+
+function emptyErrorCheck(check: Node): HandlerNodes | null {
+  if (!/^(\w*Err|err\w*)\s*!=\s*nil$/.test(fieldText(check, 'condition') ?? '')) return null;
+  const handler = check.childForFieldName('consequence');
+  if (!handler || !isEmptyBlock(handler)) return null;
+  const guarded = check.childForFieldName('initializer') ?? check.previousNamedSibling ?? check;
+  return { kind: 'error-check', handler, guarded };
+}

@@ -1,0 +1,22 @@
+import type { Node } from 'web-tree-sitter';
+import type { Language } from '../language.js';
+import { callbackName, emptyCatch, fieldText, ownName, partsOf } from '../nodes.js';
+
+export const java: Language = {
+  name: 'Java',
+  grammar: 'tree-sitter-java.wasm',
+  extensions: /\.java$/i,
+  functions: {
+    method_declaration: ownName,
+    constructor_declaration: ownName,
+    compact_constructor_declaration: ownName,
+    lambda_expression: (node) =>
+      node.parent?.type === 'variable_declarator' ? ownName(node.parent) : callbackName(node),
+  },
+  emptyHandlers: { catch_clause: (clause) => (isNamedAsIgnored(clause) ? null : emptyCatch(clause)) },
+};
+
+/** By convention, the variable's name says that the exception is dropped on purpose. */
+function isNamedAsIgnored(clause: Node): boolean {
+  return /^(ignore|expected|unused|tolerated|_$)/i.test(fieldText(partsOf(clause)[0], 'name') ?? '');
+}

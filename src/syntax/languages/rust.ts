@@ -1,0 +1,15 @@
+import type { Language } from '../language.js';
+import { callbackName, fieldText, ownName } from '../nodes.js';
+
+export const rust: Language = {
+  name: 'Rust',
+  grammar: 'tree-sitter-rust.wasm',
+  extensions: /\.rs$/i,
+  functions: {
+    function_item: ownName,
+    closure_expression: (node) =>
+      node.parent?.type === 'let_declaration' ? fieldText(node.parent, 'pattern') : callbackName(node),
+  },
+  // `Err(_) => {}` is how the compiler makes an author say that an error does not matter.
+  emptyHandlers: {},
+};

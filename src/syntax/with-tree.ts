@@ -1,0 +1,28 @@
+import type { Node } from 'web-tree-sitter';
+import type { Language } from './language.js';
+import { loadGrammar } from './load-grammar.js';
+
+const MAX_CHARACTERS = 1_000_000;
+const MINIFIED = { characters: 5000, perLine: 250 };
+const TIMEOUT_MS = 5000;
+
+/** Parses, calls `read`, and frees the tree, so `read` must keep no node. Null for a huge, minified or slow file. */
+export async function withTree<Facts>(
+  language: Language,
+  lines: readonly string[],
+  read: (root: Node) => Facts,
+  timeoutMs = TIMEOUT_MS,
+): Promise<Facts | null> {
+  const size = lines.reduce((sum, line) => sum + line.length + 1, 0);
+  if (size > MAX_CHARACTERS || (size > MINIFIED.characters && size / lines.length > MINIFIED.perLine)) return null;
+  const parser = (await loadGrammar(language.grammar)).createParser();
+  const deadline = performance.now() + timeoutMs;
+  let tree;
+  try {
+    tree = parser.parse(`${lines.join('\n')}\n`, null, { progressCallback: () => performance.now() > deadline });
+    return tree && read(tree.rootNode);
+  } finally {
+    tree?.delete();
+    parser.delete();
+  }
+}
