@@ -30,7 +30,7 @@ export function configSchema(lenses: readonly KnownLens[], probes: readonly Prob
       {},
     ),
   } satisfies Record<keyof Config, unknown>;
-  return convert(mapping('key', { version, ...keys }), ({ version: _, ...config }) => config);
+  return convert(mapping('key', { version, ...keys }), ({ version: _version, ...config }) => config);
 }
 
 const count = number('a whole number above 0', (value) => Number.isSafeInteger(value) && value > 0);
