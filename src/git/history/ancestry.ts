@@ -1,0 +1,34 @@
+import type { Commit } from '../change.js';
+import type { Repository } from '../open-repository.js';
+import { readCommits, readCommitsById } from '../read-commits.js';
+
+/** A commit counts as its own ancestor. */
+export async function isAncestor(repo: Repository, commit: string, of: string): Promise<boolean> {
+  return (await repo.git.run(['merge-base', '--is-ancestor', commit, of], { allow: [1, 128] })).code === 0;
+}
+
+/** The commits that these whole or shortened ids name, leaving out those that `tip` does not reach. */
+export async function findAncestors(repo: Repository, ids: readonly string[], tip: string): Promise<Commit[]> {
+  const found = new Set<string>();
+  for (const id of ids) {
+    const sha = await repo.git.commit(id);
+    if (sha !== null && (await isAncestor(repo, sha, tip))) found.add(sha);
+  }
+  return readCommitsById(repo, [...found]);
+}
+
+/** Whether the merge commit of one of these pull requests brought `commit` into the history of `tip`. */
+export async function wasMergedBy(
+  repo: Repository,
+  commit: string,
+  pulls: readonly number[],
+  tip: string,
+): Promise<boolean> {
+  if (pulls.length === 0) return false;
+  const pattern = `^Merge pull request #(${pulls.join('|')}) |\\(#(${pulls.join('|')})\\)$`;
+  const merges = await readCommits(repo, ['--merges', '--extended-regexp', `--grep=${pattern}`, `${commit}..${tip}`]);
+  for (const { sha } of merges) {
+    if ((await isAncestor(repo, commit, sha)) && !(await isAncestor(repo, commit, `${sha}^`))) return true;
+  }
+  return false;
+}

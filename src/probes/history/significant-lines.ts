@@ -1,0 +1,44 @@
+import { isLockFile } from '../../git/file-kinds.js';
+
+const SHORTEST = 8;
+/** Longer lines are minified code or data. */
+const LONGEST = 1000;
+
+const CHANGELOG =
+  /(^|\/)(change(s|[-_]?log)|history|news|release[-_]?notes|releases|authors|contributors|thanks)([-_.][\d.]+)?(\.(md|rst|txt|adoc|markdown))?$|(^|\/)(\.changeset|changelogs?(\.d)?|relnotes|release[-_]notes|newsfragments)\/.*\.(md|rst|txt|adoc)$/i;
+const VENDORED = /(^|\/)(_?vendor(ed)?|third[-_]?party|node_modules|bower_components|\.yarn)\/|\.min\.(js|css)$/i;
+/** The project's own version. That of a dependency has the dependency's name on its line, and does count. */
+const OWN_VERSION = /^[^=:]{0,60}?version\w*["\]]?(:\w+)?(:?=|:|>)?\(?"?v?\d+([."<]|$)/i;
+
+/** Whether lines that come and go in this file say anything about the project's code. */
+export function isSignificantPath(path: string): boolean {
+  return !isLockFile(path) && !CHANGELOG.test(path) && !VENDORED.test(path);
+}
+
+/** A line in a form that survives reformatting, or null if it says too little to be recognised again. */
+export function significantLine(text: string): string | null {
+  if (text.length < SHORTEST || text.length > LONGEST) return null;
+  const key = text.replace(/\s+/g, '').replace(/['`]/g, '"').replace(/[;,]$/, '');
+  return key.length >= SHORTEST && /[\p{L}_]{2}/u.test(key) && !OWN_VERSION.test(key) ? key : null;
+}
+
+/** How often each significant line occurs. */
+export function countLines(lines: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of lines) {
+    const key = significantLine(line);
+    if (key !== null) counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
+  return counts;
+}
+
+/** A significant line of which an edit left more or fewer copies in a file. */
+export type LineShift = [key: string, before: number, after: number];
+
+/** Lines that only moved within the file, or were reformatted, do not shift. */
+export function lineShifts(before: readonly string[], after: readonly string[]): LineShift[] {
+  const [had, has] = [countLines(before), countLines(after)];
+  return [...new Set([...had.keys(), ...has.keys()])]
+    .map((key): LineShift => [key, had.get(key) ?? 0, has.get(key) ?? 0])
+    .filter(([, from, to]) => from !== to);
+}
