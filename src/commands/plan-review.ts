@@ -1,0 +1,118 @@
+import { setMaxListeners } from 'node:events';
+import { resolve } from 'node:path';
+import type { Lens, Settings } from '../config/config.js';
+import { loadSettings } from '../config/load-settings.js';
+import { type Clone, findClone } from '../git/find-clone.js';
+import { openRepository } from '../git/open-repository.js';
+import { readChange } from '../git/read-change.js';
+import { resolveTarget } from '../git/resolve-target.js';
+import type { Target } from '../git/target.js';
+import { assignModels } from '../models/assign-models.js';
+import { openModels } from '../models/open-models.js';
+import type { LookUpDiscussion } from '../review/discussion.js';
+import type { Plan, PlannedLens } from '../review/plan.js';
+import type { Progress } from '../review/report.js';
+import { inReportOrder } from '../review/verdict.js';
+import type { Environment } from '../system/environment.js';
+import { UserError } from '../system/errors.js';
+import { matchGlobs } from '../system/match-globs.js';
+import { createRedactor } from '../system/redact.js';
+import { unknownName } from '../system/unknown-name.js';
+
+export interface ReviewRequest {
+  /** The repository, or a folder in it. */
+  cwd: string;
+  /** By default, the one at `cwd`. Null when the target is in another repository. */
+  clone?: Clone | null;
+  /** What the paths in `configFile` and `models` are relative to. By default, `cwd`. */
+  startDir?: string;
+  env: Environment;
+  target: Target;
+  /** By default, those of the config. */
+  lenses?: string[];
+  /** Each is `SPEC` or `LENS=SPEC`. */
+  models: string[];
+  configFile?: string;
+  /** Makes `auto` with no key an error. */
+  requireModel: boolean;
+  lookUp?: LookUpDiscussion;
+  signal: AbortSignal;
+  onProgress(event: Progress): void;
+}
+
+/** Reads and checks everything that a review needs, so that bad input is refused before any model is asked. */
+export async function planReview(request: ReviewRequest): Promise<Plan> {
+  const { cwd, startDir = cwd, env, target, signal, lookUp } = request;
+  const startedAt = Date.now();
+  const stop = stoppedBy(signal);
+  request.onProgress({ kind: 'step', text: 'Reading the change' });
+
+  const clone = request.clone === undefined ? await findClone(cwd, env, stop.signal) : request.clone;
+  const remote = target.kind === 'hosted' ? target.remote : undefined;
+  if (clone === null && remote === undefined) throw notARepository(cwd);
+  const repo = await openRepository({ clone, remote, env, signal: stop.signal });
+  const { range, notices } = await resolveTarget(repo, target);
+  const configFile = request.configFile === undefined ? undefined : resolve(startDir, request.configFile);
+  const settings = await loadSettings({ repo, baseTip: range.baseTip, head: range.head, configFile });
+  const { config } = settings;
+
+  const chosen = chooseLenses(settings, request.lenses);
+  const assigned = assignModels({
+    lenses: chosen.map(({ name }) => name),
+    flags: request.models,
+    knownLenses: [...settings.lenses.keys()],
+    configured: config.models,
+    env,
+    requireModel: request.requireModel,
+  });
+  const open = openModels({ env, cwd: startDir });
+  const withModel = async (lens: Lens): Promise<PlannedLens> => {
+    const spec = assigned.byLens.get(lens.name);
+    return { ...lens, model: spec ? await open(spec) : null };
+  };
+  const exclusions = {
+    ignored: matchGlobs(config.ignore),
+    generated: matchGlobs(config.generated.map(({ path }) => path)),
+  };
+  const [change, lenses] = await Promise.all([readChange(repo, range, exclusions), Promise.all(chosen.map(withModel))]);
+  return {
+    repo,
+    change,
+    config,
+    lenses,
+    complete: settings.fromBase && config.lenses.every((name) => assigned.byLens.has(name)),
+    notices: [...notices, ...settings.notices, ...(change.files.length > 0 ? assigned.notices : [])],
+    redactor: createRedactor({ ...env, REVIEW_SWARM_GITHUB_TOKEN: remote?.token }),
+    lookUp,
+    signal,
+    stop,
+    startedAt,
+    onProgress: (event) => request.onProgress(event),
+  };
+}
+
+export function notARepository(cwd: string): UserError {
+  return new UserError(
+    `${cwd} is not in a git repository. Run this inside one, or name one with -C DIR. ` +
+      'A pull request needs no clone: --pr URL, or --pr N --repo OWNER/NAME.',
+  );
+}
+
+function chooseLenses({ config, lenses }: Settings, named: readonly string[] = config.lenses): Lens[] {
+  if (named.length === 0) throw new UserError('No lens is named, and a gate that checks nothing cannot pass.');
+  const chosen = [...new Set(named)].map((name) => {
+    const lens = lenses.get(name);
+    if (!lens) throw new UserError(unknownName('lens', name, [...lenses.keys()]));
+    return lens;
+  });
+  return inReportOrder(chosen);
+}
+
+function stoppedBy(signal: AbortSignal): AbortController {
+  signal.throwIfAborted();
+  const stop = new AbortController();
+  // Every git process and request listens to it.
+  setMaxListeners(0, stop.signal);
+  signal.addEventListener('abort', () => stop.abort(signal.reason), { once: true });
+  return stop;
+}

@@ -1,0 +1,90 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { MODEL_SPEC_FORMS } from '../models/model-spec.js';
+import { formats } from '../report/formats.js';
+import { plainText } from '../report/sanitise.js';
+import { exitCodes } from '../review/verdict.js';
+import { Interrupted, UserError, messageOf } from '../system/errors.js';
+import { packagePath } from '../system/package-path.js';
+import { createRedactor } from '../system/redact.js';
+import type { Invocation } from './invocation.js';
+import { type LensFlags, lens } from './lens.js';
+
+const INTERRUPTED = 130;
+
+type Process = Omit<Invocation, 'cwd'>;
+type Runner = <Flags>(
+  command: (flags: Flags, invocation: Invocation) => Promise<number>,
+) => (flags: Flags & { C?: string }) => Promise<void>;
+
+/** Parses the arguments, runs the command, and turns whatever happens into an exit code. */
+export async function runCli(args: readonly string[], process: Process): Promise<number> {
+  let code: number = exitCodes.error;
+  const runner: Runner = (command) => async (flags) => {
+    code = await command(flags, { ...process, cwd: resolve(process.startDir, flags.C ?? '') });
+  };
+  try {
+    await program(process, runner).parseAsync(args, { from: 'user' });
+    return code;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : exitCodes.error;
+    const reason: unknown = process.signal.aborted ? process.signal.reason : error;
+    const message = await createRedactor(process.env).text(describe(reason, Boolean(process.env.REVIEW_SWARM_DEBUG)));
+    process.stderr.write(`review-swarm: ${plainText(message)}\n`);
+    return reason instanceof Interrupted ? INTERRUPTED : exitCodes.error;
+  }
+}
+
+function program({ stdout, stderr }: Process, runner: Runner): Command {
+  const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
+  const root = new Command('review-swarm')
+    .description('A pull-request gate whose evidence is checked by code.')
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError('Add --help to see what is accepted.')
+    .configureOutput({
+      writeOut: (text) => stdout.write(text),
+      writeErr: (text) => stderr.write(text),
+      outputError: (text, write) => write(`review-swarm: ${plainText(text.replace(/^error: /, ''))}`),
+    });
+
+  root
+    .command('lens')
+    .description('Review a pull request, a range of commits, or the work in progress.')
+    .addOption(new Option('--pr <N|URL>', 'a pull request').conflicts(['head', 'staged']))
+    .option('--repo <OWNER/NAME>', "the pull request's repository (default: origin)")
+    .option('--base <REF>', 'what to compare with (default: the default branch)', given)
+    .option('--head <REF>', 'the commit to review (default: this branch and its uncommitted work)', given)
+    .addOption(new Option('--staged', 'review only what is staged').conflicts('head'))
+    .option('-C <DIR>', 'the repository (default: here)', given)
+    .option('--lens <a,b>', "the lenses to run (default: the config's)", addNames)
+    .option('--model <[LENS=]SPEC>', `repeatable; one of ${MODEL_SPEC_FORMS.join(', ')}`, addOne)
+    .option('--config <FILE>', "a config to use in place of the base branch's", given)
+    .addOption(new Option('--format <FORMAT>', 'what to print').choices(Object.keys(formats)).default('text'))
+    .option('--out <DIR>', 'also write each transcript and report.json there', given)
+    .option('--post', 'post the comments, and the status review-swarm/local, on the pull request')
+    .addHelpText('after', '\nExit codes: 0 passed, 1 failed, 2 could not review, 130 interrupted.')
+    .action(runner<LensFlags>(lens));
+  return root;
+}
+
+/** An unset shell variable must not turn into the default. */
+function given(value: string): string {
+  if (value.trim() === '') throw new InvalidArgumentError('It is empty.');
+  return value;
+}
+
+function addOne(value: string, earlier: string[] = []): string[] {
+  return [...earlier, given(value)];
+}
+
+function addNames(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(',').flatMap((name) => name.trim() || [])];
+}
+
+function describe(error: unknown, debug: boolean): string {
+  if (debug && error instanceof Error && error.stack) return error.stack;
+  if (error instanceof UserError || error instanceof Interrupted) return error.message;
+  return `Unexpected failure: ${messageOf(error)}. Please report it, with what REVIEW_SWARM_DEBUG=1 prints.`;
+}

@@ -1,0 +1,85 @@
+import type { ChangedFile } from '../../git/change.js';
+import type { Side } from '../../probes/finding.js';
+import { fileHeading } from '../dossier/render-diff.js';
+import type { Sources } from '../sources.js';
+import { type Place, findQuote } from './find-quote.js';
+
+/** Where a quote was found. `line` is null in the author's text, and in a file's heading. */
+export interface Anchor {
+  path: string | null;
+  side: Side;
+  line: number | null;
+  endLine: number | null;
+}
+
+export interface Claim {
+  path: string | null;
+  line: number | null;
+  quote: string;
+}
+
+interface Candidate extends Place {
+  path: string;
+  side: Side;
+  /** Whether the change added or removed one of these lines. */
+  touched: boolean;
+}
+
+/** Finds a quote where it is said to be; failing that, in the one changed file that has it. Null if it is nowhere. */
+export async function anchorQuote(sources: Sources, claim: Claim): Promise<Anchor | null> {
+  for (const path of claim.path === null ? [] : spellingsOf(claim.path)) {
+    const anchor = await inFile(sources, path, claim);
+    if (anchor) return anchor;
+  }
+  const inText = findQuote((await sources.authorsText()).split('\n'), claim.quote).length > 0;
+  const authors: Anchor = { path: null, side: 'head', line: null, endLine: null };
+  if (inText && claim.path === null) return authors;
+
+  const elsewhere = (await sources.allChanged())
+    .flatMap((file) => candidatesIn(file, claim.quote))
+    .filter(({ touched }) => touched);
+  if (new Set(elsewhere.map(({ path }) => path)).size === 1) return best(elsewhere, claim.line);
+  return inText ? authors : null;
+}
+
+export function spellingsOf(path: string): string[] {
+  const bare = path.trim().replace(/^["`]|["`]$|:\d+(-\d+)?$/g, '');
+  return [...new Set([path, bare.replace(/^\.?\//, ''), bare.replace(/^[ab]\//, ''), bare.replaceAll('\\', '/')])];
+}
+
+async function inFile(sources: Sources, path: string, { quote, line }: Claim): Promise<Anchor | null> {
+  const changed = await sources.changed(path);
+  const found = changed && best(candidatesIn(changed, quote), line);
+  if (found) return found;
+  if (changed && findQuote([`## ${fileHeading(changed)}`], quote).length > 0) {
+    return { path: changed.path, side: changed.status === 'deleted' ? 'base' : 'head', line: null, endLine: null };
+  }
+  if (changed?.skipped === null) return null;
+  const lines = await sources.file(sources.change.head, path);
+  const places = typeof lines === 'string' ? [] : findQuote(lines, quote);
+  return best(
+    places.map((place) => ({ ...place, path, side: 'head', touched: false })),
+    line,
+  );
+}
+
+function candidatesIn({ path, before, after, hunks }: ChangedFile, quote: string): Candidate[] {
+  const overlaps = ({ line, endLine }: Place, start: number, count: number): boolean =>
+    count > 0 && line < start + count && endLine >= start;
+  const inHead = findQuote(after, quote).map((place): Candidate => {
+    const touched = hunks.some((hunk) => overlaps(place, hunk.newStart, hunk.newCount));
+    return { ...place, path, side: 'head', touched };
+  });
+  const removed = findQuote(before, quote)
+    .filter((place) => hunks.some((hunk) => overlaps(place, hunk.oldStart, hunk.oldCount)))
+    .map((place): Candidate => ({ ...place, path, side: 'base', touched: true }));
+  return [...inHead, ...removed];
+}
+
+/** Added lines, then removed ones, then the rest; among equals, the nearest to the line that was named. */
+function best(candidates: readonly Candidate[], near: number | null): Anchor | null {
+  const rank = ({ touched, side }: Candidate): number => (touched ? (side === 'head' ? 0 : 1) : 2);
+  const distance = ({ line }: Candidate): number => Math.abs(line - (near ?? 0));
+  const [first] = candidates.toSorted((a, b) => rank(a) - rank(b) || distance(a) - distance(b));
+  return first ? { path: first.path, side: first.side, line: first.line, endLine: first.endLine } : null;
+}

@@ -1,0 +1,110 @@
+export interface Place {
+  line: number;
+  endLine: number;
+}
+
+/** `+ 12 |`, `12:`, `L12│`, `src/a.ts:12 |` and the like, as the dossier, the tools or an editor show a line. */
+const NUMBER_PREFIX = /^[ \t]*(?:[+>-][ \t]*)?(?:[0-9a-f]{8}[ \t]+|[\w./-]+:)?L?\d+[ \t]*(?:[+-][ \t]*)?[|│:→\t]/gm;
+/** What a line starts with when prose is wrapped in a comment, a list or a quotation, or shown in a diff. */
+const LEADER = /^\s*(?:\/\/[/!]?|\/\*+|#+|\*+|--|;+|[>+-])(?=\s|$|\w)/;
+/** What a line ends with when a string is wrapped. */
+const JOINER = /(?<=["'`])\s*[+,]\s*$/;
+const ELLIPSIS = /^[ \t]*(?:\/\/|#)?[ \t]*(?:\.{3}|…)[ \t]*$|\s\[?(?:\.{3}|…)\]?(?:\s|$)|^(?:\.{3}|…)|(?:\.{3}|…)$/m;
+const ENTITIES: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '', '#39': '', '#x27': '' };
+/** How far apart, in characters, the parts of a quote with an ellipsis may be. */
+const LONGEST_GAP = 4000;
+
+/**
+ * Every place where `quote` stands in `lines`. White space, wrapping, quotation marks, escapes, line numbers and
+ * an ellipsis are forgiven. Names, numbers and operators have to be right.
+ */
+export function findQuote(lines: readonly string[], quote: string): Place[] {
+  const readings = readingsOf(quote);
+  for (const unwrap of [false, true]) {
+    const haystack = flatten(lines, unwrap);
+    for (const parts of readings) {
+      const needles = parts.map((part) => flatten(part.split('\n'), unwrap).text).filter(Boolean);
+      const places = isTelling(needles.join('')) ? search(haystack, needles) : [];
+      if (places.length > 0) return places;
+    }
+  }
+  return [];
+}
+
+/** Text without what `findQuote` forgives. */
+export function squeeze(text: string): string {
+  return text
+    .normalize('NFKC')
+    .replace(/[\s\p{C}␀␤\\"'`‘’“”]/gu, '')
+    .replace(/[‐-―−]/g, '-');
+}
+
+/** From the most literal to the most forgiving. A reading is the parts that have to follow one another. */
+function readingsOf(quote: string): string[][] {
+  const unfenced = quote.replace(/^\s*```[\w+-]*\n|\n```\s*$/g, '');
+  const unescaped = unfenced
+    .replace(/\\+[nr]/g, '\n')
+    .replace(/\\+t/g, ' ')
+    .replace(/\\u([0-9a-f]{4})/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)))
+    .replace(/&(lt|gt|amp|quot|#39|#x27);/g, (_, name: string) => ENTITIES[name] ?? '');
+  // An escape in the source, such as "\n", can also come back as the character that it stands for.
+  const escaped = unfenced.replaceAll('\n', '\\n').replaceAll('\t', '\\t');
+  const texts = [unfenced, unescaped].flatMap((text) => {
+    const bare = text.replace(NUMBER_PREFIX, '').replace(/^@@.*$/gm, '');
+    return [text, bare, bare.replace(/^[ \t]*[+-]/gm, ''), ...sidesOfDiff(text)];
+  });
+  const whole = [...new Set([...texts, escaped])];
+  const cut = whole.map((text) => text.split(ELLIPSIS)).filter((parts) => parts.length > 1);
+  return [...whole.map((text) => [text]), ...cut];
+}
+
+/** A quote that holds both removed and added lines stands in neither version, but each side of it does. */
+function sidesOfDiff(text: string): string[] {
+  if (!/^[ \t]*-/m.test(text) || !/^[ \t]*\+/m.test(text)) return [];
+  return [/^[ \t]*-.*$/gm, /^[ \t]*\+.*$/gm].map((other) =>
+    text
+      .replace(other, '')
+      .replace(NUMBER_PREFIX, '')
+      .replace(/^[ \t]*[+-]/gm, ''),
+  );
+}
+
+function isTelling(needle: string): boolean {
+  return needle.length >= (/[\p{L}\p{N}]/u.test(needle) ? 2 : 4);
+}
+
+interface Flat {
+  text: string;
+  /** Where each line ends in `text`. */
+  ends: number[];
+}
+
+function flatten(lines: readonly string[], unwrap: boolean): Flat {
+  const parts = lines.map((line) => squeeze(unwrap ? line.replace(LEADER, '').replace(JOINER, '') : line));
+  let size = 0;
+  return { text: parts.join(''), ends: parts.map((part) => (size += part.length)) };
+}
+
+function search({ text, ends }: Flat, [first = '', ...rest]: readonly string[]): Place[] {
+  const places: Place[] = [];
+  let line = 0;
+  for (let start = text.indexOf(first); start >= 0; start = text.indexOf(first, start + first.length)) {
+    const end = endOf(text, start + first.length, rest);
+    if (end === null) continue;
+    while ((ends[line] ?? Infinity) <= start) line++;
+    let last = line;
+    while ((ends[last] ?? Infinity) < end) last++;
+    places.push({ line: line + 1, endLine: last + 1 });
+  }
+  return places;
+}
+
+function endOf(text: string, from: number, parts: readonly string[]): number | null {
+  let end = from;
+  for (const part of parts) {
+    const gap = text.slice(end, end + LONGEST_GAP + part.length).indexOf(part);
+    if (gap < 0) return null;
+    end += gap + part.length;
+  }
+  return end;
+}

@@ -1,0 +1,31 @@
+import type { Config, Lens } from '../config/config.js';
+import type { Change } from '../git/change.js';
+import type { Repository } from '../git/open-repository.js';
+import type { Model } from '../models/model.js';
+import type { Redactor } from '../system/redact.js';
+import type { LookUpDiscussion } from './discussion.js';
+import type { Progress } from './report.js';
+
+export interface PlannedLens extends Lens {
+  /** Null for probes only. */
+  model: Model | null;
+}
+
+/** A review that is ready to run: all input has been read and checked, and no model has been asked. */
+export interface Plan {
+  repo: Repository;
+  change: Change;
+  config: Config;
+  lenses: PlannedLens[];
+  /** Whether these are all the lenses of the base's config. */
+  complete: boolean;
+  notices: string[];
+  redactor: Redactor;
+  lookUp: LookUpDiscussion | undefined;
+  /** The user's cancel. */
+  signal: AbortSignal;
+  /** Ends all work, git's included. A cancel aborts it too. */
+  stop: AbortController;
+  startedAt: number;
+  onProgress(event: Progress): void;
+}

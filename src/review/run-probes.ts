@@ -1,0 +1,40 @@
+import { allProbes } from '../probes/all-probes.js';
+import type { Finding } from '../probes/finding.js';
+import { messageOf } from '../system/errors.js';
+import { type Draft, finishFindings } from './finish-findings.js';
+import type { Plan } from './plan.js';
+import type { Sources } from './sources.js';
+
+export interface Probed {
+  rules: string[];
+  findings: Finding[];
+  notices: string[];
+  errors: string[];
+}
+
+/** Runs the probes of one lens that the config leaves on. One that fails does not stop the others. */
+export async function runProbes({ repo, change, config }: Plan, sources: Sources, lens: string): Promise<Probed> {
+  const active = allProbes.flatMap((probe) => {
+    const settings = probe.rule.startsWith(`${lens}/`) ? config.rules.get(probe.rule) : undefined;
+    return settings ? { probe, ...settings } : [];
+  });
+  const results = await Promise.all(
+    active.map(async ({ probe, severity, options }) => {
+      const { rule } = probe;
+      const notices: string[] = [];
+      try {
+        const hits = await probe.run({ change, repo, notice: (text) => notices.push(text) }, options);
+        const drafts = hits.map((hit): Draft => ({ ...hit, rule, severity: hit.excused ? 'note' : severity }));
+        return { findings: await finishFindings(sources, drafts), notices, errors: [] };
+      } catch (error) {
+        return { findings: [], notices, errors: [`${rule} could not be checked: ${messageOf(error)}`] };
+      }
+    }),
+  );
+  return {
+    rules: active.map(({ probe }) => probe.rule),
+    findings: results.flatMap(({ findings }) => findings),
+    notices: [...new Set(results.flatMap(({ notices }) => notices))],
+    errors: results.flatMap(({ errors }) => errors),
+  };
+}

@@ -1,0 +1,83 @@
+import pLimit from 'p-limit';
+import type { ChangedFile } from '../git/change.js';
+import { UserError } from '../system/errors.js';
+import { isSecretFile } from '../system/secrets/mask-secret-file.js';
+import { listSome, plural } from '../system/words.js';
+import type { Plan } from './plan.js';
+import { type LensResult, REPORT_VERSION, type Report, type ReportedChange, type ReportedFile } from './report.js';
+import { runLens } from './run-lens.js';
+import type { RunModel } from './run-model.js';
+import { Sources } from './sources.js';
+import { swarmVerdict, verdictLine } from './verdict.js';
+
+const LENSES_AT_ONCE = 8;
+/** A longer delay makes a timer fire at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Runs the lenses in parallel. It rejects only when the user cancels. */
+export async function runReview(plan: Plan): Promise<Report> {
+  const sources = new Sources(plan.repo, plan.change, plan.redactor, plan.lookUp);
+  const lenses = await withDeadline(plan, () => runLenses(plan, sources));
+  plan.signal.throwIfAborted();
+  return {
+    version: REPORT_VERSION,
+    verdict: swarmVerdict(lenses),
+    line: verdictLine(lenses),
+    change: await reportedChange(sources),
+    lenses,
+    complete: plan.complete,
+    notices: noticesOf(plan),
+    durationMs: Date.now() - plan.startedAt,
+  };
+}
+
+function runLenses(plan: Plan, sources: Sources): Promise<LensResult[]> {
+  let prepared: Promise<RunModel> | undefined;
+  // A review with no model never loads the tools and their schemas.
+  const ask: RunModel = async (...args) =>
+    (await (prepared ??= import('./run-model.js').then(({ prepareModels }) => prepareModels(plan, sources))))(...args);
+  return pLimit(LENSES_AT_ONCE).map(plan.lenses, async (lens) => {
+    const result = await runLens(plan, sources, lens, ask);
+    if (!plan.signal.aborted) plan.onProgress({ kind: 'lens-done', result });
+    return result;
+  });
+}
+
+async function withDeadline<Result>({ config, stop }: Plan, work: () => Promise<Result>): Promise<Result> {
+  const { minutes } = config.budget;
+  const reason = `The review's ${plural(minutes, 'minute')} ran out. Raise \`budget.minutes\` in the config.`;
+  const timer = setTimeout(() => stop.abort(new UserError(reason)), Math.min(minutes * 60_000, LONGEST_TIMER_MS));
+  try {
+    return await work();
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function reportedChange({ change, redactor, maskedPaths }: Sources): Promise<ReportedChange> {
+  const { base, head, pr, uncommitted, commits } = change;
+  const title = change.title || (commits.length === 1 && !uncommitted ? (commits[0]?.subject ?? '') : '');
+  const files = change.files.map((file) => reportedFile(file, maskedPaths.has(file.path) || isSecretFile(file.path)));
+  return { base, head, pr, title: await redactor.text(title), uncommitted, files };
+}
+
+function reportedFile({ path, oldPath, status, skipped, hunks, notes }: ChangedFile, masked: boolean): ReportedFile {
+  return {
+    path,
+    oldPath,
+    status,
+    skipped,
+    additions: hunks.reduce((sum, hunk) => sum + hunk.newCount, 0),
+    deletions: hunks.reduce((sum, hunk) => sum + hunk.oldCount, 0),
+    notes: masked && skipped === null ? [...notes, 'values that look secret are masked'] : notes,
+  };
+}
+
+function noticesOf({ change, repo, notices }: Plan): string[] {
+  const unavailable = [...repo.unavailable].sort();
+  return [
+    ...(change.files.length === 0 ? ['There was nothing to review: the head has no changes against the base.'] : []),
+    ...notices,
+    ...(unavailable.length > 0 ? [`Not in this clone, and so not read: ${listSome(unavailable)}.`] : []),
+  ];
+}

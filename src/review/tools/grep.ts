@@ -1,0 +1,49 @@
+import * as z from 'zod/mini';
+import { readTree } from '../../git/read-tree.js';
+import { searchTree } from '../../git/search-tree.js';
+import { matchGlobs } from '../../system/match-globs.js';
+import { isSecretFile } from '../../system/secrets/mask-secret-file.js';
+import { clip, shortSha } from '../../system/words.js';
+import { oneLine, shownPath } from '../dossier/layout.js';
+import { cleanPath, commitOf, defineTool, described, optionalText, refInput } from './define-tool.js';
+
+const MOST_LINES = 80;
+
+export const grep = defineTool({
+  name: 'grep',
+  description: 'Finds the lines that match a pattern, in all text files of any commit. A match cannot span lines.',
+  input: {
+    pattern: described(z.string(), 'An extended regular expression'),
+    path: optionalText('A file, folder or glob to search in'),
+    ref: refInput,
+    fixed: described(z.optional(z.boolean()), 'Take the pattern as plain text'),
+    ignoreCase: z.optional(z.boolean()),
+  },
+  async run({ pattern, ref, fixed, ignoreCase, ...input }, sources) {
+    const path = cleanPath(input.path);
+    const commit = await commitOf(sources, ref);
+    const isGlob = /[*?{]/.test(path) && !(await readTree(sources.repo, commit)).has(path);
+    const wanted = isGlob ? matchGlobs([path.includes('/') ? path : `**/${path}`]) : () => true;
+    // POSIX has no `\d`, and models write it all the time.
+    const patterns = [fixed ? pattern : pattern.replace(/(?<!\\)\\d/g, '[0-9]')];
+    const paths = isGlob || path === '' ? [] : [path];
+    const { matches, whole } = await searchTree(sources.repo, commit, { patterns, fixed, ignoreCase, paths });
+
+    const found = matches.filter((match) => wanted(match.path) && !isSecretFile(match.path));
+    const files = await sources.files(commit, [...new Set(found.map((match) => match.path))].slice(0, MOST_LINES));
+    const lines = new Set<string>();
+    for (const match of found) {
+      const file = files.get(match.path);
+      const line = typeof file === 'object' ? file[match.line - 1] : undefined;
+      // A match inside a masked value would give the secret away, one guess at a time.
+      if (!line?.includes(match.text.replace(/\r$/, '')) && !match.text.includes('\uFFFD')) continue;
+      lines.add(`${shownPath(match.path)}:${match.line} | ${clip(oneLine(line?.trim() ?? ''), 300)}`);
+    }
+    const cut = !whole || lines.size > MOST_LINES || found.some((match) => !files.has(match.path));
+    return [
+      `${lines.size === 0 ? 'No matches' : 'Matches'} at ${shortSha(commit)}${path ? ` in ${shownPath(path)}` : ''}.`,
+      ...[...lines].slice(0, MOST_LINES),
+      ...(cut ? ['[There may be more. Narrow the pattern or the path.]'] : []),
+    ];
+  },
+});

@@ -1,0 +1,42 @@
+import type { Commit } from '../../git/change.js';
+import { fetchVersions } from '../../git/fetch-versions.js';
+import { dayOf, readCommits } from '../../git/read-commits.js';
+import { isSecretFile } from '../../system/secrets/mask-secret-file.js';
+import { shortSha } from '../../system/words.js';
+import { oneLine } from '../dossier/layout.js';
+import { cleanPath, commitOf, defineTool, optionalText } from './define-tool.js';
+
+const MOST_COMMITS = 40;
+
+export const log = defineTool({
+  name: 'log',
+  description: `Lists up to ${MOST_COMMITS} commits, newest first. \`show\` gives a commit's whole message and diff.`,
+  input: {
+    path: optionalText('Only commits that touch this file or folder'),
+    ref: optionalText('Where to start: a commit id, "head" or "#N". By default, the tip of the base branch'),
+    message: optionalText('Only commits whose message matches this extended regular expression, in any case'),
+    code: optionalText('Only commits that add or remove this exact text. Needs `path`'),
+  },
+  async run({ ref, message, code, ...input }, sources) {
+    const { repo, change } = sources;
+    const path = cleanPath(input.path);
+    const start = ref === undefined ? change.baseTip : await commitOf(sources, ref);
+    if (code !== undefined) {
+      if (path === '' || isSecretFile(path)) throw new Error('`code` needs the `path` of a file that is not secret.');
+      await fetchVersions(repo, start, [path]);
+    }
+    const filters = [
+      ...(message === undefined ? [] : ['-i', '-E', `--grep=${message}`]),
+      ...(code === undefined ? [] : ['--no-renames', `-S${code}`]),
+    ];
+    const commits = await readCommits(repo, [`-n${MOST_COMMITS}`, ...filters, start], path === '' ? [] : [path]);
+    return [
+      ...(commits.length === 0 ? ['No commit matches.'] : commits.map(commitLine)),
+      ...(repo.historyGap === null ? [] : ['[Older commits are missing from this clone.]']),
+    ];
+  },
+});
+
+export function commitLine(commit: Commit): string {
+  return `${shortSha(commit.sha)} ${dayOf(commit)} ${oneLine(commit.subject)}`;
+}

@@ -1,0 +1,23 @@
+import * as z from 'zod/mini';
+import { plural, shortSha } from '../../system/words.js';
+import { numbered, shownPath } from '../dossier/layout.js';
+import { cleanPath, commitOf, defineTool, linesOf, optionalLine, refInput } from './define-tool.js';
+
+const MOST_LINES = 400;
+
+export const read = defineTool({
+  name: 'read',
+  description: `Reads up to ${MOST_LINES} numbered lines of a file, at any commit.`,
+  input: { path: z.string(), ref: refInput, start: optionalLine('The first line'), end: optionalLine('The last line') },
+  async run({ ref, start, end, ...input }, sources) {
+    const path = cleanPath(input.path);
+    const commit = await commitOf(sources, ref);
+    const lines = linesOf(await sources.file(commit, path), path);
+    const first = Math.floor(start || 1);
+    const last = Math.min(end || Infinity, first + MOST_LINES - 1);
+    return [
+      `${shownPath(path)} at ${shortSha(commit)} has ${plural(lines.length, 'line')}.`,
+      ...lines.slice(first - 1, last).map((line, i) => numbered(first + i, line)),
+    ];
+  },
+});
