@@ -24,8 +24,8 @@ test.each([
   expect(extract(text)).toEqual([{ findings: [1] }]);
 });
 
-test('finds every answer, in order', () => {
-  expect(extract(`${EMPTY} or rather ${ANSWER}`)).toEqual([{ findings: [] }, { findings: [1] }]);
+test.each([' or rather ', ',\n', ' or "better": '])('finds every answer, in order, across %j', (between) => {
+  expect(extract(EMPTY + between + ANSWER)).toEqual([{ findings: [] }, { findings: [1] }]);
 });
 
 test('keeps what strings hold', () => {
@@ -42,6 +42,7 @@ test.each([
   ['an object with single quotes', `{'example': ${EMPTY}}`],
   ['an object with a comment', `{ // mine\n"example": ${EMPTY}}`],
   ['an object that a stray quote closes early', `{"summary": "a "}" b", "example": ${EMPTY}}`],
+  ['a list after a stray quote', `{"summary": "a "} b", "examples": [${EMPTY}, ${EMPTY}]}`],
   ['unfinished thinking', `<think>Perhaps ${EMPTY}`],
 ])('takes nothing from inside %s', (_, text) => {
   expect(extract(text)).toEqual([]);

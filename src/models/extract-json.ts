@@ -5,6 +5,7 @@ const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
 /** Outside a string, these show that the object was abandoned and the reply has moved on. */
 const ABANDONED = /\n[ \t]{0,8}```|<\/think/y;
 const VALUE_FOLLOWS = /(?:["']\s*:|[[,])\s*$/;
+const NEXT_KEY = /,\s*"[\w$-]+"\s*:[\s[]*$/;
 
 /**
  * The top-level JSON objects in a model's reply that `fits` accepts, in order. Drafts in the model's thinking are
@@ -14,6 +15,7 @@ export function extractJson(text: string, fits: (value: unknown) => boolean): un
   const marks = new RegExp(`${OBJECT_START}|(?<!\`)</?think(?:ing)?>`, 'g');
   const found: unknown[] = [];
   let beforeThought = 0;
+  let sawObject = false;
   let sawBroken = false;
   marks.lastIndex = endOfLeadingThought(text);
   for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
@@ -25,10 +27,12 @@ export function extractJson(text: string, fits: (value: unknown) => boolean): un
     }
     const { end, json } = scanObject(text, mark.index);
     const value = json === undefined ? undefined : parse(json);
-    // A stray quote can make a broken object seem to close early, leaving its members to look top-level.
-    const isMember = sawBroken && VALUE_FOLLOWS.test(text.slice(Math.max(0, mark.index - 80), mark.index));
-    if (value === undefined) sawBroken = true;
-    else if (!isMember && fits(value)) found.push(value);
+    // A stray quote can make an object seem to close early, even as valid JSON, leaving its members to look top-level.
+    const before = text.slice(Math.max(0, mark.index - 80), mark.index);
+    const isMember: boolean = sawBroken ? VALUE_FOLLOWS.test(before) : sawObject && NEXT_KEY.test(before);
+    if (value === undefined || isMember) sawBroken = true;
+    else if (fits(value)) found.push(value);
+    sawObject = true;
     marks.lastIndex = end;
   }
   return found;
