@@ -1,14 +1,14 @@
-import { z } from 'zod';
+import * as z from 'zod/mini';
 
 const MAX_COMMENT_LENGTH = 65_536;
 
 const stateSchema = z.object({
   /** The commit that the comment is about. */
-  head: z.string().default(''),
+  head: z._default(z.string(), ''),
   /** Written by `--post`. The gate and a laptop never edit each other's comments, even under one account. */
-  local: z.boolean().default(false),
+  local: z._default(z.boolean(), false),
   /** Written by a run of some lenses only. */
-  partial: z.boolean().default(false),
+  partial: z._default(z.boolean(), false),
 });
 
 export type CommentState = z.infer<typeof stateSchema>;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { messageOf } from '../system/errors.js';
 
 /** A request that did not succeed, as plain data. */
@@ -11,7 +11,7 @@ export interface Failure {
 
 const requestError = z.object({
   status: z.number(),
-  response: z.object({ headers: z.record(z.string(), z.unknown()) }).optional(),
+  response: z.optional(z.object({ headers: z.record(z.string(), z.unknown()) })),
 });
 const graphqlError = z.object({
   name: z.literal('GraphqlResponseError'),

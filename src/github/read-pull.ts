@@ -1,16 +1,16 @@
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import type { HostedTarget } from '../git/target.js';
 import { UserError } from '../system/errors.js';
 import { fullName } from './address.js';
 import type { GitHub } from './connect.js';
 import { SET_A_TOKEN, hasStatus } from './explain-failure.js';
 
-export const commitId = z.string().regex(/^(?:[\da-f]{40}|[\da-f]{64})$/);
+export const commitId = z.string().check(z.regex(/^(?:[\da-f]{40}|[\da-f]{64})$/));
 
 const pullSchema = z.object({
   state: z.string(),
   title: z.string(),
-  body: z.string().nullish(),
+  body: z.nullish(z.string()),
   head: z.object({ sha: commitId }),
   base: z.object({ ref: z.string(), sha: commitId, repo: z.object({ clone_url: z.string() }) }),
 });

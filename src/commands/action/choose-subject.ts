@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import type { HostedTarget } from '../../git/target.js';
 import { checkHost, fullName, parsePullArgument } from '../../github/address.js';
 import { commitId } from '../../github/read-pull.js';
@@ -14,7 +14,9 @@ export type Subject =
 type PullCopy = z.infer<typeof pullEvent>['pull_request'];
 
 const pullEvent = z.object({ pull_request: z.looseObject({ number: z.int(), head: z.object({ sha: commitId }) }) });
-const dispatchEvent = z.object({ inputs: z.object({ pr: z.union([z.string().trim().min(1), z.number()]) }) });
+const dispatchEvent = z.object({
+  inputs: z.object({ pr: z.union([z.string().check(z.trim(), z.minLength(1)), z.number()]) }),
+});
 const groupEvent = z.object({
   repository: z.object({ clone_url: z.string() }),
   merge_group: z.object({ head_sha: commitId, head_ref: z.string(), base_sha: commitId, base_ref: z.string() }),
@@ -75,7 +77,7 @@ function ofNamedPull(event: WorkflowEvent, text: string, env: Environment): Subj
   return { kind: 'pull', number, copy: copy?.number === number ? copy : null };
 }
 
-function parsePayload<Payload>(schema: z.ZodType<Payload>, event: WorkflowEvent): Payload {
+function parsePayload<Payload>(schema: z.ZodMiniType<Payload>, event: WorkflowEvent): Payload {
   const { data, error } = schema.safeParse(event.payload);
   if (!error) return data;
   const fields = error.issues.map((issue) => issue.path.join('.')).join(', ');
