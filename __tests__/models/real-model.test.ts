@@ -1,3 +1,4 @@
+// oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
 import { expect, test } from '@jest/globals';
 import { createRepo } from '../support/repo.js';
 import { lens } from '../support/run-bundle.js';

@@ -21,7 +21,7 @@ test('one limiter covers every provider', async () => {
   let [active, most] = [0, 0];
   const server = await serve(async () => {
     most = Math.max(most, ++active);
-    if (active === CONCURRENT_REQUESTS) setTimeout(full.release, 100);
+    if (active === CONCURRENT_REQUESTS) setTimeout(() => full.release(), 100);
     await full.opened;
     active--;
     return { text: 'ok' };
