@@ -1,17 +1,22 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fetchCommits } from './fetch.js';
+import { fetchCommits, keptRef } from './fetch.js';
+import type { Clone } from './find-clone.js';
+import { findBranches } from './find-pull.js';
 import { GitError } from './git.js';
 import type { Repository } from './open-repository.js';
 
-/** Fetches the commits that a shallow clone lacks. If that fails, the review goes on and `historyGap` says why. */
+/** Fetches the history that a shallow or treeless clone lacks. If that fails, the review goes on and `historyGap` says why. */
 export async function completeHistory(repo: Repository): Promise<void> {
+  if (repo.clone?.treeless) await fetchTrees(repo, repo.clone);
   if (!repo.clone?.shallow) return;
   const shallowFile = join(repo.clone.commonDir, 'shallow');
   const edges = await repo.git.text(['cat-file', '--batch'], { input: await readFile(shallowFile) });
   const headers = edges.matchAll(/^\w+ commit \d+\ntree \w+\n((?:parent \w+\n)+)/gm);
   const parents = new Set([...headers].flatMap(([, lines = '']) => lines.match(/[0-9a-f]{40,64}/g) ?? []));
   if (parents.size === 0) return;
+  const kept = await repo.git.text(['cat-file', '--batch-check'], { input: [...parents].map(keptRef).join('\n') });
+  if (!kept.includes(' missing')) return;
   try {
     await fetchCommits(repo, [...parents]);
   } catch (error) {
@@ -21,4 +26,17 @@ export async function completeHistory(repo: Repository): Promise<void> {
       `The clone is shallow, and its history could not be fetched (${error.detail}). ` +
       'Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`.';
   }
+}
+
+async function fetchTrees(repo: Repository, clone: Clone): Promise<void> {
+  await findBranches(repo);
+  const head = await clone.git.commit('HEAD');
+  // CI checks out commits that are on no branch. One that was never pushed has its trees here already.
+  await fetchCommits(repo, head ? [head] : ['HEAD']).catch((error: unknown) => {
+    if (!(error instanceof GitError)) throw error;
+    if (error.detail.includes('not our ref')) return;
+    repo.historyGap =
+      `The clone was made without old folders, and they could not be fetched (${error.detail}). ` +
+      'Clone with `--filter=blob:none`, or with no filter.';
+  });
 }

@@ -1,10 +1,10 @@
 import { type DecodedText, decodeText, splitLines } from '../system/decode-text.js';
 import { shortSha } from '../system/words.js';
 import { type ChangedFile, basePath } from './change.js';
-import { isSourcePath } from './file-kinds.js';
+import { isCodePath, isTextPath } from './file-kinds.js';
 import type { ChangeEntry } from './list-changes.js';
 import type { Blob } from './read-blobs.js';
-import { SUBMODULE, SYMLINK } from './read-tree.js';
+import { EXECUTABLE, SUBMODULE, SYMLINK } from './read-tree.js';
 
 /** Reasons for skipping a file that should have been read. They keep a review from passing. */
 const UNREAD = new Set(['too large', 'unreadable', 'missing']);
@@ -21,9 +21,10 @@ export function skippedFile(entry: ChangeEntry, reason: string): ChangedFile {
 export function describeFile(entry: ChangeEntry, oldBlob: Blob | undefined, newBlob: Blob | undefined): ChangedFile {
   if ((entry.newMode ?? entry.oldMode) === SUBMODULE) return skippedFile(entry, 'submodule');
   if (oldBlob === 'missing' || newBlob === 'missing') return skippedFile(entry, 'missing');
-  const before = Buffer.isBuffer(oldBlob) ? decodeText(oldBlob, isSourcePath(basePath(entry))) : null;
-  const isCode = entry.status !== 'deleted' && isSourcePath(entry.path);
-  const after = Buffer.isBuffer(newBlob) ? decodeText(newBlob, isCode || before !== null) : null;
+  const before = Buffer.isBuffer(oldBlob) ? decodeText(oldBlob, isTextPath(basePath(entry))) : null;
+  const isCode = entry.status !== 'deleted' && (isCodePath(entry.path) || before?.text.startsWith('#!'));
+  const expectText = before !== null || isTextPath(entry.path) || entry.newMode === EXECUTABLE;
+  const after = Buffer.isBuffer(newBlob) ? decodeText(newBlob, expectText) : null;
 
   const latest = newBlob ?? oldBlob;
   if (latest === 'too large') return skippedFile(entry, isCode ? 'too large' : 'large data');
@@ -38,6 +39,9 @@ function linesOf(decoded: DecodedText | null): string[] {
 }
 
 function modeNotes({ oldMode, newMode, oldOid, newOid }: ChangeEntry): string[] {
+  if (oldMode && newMode && (oldMode === SUBMODULE) !== (newMode === SUBMODULE)) {
+    return [oldMode === SUBMODULE ? 'was a submodule' : 'a submodule replaces the file'];
+  }
   if (oldMode === SUBMODULE || newMode === SUBMODULE) {
     const [from, to] = [oldOid, newOid].map((oid) => (oid ? shortSha(oid) : 'nothing'));
     return [`submodule pointer ${from} → ${to}`];

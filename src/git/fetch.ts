@@ -12,7 +12,7 @@ const ATTEMPTS = 4;
 
 /** Fetches refs or commit ids with all their history, and returns their commits in order. */
 export async function fetchCommits(repo: Repository, wanted: readonly string[]): Promise<string[]> {
-  const kept = wanted.map((name) => `refs/fetched/${name.replace(/^refs\//, '')}/tip`);
+  const kept = wanted.map(keptRef);
   const input = wanted.map((name, i) => `+${name}:${kept[i]}\n`).join('');
   for (let attempt = 1; ; attempt++) {
     try {
@@ -20,14 +20,20 @@ export async function fetchCommits(repo: Repository, wanted: readonly string[]):
       return (await repo.git.text(['rev-parse', ...kept.map((ref) => `${ref}^{commit}`)])).split('\n');
     } catch (error) {
       if (!(error instanceof GitError) || attempt === ATTEMPTS) throw error;
-      // Another review is fetching the same ref, or the connection broke.
-      if (/lock|unable to update|early EOF|RPC failed|reset by peer|error: 5\d\d/.test(error.detail)) {
-        await setTimeout(attempt * 200 * (1 + Math.random()));
-      } else if (/bad object|necessary objects|Could not read [0-9a-f]{40}/.test(error.detail))
-        await forgetFetches(repo);
+      const locked = /cannot lock|\.lock'|unable to update/.test(error.detail);
+      const pruned = /bad object|necessary objects|Could not read [0-9a-f]{40}|unknown revision/.test(error.detail);
+      const broken = /early EOF|RPC failed|reset by peer|error: 5\d\d/.test(error.detail);
+      // A lock is another review's, for a moment. One that stays was left by a review that was killed.
+      if (pruned || (locked && attempt === ATTEMPTS - 1)) await forgetFetches(repo);
+      else if (locked || broken) await setTimeout(attempt * 200 * (1 + Math.random()));
       else throw error;
     }
   }
+}
+
+/** Where the store keeps what was fetched under this name. */
+export function keptRef(name: string): string {
+  return `refs/fetched/${name.replace(/^refs\//, '')}/tip`;
 }
 
 /** In a repository that lacks old files, fetches those of `oids` that are absent, in one request. */
@@ -43,10 +49,12 @@ export async function fetchBlobs(repo: Repository, oids: Iterable<string>): Prom
     .run([...FETCH, WITHOUT_FILES, '--stdin', REMOTE], { input: `${absent.join('\n')}\n`, allow: [1, 128] });
 }
 
-/** Which of these refs the remote has. */
+/** Which of these refs the remote has. A name that ends in `/*` stands for all the refs under it. */
 export async function listRemoteRefs(repo: Repository, names: readonly string[]): Promise<string[]> {
-  const listed = (await remoteOf(repo).text(['ls-remote', REMOTE, ...names])).split(/\s+/);
-  return names.filter((name) => listed.includes(name));
+  const listed = (await remoteOf(repo).text(['ls-remote', REMOTE, ...names])).split(/[\t\n]/);
+  return names.flatMap((name) =>
+    listed.filter((ref) => (name.endsWith('/*') ? ref.startsWith(name.slice(0, -1)) : ref === name)),
+  );
 }
 
 /** The remote's address without any password in it. */
@@ -77,6 +85,6 @@ function remoteOf({ network, remote, partial }: Repository): Git {
 
 /** The clone has pruned objects that earlier fetches built on. Without their refs, git fetches them afresh. */
 async function forgetFetches({ storeDir }: Repository): Promise<void> {
-  await rm(join(storeDir, 'refs', 'fetched'), { recursive: true, force: true });
+  await rm(join(storeDir, 'refs', 'fetched'), { recursive: true, force: true, maxRetries: 3 });
   await mkdir(join(storeDir, 'refs'), { recursive: true });
 }

@@ -1,5 +1,8 @@
 const SOURCE =
   /\.([cm]?[jt]sx?|py[iw]?|go|rs|java|kts?|scala|groovy|c|h|cc|cpp|cxx|hh|hpp|cuh?|mm?|cs|fs|swift|rb|php|p[lm]|lua|r|dart|exs?|erl|hs|ml|clj|zig|(ba|z|k)?sh|ps1|bat|cmd|sql|vue|svelte|tf)$/i;
+const BUILD_FILE =
+  /(^|\/)((GNU)?makefile|(Docker|Container|Jenkins|Rake|Gem|Just)file|CMakeLists\.txt|package\.json|action\.ya?ml)$|\.(mk|cmake|gradle|bzl)$|^\.github\/workflows\//i;
+const TEXT = /\.(ya?ml|json[c5]?|toml|ini|cfg|conf|properties|xml|svg|html?|s?css|mdx?|rst|txt)$/i;
 const LOCK_FILE =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|packages\.lock\.json|gradle\.lockfile|Package\.resolved|(yarn|bun|deno|Cargo|poetry|uv|pdm|Pipfile|Gemfile|composer|flake|mix|pubspec|Podfile)\.lock)$/;
 const TEST =
@@ -10,6 +13,16 @@ const GENERATED_HEADER =
 /** Whether a file's name says that it is program code. */
 export function isSourcePath(path: string): boolean {
   return SOURCE.test(path);
+}
+
+/** Source, and the files that a build or CI runs. A review that cannot read one of these does not pass. */
+export function isCodePath(path: string): boolean {
+  return SOURCE.test(path) || BUILD_FILE.test(path);
+}
+
+/** Whether a file's name says that it is text, whatever bytes it holds. */
+export function isTextPath(path: string): boolean {
+  return isCodePath(path) || TEXT.test(path);
 }
 
 export function isLockFile(path: string): boolean {

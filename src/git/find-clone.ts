@@ -16,6 +16,8 @@ export interface Clone {
   shallow: boolean;
   /** Whether it was cloned with a filter, and so may lack the content of files. */
   partial: boolean;
+  /** Whether that filter left out folders too, as `tree:0` does. */
+  treeless: boolean;
   /** `origin`, else the first remote. */
   origin: { name: string; url: string } | null;
   /** The repository's own settings, in order. */
@@ -53,6 +55,7 @@ export async function findClone(cwd: string, env: Environment, signal: AbortSign
     objectFormat,
     shallow: shallow === 'true',
     partial: settings.some(([key]) => /^(remote\..*\.promisor|extensions\.partialclone)$/.test(key)),
+    treeless: settings.some(([key, value]) => key.endsWith('.partialclonefilter') && value.includes('tree:')),
     origin: originOf(settings),
     settings,
   };

@@ -1,5 +1,6 @@
 import type { ChangedFile, FileStatus } from './change.js';
 import { fetchBlobs } from './fetch.js';
+import { GitError } from './git.js';
 import type { Repository } from './open-repository.js';
 import { SUBMODULE } from './read-tree.js';
 
@@ -26,7 +27,11 @@ export async function listChanges(
     );
   // Telling a rename needs the content of both files.
   if (repo.partial) await fetchBlobs(repo, (await list(['--no-renames'])).flatMap(blobsOf));
-  return list(FIND_RENAMES);
+  return list(FIND_RENAMES).catch((error: unknown) => {
+    if (!(error instanceof GitError)) throw error;
+    // Some content is missing. Unchanged files can still be paired by their ids.
+    return list(['--find-renames=100%']);
+  });
 }
 
 /** Reads the NUL-separated fields of `--raw -z` output. */

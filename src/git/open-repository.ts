@@ -50,8 +50,8 @@ const TRANSPORT = /^(http|credential|url|protocol|ssh)\.|^core\.(sshcommand|gitp
 
 export async function openRepository({ clone, env, signal, ...options }: OpenOptions): Promise<Repository> {
   const remote = options.remote ?? (clone?.origin ? { url: clone.origin.url } : null);
-  // A shallow clone's commits lack their parents, so a fetch must not offer them as a starting point.
-  const borrows = clone !== null && !clone.shallow;
+  // A shallow clone's commits lack their parents, and a treeless one's their trees, so a fetch must not build on them.
+  const borrows = clone !== null && !clone.shallow && !clone.treeless;
   const store = borrows ? 'borrowing.git' : 'standalone.git';
   const dir = await createStore(folders(clone, remote, env), store, clone?.objectFormat ?? 'sha1');
   const storeDir = join(dir, store);

@@ -1,5 +1,5 @@
 import type { PathTest } from '../system/match-globs.js';
-import { type Change, basePath } from './change.js';
+import { type Change, type ChangedFile, basePath } from './change.js';
 import { skippedFile } from './describe-file.js';
 import { hasGeneratedHeader, isLockFile } from './file-kinds.js';
 import { markedGenerated } from './marked-generated.js';
@@ -22,14 +22,19 @@ export async function readChange(repo: Repository, range: Range, exclusions: Exc
   const skip = (entries: readonly ChangeEntry[]): Promise<Map<string, string>> =>
     reasonsToSkip(repo, range.baseTip, entries, exclusions);
   const [commits, files] = await Promise.all([
-    readCommits(repo, ['--reverse', `${range.base}..${range.head}${range.uncommitted ? '^' : ''}`]),
+    readCommits(repo, ['--reverse', `^${range.base}`, `${range.head}${range.uncommitted ? '^@' : ''}`]),
     readDiff(repo, range.base, range.head, { skip }),
   ]);
   return {
     ...range,
     commits,
-    files: files.map((file) => (hasGeneratedHeader(file.before) ? skippedFile(file, 'generated') : file)),
+    files: files.map((file) => (staysGenerated(file) ? skippedFile(file, 'generated') : file)),
   };
+}
+
+/** The header counts for the path that had it, and only while the file keeps it. */
+function staysGenerated({ status, before, after }: ChangedFile): boolean {
+  return hasGeneratedHeader(before) && (status === 'deleted' || (status === 'modified' && hasGeneratedHeader(after)));
 }
 
 async function reasonsToSkip(

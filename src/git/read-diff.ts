@@ -1,5 +1,6 @@
 import type { ChangedFile, Hunk } from './change.js';
 import { describeFile, skippedFile } from './describe-file.js';
+import { fitHunks } from './fit-hunks.js';
 import { GitError } from './git.js';
 import { type ChangeEntry, blobsOf, listChanges } from './list-changes.js';
 import type { Repository } from './open-repository.js';
@@ -38,7 +39,8 @@ export async function readDiff(
     const file = reason
       ? skippedFile(entry, reason)
       : describeFile(entry, blobs.get(entry.oldOid ?? ''), blobs.get(entry.newOid ?? ''));
-    const found = evidentHunks(file) ?? hunks.get(`${file.oldOid}..${file.newOid}`);
+    const stored = hunks.get(`${file.oldOid}..${file.newOid}`) ?? [];
+    const found = evidentHunks(file) ?? fitHunks(stored, file.before, file.after);
     files.push({ ...file, hunks: found ?? (await diffLines(repo, file.before, file.after)) });
   }
   return files;

@@ -3,7 +3,7 @@ import { FIND_RENAMES } from './list-changes.js';
 import type { Repository } from './open-repository.js';
 import { MAX_FILE_BYTES } from './read-blobs.js';
 
-const PATCH = ['--patch', '--unified=0', '--full-index', '--histogram', '--ignore-cr-at-eol'];
+const PATCH = ['--patch', '--unified=0', '--full-index', '--histogram'];
 /** Enough for any header that is read. */
 const LINE_BYTES = 200;
 
@@ -18,7 +18,8 @@ export async function readHunks(
   paths: readonly string[] = [],
 ): Promise<Map<string, Hunk[]>> {
   const found = new Map<string, Hunk[]>();
-  const args = ['diff-tree', '-r', ...PATCH, ...FIND_RENAMES, '--diff-filter=MR', from, to, '--', ...paths];
+  const options = [...PATCH, ...FIND_RENAMES, '--ignore-cr-at-eol', '--diff-filter=MR'];
+  const args = ['diff-tree', '-r', ...options, from, to, '--', ...paths];
   await repo.git.configured([['core.bigFileThreshold', String(MAX_FILE_BYTES)]]).run(args, { onData: reader(found) });
   return found;
 }

@@ -1,5 +1,5 @@
 import { decodeText, splitLines } from '../system/decode-text.js';
-import { isSourcePath } from './file-kinds.js';
+import { isTextPath } from './file-kinds.js';
 import type { Repository } from './open-repository.js';
 import { readBlobs } from './read-blobs.js';
 
@@ -48,7 +48,7 @@ export async function readFiles(
     const blob = blobs.get(entry.oid) ?? 'submodule';
     if (blob === 'missing') repo.unavailable.add(path);
     if (typeof blob === 'string') return blob;
-    const decoded = decodeText(blob, isSourcePath(path));
+    const decoded = decodeText(blob, isTextPath(path) || entry.mode === EXECUTABLE);
     return decoded ? splitLines(decoded.text) : 'binary';
   };
   return new Map(paths.map((path) => [path, textOf(path)]));

@@ -2,8 +2,9 @@ import { UserError } from '../system/errors.js';
 import { shortSha } from '../system/words.js';
 import { completeHistory } from './complete-history.js';
 import { fetchCommits, remoteLabel } from './fetch.js';
-import { findPullRefs, inferPullBase, noSuchPull } from './find-pull.js';
+import { type PullRefs, findBranches, findPullRefs, noSuchPull } from './find-pull.js';
 import { GitError } from './git.js';
+import { type InferredBase, inferPullBase } from './infer-pull-base.js';
 import type { Repository } from './open-repository.js';
 import type { Range } from './read-change.js';
 import { defaultBase, resolveRevision } from './resolve-revision.js';
@@ -53,16 +54,15 @@ async function pullRefEnds(repo: Repository, { pr, base }: PullRefTarget): Promi
   const refs = await findPullRefs(repo, pr);
   if (refs === null) throw noSuchPull(repo, pr);
   const unread = `The description of pull request #${pr} was not read: the repository's remote is not on GitHub.`;
-  if (base !== undefined)
-    return { pr, head: refs.head, baseTip: await resolveRevision(repo, base, '--base'), notices: [unread] };
-  const { baseTip, notice } = await inferPullBase(repo, pr, refs, await remoteDefault(repo));
-  return { pr, head: refs.head, baseTip, notices: notice ? [unread, notice] : [unread] };
+  const { baseTip, notice }: InferredBase =
+    base === undefined ? await inferredBase(repo, pr, refs) : { baseTip: await resolveRevision(repo, base, '--base') };
+  return { pr, head: refs.head, baseTip, notices: [unread, refs.notice, notice].filter((each) => each !== undefined) };
 }
 
-/** Fetched afresh, since the pull request may be newer than the clone. */
-async function remoteDefault(repo: Repository): Promise<string> {
-  const [fetched] = repo.remote ? await fetchCommits(repo, ['HEAD']).catch(unlessGit([])) : [];
-  return fetched ?? defaultBase(repo);
+async function inferredBase(repo: Repository, pr: number, refs: PullRefs): Promise<InferredBase> {
+  const branches = await findBranches(repo);
+  const main = branches.get('HEAD') ?? (await defaultBase(repo));
+  return inferPullBase(repo, pr, refs, main, branches);
 }
 
 async function hostedEnds(repo: Repository, target: HostedTarget): Promise<Ends> {

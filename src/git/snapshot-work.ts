@@ -1,6 +1,6 @@
-import { copyFile, stat, utimes } from 'node:fs/promises';
+import { copyFile, readFile, stat, utimes } from 'node:fs/promises';
 import { devNull } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { UserError } from '../system/errors.js';
 import type { Clone } from './find-clone.js';
 import { type Git, GitError } from './git.js';
@@ -23,6 +23,7 @@ export function snapshotWork(repo: Repository, clone: Clone, head: string, stage
         GIT_ALTERNATE_OBJECT_DIRECTORIES: repo.git.env.GIT_ALTERNATE_OBJECT_DIRECTORIES,
       })
       .configured([
+        ['advice.updateSparsePath', 'true'],
         ['core.fsmonitor', 'false'],
         ['core.splitIndex', 'false'],
         ['core.safecrlf', 'false'],
@@ -36,9 +37,12 @@ export function snapshotWork(repo: Repository, clone: Clone, head: string, stage
       [`GIT_AUTHOR_${field}`, value],
       [`GIT_COMMITTER_${field}`, value],
     ]);
+    // Half-way through a merge, what the other side brings is not this branch's work.
+    const merging = await readFile(join(dirname(clone.indexFile), 'MERGE_HEAD'), 'utf8').catch(() => '');
+    const parents = [head, ...(merging.match(/\w+/g) ?? [])].flatMap((parent) => ['-p', parent]);
     return repo.git
       .with(Object.fromEntries(identity))
-      .text(['commit-tree', '-p', head, '-m', 'Uncommitted work', tree]);
+      .text(['commit-tree', ...parents, '-m', 'Uncommitted work', tree]);
   });
 }
 
@@ -53,8 +57,10 @@ async function copyIndex(git: Git, from: string, to: string, head: string): Prom
   await utimes(to, original.atime, original.mtime);
 }
 
-async function addAll(git: Git): Promise<void> {
-  const { stderr } = await git.run(['add', '--all', '--ignore-errors'], { allow: [1] });
+async function addAll(git: Git, flags: string[] = []): Promise<void> {
+  const { stderr } = await git.run(['add', '--all', '--ignore-errors', ...flags], { allow: [1] });
+  // Git passes over new files outside a sparse checkout. Versions that lack the option do not suggest it.
+  if (flags.length === 0 && stderr.includes('--sparse')) return addAll(git, ['--sparse']);
   // A nested repository with no commit has nothing to review. Any other file that git cannot add would be missed.
   const problem = stderr
     .split('\n')

@@ -6,6 +6,8 @@ export interface DecodedText {
 }
 
 const SAMPLE_BYTES = 8000;
+/** Code in one-byte characters, which a false byte order mark would turn into noise. UTF-16 has no such run. */
+const NARROW_TEXT = /[a-z][\n a-z./|()=;-]{13}/;
 
 /**
  * Decodes a file, or returns null for one that is not text. A stray NUL does not make a file binary, as it does for
@@ -31,7 +33,7 @@ export function splitLines(text: string): string[] {
 function decodeUtf16(bytes: Buffer): string | null {
   if (bytes.length < 2 || bytes.length % 2 !== 0) return null;
   const order = byteOrder(bytes);
-  if (order === null) return null;
+  if (order === null || NARROW_TEXT.test(bytes.toString('latin1'))) return null;
   return (order === 'big' ? Buffer.from(bytes).swap16() : bytes).toString('utf16le').replace(/^\uFEFF/, '');
 }
 

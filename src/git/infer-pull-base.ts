@@ -1,0 +1,116 @@
+import { UserError } from '../system/errors.js';
+import { plural, shortSha } from '../system/words.js';
+import { type GraphCommit, ancestorsOf, descendantsOf, findLandings, readGraph } from './find-landings.js';
+import type { PullRefs } from './find-pull.js';
+import type { Repository } from './open-repository.js';
+
+export interface InferredBase {
+  baseTip: string;
+  notice?: string;
+}
+
+/** More commits than this are more likely a wrong base than one pull request. */
+const MANY_COMMITS = 50;
+
+/** With no host to ask, works out which base a pull request has, or had when it was merged. */
+export async function inferPullBase(
+  repo: Repository,
+  pr: number,
+  { head, merge }: PullRefs,
+  main: string,
+  branches: ReadonlyMap<string, string> = new Map(),
+): Promise<InferredBase> {
+  const [graph, own, trial] = await Promise.all([
+    readGraph(repo, [main, ...branches.values()], head),
+    readGraph(repo, [head], main),
+    merge === null ? null : trialBase(repo, merge, head),
+  ]);
+  const onMain = ancestorsOf(graph, main);
+  const landings = findLandings(graph, pr, head, own);
+  const tipsOf = (named: boolean, inMain: boolean): string[] =>
+    landings.filter((each) => each.named === named && onMain.has(each.commit) === inMain).map((each) => each.baseTip);
+
+  // Anyone who can push a branch can put a landing on it, so those count only where the host has not named the base.
+  const recorded = await nearest(repo, head, [...tipsOf(true, true), ...(trial ? [] : tipsOf(true, false))]);
+  if (recorded) return { baseTip: recorded.tip };
+  if (trial) {
+    const later = (await isAncestor(repo, trial, main)) ? [...tipsOf(false, true), main] : [];
+    const size = await countCommits(repo, trial, head);
+    for (const tip of later) if ((await countCommits(repo, tip, head)) === size) return { baseTip: tip };
+    if (size > 0) return { baseTip: trial };
+  }
+
+  const holders = descendantsOf(graph, head);
+  const open = [...branches].filter(([, tip]) => own.length > 1 && !holders.has(tip));
+  const [name, other] = (await nearestBranch(repo, graph, head, open)) ?? [];
+  const best = await nearest(repo, head, [...tipsOf(false, true), main, ...tipsOf(false, false), other ?? main]);
+  // A long line of commits that a branch has carried on from is that branch's own history.
+  if (best === undefined || (best.size > MANY_COMMITS && holders.size > 1 && !isMerged(graph, head))) {
+    return lastCommitOnly(repo, pr, head);
+  }
+  if (best.size <= MANY_COMMITS && (best.tip === main || tipsOf(false, true).includes(best.tip))) {
+    return { baseTip: best.tip };
+  }
+  const label = best.tip === main ? 'the default branch' : best.tip === other ? name : shortSha(best.tip);
+  return {
+    baseTip: best.tip,
+    notice:
+      `Git does not record the base of pull request #${pr}. The nearest is ${label}, ` +
+      `which leaves ${plural(best.size, 'commit')} to review; pass --base REF if that is wrong.`,
+  };
+}
+
+export async function isAncestor(repo: Repository, commit: string, of: string): Promise<boolean> {
+  return (await repo.git.run(['merge-base', '--is-ancestor', commit, of], { allow: [1] })).code === 0;
+}
+
+function isMerged(graph: readonly GraphCommit[], head: string): boolean {
+  return graph.some(({ parents }) => parents.indexOf(head) > 0);
+}
+
+/** A trial merge of an earlier head says nothing about this one. */
+async function trialBase(repo: Repository, merge: string, head: string): Promise<string | null> {
+  const [base, merged] = (await repo.git.text(['rev-parse', `${merge}^@`])).split('\n');
+  return base && merged === head ? base : null;
+}
+
+/** The first of the tips that leave the fewest commits to review, but not none. */
+async function nearest(
+  repo: Repository,
+  head: string,
+  tips: readonly string[],
+): Promise<{ tip: string; size: number } | undefined> {
+  const sized = [];
+  for (const tip of new Set(tips)) sized.push({ tip, size: await countCommits(repo, tip, head) });
+  return sized.filter(({ size }) => size > 0).sort((a, b) => a.size - b.size)[0];
+}
+
+/** Of the branches with the nearest merge base, the one with the shortest name: `v2` before `fix/v2-typo`. */
+async function nearestBranch(
+  repo: Repository,
+  graph: readonly GraphCommit[],
+  head: string,
+  branches: [name: string, tip: string][],
+): Promise<[name: string, tip: string] | undefined> {
+  if (branches.length === 0) return undefined;
+  const base = await repo.git.text(['merge-base', head, ...branches.map(([, tip]) => tip)], { allow: [1] });
+  const holders = descendantsOf(graph, base);
+  return branches.filter(([, tip]) => holders.has(tip)).sort(([a], [b]) => a.length - b.length)[0];
+}
+
+async function countCommits(repo: Repository, base: string, head: string): Promise<number> {
+  return Number(await repo.git.text(['rev-list', '--count', `${base}..${head}`]));
+}
+
+async function lastCommitOnly(repo: Repository, pr: number, head: string): Promise<InferredBase> {
+  const parent = await repo.git.commit(`${head}^`);
+  if (parent === null) {
+    throw new UserError(`Pull request #${pr} has no earlier commit to compare with. ${repo.historyGap ?? ''}`.trim());
+  }
+  return {
+    baseTip: parent,
+    notice:
+      `Pull request #${pr} reached the base branch with no merge commit of its own, so git cannot tell where it began. ` +
+      `Only its last commit, ${shortSha(head)}, was reviewed; pass --base REF to review more.`,
+  };
+}
