@@ -80,12 +80,23 @@ export function mapping<Shape extends z.core.$ZodShape>(
   shape: Shape,
 ): Field<z.output<z.ZodMiniObject<Shape, z.core.$strict>>> {
   const known = Object.keys(shape);
-  const unknownKey = z.never({ error: ({ path }) => unknownName(kind, clip(String(path?.at(-1)), 60), known) });
-  const object = z.object(shape, { error: ({ input }) => expected(`a mapping (${known.join(', ')})`, input) });
+  const object = z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? JSON.stringify(issue.keys.map((key) => unknownName(kind, clip(key, 60), known)))
+        : expected(`a mapping (${known.join(', ')})`, issue.input),
+  });
   const withoutEmpty = (value: unknown): unknown => {
     if (typeof value !== 'object' || Array.isArray(value)) return value;
     const entries = Object.entries(value ?? {}).filter(([key, item]) => item !== null || !known.includes(key));
     return Object.setPrototypeOf(Object.fromEntries(entries), null);
   };
-  return expand(withoutEmpty, z.catchall(object, unknownKey) as typeof object);
+  return expand(withoutEmpty, object);
+}
+
+/** Zod has one issue, with one message, for all the unknown keys of a mapping. Each belongs on its own line. */
+export function splitIssue(issue: z.core.$ZodIssue): { path: PropertyKey[]; message: string }[] {
+  if (issue.code !== 'unrecognized_keys') return [issue];
+  const messages: string[] = JSON.parse(issue.message);
+  return messages.map((message, i) => ({ path: [...issue.path, issue.keys[i] ?? ''], message }));
 }

@@ -10,7 +10,7 @@ import {
   visit,
 } from 'yaml';
 import { clip } from '../system/words.js';
-import { type Field, VERSION } from './fields.js';
+import { type Field, VERSION, splitIssue } from './fields.js';
 import { type Checked, type Problem, type Source, refused } from './source.js';
 
 const MAX_ALIASES = 100;
@@ -75,7 +75,7 @@ export function parseYaml<Value>({ file, text }: Source, schema: Field<Value>): 
   }
 
   const result = schema.safeParse(data);
-  for (const { path, message } of result.error?.issues ?? []) {
+  for (const { path, message } of result.error?.issues.flatMap(splitIssue) ?? []) {
     const name = clip(path.filter((key) => typeof key === 'string').join('.'), 100);
     slips.push({ offset: locate(document?.contents, path), message: name ? `${name}: ${message}` : message });
   }
