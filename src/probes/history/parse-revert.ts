@@ -1,3 +1,5 @@
+import { shortSha } from '../../system/words.js';
+
 /** What a commit message says about undoing earlier work. */
 export interface RevertMessage {
   /**
@@ -24,7 +26,7 @@ const STATEMENT =
 /** A word of hex letters alone, or a number alone, is seldom an id. */
 const ID = /\b(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,64}\b/g;
 const BOILERPLATE =
-  /^\W*this reverts commit\s+[0-9a-f]{7,64}(\s+\([^)]*\))?(,\s+reversing\s+changes\s+made\s+to\s+[0-9a-f]+)?\.?[ \t]*|^\W*reverts \S*#\d+\.?$|^\* revert .*|^-{3,}$/gim;
+  /^\W*this reverts commit\s+[0-9a-f]{7,64}(\s+\([^)]*\))?(,\s+reversing\s+changes\s+made\s+to\s+[0-9a-f]+)?(\.|$)|^\W*reverts \S*#\d+\.?$|^\* revert .*|^-{3,}$/gim;
 const TRAILER =
   /^([\w]+(-\w+)+: .*|(closes|fixes|refs?|bug|cc):? +(\S*#\d+|https?:\S+)\.?|\(cherry picked from .*)$/gim;
 
@@ -45,7 +47,11 @@ export function parseRevert(message: string): RevertMessage | null {
 /** Why it was reverted, in the author's words: the message without its subject, git's own sentence and trailers. */
 export function reasonOf(message: string): string {
   const body = message.split('\n').slice(1).join('\n');
-  return body.replace(BOILERPLATE, '').replace(TRAILER, '').replace(/\s+/g, ' ').trim();
+  const prose = body.replace(BOILERPLATE, '').replace(TRAILER, '');
+  return prose
+    .replace(/(?<!\S)[0-9a-f]{40,64}\b/g, shortSha)
+    .replace(/\s+/g, ' ')
+    .trim();
 }
 
 /** Each `Revert` around a subject turns its sense over. */

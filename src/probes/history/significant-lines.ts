@@ -8,7 +8,7 @@ const CHANGELOG =
   /(^|\/)(change(s|[-_]?log)|history|news|release[-_]?notes|releases|authors|contributors|thanks)([-_.][\d.]+)?(\.(md|rst|txt|adoc|markdown))?$|(^|\/)(\.changeset|changelogs?(\.d)?|relnotes|release[-_]notes|newsfragments)\/.*\.(md|rst|txt|adoc)$/i;
 const VENDORED = /(^|\/)(_?vendor(ed)?|third[-_]?party|node_modules|bower_components|\.yarn)\/|\.min\.(js|css)$/i;
 /** The project's own version. That of a dependency has the dependency's name on its line, and does count. */
-const OWN_VERSION = /^[^=:]{0,60}?version\w*["\]]?(:\w+)?(:?=|:|>)?\(?"?v?\d+([."<]|$)/i;
+const OWN_VERSION = /^[^=:]{0,60}?(?<!-)version\w*["\]]?(:\w+)?(:?=|:|>)?\(?"?v?\d+([."<]|$)/i;
 
 /** Whether lines that come and go in this file say anything about the project's code. */
 export function isSignificantPath(path: string): boolean {

@@ -68,6 +68,7 @@ export function isReland({ restored, takenOut, broughtBack, alreadyBack, swaps }
   const share = broughtBack / takenOut;
   const substance = restored.reduce((sum, line) => sum + (IMPORT.test(line.text) ? 0 : line.weight), 0);
   if (substance >= 20) return share >= 0.15;
+  if (substance >= 4.5 && swaps) return share >= 0.2;
   if (substance >= 2.5) return share >= 0.3;
   if (substance >= 1.5 && share >= 0.6) return true;
   return share >= 0.9 && (swaps ? broughtBack >= 0.3 : substance >= 0.7);
