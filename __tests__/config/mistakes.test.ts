@@ -36,6 +36,8 @@ test.each([
   ['ignore: [a]\n---\nignore: [b]', 2, 'second YAML document'],
   ['budget:\n\ttokens: 5', 2, 'tabs'],
   ['ignore: [a\n', 1, 'not valid YAML'],
+  ['budget:\n\u00A0\u00A0tokens: 5', 2, 'no-break space'],
+  ['lenses:\u00A0history', 1, 'no-break space'],
   ['- history', 1, 'Expected a mapping'],
   ['version: 0', 1, 'Expected version 1'],
   ['future: 1\nversion: 2', 2, 'Upgrade review-swarm'],
@@ -53,6 +55,10 @@ test('every problem is reported at once, in the order of the files', async () =>
   });
   const places = [...message.matchAll(/^ {2}\.review-swarm\/(\S+):/gm)].map((match) => match[1]);
   expect(places).toEqual([1, 1, 2, 4, 4].map((line) => `config.yaml:${line}`).concat('lenses/ours.md:1'));
+});
+
+test('a pasted code fence is named', async () => {
+  expect(await refusal({ [CONFIG]: '```yaml\nlenses: history\n```\n' })).toContain(':1: This is a Markdown code fence');
 });
 
 test('limits on size, aliases, depth and the length of the message', async () => {

@@ -25,6 +25,12 @@ const SYNTAX: Partial<Record<YAMLError['code'], string>> = {
   BLOCK_AS_IMPLICIT_KEY: 'This is not valid YAML. Check the indentation, and put text that holds ": " in quotes.',
 };
 
+/** What copying from a web page leaves on a line. It is the cause of any problem there, and hard to see. */
+const PASTED: readonly [sign: RegExp, message: string][] = [
+  [/^```/, 'This is a Markdown code fence. Remove it.'],
+  [/^[ -]*\u00A0|:\u00A0/, 'This line has a no-break space (U+00A0) where YAML needs a plain one. Retype its spaces.'],
+];
+
 interface Slip {
   offset: number;
   message: string;
@@ -34,7 +40,11 @@ interface Slip {
 export function parseYaml<Value>({ file, text }: Source, schema: Field<Value>): Checked<Value> {
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(Math.min(offset, text.trimEnd().length)).line || 1;
-  const place = ({ offset, message }: Slip): Problem => ({ file, line: lineAt(offset), message });
+  const lines = text.split('\n');
+  const place = ({ offset, message }: Slip): Problem => {
+    const line = lineAt(offset);
+    return { file, line, message: PASTED.find(([sign]) => sign.test(lines[line - 1] ?? ''))?.[1] ?? message };
+  };
   // Scalars stay text, for the schema to read: as numbers, the ids 00123456 and 1e345678 would be lost.
   const options = { schema: 'failsafe', customTags: ['null' as const], merge: true, stringKeys: true };
   const documents = parseAllDocuments(text, { ...options, lineCounter, prettyErrors: false, logLevel: 'silent' });
