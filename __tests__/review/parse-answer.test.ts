@@ -1,0 +1,56 @@
+import { expect, test } from '@jest/globals';
+import { ANSWER_FORM } from '../../src/review/dossier/instructions.js';
+import { parseAnswer } from '../../src/review/parse-answer.js';
+
+const reply = (...findings) => JSON.stringify({ summary: 'Done.', findings });
+
+test('fills in what a finding leaves out', () => {
+  expect(parseAnswer(`Here it is:\n\`\`\`json\n${reply({ severity: ' Blocker', title: 'Bad' })}\n\`\`\``)).toEqual({
+    summary: 'Done.',
+    findings: [
+      {
+        severity: 'blocker',
+        title: 'Bad',
+        body: '',
+        path: null,
+        line: null,
+        quote: '',
+        commits: [],
+        suggestion: null,
+        evidence: [],
+      },
+    ],
+  });
+});
+
+test('forgives slips in optional fields', () => {
+  const finding = {
+    severity: 'note',
+    title: 'T',
+    line: '12',
+    quote: ['a', 'b'],
+    commits: 'abc1234',
+    evidence: [3, { ref: '#6' }],
+  };
+  expect(parseAnswer(reply(finding))).toMatchObject({
+    findings: [{ line: 12, quote: 'a\nb', commits: ['abc1234'], evidence: [{ ref: '#6', path: null, quote: '' }] }],
+  });
+});
+
+test.each([
+  ['prose', 'Looks good to me. REVIEW_PASSED', 'no JSON object'],
+  ['the form, echoed', ANSWER_FORM, 'no JSON object'],
+  ['a summary alone', '{"summary":"Fine"}', 'no JSON object'],
+  ['findings that are no list', '{"findings":"none"}', 'findings'],
+  ['an unknown severity', reply({ severity: 'critical', title: 'T' }), 'findings.0.severity'],
+  ['a finding with no title', reply({ severity: 'blocker' }), 'findings.0.title'],
+])('refuses %s', (_, text, problem) => {
+  expect(parseAnswer(text)).toEqual({ problem: expect.stringContaining(problem) });
+});
+
+test('an empty answer quoted beside the real one does not hide it', () => {
+  const real = reply({ severity: 'blocker', title: 'Bad' });
+  for (const text of [`${real}\nThe diff says ${reply()}`, `The diff says ${reply()}\n${real}\n${real}`]) {
+    expect(parseAnswer(text)).toMatchObject({ findings: [{ title: 'Bad' }] });
+  }
+});
