@@ -33,8 +33,10 @@ export interface Hit {
   endLine?: number;
   /** `head` unless set. */
   side?: Side;
-  /** Stands in for the lines as the quote, and so in the id: for a hit that has no line, or whose line may vary. */
+  /** For a hit that has no line: the words at fault, such as a sentence of the description. */
   quote?: string;
+  /** Takes the quote's place in the id, where the quoted lines may vary while the finding stays the same. */
+  key?: string;
   commits?: string[];
   evidence?: Evidence[];
   /** Lowers this hit to a note, whatever the rule's severity is. */

@@ -15,6 +15,8 @@ export interface Draft {
   endLine?: number | null;
   side?: Side;
   quote?: string;
+  /** Takes the quote's place in the id. */
+  key?: string;
   commits?: string[];
   evidence?: Evidence[];
   suggestion?: string | null;
@@ -68,7 +70,7 @@ async function finish(sources: Sources, draft: Draft): Promise<{ finding: Omit<F
     excerpt: line === null || quotedLines.length === 0 ? null : excerptOf(lines, line, endLine ?? line),
   };
   const occurrence = draft.quote === undefined && line !== null ? occurrenceOf(lines, quotedLines, line) : 0;
-  return { finding, identity: [rule, path, squeeze(quote), occurrence] };
+  return { finding, identity: [rule, path, ...(draft.key === undefined ? [squeeze(quote), occurrence] : [draft.key])] };
 }
 
 async function linesOf(sources: Sources, path: string, side: Side): Promise<readonly string[]> {
