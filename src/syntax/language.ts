@@ -12,9 +12,13 @@ export interface Language {
   functions: NodeReaders<string>;
   /** Gives a handler that does nothing with the failure it handles. */
   emptyHandlers: NodeReaders<HandlerNodes>;
+  /** Gives what a node is, if it makes a file longer without adding to its logic. Comments need no entry. */
+  ballast: NodeReaders<BallastKind>;
 }
 
 export type NodeReaders<Fact> = Record<string, (node: Node) => Fact | null | undefined>;
+
+export type BallastKind = 'comments' | 'data' | 'tests';
 
 export type HandlerKind = 'catch' | 'promise' | 'except' | 'error-check' | 'or-true';
 

@@ -1,11 +1,13 @@
 import type { Node } from 'web-tree-sitter';
-import type { HandlerNodes, NodeReaders } from './language.js';
+import type { BallastKind, HandlerNodes, NodeReaders } from './language.js';
+import { checkTime } from './with-tree.js';
 
 export const COMMENTS = ['comment', 'line_comment', 'block_comment'];
 
 /** What the readers make of every node that they know, in source order, outer before inner. */
 export function readNodes<Fact>(root: Node, readers: NodeReaders<Fact>): [Node, Fact][] {
   return root.descendantsOfType(Object.keys(readers)).flatMap((node): [Node, Fact][] => {
+    checkTime(root);
     // A keyword may have the same type as the construct that it starts.
     const fact = node.isNamed ? readers[node.type]?.(node) : null;
     return fact ? [[node, fact]] : [];
@@ -36,6 +38,12 @@ export function emptyCatch(clause: Node): HandlerNodes | null {
   return guarded ? { kind: 'catch', handler: clause, guarded } : null;
 }
 
+/** Reads a literal: a long one is a table of data, unless it holds code. */
+export function tableWithout(...code: string[]): (literal: Node) => BallastKind | null {
+  return (literal) =>
+    endLineOf(literal) - lineOf(literal) >= 20 && literal.descendantsOfType(code).length === 0 ? 'data' : null;
+}
+
 /** Names a callback after the call that it is passed to: `test("adds")`, or `items.map()`. */
 export function callbackName(callback: Node): string | undefined {
   const list = callback.parent;
@@ -51,6 +59,12 @@ export function callbackName(callback: Node): string | undefined {
 function calleeName(callee: Node): string | undefined {
   const { text } = callee.childForFieldName('function') ?? callee;
   return /[\w$][\w$.:]*$/.exec(text.slice(-80))?.[0];
+}
+
+/** Whether only white space comes before the node on its line. */
+export function startsLine(node: Node, lines: readonly string[]): boolean {
+  const { row, column } = node.startPosition;
+  return lines[row]?.slice(0, column).trim() === '';
 }
 
 export function lineOf(node: Node): number {

@@ -1,3 +1,4 @@
+import { type Ballast, findBallast } from './find-ballast.js';
 import { type EmptyHandler, findEmptyHandlers } from './find-empty-handlers.js';
 import { type FunctionSpan, findFunctions } from './find-functions.js';
 import type { Language } from './language.js';
@@ -8,6 +9,7 @@ import { withTree } from './with-tree.js';
 export interface Syntax {
   functions: FunctionSpan[];
   emptyHandlers: EmptyHandler[];
+  ballast: Ballast;
 }
 
 /** Probes share a change's arrays of lines, so each version of a file is parsed once, and forgotten with the change. */
@@ -22,7 +24,8 @@ export async function readSyntax(path: string, lines: readonly string[]): Promis
     readings.get(language) ??
     withTree(language, lines, (root) => ({
       functions: findFunctions(root, language),
-      emptyHandlers: findEmptyHandlers(root, language),
+      emptyHandlers: findEmptyHandlers(root, language, lines),
+      ballast: findBallast(root, language, lines),
     }));
   known.set(lines, readings.set(language, syntax));
   return syntax;

@@ -1,10 +1,18 @@
-import type { Node } from 'web-tree-sitter';
+import type { Node, Tree } from 'web-tree-sitter';
 import type { Language } from './language.js';
 import { loadGrammar } from './load-grammar.js';
 
 const MAX_CHARACTERS = 1_000_000;
 const MINIFIED = { characters: 5000, perLine: 250 };
 const TIMEOUT_MS = 5000;
+
+const deadlines = new WeakMap<Tree, number>();
+class TooSlow extends Error {}
+
+/** For loops over nodes: in very deep code, asking each for its parent or descendants takes quadratic time. */
+export function checkTime({ tree }: Node): void {
+  if (performance.now() > (deadlines.get(tree) ?? Infinity)) throw new TooSlow();
+}
 
 /** Parses, calls `read`, and frees the tree, so `read` must keep no node. Null for a huge, minified or slow file. */
 export async function withTree<Facts>(
@@ -20,7 +28,12 @@ export async function withTree<Facts>(
   let tree;
   try {
     tree = parser.parse(`${lines.join('\n')}\n`, null, { progressCallback: () => performance.now() > deadline });
-    return tree && read(tree.rootNode);
+    if (!tree) return null;
+    deadlines.set(tree, deadline);
+    return read(tree.rootNode);
+  } catch (error) {
+    if (error instanceof TooSlow) return null;
+    throw error;
   } finally {
     tree?.delete();
     parser.delete();

@@ -1,11 +1,11 @@
-import type { ChangedFile } from '../../git/change.js';
-import { basePath } from '../../git/change.js';
+import { type ChangedFile, basePath } from '../../git/change.js';
 import { isSourcePath } from '../../git/file-kinds.js';
 import { languageOf } from '../../syntax/languages.js';
 import { clip, listSome } from '../../system/words.js';
 import { isOwnCode } from '../is-own-code.js';
 import type { Hit, Probe } from '../probe.js';
 import { type Swallow, findSwallows } from './swallowed-error/find-swallows.js';
+import { isIdiom } from './swallowed-error/is-idiom.js';
 import { type FileSwallows, newSwallows } from './swallowed-error/new-swallows.js';
 
 const HANDLE = 'Handle the error, log it or let it through. If it is safe to ignore, say why in a comment.';
@@ -51,9 +51,10 @@ export const swallowedError: Probe = {
   },
 };
 
-function hitFor({ path }: ChangedFile, { kind, line, endLine, guarded }: Swallow): Hit {
+function hitFor({ path }: ChangedFile, swallow: Swallow): Hit {
+  const { kind, line, endLine, guarded } = swallow;
   const { title, cure } = WORDING[kind];
   const code = guarded.replace(/^\{|\}$/g, '').replace(/[\s`]+/g, ' ');
   const body = `If \`${clip(code.trim(), 80)}\` fails, the work goes on as if it had not, and no reason is given. ${cure}`;
-  return { title, body, path, line, endLine };
+  return { title, body, path, line, endLine, excused: isIdiom(swallow, path) };
 }

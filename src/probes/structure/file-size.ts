@@ -1,32 +1,38 @@
 import { type Change, type ChangedFile, addedLines, removedLines } from '../../git/change.js';
 import { hasGeneratedHeader, isSourcePath, isTestPath } from '../../git/file-kinds.js';
+import type { Ballast } from '../../syntax/find-ballast.js';
 import { languageOf } from '../../syntax/languages.js';
-import { type FunctionSpan, readFunctions } from '../../syntax/read-functions.js';
+import type { FunctionSpan } from '../../syntax/read-functions.js';
+import { type Syntax, readSyntax } from '../../syntax/read-syntax.js';
+import { plural } from '../../system/words.js';
 import { isOwnCode } from '../is-own-code.js';
 import type { Hit, Probe } from '../probe.js';
 
-export const fileSize: Probe<'maxLines'> = {
+/** With no leeway the limit is hard: no crossing is lowered to a note. */
+type Option = 'maxLines' | 'leewayPercent';
+
+export const fileSize: Probe<Option> = {
   rule: 'structure/file-size',
   severity: 'concern',
   summary: 'A source file grows past the limit on lines.',
-  options: { maxLines: 500 },
-  async run({ change }, { maxLines }) {
+  options: { maxLines: 500, leewayPercent: 2 },
+  async run({ change }, options) {
     const hits: Hit[] = [];
     for (const file of change.files) {
-      if (file.before.length > maxLines || file.after.length <= maxLines) continue;
-      if (!isWrittenSource(file) || isSplitFromLarger(file, change, maxLines)) continue;
-      hits.push(hitFor(file, await readFunctions(file.path, file.after), maxLines));
+      if (!crosses(file, options.maxLines) || isSplitFromLarger(file, change, options.maxLines)) continue;
+      hits.push(hitFor(file, await readSyntax(file.path, file.after), options));
     }
     return hits;
   },
 };
 
-function isWrittenSource({ path, after }: ChangedFile): boolean {
+function crosses({ path, before, after }: ChangedFile, maxLines: number): boolean {
+  if (before.length > maxLines || after.length <= maxLines) return false;
   const isSource = isSourcePath(path) || languageOf(path, after) !== null;
   return isSource && isOwnCode(path) && !isTestPath(path) && !hasGeneratedHeader(after);
 }
 
-/** Code that leaves a file which was over the limit already is a step towards the cure. */
+/** Code that leaves a file which was over the limit already is a move, or a step towards the cure. */
 function isSplitFromLarger(file: ChangedFile, change: Change, maxLines: number): boolean {
   const larger = change.files.filter(({ before }) => before.length > maxLines);
   const left = new Set(larger.flatMap(removedLines).map(({ text }) => text.trim()));
@@ -34,13 +40,69 @@ function isSplitFromLarger(file: ChangedFile, change: Change, maxLines: number):
   return added.filter(({ text }) => left.has(text.trim())).length > added.length / 2;
 }
 
-function hitFor(file: ChangedFile, functions: FunctionSpan[] | null, maxLines: number): Hit {
-  const largest = (functions ?? []).toSorted((a, b) => b.endLine - b.line - (a.endLine - a.line)).slice(0, 3);
+function hitFor(file: ChangedFile, syntax: Syntax | null, { maxLines, leewayPercent }: Record<Option, number>): Hit {
+  const [before, after] = [file.before.length, file.after.length];
+  const isSlight = after - before < (maxLines * leewayPercent) / 100;
+  const excuse =
+    (leewayPercent > 0 && syntax && ballastExcuse(syntax.ballast, after, maxLines)) ||
+    (isSlight ? `This change adds only ${plural(after - before, 'line')}, so the split can wait.` : null);
+  const parts = partsOf(syntax?.functions ?? [], after);
+  const paragraphs = [
+    growth(file, parts),
+    excuse ?? 'Move a part that has a job of its own into another file, while that is still easy.',
+    parts.length > 0 ? `The largest parts:\n\n${parts.slice(0, 3).map(listed).join('\n')}` : '',
+  ];
+  const size = before === 0 ? `A new file has ${after} lines` : `The file grows from ${before} to ${after} lines`;
   return {
-    title: `Grows from ${file.before.length} to ${file.after.length} lines, past the limit of ${maxLines}`,
-    body: largest.map(({ name, line, endLine }) => `- \`${name}\`: lines ${line} to ${endLine}`).join('\n'),
+    title: `${size}, past the limit of ${maxLines}`,
+    body: paragraphs.filter((text) => text !== '').join('\n\n'),
     path: file.path,
     line: null,
-    quote: 'over the limit on lines',
+    quote: 'past the limit on lines',
+    excused: excuse !== null,
   };
+}
+
+/** A file that is long because it is well documented, or holds a table or its own tests, is not hard to follow. */
+function ballastExcuse(ballast: Ballast, length: number, maxLines: number): string | null {
+  const kinds = Object.entries(ballast).filter(([, count]) => count > 0);
+  const total = kinds.reduce((sum, [, count]) => sum + count, 0);
+  if (total < length / 3 || length - total > maxLines) return null;
+  const counts = kinds.map(([kind, count]) => `${plural(count, 'line')} of ${kind}`);
+  return `Without its ${counts.join(' and ')}, the file is within the limit.`;
+}
+
+/** The outermost functions, largest first. One that is nearly the whole file is only a wrapper, and is looked into. */
+function partsOf(functions: readonly FunctionSpan[], length: number): FunctionSpan[] {
+  const inner = functions.filter((span) => sizeOf(span) < length * 0.9);
+  const parts: FunctionSpan[] = [];
+  for (const span of inner.length > 0 ? inner : functions) {
+    if (span.endLine > (parts.at(-1)?.endLine ?? 0)) parts.push(span);
+  }
+  return parts.sort((a, b) => sizeOf(b) - sizeOf(a));
+}
+
+function growth(file: ChangedFile, parts: readonly FunctionSpan[]): string {
+  if (file.before.length === 0) return '';
+  const added = addedLines(file);
+  const grown = parts
+    .map(({ name, line, endLine }) => ({
+      name,
+      count: added.filter(({ number }) => number >= line && number <= endLine).length,
+    }))
+    .filter(({ count }) => count > 0 && count >= added.length / 10)
+    .sort((a, b) => b.count - a.count)
+    .slice(0, 3)
+    .map(({ name, count }) => `${count} in \`${name}\``);
+  const largest = file.hunks.reduce((most, hunk) => (hunk.newCount > most.newCount ? hunk : most));
+  const where = grown.length > 0 ? grown.join(', ') : `${largest.newCount} from line ${largest.newStart} on`;
+  return `The change writes ${plural(added.length, 'line')} here: ${where}.`;
+}
+
+function listed(span: FunctionSpan): string {
+  return `- \`${span.name.replaceAll('`', "'")}\`: ${plural(sizeOf(span), 'line')}, from line ${span.line}`;
+}
+
+function sizeOf({ line, endLine }: FunctionSpan): number {
+  return endLine - line + 1;
 }

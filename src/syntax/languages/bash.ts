@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import type { HandlerNodes, Language } from '../language.js';
-import { ownName, partsOf } from '../nodes.js';
+import { ownName, partsOf, tableWithout } from '../nodes.js';
 
 export const bash: Language = {
   name: 'Bash',
@@ -9,6 +9,7 @@ export const bash: Language = {
   shebang: /\b(ba|da|k|z)?sh\b/,
   functions: { function_definition: ownName },
   emptyHandlers: { list: orTrue },
+  ballast: { array: tableWithout('command') },
 };
 
 function orTrue(list: Node): HandlerNodes | null {

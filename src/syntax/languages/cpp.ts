@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import type { Language } from '../language.js';
-import { callbackName, emptyCatch, fieldText } from '../nodes.js';
+import { callbackName, emptyCatch, fieldText, tableWithout } from '../nodes.js';
 
 export const cpp: Language = {
   name: 'C/C++',
@@ -12,6 +12,7 @@ export const cpp: Language = {
       node.parent?.type === 'init_declarator' ? fieldText(node.parent, 'declarator') : callbackName(node),
   },
   emptyHandlers: { catch_clause: emptyCatch },
+  ballast: { initializer_list: tableWithout('lambda_expression'), enumerator_list: tableWithout('lambda_expression') },
 };
 
 /** Where `#if` splits a statement, the grammar takes `else if (x) {` for a function that returns an `else`. */
@@ -23,7 +24,8 @@ function definitionName(definition: Node): string | undefined {
   // The name is in the innermost one: `void (*handler(int id))(int)`.
   let signature = declarator?.descendantsOfType('function_declarator')[0];
   signature = signature?.childForFieldName('declarator')?.descendantsOfType('function_declarator')[0] ?? signature;
-  const name = fieldText(signature, 'declarator');
+  // A calling convention's macro comes out as part of the name.
+  const name = fieldText(signature, 'declarator')?.replace(/^[A-Z_]+\s+(?=\w)/, '');
   if (name === undefined || KEYWORD.test(name)) return undefined;
   // A macro such as `TEST(Cart, Adds)` is told from the next by its arguments.
   return !definition.childForFieldName('type') && /^[A-Z_]+$/.test(name) ? signature?.text : name;

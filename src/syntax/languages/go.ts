@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import type { HandlerNodes, Language } from '../language.js';
-import { callbackName, fieldText, isEmptyBlock, ownName, partsOf } from '../nodes.js';
+import { callbackName, fieldText, isEmptyBlock, ownName, partsOf, tableWithout } from '../nodes.js';
 
 export const go: Language = {
   name: 'Go',
@@ -8,6 +8,7 @@ export const go: Language = {
   extensions: /\.go$/i,
   functions: { function_declaration: ownName, method_declaration: ownName, func_literal: literalName },
   emptyHandlers: { if_statement: emptyErrorCheck },
+  ballast: { composite_literal: tableWithout('func_literal'), const_declaration: tableWithout('func_literal') },
 };
 
 function literalName(literal: Node): string | undefined {

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import type { Language } from '../language.js';
-import { callbackName, emptyCatch, fieldText, ownName, partsOf } from '../nodes.js';
+import { callbackName, emptyCatch, fieldText, ownName, partsOf, tableWithout } from '../nodes.js';
 
 export const java: Language = {
   name: 'Java',
@@ -14,6 +14,7 @@ export const java: Language = {
       node.parent?.type === 'variable_declarator' ? ownName(node.parent) : callbackName(node),
   },
   emptyHandlers: { catch_clause: (clause) => (isNamedAsIgnored(clause) ? null : emptyCatch(clause)) },
+  ballast: { array_initializer: tableWithout('block'), enum_body: tableWithout('block') },
 };
 
 /** By convention, the variable's name says that the exception is dropped on purpose. */

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import type { HandlerNodes, Language } from '../language.js';
-import { callbackName, emptyCatch, fieldText, isEmptyBlock, ownName, partsOf } from '../nodes.js';
+import { callbackName, emptyCatch, fieldText, isEmptyBlock, ownName, partsOf, tableWithout } from '../nodes.js';
 
 /** For each node that binds a value, the field that holds the name. */
 const BINDINGS: Record<string, string> = {
@@ -12,6 +12,7 @@ const BINDINGS: Record<string, string> = {
   public_field_definition: 'name',
 };
 const WRAPPERS = ['parenthesized_expression', 'as_expression', 'satisfies_expression'];
+const table = tableWithout('statement_block', 'arrow_function');
 
 export const javascript: Language = {
   name: 'JavaScript',
@@ -27,6 +28,7 @@ export const javascript: Language = {
     arrow_function: valueName,
   },
   emptyHandlers: { catch_clause: emptyCatch, call_expression: emptyPromiseCatch },
+  ballast: { array: table, object: table },
 };
 
 function valueName(node: Node): string | undefined {

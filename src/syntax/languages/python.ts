@@ -1,6 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import type { HandlerNodes, Language } from '../language.js';
-import { fieldText, ownName, partsOf } from '../nodes.js';
+import { fieldText, ownName, partsOf, tableWithout } from '../nodes.js';
+
+const table = tableWithout('lambda');
 
 export const python: Language = {
   name: 'Python',
@@ -12,6 +14,13 @@ export const python: Language = {
     lambda: ({ parent }) => (parent?.type === 'assignment' ? fieldText(parent, 'left') : null),
   },
   emptyHandlers: { except_clause: emptyExcept },
+  ballast: {
+    list: table,
+    tuple: table,
+    set: table,
+    dictionary: table,
+    expression_statement: (node) => (node.firstChild?.type === 'string' ? 'comments' : null),
+  },
 };
 
 /** Passing over one named kind of exception is an idiom, and the name is its reason. */
@@ -20,6 +29,8 @@ function emptyExcept(clause: Node): HandlerNodes | null {
   const body = parts.pop();
   const isBroad = parts.length === 0 || parts.some(({ text }) => /(?<![\w.])(Base)?Exception\b/.test(text));
   const isEmpty = partsOf(body).every(({ text }) => text === 'pass' || text === '...');
+  // An `else` acts on whether there was an exception.
+  const isActedOn = partsOf(clause.parent).some(({ type }) => type === 'else_clause');
   const guarded = clause.parent?.childForFieldName('body');
-  return isBroad && isEmpty && guarded ? { kind: 'except', handler: clause, guarded } : null;
+  return isBroad && isEmpty && !isActedOn && guarded ? { kind: 'except', handler: clause, guarded } : null;
 }

@@ -1,5 +1,5 @@
 import type { Language } from '../language.js';
-import { callbackName, fieldText, ownName } from '../nodes.js';
+import { callbackName, fieldText, ownName, tableWithout } from '../nodes.js';
 
 export const rust: Language = {
   name: 'Rust',
@@ -12,4 +12,8 @@ export const rust: Language = {
   },
   // `Err(_) => {}` is how the compiler makes an author say that an error does not matter.
   emptyHandlers: {},
+  ballast: {
+    array_expression: tableWithout('closure_expression'),
+    mod_item: (node) => (/^tests?$/.test(ownName(node) ?? '') ? 'tests' : null),
+  },
 };

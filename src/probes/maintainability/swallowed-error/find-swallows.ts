@@ -6,6 +6,8 @@ import { isWorkflow, readWorkflow } from './read-workflow.js';
 
 export interface Swallow extends Omit<EmptyHandler, 'kind'> {
   kind: EmptyHandler['kind'] | 'continue-on-error';
+  /** The name of the innermost function around it. */
+  within?: string;
 }
 
 /** Every place in a file that drops a failure, with a reason or without. Null for a file that cannot be checked. */
@@ -20,8 +22,15 @@ export async function findSwallows(path: string, lines: readonly string[]): Prom
 }
 
 async function inCode(path: string, lines: readonly string[]): Promise<Swallow[] | null> {
-  const handlers = (await readSyntax(path, lines))?.emptyHandlers;
-  return handlers?.filter(({ kind, guarded }) => kind !== 'or-true' || isBuildCommand(guarded)) ?? null;
+  const syntax = await readSyntax(path, lines);
+  if (!syntax) return null;
+  return syntax.emptyHandlers
+    .filter(({ kind, guarded }) => kind !== 'or-true' || isBuildCommand(guarded))
+    .map((handler) => ({
+      ...handler,
+      within: syntax.functions.findLast(({ line, endLine }) => line <= handler.line && endLine >= handler.endLine)
+        ?.name,
+    }));
 }
 
 async function inScripts(scripts: readonly Script[]): Promise<Swallow[]> {

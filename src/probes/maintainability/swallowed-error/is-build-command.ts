@@ -2,14 +2,14 @@
 const LAUNCHER =
   /^(\w+=("[^"]*"|'[^']*'|\S*)|sudo|env|time|exec|do|then|cross-env|xvfb-run|timeout \S+|npx|bunx|(pnpm|bundle) exec|(uv|poetry|pipenv) run|python[\d.]* -m|-\S+)\s+/;
 const CHECKER =
-  /^(jest|vitest|mocha|ava|tap|tsc|eslint|oxlint|pytest|py\.test|unittest|tox|nox|mypy|pyright|flake8|pylint|rspec|rubocop|phpunit|ctest|bats|shellcheck|golangci-lint|staticcheck|gcc|g\+\+|cc|cxx|clang|clang\+\+|rustc|javac|webpack|xcodebuild|msbuild)$/;
+  /^(jest|vitest|mocha|ava|tap|tsc|eslint|oxlint|pytest|py\.test|unittest|tox|nox|mypy|pyright|flake8|pylint|rspec|rubocop|phpunit|ctest|bats|shellcheck|golangci-lint|staticcheck|gcc|g\+\+|cc|cxx|clang|clang\+\+|rustc|javac|webpack|msbuild)$/;
 /** These build unless they are told to do something else. */
 const BUILDER = /^(g?make|ninja|cmake|mvnw?|gradlew?)$/;
 const RUNNER =
-  /^(npm|pnpm|yarn|bun|deno|node|cargo|go|dotnet|swift|bazel|meson|docker|podman|just|rake|mix|turbo|nx|vite|next|playwright|ruff|python[\d.]*|(ba)?sh)$/;
+  /^(npm|pnpm|yarn|bun|deno|node|cargo|go|dotnet|swift|xcodebuild|bazel|meson|docker|podman|just|rake|mix|turbo|nx|vite|next|playwright|ruff|python[\d.]*|(ba)?sh)$/;
 const TASK = /(^|[\s/:_-])(build|compile|(run)?tests?|lint|(type-?)?check|verify|vet|clippy|nextest|e2e)($|[\s:._-])/;
 const NO_CHECK =
-  /(^|\s)(--version|--help|--fix|--stop|\S*clean|uninstall|rmi?|stop|kill|down|prune|logs|cp|pull)($|\s)/;
+  /(^|\s)(--?version|-print\S*|-E|--help|--fix|--stop|\S*clean|uninstall|rmi?|stop|kill|down|prune|logs|cp|pull)($|\s)/;
 
 /** Whether shell code builds or tests. Ignoring the failure of `rm`, `grep` or `kill` is ordinary. */
 export function isBuildCommand(code: string): boolean {

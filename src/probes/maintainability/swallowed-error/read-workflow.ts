@@ -1,4 +1,4 @@
-import { LineCounter, type Node, type YAMLMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
+import { LineCounter, type Node, type YAMLMap, isNode, isPair, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import { type Script, isBelowComment } from './embedded-scripts.js';
 
 const WORKFLOW =
@@ -25,13 +25,13 @@ export function readWorkflow(lines: readonly string[]): { scripts: Script[]; tol
   const lineOf = (node: Node): number => lineCounter.linePos(node.range?.[0] ?? 0).line;
 
   visit(parseDocument(text, { lineCounter }), {
-    Map(_, step) {
+    Map(_, step, ancestors) {
       for (const { key, value } of step.items) {
         if (!isScalar(key) || !isNode(value)) continue;
         const hasComment = (node: Node): boolean =>
           Boolean(node.comment) || [node, key, step].some((each) => isBelowComment(lines, lineOf(each)));
         if (key.value === 'continue-on-error' && isScalar(value) && String(value.value) === 'true') {
-          const guarded = labelOf(step);
+          const guarded = labelOf(step, ancestors.at(-1));
           const commented = hasComment(value) || SAYS_OPTIONAL.test(guarded);
           if (!isOutcomeRead(step, text)) tolerated.push({ line: lineOf(key), guarded, commented });
         }
@@ -48,8 +48,9 @@ export function readWorkflow(lines: readonly string[]): { scripts: Script[]; tol
   return { scripts, tolerated };
 }
 
-function labelOf(step: YAMLMap): string {
-  const labels = ['name', 'run', 'uses'].map((key) => step.get(key));
+function labelOf(step: YAMLMap, parent: unknown): string {
+  const jobId = isPair(parent) && isScalar(parent.key) ? parent.key.value : null;
+  const labels = [...['name', 'run', 'uses'].map((key) => step.get(key)), jobId];
   return labels.find((label) => typeof label === 'string') ?? 'this job';
 }
 

@@ -1,0 +1,132 @@
+import { describe, expect, test } from '@jest/globals';
+import { swallowedError } from '../../src/probes/maintainability/swallowed-error.js';
+import { isBuildCommand } from '../../src/probes/maintainability/swallowed-error/is-build-command.js';
+import { runProbe } from './run-probe.js';
+
+const CI = '.github/workflows/ci.yml';
+const steps = (...lines) => `jobs:\n  unit:\n    steps:\n${lines.map((line) => `      ${line}\n`).join('')}`;
+const java = (name) => `class A {\n  void f() {\n    try { save(); } catch (IOException ${name}) {}\n  }\n}\n`;
+const python = (clause) => `try:\n    save()\n${clause}:\n    pass\n`;
+const go = (body) => `package a\nfunc f() {\n\tif err := save(); err != nil {${body}\n\t}\n}\n`;
+
+async function places(before, after) {
+  const { hits } = await runProbe(swallowedError, before, after);
+  return hits.map(({ path, line, excused }) => `${path}:${line}${excused ? ' note' : ''}`);
+}
+
+test.each([
+  ['a.ts', 'try {\n  save();\n} catch {}\n', 3],
+  ['a.js', 'other(); // about this line\ntry { save(); } catch (e) { ; }\n', 2],
+  ['a.js', 'let config = {};\ntry { config = JSON.parse(text); } catch {}\n', 2],
+  ['a.js', 'try {\n  file.close()\n  save()\n} catch {}\n', 4],
+  ['a.tsx', 'save()\n  .catch(() => {});\n', 2],
+  ['a.test.js', 'try { expect(save()).toBe(1); } catch {}\n', 1],
+  ['A.java', java('e'), 3],
+  ['a.cpp', 'void f() { try { save(); } catch (...) {} }\n', 1],
+  ['a.py', python('except'), 3],
+  ['a.py', python('except (KeyError, Exception) as e'), 3],
+  ['a.go', go(''), 3],
+  ['ci', '#!/bin/sh\nnpm test || true\n', 2],
+  ['a.sh', 'cd app && cargo build \\\n  --release > log 2>&1 || :\n', 2],
+  ['Makefile', 'test: ## Run the tests\n\t@$(MAKE) -C lib check || true\n', 2],
+  ['Dockerfile', 'FROM node\nRUN npm ci && \\\n  npm run build || true\n', 3],
+  ['Dockerfile', 'FROM node\nRUN <<EOF\nnpm ci\nnpm test || true\nEOF\n', 4],
+  ['package.json', '{\n  "scripts": {\n    "a": "echo \\"}\\"",\n    "test": "jest || true"\n  }\n}\n', 4],
+  [CI, steps('- run: pytest || true'), 4],
+  [CI, steps('- run: |', '    cd ${{ matrix.dir }}', '    go test ./... || true'), 6],
+  [CI, steps('- run: npm test', '  continue-on-error: true'), 5],
+])('fires in %s: %j', async (path, code, line) => {
+  expect(await places({}, { [path]: code })).toEqual([`${path}:${line}`]);
+});
+
+test.each([
+  ['a.js', 'try { save(); } catch (e) { log(e); }\nsave().catch(() => null);\n'],
+  ['a.js', 'try { save(); } catch { /* the cache is optional */ }\n'],
+  ['a.js', '// The cache is optional.\ntry {\n  save();\n} catch {}\n'],
+  ['a.js', 'const sample = `try { save(); } catch {}`;\n'],
+  ['guide.md', '```js\ntry { save(); } catch {}\n```\nnpm test || true\n'],
+  ['test/fixtures/a.js', 'try { save(); } catch {}\n'],
+  ['vendor/a.js', 'try { save(); } catch {}\n'],
+  ['A.java', java('ignored')],
+  ['a.py', python('except KeyError')],
+  ['a.py', `${python('except Exception')}else:\n    report()\n`],
+  ['a.py', 'try:\n    save()\nexcept Exception:\n    pass  # the cache is optional\n'],
+  ['a.go', go(' // the cache is optional')],
+  ['a.sh', 'echo "npm test || true"\ncat <<EOF\nnpm test || true\nEOF\nrm -r build || true\n'],
+  ['Makefile', '# Advisory until the backlog is cleared.\nlint:\n\tcd lib\n\teslint . || true\n'],
+  ['package.json', '{ "description": "jest || true", "scripts": { "prepare": "husky || true" } }\n'],
+  [CI, steps('- run: pytest || true # flaky on this runner')],
+  [CI, steps('# Nightly breaks often.', '- run: npm test', '  continue-on-error: true')],
+  [CI, steps('- run: npm test', '  continue-on-error: ${{ matrix.experimental }}')],
+  [CI, steps('- id: a', '  run: npm test', '  continue-on-error: true', "- if: steps.a.outcome == 'failure'")],
+  [CI, 'jobs: [ "continue-on-error: {{{\n'],
+])('is quiet in %s: %j', async (path, code) => {
+  expect(await places({}, { [path]: code })).toEqual([]);
+});
+
+test.each([
+  ['a.js', 'try { colour = require("colour"); } catch {}\n', 1],
+  ['a.js', 'try { fs.unlinkSync(file); } catch {}\n', 1],
+  ['a.js', 'try { root = realpathSync(root); } catch {}\n', 1],
+  ['a.js', 'pending.catch(() => {});\n', 1],
+  ['a.js', 'function tryRead() {\n  try { return read(); } catch {}\n}\n', 2],
+  ['a.test.js', 'try { save(); } catch {}\n', 1],
+  [CI, steps('- uses: codecov/codecov-action@v5', '  continue-on-error: true'), 5],
+])('an idiom is only a note in %s: %j', async (path, code, line) => {
+  expect(await places({}, { [path]: code })).toEqual([`${path}:${line} note`]);
+});
+
+describe('what is new', () => {
+  const old = 'try {\n  save(cart);\n} catch (e) {}\n';
+  const rest = 'one();\ntwo();\nthree();\nfour();\n';
+
+  test.each([
+    ['left alone', { 'a.js': `${old}${rest}five();\n` }],
+    ['moved down', { 'a.js': rest + old }],
+    ['moved to another file', { 'a.js': rest, 'b.js': old }],
+    ['renamed with its file', { 'a.js': null, 'b.ts': old + rest }],
+    ['indented', { 'a.js': `if (x) {\n${old.replace(/^(?=.)/gm, '  ')}}\n${rest}` }],
+    ['reworded', { 'a.js': `try {\n  store(basket);\n} catch {}\n${rest}` }],
+  ])('a handler that is %s is not', async (_, after) => {
+    expect(await places({ 'a.js': old + rest }, after)).toEqual([]);
+  });
+
+  test('a copy is', async () => {
+    expect(await places({ 'a.js': old + rest }, { 'a.js': old + rest + old })).toEqual(['a.js:10']);
+  });
+
+  test('a handler that is emptied is', async () => {
+    const handler = (body) => ({ 'a.js': `try {\n  save();\n} catch (e) {\n${body}}\n` });
+    expect(await places(handler('  log(e);\n'), handler(''))).toEqual(['a.js:3']);
+  });
+});
+
+test('names the code and the cure', async () => {
+  const { hits } = await runProbe(swallowedError, {}, { 'a.js': 'try {\n  save(cart);\n} catch {}\n' });
+  expect(hits[0].body).toMatch(/^If `save\(cart\);` fails.*say why in a comment\.$/);
+});
+
+test('says once which source files were not checked', async () => {
+  const files = { 'a.rb': 'x\n', 'b.php': 'x\n', 'c.md': 'x\n', 'd.js': 'f();'.repeat(5000) };
+  expect((await runProbe(swallowedError, {}, files)).notices).toEqual([
+    'The check for swallowed errors did not apply to a.rb, b.php: language not supported.',
+    'The check for swallowed errors did not apply to d.js: too large or too slow to parse.',
+  ]);
+});
+
+test.each([
+  ['CI=1 timeout 60 npx jest --ci', true],
+  ['python3 -m pytest', true],
+  ['./scripts/run-tests.sh | tee log', true],
+  ['pnpm --filter app test:unit', true],
+  ['make', true],
+  ['make clean', false],
+  ['xcodebuild -version', false],
+  ['test -f build', false],
+  ['docker rm test', false],
+  ['cat test.log', false],
+  ['echo "a; make"', false],
+  ['make || true && rm x', false],
+])('%s builds or tests: %s', (command, expected) => {
+  expect(isBuildCommand(command)).toBe(expected);
+});

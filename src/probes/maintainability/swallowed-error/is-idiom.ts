@@ -1,0 +1,43 @@
+import { isTestPath } from '../../../git/file-kinds.js';
+import type { Swallow } from './find-swallows.js';
+import { isBuildCommand } from './is-build-command.js';
+
+/** Workflow steps whose failure says nothing about the code. */
+const CHORE = /\b(label|comment|notify|notification|cache|clean ?up|upload|codecov|coveralls)s?\b/i;
+const ASSERTS = /\b(expect|assert\w*|should)\b|\bt\.(equal|same|ok|is|strict\w+|deep\w+)\b/;
+const TEST_SUPPORT = /(^|\/)(testsuite\/|(vi)?test[-_.]?(utils?|setup|helpers?)\b)/i;
+/** The name promises that failure is an ordinary answer. */
+const ATTEMPT = /(^|\.)_?(try|maybe|safe|can|is|has)([A-Z_]|$)|(Quietly|Silently|_quietly|_silently)$/;
+
+/** Single statements whose purpose says why they may fail. */
+const IDIOMS = [
+  // An optional dependency or feature.
+  /^(import|from)\s|\b(require|import|createRequire)\(|\?\.\(/,
+  // Clearing up what may be gone already.
+  /^(await )?([\w.]+\.)?(unlink|rm|rmdir|rmtree|close|kill|destroy|disconnect|terminate|abort|cancel)(Sync)?\(/,
+  // A better value for a variable that has a fallback. Data that is there and cannot be parsed is another matter.
+  /^\w+ = (?!.*\b(await|parse|loads?)\b)/s,
+];
+
+/** Whether a reader can tell without a comment why the failure does not matter. */
+export function isIdiom({ kind, guarded, within }: Swallow, path: string): boolean {
+  if (kind === 'or-true') return false;
+  if (kind === 'continue-on-error') return CHORE.test(guarded) && !isBuildCommand(guarded);
+  // Tests provoke errors on purpose; the fault is to swallow an assertion with them.
+  if (isTestPath(path) || TEST_SUPPORT.test(path)) return !ASSERTS.test(guarded);
+  if (ATTEMPT.test(within ?? '')) return true;
+  const code = guarded.replace(/^\{|\}$/g, '').trim();
+  // A promise that is kept in a variable is awaited elsewhere: this only marks its rejection as handled.
+  if (kind === 'promise' && /^[\w.#]+$/.test(code)) return true;
+  return isOneStatement(code) && IDIOMS.some((idiom) => idiom.test(code));
+}
+
+function isOneStatement(code: string): boolean {
+  let depth = 0;
+  for (const [token] of code.replace(/;$/, '').matchAll(/[()[\]{};]|\n(?!\s*[.?:])/g)) {
+    if ('([{'.includes(token)) depth++;
+    else if (')]}'.includes(token)) depth--;
+    else if (depth === 0) return false;
+  }
+  return true;
+}
