@@ -30,12 +30,15 @@ describe('a change that brings back reverted lines', () => {
     expect(await revertsFound(repo)).toEqual([revert]);
   });
 
-  test.each(['lib/queue.ts', 'src/queue.js', 'src/jobs.ts'])('is found after the file became %s', async (path) => {
-    const { repo, revert } = withRevert();
-    repo.commit('Move', { [QUEUE]: null, [path]: PLAIN });
-    repo.commit('Change', { [path]: PLAIN + RETRY });
-    expect(await revertsFound(repo)).toEqual([revert]);
-  });
+  test.each(['lib/queue.ts', 'src/queue.js', 'src/jobs.ts', 'lib/jobs.ts'])(
+    'is found after the file became %s',
+    async (path) => {
+      const { repo, revert } = withRevert();
+      repo.commit('Move', { [QUEUE]: null, [path]: PLAIN });
+      repo.commit('Change', { [path]: PLAIN + RETRY });
+      expect(await revertsFound(repo)).toEqual([revert]);
+    },
+  );
 
   test('gets one hit over several files, on code rather than a comment, an import or a test', async () => {
     const aside =

@@ -15,7 +15,7 @@ export function withRevert({ path = 'src/queue.ts', lines = RETRY, message = nul
 }
 
 /** Runs the probe, by default on the last commit. */
-export async function probe(testRepo, { target = undefined, description = '' } = {} as any) {
+export async function probe(testRepo, { target, description = '' } = {} as any) {
   const { repo, change } = await changeOf(testRepo, target);
   const notices = [];
   const context = { repo, change: { ...change, description }, notice: (text) => notices.push(text) };

@@ -4,7 +4,7 @@ import { readCommits, readCommitsById } from '../read-commits.js';
 
 /** A commit counts as its own ancestor. */
 export async function isAncestor(repo: Repository, commit: string, of: string): Promise<boolean> {
-  return (await repo.git.run(['merge-base', '--is-ancestor', commit, of], { allow: [1, 128] })).code === 0;
+  return (await repo.git.run(['merge-base', '--is-ancestor', commit, of], { allow: [1] })).code === 0;
 }
 
 /** The commits that these whole or shortened ids name, leaving out those that `tip` does not reach. */

@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { type ParsedPath, posix } from 'node:path';
 import { type Change, basePath } from '../../git/change.js';
 import type { Edit } from '../../git/history/read-edits.js';
 import { readBlobs } from '../../git/read-blobs.js';
@@ -27,21 +27,27 @@ interface Pair {
   guessed: boolean;
 }
 
-/** Bounds the old files that are read in search of renames. The newest reverts come first. */
-const MOST_GUESSES = 60;
+/** What a file may keep when it is renamed: its name, its folder, or only its extension. */
+const TRAITS: ((path: ParsedPath) => string)[] = [
+  ({ name }) => name,
+  ({ dir, ext }) => `${dir}/${ext}`,
+  ({ ext }) => ext,
+];
+/** Bounds the old files that are read for each trait. The newest reverts come first. */
+const MOST_GUESSES = 25;
 
 export async function findSuspects(
-  { repo, change, notice }: ProbeContext,
+  context: ProbeContext,
   reverts: readonly Revert[],
   nets: readonly NetLines[],
 ): Promise<Suspect[]> {
+  const { repo, change } = context;
   const pairs = [...samePaths(reverts, nets), ...(await likelyRenames(repo, change, reverts, nets))];
   const shifts = await readShifts(repo, [...new Set(pairs.map(({ edit }) => edit))]);
-  const unread = pairs.filter(({ edit, guessed }) => !guessed && !shifts.has(edit));
-  if (unread.length > 0) {
-    const names = listSome(unread.map(({ revert, edit }) => `${edit.path} in ${shortSha(revert.sha)}`));
-    notice(`Not compared with earlier reverts, because the old content is missing and could not be fetched: ${names}.`);
-  }
+  noticeUnread(
+    context,
+    pairs.filter(({ edit, guessed }) => !guessed && !shifts.has(edit)),
+  );
 
   const suspects = new Map<Revert, Suspect>();
   for (const pair of pairs) {
@@ -55,6 +61,14 @@ export async function findSuspects(
   return reverts.flatMap((revert) => suspects.get(revert) ?? []);
 }
 
+export function noticeUnread(context: ProbeContext, unread: readonly Pick<Pair, 'revert' | 'edit'>[]): void {
+  if (unread.length === 0) return;
+  const names = listSome(unread.map(({ revert, edit }) => `${edit.path} in ${shortSha(revert.sha)}`));
+  context.notice(
+    `Not compared with earlier reverts, because the old content is missing and could not be fetched: ${names}.`,
+  );
+}
+
 function samePaths(reverts: readonly Revert[], nets: readonly NetLines[]): Pair[] {
   const byPath = new Map(nets.flatMap((net) => [net.file.path, basePath(net.file)].map((path) => [path, net])));
   return reverts.flatMap((revert) =>
@@ -65,7 +79,7 @@ function samePaths(reverts: readonly Revert[], nets: readonly NetLines[]): Pair[
   );
 }
 
-/** Following renames through history takes seconds. A file that is gone most often kept its name or its folder. */
+/** Following renames through history takes seconds, so files that are gone are paired with the change's by name. */
 async function likelyRenames(
   repo: Repository,
   change: Change,
@@ -79,27 +93,20 @@ async function likelyRenames(
       .filter(({ path, oldOid }) => oldOid !== null && !tree.has(path) && !changed.has(path))
       .map((edit) => ({ revert, edit })),
   );
-  const pairs = [nameOf, placeOf].flatMap((traitOf) => {
-    const alike = new Map<string, NetLines[]>();
+  return TRAITS.flatMap((traitOf) => {
+    // A file that the revert deleted can only come back as a new file.
+    const groupOf = (path: string, isNew: boolean): string => `${isNew} ${traitOf(posix.parse(path))}`;
+    const groups = new Map<string, NetLines[]>();
     for (const net of nets) {
-      const trait = traitOf(basePath(net.file));
-      alike.set(trait, [...(alike.get(trait) ?? []), net]);
+      const group = groupOf(basePath(net.file), net.file.status === 'added');
+      groups.set(group, [...(groups.get(group) ?? []), net]);
     }
     return gone
-      .filter(({ edit }) => alike.has(traitOf(edit.path)))
+      .map((each) => ({ ...each, alike: groups.get(groupOf(each.edit.path, each.edit.newOid === null)) ?? [] }))
+      .filter(({ alike }) => alike.length > 0)
       .slice(0, MOST_GUESSES)
-      .flatMap((each) => (alike.get(traitOf(each.edit.path)) ?? []).map((net) => ({ ...each, net, guessed: true })));
+      .flatMap(({ revert, edit, alike }) => alike.map((net) => ({ revert, edit, net, guessed: true })));
   });
-  // A file that the revert deleted can only come back as a new file.
-  return pairs.filter(({ edit, net }) => (edit.newOid === null) === (net.file.status === 'added'));
-}
-
-function nameOf(path: string): string {
-  return posix.parse(path).name;
-}
-
-function placeOf(path: string): string {
-  return `${posix.dirname(path)}/*${posix.extname(path)}`;
 }
 
 /** As for git, files that share half their lines are one file. */

@@ -6,7 +6,7 @@ const SAYS_SO = [
   /(?<!\bnot (an? )?)\b(re-?land(s|ed|ing)?|un-?revert(s|ed|ing)?|roll(s|ing)?[- ]?forward)\b/i,
   /\brevert(s|ed|ing)?\W+((of )?(the|a) |of )?(\S+: )?revert\b/i,
   /\b(previously|earlier|was|were|got|been|later|had to be) (reverted|backed out|rolled back)\b/i,
-  /\(take (\d|two|three)\)|\b(take (2|two)|(second|2nd|third|3rd) (attempt|try))\W*$/im,
+  /\(take (\d|two|three)\)|\b(take[- ](2|two)|(second|2nd|third|3rd) (attempt|try))\W*$/im,
   // These words also describe what code does, so they count only where they describe the change.
   /(^\W*|[:\]] |\b(this( \w+)?|we|I) )(re-?appl(y|ies|ied)|re-?introduc(e|es|ed)|reinstate[sd]?|resurrects?|brings? back)\b/im,
 ];

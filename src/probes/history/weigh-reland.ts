@@ -37,7 +37,8 @@ const IMPORT = /^\s*(import\b|from \S+ import\b|#\s*include\b|(pub )?use \S|usin
 /** A line of this many characters is as telling as one line can be. */
 const FULL_LENGTH = 24;
 
-export function weighReland(files: readonly RevertedFile[], counts: (key: string) => boolean): Reland {
+/** With `only`, the revert's other lines do not count. */
+export function weighReland(files: readonly RevertedFile[], only?: ReadonlySet<string>): Reland {
   // What the revert moved from one file to another was not taken out.
   const putBack = new Set(
     files.flatMap(({ shifts }) => shifts.filter(([, from, to]) => to > from).map(([key]) => key)),
@@ -46,7 +47,7 @@ export function weighReland(files: readonly RevertedFile[], counts: (key: string
   for (const { shifts, present, net } of files) {
     for (const [key, before, after] of shifts) {
       if (after > before && net?.removed.has(key)) reland.swaps = true;
-      if (after > before || putBack.has(key) || !counts(key)) continue;
+      if (after > before || putBack.has(key) || only?.has(key) === false) continue;
       const weight = weightOf(key, after);
       const line = net?.added.get(key);
       reland.lines++;
@@ -63,13 +64,15 @@ export function weighReland(files: readonly RevertedFile[], counts: (key: string
 }
 
 /** The less there is to go by, the more of it has to be back. */
-export function isReland({ restored, takenOut, broughtBack, alreadyBack, swaps }: Reland): boolean {
+export function isReland({ restored, takenOut, broughtBack, alreadyBack, swaps }: Reland, daysSince = 0): boolean {
   if (restored.length === 0 || alreadyBack > takenOut * 0.6) return false;
   const share = broughtBack / takenOut;
   const substance = restored.reduce((sum, line) => sum + (IMPORT.test(line.text) ? 0 : line.weight), 0);
   if (substance >= 20) return share >= 0.15;
   if (substance >= 4.5 && swaps) return share >= 0.2;
   if (substance >= 2.5) return share >= 0.3;
+  // Given time, a line or two are written again by chance.
+  if (daysSince > 365 && !swaps) return false;
   if (substance >= 1.5 && share >= 0.6) return true;
   return share >= 0.9 && (swaps ? broughtBack >= 0.3 : substance >= 0.7);
 }
