@@ -21,10 +21,9 @@ export async function fetchCommits(repo: Repository, wanted: readonly string[]):
     } catch (error) {
       if (!(error instanceof GitError) || attempt === ATTEMPTS) throw error;
       const locked = /cannot lock|\.lock'|unable to update/.test(error.detail);
-      const pruned = /bad object|necessary objects|Could not read [0-9a-f]{40}|unknown revision/.test(error.detail);
       const broken = /early EOF|RPC failed|reset by peer|error: 5\d\d/.test(error.detail);
       // A lock is another review's, for a moment. One that stays was left by a review that was killed.
-      if (pruned || (locked && attempt === ATTEMPTS - 1)) await forgetFetches(repo);
+      if (lacksObjects(error) || (locked && attempt === ATTEMPTS - 1)) await forgetFetches(repo);
       else if (locked || broken) await setTimeout(attempt * 200 * (1 + Math.random()));
       else throw error;
     }
@@ -83,8 +82,12 @@ function remoteOf({ network, remote, partial }: Repository): Git {
   return network.configured(settings);
 }
 
+export function lacksObjects({ message }: GitError): boolean {
+  return /bad object|necessary objects|Could not read [0-9a-f]{40}|unknown revision/.test(message);
+}
+
 /** The clone has pruned objects that earlier fetches built on. Without their refs, git fetches them afresh. */
-async function forgetFetches({ storeDir }: Repository): Promise<void> {
+export async function forgetFetches({ storeDir }: Repository): Promise<void> {
   await rm(join(storeDir, 'refs', 'fetched'), { recursive: true, force: true, maxRetries: 3 });
   await mkdir(join(storeDir, 'refs'), { recursive: true });
 }

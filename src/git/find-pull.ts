@@ -3,8 +3,6 @@ import { fetchCommits, listRemoteRefs, remoteLabel } from './fetch.js';
 import { GitError } from './git.js';
 import type { Repository } from './open-repository.js';
 
-export { inferPullBase, isAncestor } from './infer-pull-base.js';
-
 export interface PullRefs {
   head: string;
   /** The host's trial merge, which an open pull request has. Its first parent is on the base branch. */

@@ -20,11 +20,13 @@ export async function inferPullBase(
   main: string,
   branches: ReadonlyMap<string, string> = new Map(),
 ): Promise<InferredBase> {
-  const [graph, own, trial] = await Promise.all([
+  const [graph, own, [trialBase, trialHead]] = await Promise.all([
     readGraph(repo, [main, ...branches.values()], head),
     readGraph(repo, [head], main),
-    merge === null ? null : trialBase(repo, merge, head),
+    merge === null ? [] : repo.git.text(['rev-parse', `${merge}^@`]).then((parents) => parents.split('\n')),
   ]);
+  // The trial merge of an earlier head is only a hint.
+  const trial = trialHead === head ? trialBase : undefined;
   const onMain = ancestorsOf(graph, main);
   const landings = findLandings(graph, pr, head, own);
   const tipsOf = (named: boolean, inMain: boolean): string[] =>
@@ -43,11 +45,9 @@ export async function inferPullBase(
   const holders = descendantsOf(graph, head);
   const open = [...branches].filter(([, tip]) => own.length > 1 && !holders.has(tip));
   const [name, other] = (await nearestBranch(repo, graph, head, open)) ?? [];
-  const best = await nearest(repo, head, [...tipsOf(false, true), main, ...tipsOf(false, false), other ?? main]);
-  // A long line of commits that a branch has carried on from is that branch's own history.
-  if (best === undefined || (best.size > MANY_COMMITS && holders.size > 1 && !isMerged(graph, head))) {
-    return lastCommitOnly(repo, pr, head);
-  }
+  const guesses = [...tipsOf(false, false), other, trialBase].filter((tip) => tip !== undefined);
+  const best = await nearest(repo, head, [...tipsOf(false, true), main, ...guesses]);
+  if (best === undefined) return lastCommitOnly(repo, pr, head);
   if (best.size <= MANY_COMMITS && (best.tip === main || tipsOf(false, true).includes(best.tip))) {
     return { baseTip: best.tip };
   }
@@ -62,16 +62,6 @@ export async function inferPullBase(
 
 export async function isAncestor(repo: Repository, commit: string, of: string): Promise<boolean> {
   return (await repo.git.run(['merge-base', '--is-ancestor', commit, of], { allow: [1] })).code === 0;
-}
-
-function isMerged(graph: readonly GraphCommit[], head: string): boolean {
-  return graph.some(({ parents }) => parents.indexOf(head) > 0);
-}
-
-/** A trial merge of an earlier head says nothing about this one. */
-async function trialBase(repo: Repository, merge: string, head: string): Promise<string | null> {
-  const [base, merged] = (await repo.git.text(['rev-parse', `${merge}^@`])).split('\n');
-  return base && merged === head ? base : null;
 }
 
 /** The first of the tips that leave the fewest commits to review, but not none. */

@@ -1,7 +1,7 @@
 import { UserError } from '../system/errors.js';
 import { shortSha } from '../system/words.js';
 import { completeHistory } from './complete-history.js';
-import { fetchCommits, remoteLabel } from './fetch.js';
+import { fetchCommits, forgetFetches, lacksObjects, remoteLabel } from './fetch.js';
 import { type PullRefs, findBranches, findPullRefs, noSuchPull } from './find-pull.js';
 import { GitError } from './git.js';
 import { type InferredBase, inferPullBase } from './infer-pull-base.js';
@@ -12,9 +12,20 @@ import { snapshotWork } from './snapshot-work.js';
 import type { HostedTarget, LocalTarget, PullRefTarget, Target } from './target.js';
 
 type Ends = Pick<Range, 'baseTip' | 'head'> & Partial<Range> & { notices?: string[] };
+type Resolved = { range: Range; notices: string[] };
 
 /** Finds the commits that a target stands for, fetching what is needed. */
-export async function resolveTarget(repo: Repository, target: Target): Promise<{ range: Range; notices: string[] }> {
+export async function resolveTarget(repo: Repository, target: Target): Promise<Resolved> {
+  try {
+    return await resolve(repo, target);
+  } catch (error) {
+    if (!(error instanceof GitError) || !lacksObjects(error)) throw error;
+    await forgetFetches(repo);
+    return resolve(repo, target);
+  }
+}
+
+async function resolve(repo: Repository, target: Target): Promise<Resolved> {
   if (target.kind !== 'hosted' || target.base !== undefined) await completeHistory(repo);
   const { notices = [], ...ends } = await (target.kind === 'local'
     ? localEnds(repo, target)
@@ -84,7 +95,7 @@ function unlessGit(fallback: string[]): (error: unknown) => string[] {
 
 function fetching(repo: Repository, ends: Promise<Ends>): Promise<Ends> {
   return ends.catch((error: unknown) => {
-    if (!(error instanceof GitError)) throw error;
+    if (!(error instanceof GitError) || lacksObjects(error)) throw error;
     const cure = error.detail.includes('not our ref')
       ? 'The commit is gone, most likely replaced by a force-push: review the new head.'
       : 'Check the network, and that git or the token may read the repository (`contents: read` on Actions).';

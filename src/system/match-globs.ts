@@ -30,11 +30,15 @@ function compile(globs: readonly string[]): PathTest {
   if (globs.length === 0) return () => false;
   const test = picomatch(
     globs.map(normalise).flatMap((glob) => [glob, `${glob}/**`]),
-    { dot: true, windows: false },
+    { dot: true, windows: false, flags: 's' },
   );
   return (path) => test(path);
 }
 
 function normalise(glob: string): string {
-  return glob.trim().replace(/^\.?\/+|\/+$/g, '');
+  // A name in parentheses, as in `app/(shop)`, is a folder's name and not a group.
+  return glob
+    .trim()
+    .replace(/^\.?\/+|\/+$/g, '')
+    .replace(/(?<![\\@!?*+])\(([\w .-]+)\)/g, '\\($1\\)');
 }

@@ -7,7 +7,8 @@ const PATTERNS = [
   /\b((?:sk|rk)[-_](?:live|test|proj|ant|svcacct|or)[-_][\w-]{16,400}|sk-[A-Za-z0-9]{32,200})/dg,
   /\b((?:gh[pousr]|github_pat)_\w{20,600}|AIza[\w-]{35})/dg,
   /\b(eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{10,2000})/dg,
-  /:\/\/[^\s:/@]{1,200}:([^\s/@$<{][^\s/@]{2,200})@/dg,
+  /:\/\/[^\s:/@"'`]{0,200}:([^\s/@$<{"'`][^\s/@"'`]{2,200})@/dg,
+  /\b_auth(?:Token)? ?= ?["']?((?=[\w+/=.-]{0,400}\d)[\w+/=.-]{16,2000})/dg,
   /\b(?:Bearer|Basic) ((?=[\w+/.=-]{0,400}\d)[\w+/.=-]{20,2000})/dg,
 ];
 
@@ -18,12 +19,16 @@ const ASSIGNMENT = new RegExp(
 );
 
 const KEY_START = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----/g;
-const KEY_TEXT = /[A-Za-z0-9+/=]{32,}|[A-Za-z0-9+/]{2,}={1,2}(?![\w=])/g;
+const KEY_TEXT = /[A-Za-z0-9+/=]{32,}/g;
+/** The short last line of a key, after a line break that may be escaped, or set in quotes or a comment. */
+const KEY_TAIL = /^(?:\\[rn]|[\s"'`,+#*>]|\/\/){1,80}([A-Za-z0-9+/=]{1,31})(?:\\[rn]|[\s"'`,+#*>/]){0,80}$/d;
 const LONGEST_KEY = 16_000;
 
 /** Values that are masked to be safe, but are too uncertain to report as leaks. */
 export function findLikelySecrets(text: string): Span[] {
-  const assigned = [...text.matchAll(ASSIGNMENT)].filter((match) => looksRandom(match[1] ?? match[2] ?? ''));
+  const assigned = [...text.matchAll(ASSIGNMENT)].filter(([, quoted, bare = '']) =>
+    quoted === undefined ? looksRandom(bare) && !looksLikeName(bare) : looksRandom(quoted),
+  );
   const matches = [...PATTERNS.flatMap((pattern) => [...text.matchAll(pattern)]), ...assigned];
   const values = matches.flatMap(({ indices }) => {
     const range = indices?.[1] ?? indices?.[2];
@@ -38,6 +43,12 @@ function looksRandom(value: string): boolean {
   );
 }
 
+/** Three words or more, such as `load_oauth2_token` or `sha256TokenHasher`. */
+function looksLikeName(value: string): boolean {
+  const words = value.match(/[A-Z]?[a-z]{3,}/g) ?? [];
+  return words.length >= 3 && value.replace(/[_-]/g, '').length - words.join('').length <= 3;
+}
+
 /** Only what looks like key material is masked, so a key's header cannot hide the code that follows it. */
 function keyBodies(text: string): Span[] {
   const spans: Span[] = [];
@@ -46,9 +57,11 @@ function keyBodies(text: string): Span[] {
     const from = Math.max(scanned, header.index + header[0].length);
     const rest = text.slice(from, header.index + LONGEST_KEY);
     const body = rest.includes('-----END ') ? rest.slice(0, rest.indexOf('-----END ')) : rest;
-    for (const { index, 0: run } of body.matchAll(KEY_TEXT)) {
-      if (spans.at(-1) || run.length >= 32) spans.push({ start: from + index, end: from + index + run.length });
-    }
+    const runs = [...body.matchAll(KEY_TEXT)].map(({ index, 0: run }) => ({ start: index, end: index + run.length }));
+    const last = runs.at(-1)?.end;
+    const tail = last === undefined ? undefined : KEY_TAIL.exec(body.slice(last))?.indices?.[1];
+    if (last && tail) runs.push({ start: last + tail[0], end: last + tail[1] });
+    spans.push(...runs.map(({ start, end }) => ({ start: from + start, end: from + end })));
     scanned = from + body.length;
   }
   return spans;

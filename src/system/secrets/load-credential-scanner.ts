@@ -16,6 +16,8 @@ export type CredentialScanner = (text: string) => Credential[];
 const RULE_PREFIX = '@secretlint/secretlint-rule-';
 /** `filter-comments` would let the scanned text silence the scan; `gcp` reads from disk, and `privatekey` covers it. */
 const LEFT_OUT = new Set(['filter-comments', 'gcp']);
+const URL_SECRET = /^[\w:+]{1,20}:\/\/(?:([\w-]+):x-oauth-basic|[^\s:/]*:([^\s/@]+))@/d;
+const TOKEN = /^["']?((?:https:)?[\w+/=.~-]{8,})/d;
 
 /**
  * Runs secretlint's rules directly. Its engine records every rule of every call in a profiler that is never
@@ -31,7 +33,7 @@ export async function loadCredentialScanner(): Promise<CredentialScanner> {
     const context = {
       createTranslator: () => (_id: string, values: object) => values,
       report: ({ message, range }: { message: object; range: [number, number] }) =>
-        found.push({ kind, ...spanOfValue(text, range, message) }),
+        found.push({ kind, ...narrow(text, kind, spanOfValue(text, range, message)) }),
     };
     return [rule.create(context as unknown as SecretLintRuleContext, { enableIDScanRule: kind === 'aws' })];
   });
@@ -41,7 +43,7 @@ export async function loadCredentialScanner(): Promise<CredentialScanner> {
     // The npm rule looks for registry tokens only in a file of this name.
     const source = { content, filePath: '.npmrc', ext: '' } as SecretLintSourceCode;
     for (const handler of handlers) void handler.file?.(source);
-    return found.sort((a, b) => a.start - b.start);
+    return found.filter(({ start, end }) => end > start).sort((a, b) => a.start - b.start);
   };
 }
 
@@ -50,4 +52,13 @@ function spanOfValue(text: string, [start, end]: [number, number], values: objec
   const value = Object.values(values).find((each) => typeof each === 'string' && each.length === end - start);
   const at = typeof value === 'string' ? text.indexOf(value, start) : -1;
   return at < 0 ? { start, end } : { start: at, end: at + end - start };
+}
+
+/** Some rules match to the end of the line, or a whole address. Masking that would hide the code around the secret. */
+function narrow(text: string, kind: string, span: Span): Span {
+  if (kind === 'privatekey') return span;
+  const value = text.slice(span.start, span.end);
+  const match = URL_SECRET.exec(value) ?? TOKEN.exec(value);
+  const [from, to] = match?.indices?.[1] ?? match?.indices?.[2] ?? [0, 0];
+  return { start: span.start + from, end: span.start + to };
 }

@@ -5,8 +5,8 @@ const SETTINGS_FILE =
 const KEY_FILE =
   /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|.+\.(pem|key|p8|ppk)|[._]netrc|\.(pgpass|htpasswd|git-credentials))$/i;
 const NOT_SECRET = /\.(example|sample|template|dist|[cm]?[jt]sx?|py|sh|md)$/i;
-const SETTING = /^(\s*(?:#\s*)?(?:export\s+|- )?["']?[A-Za-z_][\w.-]{0,80}["']?\s*[:=]\s*)(.*)$/;
-const NO_VALUE = /^\s*(-----(BEGIN|END) [A-Z0-9 ]+-----|[[\]{},-]*|\[[\w .-]+\])\s*$/;
+const SETTING = /^(\s*(?:#\s*)?(?:export\s+|- )?["']?[A-Za-z_][\w.-]{0,80}["']?\s*[:=]\s*)(.*)$/s;
+const NO_VALUE = /^(-----(BEGIN|END) [A-Z0-9 ]+-----|[[\]{},-]*|\[[\w .-]+\])$/;
 
 /** Whether a file's name says that all its values are secret. */
 export function isSecretFile(path: string): boolean {
@@ -17,13 +17,13 @@ export function isSecretFile(path: string): boolean {
 /** Masks every value. The names of settings stay, and so does the number of lines. */
 export function maskSecretFile(path: string, lines: readonly string[]): string[] {
   const hasSettings = SETTINGS_FILE.test(nameOf(path));
-  return lines.map((line) => (NO_VALUE.test(line) ? line : hasSettings ? maskSetting(line) : MASK));
+  return lines.map((line) => (NO_VALUE.test(line.trim()) ? line : hasSettings ? maskSetting(line) : MASK));
 }
 
 function maskSetting(line: string): string {
   const [, label, value = ''] = SETTING.exec(line) ?? [];
   // The last line of a base64 value looks like a setting with nothing after its `=`.
-  const endsBase64 = /^[A-Za-z0-9]*[a-z][A-Za-z0-9]*={1,2}["']?$/.test(line.trim());
+  const endsBase64 = /^[A-Z0-9]*[a-z][A-Za-z0-9]*={1,2}["']?$/.test(line.trim());
   if (label === undefined || endsBase64) return /^\s*#/.test(line) ? `# ${MASK}` : MASK;
   return /^[[{]?\s*$/.test(value) ? line : label + MASK;
 }
