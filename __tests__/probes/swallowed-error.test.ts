@@ -68,6 +68,8 @@ test.each([
   ['a.js', 'try { colour = require("colour"); } catch {}\n', 1],
   ['a.js', 'try { fs.unlinkSync(file); } catch {}\n', 1],
   ['a.js', 'try { root = realpathSync(root); } catch {}\n', 1],
+  ['a.js', 'function works() {\n  try { new Sheet(); return true; } catch {}\n}\n', 2],
+  ['a.js', 'try { message = JSON.parse(raw); } catch {}\nif (!message) refuse();\n', 1],
   ['a.js', 'pending.catch(() => {});\n', 1],
   ['a.js', 'function tryRead() {\n  try { return read(); } catch {}\n}\n', 2],
   ['a.test.js', 'try { save(); } catch {}\n', 1],

@@ -6,12 +6,12 @@ const MAX_CHARACTERS = 1_000_000;
 const MINIFIED = { characters: 5000, perLine: 250 };
 const TIMEOUT_MS = 5000;
 
-const deadlines = new WeakMap<Tree, number>();
+const deadlines = new WeakMap<Tree, () => boolean>();
 class TooSlow extends Error {}
 
 /** For loops over nodes: in very deep code, asking each for its parent or descendants takes quadratic time. */
 export function checkTime({ tree }: Node): void {
-  if (performance.now() > (deadlines.get(tree) ?? Infinity)) throw new TooSlow();
+  if (deadlines.get(tree)?.()) throw new TooSlow();
 }
 
 /** Parses, calls `read`, and frees the tree, so `read` must keep no node. Null for a huge, minified or slow file. */
@@ -24,12 +24,12 @@ export async function withTree<Facts>(
   const size = lines.reduce((sum, line) => sum + line.length + 1, 0);
   if (size > MAX_CHARACTERS || (size > MINIFIED.characters && size / lines.length > MINIFIED.perLine)) return null;
   const parser = (await loadGrammar(language.grammar)).createParser();
-  const deadline = performance.now() + timeoutMs;
+  const isLate = startTimer(timeoutMs);
   let tree;
   try {
-    tree = parser.parse(`${lines.join('\n')}\n`, null, { progressCallback: () => performance.now() > deadline });
+    tree = parser.parse(`${lines.join('\n')}\n`, null, { progressCallback: isLate });
     if (!tree) return null;
-    deadlines.set(tree, deadline);
+    deadlines.set(tree, isLate);
     return read(tree.rootNode);
   } catch (error) {
     if (error instanceof TooSlow) return null;
@@ -38,4 +38,10 @@ export async function withTree<Facts>(
     tree?.delete();
     parser.delete();
   }
+}
+
+/** Counts processor time, so that a busy machine gives the same review. The clock is asked first because it is cheaper. */
+function startTimer(limitMs: number): () => boolean {
+  const [started, used] = [performance.now(), process.cpuUsage()];
+  return () => performance.now() - started > limitMs && process.cpuUsage(used).user / 1000 > limitMs;
 }

@@ -51,10 +51,10 @@ export const swallowedError: Probe = {
   },
 };
 
-function hitFor({ path }: ChangedFile, swallow: Swallow): Hit {
+function hitFor(file: ChangedFile, swallow: Swallow): Hit {
   const { kind, line, endLine, guarded } = swallow;
   const { title, cure } = WORDING[kind];
   const code = guarded.replace(/^\{|\}$/g, '').replace(/[\s`]+/g, ' ');
   const body = `If \`${clip(code.trim(), 80)}\` fails, the work goes on as if it had not, and no reason is given. ${cure}`;
-  return { title, body, path, line, endLine, excused: isIdiom(swallow, path) };
+  return { title, body, path: file.path, line, endLine, excused: isIdiom(swallow, file) };
 }

@@ -11,6 +11,9 @@ import type { Hit, Probe } from '../probe.js';
 /** With no leeway the limit is hard: no crossing is lowered to a note. */
 type Option = 'maxLines' | 'leewayPercent';
 
+/** Their length follows the interface that they describe. */
+const DECLARATIONS = /\.(d\.[cm]?ts|pyi)$/;
+
 export const fileSize: Probe<Option> = {
   rule: 'structure/file-size',
   severity: 'concern',
@@ -29,7 +32,7 @@ export const fileSize: Probe<Option> = {
 function crosses({ path, before, after }: ChangedFile, maxLines: number): boolean {
   if (before.length > maxLines || after.length <= maxLines) return false;
   const isSource = isSourcePath(path) || languageOf(path, after) !== null;
-  return isSource && isOwnCode(path) && !isTestPath(path) && !hasGeneratedHeader(after);
+  return isSource && !DECLARATIONS.test(path) && isOwnCode(path) && !isTestPath(path) && !hasGeneratedHeader(after);
 }
 
 /** Code that leaves a file which was over the limit already is a move, or a step towards the cure. */

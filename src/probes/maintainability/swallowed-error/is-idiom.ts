@@ -1,3 +1,4 @@
+import type { ChangedFile } from '../../../git/change.js';
 import { isTestPath } from '../../../git/file-kinds.js';
 import type { Swallow } from './find-swallows.js';
 import { isBuildCommand } from './is-build-command.js';
@@ -20,16 +21,23 @@ const IDIOMS = [
 ];
 
 /** Whether a reader can tell without a comment why the failure does not matter. */
-export function isIdiom({ kind, guarded, within }: Swallow, path: string): boolean {
+export function isIdiom({ kind, guarded, within, endLine }: Swallow, { path, after }: ChangedFile): boolean {
   if (kind === 'or-true') return false;
   if (kind === 'continue-on-error') return CHORE.test(guarded) && !isBuildCommand(guarded);
   // Tests provoke errors on purpose; the fault is to swallow an assertion with them.
   if (isTestPath(path) || TEST_SUPPORT.test(path)) return !ASSERTS.test(guarded);
   if (ATTEMPT.test(within ?? '')) return true;
   const code = guarded.replace(/^\{|\}$/g, '').trim();
+  // A test of whether something works: the caller, the loop or the next lines act on the answer.
+  if (/\b(return [Tt]rue|break);?$/.test(code) || isResultTested(code, after.slice(endLine, endLine + 3))) return true;
   // A promise that is kept in a variable is awaited elsewhere: this only marks its rejection as handled.
   if (kind === 'promise' && /^[\w.#]+$/.test(code)) return true;
   return isOneStatement(code) && IDIOMS.some((idiom) => idiom.test(code));
+}
+
+function isResultTested(code: string, next: readonly string[]): boolean {
+  const tested = new Set(next.filter((line) => /^\s*if\b/.test(line)).flatMap((line) => line.match(/\w+/g) ?? []));
+  return [...code.matchAll(/^[ \t]*(\w+) = /gm)].some(([, name = '']) => tested.has(name));
 }
 
 function isOneStatement(code: string): boolean {
