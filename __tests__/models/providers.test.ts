@@ -132,7 +132,7 @@ describe('compatible', () => {
     const script = ({ raw }) =>
       raw.stream_options ? { status: 422, message: 'stream_options: extra input' } : { text: 'ok' };
     const { answer, requests, notices } = await play('compatible', script);
-    expect([answer, requests[1].tools.length, notices]).toEqual(['ok', 1, []]);
+    expect([answer, requests[1].tools.length, notices]).toEqual(['ok', 1, [expect.stringContaining('called no tool')]]);
   });
 
   test('reads plain JSON sent in place of a stream', async () => {

@@ -48,6 +48,10 @@ export const compatible: Provider = {
               options.onNotice(`${context.name} rejected tools (${detail}), so it worked from the prompt alone.`);
             },
           );
+          // A server may take tools and never show them to the model, as llama.cpp does if the chat template has none.
+          if (history.length === 0 && calls.length === 0 && optional.has('tools')) {
+            options.onNotice(`${context.name} called no tool, so it worked from the prompt alone.`);
+          }
           history.push(...added, ...items);
           return { text, calls, usage };
         },
