@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
 import type { Lens, Settings } from '../config/config.js';
+import { exclusionsOf } from '../config/exclusions-of.js';
 import { loadSettings } from '../config/load-settings.js';
 import { type Clone, findClone } from '../git/find-clone.js';
 import { openRepository } from '../git/open-repository.js';
@@ -15,7 +16,6 @@ import type { Progress } from '../review/report.js';
 import { inReportOrder } from '../review/verdict.js';
 import type { Environment } from '../system/environment.js';
 import { UserError } from '../system/errors.js';
-import { matchGlobs } from '../system/match-globs.js';
 import { createRedactor } from '../system/redact.js';
 import { unknownName } from '../system/unknown-name.js';
 
@@ -70,11 +70,10 @@ export async function planReview(request: ReviewRequest): Promise<Plan> {
     const spec = assigned.byLens.get(lens.name);
     return { ...lens, model: spec ? await open(spec) : null };
   };
-  const exclusions = {
-    ignored: matchGlobs(config.ignore),
-    generated: matchGlobs(config.generated.map(({ path }) => path)),
-  };
-  const [change, lenses] = await Promise.all([readChange(repo, range, exclusions), Promise.all(chosen.map(withModel))]);
+  const [change, lenses] = await Promise.all([
+    readChange(repo, range, exclusionsOf(config)),
+    Promise.all(chosen.map(withModel)),
+  ]);
   return {
     repo,
     change,
@@ -108,7 +107,7 @@ function chooseLenses({ config, lenses }: Settings, named: readonly string[] = c
   return inReportOrder(chosen);
 }
 
-function stoppedBy(signal: AbortSignal): AbortController {
+export function stoppedBy(signal: AbortSignal): AbortController {
   signal.throwIfAborted();
   const stop = new AbortController();
   // Every git process and request listens to it.

@@ -10,6 +10,7 @@ import { packagePath } from '../system/package-path.js';
 import { createRedactor } from '../system/redact.js';
 import type { Invocation } from './invocation.js';
 import { type LensFlags, lens } from './lens.js';
+import type { ReplayFlags } from './replay.js';
 
 const INTERRUPTED = 130;
 
@@ -66,6 +67,17 @@ function program({ stdout, stderr }: Process, runner: Runner): Command {
     .option('--post', 'post the comments, and the status review-swarm/local, on the pull request')
     .addHelpText('after', '\nExit codes: 0 passed, 1 failed, 2 could not review, 130 interrupted.')
     .action(runner<LensFlags>(lens));
+
+  root
+    .command('replay')
+    .description("Show how the probes would have treated this repository's merged work.")
+    .option('--last <N>', 'how many merged changes', count, 100)
+    .option('--base <REF>', 'the branch that they were merged into (default: the default branch)', given)
+    .option('-C <DIR>', 'the repository (default: here)', given)
+    .option('--config <FILE>', "a config to use in place of that branch's", given)
+    .option('--rule <a,b>', 'run only these rules, and list each of their findings', addNames)
+    .addOption(new Option('--format <FORMAT>', 'what to print').choices(['text', 'json']).default('text'))
+    .action(runner<ReplayFlags>(async (...args) => (await import('./replay.js')).replay(...args)));
   return root;
 }
 
@@ -73,6 +85,11 @@ function program({ stdout, stderr }: Process, runner: Runner): Command {
 function given(value: string): string {
   if (value.trim() === '') throw new InvalidArgumentError('It is empty.');
   return value;
+}
+
+function count(value: string): number {
+  if (!/^[1-9]\d{0,6}$/.test(value)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  return Number(value);
 }
 
 function addOne(value: string, earlier: string[] = []): string[] {

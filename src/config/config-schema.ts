@@ -20,6 +20,7 @@ export function configSchema(lenses: readonly KnownLens[], probes: readonly Prob
     ignore: z._default(list(glob), defaults.ignore),
     context: z._default(list(glob), defaults.context),
     rules: z._default(rulesField(probes), new Map(defaults.rules)),
+    boundaries: z._default(list(boundary), defaults.boundaries),
     generated: z._default(list(mapping('key', { path: glob, from: sources })), defaults.generated),
     waivers: z._default(list(mapping('key', { id: findingId, reason: text('a reason') })), defaults.waivers),
     budget: z.prefault(
@@ -36,6 +37,12 @@ export function configSchema(lenses: readonly KnownLens[], probes: readonly Prob
 const count = number('a whole number above 0', (value) => Number.isSafeInteger(value) && value > 0);
 const minutes = number('a number of minutes above 0, up to 1440', (value) => value > 0 && value <= 1440);
 const sources = list(glob).check(z.minLength(1, 'Name at least one file that it is generated from.'));
+const patterns = list(glob).check(z.minLength(1, 'Name at least one path pattern.'));
+const boundary = mapping('key', {
+  from: patterns,
+  deny: patterns,
+  reason: z._default(z.nullable(text('a reason')), null),
+});
 
 const ID = "a finding's id (8 hex characters, as the report shows it)";
 const findingId = convert(

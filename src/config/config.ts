@@ -1,16 +1,15 @@
 import type { Severity } from '../probes/finding.js';
+import type { Declared } from '../probes/probe.js';
 
 /** `.review-swarm/config.yaml`, checked, with every default filled in. */
-export interface Config {
+export interface Config extends Declared {
   /** The lenses that make up the gate. Never empty. */
   lenses: string[];
   /** A model spec for each lens that names one. */
   models: Record<string, string>;
-  ignore: string[];
   context: string[];
   /** Every probe that is on, by rule. */
   rules: ReadonlyMap<string, RuleSettings>;
-  generated: { path: string; from: string[] }[];
   waivers: { id: string; reason: string }[];
   budget: { tokens: number; minutes: number };
 }

@@ -10,6 +10,7 @@ export function defaultConfig(lenses: readonly KnownLens[], probes: readonly Pro
     ignore: [],
     context: [],
     rules: new Map(probes.map(({ rule, severity, options }) => [rule, { severity, options: { ...options } }])),
+    boundaries: [],
     generated: [],
     waivers: [],
     budget: { tokens: 1_500_000, minutes: 15 },

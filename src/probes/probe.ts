@@ -15,9 +15,26 @@ export interface Probe<Option extends string = string> {
   run(context: ProbeContext, options: Record<Option, number>): Hit[] | Promise<Hit[]>;
 }
 
+/** What the base's config says about the repository. Paths are patterns, for `matchGlobs`. */
+export interface Declared {
+  ignore: string[];
+  boundaries: Boundary[];
+  generated: { path: string; from: string[] }[];
+}
+
+/** Files in `from` may not import files in `deny`. */
+export interface Boundary {
+  from: string[];
+  deny: string[];
+  reason: string | null;
+}
+
 export interface ProbeContext {
   change: Change;
   repo: Repository;
+  declared: Declared;
+  /** Whether this repository has a pull request or issue of that number. Null when that could not be checked. */
+  hasNumber(number: number): Promise<boolean | null>;
   /** Tells the reader of the transcript what was not checked, and why. */
   notice(text: string): void;
 }

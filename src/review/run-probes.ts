@@ -18,12 +18,13 @@ export async function runProbes({ repo, change, config }: Plan, sources: Sources
     const settings = probe.rule.startsWith(`${lens}/`) ? config.rules.get(probe.rule) : undefined;
     return settings ? { probe, ...settings } : [];
   });
+  const context = { change, repo, declared: config, hasNumber: (number: number) => hasNumber(sources, number) };
   const results = await Promise.all(
     active.map(async ({ probe, severity, options }) => {
       const { rule } = probe;
       const notices: string[] = [];
       try {
-        const hits = await probe.run({ change, repo, notice: (text) => notices.push(text) }, options);
+        const hits = await probe.run({ ...context, notice: (text) => notices.push(text) }, options);
         const drafts = hits.map((hit): Draft => ({ ...hit, rule, severity: hit.excused ? 'note' : severity }));
         return { findings: await finishFindings(sources, drafts), notices, errors: [] };
       } catch (error) {
@@ -37,4 +38,10 @@ export async function runProbes({ repo, change, config }: Plan, sources: Sources
     notices: [...new Set(results.flatMap(({ notices }) => notices))],
     errors: results.flatMap(({ errors }) => errors),
   };
+}
+
+/** Git alone cannot say no: it knows nothing of issues. */
+async function hasNumber(sources: Sources, number: number): Promise<boolean | null> {
+  if (!sources.lookUp) return null;
+  return sources.discussion(number).then(Boolean, () => null);
 }
