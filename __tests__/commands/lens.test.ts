@@ -1,4 +1,4 @@
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { createRepo, linesOf } from '../support/repo.js';
@@ -30,6 +30,10 @@ test('--config and --out are relative to where the command was typed, and a bloc
   expect(readdirSync(join(here, 'out'))).toEqual(['history.md', 'maintainability.md', 'report.json', 'structure.md']);
   expect(written('report.json')).toBe(stdout);
   expect(written('structure.md')).toMatch(/structure lens — FAIL[^]*### Blockers[^]*\nREVIEW_FAILED\n$/);
+
+  writeFileSync(join(here, 'out', 'notes.md'), 'Mine\n');
+  expect((await runCli([...args, '--base', 'nope'], { cwd: here })).code).toBe(2);
+  expect(readdirSync(join(here, 'out'))).toEqual(['notes.md']);
 });
 
 test('the work in progress, what is staged, and a range are different changes', async () => {

@@ -32,6 +32,10 @@ test.each([
   ['with HTML entities', 'return a &lt; b &amp;&amp; c;', 8, 8],
   ['with other quotation marks', 'throw new Error(“The cart is ”', 6, 6],
   ['with an ellipsis', 'function total(items) {\n  ...\n  return a < b && c;', 1, 8],
+  ['with an ellipsis for arguments', 'function total(...) {', 1, 1],
+  ['with lines left out', '+ 1 | function total(items) {\n+ 4 | if (items.length === 0) return null;', 1, 4],
+  ['with a remark added', 'return a < b && c; // <-- here', 8, 8],
+  ["with the dossier's heading", '## cart.js (added)\n@@\n+ 1 | function total(items) {', 1, 1],
   ['cut short', 'if (items.length === 0)…', 4, 4],
 ])('finds a quote %s', (_, quote, line, endLine) => {
   expect(findQuote(FILE, quote)).toEqual([{ line, endLine }]);
@@ -43,6 +47,7 @@ test.each([
   ['one real line and one invented', 'if (items.length === 0) return null;\ndeleteEverything();'],
   ['parts out of order', 'return a < b && c; ... function total(items)'],
   ['nothing', ' \n'],
+  ['scraps around an ellipsis', 'fu ... rn'],
   ['a lone brace', '}'],
   ['an ellipsis alone', '...'],
 ])('refuses a quote with %s', (_, quote) => {

@@ -48,6 +48,7 @@ test.each([
   ['leaves it out', answer()],
   ['spoils its quote', answer({ ...real, quote: 'somethingElse();' })],
   ['repeats it', answer(real)],
+  ['lowers it', answer({ ...real, severity: 'concern' })],
 ])('a sound blocker survives a repair that %s', async (_, repair) => {
   const { lens } = await reviewWith(repo, [answer(real, invented), repair]);
   expect(lens).toMatchObject({ verdict: 'fail', findings: [{ title: 'Real' }], dropped: [{ title: 'Invented' }] });
@@ -79,4 +80,15 @@ test('an id survives rewording and moved lines, and tells occurrences apart', as
   const id = await idOf('retry(x);\nretry(x);\n', { line: 1 });
   expect(await idOf('\n\n  retry(x);\n', { title: 'Other words', quote: 'retry( x )' })).toBe(id);
   expect(await idOf('retry(x);\nretry(x);\n', { line: 2 })).not.toBe(id);
+});
+
+test('a blocker survives a malformed sibling, and a retry that forgets it', async () => {
+  const { lens } = await reviewWith(repo, [answer(real, { severity: 'major', title: 'x' }), answer()]);
+  expect(lens).toMatchObject({ verdict: 'fail', error: null });
+});
+
+test('a blocker whose citation was false may be lowered by its repair', async () => {
+  const cited = { ...real, commits: ['deadbeef'] };
+  const { lens } = await reviewWith(repo, [answer(cited), answer({ ...real, severity: 'note' })]);
+  expect(lens).toMatchObject({ verdict: 'pass', findings: [{ severity: 'note' }] });
 });

@@ -61,6 +61,9 @@ test('no tool gives a secret away, not even a part of a key or a guess at a valu
     call('show', { ref: 'head~2', path: '.env' }),
   ]);
   for (const secret of ['hunter2', KEY_LINE.slice(0, 20), FAKE_TOKEN]) expect(answers.join()).not.toContain(secret);
+  expect(await call('log', { path: 'src/auth.js', code: FAKE_TOKEN.slice(0, 8) })).toBe('No commit matches.');
+  expect(await call('grep', { pattern: 'login.*' })).toContain("login('[redacted]')");
+  expect(await call('grep', { pattern: 'PASSWORD=hunt' })).toContain('No matches');
   expect(answers[0]).toContain('DB_PASSWORD=[redacted]');
   expect(await call('grep', { pattern: FAKE_TOKEN.slice(0, 8) })).toContain('No matches');
 });
@@ -91,4 +94,12 @@ test('wrong arguments are told apart from a failed call', async () => {
 test('a lookup that failed is not reported as an absence', async () => {
   const call = await toolsIn(origin, { lookUp: () => Promise.reject(new Error('rate limited')) });
   expect(await call('lookup', { number: 5 })).toMatch(/could not be checked.*rate limited/);
+});
+
+test('a secret file stays secret under a new name', async () => {
+  const repo = createRepo({ 'prod.env': 'DB_PASS=hunter\n' });
+  repo.commit('Rename', { 'prod.env': null, 'prod.txt': 'DB_PASS=hunter\n' });
+  const call = await toolsIn(repo);
+  for (const tool of ['show', 'read'])
+    expect(await call(tool, { ref: 'head', path: 'prod.txt' })).not.toContain('hunter');
 });

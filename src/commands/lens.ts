@@ -24,9 +24,9 @@ export interface LensFlags extends TargetFlags {
 /** `review-swarm lens`. Returns the exit code. */
 export async function lens(flags: LensFlags, invocation: Invocation): Promise<number> {
   const { cwd, startDir, env, signal, stdout, stderr } = invocation;
-  const chosen = await chooseTarget(flags, invocation);
   const out = flags.out === undefined ? null : resolve(startDir, flags.out);
   if (out !== null) await prepareReportFolder(out);
+  const chosen = await chooseTarget(flags, invocation);
 
   const progress = createProgressView(stderr, env);
   const request: ReviewRequest = {

@@ -18,6 +18,7 @@ import type { Environment } from '../system/environment.js';
 import { UserError } from '../system/errors.js';
 import { createRedactor } from '../system/redact.js';
 import { unknownName } from '../system/unknown-name.js';
+import { plural } from '../system/words.js';
 
 export interface ReviewRequest {
   /** The repository, or a folder in it. */
@@ -55,6 +56,7 @@ export async function planReview(request: ReviewRequest): Promise<Plan> {
   const configFile = request.configFile === undefined ? undefined : resolve(startDir, request.configFile);
   const settings = await loadSettings({ repo, baseTip: range.baseTip, head: range.head, configFile });
   const { config } = settings;
+  stopAfter(stop, config.budget.minutes, startedAt);
 
   const chosen = chooseLenses(settings, request.lenses);
   const assigned = assignModels({
@@ -114,4 +116,9 @@ export function stoppedBy(signal: AbortSignal): AbortController {
   setMaxListeners(0, stop.signal);
   signal.addEventListener('abort', () => stop.abort(signal.reason), { once: true });
   return stop;
+}
+
+function stopAfter(stop: AbortController, minutes: number, startedAt: number): void {
+  const reason = `The review's ${plural(minutes, 'minute')} ran out. Raise \`budget.minutes\` in the config.`;
+  setTimeout(() => stop.abort(new UserError(reason)), Math.max(0, startedAt + minutes * 60_000 - Date.now())).unref();
 }

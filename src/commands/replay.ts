@@ -66,7 +66,6 @@ export async function runReplay(
   for (const commit of commits) {
     onProgress(changes.length, commits.length);
     changes.push(await replayChange(setting, commit));
-    stop.signal.throwIfAborted();
   }
   return { version: 1, tip, changes, ...summariseReplay(changes, rules), durationMs: Date.now() - startedAt };
 }

@@ -6,7 +6,7 @@ import { clip } from '../system/words.js';
 import { ANSWER_FORM } from './dossier/instructions.js';
 import { type Grounded, groundFinding } from './grounding/ground-finding.js';
 import { parseAnswer } from './parse-answer.js';
-import { settleRepair } from './settle-repair.js';
+import { isFaulty, settleRepair } from './settle-repair.js';
 import type { Sources } from './sources.js';
 import { allTools } from './tools/all-tools.js';
 
@@ -30,26 +30,27 @@ export interface LensAnswer {
 /** One conversation with a model, to a grounded answer. The form of the answer, and its evidence, get one repair each. */
 export async function askLens(model: Model, prompt: Prompt, session: Session): Promise<LensAnswer> {
   const { sources } = session;
-  let first: LensAnswer | undefined;
+  const rule = `${prompt.lens}/model`;
+  const answer: LensAnswer = { summary: '', findings: [] };
   let reminded = false;
+  let repaired = false;
 
   async function judge(reply: string): Promise<Judgement<LensAnswer>> {
-    const answer = parseAnswer(reply);
-    if ('problem' in answer) {
-      if (reminded) throw unusable(model, answer.problem, reply);
-      reminded = true;
-      return { retry: `That reply cannot be used: ${answer.problem}. Answer with one JSON object:\n\n${ANSWER_FORM}` };
-    }
-    const rule = `${prompt.lens}/model`;
-    const findings = await Promise.all(answer.findings.map((proposal) => groundFinding(sources, rule, proposal)));
+    const { summary, findings, problem } = parseAnswer(reply);
+    const grounded = await Promise.all(findings.map((proposal) => groundFinding(sources, rule, proposal)));
     // A citation that a cancel kept from being checked must not look like a false one.
     session.signal.throwIfAborted();
-    if (first) {
-      return { accept: { summary: answer.summary || first.summary, findings: settleRepair(first.findings, findings) } };
+    answer.findings = settleRepair(answer.findings, grounded);
+    if (problem !== null) {
+      if (reminded) throw unusable(model, problem, reply);
+      reminded = true;
+      return { retry: `That reply cannot be used: ${problem}. Send the whole answer as one object:\n\n${ANSWER_FORM}` };
     }
-    first = { summary: answer.summary, findings };
-    const faulty = findings.filter(({ problems }) => problems.length > 0);
-    return faulty.length === 0 ? { accept: first } : { retry: repairRequest(faulty) };
+    answer.summary = summary || answer.summary;
+    const faulty = answer.findings.filter(isFaulty);
+    if (repaired || faulty.length === 0) return { accept: answer };
+    repaired = true;
+    return { retry: repairRequest(faulty) };
   }
 
   try {
@@ -62,7 +63,7 @@ export async function askLens(model: Model, prompt: Prompt, session: Session): P
       onCall: (call) => session.onCall(describeCall(call)),
     });
   } catch (failure) {
-    return { summary: '', findings: [], ...first, failure };
+    return { ...answer, failure };
   }
 }
 
@@ -80,7 +81,7 @@ function repairRequest(faulty: readonly Grounded[]): string {
     ...faulty.map(({ proposal, problems }) => `- "${proposal.title}": ${problems.join('; ')}.`),
     '',
     'Send the whole JSON answer again, with the same titles. Copy each quote exactly as it was shown to you. ' +
-      'Leave out a finding that you cannot support. This is the only chance to repair them.',
+      'If you can no longer support a finding, make it a note. This is the only chance to repair them.',
   ].join('\n');
 }
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { extractJson } from '../models/extract-json.js';
 import { severities } from '../probes/finding.js';
-import { clip } from '../system/words.js';
+import { listSome } from '../system/words.js';
 
 /** Only what would lose a finding's meaning makes it invalid. A slip in an optional field does not. */
 const lenient = <Schema extends z.ZodMiniType>(
@@ -35,23 +35,47 @@ const proposal = z.object({
   suggestion: lenient(z.nullable(z.string().check(z.minLength(1))), null),
   evidence: lenient(asList(citation), []),
 });
-const answer = z.object({ summary: lenient(z.string(), ''), findings: z.array(proposal) });
+const envelope = z.object({
+  summary: lenient(z.string(), ''),
+  findings: z.array(z.unknown()),
+  error: z.optional(z.unknown()),
+});
 
 /** A finding as a model wrote it. Nothing in it has been checked. */
 export type Proposal = z.infer<typeof proposal>;
-export type Answer = z.infer<typeof answer>;
 
-/** The answer in a reply, or what is wrong with the reply. */
-export function parseAnswer(reply: string): Answer | { problem: string } {
-  const objects = extractJson(reply, (value) => typeof value === 'object' && value !== null && 'findings' in value);
-  if (objects.length === 0) return { problem: 'it holds no JSON object with a "findings" list' };
-  const { data, error } = z.array(answer).safeParse(objects);
-  if (error) {
-    const fields = error.issues.slice(0, 5).map((issue) => clip(issue.path.slice(1).join('.'), 80));
-    return { problem: `these fields are missing or not valid: ${fields.join(', ')}` };
-  }
-  // A reply can quote an empty answer that the change planted, before or after its own. None may hide another.
-  const findings = new Map(data.flatMap((each) => each.findings).map((each) => [JSON.stringify(each), each]));
-  const telling = data.findLast((each) => each.findings.length > 0) ?? data.at(-1);
-  return { summary: telling?.summary ?? '', findings: [...findings.values()] };
+export interface Answer {
+  summary: string;
+  /** Those that could be read. */
+  findings: Proposal[];
+  /** Why this cannot be taken for the model's whole answer, or null. */
+  problem: string | null;
+}
+
+/** A reply can quote an empty answer that the change planted, before or after its own, so all of them are joined. */
+export function parseAnswer(reply: string): Answer {
+  const answers = extractJson(reply, (value) => envelope.safeParse(value).success).map((each) => envelope.parse(each));
+  const parsed = answers.flatMap((each) => each.findings).map((each) => proposal.safeParse(each));
+  const findings = parsed.flatMap(({ data }) => data ?? []);
+  const invalid = parsed.flatMap(({ error }, i) => error?.issues.map((issue) => ['findings', i, ...issue.path]) ?? []);
+  const [problem = null] = [
+    answers.length === 0 && 'it holds no JSON object with a "findings" list',
+    invalid.length > 0 && `these fields are missing or not valid: ${listSome(invalid.map((field) => field.join('.')))}`,
+    losesSomething(reply, answers.length, findings) && 'a part of it is broken, or outside the one "findings" list',
+    answers.some(({ error }) => Boolean(error)) && 'it reports an error',
+  ].filter((each) => each !== false);
+  return {
+    summary: (answers.findLast((each) => each.findings.length > 0) ?? answers.at(-1))?.summary ?? '',
+    findings: [...new Map(findings.map((each) => [JSON.stringify(each), each])).values()],
+    problem,
+  };
+}
+
+/** Whether the reply, apart from the model's thinking, shows signs of a blocker or an answer that was not read. */
+function losesSomething(reply: string, answers: number, findings: readonly Proposal[]): boolean {
+  const said = reply.replace(/^\s*<(think|thinking)>[^]*?<\/\1>|^[^]*?\n<\/think>[ \t]*\n/, '');
+  const blockers = said.match(/(?<!\\)"severity"\s*:\s*"blocker"/gi)?.length ?? 0;
+  const lists = said.match(/(?<!\\)"findings"\s*:/g)?.length ?? 0;
+  const read = findings.filter(({ severity }) => severity === 'blocker').length;
+  return blockers > read || (lists > answers && findings.length === 0);
 }

@@ -1,8 +1,7 @@
 import pLimit from 'p-limit';
 import type { ChangedFile } from '../git/change.js';
-import { UserError } from '../system/errors.js';
 import { isSecretFile } from '../system/secrets/mask-secret-file.js';
-import { listSome, plural } from '../system/words.js';
+import { listSome } from '../system/words.js';
 import type { Plan } from './plan.js';
 import { type LensResult, REPORT_VERSION, type Report, type ReportedChange, type ReportedFile } from './report.js';
 import { runLens } from './run-lens.js';
@@ -11,13 +10,11 @@ import { Sources } from './sources.js';
 import { swarmVerdict, verdictLine } from './verdict.js';
 
 const LENSES_AT_ONCE = 8;
-/** A longer delay makes a timer fire at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs the lenses in parallel. It rejects only when the user cancels. */
 export async function runReview(plan: Plan): Promise<Report> {
   const sources = new Sources(plan.repo, plan.change, plan.redactor, plan.lookUp);
-  const lenses = await withDeadline(plan, () => runLenses(plan, sources));
+  const lenses = await runLenses(plan, sources);
   plan.signal.throwIfAborted();
   return {
     version: REPORT_VERSION,
@@ -43,17 +40,6 @@ function runLenses(plan: Plan, sources: Sources): Promise<LensResult[]> {
   });
 }
 
-async function withDeadline<Result>({ config, stop }: Plan, work: () => Promise<Result>): Promise<Result> {
-  const { minutes } = config.budget;
-  const reason = `The review's ${plural(minutes, 'minute')} ran out. Raise \`budget.minutes\` in the config.`;
-  const timer = setTimeout(() => stop.abort(new UserError(reason)), Math.min(minutes * 60_000, LONGEST_TIMER_MS));
-  try {
-    return await work();
-  } finally {
-    clearTimeout(timer);
-  }
-}
-
 async function reportedChange({ change, redactor, maskedPaths }: Sources): Promise<ReportedChange> {
   const { base, head, pr, uncommitted, commits } = change;
   const title = change.title || (commits.length === 1 && !uncommitted ? (commits[0]?.subject ?? '') : '');
@@ -74,9 +60,11 @@ function reportedFile({ path, oldPath, status, skipped, hunks, notes }: ChangedF
 }
 
 function noticesOf({ change, repo, notices }: Plan): string[] {
+  const allSkipped = change.files.length > 0 && change.files.every(({ skipped }) => skipped !== null);
   const unavailable = [...repo.unavailable].sort();
   return [
     ...(change.files.length === 0 ? ['There was nothing to review: the head has no changes against the base.'] : []),
+    ...(allSkipped ? ['Every changed file is skipped, so no content was reviewed.'] : []),
     ...notices,
     ...(unavailable.length > 0 ? [`Not in this clone, and so not read: ${listSome(unavailable)}.`] : []),
   ];

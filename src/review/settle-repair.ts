@@ -1,21 +1,38 @@
 import type { Grounded } from './grounding/ground-finding.js';
 
 /**
- * Joins a model's first answer with its repair. What checked out the first time stands unless the repair restates it:
- * a model that sends only the mended findings must not lose the others. What failed and was not sent again is dropped.
+ * Joins a model's answer with its repair. A repair can replace only a finding that had a fault, so that one which
+ * checked out is neither lost nor lowered. A faulty one that is not sent again stays as it was.
  */
 export function settleRepair(first: readonly Grounded[], repair: readonly Grounded[]): Grounded[] {
-  const stands = (earlier: Grounded): boolean =>
-    !repair.some((later) => restates(later, earlier) && (later.draft !== null || earlier.draft === null));
-  const kept = first.filter(stands);
-  const spoilt = (later: Grounded): boolean => later.draft === null && kept.some((each) => restates(later, each));
-  return [...kept, ...repair.filter((later) => !spoilt(later))];
+  const unmatched = new Set(first);
+  const replaced = new Map<Grounded, Grounded>();
+  const added: Grounded[] = [];
+  for (const later of repair) {
+    const earlier = restatedBy(later, [...unmatched]);
+    if (!earlier) added.push(later);
+    else if (isFaulty(earlier) && (later.draft !== null || earlier.draft === null)) replaced.set(earlier, later);
+    if (earlier) unmatched.delete(earlier);
+  }
+  return [...first.map((earlier) => replaced.get(earlier) ?? earlier), ...added];
 }
 
-function restates(later: Grounded, earlier: Grounded): boolean {
-  if (later.proposal.title === earlier.proposal.title) {
-    return !later.draft || !earlier.draft || later.draft.path === earlier.draft.path;
-  }
-  const [a, b] = [later.draft, earlier.draft];
-  return a !== null && b !== null && a.path === b.path && a.line === b.line && a.severity === b.severity;
+export function isFaulty({ problems }: Grounded): boolean {
+  return problems.length > 0;
+}
+
+function restatedBy({ proposal, draft }: Grounded, candidates: readonly Grounded[]): Grounded | undefined {
+  const sameTitle = (other: Grounded): boolean => other.proposal.title === proposal.title;
+  const sameSeverity = (other: Grounded): boolean => other.proposal.severity === proposal.severity;
+  const here = candidates.filter(
+    (other) => draft && other.draft?.path === draft.path && other.draft.line === draft.line,
+  );
+  return (
+    here.find(
+      (other) => sameTitle(other) && (isFaulty(other) || sameSeverity(other) || proposal.severity !== 'blocker'),
+    ) ??
+    here.find(sameSeverity) ??
+    candidates.find((other) => sameTitle(other) && isFaulty(other)) ??
+    (draft === null ? candidates.find(sameTitle) : undefined)
+  );
 }

@@ -53,7 +53,7 @@ export class Sources {
   }
 
   async mask(file: ChangedFile): Promise<ChangedFile> {
-    const names = [file.path, basePath(file)];
+    const names = [file.path, basePath(file)].flatMap((path) => this.#namesOf(path));
     const [before, after] = await Promise.all([
       this.redactor.file(names, file.before),
       this.redactor.file(names, file.after),
@@ -64,9 +64,7 @@ export class Sources {
   async files(commit: string, paths: readonly string[]): Promise<Map<string, FileText>> {
     const texts = await readFiles(this.repo, commit, paths);
     for (const [path, text] of texts) {
-      const changed = this.#changed.get(path);
-      const names = changed ? [changed.path, basePath(changed)] : [path];
-      if (typeof text !== 'string') texts.set(path, await this.redactor.file(names, text));
+      if (typeof text !== 'string') texts.set(path, await this.redactor.file(this.#namesOf(path), text));
     }
     return texts;
   }
@@ -105,6 +103,12 @@ export class Sources {
     const comments = await Promise.all(found.comments.map(async (each) => ({ ...each, body: await mask(each.body) })));
     return { ...found, title: await mask(found.title), body: await mask(found.body), comments };
   });
+
+  /** A secret file that the change renames stays secret under either name. */
+  #namesOf(path: string): string[] {
+    const changed = this.#changed.get(path);
+    return changed ? [changed.path, basePath(changed)] : [path];
+  }
 
   readonly #pullHead = memoise(async (number: number): Promise<string | null> => {
     if (number === this.change.pr) return this.change.head;

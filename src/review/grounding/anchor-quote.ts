@@ -2,7 +2,7 @@ import type { ChangedFile } from '../../git/change.js';
 import type { Side } from '../../probes/finding.js';
 import { fileHeading } from '../dossier/render-diff.js';
 import type { Sources } from '../sources.js';
-import { type Place, findQuote } from './find-quote.js';
+import { type Place, findQuote, squeeze } from './find-quote.js';
 
 /** Where a quote was found. `line` is null in the author's text, and in a file's heading. */
 export interface Anchor {
@@ -25,6 +25,9 @@ interface Candidate extends Place {
   touched: boolean;
 }
 
+/** Outside the file that it names, or outside the change, a shorter quote would match by chance. */
+const SHORTEST_ELSEWHERE = 8;
+
 /** Finds a quote where it is said to be; failing that, in the one changed file that has it. Null if it is nowhere. */
 export async function anchorQuote(sources: Sources, claim: Claim): Promise<Anchor | null> {
   for (const path of claim.path === null ? [] : spellingsOf(claim.path)) {
@@ -34,6 +37,7 @@ export async function anchorQuote(sources: Sources, claim: Claim): Promise<Ancho
   const inText = findQuote((await sources.authorsText()).split('\n'), claim.quote).length > 0;
   const authors: Anchor = { path: null, side: 'head', line: null, endLine: null };
   if (inText && claim.path === null) return authors;
+  if (squeeze(claim.quote).length < SHORTEST_ELSEWHERE) return null;
 
   const elsewhere = (await sources.allChanged())
     .flatMap((file) => candidatesIn(file, claim.quote))
@@ -54,7 +58,7 @@ async function inFile(sources: Sources, path: string, { quote, line }: Claim): P
   if (changed && findQuote([`## ${fileHeading(changed)}`], quote).length > 0) {
     return { path: changed.path, side: changed.status === 'deleted' ? 'base' : 'head', line: null, endLine: null };
   }
-  if (changed?.skipped === null) return null;
+  if (changed?.skipped === null || squeeze(quote).length < SHORTEST_ELSEWHERE) return null;
   const lines = await sources.file(sources.change.head, path);
   const places = typeof lines === 'string' ? [] : findQuote(lines, quote);
   return best(

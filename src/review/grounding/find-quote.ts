@@ -9,7 +9,11 @@ const NUMBER_PREFIX = /^[ \t]*(?:[+>-][ \t]*)?(?:[0-9a-f]{8}[ \t]+|[\w./-]+:)?L?
 const LEADER = /^\s*(?:\/\/[/!]?|\/\*+|#+|\*+|--|;+|[>+-])(?=\s|$|\w)/;
 /** What a line ends with when a string is wrapped. */
 const JOINER = /(?<=["'`])\s*[+,]\s*$/;
-const ELLIPSIS = /^[ \t]*(?:\/\/|#)?[ \t]*(?:\.{3}|…)[ \t]*$|\s\[?(?:\.{3}|…)\]?(?:\s|$)|^(?:\.{3}|…)|(?:\.{3}|…)$/m;
+const ELLIPSIS = /^[ \t]*(?:\/\/|#)[ \t]*(?:\.{3}|…).*$|\[(?:\.{3}|…)\]|\.{3}|…/m;
+/** The dossier's own lines, and a remark that a model has added to a line of code. */
+const ADDITIONS = /^@@.*$|^## .* \((?:added|modified|deleted|renamed)\b.*\)$|(?<=\S)[ \t]+(?:\/\/|#|<-|←).*$/gm;
+/** A quote in parts can be pieced together from almost any text, unless it has some length. */
+const SHORTEST_IN_PARTS = 10;
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '', '#39': '', '#x27': '' };
 /** How far apart, in characters, the parts of a quote with an ellipsis may be. */
 const LONGEST_GAP = 4000;
@@ -24,7 +28,7 @@ export function findQuote(lines: readonly string[], quote: string): Place[] {
     const haystack = flatten(lines, unwrap);
     for (const parts of readings) {
       const needles = parts.map((part) => flatten(part.split('\n'), unwrap).text).filter(Boolean);
-      const places = isTelling(needles.join('')) ? search(haystack, needles) : [];
+      const places = isTelling(needles.join(''), parts.length) ? search(haystack, needles) : [];
       if (places.length > 0) return places;
     }
   }
@@ -50,12 +54,14 @@ function readingsOf(quote: string): string[][] {
   // An escape in the source, such as "\n", can also come back as the character that it stands for.
   const escaped = unfenced.replaceAll('\n', '\\n').replaceAll('\t', '\\t');
   const texts = [unfenced, unescaped].flatMap((text) => {
-    const bare = text.replace(NUMBER_PREFIX, '').replace(/^@@.*$/gm, '');
-    return [text, bare, bare.replace(/^[ \t]*[+-]/gm, ''), ...sidesOfDiff(text)];
+    const bare = text.replace(NUMBER_PREFIX, '');
+    return [text, bare, bare.replace(/^[ \t]*[+-]/gm, ''), ...sidesOfDiff(text), bare.replace(ADDITIONS, '')];
   });
   const whole = [...new Set([...texts, escaped])];
-  const cut = whole.map((text) => text.split(ELLIPSIS)).filter((parts) => parts.length > 1);
-  return [...whole.map((text) => [text]), ...cut];
+  const cut = whole.map((text) => text.split(ELLIPSIS));
+  // Models often quote only the lines that matter, with no sign of what they left out between them.
+  const byLine = cut.map((parts) => parts.flatMap((part) => part.split('\n')));
+  return [...whole.map((text) => [text]), ...[...cut, ...byLine].filter((parts) => parts.length > 1)];
 }
 
 /** A quote that holds both removed and added lines stands in neither version, but each side of it does. */
@@ -69,7 +75,8 @@ function sidesOfDiff(text: string): string[] {
   );
 }
 
-function isTelling(needle: string): boolean {
+function isTelling(needle: string, parts: number): boolean {
+  if (parts > 1) return needle.length >= SHORTEST_IN_PARTS;
   return needle.length >= (/[\p{L}\p{N}]/u.test(needle) ? 2 : 4);
 }
 

@@ -1,8 +1,9 @@
+import { runInNewContext } from 'node:vm';
 import * as z from 'zod/mini';
 import { readTree } from '../../git/read-tree.js';
 import { searchTree } from '../../git/search-tree.js';
 import { matchGlobs } from '../../system/match-globs.js';
-import { isSecretFile } from '../../system/secrets/mask-secret-file.js';
+import { MASK } from '../../system/secrets/mask-secret-file.js';
 import { clip, shortSha } from '../../system/words.js';
 import { oneLine, shownPath } from '../dossier/layout.js';
 import { cleanPath, commitOf, defineTool, described, optionalText, refInput } from './define-tool.js';
@@ -27,17 +28,18 @@ export const grep = defineTool({
     // POSIX has no `\d`, and models write it all the time.
     const patterns = [fixed ? pattern : pattern.replace(/(?<!\\)\\d/g, '[0-9]')];
     const paths = isGlob || path === '' ? [] : [path];
-    const { matches, whole } = await searchTree(sources.repo, commit, { patterns, fixed, ignoreCase, paths });
+    const { matches: all, whole } = await searchTree(sources.repo, commit, { patterns, fixed, ignoreCase, paths });
 
-    const found = matches.filter((match) => wanted(match.path) && !isSecretFile(match.path));
+    const found = all.filter((match) => wanted(match.path));
     const files = await sources.files(commit, [...new Set(found.map((match) => match.path))].slice(0, MOST_LINES));
     const lines = new Set<string>();
     for (const match of found) {
       const file = files.get(match.path);
       const line = typeof file === 'object' ? file[match.line - 1] : undefined;
+      if (line === undefined) continue;
       // A match inside a masked value would give the secret away, one guess at a time.
-      if (!line?.includes(match.text.replace(/\r$/, '')) && !match.text.includes('\uFFFD')) continue;
-      lines.add(`${shownPath(match.path)}:${match.line} | ${clip(oneLine(line?.trim() ?? ''), 300)}`);
+      if (line.includes(MASK) && !line.includes(match.text) && (fixed || !matches(pattern, line, ignoreCase))) continue;
+      lines.add(`${shownPath(match.path)}:${match.line} | ${clip(oneLine(line.trim()), 300)}`);
     }
     const cut = !whole || lines.size > MOST_LINES || found.some((match) => !files.has(match.path));
     return [
@@ -47,3 +49,13 @@ export const grep = defineTool({
     ];
   },
 });
+
+/** The pattern is a model's, so it may not be valid here, and may take for ever. */
+function matches(pattern: string, line: string, ignoreCase = false): boolean {
+  try {
+    const expression = new RegExp(pattern, ignoreCase ? 'i' : '');
+    return runInNewContext('expression.test(line)', { expression, line }, { timeout: 200 }) === true;
+  } catch {
+    return false;
+  }
+}

@@ -22,7 +22,10 @@ export const show = defineTool({
     if (commit === null) throw new Error('That commit cannot be read.');
     const parent = commit.parents[0] ?? (await emptyTree(repo));
     const path = cleanPath(input.path);
-    const entries = await listChanges(repo, parent, commit.sha, path === '' ? [] : [path]);
+    const isWanted = (name: string | null): boolean => path === '' || `${name}/`.startsWith(`${path}/`);
+    // Git sees no rename across a path limit, and a file's old name may say that it is secret.
+    const all = await listChanges(repo, parent, commit.sha);
+    const entries = all.filter((entry) => isWanted(entry.path) || isWanted(entry.oldPath));
     const paths = entries.slice(0, MOST_FILES).flatMap((entry) => [entry.path, entry.oldPath ?? []].flat());
     const files = paths.length === 0 ? [] : await readDiff(repo, parent, commit.sha, { paths });
     const masked = await Promise.all(files.map((file) => sources.mask(file)));
