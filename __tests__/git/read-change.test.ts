@@ -180,7 +180,7 @@ describe('a change cannot hide its code', () => {
     expect(outcome).toEqual([
       ['a.js', 'too large', true],
       ['b.js', 'unreadable', true],
-      ['ci.yml', 'large data', false],
+      ['ci.yml', 'too large', true],
       ['data.csv', 'large data', false],
     ]);
   });

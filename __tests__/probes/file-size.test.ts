@@ -19,9 +19,9 @@ test('looks into a function that wraps the whole file', async () => {
   expect(hit.body.match(/`\w+`/g)).toEqual(['`a`', '`b`']);
 });
 
-test('the quote stays the same as the file grows, in any language', async () => {
+test('the key stays the same as the file grows, in any language', async () => {
   const [[first], [second]] = await Promise.all([501, 900].map((size) => hitsOf({}, { 'a.rb': linesOf(size) })));
-  expect(first).toMatchObject({ title: 'A new file has 501 lines, past the limit of 500', quote: second.quote });
+  expect(first).toMatchObject({ title: 'A new file has 501 lines, past the limit of 500', key: second.key });
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import { type DecodedText, decodeText, splitLines } from '../system/decode-text.js';
 import { shortSha } from '../system/words.js';
 import { type ChangedFile, basePath } from './change.js';
-import { isCodePath, isTextPath } from './file-kinds.js';
+import { isCodePath, isConfigPath, isTextPath } from './file-kinds.js';
 import type { ChangeEntry } from './list-changes.js';
 import type { Blob } from './read-blobs.js';
 import { EXECUTABLE, SUBMODULE, SYMLINK } from './read-tree.js';
@@ -27,7 +27,9 @@ export function describeFile(entry: ChangeEntry, oldBlob: Blob | undefined, newB
   const after = Buffer.isBuffer(newBlob) ? decodeText(newBlob, expectText) : null;
 
   const latest = newBlob ?? oldBlob;
-  if (latest === 'too large') return skippedFile(entry, isCode ? 'too large' : 'large data');
+  // Padding must not hide a script, a page or a setting.
+  const mayRun = isCode || (newBlob !== undefined && (entry.newMode === EXECUTABLE || isConfigPath(entry.path)));
+  if (latest === 'too large') return skippedFile(entry, mayRun ? 'too large' : 'large data');
   if ((newBlob ? after : before) === null) return skippedFile(entry, isCode ? 'unreadable' : 'binary');
   const notes = [...modeNotes(entry), ...contentNotes(entry, before, after)];
   if (oldBlob && before === null) notes.push('the earlier content is not shown: it is binary or too large');

@@ -25,6 +25,11 @@ export function isTextPath(path: string): boolean {
   return isCodePath(path) || TEXT.test(path);
 }
 
+/** Settings and pages, which act on a system though they are not source code. */
+export function isConfigPath(path: string): boolean {
+  return /\.(ya?ml|toml|ini|cfg|conf|properties|html?)$/i.test(path);
+}
+
 export function isLockFile(path: string): boolean {
   return LOCK_FILE.test(path);
 }

@@ -2,6 +2,7 @@ import { UserError } from '../system/errors.js';
 import { plural, shortSha } from '../system/words.js';
 import { type GraphCommit, ancestorsOf, descendantsOf, findLandings, readGraph } from './find-landings.js';
 import type { PullRefs } from './find-pull.js';
+import { isAncestor } from './history/ancestry.js';
 import type { Repository } from './open-repository.js';
 
 export interface InferredBase {
@@ -58,10 +59,6 @@ export async function inferPullBase(
       `Git does not record the base of pull request #${pr}. The nearest is ${label}, ` +
       `which leaves ${plural(best.size, 'commit')} to review; pass --base REF if that is wrong.`,
   };
-}
-
-export async function isAncestor(repo: Repository, commit: string, of: string): Promise<boolean> {
-  return (await repo.git.run(['merge-base', '--is-ancestor', commit, of], { allow: [1] })).code === 0;
 }
 
 /** The first of the tips that leave the fewest commits to review, but not none. */

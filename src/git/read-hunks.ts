@@ -3,7 +3,8 @@ import { FIND_RENAMES } from './list-changes.js';
 import type { Repository } from './open-repository.js';
 import { MAX_FILE_BYTES } from './read-blobs.js';
 
-const PATCH = ['--patch', '--unified=0', '--full-index', '--histogram'];
+/** Git's default algorithm, as on GitHub. `--histogram` takes minutes on a long file with many small edits. */
+const PATCH = ['--patch', '--unified=0', '--full-index'];
 /** Enough for any header that is read. */
 const LINE_BYTES = 200;
 

@@ -34,9 +34,9 @@ export interface ProbeContext {
   repo: Repository;
   declared: Declared;
   /** Whether this repository has a pull request or issue of that number. Null when that could not be checked. */
-  hasNumber(number: number): Promise<boolean | null>;
+  hasNumber: (number: number) => Promise<boolean | null>;
   /** Tells the reader of the transcript what was not checked, and why. */
-  notice(text: string): void;
+  notice: (text: string) => void;
 }
 
 /** What a probe found. The review adds the id, the quote and the excerpt, and masks secrets in all of it. */

@@ -1,3 +1,5 @@
+const LONGEST_TOKEN = 200;
+
 /** `1 file`, `2 files`. */
 export function plural(count: number, noun: string, many = `${noun}s`): string {
   return `${count.toLocaleString('en-US')} ${count === 1 ? noun : many}`;
@@ -11,7 +13,23 @@ export function listSome(items: readonly string[], most = 5): string {
 
 /** Cuts text to at most `length` characters, and shows the cut. */
 export function clip(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+  if (text.length <= length) return text;
+  return `${text.slice(0, tokenAround(text, length - 1).start).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}
+
+/** Like `clip`, keeping the end. */
+export function clipStart(text: string, length: number): string {
+  return text.length <= length ? text : `…${text.slice(tokenAround(text, text.length - length + 1).end)}`;
+}
+
+/** A cut never goes through what may be a secret, because masking would not know the part that is left. */
+function tokenAround(text: string, at: number): { start: number; end: number } {
+  const isToken = (i: number): boolean => Math.abs(i - at) <= LONGEST_TOKEN && /[\w+=-]/.test(text.charAt(i));
+  let [start, end] = [at, at];
+  while (isToken(start - 1)) start--;
+  while (isToken(end)) end++;
+  const token = text.slice(start, end);
+  return start < at && at < end && token.length >= 16 && /\d/.test(token) ? { start, end } : { start: at, end: at };
 }
 
 export function shortSha(sha: string): string {

@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import type { Environment } from '../../system/environment.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
 import { type ProcessResult, runProcess } from '../../system/run-process.js';
+import { clipStart } from '../../system/words.js';
 import { estimateUsage } from '../budget.js';
 import { ModelError } from '../model-error.js';
 import type { Conversation, Prompt, ToolDefinition } from '../model.js';
@@ -77,7 +78,7 @@ function environmentFor({ lens, role }: Prompt, env: Environment): Environment {
 
 function problemWith({ code, stderr, truncated }: ProcessResult, text: string): string | undefined {
   if (truncated) return `wrote more than ${MAX_REPLY_BYTES / 1024 / 1024} MB. It must print only its answer.`;
-  const said = stderr.trim() ? ` Its standard error ends: ${stderr.trim().slice(-STDERR_SHOWN)}` : '';
+  const said = stderr.trim() ? ` Its standard error ends: ${clipStart(stderr.trim(), STDERR_SHOWN)}` : '';
   if (code !== 0) return `${code === null ? 'was ended by a signal' : `exited with code ${code}`}.${said}`;
   return text.trim() ? undefined : `gave an empty reply. It must print its answer on standard output.${said}`;
 }

@@ -61,7 +61,7 @@ function hitFor(file: ChangedFile, syntax: Syntax | null, { maxLines, leewayPerc
     body: paragraphs.filter((text) => text !== '').join('\n\n'),
     path: file.path,
     line: null,
-    quote: 'past the limit on lines',
+    key: 'past the limit on lines',
     excused: excuse !== null,
   };
 }
