@@ -20,7 +20,7 @@ export async function readEdits(
   const edits = new Map<string, Edit[]>();
   if (commits.length === 0) return edits;
   const input = commits.map(({ sha, parents }) => `${[sha, ...parents.slice(0, 1)].join(' ')}\n`).join('');
-  const args = ['diff-tree', '--stdin', '-r', '-z', '--raw', '--no-renames'];
+  const args = ['diff-tree', '--stdin', '-r', '-z', '--raw', '--root', '--no-renames'];
   const fields = (await repo.git.text(args, { input })).split('\0');
   // A commit's id, then two fields for each of its files.
   for (let at = 0; fields[at];) {
