@@ -1,6 +1,18 @@
 import { reintroducesRevert } from './history/reintroduces-revert.js';
+import { lostExecBit } from './maintainability/lost-exec-bit.js';
 import { swallowedError } from './maintainability/swallowed-error.js';
 import type { Probe } from './probe.js';
+import { duplicate } from './structure/duplicate.js';
 import { fileSize } from './structure/file-size.js';
+import { gateEdit } from './structure/gate-edit.js';
+import { generatedEdit } from './structure/generated-edit.js';
 
-export const allProbes: readonly Probe[] = [reintroducesRevert, swallowedError, fileSize];
+export const allProbes: readonly Probe[] = [
+  reintroducesRevert,
+  duplicate,
+  fileSize,
+  generatedEdit,
+  gateEdit,
+  swallowedError,
+  lostExecBit,
+];

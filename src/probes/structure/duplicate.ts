@@ -1,0 +1,85 @@
+import type { ChangedFile } from '../../git/change.js';
+import { hasGeneratedHeader } from '../../git/file-kinds.js';
+import { readFiles } from '../../git/read-tree.js';
+import { listSome, plural } from '../../system/words.js';
+import type { Hit, Probe, ProbeContext } from '../probe.js';
+import { type Copy, CopyFinder } from './duplicate/copy-finder.js';
+import { familyOf } from './duplicate/family-of.js';
+import { type Block, codeFileOf, newBlocks, removedKeys } from './duplicate/new-blocks.js';
+import { searchUnchanged } from './duplicate/search-unchanged.js';
+
+const SHORTEST = 3;
+/** Code that stood in this many places already is how the project does things. */
+const IDIOM = 3;
+
+export const duplicate: Probe<'minLines'> = {
+  rule: 'structure/duplicate',
+  severity: 'concern',
+  summary: 'An added block already exists in the repository, or is added twice.',
+  options: { minLines: 10 },
+  async run(context, { minLines }) {
+    const size = Math.max(SHORTEST, Math.ceil(minLines));
+    const edited = context.change.files.filter(({ hunks, after }) => hunks.length > 0 && !hasGeneratedHeader(after));
+    const families = new Set(edited.flatMap(({ path, newMode }) => familyOf(path, newMode) ?? []));
+    const copies: Copy[] = [];
+    for (const family of families) {
+      const files = edited.filter(({ path, newMode }) => familyOf(path, newMode) === family);
+      if (files.some((file) => addedCount(file) >= size / 2))
+        copies.push(...(await copiesIn(context, family, files, size)));
+    }
+    copies.sort((a, b) => b.length - a.length);
+    const groups = [copies.filter((copy) => !isIdiom(copy)), copies.filter(isIdiom)];
+    return Promise.all(groups.flatMap(([longest, ...rest]) => (longest ? hitFor(context, longest, rest) : [])));
+  },
+};
+
+function addedCount({ hunks }: ChangedFile): number {
+  return hunks.reduce((sum, { newCount }) => sum + newCount, 0);
+}
+
+async function copiesIn(context: ProbeContext, family: string, changed: ChangedFile[], size: number): Promise<Copy[]> {
+  const files = changed.map((file) => codeFileOf(family, file));
+  const blocks = newBlocks(files, removedKeys(family, context.change.files), size);
+  if (blocks.length === 0) return [];
+  const finder = new CopyFinder(blocks, size);
+  for (const file of files) finder.search(file);
+  await searchUnchanged(context, family, finder);
+  return finder.copies();
+}
+
+function isIdiom({ existing }: Copy): boolean {
+  return existing >= IDIOM;
+}
+
+async function hitFor({ repo, change }: ProbeContext, copy: Copy, rest: readonly Copy[]): Promise<Hit> {
+  const { here, there, length, existing, written } = copy;
+  const [own, other] = [spanOf(here, length), spanOf(there, length)];
+  const text = (await readFiles(repo, change.head, [other.path])).get(other.path);
+  const quote = typeof text === 'object' ? (text[other.line - 1]?.trim() ?? '') : '';
+  const times = written > 1 ? `${written + 1} times` : 'twice';
+  const cure = isIdiom(copy)
+    ? `It stood in at least ${existing} places already, so sharing it may be a change of its own.`
+    : 'A fix to one copy will miss the other. Keep the block in one place and use it from both.';
+  const more = rest.map((each) => `${placeOf(each.here, each.length)} repeats ${placeOf(each.there, each.length)}`);
+  const paragraphs = [
+    `${placeOf(here, length)} is the same as ${placeOf(there, length)}, apart from white space and comments. ${cure}`,
+    more.length > 0 ? `Also: ${listSome(more)}.` : '',
+  ];
+  return {
+    title: `${plural(length, 'line')} of code ${existing > 0 ? `already exist in ${other.path}` : `are added ${times}`}`,
+    body: paragraphs.filter((each) => each !== '').join('\n\n'),
+    ...own,
+    evidence: [{ ref: change.head, path: other.path, line: other.line, quote }],
+    excused: isIdiom(copy),
+  };
+}
+
+function spanOf({ file, start }: Block, length: number): { path: string; line: number; endLine: number } {
+  const numberAt = (index: number): number => file.lines[index]?.number ?? 1;
+  return { path: file.path, line: numberAt(start), endLine: numberAt(start + length - 1) };
+}
+
+function placeOf(block: Block, length: number): string {
+  const { path, line, endLine } = spanOf(block, length);
+  return `\`${path}:${line}-${endLine}\``;
+}

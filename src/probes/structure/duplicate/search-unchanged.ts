@@ -1,0 +1,77 @@
+import { hasGeneratedHeader } from '../../../git/file-kinds.js';
+import { eachBlob } from '../../../git/read-blobs.js';
+import { readTree } from '../../../git/read-tree.js';
+import { decodeText, splitLines } from '../../../system/decode-text.js';
+import { matchGlobs } from '../../../system/match-globs.js';
+import { listSome, plural } from '../../../system/words.js';
+import { markedGenerated } from '../../../git/marked-generated.js';
+import type { ProbeContext } from '../../probe.js';
+import { codeLines } from './code-lines.js';
+import type { CopyFinder } from './copy-finder.js';
+import { familyOf } from './family-of.js';
+import type { Block } from './new-blocks.js';
+import { someLinePair } from './some-line-pair.js';
+
+const MOST_FILES = 20_000;
+
+/**
+ * Shows `finder` the files of one family that have no edits and may hold one of its blocks. They are sifted here and
+ * not by `git grep`, whose time grows faster than the number of its patterns.
+ */
+export async function searchUnchanged(context: ProbeContext, family: string, finder: CopyFinder): Promise<void> {
+  const { repo, change, declared, notice } = context;
+  const [isIgnored, isGenerated] = [
+    matchGlobs(declared.ignore),
+    matchGlobs(declared.generated.map(({ path }) => path)),
+  ];
+  const edited = new Set(
+    change.files.filter(({ hunks, skipped }) => hunks.length > 0 || skipped).map(({ path }) => path),
+  );
+  const files = [...(await readTree(repo, change.head))].filter(
+    ([path, { mode }]) =>
+      familyOf(path, mode) === family && !edited.has(path) && !isIgnored(path) && !isGenerated(path),
+  );
+  if (files.length > MOST_FILES) {
+    const near = [...new Set(finder.blocks.map(({ file }) => file.path))].slice(0, 10);
+    const nearness = new Map(files.map(([path]) => [path, Math.max(...near.map((each) => commonStart(path, each)))]));
+    files.sort(([a], [b]) => (nearness.get(b) ?? 0) - (nearness.get(a) ?? 0));
+    notice(`Copies were looked for in the nearest ${plural(MOST_FILES, 'file')} of ${plural(files.length, 'file')}.`);
+  }
+  const pathsOf = new Map<string, string[]>();
+  for (const [path, { oid }] of files.slice(0, MOST_FILES)) {
+    if (!pathsOf.get(oid)?.push(path)) pathsOf.set(oid, [path]);
+  }
+
+  const pairs = pairsOf(finder.blocks, finder.size);
+  const candidates = new Map<string, Buffer>();
+  const missing: string[] = [];
+  await eachBlob(repo, pathsOf.keys(), (oid, blob) => {
+    const paths = pathsOf.get(oid) ?? [];
+    if (blob === 'missing') missing.push(...paths);
+    if (typeof blob === 'string' || !someLinePair(blob, (hash) => pairs.has(hash))) return;
+    for (const path of paths) candidates.set(path, blob);
+  });
+  if (missing.length > 0) notice(`Copies were not looked for in ${listSome(missing)}: the content could not be had.`);
+
+  const marked = candidates.size > 0 ? await markedGenerated(repo, change.baseTip, [...candidates.keys()]) : null;
+  for (const [path, blob] of candidates) {
+    const lines = splitLines(decodeText(blob, true)?.text ?? '');
+    if (marked?.has(path) || hasGeneratedHeader(lines)) continue;
+    finder.search({ path, lines: codeLines(family, lines), added: new Set() });
+  }
+}
+
+function pairsOf(blocks: readonly Block[], size: number): Set<number> {
+  const pairs = new Set<number>();
+  for (const { file, start } of blocks) {
+    const keys = file.lines.slice(start, start + size).map(({ key }) => key);
+    someLinePair(Buffer.from(keys.join('\n')), (hash) => !pairs.add(hash));
+  }
+  return pairs;
+}
+
+function commonStart(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}

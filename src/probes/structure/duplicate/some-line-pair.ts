@@ -1,0 +1,28 @@
+const SHORTEST = 6;
+const [NEWLINE, SPACE, HASH, SLASH, TILDE] = [10, 32, 35, 47, 126];
+
+/**
+ * Visits a hash of each two neighbouring lines, until `visit` returns true. It works on raw bytes, so that files can be
+ * ruled out at the speed at which git unpacks them. A line counts up to what may start a comment, without white space;
+ * short lines are passed over.
+ */
+export function someLinePair(bytes: Uint8Array, visit: (hash: number) => boolean): boolean {
+  let [previous, hash, length, isOver] = [0, 0, 0, false];
+  for (let i = 0; i <= bytes.length; i++) {
+    const byte = bytes[i] ?? NEWLINE;
+    if (byte === NEWLINE) {
+      if (length >= SHORTEST) {
+        if (visit((Math.imul(previous, 0x9e3779b1) ^ hash) >> 1)) return true;
+        previous = hash;
+      }
+      hash = length = 0;
+      isOver = false;
+    } else if (byte === HASH || byte === SLASH) {
+      isOver = true;
+    } else if (!isOver && byte > SPACE && byte <= TILDE) {
+      hash = (Math.imul(hash, 31) + byte) | 0;
+      length++;
+    }
+  }
+  return false;
+}
