@@ -1,4 +1,7 @@
+import { hotspot } from './history/hotspot.js';
+import { missedCompanion } from './history/missed-companion.js';
 import { reintroducesRevert } from './history/reintroduces-revert.js';
+import { undoesFix } from './history/undoes-fix.js';
 import { lostExecBit } from './maintainability/lost-exec-bit.js';
 import { swallowedError } from './maintainability/swallowed-error.js';
 import type { Probe } from './probe.js';
@@ -9,6 +12,9 @@ import { generatedEdit } from './structure/generated-edit.js';
 
 export const allProbes: readonly Probe[] = [
   reintroducesRevert,
+  undoesFix,
+  missedCompanion,
+  hotspot,
   duplicate,
   fileSize,
   generatedEdit,
