@@ -9,7 +9,15 @@ export async function runProbe(probe, before, after, options = {}, context: any 
   const notices = [];
   const declared = { ignore: [], boundaries: [], generated: [], ...context.declared };
   const hits = await probe.run(
-    { change, repo, hasNumber: async () => null, ...context, declared, notice: (text) => notices.push(text) },
+    {
+      change,
+      repo,
+      severity: probe.severity,
+      hasNumber: async () => null,
+      ...context,
+      declared,
+      notice: (text) => notices.push(text),
+    },
     { ...probe.options, ...options },
   );
   return { hits, notices };

@@ -3,7 +3,9 @@ import { missedCompanion } from './history/missed-companion.js';
 import { reintroducesRevert } from './history/reintroduces-revert.js';
 import { undoesFix } from './history/undoes-fix.js';
 import { lostExecBit } from './maintainability/lost-exec-bit.js';
+import { complexity } from './maintainability/complexity.js';
 import { swallowedError } from './maintainability/swallowed-error.js';
+import { weakenedTest } from './maintainability/weakened-test.js';
 import type { Probe } from './probe.js';
 import { duplicate } from './structure/duplicate.js';
 import { fileSize } from './structure/file-size.js';
@@ -20,5 +22,7 @@ export const allProbes: readonly Probe[] = [
   generatedEdit,
   gateEdit,
   swallowedError,
+  weakenedTest,
+  complexity,
   lostExecBit,
 ];

@@ -33,6 +33,8 @@ export interface ProbeContext {
   change: Change;
   repo: Repository;
   declared: Declared;
+  /** The rule's severity under the base's config. */
+  severity: Severity;
   /** Whether this repository has a pull request or issue of that number. Null when that could not be checked. */
   hasNumber: (number: number) => Promise<boolean | null>;
   /** Tells the reader of the transcript what was not checked, and why. */

@@ -24,7 +24,7 @@ export async function runProbes({ repo, change, config }: Plan, sources: Sources
       const { rule } = probe;
       const notices: string[] = [];
       try {
-        const hits = await probe.run({ ...context, notice: (text) => notices.push(text) }, options);
+        const hits = await probe.run({ ...context, severity, notice: (text) => notices.push(text) }, options);
         const drafts = hits.map((hit): Draft => ({ ...hit, rule, severity: hit.excused ? 'note' : severity }));
         return { findings: await finishFindings(sources, drafts), notices, errors: [] };
       } catch (error) {

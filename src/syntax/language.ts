@@ -14,6 +14,15 @@ export interface Language {
   emptyHandlers: NodeReaders<HandlerNodes>;
   /** Gives what a node is, if it makes a file longer without adding to its logic. Comments need no entry. */
   ballast: NodeReaders<BallastKind>;
+  /** Gives the way in which a node splits the flow of control. */
+  branches: NodeReaders<BranchKind>;
+  tests?: TestSyntax;
+}
+
+export interface TestSyntax {
+  /** Matches some line of every file that has tests, so that other files cost nothing. */
+  hint: RegExp;
+  readers: NodeReaders<TestNodes>;
 }
 
 export type NodeReaders<Fact> = Record<string, (node: Node) => Fact | null | undefined>;
@@ -27,4 +36,18 @@ export interface HandlerNodes {
   handler: Node;
   /** The code whose failure is dropped. */
   guarded: Node;
+}
+
+/** `nests` deepens what is inside it, `flat` does not, and `case` is one arm of a switch. */
+export type BranchKind = 'nests' | 'flat' | 'case';
+
+export interface TestNodes {
+  name: string;
+  /** Null for a group of tests, and for a test that is only announced. */
+  body: Node | null;
+  /** What focuses the test, or skips it whatever the circumstances. */
+  only?: Node;
+  skip?: Node;
+  /** Whether its declaration says what to expect, as `#[should_panic]` does. */
+  declaresOutcome?: boolean;
 }

@@ -38,10 +38,13 @@ export function emptyCatch(clause: Node): HandlerNodes | null {
   return guarded ? { kind: 'catch', handler: clause, guarded } : null;
 }
 
-/** Reads a literal: a long one is a table of data, unless it holds code. */
+/** Reads a literal: a long one, or a record declared outside any function, is data, unless it holds code. */
 export function tableWithout(...code: string[]): (literal: Node) => BallastKind | null {
-  return (literal) =>
-    endLineOf(literal) - lineOf(literal) >= 20 && literal.descendantsOfType(code).length === 0 ? 'data' : null;
+  return (literal) => {
+    const span = endLineOf(literal) - lineOf(literal);
+    const isTable = span >= 20 || (span >= 4 && literal.parent?.parent?.startPosition.column === 0);
+    return isTable && literal.descendantsOfType(code).length === 0 ? 'data' : null;
+  };
 }
 
 /** Names a callback after the call that it is passed to: `test("adds")`, or `items.map()`. */
@@ -75,4 +78,12 @@ export function lineOf(node: Node): number {
 export function endLineOf(node: Node): number {
   const { row, column } = node.endPosition;
   return column === 0 ? Math.max(row, lineOf(node)) : row + 1;
+}
+
+/** The statement of a block that matches and is always reached: it is under no condition, and follows no `return`. */
+export function unconditional(block: Node | null | undefined, statement: RegExp): Node | undefined {
+  if (!block || !/skip|fixme/i.test(block.text)) return undefined;
+  const statements = partsOf(block).flatMap((part) => (part.type === 'statement_list' ? partsOf(part) : part));
+  const first = statements.find(({ text }) => statement.test(text) || /\breturn\b/.test(text));
+  return first && statement.test(first.text) ? first : undefined;
 }

@@ -1,6 +1,8 @@
 import { type Ballast, findBallast } from './find-ballast.js';
+import { type Complexity, findComplexity } from './find-complexity.js';
 import { type EmptyHandler, findEmptyHandlers } from './find-empty-handlers.js';
 import { type FunctionSpan, findFunctions } from './find-functions.js';
+import { type Tests, findTests } from './find-tests.js';
 import type { Language } from './language.js';
 import { languageOf } from './languages.js';
 import { withTree } from './with-tree.js';
@@ -10,6 +12,8 @@ export interface Syntax {
   functions: FunctionSpan[];
   emptyHandlers: EmptyHandler[];
   ballast: Ballast;
+  complexity: Complexity[];
+  tests: Tests;
 }
 
 /** Probes share a change's arrays of lines, so each version of a file is parsed once, and forgotten with the change. */
@@ -26,6 +30,8 @@ export async function readSyntax(path: string, lines: readonly string[]): Promis
       functions: findFunctions(root, language),
       emptyHandlers: findEmptyHandlers(root, language, lines),
       ballast: findBallast(root, language, lines),
+      complexity: findComplexity(root, language),
+      tests: findTests(root, language, lines),
     }));
   known.set(lines, readings.set(language, syntax));
   return syntax;

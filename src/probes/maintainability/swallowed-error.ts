@@ -1,8 +1,6 @@
 import { type ChangedFile, basePath } from '../../git/change.js';
-import { isSourcePath } from '../../git/file-kinds.js';
-import { languageOf } from '../../syntax/languages.js';
-import { clip, listSome } from '../../system/words.js';
 import { isOwnCode } from '../is-own-code.js';
+import { noticeNoGrammar, noticeUnparsed } from '../notice-no-grammar.js';
 import type { Hit, Probe } from '../probe.js';
 import { type Swallow, findSwallows } from './swallowed-error/find-swallows.js';
 import { isIdiom } from './swallowed-error/is-idiom.js';
@@ -33,16 +31,12 @@ export const swallowedError: Probe = {
   summary: 'A new empty catch, `except: pass`, `|| true` on a build or test, or `continue-on-error` gives no reason.',
   async run(context) {
     const read: FileSwallows[] = [];
-    const [unsupported, unparsed]: [string[], string[]] = [[], []];
+    noticeNoGrammar(context, 'maintainability');
     for (const file of context.change.files.filter(({ hunks }) => hunks.length > 0)) {
       const after = isOwnCode(file.path) && file.after.length > 0 ? await findSwallows(file.path, file.after) : [];
       if (after !== null) read.push({ file, after, before: [] });
-      else if (languageOf(file.path, file.after)) unparsed.push(file.path);
-      else if (isSourcePath(file.path)) unsupported.push(file.path);
+      else noticeUnparsed(context, file);
     }
-    const notChecked = 'The check for swallowed errors did not apply to';
-    if (unsupported.length > 0) context.notice(`${notChecked} ${listSome(unsupported)}: language not supported.`);
-    if (unparsed.length > 0) context.notice(`${notChecked} ${listSome(unparsed)}: too large or too slow to parse.`);
 
     // Most changes touch no handler, and then the old versions need not be parsed.
     if (newSwallows(read).length === 0) return [];
@@ -52,9 +46,8 @@ export const swallowedError: Probe = {
 };
 
 function hitFor(file: ChangedFile, swallow: Swallow): Hit {
-  const { kind, line, endLine, guarded } = swallow;
+  const { kind, line, endLine } = swallow;
   const { title, cure } = WORDING[kind];
-  const code = guarded.replace(/^\{|\}$/g, '').replace(/[\s`]+/g, ' ');
-  const body = `If \`${clip(code.trim(), 80)}\` fails, the work goes on as if it had not, and no reason is given. ${cure}`;
+  const body = `When the code that this guards fails, the work goes on as if it had not, and no reason is given. ${cure}`;
   return { title, body, path: file.path, line, endLine, excused: isIdiom(swallow, file) };
 }

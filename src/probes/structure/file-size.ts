@@ -7,23 +7,23 @@ import { type Syntax, readSyntax } from '../../syntax/read-syntax.js';
 import { plural } from '../../system/words.js';
 import { isOwnCode } from '../is-own-code.js';
 import type { Hit, Probe } from '../probe.js';
-
-/** With no leeway the limit is hard: no crossing is lowered to a note. */
-type Option = 'maxLines' | 'leewayPercent';
+import { showName } from '../show-name.js';
 
 /** Their length follows the interface that they describe. */
 const DECLARATIONS = /\.(d\.[cm]?ts|pyi)$/;
 
-export const fileSize: Probe<Option> = {
+export const fileSize: Probe<'maxLines'> = {
   rule: 'structure/file-size',
   severity: 'concern',
   summary: 'A source file grows past the limit on lines.',
-  options: { maxLines: 500, leewayPercent: 2 },
-  async run({ change }, options) {
+  options: { maxLines: 500 },
+  async run({ change, severity }, { maxLines }) {
+    // A team that blocks on the limit means it as a hard one.
+    const isHard = severity === 'blocker';
     const hits: Hit[] = [];
-    for (const file of change.files) {
-      if (!crosses(file, options.maxLines) || isSplitFromLarger(file, change, options.maxLines)) continue;
-      hits.push(hitFor(file, await readSyntax(file.path, file.after), options));
+    for (const file of change.files.filter((each) => crosses(each, maxLines))) {
+      if (!isHard && isSplitFromLarger(file, change, maxLines)) continue;
+      hits.push(hitFor(file, await readSyntax(file.path, file.after), maxLines, isHard));
     }
     return hits;
   },
@@ -43,12 +43,9 @@ function isSplitFromLarger(file: ChangedFile, change: Change, maxLines: number):
   return added.filter(({ text }) => left.has(text.trim())).length > added.length / 2;
 }
 
-function hitFor(file: ChangedFile, syntax: Syntax | null, { maxLines, leewayPercent }: Record<Option, number>): Hit {
+function hitFor(file: ChangedFile, syntax: Syntax | null, maxLines: number, isHard: boolean): Hit {
   const [before, after] = [file.before.length, file.after.length];
-  const isSlight = after - before < (maxLines * leewayPercent) / 100;
-  const excuse =
-    (leewayPercent > 0 && syntax && ballastExcuse(syntax.ballast, after, maxLines)) ||
-    (isSlight ? `This change adds only ${plural(after - before, 'line')}, so the split can wait.` : null);
+  const excuse = syntax && !isHard ? ballastExcuse(syntax.ballast, after, maxLines) : null;
   const parts = partsOf(syntax?.functions ?? [], after);
   const paragraphs = [
     growth(file, parts),
@@ -96,14 +93,14 @@ function growth(file: ChangedFile, parts: readonly FunctionSpan[]): string {
     .filter(({ count }) => count > 0 && count >= added.length / 10)
     .sort((a, b) => b.count - a.count)
     .slice(0, 3)
-    .map(({ name, count }) => `${count} in \`${name}\``);
+    .map(({ name, count }) => `${count} in ${showName(name)}`);
   const largest = file.hunks.reduce((most, hunk) => (hunk.newCount > most.newCount ? hunk : most));
   const where = grown.length > 0 ? grown.join(', ') : `${largest.newCount} from line ${largest.newStart} on`;
   return `The change writes ${plural(added.length, 'line')} here: ${where}.`;
 }
 
 function listed(span: FunctionSpan): string {
-  return `- \`${span.name.replaceAll('`', "'")}\`: ${plural(sizeOf(span), 'line')}, from line ${span.line}`;
+  return `- ${showName(span.name)}: ${plural(sizeOf(span), 'line')}, from line ${span.line}`;
 }
 
 function sizeOf({ line, endLine }: FunctionSpan): number {

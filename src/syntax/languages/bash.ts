@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import type { HandlerNodes, Language } from '../language.js';
 import { ownName, partsOf, tableWithout } from '../nodes.js';
+import { all } from '../branch-readers.js';
 
 export const bash: Language = {
   name: 'Bash',
@@ -10,6 +11,11 @@ export const bash: Language = {
   functions: { function_definition: ownName },
   emptyHandlers: { list: orTrue },
   ballast: { array: tableWithout('command') },
+  branches: {
+    ...all('nests', 'if_statement for_statement c_style_for_statement while_statement case_statement'),
+    ...all('flat', 'elif_clause else_clause'),
+    ...all('case', 'case_item'),
+  },
 };
 
 function orTrue(list: Node): HandlerNodes | null {

@@ -1,6 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import type { Language } from '../language.js';
 import { callbackName, emptyCatch, fieldText, tableWithout } from '../nodes.js';
+import { all, ifOrElseIf, logicalRun, plainElse } from '../branch-readers.js';
+import { cppTests } from './cpp-tests.js';
 
 export const cpp: Language = {
   name: 'C/C++',
@@ -13,6 +15,15 @@ export const cpp: Language = {
   },
   emptyHandlers: { catch_clause: emptyCatch },
   ballast: { initializer_list: tableWithout('lambda_expression'), enumerator_list: tableWithout('lambda_expression') },
+  branches: {
+    ...all('nests', 'for_statement for_range_loop while_statement do_statement switch_statement'),
+    ...all('nests', 'catch_clause conditional_expression'),
+    ...all('case', 'case_statement'),
+    if_statement: (node) => (passesOnFailure(node) ? null : ifOrElseIf(node)),
+    else_clause: plainElse,
+    binary_expression: logicalRun,
+  },
+  tests: cppTests,
 };
 
 /** Where `#if` splits a statement, the grammar takes `else if (x) {` for a function that returns an `else`. */
@@ -29,4 +40,14 @@ function definitionName(definition: Node): string | undefined {
   if (name === undefined || KEYWORD.test(name)) return undefined;
   // A macro such as `TEST(Cart, Adds)` is told from the next by its arguments.
   return !definition.childForFieldName('type') && /^[A-Z_]+$/.test(name) ? signature?.text : name;
+}
+
+/** `if (rc) goto out;` stands where another language would let an exception through. */
+function passesOnFailure(check: Node): boolean {
+  if (check.childForFieldName('alternative')) return false;
+  if (!/^\(\s*!?[\w.>-]+(\s*(< 0|[!=]= \w*(OK|NULL|nullptr)))?\s*\)$/.test(fieldText(check, 'condition') ?? ''))
+    return false;
+  return /\b(goto \w+|return \(?(res|result|ret|rc|rv|err|error|status|NULL|-1|[A-Z]\w*_[A-Z_]+)\)?);\s*\}?$/.test(
+    fieldText(check, 'consequence')?.slice(-100) ?? '',
+  );
 }

@@ -1,6 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import type { Language } from '../language.js';
 import { callbackName, emptyCatch, fieldText, ownName, partsOf, tableWithout } from '../nodes.js';
+import { all, ifOrElseIf, logicalRun, bareElse } from '../branch-readers.js';
+import { javaTests } from './java-tests.js';
 
 export const java: Language = {
   name: 'Java',
@@ -15,6 +17,15 @@ export const java: Language = {
   },
   emptyHandlers: { catch_clause: (clause) => (isNamedAsIgnored(clause) ? null : emptyCatch(clause)) },
   ballast: { array_initializer: tableWithout('block'), enum_body: tableWithout('block') },
+  branches: {
+    ...all('nests', 'for_statement enhanced_for_statement while_statement do_statement switch_expression'),
+    ...all('nests', 'catch_clause ternary_expression'),
+    ...all('case', 'switch_block_statement_group switch_rule'),
+    if_statement: ifOrElseIf,
+    block: bareElse,
+    binary_expression: logicalRun,
+  },
+  tests: javaTests,
 };
 
 /** By convention, the variable's name says that the exception is dropped on purpose. */

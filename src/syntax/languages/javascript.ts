@@ -1,6 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import type { HandlerNodes, Language } from '../language.js';
 import { callbackName, emptyCatch, fieldText, isEmptyBlock, ownName, partsOf, tableWithout } from '../nodes.js';
+import { all, ifOrElseIf, logicalRun, plainElse } from '../branch-readers.js';
+import { javascriptTests } from './javascript-tests.js';
 
 /** For each node that binds a value, the field that holds the name. */
 const BINDINGS: Record<string, string> = {
@@ -29,6 +31,15 @@ export const javascript: Language = {
   },
   emptyHandlers: { catch_clause: emptyCatch, call_expression: emptyPromiseCatch },
   ballast: { array: table, object: table },
+  branches: {
+    ...all('nests', 'for_statement for_in_statement while_statement do_statement switch_statement catch_clause'),
+    ...all('case', 'switch_case switch_default'),
+    if_statement: ifOrElseIf,
+    ternary_expression: ifOrElseIf,
+    else_clause: plainElse,
+    binary_expression: logicalRun,
+  },
+  tests: javascriptTests,
 };
 
 function valueName(node: Node): string | undefined {

@@ -1,6 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import type { HandlerNodes, Language } from '../language.js';
 import { fieldText, ownName, partsOf, tableWithout } from '../nodes.js';
+import { all, logicalRun } from '../branch-readers.js';
+import { pythonTests } from './python-tests.js';
 
 const table = tableWithout('lambda');
 
@@ -21,6 +23,13 @@ export const python: Language = {
     dictionary: table,
     expression_statement: (node) => (node.firstChild?.type === 'string' ? 'comments' : null),
   },
+  branches: {
+    ...all('nests', 'if_statement for_statement while_statement match_statement except_clause conditional_expression'),
+    ...all('flat', 'elif_clause else_clause'),
+    ...all('case', 'case_clause'),
+    boolean_operator: logicalRun,
+  },
+  tests: pythonTests,
 };
 
 /** Passing over one named kind of exception is an idiom, and the name is its reason. */

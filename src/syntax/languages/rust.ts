@@ -1,5 +1,7 @@
 import type { Language } from '../language.js';
 import { callbackName, fieldText, ownName, tableWithout } from '../nodes.js';
+import { all, ifOrElseIf, logicalRun, plainElse } from '../branch-readers.js';
+import { rustTests } from './rust-tests.js';
 
 export const rust: Language = {
   name: 'Rust',
@@ -16,4 +18,12 @@ export const rust: Language = {
     array_expression: tableWithout('closure_expression'),
     mod_item: (node) => (/^tests?$/.test(ownName(node) ?? '') ? 'tests' : null),
   },
+  branches: {
+    ...all('nests', 'for_expression while_expression loop_expression match_expression'),
+    ...all('case', 'match_arm'),
+    if_expression: ifOrElseIf,
+    else_clause: plainElse,
+    binary_expression: logicalRun,
+  },
+  tests: rustTests,
 };

@@ -6,7 +6,7 @@ import { isBuildCommand } from './is-build-command.js';
 /** Workflow steps whose failure says nothing about the code. */
 const CHORE = /\b(label|comment|notify|notification|cache|clean ?up|upload|codecov|coveralls)s?\b/i;
 const ASSERTS = /\b(expect|assert\w*|should)\b|\bt\.(equal|same|ok|is|strict\w+|deep\w+)\b/;
-const TEST_SUPPORT = /(^|\/)(testsuite\/|(vi)?test[-_.]?(utils?|setup|helpers?)\b)/i;
+const TEST_SUPPORT = /(^|\/)((testsuite|playgrounds?)\/|(vi)?test[-_.]?(utils?|setup|helpers?)\b)/i;
 /** The name promises that failure is an ordinary answer. */
 const ATTEMPT = /(^|\.)_?(try|maybe|safe|can|is|has)([A-Z_]|$)|(Quietly|Silently|_quietly|_silently)$/;
 
@@ -30,6 +30,11 @@ export function isIdiom({ kind, guarded, within, endLine }: Swallow, { path, aft
   const code = guarded.replace(/^\{|\}$/g, '').trim();
   // A test of whether something works: the caller, the loop or the next lines act on the answer.
   if (/\b(return [Tt]rue|break);?$/.test(code) || isResultTested(code, after.slice(endLine, endLine + 3))) return true;
+  // One candidate among several: the first that works is returned, and the code goes on to the next.
+  if (isOneStatement(code) && /^return\s+[\w.]*(resolve|find|lookup|locate)\w*\(/i.test(code)) return true;
+  // A cache that cannot be written only costs time.
+  if (/\b(write|save|store|put|set)\w*\(\s*[\w.]*cache|cache\w*\.(write|save|store|put|set)\w*\(/i.test(code))
+    return true;
   // A promise that is kept in a variable is awaited elsewhere: this only marks its rejection as handled.
   if (kind === 'promise' && /^[\w.#]+$/.test(code)) return true;
   return isOneStatement(code) && IDIOMS.some((idiom) => idiom.test(code));

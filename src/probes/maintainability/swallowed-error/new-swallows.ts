@@ -1,4 +1,5 @@
 import type { ChangedFile, Hunk } from '../../../git/change.js';
+import { likeness } from '../likeness.js';
 import type { Swallow } from './find-swallows.js';
 
 export interface FileSwallows {
@@ -43,9 +44,4 @@ function touched(file: ChangedFile, swallows: readonly Swallow[], side: 'old' | 
     );
     return hunks.length > 0 ? [{ file, swallow, hunks, words: new Set(swallow.guarded.match(/\w+/g)) }] : [];
   });
-}
-
-function likeness(a: Set<string>, b: Set<string>): number {
-  const shared = [...a].filter((word) => b.has(word)).length;
-  return a.size + b.size === 0 ? 1 : shared / (a.size + b.size - shared);
 }

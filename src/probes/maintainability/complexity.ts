@@ -1,0 +1,90 @@
+import { type ChangedFile, addedLines, basePath } from '../../git/change.js';
+import { hasGeneratedHeader, isTestPath } from '../../git/file-kinds.js';
+import type { Complexity } from '../../syntax/find-complexity.js';
+import { readSyntax } from '../../syntax/read-syntax.js';
+import { listSome, plural } from '../../system/words.js';
+import { isOwnCode } from '../is-own-code.js';
+import { noticeNoGrammar, noticeUnparsed } from '../notice-no-grammar.js';
+import type { Hit, Probe } from '../probe.js';
+import { showName } from '../show-name.js';
+import { type Versions, formerScores } from './complexity/former-scores.js';
+
+const MOST_HITS = 3;
+
+interface Growth {
+  file: ChangedFile;
+  now: Complexity;
+  former: number;
+}
+
+export const complexity: Probe<'maxComplexity'> = {
+  rule: 'maintainability/complexity',
+  severity: 'concern',
+  summary: 'A function is pushed well past the limit on cognitive complexity.',
+  options: { maxComplexity: 15 },
+  async run(context, { maxComplexity: limit }) {
+    noticeNoGrammar(context, 'maintainability');
+    const versions: Versions[] = [];
+    const suspects: Omit<Growth, 'former'>[] = [];
+    for (const file of context.change.files.filter(({ hunks }) => hunks.length > 0)) {
+      const syntax = isJudged(file) ? await readSyntax(file.path, file.after) : undefined;
+      if (syntax === null) noticeUnparsed(context, file);
+      versions.push({ file, before: [], after: syntax?.complexity ?? [] });
+      const added = addedNumbers(file);
+      for (const now of syntax?.complexity ?? []) {
+        if (isWellPast(now.score, limit) && now.branches.some(({ line }) => added.has(line)))
+          suspects.push({ file, now });
+      }
+    }
+    // Most changes add no branch to such a function, and then the old versions need not be parsed.
+    if (suspects.length === 0) return [];
+    for (const each of versions.filter(({ file }) => file.before.length > 0)) {
+      each.before = (await readSyntax(basePath(each.file), each.file.before))?.complexity ?? [];
+    }
+    const formerScore = formerScores(versions);
+    const grown = suspects
+      .map(({ file, now }) => ({ file, now, former: formerScore(file, now) }))
+      .filter(({ now, former }) => now.score - former >= Math.max((limit * 2) / 3, former / 3))
+      .sort((a, b) => b.now.score - b.former - (a.now.score - a.former));
+    return grown
+      .slice(0, MOST_HITS)
+      .map((growth, i) => hitFor(growth, limit, i === MOST_HITS - 1 ? grown.slice(MOST_HITS) : []));
+  },
+};
+
+function isJudged({ path, after }: ChangedFile): boolean {
+  return after.length > 0 && isOwnCode(path) && !isTestPath(path) && !hasGeneratedHeader(after);
+}
+
+function isWellPast(score: number, limit: number): boolean {
+  return score >= (limit * 5) / 3;
+}
+
+function addedNumbers(file: ChangedFile): Set<number> {
+  return new Set(addedLines(file).map(({ number }) => number));
+}
+
+function hitFor({ file, now, former }: Growth, limit: number, others: readonly Growth[]): Hit {
+  const added = addedNumbers(file);
+  const written = now.branches.filter(({ line }) => added.has(line));
+  const deepest = now.branches.reduce((most, branch) => (branch.depth > most.depth ? branch : most));
+  const rise =
+    former === 0 ? `has a complexity of ${now.score}` : `goes from a complexity of ${former} to ${now.score}`;
+  const [first, last] = [written[0]?.line, written.at(-1)?.line];
+  const where = first === last ? `on line ${first}` : `on lines ${first} to ${last}`;
+  const shape =
+    deepest.depth > 2
+      ? `The nesting is deepest at line ${deepest.line}, ${deepest.depth} levels down. Move that block into a function of its own, or return early to flatten it.`
+      : `The nesting is shallow, ${plural(deepest.depth, 'level')} at line ${deepest.line}, but there are many paths. Split it into steps, or put the cases in a table.`;
+  const rest = others.map((other) => `${showName(other.now.name)} (${other.file.path}:${other.now.line})`);
+  return {
+    title: `${showName(now.name)} ${rise}, well past the limit of ${limit}`,
+    body: [
+      `The change writes ${written.length} of its ${plural(now.branches.length, 'branch', 'branches')}, ${where}. ${shape}`,
+      ...(rest.length > 0 ? [`The same goes for ${listSome(rest)}.`] : []),
+    ].join('\n\n'),
+    path: file.path,
+    line: added.has(now.line) ? now.line : (first ?? now.line),
+    key: `${now.within} ${now.name}`,
+  };
+}

@@ -1,0 +1,72 @@
+import { type Change, addedLines, removedLines } from '../../../git/change.js';
+import { isSourcePath, isTestPath } from '../../../git/file-kinds.js';
+import { plural } from '../../../system/words.js';
+import type { Hit } from '../../probe.js';
+import { type Assertion, assertionsOf, helperCalls, squeeze } from './assertions.js';
+import type { TestPair, Version } from './pair-tests.js';
+
+/** Holds for nearly any value, so it cannot stand for several others. */
+const WEAK = /toBeDefined|toBeTruthy|isnotNone|NotNull|IsNotNone|NotNil|[(t](true|True)\b/;
+
+/** Tests that stay, and check less than they did. */
+export function lostAssertions(pairs: readonly TestPair[], change: Change): Hit[] {
+  const shrunk = pairs.flatMap(({ now, old, isSure }) => {
+    if (!old || !isSure || !now.test.body || now.test.isOff || now.text === old.text) return [];
+    const lost = lostFrom(old, now);
+    return lost.length > 0 ? [{ now, old, lost }] : [];
+  });
+  if (shrunk.length === 0) return [];
+  const added = new Set(change.files.flatMap(addedLines).map(({ text }) => squeeze(text)));
+  const retired = retiredWords(change, pairs);
+  return shrunk.flatMap(({ now, old, lost }): Hit[] => {
+    const gone = lost.filter(({ text }) => !added.has(text));
+    const [first] = gone;
+    if (!first || droppedWords(old, now).some((word) => retired.has(word))) return [];
+    const left = assertionsOf(now).length;
+    return [
+      {
+        title: `A test loses ${plural(gone.length, 'assertion')}${left === 0 ? ', and has none left' : ''}`,
+        body: `The test on line ${now.test.line} stays, with ${left} of its ${plural(assertionsOf(old).length, 'assertion')}, and the change does not check the same thing elsewhere. If the behaviour changed, assert what is right now; if not, put back what was removed.`,
+        path: now.file.path,
+        line: first.line,
+        side: 'base',
+      },
+    ];
+  });
+}
+
+function lostFrom(old: Version, now: Version): Assertion[] {
+  const [before, after] = [assertionsOf(old), assertionsOf(now)];
+  if (after.length >= before.length || (now.test.declaresOutcome && !old.test.declaresOutcome)) return [];
+  if (helperCalls(now).length > helperCalls(old).length) return [];
+  const [had, has] = [new Set(before.map(({ text }) => text)), new Set(after.map(({ text }) => text))];
+  // A new assertion may be several old ones merged.
+  if (after.some(({ text }) => !had.has(text) && !WEAK.test(text))) return [];
+  return before.filter(({ text }) => !has.has(text));
+}
+
+/** The words that the test no longer uses. */
+function droppedWords(old: Version, now: Version): string[] {
+  const wordsOf = ({ lines, test }: Version): string[] => wordsIn(lines.slice(test.line - 1, test.endLine));
+  const kept = new Set(wordsOf(now));
+  return wordsOf(old).filter((word) => !kept.has(word));
+}
+
+/** Names that the change takes out of the product: what checked them goes with them. */
+function retiredWords({ files }: Change, pairs: readonly TestPair[]): Set<string> {
+  const sources = files.filter(({ path }) => isSourcePath(path) && !isTestPath(path));
+  const retired = sources.flatMap((file) => {
+    // A Rust file holds its own tests.
+    const tests = pairs.flatMap(({ old }) => (old?.file === file ? old.test : []));
+    const removed = removedLines(file).filter(
+      ({ number }) => !tests.some(({ line, endLine }) => number >= line && number <= endLine),
+    );
+    const kept = new Set(wordsIn(file.after));
+    return wordsIn(removed.map(({ text }) => text)).filter((word) => !kept.has(word));
+  });
+  return new Set(retired);
+}
+
+function wordsIn(lines: readonly string[]): string[] {
+  return lines.flatMap((line) => line.match(/[A-Za-z_]\w{2,}/g) ?? []);
+}

@@ -1,0 +1,31 @@
+import type { Hit } from '../../probe.js';
+import type { TestPair, Version } from './pair-tests.js';
+
+const REASON =
+  /(\/\/|\/\*|#(?!\[))\s*\p{L}|(ignore\s*=|reason\s*=|skip\s*:|@(\w+\.)*(Disabled|Ignore|skip)\(|\b(t|self|pytest)\.[sS]kip\w*\()\s*['"`]/u;
+
+/** Tests and groups that the change focuses, or skips. */
+export function newMarks(pairs: readonly TestPair[], mark: 'only' | 'skip'): Hit[] {
+  return pairs.flatMap(({ now, old }): Hit[] => {
+    const line = now.test[mark];
+    if (line === null || (mark === 'only' ? old?.test.only : old?.test.isOff)) return [];
+    const place = { path: now.file.path, line };
+    if (mark === 'only') {
+      const body = 'While a test is focused, the runner leaves out the others, and they cannot fail. Remove the focus.';
+      return [{ ...place, title: 'A focused test keeps the other tests from running', body }];
+    }
+    if (old) {
+      const body =
+        'This ran before the change, and is now skipped everywhere, so what it covered can break unnoticed. Mend it, skip it only where it cannot run, or delete it if it no longer applies.';
+      return [{ ...place, title: 'A test that ran is now skipped', body }];
+    }
+    // A `todo` with no code is a plan, not a test.
+    if (now.test.body === null && now.test.line === now.test.endLine) return [];
+    const body = 'It never runs, so it covers nothing. Make it run, or say beside the skip what it waits for.';
+    return [{ ...place, title: 'A new test is skipped from the start', body, excused: hasReason(now, line) }];
+  });
+}
+
+function hasReason({ lines }: Version, line: number): boolean {
+  return lines.slice(Math.max(0, line - 2), line + 1).some((text) => REASON.test(text));
+}
