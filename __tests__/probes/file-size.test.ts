@@ -3,7 +3,8 @@ import { fileSize } from '../../src/probes/structure/file-size.js';
 import { linesOf } from '../support/repo.js';
 import { runProbe } from './run-probe.js';
 
-const hitsOf = async (before, after, options?) => (await runProbe(fileSize, before, after, options)).hits;
+const hitsOf = async (before, after, options?, context?) =>
+  (await runProbe(fileSize, before, after, options, context)).hits;
 const aFunction = (name, size) => `function ${name}() {\n${`  ${name}Step();\n`.repeat(size - 2)}}\n`;
 
 test('says what grew and names the largest parts', async () => {
@@ -44,18 +45,28 @@ test.each([
 });
 
 test.each([
-  ['adds only 3 lines', 'a.ts', linesOf(499), linesOf(502)],
+  ['600 lines of data', 'a.c', '', `struct a b = {\n${'  1,\n'.repeat(4)}};\n`.repeat(100)],
   ['602 lines of data', 'a.ts', '', `export const rows = [\n${'  [1, 2],\n'.repeat(600)}];\n`],
   ['302 lines of comments', 'a.py', '', `"""\n${'Prose.\n'.repeat(300)}"""\n${'run()\n'.repeat(300)}`],
   ['302 lines of tests', 'a.rs', '', `${'fn a() {}\n'.repeat(300)}mod tests {\n${'// b\n'.repeat(300)}}\n`],
-])('is a note, unless there is no leeway: %s', async (reason, path, before, after) => {
-  const run = (options) => hitsOf({ [path]: before }, { [path]: after }, options);
+])('is a note, unless the rule blocks: %s', async (reason, path, before, after) => {
+  const run = (context) => hitsOf({ [path]: before }, { [path]: after }, {}, context);
   expect(await run({})).toMatchObject([{ excused: true, body: expect.stringContaining(reason) }]);
-  expect(await run({ leewayPercent: 0 })).toMatchObject([{ excused: false }]);
+  expect(await run({ severity: 'blocker' })).toMatchObject([{ excused: false }]);
 });
 
 test('the limit can be set', async () => {
   expect(await hitsOf({ 'a.ts': linesOf(20) }, { 'a.ts': linesOf(21) }, { maxLines: 20 })).toMatchObject([
     { title: 'The file grows from 20 to 21 lines, past the limit of 20', excused: false },
   ]);
+});
+
+test('two lines are enough to cross', async () => {
+  expect(await hitsOf({ 'a.ts': linesOf(499) }, { 'a.ts': linesOf(501) })).toMatchObject([{ excused: false }]);
+});
+
+test('a split does not excuse a crossing when the rule blocks', async () => {
+  const after = { 'a.ts': linesOf(900), 'b.ts': linesOf(600, 'b') };
+  const hits = await hitsOf({ 'a.ts': linesOf(900) + linesOf(600, 'b') }, after, {}, { severity: 'blocker' });
+  expect(hits).toMatchObject([{ path: 'b.ts', excused: false }]);
 });

@@ -1,6 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
+import { complexity } from '../../src/probes/maintainability/complexity.js';
 import { swallowedError } from '../../src/probes/maintainability/swallowed-error.js';
 import { isBuildCommand } from '../../src/probes/maintainability/swallowed-error/is-build-command.js';
+import { weakenedTest } from '../../src/probes/maintainability/weakened-test.js';
 import { runProbe } from './run-probe.js';
 
 const CI = '.github/workflows/ci.yml';
@@ -70,6 +72,9 @@ test.each([
   ['a.js', 'try { root = realpathSync(root); } catch {}\n', 1],
   ['a.js', 'function works() {\n  try { new Sheet(); return true; } catch {}\n}\n', 2],
   ['a.js', 'try { message = JSON.parse(raw); } catch {}\nif (!message) refuse();\n', 1],
+  ['a.js', 'try { return resolve(id + extension); } catch {}\n', 1],
+  ['a.js', 'writeFile(cachePath, text).catch(() => {});\n', 1],
+  ['playground/a.js', 'try { save(); } catch {}\n', 1],
   ['a.js', 'pending.catch(() => {});\n', 1],
   ['a.js', 'function tryRead() {\n  try { return read(); } catch {}\n}\n', 2],
   ['a.test.js', 'try { save(); } catch {}\n', 1],
@@ -103,16 +108,17 @@ describe('what is new', () => {
   });
 });
 
-test('names the code and the cure', async () => {
+test('names the cure, and leaves the code to the excerpt', async () => {
   const { hits } = await runProbe(swallowedError, {}, { 'a.js': 'try {\n  save(cart);\n} catch {}\n' });
-  expect(hits[0].body).toMatch(/^If `save\(cart\);` fails.*say why in a comment\.$/);
+  expect(hits[0].body).toMatch(/say why in a comment\.$/);
+  expect(hits[0].body).not.toContain('save');
 });
 
-test('says once which source files were not checked', async () => {
+test.each([swallowedError, weakenedTest, complexity])('$rule has the same words for unchecked files', async (probe) => {
   const files = { 'a.rb': 'x\n', 'b.php': 'x\n', 'c.md': 'x\n', 'd.js': 'f();'.repeat(5000) };
-  expect((await runProbe(swallowedError, {}, files)).notices).toEqual([
-    'The check for swallowed errors did not apply to a.rb, b.php: language not supported.',
-    'The check for swallowed errors did not apply to d.js: too large or too slow to parse.',
+  expect((await runProbe(probe, {}, files)).notices).toEqual([
+    'The checks for swallowed errors, weakened tests and complexity did not apply to a.rb, b.php: language not supported.',
+    'The checks that read syntax did not apply to d.js: too large or too slow to parse.',
   ]);
 });
 

@@ -17,9 +17,11 @@ export function lostAssertions(pairs: readonly TestPair[], change: Change): Hit[
   });
   if (shrunk.length === 0) return [];
   const added = new Set(change.files.flatMap(addedLines).map(({ text }) => squeeze(text)));
+  const removed = new Set(change.files.flatMap(removedLines).map(({ text }) => squeeze(text)));
   const retired = retiredWords(change, pairs);
   return shrunk.flatMap(({ now, old, lost }): Hit[] => {
-    const gone = lost.filter(({ text }) => !added.has(text));
+    // Where a test is cut in two, the diff has the line staying put.
+    const gone = lost.filter(({ text }) => removed.has(text) && !added.has(text));
     const [first] = gone;
     if (!first || droppedWords(old, now).some((word) => retired.has(word))) return [];
     const left = assertionsOf(now).length;

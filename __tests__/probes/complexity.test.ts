@@ -1,0 +1,59 @@
+import { expect, test } from '@jest/globals';
+import { complexity } from '../../src/probes/maintainability/complexity.js';
+import { readSyntax } from '../../src/syntax/read-syntax.js';
+import { runProbe } from './run-probe.js';
+
+const times = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join('');
+const nest = (depth, name = 'a') => `${times(depth, (i) => `if (${name} > ${i}) {\n`)}work();\n${'}\n'.repeat(depth)}`;
+const js = (body, name = 'price') => `function ${name}(a) {\n${body}}\n`;
+const hitsOf = async (before, after, options?) => (await runProbe(complexity, before, after, options)).hits;
+
+test('says what the change added and where the nesting is deepest', async () => {
+  const [hit] = await hitsOf({ 'a.js': js(nest(2)) }, { 'a.js': js(nest(7)) });
+  expect(hit).toMatchObject({ title: '`price` goes from a complexity of 3 to 28, well past the limit of 15', line: 4 });
+  expect(hit.body).toContain('writes 5 of its 7 branches, on lines 4 to 8. The nesting is deepest at line 8, 7 levels');
+  expect(await hitsOf({}, { 'a.js': `\n${js(nest(9))}` })).toMatchObject([{ key: hit.key, line: 2 }]);
+});
+
+test.each([
+  ['a.ts', 'function f() { for (x of y) { if (a && b && c) {} else if (d) {} else {} } }'],
+  ['a.py', 'def f():\n for x in y:\n  if a and b and c: pass\n  elif d: pass\n  else: pass'],
+  ['a.go', 'package a\nfunc f() { for { if a && b && c {} else if d {} else {}; if err != nil { return } } }'],
+  ['a.rs', 'fn f() { loop { if a && b && c {} else if d {} else {} } }'],
+  ['A.java', 'class A { void f() { while (x) { if (a && b && c) {} else if (d) {} else {} } } }'],
+  ['a.c', 'int f() { while (x) { if (a && b && c) {} else if (d) {} else {} if (rc) goto out; } }'],
+  ['a.sh', 'f() { while x; do if a; then b; elif c; then d; elif e; then g; else h; fi; done; }'],
+])('scores the same code alike in %s', async (path, code) => {
+  expect((await readSyntax(path, code.split('\n'))).complexity).toMatchObject([{ name: 'f', score: 6 }]);
+});
+
+const old = { 'a.js': js(nest(9)) };
+test.each([
+  ['is only a little past the limit', {}, { 'a.js': js(nest(6)) }],
+  ['barely grew', old, { 'a.js': js(nest(9) + nest(2, 'b')) }],
+  ['was renamed', old, { 'a.js': js(nest(9, 'amount'), 'cost') }],
+  ['was moved', old, { 'a.js': 'other();\n', 'b.js': `${times(40, (i) => `b${i}();\n`)}${js(nest(9), 'cost')}` }],
+  ['was taken out of another', old, { 'a.js': js('inner();\n') + js(nest(9), 'inner') }],
+  ['is a flat switch', {}, { 'a.js': js(`switch (a) {\n${times(40, (i) => `case ${i}: if (b) c(); break;\n`)}}\n`) }],
+  ['only holds simple ones', {}, { 'a.js': js(times(9, (i) => js(nest(3), `f${i}`))) }],
+  ['is a test', {}, { 'a.test.js': js(nest(9)) }],
+])('is quiet about a function that %s', async (_, before, after) => {
+  expect(await hitsOf(before, after)).toEqual([]);
+});
+
+test('the limit can be set', async () => {
+  expect(await hitsOf({}, { 'a.js': js(nest(4)) }, { maxComplexity: 5 })).toMatchObject([
+    { title: '`price` has a complexity of 10, well past the limit of 5' },
+  ]);
+});
+
+test('shows the worst three and lists the rest', async () => {
+  const hits = await hitsOf({}, { 'a.js': times(4, (i) => js(nest(7 + i), `f${i}`)) });
+  expect(hits.map(({ title }) => title.slice(1, 3))).toEqual(['f3', 'f2', 'f1']);
+  expect(hits[2].body).toContain('The same goes for `f0` (a.js:1).');
+});
+
+test('never shows part of a string', async () => {
+  const [hit] = await hitsOf({}, { 'a.js': `on('${'x'.repeat(200)}', () => {\n${nest(7)}});\n` });
+  expect(hit.title).toMatch(/^`on\(…\)` has/);
+});

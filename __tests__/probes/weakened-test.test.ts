@@ -1,0 +1,153 @@
+import { describe, expect, test } from '@jest/globals';
+import { weakenedTest } from '../../src/probes/maintainability/weakened-test.js';
+import { runProbe } from './run-probe.js';
+
+const JS = 'a.test.ts';
+const body = (lines, indent) => lines.map((line) => `${indent}${line}\n`).join('');
+const js = (head, ...lines) => `${head}('adds', () => {\n${body(lines, '  ')}});\n`;
+const py = (mark, ...lines) => `${mark}\ndef test_adds():\n${body(lines, '    ')}`;
+const go = (...lines) => `package a\nfunc TestAdds(t *testing.T) {\n${body(lines, '\t')}}\n`;
+const rs = (mark, ...lines) => `#[test]\n${mark}\nfn adds() {\n${body(lines, '    ')}}\n`;
+const java = (mark, ...lines) => `class ATest {\n  @Test ${mark}\n  void adds() {\n${body(lines, '    ')}  }\n}\n`;
+const cpp = (name, ...lines) => `TEST(Sum, ${name}) {\n${body(lines, '  ')}}\n`;
+const [ONE, TWO] = ['expect(add(1, 1)).toBe(2);', 'expect(add(0, 0)).toBe(0);'];
+const GO = 'if add(1) != 2 { t.Fatal("no") }';
+
+async function found(before, after) {
+  const { hits } = await runProbe(weakenedTest, before, after);
+  return hits.map(({ title, line, excused }) => `${line}: ${title}${excused ? ' (note)' : ''}`);
+}
+const edited = (path, before, after) => found({ [path]: before }, { [path]: after });
+
+test.each(['it.only', 'fit', 'fdescribe', 'describe.only', 'test.only.each([1])'])('%s is a focus', async (head) => {
+  expect(await edited(JS, js('it', ONE), js(head, ONE))).toEqual([
+    '1: A focused test keeps the other tests from running',
+  ]);
+});
+
+describe('a skip', () => {
+  test.each([
+    [JS, js('it', ONE), js('it.skip', ONE), 1],
+    [JS, js('it', ONE), js('xit', ONE), 1],
+    [JS, js('it', ONE), "it.todo('adds');\n", 1],
+    [JS, js('it', ONE), js('it', 'this.skip();', ONE), 2],
+    [JS, js('it', ONE), js('it', ONE).replace(', ()', ', { skip: true }, ()'), 1],
+    [JS, js('describe', js('it', ONE)), js('describe.skip', js('it', ONE)), 1],
+    ['test_a.py', py('', 'assert a'), py('@pytest.mark.skip(reason="flaky")', 'assert a'), 1],
+    ['test_a.py', py('', 'assert a'), py('@unittest.skip("flaky")', 'assert a'), 1],
+    ['test_a.py', py('', 'assert a'), py('pytestmark = pytest.mark.skip', 'assert a'), 1],
+    ['test_a.py', py('', 'assert a'), py('', 'pytest.skip("flaky")', 'assert a'), 3],
+    ['a_test.go', go(GO), go('t.Skip("flaky")', GO), 3],
+    ['src/a.rs', rs('', 'assert!(a);'), rs('#[ignore]', 'assert!(a);'), 2],
+    ['ATest.java', java('', 'assertTrue(a);'), java('@Disabled', 'assertTrue(a);'), 2],
+    ['a_test.cc', cpp('Adds', 'EXPECT_TRUE(a);'), cpp('DISABLED_Adds', 'EXPECT_TRUE(a);'), 1],
+  ])('fires in %s: %j to %j', async (path, before, after, line) => {
+    expect(await edited(path, before, after)).toEqual([`${line}: A test that ran is now skipped`]);
+  });
+
+  test.each([
+    [JS, js('it', ONE), js('it.skipIf(isWindows)', ONE)],
+    [JS, js('it', ONE), js('it', 'if (isWindows) this.skip();', ONE)],
+    [JS, js('it', ONE), js('it', 'test.skip(isWindows, "no links");', ONE)],
+    [JS, js('it.skip', ONE), js('it.skip', ONE).replace('adds', 'sums')],
+    [JS, js('it', ONE), `${js('it', ONE)}it.todo('subtracts');\n`],
+    ['test_a.py', py('', 'assert a'), py('@pytest.mark.skipif(WIN, reason="no links")', 'assert a')],
+    ['a_test.go', go(GO), go('if testing.Short() { t.Skip() }', GO)],
+    ['src/a.rs', rs('', 'assert!(a);'), rs('#[cfg_attr(miri, ignore)]', 'assert!(a);')],
+    ['ATest.java', java('', 'assertTrue(a);'), java('@DisabledOnOs(WINDOWS)', 'assertTrue(a);')],
+  ])('is not one in %s: %j to %j', async (path, before, after) => {
+    expect(await edited(path, before, after)).toEqual([]);
+  });
+
+  test('of a new test is a note if it gives a reason', async () => {
+    const title = 'A new test is skipped from the start';
+    expect(await found({}, { [JS]: js('it.skip', ONE) })).toEqual([`1: ${title}`]);
+    expect(await found({}, { [JS]: `// Needs v2.\n${js('it.skip', ONE)}` })).toEqual([`2: ${title} (note)`]);
+  });
+});
+
+describe('removing assertions', () => {
+  const before = js('it', ONE, TWO);
+
+  test.each([
+    [JS, before, js('it', ONE), 3],
+    [JS, before, js('it', ONE, `// ${TWO}`), 3],
+    ['test_a.py', py('', 'assert a', 'assert b'), py('', 'assert a'), 4],
+    ['a_test.go', go(GO, 'require.True(t, b)'), go(GO), 4],
+    ['src/a.rs', rs('', 'assert!(a);', 'assert!(other);'), rs('', 'assert!(a);'), 5],
+    ['ATest.java', java('', 'assertTrue(a);', 'assertNull(b);'), java('', 'assertTrue(a);'), 5],
+  ])('fires in %s: %j to %j', async (path, old, now, line) => {
+    expect(await edited(path, old, now)).toEqual([`${line}: A test loses 1 assertion`]);
+  });
+
+  test('fires when a weak one takes their place, or none does', async () => {
+    expect(await edited(JS, before, js('it', 'expect(add).toBeDefined();'))).toEqual(['2: A test loses 2 assertions']);
+    expect(await edited(JS, before, js('it', 'add(1, 1);'))).toEqual([
+      '2: A test loses 2 assertions, and has none left',
+    ]);
+  });
+
+  test.each([
+    ['moved to a helper', `${js('it', 'sums(1, 2);')}function sums(a, b) { expect(add(a, a)).toBe(b); }\n`],
+    ['moved to another test', js('it', ONE) + js('it', TWO).replace('adds', 'zero')],
+    ['merged', js('it', 'expect([add(1, 1), add(0, 0)]).toEqual([2, 0]);')],
+    ['removed with the test', '// Nothing.\n'],
+  ])('is quiet when they are %s', async (_, after) => {
+    expect(await edited(JS, before, after)).toEqual([]);
+  });
+
+  test('is quiet when they go with their feature', async () => {
+    const old = {
+      'a.ts': 'export const add = 1;\nexport const legacy = 2;\n',
+      [JS]: js('it', ONE, 'expect(legacy).toBe(2);'),
+    };
+    expect(await found(old, { 'a.ts': 'export const add = 1;\n', [JS]: js('it', ONE) })).toEqual([]);
+  });
+});
+
+describe('a new test', () => {
+  test.each([
+    [JS, js('it', 'const sum = add(1, 1);', '// expect(sum).toBe(2);'), 1],
+    ['test.js', js('test'), 1],
+    ['test_a.py', py('', 'add(1, 1)'), 2],
+    ['a_test.go', go('add(1, 1)'), 2],
+    ['src/a.rs', rs('', 'add(1, 1);'), 3],
+    ['ATest.java', java('', 'new Sum().add(1, 1);'), 2],
+  ])('asserts nothing in %s: %j', async (path, code, line) => {
+    expect(await found({}, { [path]: code })).toEqual([`${line}: A new test asserts nothing`]);
+  });
+
+  test.each([
+    [JS, js('it', 'return request(app).get("/").expect(200);')],
+    [JS, "it('adds', (done) => { add(1, 1, done); });\n"],
+    [JS, js('test', 't.plan(1);', 'add(1, 1);')],
+    [JS, js('test', 'expectTypeOf<Sum>().toBeNumber();')],
+    [JS, js('test', '// @ts-expect-error', 'add("1");')],
+    [JS, `import { sums } from './helpers.js';\n${js('it', 'sums(1, 2);')}`],
+    [JS, js('it', 'add();').replace('adds', 'does not throw')],
+    ['test_a.py', py('', 'with pytest.raises(TypeError): add()')],
+    ['test_a.py', py('@pytest.fixture', 'return add()')],
+    ['a_test.go', go('sums(t, 1, 2)')],
+    ['src/a.rs', rs('#[should_panic]', 'add(1, 1);')],
+    ['src/a.rs', rs('', 'add(1, 1).unwrap();')],
+    ['src/a.rs', rs('', 'add(1, 1)?;')],
+    ['ATest.java', java('(expected = Overflow.class)', 'sum.add(1, 1);')],
+  ])('can fail in %s: %j', async (path, code) => {
+    expect(await found({}, { [path]: code })).toEqual([]);
+  });
+
+  test('is not one that moved', async () => {
+    const code = js('it', 'add(1, 1);');
+    expect(await found({ [JS]: code }, { [JS]: '\n', 'b.test.ts': `import 'b';\nimport 'c';\n${code}` })).toEqual([]);
+  });
+});
+
+test('folds many places into a few hits', async () => {
+  const files = Object.fromEntries([1, 2, 3, 4].map((n) => [`${n}.test.js`, js('it.only', ONE).repeat(2)]));
+  const { hits } = await runProbe(weakenedTest, {}, files);
+  expect(hits.map((hit) => hit.body.split('\n\n')[1])).toEqual([
+    'Also at line 4.',
+    'Also at line 4.',
+    'Also at line 4, 4.test.js:1, 4.test.js:4.',
+  ]);
+});
