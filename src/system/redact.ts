@@ -1,4 +1,5 @@
 import type { Environment } from './environment.js';
+import { findConfigSecrets } from './secrets/find-config-secrets.js';
 import { findLikelySecrets } from './secrets/find-likely-secrets.js';
 import { type CredentialScanner, type Span, loadCredentialScanner } from './secrets/load-credential-scanner.js';
 import { MASK, isSecretFile, maskSecretFile } from './secrets/mask-secret-file.js';
@@ -13,6 +14,8 @@ export interface Redactor {
 const SECRET_VARIABLE = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
 /** A shorter value, such as a local server's dummy key, would match ordinary words. */
 const SHORTEST_SECRET = 12;
+/** Each costs a pass over the text. */
+const MOST_REPEATED = 50;
 
 /** Besides known formats, it masks the values of this process's own keys and tokens. */
 export function createRedactor(env: Environment): Redactor {
@@ -21,20 +24,28 @@ export function createRedactor(env: Environment): Redactor {
   );
   let scanner: Promise<CredentialScanner> | undefined;
 
-  async function text(content: string): Promise<string> {
+  async function text(content: string, paths: readonly string[] = []): Promise<string> {
     if (content === '') return content;
     const findCredentials = await (scanner ??= loadCredentialScanner());
-    const spans = [findCredentials(content), findLikelySecrets(content), ...own.map((each) => spansOf(content, each))];
-    return mask(content, spans.flat());
+    const credentials = findCredentials(content);
+    const values = [...own, ...repeatable(content, credentials)];
+    const likely = [findLikelySecrets(content), findConfigSecrets(paths, content)];
+    return mask(content, [credentials, ...likely, ...values.map((each) => spansOf(content, each))].flat());
   }
 
   async function file(paths: readonly string[], lines: readonly string[]): Promise<string[]> {
     if (lines.length === 0) return [];
     const secretPath = paths.find(isSecretFile);
-    return (await text((secretPath ? maskSecretFile(secretPath, lines) : lines).join('\n'))).split('\n');
+    return (await text((secretPath ? maskSecretFile(secretPath, lines) : lines).join('\n'), paths)).split('\n');
   }
 
-  return { text, file };
+  return { text: (content) => text(content), file };
+}
+
+/** A password that is known from an address is as secret on the next line. A plain word would take code with it. */
+function repeatable(text: string, credentials: readonly Span[]): string[] {
+  const values = new Set(credentials.map(({ start, end }) => text.slice(start, end)));
+  return [...values].filter((value) => /^\S{8,200}$/.test(value) && /\d/.test(value)).slice(0, MOST_REPEATED);
 }
 
 function spansOf(text: string, value: string): Span[] {

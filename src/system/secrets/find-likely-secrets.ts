@@ -1,6 +1,7 @@
 import type { Span } from './load-credential-scanner.js';
 
 const SECRET_NAME = String.raw`(?:secret|token|passw(?:or)?d|passphrase|credential|(?:api|access|private|auth)[_-]?key)\w{0,30}`;
+const LINE_END = String.raw`(?=[ \t]+(?:#|//)|[ \t]*$)`;
 
 /** The first group of each pattern is the value. */
 const PATTERNS = [
@@ -12,10 +13,15 @@ const PATTERNS = [
   /\b(?:Bearer|Basic) ((?=[\w+/.=-]{0,400}\d)[\w+/.=-]{20,2000})/dg,
 ];
 
-/** A value given to a name that says it is secret: in quotes, or alone at the end of its line. */
+/** A value given to a name that says it is secret: in quotes, or alone before a comment or the end of its line. */
 const ASSIGNMENT = new RegExp(
-  String.raw`${SECRET_NAME}["']?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}(?:["'\x60]([^\s"'\x60$<{(]{8,400})["'\x60]|([\w+/=-]{16,400})[ \t]*$)`,
+  String.raw`${SECRET_NAME}["']?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}(?:["'\x60]([^\s"'\x60$<{(]{8,400})["'\x60]|([\w+/=-]{16,400})${LINE_END})`,
   'dgim',
+);
+/** Under the name of an environment variable, a short value counts too, if digits are strewn through it. */
+const VARIABLE = new RegExp(
+  String.raw`(?:PASSW(?:OR)?D|PASSPHRASE|SECRET|TOKEN)(?:=|: {1,8})((?=[\w!@%^*+-]{0,40}\d[a-zA-Z]{1,20}\d)[\w!@%^*+-]{8,400})${LINE_END}`,
+  'dgm',
 );
 
 const KEY_START = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----/g;
@@ -29,7 +35,7 @@ export function findLikelySecrets(text: string): Span[] {
   const assigned = [...text.matchAll(ASSIGNMENT)].filter(([, quoted, bare = '']) =>
     quoted === undefined ? looksRandom(bare) && !looksLikeName(bare) : looksRandom(quoted),
   );
-  const matches = [...PATTERNS.flatMap((pattern) => [...text.matchAll(pattern)]), ...assigned];
+  const matches = [...[...PATTERNS, VARIABLE].flatMap((pattern) => [...text.matchAll(pattern)]), ...assigned];
   const values = matches.flatMap(({ indices }) => {
     const range = indices?.[1] ?? indices?.[2];
     return range ? [{ start: range[0], end: range[1] }] : [];

@@ -1,10 +1,13 @@
+import { maskAssignments } from './mask-assignments.js';
+
 export const MASK = '[redacted]';
 
 const SETTINGS_FILE =
-  /^(\.env(\..+)?|.+\.env|\.envrc|\.pypirc|credentials|(secrets?|credentials)\.(json|ya?ml|toml))$/i;
+  /^(\.env(rc)?([._-].+)?|.+\.env|\.pypirc|credentials|(secrets?|credentials)\.(json|ya?ml|toml))$/i;
 const KEY_FILE =
   /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|.+\.(pem|key|p8|ppk)|[._]netrc|\.(pgpass|htpasswd|git-credentials))$/i;
-const NOT_SECRET = /\.(example|sample|template|dist|[cm]?[jt]sx?|py|sh|md)$/i;
+const SCRIPT = /^\.envrc/i;
+const NOT_SECRET = /[._-](example|sample|template|dist)$|\.([cm]?[jt]sx?|py|sh|md)$/i;
 const SETTING = /^(\s*(?:#\s*)?(?:export\s+|- )?["']?[A-Za-z_][\w.-]{0,80}["']?\s*[:=]\s*)(.*)$/s;
 const NO_VALUE = /^(-----(BEGIN|END) [A-Z0-9 ]+-----|[[\]{},-]*|\[[\w .-]+\])$/;
 
@@ -16,6 +19,7 @@ export function isSecretFile(path: string): boolean {
 
 /** Masks every value. The names of settings stay, and so does the number of lines. */
 export function maskSecretFile(path: string, lines: readonly string[]): string[] {
+  if (SCRIPT.test(nameOf(path))) return maskAssignments(lines, MASK);
   const hasSettings = SETTINGS_FILE.test(nameOf(path));
   return lines.map((line) => (NO_VALUE.test(line.trim()) ? line : hasSettings ? maskSetting(line) : MASK));
 }
