@@ -1,9 +1,13 @@
+import { falseReference } from './history/false-reference.js';
 import { hotspot } from './history/hotspot.js';
 import { missedCompanion } from './history/missed-companion.js';
 import { reintroducesRevert } from './history/reintroduces-revert.js';
 import { undoesFix } from './history/undoes-fix.js';
 import { lostExecBit } from './maintainability/lost-exec-bit.js';
 import { complexity } from './maintainability/complexity.js';
+import { conflictMarker } from './maintainability/conflict-marker.js';
+import { secret } from './maintainability/secret.js';
+import { staleReference } from './maintainability/stale-reference.js';
 import { swallowedError } from './maintainability/swallowed-error.js';
 import { weakenedTest } from './maintainability/weakened-test.js';
 import type { Probe } from './probe.js';
@@ -16,6 +20,7 @@ export const allProbes: readonly Probe[] = [
   reintroducesRevert,
   undoesFix,
   missedCompanion,
+  falseReference,
   hotspot,
   duplicate,
   fileSize,
@@ -24,5 +29,8 @@ export const allProbes: readonly Probe[] = [
   swallowedError,
   weakenedTest,
   complexity,
+  staleReference,
   lostExecBit,
+  conflictMarker,
+  secret,
 ];

@@ -1,0 +1,83 @@
+import { findMissingCommits } from '../../git/find-missing-commits.js';
+import { listSome, shortSha } from '../../system/words.js';
+import { foldByPlace } from '../fold-by-place.js';
+import { ownSite } from '../own-site.js';
+import type { Hit, Probe, ProbeContext } from '../probe.js';
+import { checkPlaces } from './false-reference/check-places.js';
+import { type Citation, type Fault, citationsIn } from './false-reference/citations-in.js';
+import { passagesOf } from './false-reference/passages-of.js';
+
+const CURE = 'Correct the reference or take it out. If it is to another repository, name that one.';
+/** Each costs requests to the host. */
+const MOST_NUMBERS = 8;
+
+export const falseReference: Probe = {
+  rule: 'history/false-reference',
+  severity: 'concern',
+  summary: 'The description, a commit message or added prose cites a commit, a number or a line that does not exist.',
+  async run(context) {
+    const { change, repo } = context;
+    const site = ownSite(repo.remote?.url);
+    const all = passagesOf(change).flatMap((passage) => citationsIn(passage, site));
+    const firsts = new Map(all.toReversed().map((each) => [`${each.kind} ${each.target}`, each]));
+    const unique = new Set(firsts.values());
+    const of = (kind: Citation['kind']): Citation[] => all.filter((each) => each.kind === kind && unique.has(each));
+    const faults = await Promise.all([
+      checkCommits(context, of('commit'), of('number')),
+      checkNumbers(context, of('number')),
+      checkPlaces(context, of('place')),
+    ]);
+    return foldByPlace(faults.flat().map(hitFor), (count) => `${count} more references lead nowhere`, CURE);
+  },
+};
+
+async function checkCommits({ repo, notice }: ProbeContext, cited: Citation[], numbers: Citation[]): Promise<Fault[]> {
+  if (cited.length === 0) return [];
+  const ids = cited.map(({ target }) => target);
+  const pulls = numbers.map(({ target }) => Number(target));
+  const { missing, unknown } = await findMissingCommits(repo, ids, pulls);
+  if (unknown.length > 0) {
+    const why = repo.historyGap ?? 'The clone lacks them, and its remote did not answer.';
+    notice(`Cited commits that could not be checked: ${listSome(unknown.map(shortSha))}. ${why}`);
+  }
+  const absent = new Set(missing);
+  return cited
+    .filter(({ target }) => absent.has(target))
+    .map((citation) => ({
+      citation,
+      title: `Commit ${citation.target.slice(0, 12)} is not in this repository`,
+      evidence: 'No commit with this id was found. If it was rebased or squashed, cite the commit that took its place.',
+    }));
+}
+
+async function checkNumbers({ change, hasNumber, notice }: ProbeContext, cited: Citation[]): Promise<Fault[]> {
+  // A number that was never given out is a high one.
+  const others = cited.filter(({ target }) => Number(target) !== change.pr).sort((a, b) => +b.target - +a.target);
+  const answers = await Promise.all(others.slice(0, MOST_NUMBERS).map(({ target }) => hasNumber(Number(target))));
+  const unknown = others.filter((_, i) => typeof answers[i] !== 'boolean').map(({ target }) => `#${target}`);
+  if (unknown.length > 0) notice(`Cited numbers that were not looked up on GitHub: ${listSome(unknown)}.`);
+  return others
+    .filter((_, i) => answers[i] === false)
+    .map((citation) => {
+      // Discussions draw on the same numbers, and the host does not answer for them.
+      const excused = Number(citation.target) < (change.pr ?? 0);
+      return {
+        citation,
+        title: `#${citation.target} is no pull request or issue of this repository`,
+        evidence: excused ? 'It may be a discussion, or have been deleted.' : 'The host knows nothing by this number.',
+        excused,
+      };
+    });
+}
+
+function hitFor({ citation: { passage, words }, title, evidence, excused }: Fault): Hit {
+  const { path, line, source } = passage;
+  return {
+    title,
+    body: `${source} cites it. ${evidence} ${CURE}`,
+    path,
+    line,
+    excused,
+    ...(path ? {} : { quote: words }),
+  };
+}

@@ -1,0 +1,24 @@
+const PROSE =
+  /\.(mdx?|markdown|rst|adoc|asciidoc|org)$|(?<!CMakeLists|requirements[\w-]{0,30})\.txt$|(^|\/)(README|INSTALL|CONTRIBUTING|HACKING|NEWS|CHANGES|TODO)$/i;
+const FENCE = /^[ \t]*(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
+
+/** Whether a file's name says that it is written for people. */
+export function isProsePath(path: string): boolean {
+  return PROSE.test(path);
+}
+
+/** For each line number in a Markdown code block, that of the line which opens it. A fence that never closes is none. */
+export function fencedLines(lines: readonly string[]): Map<number, number> {
+  const fenced = new Map<number, number>();
+  let open: { line: number; fence: string } | null = null;
+  for (const [i, text] of lines.entries()) {
+    const [, fence, rest = ''] = FENCE.exec(text) ?? [];
+    if (fence === undefined) continue;
+    if (open === null) open = { line: i + 1, fence };
+    else if (fence.startsWith(open.fence) && rest.trim() === '') {
+      for (let line = open.line; line <= i + 1; line++) fenced.set(line, open.line);
+      open = null;
+    }
+  }
+  return fenced;
+}
