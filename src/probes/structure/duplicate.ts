@@ -4,13 +4,12 @@ import { readFiles } from '../../git/read-tree.js';
 import { listSome, plural } from '../../system/words.js';
 import type { Hit, Probe, ProbeContext } from '../probe.js';
 import { type Copy, CopyFinder } from './duplicate/copy-finder.js';
+import { excuseFor } from './duplicate/excuse-for.js';
 import { familyOf } from './duplicate/family-of.js';
 import { type Block, codeFileOf, newBlocks, removedKeys } from './duplicate/new-blocks.js';
 import { searchUnchanged } from './duplicate/search-unchanged.js';
 
 const SHORTEST = 3;
-/** Code that stood in this many places already is how the project does things. */
-const IDIOM = 3;
 
 export const duplicate: Probe<'minLines'> = {
   rule: 'structure/duplicate',
@@ -28,8 +27,13 @@ export const duplicate: Probe<'minLines'> = {
         copies.push(...(await copiesIn(context, family, files, size)));
     }
     copies.sort((a, b) => b.length - a.length);
-    const groups = [copies.filter((copy) => !isIdiom(copy)), copies.filter(isIdiom)];
-    return Promise.all(groups.flatMap(([longest, ...rest]) => (longest ? hitFor(context, longest, rest) : [])));
+    const isExcused = (copy: Copy): boolean => excuseFor(copy, size) !== null;
+    const groups = [copies.filter((copy) => !isExcused(copy)), copies.filter(isExcused)];
+    const hits: Hit[] = [];
+    for (const [longest, ...rest] of groups) {
+      if (longest) hits.push(await hitFor(context, longest, rest, excuseFor(longest, size)));
+    }
+    return hits;
   },
 };
 
@@ -47,19 +51,18 @@ async function copiesIn(context: ProbeContext, family: string, changed: ChangedF
   return finder.copies();
 }
 
-function isIdiom({ existing }: Copy): boolean {
-  return existing >= IDIOM;
-}
-
-async function hitFor({ repo, change }: ProbeContext, copy: Copy, rest: readonly Copy[]): Promise<Hit> {
+async function hitFor(
+  { repo, change }: ProbeContext,
+  copy: Copy,
+  rest: readonly Copy[],
+  excuse: string | null,
+): Promise<Hit> {
   const { here, there, length, existing, written } = copy;
   const [own, other] = [spanOf(here, length), spanOf(there, length)];
   const text = (await readFiles(repo, change.head, [other.path])).get(other.path);
   const quote = typeof text === 'object' ? (text[other.line - 1]?.trim() ?? '') : '';
   const times = written > 1 ? `${written + 1} times` : 'twice';
-  const cure = isIdiom(copy)
-    ? `It stood in at least ${existing} places already, so sharing it may be a change of its own.`
-    : 'A fix to one copy will miss the other. Keep the block in one place and use it from both.';
+  const cure = excuse ?? 'A fix to one copy will miss the other. Keep the block in one place and use it from both.';
   const more = rest.map((each) => `${placeOf(each.here, each.length)} repeats ${placeOf(each.there, each.length)}`);
   const paragraphs = [
     `${placeOf(here, length)} is the same as ${placeOf(there, length)}, apart from white space and comments. ${cure}`,
@@ -70,7 +73,7 @@ async function hitFor({ repo, change }: ProbeContext, copy: Copy, rest: readonly
     body: paragraphs.filter((each) => each !== '').join('\n\n'),
     ...own,
     evidence: [{ ref: change.head, path: other.path, line: other.line, quote }],
-    excused: isIdiom(copy),
+    excused: excuse !== null,
   };
 }
 

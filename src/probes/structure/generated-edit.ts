@@ -9,6 +9,9 @@ import type { Hit, Probe, ProbeContext } from '../probe.js';
 import { causeFinder } from './generated-edit/cause-finder.js';
 import { declaredPairs } from './generated-edit/declared-pairs.js';
 
+/** More paths would not fit on a command line. */
+const MOST_PATHS = 200;
+
 export const generatedEdit: Probe = {
   rule: 'structure/generated-edit',
   severity: 'concern',
@@ -27,8 +30,10 @@ async function editedDespiteHeader({ change, repo, declared, notice }: ProbeCont
   );
   const hidden = edited.filter(({ skipped }) => skipped === 'generated');
   const paths = [...new Set(hidden.flatMap((file) => [file.path, basePath(file)]))];
-  // So many paths would not fit on a command line; nor were they edited by hand.
-  if (paths.length > MOST_FILES) return [];
+  if (paths.length > MOST_PATHS) {
+    notice(`${paths.length} generated files changed, too many to check for edits by hand.`);
+    return [];
+  }
   const read = paths.length > 0 ? await readDiff(repo, change.base, change.head, { paths }) : [];
   const unread = read.filter(isUnread).map(({ path }) => path);
   if (unread.length > 0) notice(`Could not read ${listSome(unread)} to look for edits by hand.`);
@@ -42,8 +47,6 @@ async function editedDespiteHeader({ change, repo, declared, notice }: ProbeCont
   );
   return marked.filter((file) => !hasCause(file));
 }
-
-const MOST_FILES = 200;
 
 /** Its source lies in another repository. */
 function isCopiedIn(path: string): boolean {

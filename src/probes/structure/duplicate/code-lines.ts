@@ -20,6 +20,8 @@ const IMPORT =
 const INLINE_TESTS = /^(#\[cfg\((all\()?test\b.*\]\s*)?mod tests? \{/;
 /** `name,`, `key: 1,` or `{ "a", B, 2 },`, once strings are emptied. */
 const DATA = /^[\w."]*[,;]?$|^[[({]*([\w."-]+[:=,])*[\w."-]+[\])}]*,$|^[[({]+([\w."-]+[:,])+[\w."-]*[\])}]*,?$/;
+/** One of a list of parameters or fields, such as `name: str | None = None,`. */
+const ITEM = /^(?!.*[=-]>)[^(]*,$/;
 const YAML_DATA = /^-[\w./*"@-]*$|^-?[\w"-]+:[|>-]*$/;
 
 /** The lines that count when code is compared: no comments, imports, blank lines or inline tests. */
@@ -55,5 +57,5 @@ function isLogic(family: string, key: string): boolean {
   if (key.length < 8) return false;
   if (family === 'sh') return !YAML_DATA.test(key);
   const bare = key.replace(STRING, '"');
-  return /[a-z]{2}/i.test(bare) && !DATA.test(bare);
+  return /[a-z]{2}/i.test(bare) && !DATA.test(bare) && !ITEM.test(bare);
 }

@@ -44,7 +44,7 @@ export function workflowLoosens(oldLines: readonly string[], newLines: readonly 
 
 function ruleLoosens(rule: string, oldValue: unknown, newValue: unknown): string[] {
   const [before, after] = [settingsOf(oldValue), settingsOf(newValue)];
-  const [from, to] = [String(before.severity ?? 'default'), String(after.severity ?? 'default')];
+  const [from, to] = [levelOf(before), levelOf(after)];
   if (OFF.test(from)) return [];
   if (OFF.test(to)) return [`switches ${code(rule)} off`];
   const rank = (level: string): number => severities.findIndex((each) => each === level);
@@ -58,6 +58,10 @@ function ruleLoosens(rule: string, oldValue: unknown, newValue: unknown): string
       .filter((key) => before[key] !== after[key] && !(Number(after[key]) < Number(before[key])))
       .map((key) => `sets ${code(key)} of ${code(rule)} to ${code(after[key] ?? 'default')}`),
   ];
+}
+
+function levelOf({ severity }: Data): string {
+  return typeof severity === 'string' ? severity : 'default';
 }
 
 function settingsOf(value: unknown): Data {

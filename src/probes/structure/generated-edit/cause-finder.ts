@@ -1,13 +1,14 @@
 import { type Change, type ChangedFile, addedLines, authorsText, removedLines } from '../../../git/change.js';
-import { isLockFile, isTestPath } from '../../../git/file-kinds.js';
+import { hasGeneratedHeader, isLockFile, isTestPath } from '../../../git/file-kinds.js';
 
 const GENERATOR = /(^|[/._-])(gen|(re|code|auto)gen|generat\w+|mk\w+|templates?)([/._-]|$)/i;
 /** Schemas, grammars and templates are there to have something generated from them. */
 const INPUT =
   /\.(proto|thrift|fbs|capnp|graphql|gql|prisma|avsc|idl|wit|g4|pegjs|[ly]|rl|in|tmpl|tpl|j2|jinja2?|hbs|mustache|erb|ejs)$|(openapi|swagger|schema)[^/]*$/i;
 /** A new version of a generator changes its output. */
-const TOOL_VERSIONS = /(^|\/)(go\.mod|\.tool-versions|requirements[^/]*\.txt)$/;
+const TOOL_VERSIONS = /(^|\/)(go\.mod|package\.json|(Cargo|pyproject)\.toml|\.tool-versions|requirements[^/]*\.txt)$/;
 const SAYS_SO = /\bre-?generat|\bre-?gen\b|\b(ran|re-?ran|run|re-?run)\b.{0,40}\b(generat|codegen)/i;
+const KEYWORD = /^(export|import|return|string|number|public|private|static|struct|function|default|package)$/;
 const NAME = /[a-z_]\w{5,}/gi;
 
 /** Makes a test of whether anything else in the change may be what a generated file was generated from. */
@@ -26,10 +27,22 @@ export function causeFinder(change: Change, others: readonly ChangedFile[]): (fi
     return (
       (header.match(/[\w.-]*\w/g) ?? []).some((word) => fileNames.has(word)) ||
       stems.has(stemOf(file.path)) ||
+      hasNewStamp(file) ||
       // What a generator copies from its source shows in both diffs.
       [...shiftedNames(file)].some((name) => names.has(name))
     );
   };
+}
+
+/** Generators write their version, options or date into the header. An edit by hand leaves it as it is. */
+function hasNewStamp({ before, after }: ChangedFile): boolean {
+  const stampOf = (lines: readonly string[]): string =>
+    lines
+      .slice(0, 5)
+      .filter((line) => hasGeneratedHeader([line]) || /^\s*(\/\/|#|\/?\*|--).*\d\.\d/.test(line))
+      .join('')
+      .replace(/\s+/g, '');
+  return hasGeneratedHeader(after) && stampOf(before) !== stampOf(after);
 }
 
 /** The names that an edit brings into a file's changed lines, or takes out of them. */
@@ -40,8 +53,6 @@ function shiftedNames(file: ChangedFile): Set<string> {
   const shifted = [...added, ...removed].filter((name) => added.has(name) !== removed.has(name));
   return new Set(shifted.map((name) => name.replaceAll('_', '').toLowerCase()).filter((name) => !KEYWORD.test(name)));
 }
-
-const KEYWORD = /^(export|import|return|string|number|public|private|static|struct|function|default|package)$/;
 
 function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);

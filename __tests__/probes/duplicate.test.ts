@@ -1,0 +1,143 @@
+import { duplicate } from '../../src/probes/structure/duplicate.js';
+import { changeOf } from '../support/read-change.js';
+import { createRepo, linesOf } from '../support/repo.js';
+import { runProbe } from './run-probe.js';
+
+const block = `export function total(items, rate) {
+  let sum = 0;
+  for (const item of items) {
+    if (item.quantity <= 0) continue;
+    const price = item.price * item.quantity;
+    sum += price - discountFor(item);
+  }
+  const tax = Math.round(sum * rate);
+  log.debug('total', { sum, tax });
+  return sum + tax;
+}
+`;
+const rows = (row, count = 12) => Array.from({ length: count }, (_, i) => `${row(i)}\n`).join('');
+const script = rows((i) => `cargo build --package crate${i} --release`);
+const steps = `steps:\n${rows((i) => `  - name: build-${i}\n    command: make target${i} --jobs 4`, 6)}`;
+const hitsOf = async (before, after, options = {}, context = {}) =>
+  (await runProbe(duplicate, before, after, options, context)).hits;
+
+test('names both places of a block that an unchanged file has', async () => {
+  const hits = await hitsOf({ 'src/é [a].ts': `// Sums.\n${block}` }, { 'src/b.js': `run();\n\n${block}` });
+  expect(hits).toMatchObject([
+    {
+      title: '11 lines of code already exist in src/é [a].ts',
+      body: expect.stringContaining('`src/b.js:3-13` is the same as `src/é [a].ts:2-12`'),
+      path: 'src/b.js',
+      line: 3,
+      endLine: 13,
+      excused: false,
+      evidence: [{ path: 'src/é [a].ts', line: 2, quote: 'export function total(items, rate) {' }],
+    },
+  ]);
+});
+
+const commented = `/*\n * Copy.\n */\n${block.replaceAll('  ', '\t').replaceAll(' = ', '=').replaceAll('\n', ' // why\r\n\r\n')}`;
+test.each([
+  ['in the same file', { 'a.ts': block }, { 'a.ts': block + block }],
+  ['under another name', { 'a.ts': block }, { 'b.ts': block.replace('total(', 'sum(') }],
+  ['with other spacing and comments', { 'a.ts': block }, { 'b.ts': commented }],
+  ['of a block that has comments', { 'a.ts': commented }, { 'b.ts': block }],
+  ['from a changed file', { 'a.ts': block }, { 'a.ts': `start();\n${block}`, 'b.ts': block }],
+  [
+    'from a renamed file',
+    { 'a.ts': block + linesOf(30) },
+    { 'a.ts': null, 'c.ts': block + linesOf(30), 'b.ts': block },
+  ],
+  [
+    'of a block that also moves',
+    { 'a.ts': linesOf(30) + block },
+    { 'a.ts': linesOf(30), 'b.ts': block, 'c.ts': block },
+  ],
+  ['in shell', { 'bin/build': { executable: `#!/bin/sh\n${script}` } }, { 'b.sh': script }],
+  ['in YAML', { 'workflows/a.yaml': steps }, { 'workflows/b.yml': steps }],
+  ['from shell into YAML', { 'a.sh': script }, { 'ci.yml': `run: |\n${script.replace(/^c/gm, '  c')}` }],
+])('finds a copy %s', async (_, before, after) => {
+  expect(await hitsOf(before, after)).toMatchObject([{ excused: false }]);
+});
+
+test('a block that is added several times is one hit, on the second', async () => {
+  expect(await hitsOf({}, { 'a.ts': block + block })).toMatchObject([
+    { title: '11 lines of code are added twice', line: 12, evidence: [{ line: 1 }] },
+  ]);
+  expect(await hitsOf({}, { 'a.ts': block, 'b.ts': block, 'c.ts': block, 'd.ts': block })).toMatchObject([
+    {
+      title: '11 lines of code are added 4 times',
+      path: 'b.ts',
+      excused: false,
+      body: expect.not.stringContaining('Also'),
+    },
+  ]);
+});
+
+const twice = (text, extension = 'ts') => [{ [`a.${extension}`]: text }, { [`b.${extension}`]: text }];
+test.each<any>([
+  ['a move', { 'a.ts': linesOf(30) + block }, { 'a.ts': linesOf(30), 'b.ts': block }],
+  [
+    'a move of one of two copies',
+    { 'a.ts': block, 'b.ts': linesOf(30) + block },
+    { 'b.ts': linesOf(30), 'c.ts': block },
+  ],
+  ['new indentation', { 'a.ts': block, 'b.ts': block }, { 'b.ts': block.replace(/^/gm, '  ') }],
+  ['a short block', ...twice(linesOf(6))],
+  ['a licence', ...twice(`/*\n${rows((i) => `Clause ${i} of the licence (see below) applies.`)}*/\n`)],
+  ['a docstring', ...twice(`"""\n${rows((i) => `Clause ${i} of the licence (see below) applies.`)}"""\n`, 'py')],
+  ['imports', ...twice(rows((i) => `import { thing${i} } from './thing${i}.js';`))],
+  ['a long import', ...twice(`import {\n${rows((i) => `  someRatherLongName${i},`)}} from './x.js';\n`)],
+  ['parameters', ...twice(`def f(\n${rows((i) => `  option${i}: str | None = None,`)}):\n`, 'py')],
+  ['a table', ...twice(rows((i) => `  { name: 'country number ${i}', code: ${i} },`))],
+  ['one line many times', {}, { 'a.ts': rows(() => 'await advanceTheClock(step);', 100) }],
+  ['prose', ...twice(block, 'md')],
+  ['a test', { 'a.ts': block }, { 'a.test.ts': block }],
+  ['inline tests', ...twice(`#[cfg(test)]\nmod tests {\n${block}}\n`, 'rs')],
+  ['an example', { 'a.ts': block }, { 'examples/a.ts': block }],
+  ['a copy of a template', { 'template-vue/a.ts': block }, { 'b.ts': block }],
+  ['generated code', { 'a.ts': `// @generated\n${block}` }, { 'b.ts': block }],
+  ['code that git marks', { '.gitattributes': 'a.ts linguist-generated\n', 'a.ts': block }, { 'b.ts': block }],
+])('leaves alone %s', async (_, before, after) => {
+  expect(await hitsOf(before, after)).toEqual([]);
+});
+
+test.each([{ ignore: ['a.ts'] }, { generated: [{ path: 'a.ts', from: ['b.ts'] }] }])('obeys %j', async (declared) => {
+  expect(await hitsOf({ 'a.ts': block }, { 'b.ts': block }, {}, { declared })).toEqual([]);
+});
+
+test('an idiom is a note', async () => {
+  const hits = await hitsOf({ 'a.ts': block, 'b.ts': block, 'c.ts': block }, { 'd.ts': block });
+  expect(hits).toMatchObject([{ excused: true }]);
+});
+
+test('a few lines of job set-up are a note, and commands are not', async () => {
+  const setUp = rows((i) => `- name: Set up tool ${i}\n  uses: acme/setup-tool${i}@v1`, 6);
+  const copy = (text) => hitsOf({ '.github/workflows/a.yml': text }, { '.github/workflows/b.yml': text });
+  expect(await copy(setUp)).toMatchObject([{ excused: true }]);
+  expect(await copy(setUp.replaceAll('uses:', 'run:'))).toMatchObject([{ excused: false }]);
+});
+
+test('accessors are a note', async () => {
+  const accessors = rows((i) => `pub fn get_field${i}(&self) -> &Stream {\n  &self.inner_field${i}\n}`, 4);
+  expect(await hitsOf({ 'a.rs': accessors }, { 'b.rs': accessors })).toMatchObject([{ excused: true }]);
+});
+
+test('minLines sets the size', async () => {
+  expect(await hitsOf({ 'a.ts': block }, { 'b.ts': block }, { minLines: 12 })).toEqual([]);
+  expect(await hitsOf({ 'a.ts': linesOf(4) }, { 'b.ts': linesOf(4) }, { minLines: 0 })).toHaveLength(1);
+});
+
+test('folds the copies of a large change into one hit', async () => {
+  const files = (folder) =>
+    Object.fromEntries(Array.from({ length: 400 }, (_, i) => [`${folder}/${i}.ts`, linesOf(60, `v${i}_`)]));
+  expect(await hitsOf(files('a'), files('b'))).toMatchObject([{ body: expect.stringContaining('and 394 more') }]);
+});
+
+test.each([['--depth=1'], ['--filter=blob:none']])('reads unchanged files in a clone made with %s', async (flag) => {
+  const origin = createRepo({ 'a.ts': block });
+  origin.pull(1, 'Copy', { 'b.ts': block });
+  const { repo, change } = await changeOf(origin.clone(flag, '--no-checkout'), { kind: 'pull-ref', pr: 1 });
+  const context: any = { repo, change, declared: { ignore: [], generated: [] }, notice: () => undefined };
+  expect(await duplicate.run(context, { minLines: 10 })).toMatchObject([{ path: 'b.ts' }]);
+});

@@ -1,0 +1,74 @@
+import { readChange } from '../../src/git/read-change.js';
+import { gateEdit } from '../../src/probes/structure/gate-edit.js';
+import { changeOf } from '../support/read-change.js';
+import { createRepo } from '../support/repo.js';
+import { runProbe } from './run-probe.js';
+
+const [CONFIG, LENS, CI] = ['.review-swarm/config.yaml', '.review-swarm/lenses/api.md', '.github/workflows/ci.yml'];
+const workflow = (step) => `on: [pull_request, merge_group]\njobs:\n  a:\n    steps:\n      - ${step}\n`;
+const gate = workflow('uses: acme/review-swarm@v1');
+const hitsOf = async (before, after) => (await runProbe(gateEdit, before, after)).hits;
+
+test.each([
+  ["adds the review's own config", {}, { [CONFIG]: 'lenses: [history]\n' }, { line: 1 }],
+  ["edits one of the review's own lenses", { [LENS]: 'a\nb\n' }, { [LENS]: 'a\nc\n' }, { line: 2, side: 'head' }],
+  ["deletes one of the review's own lenses", { [LENS]: 'a\n' }, { [LENS]: null }, { side: 'base' }],
+  ["renames the review's own config", { [CONFIG]: 'a: b\n' }, { [CONFIG]: null, old: 'a: b\n' }, { path: 'old' }],
+  ['deletes a workflow that runs the review', { [CI]: gate }, { [CI]: null }, { path: CI }],
+])('%s', async (title, before, after, place) => {
+  expect(await hitsOf(before, after)).toMatchObject([
+    { title: `The change ${title}`, body: expect.stringContaining("used the base branch's"), ...place },
+  ]);
+});
+
+test.each([
+  gate,
+  workflow('run: npx review-swarm@1 lens'),
+  workflow('run: node tools/review-swarm/dist/cli.js lens --post'),
+  `name: review-swarm\n${workflow('uses: ./')}`,
+])('knows the workflow %j', async (text) => {
+  expect(await hitsOf({}, { [CI]: text })).toMatchObject([{ body: expect.stringContaining("request's own version") }]);
+});
+
+test.each([
+  { [CI]: workflow('run: npm test # before review-swarm lens') },
+  { [CI]: workflow('run: yamllint .review-swarm/config.yaml') },
+  { 'docs/ci.yml': gate, 'examples/.review-swarm/config.yaml': 'a: b\n' },
+])('leaves alone %j', async (after) => {
+  expect(await hitsOf({}, after)).toEqual([]);
+});
+
+test.each([
+  ['', 'lenses: [history, structure]', 'drops the lens `maintainability`'],
+  ['', 'rules: { history/hotspot: off }', 'switches `history/hotspot` off'],
+  ['rules: { a/b: blocker }', 'rules: { a/b: { severity: note } }', 'sets `a/b` to `note`, from `blocker`'],
+  ['rules: { a/b: { maxLines: 5 } }', 'rules: { a/b: { maxLines: 90 } }', 'sets `maxLines` of `a/b` to `90`'],
+  ['ignore: a', 'ignore: [a, src/**]', 'ignores `src/**`'],
+  ['', 'waivers: [{ id: 12345e67, reason: x }]', 'waives the finding `12345e67`'],
+  ['boundaries: [{ from: a, deny: b }]', '', 'removes or alters the boundary for `a`'],
+  ['ignore: [a, b]', 'ignore: [a]\nrules: { a/b: blocker }', undefined],
+  ['', 'ignore: [', undefined],
+  ['', 'ignore: &a [*a]', undefined],
+])('from %j to %j', async (before, after, loosens) => {
+  const [hit] = await hitsOf({ [CONFIG]: before }, { [CONFIG]: after });
+  expect(/loosen the gate: it (.*)\./.exec(hit.body)?.[1]).toBe(loosens);
+});
+
+test.each([
+  [workflow('run: npm test'), 'no longer runs the review here'],
+  [gate.replace('pull_request, ', ''), 'no longer runs on `pull_request`'],
+  [`${gate}        continue-on-error: true\n`, 'adds `continue-on-error`'],
+])('says what a workflow loosens, though it is ignored: %#', async (after, loosens) => {
+  const testRepo = createRepo({ [CI]: gate });
+  testRepo.commit('Change', { [CI]: after });
+  const { repo, change: range } = await changeOf(testRepo);
+  const change = await readChange(repo, range, { ignored: () => true, generated: () => false });
+  const [hit] = await gateEdit.run({ repo, change } as any, {});
+  expect(hit.body).toContain(loosens);
+});
+
+test('folds many files into three hits, the config first', async () => {
+  const lenses = Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [`.review-swarm/a/${name}.md`, name]));
+  const hits = await hitsOf({}, { ...lenses, [CONFIG]: '' });
+  expect(hits).toMatchObject([{ path: CONFIG }, {}, { body: expect.stringContaining('d.md') }]);
+});
