@@ -11,10 +11,13 @@ import { staleReference } from './maintainability/stale-reference.js';
 import { swallowedError } from './maintainability/swallowed-error.js';
 import { weakenedTest } from './maintainability/weakened-test.js';
 import type { Probe } from './probe.js';
+import { boundary } from './structure/boundary.js';
+import { brokenImport } from './structure/broken-import.js';
 import { duplicate } from './structure/duplicate.js';
 import { fileSize } from './structure/file-size.js';
 import { gateEdit } from './structure/gate-edit.js';
 import { generatedEdit } from './structure/generated-edit.js';
+import { importCycle } from './structure/import-cycle.js';
 
 export const allProbes: readonly Probe[] = [
   reintroducesRevert,
@@ -22,6 +25,9 @@ export const allProbes: readonly Probe[] = [
   missedCompanion,
   falseReference,
   hotspot,
+  boundary,
+  brokenImport,
+  importCycle,
   duplicate,
   fileSize,
   generatedEdit,

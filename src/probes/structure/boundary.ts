@@ -1,0 +1,89 @@
+import { basePath } from '../../git/change.js';
+import { isSourcePath } from '../../git/file-kinds.js';
+import type { Edge } from '../../syntax/imports/import-graph.js';
+import { importRulesOf } from '../../syntax/imports/import-rules.js';
+import { folderOf } from '../../syntax/imports/paths.js';
+import { matchGlobs } from '../../system/match-globs.js';
+import { listSome } from '../../system/words.js';
+import type { Boundary, Hit, Probe } from '../probe.js';
+import { type Crossing, findCrossings } from './imports/find-crossings.js';
+import { foldHits } from './imports/fold-hits.js';
+import { graphsOf, noticeUnread } from './imports/graphs-of.js';
+
+export const boundary: Probe = {
+  rule: 'structure/boundary',
+  severity: 'blocker',
+  summary: 'A new import breaks a boundary that the config declares.',
+  async run(context) {
+    const { boundaries } = context.declared;
+    const inside = boundaries.map(({ from }) => matchGlobs(from));
+    const bound = context.change.files.filter(
+      ({ path, status, skipped }) => status !== 'deleted' && skipped === null && inside.some((test) => test(path)),
+    );
+    const unknown = bound.filter(({ path, after }) => isSourcePath(path) && !importRulesOf(path, after));
+    if (unknown.length > 0) {
+      const paths = listSome(unknown.map(({ path }) => path));
+      context.notice(`Boundaries were not checked in languages whose imports are not read: ${paths}.`);
+    }
+    const files = bound.filter(({ path, after }) => importRulesOf(path, after));
+    if (files.length === 0) return [];
+
+    const { base, head, oldPathOf } = graphsOf(context);
+    const paths = files.map(({ path }) => path);
+    const edges = await head.edgesOf(paths);
+    noticeUnread(context, paths);
+    const crossers = new Set(boundaries.flatMap((each) => findCrossings(each, edges)).map(({ edge }) => edge.from));
+    const oldEdges = await base.edgesOf(files.filter(({ path }) => crossers.has(path)).map(basePath));
+    const hits = boundaries.flatMap((each) =>
+      newCrossings(each, edges, oldEdges, oldPathOf).map((crossing) => hitFor(each, crossing, oldPathOf)),
+    );
+    // An import that breaks two boundaries, or takes several names from one file, is one fault.
+    const unique = new Map(hits.toReversed().map((hit) => [`${hit.path}\0${hit.key}`, hit]));
+    return foldHits([...unique.values()].toReversed(), 'forbidden import');
+  },
+};
+
+function newCrossings(
+  rule: Boundary,
+  edges: Edge[],
+  oldEdges: Edge[],
+  oldPathOf: (path: string) => string,
+): Crossing[] {
+  const old = new Set(
+    findCrossings(rule, oldEdges).flatMap(({ edge, targets }) =>
+      [...targets, edge.specifier].map((target) => `${edge.from}\0${target}`),
+    ),
+  );
+  return findCrossings(rule, edges).filter(({ edge, targets }) => {
+    // The same words can lead to another file: `a.js` became `a.ts`, and git saw no rename.
+    const names = edge.member === undefined ? [...targets.map(oldPathOf), edge.specifier] : targets.map(oldPathOf);
+    return !names.some((name) => old.has(`${oldPathOf(edge.from)}\0${name}`));
+  });
+}
+
+function hitFor(
+  { from, deny, reason }: Boundary,
+  { edge, targets }: Crossing,
+  oldPathOf: (path: string) => string,
+): Hit {
+  const [first = ''] = targets;
+  const target = targets.length > 1 ? `${folderOf(first)}/` : first;
+  const patterns = (globs: string[]): string => listSome(globs.map((glob) => `\`${glob}\``));
+  const isMovedIn = !matchGlobs(from)(oldPathOf(edge.from));
+  const paragraphs = [
+    `The config says that files in ${patterns(from)} may not import ${patterns(deny)}${reason ? ':' : '.'}`,
+    reason?.trim().replace(/^/gm, '> '),
+    isMovedIn && `This file moves here from \`${oldPathOf(edge.from)}\`, and brings the import with it.`,
+    edge.runs === 'never' && 'An import of types counts too: the code still depends on them.',
+    'Pass in what this file needs, or move the shared part to where both sides may import it. If the boundary is ' +
+      'wrong, change `boundaries` on the base branch first.',
+  ];
+  return {
+    title: `The import of \`${target}\` crosses a declared boundary`,
+    body: paragraphs.filter(Boolean).join('\n\n'),
+    path: edge.from,
+    line: edge.line,
+    endLine: edge.endLine,
+    key: target,
+  };
+}

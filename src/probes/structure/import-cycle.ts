@@ -1,0 +1,85 @@
+import { type ChangedFile, addedLines, basePath } from '../../git/change.js';
+import { isTestPath } from '../../git/file-kinds.js';
+import { readTree } from '../../git/read-tree.js';
+import type { Edge } from '../../syntax/imports/import-graph.js';
+import { importRulesOf } from '../../syntax/imports/import-rules.js';
+import { plural } from '../../system/words.js';
+import { isOwnCode } from '../is-own-code.js';
+import type { Hit, Probe, ProbeContext } from '../probe.js';
+import { cyclicGroups, shortestPath } from './imports/cyclic-groups.js';
+import { foldHits } from './imports/fold-hits.js';
+import { graphsOf, noticeUnread } from './imports/graphs-of.js';
+import { loadedBy, walkImports } from './imports/walk-imports.js';
+
+interface Link {
+  edge: Edge;
+  to: string;
+}
+
+export const importCycle: Probe<'maxFiles'> = {
+  rule: 'structure/import-cycle',
+  severity: 'concern',
+  summary: 'A new import closes a cycle of files that load each other.',
+  options: { maxFiles: 2000 },
+  async run(context, { maxFiles }) {
+    const added = await newLinks(context);
+    if (added.length === 0) return [];
+    const { base, head, oldPathOf } = graphsOf(context);
+    const { links, whole } = await walkImports(
+      head,
+      added.map(({ to }) => to),
+      maxFiles,
+    );
+    noticeUnread(context, links.keys());
+    if (!whole) context.notice(`The search for import cycles stopped after ${plural(maxFiles, 'file')} (maxFiles).`);
+    const groups = cyclicGroups(links);
+    const cycles = added
+      .filter(({ edge, to }) => groups.get(edge.from) === groups.get(to))
+      .map(({ edge, to }) => ({ edge, files: [edge.from, ...shortestPath(links, to, edge.from).slice(0, -1)] }));
+    if (cycles.length === 0) return [];
+
+    const oldTree = await readTree(context.repo, base.commit);
+    const oldFiles = (files: string[]): string[] => files.map(oldPathOf).filter((path) => oldTree.has(path));
+    const starts = cycles.flatMap(({ files }) => oldFiles(files));
+    const oldGroups = cyclicGroups((await walkImports(base, starts, maxFiles)).links);
+    // A new file on a way between files that were in a cycle already is most often a part split from one of them.
+    const isOld = (files: string[]): boolean =>
+      files.length > 1 && new Set(files.map((path) => oldGroups.get(path))).size === 1;
+    const fresh = cycles.filter(({ files }) => !isOld(oldFiles(files))).sort((a, b) => a.files.length - b.files.length);
+    const perGroup = new Map(fresh.toReversed().map((cycle) => [groups.get(cycle.edge.from), cycle]));
+    return foldHits([...perGroup.values()].map(hitFor), 'import cycle');
+  },
+};
+
+async function newLinks(context: ProbeContext): Promise<Link[]> {
+  const files = context.change.files.filter(mayAddImport);
+  if (files.length === 0) return [];
+  const { base, head, oldPathOf } = graphsOf(context);
+  const linksOf = (edges: Edge[]): Link[] => edges.flatMap((edge) => loadedBy(edge).map((to) => ({ edge, to })));
+  const paths = files.map(({ path }) => path);
+  const links = linksOf(await head.edgesOf(paths));
+  noticeUnread(context, paths);
+  const linking = new Set(links.map(({ edge }) => edge.from));
+  const old = linksOf(await base.edgesOf(files.filter(({ path }) => linking.has(path)).map(basePath)));
+  const known = new Set(old.map(({ edge, to }) => `${edge.from}\0${to}`));
+  return links.filter(({ edge, to }) => !known.has(`${oldPathOf(edge.from)}\0${oldPathOf(to)}`));
+}
+
+function mayAddImport(file: ChangedFile): boolean {
+  const cycles = importRulesOf(file.path, file.after)?.cycles;
+  if (!cycles || !isOwnCode(file.path) || isTestPath(file.path)) return false;
+  return (file.status === 'renamed' && !file.skipped) || addedLines(file).some(({ text }) => cycles.line.test(text));
+}
+
+function hitFor({ edge, files }: { edge: Edge; files: string[] }): Hit {
+  const path = [...files, edge.from].map((file) => `\`${file}\``).join(' → ');
+  const cure = 'Move what both ends need into a file that imports neither, or pass it in.';
+  return {
+    title: `The import of \`${files[1]}\` closes a cycle of ${files.length} files`,
+    body: `${path}\n\n${edge.rules.cycles?.harm} ${cure}`,
+    path: edge.from,
+    line: edge.line,
+    endLine: edge.endLine,
+    key: files[1],
+  };
+}

@@ -1,0 +1,32 @@
+import { readTree } from '../../../git/read-tree.js';
+import { searchTree } from '../../../git/search-tree.js';
+import { importRulesOf } from '../../../syntax/imports/import-rules.js';
+import { groupBy } from '../../../syntax/imports/project.js';
+import { languageOf } from '../../../syntax/languages.js';
+import type { ProbeContext } from '../../probe.js';
+import { graphsOf } from './graphs-of.js';
+
+/** Up to this many files are named to git, which spares a partial clone from fetching the others. */
+const MOST_NAMED = 300;
+
+/** The files of the head that may import one of `gone`, found by text and without parsing. */
+export async function findImporters(context: ProbeContext, gone: readonly string[]): Promise<string[]> {
+  const { repo, change } = context;
+  const tree = await readTree(repo, change.head);
+  // A script with no extension is known only by its first line.
+  const isScript = (path: string): boolean => tree.get(path)?.mode === '100755' && !/\.[^/]*$/.test(path);
+  const sources = [...tree.keys()].filter((path) => languageOf(path, []) || isScript(path));
+  const patterns = new Set<string>();
+  const searched: string[] = [];
+  for (const paths of groupBy(sources, (path) => languageOf(path, [])?.name ?? '').values()) {
+    const rules = importRulesOf(paths[0] ?? '', ['#!/bin/sh']);
+    const mentions = rules?.mentions(gone, await graphsOf(context).base.project(rules)) ?? [];
+    for (const pattern of mentions) patterns.add(pattern);
+    if (mentions.length > 0) for (const path of paths) searched.push(path);
+  }
+  if (patterns.size === 0) return [];
+  const wanted = new Set([...searched, ...sources.filter(isScript)]);
+  const paths = wanted.size <= MOST_NAMED ? [...wanted] : [];
+  const { matches, whole } = await searchTree(repo, change.head, { patterns: [...patterns], paths });
+  return whole ? [...new Set(matches.map(({ path }) => path))].filter((path) => wanted.has(path)) : [...wanted];
+}

@@ -1,0 +1,32 @@
+import type { Change } from '../../../git/change.js';
+import { ImportGraph } from '../../../syntax/imports/import-graph.js';
+import { listSome } from '../../../system/words.js';
+import type { ProbeContext } from '../../probe.js';
+
+export interface Graphs {
+  base: ImportGraph;
+  head: ImportGraph;
+  /** The path that a file of the head had at the base. */
+  oldPathOf: (path: string) => string;
+}
+
+const known = new WeakMap<Change, Graphs>();
+
+/** The probes of one review share these, so that no file is parsed twice. */
+export function graphsOf({ repo, change }: ProbeContext): Graphs {
+  const shared = known.get(change);
+  if (shared) return shared;
+  const base = new ImportGraph(repo, change.base);
+  const moves = new Map(change.files.map(({ path, oldPath }) => [path, oldPath]));
+  const head = new ImportGraph(repo, change.head, base.parsed);
+  const graphs = { base, head, oldPathOf: (path: string) => moves.get(path) ?? path };
+  known.set(change, graphs);
+  return graphs;
+}
+
+/** Says which of the files that a probe asked for could not be read. */
+export function noticeUnread(context: ProbeContext, paths: Iterable<string>): void {
+  const unread = [...new Set(paths)].filter((path) => graphsOf(context).head.unread.has(path));
+  if (unread.length === 0) return;
+  context.notice(`Imports were not read in files that are too large, minified or missing: ${listSome(unread.sort())}.`);
+}

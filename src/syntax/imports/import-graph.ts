@@ -1,0 +1,72 @@
+import type { Repository } from '../../git/open-repository.js';
+import { SYMLINK, readFiles, readTree } from '../../git/read-tree.js';
+import { memoise } from '../../system/memoise.js';
+import { languageOf } from '../languages.js';
+import { withTree } from '../with-tree.js';
+import { importRulesOf } from './import-rules.js';
+import type { Import, ImportRules, Resolution } from './import.js';
+import { Project } from './project.js';
+
+export interface Edge extends Import {
+  from: string;
+  to: Resolution;
+  rules: ImportRules;
+}
+
+/** Null when the file could not be parsed. */
+type Parsed = { rules: ImportRules; imports: Import[] } | null;
+
+/** The imports of one commit, read as they are asked for. */
+export class ImportGraph {
+  /** Source files whose imports were wanted, and that were too large, minified or not to be had. */
+  readonly unread = new Set<string>();
+
+  /** Graphs that share `parsed` parse a file that they have in common once. */
+  constructor(
+    readonly repo: Repository,
+    readonly commit: string,
+    readonly parsed = new Map<string, Promise<Parsed>>(),
+  ) {}
+
+  readonly project: (rules: ImportRules) => Promise<Project> = memoise(async (rules: ImportRules) => {
+    const tree = await readTree(this.repo, this.commit);
+    const texts = new Map<string, string>();
+    for (;;) {
+      const project = new Project(tree, texts);
+      const wanted = (rules.manifests?.(project) ?? []).filter((path) => !texts.has(path));
+      if (wanted.length === 0) return project;
+      for (const [path, lines] of await readFiles(this.repo, this.commit, wanted)) {
+        texts.set(path, typeof lines === 'string' ? '' : lines.join('\n'));
+      }
+    }
+  });
+
+  /** Reads the files in one batch. */
+  async edgesOf(paths: readonly string[]): Promise<Edge[]> {
+    const tree = await readTree(this.repo, this.commit);
+    const files = [...new Set(paths)].flatMap((path) => {
+      const entry = tree.get(path);
+      return entry && entry.mode !== SYMLINK ? { path, key: `${entry.oid} ${path}` } : [];
+    });
+    const wanted = files.filter(({ key }) => !this.parsed.has(key)).map(({ path }) => path);
+    const texts = await readFiles(this.repo, this.commit, wanted);
+    const edges: Edge[] = [];
+    for (const { path: from, key } of files) {
+      const lines = texts.get(from) ?? 'absent';
+      if (!this.parsed.has(key)) this.parsed.set(key, parse(from, lines));
+      const parsed = await this.parsed.get(key);
+      if (!parsed && importRulesOf(from, typeof lines === 'string' ? [] : lines)) this.unread.add(from);
+      if (!parsed?.imports.length) continue;
+      const { rules, imports } = parsed;
+      const project = await this.project(rules);
+      for (const each of imports) edges.push({ ...each, from, rules, to: rules.resolve(each, from, project) });
+    }
+    return edges;
+  }
+}
+
+async function parse(path: string, lines: readonly string[] | string): Promise<Parsed> {
+  if (typeof lines === 'string') return null;
+  const [language, rules] = [languageOf(path, lines), importRulesOf(path, lines)];
+  return language && rules && withTree(language, lines, (root) => ({ rules, imports: rules.read(root, path) }));
+}

@@ -1,0 +1,61 @@
+import type { Node } from 'web-tree-sitter';
+import { endLineOf, lineOf } from '../nodes.js';
+import type { Project } from './project.js';
+
+export interface Import {
+  /** What is imported, as the language writes it: `./a.js`, `..pkg.mod`, `crate::a::b`. */
+  specifier: string;
+  line: number;
+  endLine: number;
+  /** `load`: as the file loads. `later`: when some code runs, if ever. `never`: only types are imported. */
+  runs: 'load' | 'later' | 'never';
+  /** The code copes if it is not there. */
+  optional?: boolean;
+  /** It is looked for from the importing file's place, so moving that file can break it. */
+  relative?: boolean;
+  /** Python's `from a import member`, which may be a module or a name. */
+  member?: string;
+  /** Rust's inline modules around the import; Java's package. */
+  scope?: string[];
+  /** For languages that have several: Rust's `mod` and `#[path]`, Java's wildcard, Python's changed `sys.path`. */
+  form?: 'mod' | 'path' | 'wildcard' | 'own search path';
+}
+
+export interface Resolution {
+  /** One file, all the files of a Go or Java package, or none. */
+  files: string[];
+  /** False for a guess, and when a build setting or an installed package may supply what was not found. */
+  certain: boolean;
+  /** Where it was looked for, the likeliest place first. */
+  tried?: string[];
+  /** A name that is no file, so the file that was found has to declare it. */
+  member?: string;
+  /** The ways to write it as a package's name. None for the importer's own code. */
+  packages?: string[];
+}
+
+/** How one language imports. Everything here is pure. */
+export interface ImportRules {
+  read(root: Node, path: string): Import[];
+  resolve(imported: Import, from: string, project: Project): Resolution;
+  /** The files that `resolve` reads. It is asked again once they are loaded, since one may name another. */
+  manifests?(project: Project): string[];
+  /** Extended regular expressions. Every import of one of `paths` has a line that matches one of them. */
+  mentions(paths: readonly string[], project: Project): string[];
+  /** Whether a file may declare a `member`. */
+  declares?(member: string, text: string): boolean;
+  /** Build files that can supply a removed file's code in a way that `resolve` cannot see. */
+  suppliers?: RegExp;
+  /** Absent where cycles are harmless, or are not a matter of run time. */
+  cycles?: {
+    /** Matches every line that can be part of an import. */
+    line: RegExp;
+    /** Why a cycle hurts, as a sentence. */
+    harm: string;
+    isHarmless?(from: string, to: string): boolean;
+  };
+}
+
+export function spanOf(node: Node): Pick<Import, 'line' | 'endLine'> {
+  return { line: lineOf(node), endLine: endLineOf(node) };
+}

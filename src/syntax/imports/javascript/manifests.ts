@@ -1,0 +1,75 @@
+import { folderOf, join } from '../paths.js';
+import type { Project } from '../project.js';
+
+export type Json = Record<string, unknown>;
+
+const MANIFEST = /^(?!(.*\/)?node_modules\/)(.*\/)?(package|[jt]sconfig[^/]*)\.json$/s;
+const STRING = String.raw`"(?:[^"\\\n]|\\.)*"`;
+const COMMENT = new RegExp(String.raw`(${STRING})|//.*|/\*[^]*?(?:\*/|$)`, 'g');
+const LAST_COMMA = new RegExp(String.raw`(${STRING})|,(?=\s*[}\]])`, 'g');
+
+export function manifestsOf(project: Project): string[] {
+  return [...project.matching(MANIFEST), ...[...project.manifests.keys()].flatMap((path) => linked(path, project))];
+}
+
+/** A manifest that is absent or broken says nothing. */
+export function jsonOf(path: string | undefined, project: Project): Json {
+  return project.derive(parseAll).get(path ?? '') ?? {};
+}
+
+export function objectOf(value: unknown): Json {
+  return typeof value === 'object' && value !== null ? (value as Json) : {};
+}
+
+/** Every string in a value, in order. */
+export function stringsOf(value: unknown, depth = 8): string[] {
+  if (typeof value === 'string') return [value];
+  return depth === 0 ? [] : Object.values(objectOf(value)).flatMap((each) => stringsOf(each, depth - 1));
+}
+
+/** The configs in the repository that a config names under `extends` or `references`. */
+export function linked(path: string, project: Project, keys = ['extends', 'references']): string[] {
+  return keys
+    .flatMap((key) => stringsOf(jsonOf(path, project)[key]))
+    .flatMap((name) => {
+      const start = name.startsWith('.') ? join(folderOf(path), name) : inPackage(name, project);
+      const tried = start === undefined ? [] : [start, `${start}.json`, join(start, 'tsconfig.json')];
+      return tried.find((each) => each.endsWith('.json') && project.has(each)) ?? [];
+    });
+}
+
+/** `@scope/name/rest` as `@scope/name` and `./rest`. */
+export function splitPackage(specifier: string): [name: string, subpath: string] {
+  const name = /^(@[^/]*\/)?[^/]*/.exec(specifier)?.[0] ?? '';
+  return [name, `.${specifier.slice(name.length)}`];
+}
+
+export function manifestsNamed(name: string, project: Project): string[] {
+  return project.derive(byPackageName).get(name) ?? [];
+}
+
+function inPackage(specifier: string, project: Project): string | undefined {
+  const [name, subpath] = splitPackage(specifier);
+  return manifestsNamed(name, project).map((manifest) => join(folderOf(manifest), subpath))[0];
+}
+
+function byPackageName(project: Project): Map<string, string[]> {
+  const packages = new Map<string, string[]>();
+  for (const path of project.endingIn('package.json')) {
+    const { name } = jsonOf(path, project);
+    if (typeof name === 'string') packages.set(name, [...(packages.get(name) ?? []), path]);
+  }
+  return packages;
+}
+
+function parseAll({ manifests }: Project): Map<string, Json> {
+  return new Map([...manifests].map(([path, text]) => [path, parseJson(text)]));
+}
+
+function parseJson(text: string): Json {
+  try {
+    return objectOf(JSON.parse(text.replace(COMMENT, '$1').replace(LAST_COMMA, '$1')));
+  } catch {
+    return {};
+  }
+}

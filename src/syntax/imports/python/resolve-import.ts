@@ -1,0 +1,72 @@
+import type { Import, Resolution } from '../import.js';
+import { folderOf, foldersUp, join, prefixesOf } from '../paths.js';
+import type { Project } from '../project.js';
+import { STANDARD_LIBRARY } from './standard-library.js';
+
+export const MANIFEST =
+  /(^|\/)(pyproject\.toml|setup\.(py|cfg)|pytest\.ini|Pipfile|requirements[^/]*(\/[^/]+)?\.(txt|in))$/;
+const ENDINGS = ['/__init__.py', '.py', '.pyx', '.pyi', '/__init__.pyi'];
+const ROOT_SETTING = /^\s*(?:where|pythonpath|package[-_]dir|python-source)\s*=\s*(.*)|\bfrom\s*=\s*(".*?")/gm;
+
+export function resolveImport(imported: Import, from: string, project: Project): Resolution {
+  const { specifier, member, form } = imported;
+  const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
+  const parts = specifier.slice(dots).split('.').filter(Boolean);
+  if (dots > 0) return find(join(folderOf(from), '../'.repeat(dots - 1), ...parts), member, project);
+
+  const [top = ''] = parts;
+  const packages = prefixesOf(member === undefined ? parts : [...parts, member], '.');
+  const isStandard = STANDARD_LIBRARY.has(top);
+  const near = rootsAbove(from, project);
+  const roots = isStandard
+    ? near.filter((root) => root === folderOf(from))
+    : [...near, ...project.derive(projectRoots)];
+  const results = [...new Set(roots)].map((root) => find(join(root, ...parts), member, project));
+  const found = results.find(({ files }) => files.length > 0);
+  if (found) return found;
+  const isOurs = roots.some((root) => find(join(root, top), undefined, project).files.length > 0);
+  const isInstalled = isStandard || project.derive(requiredWords).has(top.toLowerCase());
+  const tail = parts.join('/');
+  const isElsewhere = form === 'own search path' && ENDINGS.some((end) => project.endingIn(tail + end).length > 0);
+  const certain = (isOurs || !isInstalled) && !isElsewhere && results.every((result) => result.certain);
+  return { files: [], certain, tried: results.flatMap(({ tried = [] }) => tried), packages };
+}
+
+function find(module: string, member: string | undefined, project: Project): Resolution {
+  const places = (path: string): string[] => ENDINGS.map((ending) => join(path + ending));
+  const inner = member === undefined ? [] : places(join(module, member));
+  const tried = [...inner, ...places(module)];
+  const file = tried.find((path) => project.has(path));
+  if (file !== undefined)
+    return { files: [file], certain: true, tried, member: inner.includes(file) ? undefined : member };
+  // A folder without `__init__.py` is a package too, though one with no file to point to.
+  const isNamespace = project.derive(moduleFolders).has(join(module, member ?? ''));
+  return { files: [], certain: !isNamespace, tried };
+}
+
+/** A script finds what is beside it, and a package what is beside its top folder. */
+function rootsAbove(from: string, project: Project): string[] {
+  const folders = foldersUp(from).filter((folder) => folder === '' || !project.has(join(folder, '__init__.py')));
+  return folders.flatMap((folder) => [folder, join(folder, 'src')]);
+}
+
+/** The projects of the repository, which may be installed for each other. */
+function projectRoots(project: Project): string[] {
+  return [...project.manifests]
+    .filter(([path]) => !/requirements|Pipfile|(^|\/)(tests?|fixtures?)\//.test(path))
+    .flatMap(([path, text]) => {
+      const named = [...text.matchAll(ROOT_SETTING)].flatMap(([, a, b]) => (a ?? b)?.match(/[\w./-]+/g) ?? []);
+      return ['', 'src', ...named].map((folder) => join(folderOf(path), folder));
+    });
+}
+
+/** The first word of each line and string in the manifests, the projects' own names aside. */
+function requiredWords({ manifests }: Project): Set<string> {
+  const text = [...manifests.values()].join('\n').replace(/\b(name|packages|py[-_]modules|include)\s*=.*/g, '');
+  const words = [...text.matchAll(/(?:^[ \t]*|["'])([\w-]+)(?![\w.:/-])/gm)];
+  return new Set(words.map(([, word = '']) => word.toLowerCase().replaceAll('-', '_')));
+}
+
+function moduleFolders(project: Project): Set<string> {
+  return new Set(project.matching(/\.py$/).flatMap(foldersUp));
+}

@@ -1,0 +1,120 @@
+import type { Import, Resolution } from '../import.js';
+import { folderOf, foldersUp, join, stemOf } from '../paths.js';
+import type { Project } from '../project.js';
+
+interface Crate {
+  name: string;
+  library: string;
+  /** The files that its manifest names as targets. */
+  targets: string[];
+}
+
+/** A module: the folder of its children, and the file that holds it. */
+interface Module {
+  folder: string;
+  file: string | undefined;
+}
+
+const TARGET = /^(build\.rs|(src\/bin|tests|examples|benches)\/[^/]+\.rs)$/;
+
+export function resolveImport({ specifier, form, scope = [] }: Import, from: string, project: Project): Resolution {
+  const own = moduleOf(from, project);
+  const here = join(own.folder, ...scope);
+  if (form) {
+    const start = scope.length > 0 ? here : folderOf(from);
+    const tried = form === 'path' ? [join(start, specifier)] : filesFor(join(here, specifier));
+    return { files: tried.filter((path) => project.has(path)).slice(0, 1), certain: true, tried };
+  }
+  const [first = '', ...rest] = specifier.split('::');
+  if (first === 'crate') return descend(crateRoot(from, project), rest, project);
+  if (first === 'self' || first === 'super') {
+    const names = [first, ...rest].filter((name) => name !== 'self');
+    const ups = names.filter((name) => name === 'super').length;
+    const folder = join(here, '../'.repeat(ups));
+    const start = ups <= scope.length ? { folder, file: from } : moduleAt(folder, project);
+    const found = descend(start, names.slice(ups), project);
+    // An inline module's names are not told from those of its file.
+    return ups < scope.length ? { ...found, member: undefined } : found;
+  }
+  if (filesFor(join(here, first)).some((path) => project.has(path))) {
+    return descend({ folder: here, file: from }, [first, ...rest], project);
+  }
+  const packages = [first, first.replaceAll('_', '-')];
+  const [manifest = ''] = project.above(from, 'Cargo.toml');
+  const crate = [...project.derive(cratesOf).values()].find(({ name }) => name === first);
+  if (!crate) return { files: [], certain: false, packages };
+  const declared = project.text(manifest).replaceAll('-', '_');
+  const dependency = new RegExp(`^${first.replace(/\W/g, '')}\\s*=\\s*("|\\{(?![^}]*\\b(path|workspace)\\b))`, 'm');
+  const found = descend({ folder: folderOf(crate.library), file: crate.library }, rest, project);
+  // A bare version means the registry's copy, unless the workspace patches it.
+  return { ...found, certain: found.certain && !dependency.test(declared), packages };
+}
+
+/** Follows the names for as long as they are files. */
+function descend(start: Module, names: readonly string[], project: Project): Resolution {
+  let { folder, file } = start;
+  for (const name of names) {
+    const tried = filesFor(join(folder, name));
+    const child = tried.find((path) => project.has(path));
+    if (child === undefined) {
+      return file !== undefined && project.has(file)
+        ? { files: [file], certain: true, member: name, tried }
+        : { files: [], certain: false };
+    }
+    [folder, file] = [join(folder, name), child];
+  }
+  return file !== undefined && project.has(file) ? { files: [file], certain: true } : { files: [], certain: false };
+}
+
+function filesFor(module: string): string[] {
+  return [`${module}.rs`, join(module, 'mod.rs')];
+}
+
+function moduleAt(folder: string, project: Project): Module {
+  const files = [...filesFor(folder), join(folder, 'lib.rs'), join(folder, 'main.rs')];
+  return { folder, file: files.find((path) => project.has(path)) };
+}
+
+function moduleOf(file: string, project: Project): Module {
+  const ownsFolder = stemOf(file) === 'mod' || isRoot(file, project);
+  return { folder: ownsFolder ? folderOf(file) : file.replace(/\.rs$/, ''), file };
+}
+
+function isRoot(file: string, project: Project): boolean {
+  const [manifest = ''] = project.above(file, 'Cargo.toml');
+  const inCrate = file.slice(manifest.length - 'Cargo.toml'.length);
+  const isNamed = project.derive(cratesOf).get(manifest)?.targets.includes(file) ?? false;
+  return ['lib', 'main'].includes(stemOf(file)) || isNamed || (manifest !== '' && TARGET.test(inCrate));
+}
+
+function crateRoot(from: string, project: Project): Module {
+  if (isRoot(from, project)) return { folder: folderOf(from), file: from };
+  const [manifest = ''] = project.above(from, 'Cargo.toml');
+  const targets = project.derive(cratesOf).get(manifest)?.targets ?? [];
+  for (const folder of foldersUp(from).filter(({ length }) => length >= folderOf(manifest).length)) {
+    const roots = [
+      join(folder, 'lib.rs'),
+      join(folder, 'main.rs'),
+      ...targets.filter((path) => folderOf(path) === folder),
+    ];
+    const file = roots.find((path) => project.has(path));
+    if (file !== undefined) return { folder, file };
+  }
+  // A test's helpers are part of each crate that declares them.
+  return {
+    folder: foldersUp(from).find((up) => /(^|\/)(tests|examples|benches|bin)$/.test(up)) ?? '',
+    file: undefined,
+  };
+}
+
+function cratesOf({ manifests }: Project): Map<string, Crate> {
+  const crates = [...manifests].map(([path, text]): [string, Crate] => {
+    const tables = text.split(/^(?=\[)/m);
+    const value = (table: string, key: string): string | undefined =>
+      new RegExp(`^${key}\\s*=\\s*["']([^"']+)`, 'm').exec(tables.find((each) => each.startsWith(table)) ?? '')?.[1];
+    const name = (value('[lib]', 'name') ?? value('[package]', 'name') ?? '').replaceAll('-', '_');
+    const targets = [...text.matchAll(/^path\s*=\s*["']([^"']+\.rs)/gm)].map(([, to = '']) => join(folderOf(path), to));
+    return [path, { name, library: join(folderOf(path), value('[lib]', 'path') ?? 'src/lib.rs'), targets }];
+  });
+  return new Map(crates);
+}
