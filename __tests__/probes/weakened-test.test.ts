@@ -72,6 +72,7 @@ describe('removing assertions', () => {
   test.each([
     [JS, before, js('it', ONE), 3],
     [JS, before, js('it', ONE, `// ${TWO}`), 3],
+    [JS, js('it', 'expect(', 'a).toBe(1);', 'expect(', 'b).toBe(1);'), js('it', 'expect(', 'a).toBe(1);'), 4],
     ['test_a.py', py('', 'assert a', 'assert b'), py('', 'assert a'), 4],
     ['a_test.go', go(GO, 'require.True(t, b)'), go(GO), 4],
     ['src/a.rs', rs('', 'assert!(a);', 'assert!(other);'), rs('', 'assert!(a);'), 5],
@@ -91,6 +92,8 @@ describe('removing assertions', () => {
     ['moved to a helper', `${js('it', 'sums(1, 2);')}function sums(a, b) { expect(add(a, a)).toBe(b); }\n`],
     ['moved to another test', js('it', ONE) + js('it', TWO).replace('adds', 'zero')],
     ['merged', js('it', 'expect([add(1, 1), add(0, 0)]).toEqual([2, 0]);')],
+    ['spread over lines', js('it', ONE, 'await expect', '.poll(() => add(0, 0))', '.toBe(0);')],
+    ['written out by hand', js('it', ONE, 'if (add(0, 0)) throw new Error();')],
     ['removed with the test', '// Nothing.\n'],
   ])('is quiet when they are %s', async (_, after) => {
     expect(await edited(JS, before, after)).toEqual([]);
@@ -102,6 +105,8 @@ describe('removing assertions', () => {
       [JS]: js('it', ONE, 'expect(legacy).toBe(2);'),
     };
     expect(await found(old, { 'a.ts': 'export const add = 1;\n', [JS]: js('it', ONE) })).toEqual([]);
+    const deprecated = old['a.ts'].replace('\n', '\n/** @deprecated */\n');
+    expect(await found(old, { 'a.ts': deprecated, [JS]: js('it', ONE) })).toEqual([]);
   });
 });
 
@@ -131,6 +136,7 @@ describe('a new test', () => {
     ['src/a.rs', rs('#[should_panic]', 'add(1, 1);')],
     ['src/a.rs', rs('', 'add(1, 1).unwrap();')],
     ['src/a.rs', rs('', 'add(1, 1)?;')],
+    ['tests/fail/a.rs', rs('')],
     ['ATest.java', java('(expected = Overflow.class)', 'sum.add(1, 1);')],
   ])('can fail in %s: %j', async (path, code) => {
     expect(await found({}, { [path]: code })).toEqual([]);

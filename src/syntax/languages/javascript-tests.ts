@@ -35,7 +35,7 @@ function readTest(call: Node): TestNodes | null {
     options.find(
       (pair) => key.test(fieldText(pair, 'key') ?? '') && /^(true$|['"`])/.test(fieldText(pair, 'value') ?? ''),
     );
-  const isSkipped = prefix === 'x' || /\.(skip|todo|fixme)\b/.test(modifiers) || /\.skipIf\(true\)$/.test(callee.text);
+  const isSkipped = prefix === 'x' || /\.(skip|todo|fixme)\b/.test(modifiers) || callee.text.endsWith('.skipIf(true)');
   const skip = isSkipped ? call : (option(/^(skip|todo)$/) ?? unconditional(body, SKIP_CALL));
   return {
     name: title.text.replace(/^['"`]|['"`]$/g, ''),

@@ -33,7 +33,13 @@ export function formerScores(versions: readonly Versions[]): (file: ChangedFile,
         likeness(words, each.words) >= (each.old.name === now.name ? 0.25 : 0.5) ||
         (each.file === file && isReplacedBy(each.old, now, file)),
     );
-    const known = Math.max(namesake?.old.score ?? 0, ...forerunners.map(({ old }) => old.score));
+    // A callback that becomes a loop hands its branches to the function around it.
+    const inlined = vanished.filter(
+      ({ old, file: home }) =>
+        home === file && namesake && old.line > namesake.old.line && old.endLine <= namesake.old.endLine,
+    );
+    const own = inlined.reduce((sum, { old }) => sum + old.score, namesake?.old.score ?? 0);
+    const known = Math.max(own, ...forerunners.map(({ old }) => old.score));
     const carried = carriedScore(file, now, removed);
     // Putting old branches under a new one does add to the function that they were in.
     return namesake && namesake.likeness >= 0.5 ? known : Math.max(known, carried);

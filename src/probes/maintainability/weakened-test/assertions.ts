@@ -4,7 +4,7 @@ const ASSERTION = new RegExp(
   [
     // assert x, assert.equal(), assert_eq!(), self.assertEqual(), ASSERT_EQ(), expect(), supertest's .expect()
     /\b\w*(assert|Assert|ASSERT)(?!ions\(|ionError)\w*(?=\s*[.(!<]|\s+[^\s=,:)])/,
-    /\b(expect|EXPECT_)(?!ed|\.(any|assertions|hasAssertions|\w+(Containing|Matching)))\w*(?=[(<]|\.\w+\()/,
+    /\b(expect|EXPECT_)(?!ed|\.(any|assertions|hasAssertions|\w+(Containing|Matching)))\w*(?=[(<]|\s*\.\w+\()/,
     /\.should\b|\bshould[.(]|\brequire\.(?!resolve|cache|main)\w+\(|\b(raises|warns|deprecated_call|fail|verify)\(/,
     /\bt\.(Error|Fatal|Fail|(not|strict|deep)[A-Z]|(ok|not|is|true|false|truthy|falsy|equals?|same|match|has|type|error|ifError|throws|rejects|resolves|doesNot|snapshot|regex|like|pass)(?![a-z]))\w*\(/,
   ]
@@ -19,19 +19,39 @@ const MAY_FAIL =
   /\b(throw|raise|panic|unreachable|unwrap(_err)?|reject|satisfies)\b|[)\w]\?[;.)\s]|\bt\.plan\(|\bexpect\.|[(,]\s*[tT](\(\))?\s*[,)]|::<|\b(let|const|var) _?\w*: /;
 const SUPPORT_MODULE = /helper|util|support|common|shared|harness|fixture|conftest|test/i;
 
+const LONGEST_ASSERTION = 30;
+
 export interface Assertion {
   line: number;
-  /** The line as written, without white space. */
+  /** Its lines as written, each without white space. */
+  rows: string[];
   text: string;
 }
 
 export function assertionsOf({ test, lines, file }: Version): Assertion[] {
   const { line: first = 0, code = '' } = test.body ?? {};
-  return code.split('\n').flatMap((row, i) => {
-    // In Rust, `.expect("why")` unwraps.
-    const found = (file.path.endsWith('.rs') ? row.replaceAll('.expect(', '.unwrap(') : row).match(ASSERTION) ?? [];
-    return found.map(() => ({ line: first + i, text: squeeze(lines[first + i - 1] ?? '') }));
+  // In Rust, `.expect("why")` unwraps.
+  const text = file.path.endsWith('.rs') ? code.replaceAll('.expect(', '.unwrap(') : code;
+  const blanked = text.split('\n');
+  let [row, end] = [-1, 0];
+  return [...text.matchAll(ASSERTION)].map(({ index }) => {
+    while (end <= index) end += (blanked[++row]?.length ?? 0) + 1;
+    const line = first + row;
+    const rows = lines
+      .slice(line - 1, line - 1 + statementLength(blanked.slice(row, row + LONGEST_ASSERTION)))
+      .map(squeeze);
+    return { line, rows, text: rows.join('') };
   });
+}
+
+/** In lines: until its brackets close and its chain of calls ends. */
+function statementLength(rows: readonly string[]): number {
+  let depth = 0;
+  const last = rows.findIndex((row, i) => {
+    depth += row.split('(').length - row.split(')').length;
+    return depth <= 0 && !/^\s*\.(?!expect\b)/.test(rows[i + 1] ?? '');
+  });
+  return last < 0 ? rows.length : last + 1;
 }
 
 export function squeeze(line: string): string {

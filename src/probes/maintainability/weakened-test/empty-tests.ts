@@ -5,7 +5,9 @@ import type { TestPair, Version } from './pair-tests.js';
 /** Words that say that getting to the end is what is tested. */
 const SURVIVES =
   /(not|n'?t|no|without|never)[\s_]*(\w+[\s_])?(throw|crash|panic|fail|rais|error|exception|hang|deadlock|block|leak|overflow|reject)|smoke|compil|type-?check|\brace\b|@ts-expect-error|\$ExpectType/i;
-const TYPE_TEST = /\.(test-d|tst|types?\.(test|spec))\.|(^|\/)(types?|typing|type[-_]?(check|test)s?|bench\w*)\//;
+/** Files that are only compiled, or timed. */
+const TYPE_TEST =
+  /\.(test-d|tst|types?\.(test|spec))\.|(^|\/)(types?|typing|type[-_]?(check|test)s?|bench\w*|(compile[-_])?(fail|pass)|tests\/ui)\//;
 
 /** New tests that have no way to fail but a crash. */
 export function emptyTests(pairs: readonly TestPair[]): Hit[] {

@@ -8,6 +8,9 @@ import type { TestPair, Version } from './pair-tests.js';
 /** Holds for nearly any value, so it cannot stand for several others. */
 const WEAK = /toBeDefined|toBeTruthy|isnotNone|NotNull|IsNotNone|NotNil|[(t](true|True)\b/;
 
+/** Checks that are written out by hand. */
+const BY_HAND = /\b(throw|raise|panic|unreachable)\b|\b(done|cb|reject)\(\s*[^\s)]/g;
+
 /** Tests that stay, and check less than they did. */
 export function lostAssertions(pairs: readonly TestPair[], change: Change): Hit[] {
   const shrunk = pairs.flatMap(({ now, old, isSure }) => {
@@ -19,9 +22,11 @@ export function lostAssertions(pairs: readonly TestPair[], change: Change): Hit[
   const added = new Set(change.files.flatMap(addedLines).map(({ text }) => squeeze(text)));
   const removed = new Set(change.files.flatMap(removedLines).map(({ text }) => squeeze(text)));
   const retired = retiredWords(change, pairs);
+  // A revert takes out the tests that came with the work.
+  const isRevert = change.commits.length > 0 && change.commits.every(({ subject }) => /^revert\b/i.test(subject));
   return shrunk.flatMap(({ now, old, lost }): Hit[] => {
     // Where a test is cut in two, the diff has the line staying put.
-    const gone = lost.filter(({ text }) => removed.has(text) && !added.has(text));
+    const gone = lost.filter(({ rows }) => rows.some((row) => removed.has(row) && !added.has(row)));
     const [first] = gone;
     if (!first || droppedWords(old, now).some((word) => retired.has(word))) return [];
     const left = assertionsOf(now).length;
@@ -32,6 +37,7 @@ export function lostAssertions(pairs: readonly TestPair[], change: Change): Hit[
         path: now.file.path,
         line: first.line,
         side: 'base',
+        excused: isRevert,
       },
     ];
   });
@@ -40,11 +46,15 @@ export function lostAssertions(pairs: readonly TestPair[], change: Change): Hit[
 function lostFrom(old: Version, now: Version): Assertion[] {
   const [before, after] = [assertionsOf(old), assertionsOf(now)];
   if (after.length >= before.length || (now.test.declaresOutcome && !old.test.declaresOutcome)) return [];
-  if (helperCalls(now).length > helperCalls(old).length) return [];
+  if (otherChecks(now) > otherChecks(old)) return [];
   const [had, has] = [new Set(before.map(({ text }) => text)), new Set(after.map(({ text }) => text))];
   // A new assertion may be several old ones merged.
   if (after.some(({ text }) => !had.has(text) && !WEAK.test(text))) return [];
   return before.filter(({ text }) => !has.has(text));
+}
+
+function otherChecks(version: Version): number {
+  return helperCalls(version).length + (version.test.body?.code.match(BY_HAND)?.length ?? 0);
 }
 
 /** The words that the test no longer uses. */
@@ -54,7 +64,7 @@ function droppedWords(old: Version, now: Version): string[] {
   return wordsOf(old).filter((word) => !kept.has(word));
 }
 
-/** Names that the change takes out of the product: what checked them goes with them. */
+/** Names that the change takes out of the product, or deprecates: what checked them goes with them. */
 function retiredWords({ files }: Change, pairs: readonly TestPair[]): Set<string> {
   const sources = files.filter(({ path }) => isSourcePath(path) && !isTestPath(path));
   const retired = sources.flatMap((file) => {
@@ -64,7 +74,10 @@ function retiredWords({ files }: Change, pairs: readonly TestPair[]): Set<string
       ({ number }) => !tests.some(({ line, endLine }) => number >= line && number <= endLine),
     );
     const kept = new Set(wordsIn(file.after));
-    return wordsIn(removed.map(({ text }) => text)).filter((word) => !kept.has(word));
+    const deprecated = addedLines(file)
+      .filter(({ text }) => /deprecat/i.test(text))
+      .flatMap(({ number }) => file.after.slice(Math.max(0, number - 2), number + 1));
+    return [...wordsIn(removed.map(({ text }) => text)).filter((word) => !kept.has(word)), ...wordsIn(deprecated)];
   });
   return new Set(retired);
 }
