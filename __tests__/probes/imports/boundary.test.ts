@@ -1,0 +1,55 @@
+import { expect, test } from '@jest/globals';
+import { boundary } from '../../../src/probes/structure/boundary.js';
+import { linesOf } from '../../support/repo.js';
+import { runProbe } from '../run-probe.js';
+
+const sdk = { 'sdk/b.ts': linesOf(5), 'sdk/c.ts': '' };
+const uses = `import '../sdk/b.js';\n${linesOf(9, 'a')}`;
+const run = (before, after, deny = ['sdk/**']) => {
+  const boundaries = [{ from: ['kernel/**'], deny, reason: 'The kernel knows no product' }];
+  return runProbe(boundary, { ...sdk, ...before }, after, {}, { declared: { boundaries } });
+};
+
+test('a new import, of types too, is reported on its line with the reason', async () => {
+  const { hits } = await run({ 'kernel/a.ts': uses }, { 'kernel/a.ts': `${uses}import type { C } from '../sdk/c';\n` });
+  expect(hits).toMatchObject([{ path: 'kernel/a.ts', line: 11, title: expect.stringContaining('`sdk/c.ts`') }]);
+  expect(hits[0].body).toContain('> The kernel knows no product');
+});
+
+test.each([
+  ['a file that moves in', { 'app/a.ts': uses }, { 'app/a.ts': null, 'kernel/a.ts': uses }, undefined],
+  ['a file that is built', {}, { 'kernel/a.ts': "import '../sdk/built.js';" }, undefined],
+  ['a package', {}, { 'kernel/a.js': "require('lodash/fp');" }, ['lodash']],
+  ['a module of Node', {}, { 'kernel/a.js': "import 'fs/promises';" }, ['node:fs']],
+  ['a Python package', {}, { 'kernel/a.py': 'from django.db import a, b' }, ['django.db']],
+  ['a Python module', { 'sdk/m.py': '' }, { 'kernel/a.py': 'from sdk.m import a, b' }, undefined],
+  ['a Go package', { 'go.mod': 'module m', 'sdk/s.go': '' }, { 'kernel/a.go': 'package a\nimport "m/sdk"' }, undefined],
+  ['a crate', {}, { 'kernel/src/lib.rs': 'use serde_json::Value;' }, ['serde-json']],
+])('reports %s', async (_, before, after, deny) => {
+  expect((await run(before, after, deny)).hits).toHaveLength(1);
+});
+
+test.each([
+  ['an old import that is rewritten', { 'kernel/a.ts': uses }, { 'kernel/a.ts': "import { x } from '../sdk/b';" }],
+  ['a move inside', { 'kernel/a.ts': uses }, { 'kernel/a.ts': null, 'kernel/z.ts': uses }],
+  [
+    'a renamed target',
+    { 'kernel/a.ts': uses },
+    { 'sdk/b.ts': null, 'sdk/z.ts': linesOf(5), 'kernel/a.ts': uses.replace('b.js', 'z.js') },
+  ],
+  ['the other direction', { 'kernel/a.ts': '' }, { 'sdk/c.ts': "import '../kernel/a.js';" }],
+  ['a comment', {}, { 'kernel/a.ts': "// import '../sdk/b.js';" }],
+])('leaves alone %s', async (_, before, after) => {
+  expect((await run(before, after)).hits).toEqual([]);
+});
+
+test('a pattern that starts with a wildcard is not about packages', async () => {
+  expect((await run({}, { 'kernel/a.ts': "import 'rxjs/internal/x';" }, ['**/internal/**'])).hits).toEqual([]);
+});
+
+test('folds many into one, and names what it could not read', async () => {
+  const many = Object.fromEntries(Array.from({ length: 9 }, (_, i) => [`kernel/${i}.ts`, uses]));
+  const { hits, notices } = await run({}, { ...many, 'kernel/a.rb': 'x', 'kernel/m.js': 'f();'.repeat(2000) });
+  expect(hits.map(({ title }) => title).slice(4)).toEqual(['5 more forbidden imports']);
+  expect(notices).toEqual([expect.stringContaining('kernel/a.rb'), expect.stringContaining('kernel/m.js')]);
+});

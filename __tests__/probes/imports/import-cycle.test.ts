@@ -1,0 +1,62 @@
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { importCycle } from '../../../src/probes/structure/import-cycle.js';
+import { cyclicGroups, shortestPath } from '../../../src/probes/structure/imports/cyclic-groups.js';
+import { linesOf } from '../../support/repo.js';
+import { runProbe } from '../run-probe.js';
+
+const hitsOf = async (before, after) => (await runProbe(importCycle, before, after)).hits;
+const uses = (...names) => names.map((name) => `import { ${name} } from './${name}.js';\n`).join('');
+const chain = { 'a.ts': uses('b'), 'b.ts': uses('c'), 'c.ts': linesOf(9) };
+const ring = { ...chain, 'c.ts': uses('a') + linesOf(9) };
+
+test('shows a new cycle as a path, on the import that closes it', async () => {
+  const hits = await hitsOf(chain, { 'c.ts': `// C\n${uses('a')}` });
+  expect(hits).toMatchObject([{ path: 'c.ts', line: 2, title: 'The import of `a.ts` closes a cycle of 3 files' }]);
+  expect(hits[0].body).toContain('`c.ts` → `a.ts` → `b.ts` → `c.ts`');
+});
+
+test.each([
+  ['new files, once', {}, ring],
+  ['a type that becomes a value', { ...chain, 'c.ts': "import type { a } from './a.js';" }, { 'c.ts': uses('a') }],
+  ['Python', { 'p/a.py': 'from . import b', 'p/b.py': '' }, { 'p/b.py': 'from p.a import x' }],
+  [
+    'Go packages',
+    { 'go.mod': 'module m', 'a/a.go': 'package a\nimport "m/b"', 'b/b.go': 'package b' },
+    { 'b/c.go': 'package b\nimport "m/a"' },
+  ],
+  ['Java packages', { 'a/A.java': 'package a;\nimport b.B;' }, { 'b/B.java': 'package b;\nimport a.A;' }],
+])('reports %s', async (_, before, after) => {
+  expect(await hitsOf(before, after)).toHaveLength(1);
+});
+
+test.each([
+  ['types', chain, { 'c.ts': "import type { A } from './a.js';" }],
+  ['a dynamic import', chain, { 'c.ts': "await import('./a.js');" }],
+  ['an edge inside an old cycle', ring, { 'a.ts': uses('b', 'c') }],
+  ['a part split from an old cycle', ring, { 'a.ts': uses('d'), 'd.ts': uses('b') }],
+  ['a rename in an old cycle', ring, { 'c.ts': null, 'd.ts': ring['c.ts'], 'b.ts': uses('d') }],
+  ['TYPE_CHECKING', { 'a.py': 'import b' }, { 'b.py': 'if TYPE_CHECKING:\n    import a' }],
+  ['Rust modules', { 'lib.rs': 'mod a; mod b;', 'a.rs': 'use crate::b::B;' }, { 'b.rs': 'use crate::a::A;' }],
+  ['one Java package', { 'a/A.java': 'import static a.B.x;' }, { 'a/B.java': 'import static a.A.y;' }],
+])('leaves alone %s', async (_, before, after) => {
+  expect(await hitsOf(before, after)).toEqual([]);
+});
+
+test('says when it stopped early', async () => {
+  const { notices } = await runProbe(importCycle, chain, { 'c.ts': uses('a') }, { maxFiles: 1 });
+  expect(notices).toEqual([expect.stringContaining('stopped after 1 file')]);
+});
+
+test('two files are in one group exactly when each reaches the other', () => {
+  const names = [...'abcdef'];
+  const graph = fc.array(fc.subarray(names, { maxLength: 2 }), { minLength: 6, maxLength: 6 });
+  fc.assert(
+    fc.property(graph, fc.constantFrom(...names), fc.constantFrom(...names), (targets, a, b) => {
+      const links = new Map(names.map((name, i) => [name, targets[i]]));
+      const groups = cyclicGroups(links);
+      const isMutual = shortestPath(links, a, b).length > 0 && shortestPath(links, b, a).length > 0;
+      return (groups.get(a) === groups.get(b)) === isMutual;
+    }),
+  );
+});
