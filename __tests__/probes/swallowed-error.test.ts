@@ -21,6 +21,7 @@ test.each([
   ['a.js', 'other(); // about this line\ntry { save(); } catch (e) { ; }\n', 2],
   ['a.js', 'let config = {};\ntry { config = JSON.parse(text); } catch {}\n', 2],
   ['a.js', 'try {\n  file.close()\n  save()\n} catch {}\n', 4],
+  ['a.js', 'try {\n  const data = load();\n  cache.set(id, data);\n} catch {}\n', 4],
   ['a.tsx', 'save()\n  .catch(() => {});\n', 2],
   ['a.test.js', 'try { expect(save()).toBe(1); } catch {}\n', 1],
   ['A.java', java('e'), 3],

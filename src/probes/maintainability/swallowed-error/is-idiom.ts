@@ -16,6 +16,10 @@ const IDIOMS = [
   /^(import|from)\s|\b(require|import|createRequire)\(|\?\.\(/,
   // Clearing up what may be gone already.
   /^(await )?([\w.]+\.)?(unlink|rm|rmdir|rmtree|close|kill|destroy|disconnect|terminate|abort|cancel)(Sync)?\(/,
+  // One candidate among several: the first that is found is returned.
+  /^return\s+[\w.]*(resolve|find|lookup|locate)\w*\(/i,
+  // A cache that cannot be written only costs time.
+  /\b(write|save|store|put)\w*\(\s*[\w.]*cache|^(await )?[\w.]*cache\.(write|save|store|put|set)\(/i,
   // A better value for a variable that has a fallback. Data that is there and cannot be parsed is another matter.
   /^\w+ = (?!.*\b(await|parse|loads?)\b)/s,
 ];
@@ -30,11 +34,6 @@ export function isIdiom({ kind, guarded, within, endLine }: Swallow, { path, aft
   const code = guarded.replace(/^\{|\}$/g, '').trim();
   // A test of whether something works: the caller, the loop or the next lines act on the answer.
   if (/\b(return [Tt]rue|break);?$/.test(code) || isResultTested(code, after.slice(endLine, endLine + 3))) return true;
-  // One candidate among several: the first that works is returned, and the code goes on to the next.
-  if (isOneStatement(code) && /^return\s+[\w.]*(resolve|find|lookup|locate)\w*\(/i.test(code)) return true;
-  // A cache that cannot be written only costs time.
-  if (/\b(write|save|store|put|set)\w*\(\s*[\w.]*cache|cache\w*\.(write|save|store|put|set)\w*\(/i.test(code))
-    return true;
   // A promise that is kept in a variable is awaited elsewhere: this only marks its rejection as handled.
   if (kind === 'promise' && /^[\w.#]+$/.test(code)) return true;
   return isOneStatement(code) && IDIOMS.some((idiom) => idiom.test(code));

@@ -46,15 +46,15 @@ export function lostAssertions(pairs: readonly TestPair[], change: Change): Hit[
 function lostFrom(old: Version, now: Version): Assertion[] {
   const [before, after] = [assertionsOf(old), assertionsOf(now)];
   if (after.length >= before.length || (now.test.declaresOutcome && !old.test.declaresOutcome)) return [];
-  if (otherChecks(now) > otherChecks(old)) return [];
+  if (helperCalls(now).length > helperCalls(old).length || checksByHand(now) > checksByHand(old)) return [];
   const [had, has] = [new Set(before.map(({ text }) => text)), new Set(after.map(({ text }) => text))];
   // A new assertion may be several old ones merged.
   if (after.some(({ text }) => !had.has(text) && !WEAK.test(text))) return [];
   return before.filter(({ text }) => !has.has(text));
 }
 
-function otherChecks(version: Version): number {
-  return helperCalls(version).length + (version.test.body?.code.match(BY_HAND)?.length ?? 0);
+function checksByHand({ test }: Version): number {
+  return test.body?.code.match(BY_HAND)?.length ?? 0;
 }
 
 /** The words that the test no longer uses. */
