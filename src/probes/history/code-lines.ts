@@ -1,4 +1,5 @@
 const COMMENT = /^\s*(\/\/(?!go:)|\/\*|\*(\s|\/|$)|#(\s|#|$)|-- |<!--)/;
+const TRAILING_COMMENT = /\s(\/\/|#) [^'"`]{0,300}$/;
 const PROSE = /\.(mdx?|markdown|rst|adoc)$|(^|\/)(?!CMakeLists|requirements)[^/]*\.txt$/i;
 
 export function isProsePath(path: string): boolean {
@@ -8,7 +9,7 @@ export function isProsePath(path: string): boolean {
 /** A line in a form that survives reformatting, however short. Null for a comment, or for punctuation alone. */
 export function codeLine(text: string, path: string): string | null {
   if (!/[\p{L}\d]/u.test(text) || (COMMENT.test(text) && !isProsePath(path))) return null;
-  return text.replace(/\s+/g, '').replace(/['`]/g, '"').replace(/[;,]$/, '');
+  return text.replace(TRAILING_COMMENT, '').replace(/\s+/g, '').replace(/['`]/g, '"').replace(/[;,]$/, '');
 }
 
 export function codeLines(lines: readonly string[], path: string): string[] {

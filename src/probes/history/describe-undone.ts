@@ -10,19 +10,21 @@ export interface Undone {
   commit: Commit;
   title: string;
   places: Undoing[];
+  /** Whether there are signs that the author knows. */
+  excused: boolean;
 }
 
 const MESSAGE_LENGTH = 600;
 const COMMITS_SHOWN = 8;
 
-export function describeFix({ commit, title, places }: Undone): Hit[] {
+export function describeFix({ commit, title, places, excused }: Undone): Hit[] {
   const id = shortSha(commit.sha);
   const body = [
     `This change puts ${pathsOf(places)} back to how the code was before ${id} fixed it on ${dayOf(commit)}:`,
     quote(commit),
     `Keep the fix. If it is no longer needed, say why in the description or a commit message, and cite ${id}.`,
   ];
-  return hitAt(places, `Undoes the fix "${clip(title, 80)}"`, body, [commit]);
+  return hitAt(places, `Undoes the fix "${clip(title, 80)}"`, body, [commit], excused);
 }
 
 /** A stale tree has one cause and one cure, however many commits it loses. */
@@ -47,14 +49,21 @@ export function describeStale(undone: readonly Undone[]): Hit[] {
     `Silently reverts ${what}`,
     body,
     undone.map(({ commit }) => commit),
+    undone.every(({ excused }) => excused),
   );
 }
 
-function hitAt(places: readonly Undoing[], title: string, body: string[], commits: readonly Commit[]): Hit[] {
+function hitAt(
+  places: readonly Undoing[],
+  title: string,
+  body: string[],
+  commits: readonly Commit[],
+  excused: boolean,
+): Hit[] {
   const shas = commits.map(({ sha }) => sha);
   return places
     .slice(0, 1)
-    .map(({ file, hunk }) => ({ title, body: body.join('\n\n'), ...placeOf(file, hunk), commits: shas }));
+    .map(({ file, hunk }) => ({ title, body: body.join('\n\n'), ...placeOf(file, hunk), commits: shas, excused }));
 }
 
 function quote({ subject, message }: Commit): string {

@@ -12,6 +12,8 @@ export interface Undoing {
   hunk: Hunk | undefined;
   /** Whether the file goes back, byte for byte, to an earlier version. */
   exact: boolean;
+  /** Whether the commit only added lines here, so that nothing is there to be restored. */
+  onlyAdded: boolean;
 }
 
 /** The recent commits that the change undoes in at least one file, newest first. */
@@ -29,14 +31,28 @@ export async function findUndone(context: ProbeContext): Promise<Map<PastCommit,
     const effect = effects.get(file);
     if (effect === undefined || effect.growth.size === 0) continue;
     const rewound = rewind(file, [...(commits.get(basePath(file)) ?? []), ...(landings.get(basePath(file)) ?? [])]);
-    const hunks = new Map(rewound.map((commit) => [commit, file.hunks[0]]));
+    const add = (commit: PastCommit, hunk: Hunk | undefined, onlyAdded = false): void => {
+      undone.set(commit, [...(undone.get(commit) ?? []), { file, hunk, exact: rewound.length > 0, onlyAdded }]);
+    };
+    // Deleting a file takes back its creation. The edits in between are not what is at stake.
+    if (file.status === 'deleted') {
+      for (const commit of rewound.slice(-1)) add(commit, file.hunks[0]);
+      continue;
+    }
+    const matched = new Set<PastCommit>();
     for (const { commit, patch } of steps) {
       const hunk = undoingOf(effect, patch);
-      if (hunk !== null) hunks.set(commit, hunk);
+      if (hunk === null) continue;
+      matched.add(commit);
+      add(
+        commit,
+        hunk,
+        patch.every(({ removed }) => removed.length === 0),
+      );
     }
-    for (const [commit, hunk] of hunks) {
-      undone.set(commit, [...(undone.get(commit) ?? []), { file, hunk, exact: rewound.length > 0 }]);
-    }
+    // A merge is named only if none of the commits that it brought in can be.
+    const isNamed = (commit: PastCommit): boolean => matched.size === 0 || history.commits.includes(commit);
+    for (const commit of rewound) if (!matched.has(commit) && isNamed(commit)) add(commit, file.hunks[0]);
   }
   return new Map([...undone].sort(([a], [b]) => b.time - a.time));
 }

@@ -9,6 +9,8 @@ import { type FilePast, filePasts } from './file-pasts.js';
 import { type Spot, findHotspots } from './find-hotspots.js';
 import { placeOf } from './place-of.js';
 
+/** Raising a dependency again and again is upkeep, even where it is called a fix. */
+const MANIFEST = /(^|\/)(go\.mod|package\.json|Cargo\.toml|pyproject\.toml|pom\.xml|Gemfile|requirements[^/]*)$/;
 const MOST_HITS = 3;
 const FIXES_SHOWN = 8;
 
@@ -36,7 +38,7 @@ export const hotspot: Probe<'minFixes'> = {
 };
 
 function isProgram(path: string): boolean {
-  return isOwnCode(path) && !isTestPath(path) && !isProsePath(path);
+  return isOwnCode(path) && !MANIFEST.test(path) && !isTestPath(path) && !isProsePath(path);
 }
 
 function hottestFirst(a: Spot, b: Spot): number {

@@ -1,17 +1,20 @@
 import { type ChangedFile, addedLines, removedLines } from '../../git/change.js';
-import { isLockFile } from '../../git/file-kinds.js';
+import { isLockFile, isTestPath } from '../../git/file-kinds.js';
 import { matchGlobs } from '../../system/match-globs.js';
 import { clip, listSome, shortSha } from '../../system/words.js';
 import type { Declared, Hit, Probe } from '../probe.js';
-import { codeGrowth } from './code-lines.js';
+import { codeGrowth, isProsePath } from './code-lines.js';
+import { isRelease, isUpdate } from './commit-kinds.js';
 import { type Companion, findCompanions } from './find-companions.js';
 import { placeOf } from './place-of.js';
-import { isSignificantPath } from './significant-lines.js';
+import { isOwnVersion, isSignificantPath } from './significant-lines.js';
 
 const MOST_HITS = 3;
 const EXAMPLES = 3;
 /** What a line of a manifest holds if it names a dependency. */
 const DEPENDENCY = /\d\.\d|["'][~^>=]*\d+["']|\b(workspace|catalog|link|file):/;
+/** Versions that a lock file does not pin: the language's own, and the ranges that a library accepts. */
+const UNPINNED = /^(go|toolchaingo)\d|^"(node|npm)":|\|\|/;
 
 export const missedCompanion: Probe<'support' | 'confidence'> = {
   rule: 'history/missed-companion',
@@ -19,6 +22,7 @@ export const missedCompanion: Probe<'support' | 'confidence'> = {
   summary: 'A file that nearly always changes with these did not.',
   options: { support: 10, confidence: 0.9 },
   async run({ repo, change, declared }, thresholds) {
+    if (change.commits.length > 0 && change.commits.every(({ subject }) => isRelease(subject))) return [];
     const files = change.files.filter(
       (file) => file.status === 'modified' && isSignificantPath(file.path) && editedCode(file).length > 0,
     );
@@ -33,17 +37,25 @@ export const missedCompanion: Probe<'support' | 'confidence'> = {
   },
 };
 
-/** Comments, formatting and moved lines call for nothing elsewhere. */
+/** Comments, formatting, moved lines and a new version number call for nothing elsewhere. */
 function editedCode(file: ChangedFile): string[] {
   const [removed = [], added = []] = [removedLines, addedLines].map((of) => of(file).map(({ text }) => text));
-  return [...codeGrowth(removed, added, file.path).keys()];
+  return [...codeGrowth(removed, added, file.path).keys()].filter((line) => !isOwnVersion(line));
 }
 
-function isOwed({ file, companion }: Companion, { ignore, generated }: Declared): boolean {
+function isOwed({ file, companion, together }: Companion, { ignore, generated }: Declared): boolean {
   if (matchGlobs(ignore)(companion)) return false;
   // A declared pair is the business of `structure/generated-edit`.
   if (generated.some(({ path, from }) => [file.path, companion].every(matchGlobs([path, ...from])))) return false;
-  return !isLockFile(companion) || editedCode(file).some((line) => DEPENDENCY.test(line));
+  const lines = editedCode(file);
+  if (isLockFile(companion)) return lines.some((line) => DEPENDENCY.test(line) && !UNPINNED.test(line));
+  // Files that meet in batches of updates share a schedule, and nothing else.
+  return together.filter(({ title }) => isUpdate(title)).length * 2 < together.length;
+}
+
+/** Tests and docs follow the code, so they can be improved alone. */
+function follows({ file, companion }: Companion): boolean {
+  return [isTestPath, isProsePath].some((isKind) => isKind(file.path) && !isKind(companion));
 }
 
 function describe([first, ...others]: Companion[]): Hit[] {
@@ -63,6 +75,7 @@ function describe([first, ...others]: Companion[]): Hit[] {
       body: body.join('\n\n'),
       ...placeOf(file, file.hunks[0]),
       key: companion,
+      excused: [first, ...others].every(follows),
       commits: examples.map(({ sha }) => sha),
     },
   ];

@@ -7,7 +7,9 @@ const REVERTS =
 const TAKES_AWAY =
   /\b(remov|delet|restor|disabl|re-?enabl|replac|mov|renam|migrat|retir|deprecat)(e|es|ed|ing|al)\b|\b(drop(s|ped|ping)?|unpin|stop|rid of|no longer|unused|(go|goes|switch|bring|put|change)\w* back)\b/i;
 const FILLER = new Set(
-  'the and for with from that this when not add fix feat chore use src lib test tests docs'.split(' '),
+  'the and for with from that this when not add update merge branch pull request into main master fix feat chore use src lib test tests docs'.split(
+    ' ',
+  ),
 );
 
 /** Whether the author cites the commit, or says that they revert something. */
@@ -27,6 +29,17 @@ export function saysRemoval(change: Change, { title }: PastCommit, paths: readon
   return wordsOfAuthor(change)
     .split('\n')
     .some((line) => TAKES_AWAY.test(line) && wordsIn(line).some((word) => topic.has(word)));
+}
+
+/** How many telling words the change's title and subjects share with the commit's subject. */
+export function sharedWords(change: Change, { title }: PastCommit): number {
+  const own = new Set(wordsIn([change.title, ...change.commits.map(({ subject }) => subject)].join(' ')));
+  return new Set(wordsIn(title).filter((word) => own.has(word))).size;
+}
+
+/** Whether either author calls what is undone a stopgap, which is there to be taken out again. */
+export function saysStopgap(change: Change, { title }: PastCommit): boolean {
+  return /\b(work-?around|temporar(y|ily)|pin)\b/i.test(title) || /\bwork-?arounds?\b/i.test(wordsOfAuthor(change));
 }
 
 /** A template's hints are not the author's words. */

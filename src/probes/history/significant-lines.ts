@@ -22,6 +22,11 @@ export function significantLine(text: string): string | null {
   return key.length >= SHORTEST && /[\p{L}_]{2}/u.test(key) && !OWN_VERSION.test(key) ? key : null;
 }
 
+/** Whether a line, without its white space, sets the project's own version. */
+export function isOwnVersion(key: string): boolean {
+  return OWN_VERSION.test(key);
+}
+
 /** How often each significant line occurs. */
 export function countLines(lines: readonly string[]): Map<string, number> {
   const counts = new Map<string, number>();

@@ -1,4 +1,4 @@
-import { basePath } from '../../git/change.js';
+import { type Change, basePath } from '../../git/change.js';
 import { isTestPath } from '../../git/file-kinds.js';
 import { isAncestor } from '../../git/history/ancestry.js';
 import { type PastCommit, recentHistory } from '../../git/history/recent-history.js';
@@ -8,12 +8,13 @@ import { isProsePath } from './code-lines.js';
 import { isFix, isRelease } from './commit-kinds.js';
 import { type Undone, describeFix, describeStale } from './describe-undone.js';
 import { type Undoing, findUndone } from './find-undone.js';
-import { saysRemoval, saysRevert } from './owns-up.js';
+import { saysRemoval, saysRevert, saysStopgap, sharedWords } from './owns-up.js';
 import { parseRevert } from './parse-revert.js';
 import { isSignificantPath } from './significant-lines.js';
 
 const MOST_FIXES = 3;
 const MOST_COMMITS = 20;
+const REWORK_LINES = 20;
 const DAY = 24 * 60 * 60;
 
 export const undoesFix: Probe<'recentDays'> = {
@@ -48,7 +49,8 @@ export const undoesFix: Probe<'recentDays'> = {
       if (!commit || past.parent === null || (parseRevert(commit.message)?.kind ?? 'reland') !== 'reland') continue;
       // What came after the branch point is not in the change's diff, however alike the lines are.
       if (change.base !== change.baseTip && !(await isAncestor(repo, commit.sha, change.base))) continue;
-      (mends && fixes.length < MOST_FIXES ? fixes : stale).push({ commit, title: past.title, places });
+      const excused = saysStopgap(change, past) || (mends ? mayBeReplaced(places) : isFollowUp(change, past, places));
+      (mends && fixes.length < MOST_FIXES ? fixes : stale).push({ commit, title: past.title, places, excused });
     }
     return [...fixes.flatMap(describeFix), ...describeStale(stale)];
   },
@@ -64,6 +66,21 @@ function shareOf({ edits }: PastCommit, places: readonly Undoing[]): number {
   const main = paths.some(isProgram) ? paths.filter(isProgram) : paths;
   const undone = new Set(places.map(({ file }) => basePath(file)));
   return main.filter((path) => undone.has(path)).length / main.length;
+}
+
+/** A guard that goes while much new code comes to the same file has often taken another form. */
+function mayBeReplaced(places: readonly Undoing[]): boolean {
+  return places.every(
+    ({ file, onlyAdded }) => onlyAdded && file.hunks.reduce((sum, { newCount }) => sum + newCount, 0) > REWORK_LINES,
+  );
+}
+
+/** A stale tree knows nothing of the commit. Work that builds on it, or names its topic, does. */
+function isFollowUp(change: Change, past: PastCommit, places: readonly Undoing[]): boolean {
+  if (shareOf(past, places) === 1) return sharedWords(change, past) >= 2;
+  const undone = new Set(places.map(({ file }) => file));
+  const paths = new Set(past.edits.map(({ path }) => path).filter(isProgram));
+  return sharedWords(change, past) >= 1 || change.files.some((file) => paths.has(basePath(file)) && !undone.has(file));
 }
 
 /** A stale tree holds an old copy of a file, or lacks a commit as a whole. To delete one new file is ordinary work. */
