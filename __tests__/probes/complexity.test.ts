@@ -35,6 +35,7 @@ test.each([
   ['was moved', old, { 'a.js': 'other();\n', 'b.js': `${times(40, (i) => `b${i}();\n`)}${js(nest(9), 'cost')}` }],
   ['was taken out of another', old, { 'a.js': js('inner();\n') + js(nest(9), 'inner') }],
   ['took in its callback', { 'a.js': js(`each(() => {\n${nest(7)}});\n`) }, { 'a.js': js(nest(7)) }],
+  ['gained early exits', old, { 'a.js': js(nest(9).replace('work', 'if (stale) return;\n'.repeat(3) + 'work')) }],
   ['is a flat switch', {}, { 'a.js': js(`switch (a) {\n${times(40, (i) => `case ${i}: if (b) c(); break;\n`)}}\n`) }],
   ['only holds simple ones', {}, { 'a.js': js(times(9, (i) => js(nest(3), `f${i}`))) }],
   ['is a test', {}, { 'a.test.js': js(nest(9)) }],

@@ -99,6 +99,12 @@ describe('removing assertions', () => {
     expect(await edited(JS, before, after)).toEqual([]);
   });
 
+  test('is quiet when `await` takes over the check for an error', async () => {
+    const old = js('it', 'start((err) => {', 'assert.ifError(err);', ONE, '});');
+    expect(await edited(JS, old, js('it', 'await start();', ONE))).toEqual([]);
+    expect(await edited(JS, old, js('it', 'start();', ONE))).toEqual(['3: A test loses 1 assertion']);
+  });
+
   test('is quiet when they go with their feature', async () => {
     const old = {
       'a.ts': 'export const add = 1;\nexport const legacy = 2;\n',

@@ -7,8 +7,9 @@ export function all(kind: BranchKind, types: string): NodeReaders<BranchKind> {
   return Object.fromEntries(types.split(' ').map((type) => [type, () => kind]));
 }
 
-/** An `else if` is inside the first `if` in the tree, but beside it for the reader. */
+/** An `else if` is inside the first `if` in the tree, but beside it for the reader. An early exit nests nothing. */
 export function ifOrElseIf(node: Node): BranchKind {
+  if (isEarlyExit(node)) return 'flat';
   const { parent } = node;
   return parent?.type === 'else_clause' || (parent?.type === node.type && isAlternative(node, parent))
     ? 'flat'
@@ -30,6 +31,12 @@ export function logicalRun(node: Node): BranchKind | null {
   const operator = operatorOf(node);
   if (operator === undefined || !['&&', '||', 'and', 'or'].includes(operator)) return null;
   return operatorOf(node.childForFieldName('left')) === operator ? null : 'flat';
+}
+
+function isEarlyExit(node: Node): boolean {
+  const then = node.childForFieldName('consequence');
+  if (!then || then.endIndex - then.startIndex > 100 || node.childForFieldName('alternative')) return false;
+  return /^[{\s]*(return|continue|break)[;}\s]*$/.test(then.text);
 }
 
 function operatorOf(node: Node | null): string | undefined {

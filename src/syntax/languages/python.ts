@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import type { HandlerNodes, Language } from '../language.js';
 import { fieldText, ownName, partsOf, tableWithout } from '../nodes.js';
-import { all, logicalRun } from '../branch-readers.js';
+import { all, ifOrElseIf, logicalRun } from '../branch-readers.js';
 import { pythonTests } from './python-tests.js';
 
 const table = tableWithout('lambda');
@@ -24,9 +24,10 @@ export const python: Language = {
     expression_statement: (node) => (node.firstChild?.type === 'string' ? 'comments' : null),
   },
   branches: {
-    ...all('nests', 'if_statement for_statement while_statement match_statement except_clause conditional_expression'),
+    ...all('nests', 'for_statement while_statement match_statement except_clause conditional_expression'),
     ...all('flat', 'elif_clause else_clause'),
     ...all('case', 'case_clause'),
+    if_statement: ifOrElseIf,
     boolean_operator: logicalRun,
   },
   tests: pythonTests,

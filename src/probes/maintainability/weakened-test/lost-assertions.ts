@@ -6,10 +6,16 @@ import { type Assertion, assertionsOf, helperCalls, squeeze } from './assertions
 import type { TestPair, Version } from './pair-tests.js';
 
 /** Holds for nearly any value, so it cannot stand for several others. */
-const WEAK = /toBeDefined|toBeTruthy|isnotNone|NotNull|IsNotNone|NotNil|[(t](true|True)\b/;
+const WEAK =
+  /toBeDefined|toBeTruthy|isnotNone|NotNull|IsNotNone|NotNil|(expect|assert\w*!?)\((true|True)\)|^assertTrue$/;
 
+/** Says only that nothing went wrong, which `await` or an uncaught exception says as well. */
+const NO_ERROR = /\b(ifError|error|fail)\(|\b(notOk|not\.exist|expect|assert|ok)\(!?(e|err|error)\)(?!\.to\w*\(.+\))/;
+/** Cannot fail. */
+const VACUOUS = /\.(pass\(|ok\('[^']*'\)$)/;
 /** Checks that are written out by hand. */
 const BY_HAND = /\b(throw|raise|panic|unreachable)\b|\b(done|cb|reject)\(\s*[^\s)]/g;
+const CATCH = /\b(catch|except)\b/g;
 
 /** Tests that stay, and check less than they did. */
 export function lostAssertions(pairs: readonly TestPair[], change: Change): Hit[] {
@@ -46,15 +52,19 @@ export function lostAssertions(pairs: readonly TestPair[], change: Change): Hit[
 function lostFrom(old: Version, now: Version): Assertion[] {
   const [before, after] = [assertionsOf(old), assertionsOf(now)];
   if (after.length >= before.length || (now.test.declaresOutcome && !old.test.declaresOutcome)) return [];
-  if (helperCalls(now).length > helperCalls(old).length || checksByHand(now) > checksByHand(old)) return [];
+  if (helperCalls(now).length > helperCalls(old).length || count(now, BY_HAND) > count(old, BY_HAND)) return [];
   const [had, has] = [new Set(before.map(({ text }) => text)), new Set(after.map(({ text }) => text))];
   // A new assertion may be several old ones merged.
   if (after.some(({ text }) => !had.has(text) && !WEAK.test(text))) return [];
-  return before.filter(({ text }) => !has.has(text));
+  const letsErrorsThrough =
+    count(now, /\bawait\b/g) > count(old, /\bawait\b/g) || count(now, CATCH) < count(old, CATCH);
+  return before.filter(
+    ({ text }) => !has.has(text) && !VACUOUS.test(text) && !(letsErrorsThrough && NO_ERROR.test(text)),
+  );
 }
 
-function checksByHand({ test }: Version): number {
-  return test.body?.code.match(BY_HAND)?.length ?? 0;
+function count({ test }: Version, pattern: RegExp): number {
+  return test.body?.code.match(pattern)?.length ?? 0;
 }
 
 /** The words that the test no longer uses. */
