@@ -47,6 +47,11 @@ test('a pattern that starts with a wildcard is not about packages', async () => 
   expect((await run({}, { 'kernel/a.ts': "import 'rxjs/internal/x';" }, ['**/internal/**'])).hits).toEqual([]);
 });
 
+test('a pattern that names a folder is not about a package of the same name', async () => {
+  const after = { 'kernel/a.go': 'package a\nimport "database/sql"' };
+  expect((await run({ 'database/db.go': '' }, after, ['database/**'])).hits).toEqual([]);
+});
+
 test('folds many into one, and names what it could not read', async () => {
   const many = Object.fromEntries(Array.from({ length: 9 }, (_, i) => [`kernel/${i}.ts`, uses]));
   const { hits, notices } = await run({}, { ...many, 'kernel/a.rb': 'x', 'kernel/m.js': 'f();'.repeat(2000) });

@@ -12,6 +12,7 @@ const go = { 'go.mod': 'module m', 'a.go': 'package a\nimport "m/b"', 'b/b.go': 
 const rs = { 'src/lib.rs': 'mod a;\nmod b;\n', 'src/a.rs': '\nuse crate::b::B;', 'src/b.rs': 'pub struct B;' };
 const java = { 'a/A.java': 'package a;\nimport b.B;', 'b/B.java': 'package b;' };
 const c = { 'a.c': '\n#include "b.h"\n', 'b.h': 'int b;' };
+const workspace = { 'a.js': "\nimport 'p';", 'p/package.json': '{"name":"p","main":"lib/m.js"}', 'p/lib/m.js': code };
 const baseUrl = { 'tsconfig.json': '{"compilerOptions":{"baseUrl":"."}}', 'a.ts': "\nimport 'b';", 'b.ts': code };
 
 test.each([
@@ -25,6 +26,7 @@ test.each([
   ['a file whose compiled copy is ignored', { ...baseUrl, '.gitignore': '*.js' }, { 'b.ts': null }, 'a.ts'],
   ['a file that leaves its types behind', { ...js, 'b.d.ts': '' }, { 'b.js': null }, 'a.js'],
   ['a new import of a deleted file', { 'b.js': code }, { 'a.js': js['a.js'], 'b.js': null }, 'a.js'],
+  ['the entry point of a package', workspace, { 'p/lib/m.js': null }, 'a.js'],
   ['a moved importer', js, { 'a.js': null, 'd/a.js': js['a.js'] }, 'd/a.js'],
   ['a module taken from its package', py, { 'p/b.py': null }, 'a.py'],
   [
@@ -66,6 +68,16 @@ test.each([
     'a module that is now installed',
     { 'a.py': 'import six', 'six.py': '' },
     { 'six.py': null, 'requirements.txt': 'six>=1' },
+  ],
+  [
+    'a package that is built now',
+    workspace,
+    { 'p/lib/m.js': null, 'p/package.json': '{"name":"p","main":"dist/m.js"}' },
+  ],
+  [
+    'a module installed by another name',
+    { 'a.py': 'import yaml', 'yaml.py': '' },
+    { 'yaml.py': null, 'requirements.txt': 'PyYAML' },
   ],
   ['a backport', { 'a.py': 'import argparse', 'argparse.py': '' }, { 'argparse.py': null }],
   ['one file of a Go package', { ...go, 'b/c.go': 'package b' }, { 'b/b.go': null }],

@@ -36,6 +36,7 @@ test.each([
   ['an edge inside an old cycle', ring, { 'a.ts': uses('b', 'c') }],
   ['a part split from an old cycle', ring, { 'a.ts': uses('d'), 'd.ts': uses('b') }],
   ['a rename in an old cycle', ring, { 'c.ts': null, 'd.ts': ring['c.ts'], 'b.ts': uses('d') }],
+  ['a sample of a cycle', {}, { 'examples/circular/a.ts': uses('b'), 'examples/circular/b.ts': uses('a') }],
   ['TYPE_CHECKING', { 'a.py': 'import b' }, { 'b.py': 'if TYPE_CHECKING:\n    import a' }],
   ['Rust modules', { 'lib.rs': 'mod a; mod b;', 'a.rs': 'use crate::b::B;' }, { 'b.rs': 'use crate::a::A;' }],
   ['one Java package', { 'a/A.java': 'import static a.B.x;' }, { 'a/B.java': 'import static a.A.y;' }],
@@ -49,7 +50,7 @@ test('says when it stopped early', async () => {
 });
 
 test('two files are in one group exactly when each reaches the other', () => {
-  const names = [...'abcdef'];
+  const names = ['a', 'b', 'c', 'd', 'e', 'f'];
   const graph = fc.array(fc.subarray(names, { maxLength: 2 }), { minLength: 6, maxLength: 6 });
   fc.assert(
     fc.property(graph, fc.constantFrom(...names), fc.constantFrom(...names), (targets, a, b) => {

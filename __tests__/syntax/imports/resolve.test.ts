@@ -65,10 +65,10 @@ test.each(cases)('$from: $code leads to $target', async ({ from, target, files }
 });
 
 test.each(cases)('$from: $code is found by a search for $target', ({ from, code, target, files }) => {
-  const { mentions } = importRules[languages.find(({ extensions }) => extensions.test(from)).name];
+  const rules = importRules[languages.find(({ extensions }) => extensions.test(from)).name];
   const texts = new Map<string, string>(Object.entries(files));
   const manifests = new Map([...texts].filter(([path]) => /\.(json|mod|toml)$/.test(path)));
-  const patterns = mentions([target], new Project(texts, manifests));
+  const patterns = rules.mentions([target], new Project(texts, manifests));
   const pattern = patterns.join('|').replaceAll('[:space:]', ' \\t').replaceAll('[:alnum:]', 'a-zA-Z0-9');
   expect(patterns).not.toEqual([]);
   expect(code).toMatch(new RegExp(pattern, 'm'));

@@ -1,12 +1,13 @@
 import { basePath } from '../../git/change.js';
 import { isSourcePath } from '../../git/file-kinds.js';
+import { readTree } from '../../git/read-tree.js';
 import type { Edge } from '../../syntax/imports/import-graph.js';
 import { importRulesOf } from '../../syntax/imports/import-rules.js';
 import { folderOf } from '../../syntax/imports/paths.js';
 import { matchGlobs } from '../../system/match-globs.js';
 import { listSome } from '../../system/words.js';
 import type { Boundary, Hit, Probe } from '../probe.js';
-import { type Crossing, findCrossings } from './imports/find-crossings.js';
+import { type Crossing, type Fence, fenceOf, findCrossings } from './imports/find-crossings.js';
 import { foldHits } from './imports/fold-hits.js';
 import { graphsOf, noticeUnread } from './imports/graphs-of.js';
 
@@ -32,9 +33,11 @@ export const boundary: Probe = {
     const paths = files.map(({ path }) => path);
     const edges = await head.edgesOf(paths);
     noticeUnread(context, paths);
-    const crossers = new Set(boundaries.flatMap((each) => findCrossings(each, edges)).map(({ edge }) => edge.from));
+    const all = [...(await readTree(context.repo, head.commit)).keys()];
+    const fences = boundaries.map((each) => fenceOf(each, all));
+    const crossers = new Set(fences.flatMap((each) => findCrossings(each, edges)).map(({ edge }) => edge.from));
     const oldEdges = await base.edgesOf(files.filter(({ path }) => crossers.has(path)).map(basePath));
-    const hits = boundaries.flatMap((each) =>
+    const hits = fences.flatMap((each) =>
       newCrossings(each, edges, oldEdges, oldPathOf).map((crossing) => hitFor(each, crossing, oldPathOf)),
     );
     // An import that breaks two boundaries, or takes several names from one file, is one fault.
@@ -43,12 +46,7 @@ export const boundary: Probe = {
   },
 };
 
-function newCrossings(
-  rule: Boundary,
-  edges: Edge[],
-  oldEdges: Edge[],
-  oldPathOf: (path: string) => string,
-): Crossing[] {
+function newCrossings(rule: Fence, edges: Edge[], oldEdges: Edge[], oldPathOf: (path: string) => string): Crossing[] {
   const old = new Set(
     findCrossings(rule, oldEdges).flatMap(({ edge, targets }) =>
       [...targets, edge.specifier].map((target) => `${edge.from}\0${target}`),

@@ -16,6 +16,9 @@ interface Link {
   to: string;
 }
 
+/** A sample that is named after its cycle is there to show one. */
+const DELIBERATE = /(^|\/)(playground|example|sample|demo|sandbox)s?\/.*(\bcycl(e|ic)|circular)/i;
+
 export const importCycle: Probe<'maxFiles'> = {
   rule: 'structure/import-cycle',
   severity: 'concern',
@@ -67,7 +70,7 @@ async function newLinks(context: ProbeContext): Promise<Link[]> {
 
 function mayAddImport(file: ChangedFile): boolean {
   const cycles = importRulesOf(file.path, file.after)?.cycles;
-  if (!cycles || !isOwnCode(file.path) || isTestPath(file.path)) return false;
+  if (!cycles || !isOwnCode(file.path) || isTestPath(file.path) || DELIBERATE.test(file.path)) return false;
   return (file.status === 'renamed' && !file.skipped) || addedLines(file).some(({ text }) => cycles.line.test(text));
 }
 

@@ -10,7 +10,7 @@ import { folderOf, nameOf } from './paths.js';
 export const cpp: ImportRules = {
   read: (root) => readNodes(root, { preproc_include: readInclude }).map(([, each]) => each),
   resolve({ specifier, relative }, from, project) {
-    const found = relative ? findIncluded(specifier, [folderOf(from)], project) : { files: [], certain: false };
+    const found = relative ? findIncluded(specifier, [folderOf(from), ''], project) : { files: [], certain: false };
     return found.files.length > 0 ? found : { ...found, packages: [specifier] };
   },
   mentions(paths) {

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { fieldText } from '../nodes.js';
 import { anyOf } from './any-of.js';
-import { type Import, type ImportRules, type Resolution, spanOf } from './import.js';
+import { type Import, type ImportRules, type Request, type Resolution, spanOf } from './import.js';
 import { folderOf, join } from './paths.js';
 import type { Project } from './project.js';
 
@@ -38,7 +38,7 @@ function read(root: Node): Import[] {
   }));
 }
 
-function resolve({ specifier }: Import, from: string, project: Project): Resolution {
+function resolve({ specifier }: Request, from: string, project: Project): Resolution {
   const holds = (name: string): boolean => `${specifier}/`.startsWith(`${name}/`);
   const own = moduleOf(from, project);
   const [module] = project

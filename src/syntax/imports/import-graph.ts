@@ -16,17 +16,25 @@ export interface Edge extends Import {
 /** Null when the file could not be parsed. */
 type Parsed = { rules: ImportRules; imports: Import[] } | null;
 
+/** A file that several commits have in common is parsed once: the base and the head, or all those of a replay. */
+const parsedIn = new WeakMap<Repository, Map<string, Promise<Parsed>>>();
+const MOST_KEPT = 10_000;
+
 /** The imports of one commit, read as they are asked for. */
 export class ImportGraph {
   /** Source files whose imports were wanted, and that were too large, minified or not to be had. */
   readonly unread = new Set<string>();
 
-  /** Graphs that share `parsed` parse a file that they have in common once. */
+  readonly #parsed: Map<string, Promise<Parsed>>;
+
   constructor(
     readonly repo: Repository,
     readonly commit: string,
-    readonly parsed = new Map<string, Promise<Parsed>>(),
-  ) {}
+  ) {
+    const parsed = parsedIn.get(repo);
+    this.#parsed = parsed && parsed.size < MOST_KEPT ? parsed : new Map<string, Promise<Parsed>>();
+    parsedIn.set(repo, this.#parsed);
+  }
 
   readonly project: (rules: ImportRules) => Promise<Project> = memoise(async (rules: ImportRules) => {
     const tree = await readTree(this.repo, this.commit);
@@ -48,13 +56,13 @@ export class ImportGraph {
       const entry = tree.get(path);
       return entry && entry.mode !== SYMLINK ? { path, key: `${entry.oid} ${path}` } : [];
     });
-    const wanted = files.filter(({ key }) => !this.parsed.has(key)).map(({ path }) => path);
+    const wanted = files.filter(({ key }) => !this.#parsed.has(key)).map(({ path }) => path);
     const texts = await readFiles(this.repo, this.commit, wanted);
     const edges: Edge[] = [];
     for (const { path: from, key } of files) {
       const lines = texts.get(from) ?? 'absent';
-      if (!this.parsed.has(key)) this.parsed.set(key, parse(from, lines));
-      const parsed = await this.parsed.get(key);
+      if (!this.#parsed.has(key)) this.#parsed.set(key, parse(from, lines));
+      const parsed = await this.#parsed.get(key);
       if (!parsed && importRulesOf(from, typeof lines === 'string' ? [] : lines)) this.unread.add(from);
       if (!parsed?.imports.length) continue;
       const { rules, imports } = parsed;

@@ -21,6 +21,9 @@ export interface Import {
   form?: 'mod' | 'path' | 'wildcard' | 'own search path';
 }
 
+/** What resolution needs to know of an import. */
+export type Request = Omit<Import, 'line' | 'endLine' | 'runs'>;
+
 export interface Resolution {
   /** One file, all the files of a Go or Java package, or none. */
   files: string[];
@@ -28,6 +31,8 @@ export interface Resolution {
   certain: boolean;
   /** Where it was looked for, the likeliest place first. */
   tried?: string[];
+  /** That place is often a build's output, so a file that is not committed there may not be missing. */
+  built?: boolean;
   /** A name that is no file, so the file that was found has to declare it. */
   member?: string;
   /** The ways to write it as a package's name. None for the importer's own code. */
@@ -37,11 +42,13 @@ export interface Resolution {
 /** How one language imports. Everything here is pure. */
 export interface ImportRules {
   read(root: Node, path: string): Import[];
-  resolve(imported: Import, from: string, project: Project): Resolution;
+  resolve(imported: Request, from: string, project: Project): Resolution;
   /** The files that `resolve` reads. It is asked again once they are loaded, since one may name another. */
   manifests?(project: Project): string[];
   /** Extended regular expressions. Every import of one of `paths` has a line that matches one of them. */
   mentions(paths: readonly string[], project: Project): string[];
+  /** The import that the text which `mentions` matched would be, if that is plain. It spares parsing the file. */
+  specifierIn?(match: string): string | undefined;
   /** Whether a file may declare a `member`. */
   declares?(member: string, text: string): boolean;
   /** Build files that can supply a removed file's code in a way that `resolve` cannot see. */

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { partsOf } from '../nodes.js';
 import { anyOf } from './any-of.js';
-import { type Import, type ImportRules, type Resolution, spanOf } from './import.js';
+import { type Import, type ImportRules, type Request, type Resolution, spanOf } from './import.js';
 import { folderOf, foldersUp, nameOf, prefixesOf, stemOf } from './paths.js';
 import { type Project, groupBy } from './project.js';
 
@@ -39,7 +39,7 @@ function read(root: Node): Import[] {
   });
 }
 
-function resolve({ specifier, scope = [], form }: Import, from: string, project: Project): Resolution {
+function resolve({ specifier, scope = [], form }: Request, from: string, project: Project): Resolution {
   const parts = specifier.split('.');
   const packages = prefixesOf(parts, '.');
   const ownRoot = `${folderOf(from)}/`.slice(0, -scope.join('/').length - (scope.length > 0 ? 1 : 0) || undefined);

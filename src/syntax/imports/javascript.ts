@@ -19,11 +19,12 @@ export const javascript: ImportRules = {
     const entries = paths.filter((path) => ['index', 'package'].includes(stemOf(path)));
     const names = [...paths.map(stemOf), ...entries.map((path) => nameOf(folderOf(path)))];
     return [
-      ...anyOf(names).map((name) => `["'\`/#@~]${name}([.?][^"'\`/ ]*)?/?${QUOTE}`),
-      ...anyOf(aliasesOf(new Set(paths), project)).map((alias) => `["'\`/]${alias}/?${QUOTE}`),
+      ...anyOf(names).map((name) => `${QUOTE}([^"'\`]*[/#@~])?${name}([.?][^"'\`/ ]*)?/?${QUOTE}`),
+      ...anyOf(aliasesOf(new Set(paths), project)).map((alias) => `${QUOTE}([^"'\`]*/)?${alias}/?${QUOTE}`),
       ...(paths.some((path) => isEntry(path, project)) ? [`(from|import|require)[ (]*${QUOTE}[./]+${QUOTE}`] : []),
     ];
   },
+  specifierIn: (match) => /^[\w (]*["'`]([^"'`]+)["'`]$/.exec(match)?.[1],
   cycles: {
     line: /\b(import|require|from)\b|^[\s\w$,]+(\/\/.*)?$|^\s*["'][^"']*["'],?$/,
     harm: 'Whichever of these files loads first, one of them runs before what it imports is defined.',

@@ -28,6 +28,7 @@ export async function findBroken(context: ProbeContext, paths: readonly string[]
       .map((path) => rules.resolve(edge, path, project))
       .filter(({ files, certain }) => certain && files.length > 0);
     if (!before || [...before.files, ...(to.tried?.slice(0, 1) ?? [])].some(isHidden)) continue;
+    if (to.built && !before.files.some((path) => to.tried?.includes(path))) continue;
     // The name was never a file, so it is not a file's going that it would miss.
     if (to.files.length > 0 && before.member === to.member) continue;
     const isGone = before.files.every((path) => !tree.has(path));

@@ -1,5 +1,6 @@
 import { readTree } from '../../../git/read-tree.js';
 import { searchTree } from '../../../git/search-tree.js';
+import type { ImportGraph } from '../../../syntax/imports/import-graph.js';
 import { importRulesOf } from '../../../syntax/imports/import-rules.js';
 import { groupBy } from '../../../syntax/imports/project.js';
 import { languageOf } from '../../../syntax/languages.js';
@@ -28,5 +29,19 @@ export async function findImporters(context: ProbeContext, gone: readonly string
   const wanted = new Set([...searched, ...sources.filter(isScript)]);
   const paths = wanted.size <= MOST_NAMED ? [...wanted] : [];
   const { matches, whole } = await searchTree(repo, change.head, { patterns: [...patterns], paths });
-  return whole ? [...new Set(matches.map(({ path }) => path))].filter((path) => wanted.has(path)) : [...wanted];
+  if (!whole) return [...wanted];
+  const [importers, isGone] = [new Set<string>(), new Set(gone)];
+  for (const { path, text } of matches) {
+    if (!wanted.has(path) || importers.has(path)) continue;
+    const files = await leadsTo(text, path, graphsOf(context).base);
+    if (files?.some((file) => isGone.has(file)) ?? true) importers.add(path);
+  }
+  return [...importers];
+}
+
+/** Null when only parsing can tell. A name such as `index` is in many imports of other files. */
+async function leadsTo(match: string, from: string, base: ImportGraph): Promise<string[] | null> {
+  const rules = importRulesOf(from);
+  const specifier = rules?.specifierIn?.(match);
+  return rules && specifier !== undefined ? rules.resolve({ specifier }, from, await base.project(rules)).files : null;
 }

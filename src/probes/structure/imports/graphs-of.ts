@@ -12,13 +12,13 @@ export interface Graphs {
 
 const known = new WeakMap<Change, Graphs>();
 
-/** The probes of one review share these, so that no file is parsed twice. */
+/** The probes of one review share these, so that no manifest is read twice. */
 export function graphsOf({ repo, change }: ProbeContext): Graphs {
   const shared = known.get(change);
   if (shared) return shared;
   const base = new ImportGraph(repo, change.base);
   const moves = new Map(change.files.map(({ path, oldPath }) => [path, oldPath]));
-  const head = new ImportGraph(repo, change.head, base.parsed);
+  const head = new ImportGraph(repo, change.head);
   const graphs = { base, head, oldPathOf: (path: string) => moves.get(path) ?? path };
   known.set(change, graphs);
   return graphs;

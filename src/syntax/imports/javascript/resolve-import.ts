@@ -1,5 +1,5 @@
 import { isBuiltin } from 'node:module';
-import type { Import, Resolution } from '../import.js';
+import type { Request, Resolution } from '../import.js';
 import { folderOf, join } from '../paths.js';
 import type { Project } from '../project.js';
 import { jsonOf, objectOf, splitPackage } from './manifests.js';
@@ -16,7 +16,7 @@ const PLATFORMS = ['.native', '.ios', '.android', '.web'].flatMap((name) =>
 const ENDINGS = [...SCRIPTS, ...OTHERS, ...PLATFORMS];
 const BUILT = /(^|\/)(dist|build|lib|out)(\/(esm?|cjs|types))?(?=\/|$)/;
 
-export function resolveImport(imported: Pick<Import, 'specifier'>, from: string, project: Project): Resolution {
+export function resolveImport(imported: Request, from: string, project: Project): Resolution {
   // Bundlers take a query, as in `./logo.svg?url`.
   const specifier = imported.specifier.replace(/(?<=.)\?.*/s, '');
   const find = (places: string[]): Resolution => {
@@ -56,12 +56,7 @@ export function resolveImport(imported: Pick<Import, 'specifier'>, from: string,
   // What a package exports is often built, from a source of the same name.
   const sources = inside.map((place) => place.replace(BUILT, '$1src').replace(/(\.d)?\.[cm]?[jt]s$/, ''));
   const { files } = find(sources.map((source) => join(folderOf(manifest), source)));
-  return files.length > 0 ? { files, certain: false, packages } : { ...exported, certain: isSource(inside), packages };
-}
-
-/** A package that keeps hand-written code in `lib/` is missing it; one that builds into `dist/` may not be. */
-function isSource(places: readonly string[]): boolean {
-  return places.every((place) => !BUILT.test(place) || /(?<!\.d)\.tsx?$/.test(place));
+  return files.length > 0 ? { files, certain: false, packages } : { ...exported, built: true, packages };
 }
 
 function filesFor(place: string, isFolder: boolean, project: Project): string[] {

@@ -1,4 +1,4 @@
-import type { Import, Resolution } from '../import.js';
+import type { Request, Resolution } from '../import.js';
 import { folderOf, foldersUp, join, prefixesOf } from '../paths.js';
 import type { Project } from '../project.js';
 import { STANDARD_LIBRARY } from './standard-library.js';
@@ -8,7 +8,7 @@ export const MANIFEST =
 const ENDINGS = ['/__init__.py', '.py', '.pyx', '.pyi', '/__init__.pyi'];
 const ROOT_SETTING = /^\s*(?:where|pythonpath|package[-_]dir|python-source)\s*=\s*(.*)|\bfrom\s*=\s*(".*?")/gm;
 
-export function resolveImport(imported: Import, from: string, project: Project): Resolution {
+export function resolveImport(imported: Request, from: string, project: Project): Resolution {
   const { specifier, member, form } = imported;
   const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
   const parts = specifier.slice(dots).split('.').filter(Boolean);
@@ -64,7 +64,9 @@ function projectRoots(project: Project): string[] {
 function requiredWords({ manifests }: Project): Set<string> {
   const text = [...manifests.values()].join('\n').replace(/\b(name|packages|py[-_]modules|include)\s*=.*/g, '');
   const words = [...text.matchAll(/(?:^[ \t]*|["'])([\w-]+)(?![\w.:/-])/gm)];
-  return new Set(words.map(([, word = '']) => word.toLowerCase().replaceAll('-', '_')));
+  const names = words.map(([, word = '']) => word.toLowerCase().replaceAll('-', '_'));
+  // PyYAML gives `yaml`, and python-dateutil `dateutil`.
+  return new Set(names.flatMap((name) => [name, name.replace(/^(python_|py)|_?(python|py)$/, '')]));
 }
 
 function moduleFolders(project: Project): Set<string> {

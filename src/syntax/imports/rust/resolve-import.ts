@@ -1,4 +1,4 @@
-import type { Import, Resolution } from '../import.js';
+import type { Request, Resolution } from '../import.js';
 import { folderOf, foldersUp, join, stemOf } from '../paths.js';
 import type { Project } from '../project.js';
 
@@ -17,7 +17,7 @@ interface Module {
 
 const TARGET = /^(build\.rs|(src\/bin|tests|examples|benches)\/[^/]+\.rs)$/;
 
-export function resolveImport({ specifier, form, scope = [] }: Import, from: string, project: Project): Resolution {
+export function resolveImport({ specifier, form, scope = [] }: Request, from: string, project: Project): Resolution {
   const own = moduleOf(from, project);
   const here = join(own.folder, ...scope);
   if (form) {
