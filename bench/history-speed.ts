@@ -21,7 +21,9 @@ if (source === undefined || !(Number(values.changes) >= 1)) {
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'history-speed-'));
-const [clone, bundle, usage] = [join(scratch, 'clone.git'), join(scratch, 'dist'), join(scratch, 'usage')];
+const [clone, usage] = [join(scratch, 'clone.git'), join(scratch, 'usage')];
+// The bundle finds its lenses from where it lies, so it has to be inside the package.
+const bundle = packagePath('.cache/history-speed');
 const env = { PATH: process.env.PATH, HOME: scratch };
 const hasTime = existsSync(TIME) && spawnSync(TIME, ['-f', '%M', 'true']).status === 0;
 

@@ -9,7 +9,11 @@ import { createRepo } from '../../support/repo.js';
 async function read(testRepo) {
   const { repo, change } = await changeOf(testRepo);
   const { commits } = await recentHistory(repo, change.head);
-  return { repo, commits, summary: commits.map(({ title, edits }) => `${title}: ${edits.map(({ path }) => path)}`) };
+  return {
+    repo,
+    commits,
+    summary: commits.map(({ title, edits }) => `${title}: ${edits.map(({ path }) => path).join()}`),
+  };
 }
 
 test('follows a branch that grows or is rewritten, and a damaged cache is rebuilt', async () => {

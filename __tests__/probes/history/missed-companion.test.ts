@@ -80,3 +80,9 @@ test('a page that is improved without its code is a note', async () => {
   repo.commit('Reword', { 'schema.md': 'Better words.\n' });
   expect(await hitsOf(repo)).toMatchObject([{ path: 'schema.md', excused: true }]);
 });
+
+test('one list of versions that moves without another is a note', async () => {
+  const repo = paired({ path: 'requirements/docs.txt', companion: 'requirements/dev.txt' });
+  repo.commit('Change', { 'requirements/docs.txt': `${LAST}sphinx==7.0.1\n` });
+  expect(await hitsOf(repo)).toMatchObject([{ excused: true }]);
+});

@@ -1,5 +1,6 @@
+import { posix } from 'node:path';
 import { type ChangedFile, addedLines, removedLines } from '../../git/change.js';
-import { isLockFile, isTestPath } from '../../git/file-kinds.js';
+import { isLockFile, isSourcePath, isTestPath } from '../../git/file-kinds.js';
 import { matchGlobs } from '../../system/match-globs.js';
 import { clip, listSome, shortSha } from '../../system/words.js';
 import type { Declared, Hit, Probe } from '../probe.js';
@@ -48,13 +49,19 @@ function isOwed({ file, companion, together }: Companion, { ignore, generated }:
   // A declared pair is the business of `structure/generated-edit`.
   if (generated.some(({ path, from }) => [file.path, companion].every(matchGlobs([path, ...from])))) return false;
   const lines = editedCode(file);
-  if (isLockFile(companion)) return lines.some((line) => DEPENDENCY.test(line) && !UNPINNED.test(line));
+  if (isLockFile(companion)) {
+    const nameOf = (line: string): string => line.replace(/:.*/, '');
+    const unpinned = new Set(lines.filter((line) => UNPINNED.test(line)).map(nameOf));
+    return lines.some((line) => DEPENDENCY.test(line) && !unpinned.has(nameOf(line)));
+  }
   // Files that meet in batches of updates share a schedule, and nothing else.
   return together.filter(({ title }) => isUpdate(title)).length * 2 < together.length;
 }
 
-/** Tests and docs follow the code, so they can be improved alone. */
-function follows({ file, companion }: Companion): boolean {
+/** Tests and docs follow the code, so they can be improved alone; and one list of versions seldom binds another. */
+function isDoubtful({ file, companion }: Companion): boolean {
+  const isCompiled = isLockFile(companion) || posix.parse(companion).name === posix.parse(file.path).name;
+  if (!isSourcePath(file.path) && !isCompiled && editedCode(file).every((line) => DEPENDENCY.test(line))) return true;
   return [isTestPath, isProsePath].some((isKind) => isKind(file.path) && !isKind(companion));
 }
 
@@ -75,7 +82,7 @@ function describe([first, ...others]: Companion[]): Hit[] {
       body: body.join('\n\n'),
       ...placeOf(file, file.hunks[0]),
       key: companion,
-      excused: [first, ...others].every(follows),
+      excused: [first, ...others].every(isDoubtful),
       commits: examples.map(({ sha }) => sha),
     },
   ];
