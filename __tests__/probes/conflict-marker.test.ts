@@ -32,7 +32,7 @@ test.each([
   ['a Markdown heading', 'a.md', `a longer title\n${MIDDLE}\n`],
   ['a heading in a docstring', 'a.py', `"""\nReturns\n${MIDDLE}\nthe sum\n${MIDDLE}\n"""\n`],
   ['a fenced example', 'docs/git.md', FENCE + CONFLICT + FENCE],
-  ['an AsciiDoc example', 'a.adoc', `----\n${CONFLICT}----\n`],
+  ['an AsciiDoc example', 'a.adoc', `Title\n-----\n\n----\n${CONFLICT}----\n`],
   ['a fixture', 'test/fixtures/a.js', CONFLICT],
   ['test data', 'tests/merge/expected.txt', CONFLICT],
   ['a template in a test', 'a.test.ts', `const text = \`\n${CONFLICT}\`;\n`],
@@ -40,6 +40,7 @@ test.each([
   ['a here-document in a test', 'tests/a.sh', `cat <<EOF\n${CONFLICT}EOF\n`],
   ['a raw string in a Go test', 'a_test.go', `package a\nvar s = \`\n${CONFLICT}\`\n`],
   ['an edit block', 'prompt.md', `${OURS} SEARCH\none\n${MIDDLE}\ntwo\n${THEIRS} REPLACE\n`],
+  ['a sentence', 'a.md', `Git writes\n${OURS} and ${THEIRS} markers.\n`],
   ['a banner', 'a.txt', `${THEIRS} Results ${OURS}\n`],
 ])('leaves %s alone', async (_, path, text) => {
   expect(await hitsOf({ [path]: text })).toEqual([]);

@@ -8,7 +8,7 @@ export function foldByPlace(hits: readonly Hit[], titleOf: (count: number) => st
   const sorted = [...hits.filter(({ excused }) => !excused), ...hits.filter(({ excused }) => excused)];
   const [first, ...others] = sorted.slice(MOST_HITS);
   if (first === undefined || others.length === 0) return sorted;
-  const places = [first, ...others].map(({ path, line, quote }) => placeOf(path ?? quote ?? '', line));
+  const places = [first, ...others].map(({ path, line, title }) => (path === null ? title : placeOf(path, line)));
   const folded = {
     ...first,
     title: titleOf(places.length),

@@ -7,12 +7,13 @@ export function isProsePath(path: string): boolean {
   return PROSE.test(path);
 }
 
-/** For each line number in a Markdown code block, that of the line which opens it. A fence that never closes is none. */
-export function fencedLines(lines: readonly string[]): Map<number, number> {
+/** For each line number in a fenced code block, that of the line which opens it. A fence that never closes is none. */
+export function fencedLines(lines: readonly string[], path = ''): Map<number, number> {
   const fenced = new Map<number, number>();
+  const isAsciiDoc = /\.(adoc|asciidoc|txt)$/.test(path);
   let open: { line: number; fence: string } | null = null;
   for (const [i, text] of lines.entries()) {
-    const [, fence, rest = ''] = FENCE.exec(text) ?? [];
+    const [, fence, rest = ''] = FENCE.exec(isAsciiDoc && isRule(text, open ? '' : lines[i - 1]) ? '```' : text) ?? [];
     if (fence === undefined) continue;
     if (open === null) open = { line: i + 1, fence };
     else if (fence.startsWith(open.fence) && rest.trim() === '') {
@@ -21,4 +22,9 @@ export function fencedLines(lines: readonly string[]): Map<number, number> {
     }
   }
   return fenced;
+}
+
+/** AsciiDoc's fence, unless it underlines the heading above it. */
+function isRule(text: string, above = ''): boolean {
+  return /^(-{4,}|\.{4,})$/.test(text) && !(/^\w/.test(above) && Math.abs(above.length - text.length) <= 2);
 }

@@ -38,9 +38,9 @@ const FORMS: Form[] = [
     kind: 'commit',
     pattern: /(?<![\w/@#=.-])([0-9a-f]{7,40})(?![\w/-]|\.\w)/g,
     isMeant(id, before, after) {
-      if (!/[a-f]/.test(id)) return false;
+      if (!/[a-f]/.test(id) || id.startsWith('00000')) return false;
       if (SAYS_COMMIT.test(before)) return /\d/.test(id) || id.length > 7;
-      return /\d/.test(id) && id.length !== 32 && (COMMIT_CUE.test(before) || /^ \("/.test(after));
+      return /\d/.test(id) && id.length !== 32 && (COMMIT_CUE.test(before) || after.startsWith(' ("'));
     },
   },
   {
@@ -58,7 +58,7 @@ const FORMS: Form[] = [
   {
     kind: 'place',
     pattern: /(?<![\w/\\@:.~$-])((?:[\w.-]{1,80}\/){0,12}[\w.-]{1,80}\.[A-Za-z]\w{0,5}:[1-9]\d{0,5})(?![\w:]|\.\d)/g,
-    isMeant: (_, __, after) => !/^ \+0x/.test(after),
+    isMeant: (_, __, after) => !after.startsWith(' +0x'),
   },
 ];
 

@@ -1,5 +1,7 @@
 const OTHER_PROJECT =
-  /\b(upstream|downstream|vendor(ed|ing)?|submodule|fork|(back)?ported|cherry[- ]?pick(ed)?|their|(repo|repository|project)'s)\b|[\w-]\/[\w.-]+[#@]\w/i;
+  /\b(upstream|downstream|vendor(ed|ing)?|submodule|fork|(back)?ported|(copied|adapted|taken|imported) from|\w+\.git|cherry[- ]?pick(ed)?|their|(repo|repository|project)'s)\b|[\w-]\/[\w.-]+[#@]\w/i;
+/** A product's name as a label, as in `OpenSSL: supported since 1a2b3c4`. */
+const LABEL = /\b(?!GitHub)[A-Za-z]+[a-z][A-Z]\w*: [^.:]{0,40}(\d[\d.]* \(commit )?$/;
 const EXAMPLE = /\b(e\.g\.|example|for instance|such as|looks? like|prints|outputs?)(?!\w)/i;
 /** Git writes the first, about commits that may never have been pushed. */
 const REWRITTEN = /\b(this reverts commit|reversing\s+changes|fixup!|squash|rebase|force[- ]push|amend)/i;
@@ -20,7 +22,7 @@ export function isElsewhere(kind: string, before: string, after: string, site: s
   const around = `${before} ${after}`;
   // A link's target says what is meant.
   if (/^`?\][([]/.test(after) || OTHER_PROJECT.test(around) || OWNER.test(after)) return true;
-  if (EXAMPLE.test(before.slice(-60))) return true;
+  if (EXAMPLE.test(before.slice(-60)) || LABEL.test(before)) return true;
   if ([...around.matchAll(LINK)].some(([, repository]) => repository?.toLowerCase() !== site)) return true;
   if (kind === 'place') return OTHER_VERSION.test(around);
   const qualifier = QUALIFIER.exec(before)?.[1];

@@ -25,7 +25,7 @@ const NOT_OURS =
   /(^|\/)(_?vendor(ed)?|third[-_]?party|node_modules|(__)?(test)?fixtures?(__)?|test[-_]?data|__snapshots__)\/|(issue|pull_request)_template/i;
 const COMMENT = /(?:^|\s)(?:\/\/[/!]?|\/\*+|#|--)\s(.*)|^\s*\*\s(.*)/;
 const OUTPUT =
-  /^\s*(>|at \S+ \(|at \S+:\d+|File "|-->|#\d+\s+(0x|\[))|\b(error|warning|note|panicked at)(\[\w+\])?: .*:\d|:\d+:? (fatal )?(error|warning|note)\b/;
+  /^\s*(>|commit [0-9a-f]+\s*$|at \S+ \(|at \S+:\d+|File "|-->|#\d+\s+(0x|\[))|\b(error|warning|note|panicked at)(\[\w+\])?: .*:\d|:\d+:? (fatal )?(error|warning|note)\b/;
 
 /** What the description, the messages and the added prose say, without code blocks, quotations and pasted output. */
 export function passagesOf(change: Change): Passage[] {
@@ -53,7 +53,7 @@ function addedPassages(file: ChangedFile, moved: ReadonlySet<string>): Passage[]
   if (NOT_OURS.test(path) || !(isProsePath(path) || isYaml || isCodePath(path) || path.endsWith('.toml'))) return [];
   const added = addedLines(file).filter(({ text }) => MAY_CITE.test(text) && !moved.has(text.trim()));
   if (added.length === 0) return [];
-  const prose = isProsePath(path) ? withoutCode(after) : null;
+  const prose = isProsePath(path) ? withoutCode(after, path) : null;
   const textAt = (i: number): string => {
     const text = (after[i] ?? '').slice(0, LONGEST_LINE);
     if (prose) return prose[i] ?? '';
@@ -75,7 +75,7 @@ function passageAt(
   return [{ ...origin, text, above: textAt(i - 1).slice(-300), below: textAt(i + 1).slice(0, 300) }];
 }
 
-function withoutCode(lines: readonly string[]): string[] {
-  const fenced = fencedLines(lines);
+function withoutCode(lines: readonly string[], path?: string): string[] {
+  const fenced = fencedLines(lines, path);
   return lines.map((text, i) => (fenced.has(i + 1) || /^( {4}|\t)(?!\s*[-*] )/.test(text) ? '' : text));
 }

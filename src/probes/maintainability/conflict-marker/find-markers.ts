@@ -2,8 +2,8 @@ import { type ChangedFile, type Line, addedLines } from '../../../git/change.js'
 import { isCodePath } from '../../../git/file-kinds.js';
 
 const MARKER = /^(?:(?:<{7}|>{7}|\|{7})(?: .*)?|={7}\s*)$/s;
-/** A label that ends as it began is a banner. */
-const LABELLED = /^(?:<{7}|>{7}|\|{7}) [^\s<>|](?!.*[<>|]{3}\s*$)/;
+/** A line with more such signs is a banner, or a sentence about markers. */
+const LABELLED = /^(?:<{7}|>{7}|\|{7}) [^\s<>|](?!.*[<>|=]{4})/;
 /** The edit format of coding assistants borrows the markers. */
 const EDIT_BLOCK = /^[<>]{7} (SEARCH|REPLACE|ORIGINAL|UPDATED)\b/;
 const STRICT_FORMAT = /\.(ya?ml|json[c5]?|toml|ini|properties|s?css|html?|xml)$|(^|\/)go\.mod$/i;

@@ -32,16 +32,12 @@ export async function withoutExamples(
 
 /** A conflict can also fall inside a code block that was there before, such as one with a version to install. */
 function outsideExamples(file: ChangedFile, markers: readonly Line[], isOnTopic: boolean): Line[] {
-  const fenced = fencedLines(file.after.map((text) => (isAsciiDocFence(file.path, text) ? '```' : text)));
+  const fenced = fencedLines(file.after, file.path);
   const added = new Set(addedLines(file).map(({ number }) => number));
   return markers.filter(({ number }) => {
     const opener = fenced.get(number);
     return opener === undefined || !(isOnTopic || added.has(opener));
   });
-}
-
-function isAsciiDocFence(path: string, text: string): boolean {
-  return /\.(adoc|asciidoc|txt)$/.test(path) && /^(-{4,}|\.{4,})$/.test(text);
 }
 
 function isInText(root: Node, line: number): boolean {

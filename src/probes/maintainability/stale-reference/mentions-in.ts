@@ -48,7 +48,7 @@ function pathOf(before: string, written: string, remoteUrl: string | undefined):
       ? (/^\/(?:blob|tree)\/(?:main|master|HEAD)(\/.+)/.exec(written.slice(site.length + 2))?.[1] ?? null)
       : null;
   }
-  if (/[*\\]$/.test(before)) return /\*\*$/.test(before) && /^\w/.test(written) ? written : null;
+  if (/[*\\]$/.test(before)) return before.endsWith('**') && /^\w/.test(written) ? written : null;
   // After a variable, such as `$ROOT/` or `${{ github.workspace }}/`, a name alone could be anywhere.
   if (!/[$})]$/.test(before)) return written;
   return /^\w*\/(.+\/.+)$/.exec(written)?.[1] ?? null;
