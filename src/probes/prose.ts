@@ -13,7 +13,8 @@ export function fencedLines(lines: readonly string[], path = ''): Map<number, nu
   const isAsciiDoc = /\.(adoc|asciidoc|txt)$/.test(path);
   let open: { line: number; fence: string } | null = null;
   for (const [i, text] of lines.entries()) {
-    const [, fence, rest = ''] = FENCE.exec(isAsciiDoc && isRule(text, open ? '' : lines[i - 1]) ? '```' : text) ?? [];
+    const isFence: boolean = isAsciiDoc && isRule(text, open ? '' : lines[i - 1]);
+    const [, fence, rest = ''] = FENCE.exec(isFence ? '```' : text) ?? [];
     if (fence === undefined) continue;
     if (open === null) open = { line: i + 1, fence };
     else if (fence.startsWith(open.fence) && rest.trim() === '') {
