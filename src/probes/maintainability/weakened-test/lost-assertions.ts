@@ -56,11 +56,14 @@ function lostFrom(old: Version, now: Version): Assertion[] {
   const [had, has] = [new Set(before.map(({ text }) => text)), new Set(after.map(({ text }) => text))];
   // A new assertion may be several old ones merged.
   if (after.some(({ text }) => !had.has(text) && !WEAK.test(text))) return [];
-  const letsErrorsThrough =
-    count(now, /\bawait\b/g) > count(old, /\bawait\b/g) || count(now, CATCH) < count(old, CATCH);
-  return before.filter(
-    ({ text }) => !has.has(text) && !VACUOUS.test(text) && !(letsErrorsThrough && NO_ERROR.test(text)),
-  );
+  const isImplied = (text: string): boolean => NO_ERROR.test(text) && letsErrorsThrough(old, now);
+  return before.filter(({ text }) => !has.has(text) && !VACUOUS.test(text) && !isImplied(text));
+}
+
+function letsErrorsThrough(old: Version, now: Version): boolean {
+  const [awaited, awaits] = [count(old, /\bawait\b/g), count(now, /\bawait\b/g)];
+  const holdsNoError = count(now, /\b(e|err|error)\b/g) === 0;
+  return awaits > awaited || (awaits > 0 && holdsNoError) || count(now, CATCH) < count(old, CATCH);
 }
 
 function count({ test }: Version, pattern: RegExp): number {
