@@ -89,6 +89,13 @@ test.each<any>([
   ['imports', ...twice(rows((i) => `import { thing${i} } from './thing${i}.js';`))],
   ['a long import', ...twice(`import {\n${rows((i) => `  someRatherLongName${i},`)}} from './x.js';\n`)],
   ['parameters', ...twice(`def f(\n${rows((i) => `  option${i}: str | None = None,`)}):\n`, 'py')],
+  [
+    'attributes',
+    ...twice(
+      rows((i) => `#[cfg(feature = "name${i}")]`),
+      'rs',
+    ),
+  ],
   ['a table', ...twice(rows((i) => `  { name: 'country number ${i}', code: ${i} },`))],
   ['one line many times', {}, { 'a.ts': rows(() => 'await advanceTheClock(step);', 100) }],
   ['prose', ...twice(block, 'md')],

@@ -2,7 +2,7 @@
 export interface CodeLine {
   number: number;
   key: string;
-  /** False for brackets, lone words and rows of data, which say little when they match. */
+  /** False for brackets, lone words, attributes and rows of data, which say little when they match. */
   isLogic: boolean;
 }
 
@@ -54,7 +54,7 @@ export function codeLines(family: string, lines: readonly string[]): CodeLine[] 
 }
 
 function isLogic(family: string, key: string): boolean {
-  if (key.length < 8) return false;
+  if (key.length < 8 || key.startsWith('#[')) return false;
   if (family === 'sh') return !YAML_DATA.test(key);
   const bare = key.replace(STRING, '"');
   return /[a-z]{2}/i.test(bare) && !DATA.test(bare) && !ITEM.test(bare);

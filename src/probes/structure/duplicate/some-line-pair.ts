@@ -7,9 +7,12 @@ const [NEWLINE, SPACE, HASH, SLASH, TILDE] = [10, 32, 35, 47, 126];
  * short lines are passed over.
  */
 export function someLinePair(bytes: Uint8Array, visit: (hash: number) => boolean): boolean {
-  let [previous, hash, length, isOver] = [0, 0, 0, false];
-  for (let i = 0; i <= bytes.length; i++) {
-    const byte = bytes[i] ?? NEWLINE;
+  let previous = 0;
+  let hash = 0;
+  let length = 0;
+  let isOver = false;
+  for (let i = 0, end = bytes.length; i <= end; i++) {
+    const byte = i < end ? (bytes[i] ?? NEWLINE) : NEWLINE;
     if (byte === NEWLINE) {
       if (length >= SHORTEST) {
         if (visit((Math.imul(previous, 0x9e3779b1) ^ hash) >> 1)) return true;
