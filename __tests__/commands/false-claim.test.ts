@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { startGitHub } from '../support/github-server.js';
 import { createRepo } from '../support/repo.js';
-import { answer, blocker, calls, lensOf, modelServer } from '../support/review.js';
+import { UPHELD, answer, blocker, calls, isChallenge, lensOf, modelServer } from '../support/review.js';
 import { lens } from '../support/run-bundle.js';
 
 const RUNS = [60, 61, 62, 63];
@@ -14,6 +14,7 @@ const PROSE = `      Build the kernel first. The missing
 
 /** Knows nothing but what the tools tell it. */
 function historian(request) {
+  if (isChallenge(request)) return UPHELD;
   if (lensOf(request) !== 'history') return answer();
   if (request.turn === 0) return calls(...RUNS.map((number) => ['lookup', { number }]));
   if (request.turn === 1) {

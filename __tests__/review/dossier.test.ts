@@ -61,3 +61,19 @@ test("every lens gets the same bytes, then its own brief and its own probes' fin
   expect(having('maintainability/swallowed-error')).toEqual(['maintainability']);
   expect(having('Read ops/LOG.md too.')).toEqual(['history']);
 });
+
+test('leads tell where replaced lines came from, and what calls a changed function', async () => {
+  const repo = createRepo({
+    'cart.js': 'const sum = chargeCard(order);\n',
+    'pay.js': 'function chargeCard(order) {\n}\n',
+  });
+  const fix = repo.commit('Check the card\n\nStolen ones got through.', {
+    'pay.js': 'function chargeCard(order) {\n  check(order);\n}\n',
+  });
+  repo.commit('Simplify', { 'pay.js': 'function chargeCard(order, card) {\n  send(card);\n}\n' });
+  const [{ text }] = (await reviewWith(repo, [answer()])).requests;
+  expect(text).toContain(
+    `pay.js, base lines 2, from ${fix.slice(0, 8)} (2024-01-01): Check the card Stolen ones got through.`,
+  );
+  expect(text).toContain('cart.js:1 | const sum = chargeCard(order);');
+});

@@ -9,6 +9,7 @@ test('fills in what a finding leaves out', () => {
   expect(parseAnswer(`Here it is:\n\`\`\`json\n${reply({ severity: ' Blocker', title: 'Bad' })}\n\`\`\``)).toEqual({
     summary: 'Done.',
     problem: null,
+    accounts: [],
     findings: [
       {
         severity: 'blocker',

@@ -15,6 +15,8 @@ export const FAKE_TOKEN = ['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('
 export const answer = (...findings) => ({ text: JSON.stringify({ summary: 'Checked.', findings }) });
 export const blocker = (fields) => ({ severity: 'blocker', title: 'It is wrong', body: 'Because.', ...fields });
 export const calls = (...list) => ({ calls: list.map(([name, input]) => ({ name, input })) });
+export const UPHELD = { text: JSON.stringify({ refuted: false, reason: 'It holds.' }) };
+export const isChallenge = (request) => request.text.includes('# Your task: challenge');
 export const lensOf = (request) => /# Your brief: the (\S+) lens/.exec(request.text)?.[1];
 
 /** A loopback model that is closed after the test. */
@@ -43,10 +45,17 @@ export async function sourcesOf(repo, request?) {
   return new Sources(plan.repo, plan.change, plan.redactor, plan.lookUp);
 }
 
-/** Reviews with the structure lens and a scripted model. A list of replies is given in order. */
-export async function reviewWith(repo, script, request: any = {}) {
-  const server = await modelServer(Array.isArray(script) ? ({ turn }) => script[turn] ?? script.at(-1) : script);
-  const env = { ...server.env.anthropic, ...request.env };
+/**
+ * Reviews with the structure lens and a scripted model. A list of replies is given in order. `request.challenge` is the
+ * challenger's script; by default it upholds every blocker. `request.server` is one to use again, with its own script.
+ */
+export async function reviewWith(repo, script, { challenge = [UPHELD], server, ...request }: any = {}) {
+  const play = (replies, asked) => (Array.isArray(replies) ? (replies[asked.turn] ?? replies.at(-1)) : replies(asked));
+  const model = server ?? (await modelServer((asked) => play(isChallenge(asked) ? challenge : script, asked)));
+  const seen = model.requests.length;
+  const env = { ...model.env.anthropic, ...request.env };
   const report = await runReview(await planOf(repo, { lenses: ['structure'], ...request, env }));
-  return { report, lens: report.lenses[0], requests: server.requests, refused: server.refused };
+  const all = model.requests.slice(seen);
+  const [requests, challenges] = [all.filter((each) => !isChallenge(each)), all.filter(isChallenge)];
+  return { report, lens: report.lenses[0], requests, challenges, server: model };
 }

@@ -1,6 +1,9 @@
 import { resolve } from 'node:path';
 import { type Format, formats } from '../report/formats.js';
 import { createProgressView } from '../report/progress-view.js';
+import { renderEstimate } from '../report/render-estimate.js';
+import { renderJson } from '../report/render-json.js';
+import type { TerminalOptions } from '../report/render-terminal.js';
 import { plainText } from '../report/sanitise.js';
 import { terminalStyle } from '../report/terminal-style.js';
 import type { Report } from '../review/report.js';
@@ -16,6 +19,8 @@ export interface LensFlags extends TargetFlags {
   lens?: string[];
   model?: string[];
   config?: string;
+  cache: boolean;
+  dryRun?: boolean;
   format: Format;
   out?: string;
   post?: boolean;
@@ -38,17 +43,30 @@ export async function lens(flags: LensFlags, invocation: Invocation): Promise<nu
     models: flags.model ?? [],
     configFile: flags.config,
     requireModel: false,
+    reuse: flags.cache ? 'same-input' : 'never',
     signal,
     onProgress: (event) => progress.update(event),
   };
+  const style = { ...terminalStyle(stdout, env), root: chosen.clone?.workTree ?? null };
+  if (flags.dryRun) {
+    stdout.write(await dryRun(request, flags.format, style).finally(() => progress.stop()));
+    return 0;
+  }
   const { report, problems } = await (flags.post ? reviewAndPost(chosen, request) : review(request)).finally(() =>
     progress.stop(),
   );
 
-  stdout.write(formats[flags.format](report, { ...terminalStyle(stdout, env), root: chosen.clone?.workTree ?? null }));
+  stdout.write(formats[flags.format](report, style));
   if (out !== null) await writeReports(report, out);
   for (const { text } of problems) stderr.write(`review-swarm: ${plainText(text)}\n`);
   return problems.some(({ fatal }) => fatal) ? exitCodes.error : exitCodes[report.verdict];
+}
+
+async function dryRun(request: ReviewRequest, format: Format, style: TerminalOptions): Promise<string> {
+  if (format !== 'text' && format !== 'json') throw new UserError('--dry-run prints only --format text or json.');
+  const { estimateReview } = await import('../review/estimate.js');
+  const estimate = await estimateReview(await planReview(request));
+  return format === 'json' ? renderJson(estimate) : renderEstimate(estimate, style);
 }
 
 interface Outcome {

@@ -11,7 +11,8 @@ import type { Target } from '../git/target.js';
 import { assignModels } from '../models/assign-models.js';
 import { openModels } from '../models/open-models.js';
 import type { LookUpDiscussion } from '../review/discussion.js';
-import type { Plan, PlannedLens } from '../review/plan.js';
+import type { Memory, Reuse } from '../review/memory/memory.js';
+import type { Plan } from '../review/plan.js';
 import type { Progress } from '../review/report.js';
 import { inReportOrder } from '../review/verdict.js';
 import type { Environment } from '../system/environment.js';
@@ -19,6 +20,7 @@ import { UserError } from '../system/errors.js';
 import { createRedactor } from '../system/redact.js';
 import { unknownName } from '../system/unknown-name.js';
 import { plural } from '../system/words.js';
+import { staffLenses } from './staff-lenses.js';
 
 export interface ReviewRequest {
   /** The repository, or a folder in it. */
@@ -37,6 +39,9 @@ export interface ReviewRequest {
   /** Makes `auto` with no key an error. */
   requireModel: boolean;
   lookUp?: LookUpDiscussion;
+  memory?: Memory;
+  /** By default, `same-input`. */
+  reuse?: Reuse;
   signal: AbortSignal;
   onProgress(event: Progress): void;
 }
@@ -67,14 +72,9 @@ export async function planReview(request: ReviewRequest): Promise<Plan> {
     env,
     requireModel: request.requireModel,
   });
-  const open = openModels({ env, cwd: startDir });
-  const withModel = async (lens: Lens): Promise<PlannedLens> => {
-    const spec = assigned.byLens.get(lens.name);
-    return { ...lens, model: spec ? await open(spec) : null };
-  };
   const [change, lenses] = await Promise.all([
     readChange(repo, range, exclusionsOf(config)),
-    Promise.all(chosen.map(withModel)),
+    staffLenses(chosen, assigned, openModels({ env, cwd: startDir })),
   ]);
   return {
     repo,
@@ -85,6 +85,8 @@ export async function planReview(request: ReviewRequest): Promise<Plan> {
     notices: [...notices, ...settings.notices, ...(change.files.length > 0 ? assigned.notices : [])],
     redactor: createRedactor({ ...env, REVIEW_SWARM_GITHUB_TOKEN: remote?.token }),
     lookUp,
+    memory: request.memory,
+    reuse: request.reuse ?? 'same-input',
     signal,
     stop,
     startedAt,

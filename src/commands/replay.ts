@@ -56,11 +56,17 @@ export async function runReplay(
   const rules = [...config.rules.keys()];
   const lenses = [...settings.lenses.values()]
     .filter(({ name }) => rules.some((rule) => lensOf(rule) === name))
-    .map((lens) => ({ ...lens, model: null }));
+    .map((lens) => ({ ...lens, model: null, challenger: null }));
 
   const commits = await mergedCommits(repo, tip, flags.last);
   if (commits.length === 0) throw new UserError('The branch has only its first commit, so there is nothing to replay.');
-  const quiet = { notices: [], complete: false, lookUp: undefined, onProgress: () => undefined };
+  const quiet = {
+    notices: [],
+    complete: false,
+    lookUp: undefined,
+    reuse: 'never' as const,
+    onProgress: () => undefined,
+  };
   const setting = { ...quiet, repo, config, lenses, redactor: createRedactor(env), signal, stop, startedAt };
   const changes: ReplayedChange[] = [];
   for (const commit of commits) {

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { MODEL_SPEC_FORMS } from '../models/model-spec.js';
@@ -6,7 +5,7 @@ import { formats } from '../report/formats.js';
 import { plainText } from '../report/sanitise.js';
 import { exitCodes } from '../review/verdict.js';
 import { Interrupted, UserError, messageOf } from '../system/errors.js';
-import { packagePath } from '../system/package-path.js';
+import { packageVersion } from '../system/package-version.js';
 import { createRedactor } from '../system/redact.js';
 import type { Invocation } from './invocation.js';
 import { type LensFlags, lens } from './lens.js';
@@ -38,10 +37,9 @@ export async function runCli(args: readonly string[], process: Process): Promise
 }
 
 function program({ stdout, stderr }: Process, runner: Runner): Command {
-  const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
   const root = new Command('review-swarm')
     .description('A pull-request gate whose evidence is checked by code.')
-    .version(version)
+    .version(packageVersion())
     .exitOverride()
     .showHelpAfterError('Add --help to see what is accepted.')
     .configureOutput({
@@ -62,6 +60,13 @@ function program({ stdout, stderr }: Process, runner: Runner): Command {
     .option('--lens <a,b>', "the lenses to run (default: the config's)", addNames)
     .option('--model <[LENS=]SPEC>', `repeatable; one of ${MODEL_SPEC_FORMS.join(', ')}`, addOne)
     .option('--config <FILE>', "a config to use in place of the base branch's", given)
+    .option('--no-cache', 'ask the models even if a result for the same input is stored')
+    .addOption(
+      new Option('--dry-run', 'show the files, groups, models and estimated tokens, and ask no model').conflicts([
+        'post',
+        'out',
+      ]),
+    )
     .addOption(new Option('--format <FORMAT>', 'what to print').choices(Object.keys(formats)).default('text'))
     .option('--out <DIR>', 'also write each transcript and report.json there', given)
     .option('--post', 'post the comments, and the status review-swarm/local, on the pull request')

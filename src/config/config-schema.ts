@@ -1,5 +1,7 @@
 import * as z from 'zod/mini';
-import { allowedInRepository, parseModelSpec } from '../models/model-spec.js';
+import { CHALLENGE } from '../models/assign-models.js';
+import { CACHED_SHARE } from '../models/budget.js';
+import { allowedInRepository, modelName, parseModelSpec } from '../models/model-spec.js';
 import type { Probe } from '../probes/probe.js';
 import { messageOf } from '../system/errors.js';
 import type { Config } from './config.js';
@@ -16,7 +18,7 @@ export function configSchema(lenses: readonly KnownLens[], probes: readonly Prob
   const defaults = defaultConfig(lenses, probes);
   const keys = {
     lenses: z._default(lensList(names), defaults.lenses),
-    models: z._default(models(names), defaults.models),
+    models: z._default(models([...names, CHALLENGE]), defaults.models),
     ignore: z._default(list(glob), defaults.ignore),
     context: z._default(list(glob), defaults.context),
     rules: z._default(rulesField(probes), new Map(defaults.rules)),
@@ -27,15 +29,28 @@ export function configSchema(lenses: readonly KnownLens[], probes: readonly Prob
       mapping('key', {
         tokens: z._default(count, defaults.budget.tokens),
         minutes: z._default(minutes, defaults.budget.minutes),
+        contextTokens: z._default(contextSize, defaults.budget.contextTokens),
       }),
       {},
     ),
+    prices: z._default(list(price), defaults.prices),
   } satisfies Record<keyof Config, unknown>;
   return convert(mapping('key', { version, ...keys }), ({ version: _version, ...config }) => config);
 }
 
 const count = number('a whole number above 0', (value) => Number.isSafeInteger(value) && value > 0);
 const minutes = number('a number of minutes above 0, up to 1440', (value) => value > 0 && value <= 1440);
+const contextSize = number('a whole number, 8000 or more', (value) => Number.isSafeInteger(value) && value >= 8000);
+const amount = number('a price for a million tokens', (value) => value >= 0);
+const price = convert(
+  mapping('key', { model: text('a model', specProblem), input: amount, cached: z.optional(amount), output: amount }),
+  ({ model, input, cached = input * CACHED_SHARE, output }) => ({
+    model: modelName(parseModelSpec(model)),
+    input,
+    cached,
+    output,
+  }),
+);
 const sources = list(glob).check(z.minLength(1, 'Name at least one file that it is generated from.'));
 const patterns = list(glob).check(z.minLength(1, 'Name at least one path pattern.'));
 const boundary = mapping('key', {
@@ -63,10 +78,17 @@ function models(names: readonly string[]): Field<Record<string, string>> {
 }
 
 function modelProblem(written: string): string | null {
+  const problem = specProblem(written);
+  if (problem !== null) return problem;
+  const spec = parseModelSpec(written);
+  if (allowedInRepository(spec)) return null;
+  return `A config cannot choose "${spec.provider}", which runs a program. Use --model, or the Action's "model" input.`;
+}
+
+function specProblem(written: string): string | null {
   try {
-    const spec = parseModelSpec(written);
-    if (allowedInRepository(spec)) return null;
-    return `A config cannot choose "${spec.provider}", which runs a program. Use --model, or the Action's "model" input.`;
+    parseModelSpec(written);
+    return null;
   } catch (error) {
     return messageOf(error);
   }

@@ -5,13 +5,15 @@ import type { Declared } from '../probes/probe.js';
 export interface Config extends Declared {
   /** The lenses that make up the gate. Never empty. */
   lenses: string[];
-  /** A model spec for each lens that names one. */
+  /** A model spec for each lens that names one, and for `challenge`. */
   models: Record<string, string>;
   context: string[];
   /** Every probe that is on, by rule. */
   rules: ReadonlyMap<string, RuleSettings>;
   waivers: { id: string; reason: string }[];
-  budget: { tokens: number; minutes: number };
+  budget: { tokens: number; minutes: number; contextTokens: number };
+  /** For a million tokens. `model` is as reports show it. */
+  prices: { model: string; input: number; cached: number; output: number }[];
 }
 
 export interface RuleSettings {

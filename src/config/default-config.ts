@@ -13,6 +13,7 @@ export function defaultConfig(lenses: readonly KnownLens[], probes: readonly Pro
     boundaries: [],
     generated: [],
     waivers: [],
-    budget: { tokens: 1_500_000, minutes: 15 },
+    budget: { tokens: 1_500_000, minutes: 15, contextTokens: 128_000 },
+    prices: [],
   };
 }

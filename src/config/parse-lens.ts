@@ -49,6 +49,8 @@ export function parseLens({ file, text: content }: Source, shipped: readonly Kno
 }
 
 function nameProblem(name: string): string | null {
+  if (name === 'challenge')
+    return 'The name "challenge" is kept for the model that challenges blockers. Rename the file.';
   if (name === 'report') return 'The name "report" is kept for the report of the whole review. Rename the file.';
   if (/^[a-z][a-z0-9-]*$/.test(name)) return null;
   return `"${name}" cannot name a lens. Rename the file: a lower-case letter, then lower-case letters, digits and "-".`;

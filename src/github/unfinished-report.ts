@@ -29,11 +29,15 @@ export function unfinishedLens(name: string, cause: string): LensResult {
     error: cause,
     summary: '',
     findings: [],
+    fixed: [],
     dropped: [],
     probes: [],
     read: [],
+    unreviewed: [],
     notices: [],
+    cached: false,
     usage: noUsage(),
+    cost: null,
     durationMs: 0,
   };
 }

@@ -7,6 +7,9 @@ import { PROVIDERS } from './providers/providers.js';
 
 export { modelName };
 
+/** In place of a lens's name, it names the model that challenges blockers. */
+export const CHALLENGE = 'challenge';
+
 export interface AssignOptions {
   /** The lenses that run. */
   lenses: readonly string[];
@@ -23,6 +26,10 @@ export interface AssignOptions {
 export interface Assignment {
   /** Never `auto` or `none`. Null is probes only. */
   byLens: Map<string, ModelSpec | null>;
+  /** The model that was named to challenge blockers. */
+  challenger: ModelSpec | null;
+  /** The models that the user has agreed to send the change to: the lenses' own, and all that `auto` could choose. */
+  inPlay: ModelSpec[];
   notices: string[];
 }
 
@@ -41,7 +48,10 @@ export function assignModels(options: AssignOptions): Assignment {
     else keyless.push(lens);
     byLens.set(lens, spec?.provider === 'none' ? null : spec);
   }
-  if (keyless.length === 0) return { byLens, notices: [] };
+  const automatic = options.lenses.some((lens) => specFor(lens).provider === 'auto') ? available(env) : [];
+  const inPlay = [...byLens.values(), ...automatic].filter((spec) => spec !== null);
+  const assigned = { byLens, inPlay, challenger: challengerOf(specFor(CHALLENGE), env) };
+  if (keyless.length === 0) return { ...assigned, notices: [] };
   if (options.requireModel) {
     throw new UserError(
       `No API key is set, so no model can review ${keyless.join(', ')}. Give the Action its \`anthropic-api-key\` or ` +
@@ -52,13 +62,20 @@ export function assignModels(options: AssignOptions): Assignment {
   const notice =
     `No model read the change for ${keyless.join(', ')}: only probes ran, so its logic, its design, its claims and ` +
     `the repository's written rules went unchecked. Set ${KEYS} for a full review.`;
-  return { byLens, notices: [notice] };
+  return { ...assigned, notices: [notice] };
+}
+
+function challengerOf(spec: ModelSpec, env: Environment): ModelSpec | null {
+  if (spec.provider === 'none') throw new UserError('Every blocker of a model is challenged. Name a model, or "auto".');
+  if (spec.provider === 'auto') return null;
+  requireSettings(spec, env);
+  return spec;
 }
 
 /** Checks every flag and config entry, used or not, so that a mistake shows on the first run. */
 function readChoices({ flags, configured, knownLenses }: AssignOptions): (lens: string) => ModelSpec {
   const known = (lens: string): string => {
-    if (!knownLenses.includes(lens)) throw new UserError(unknownName('lens', lens, knownLenses));
+    if (lens !== CHALLENGE && !knownLenses.includes(lens)) throw new UserError(unknownName('lens', lens, knownLenses));
     return lens;
   };
   const fromConfig = new Map(Object.entries(configured).map(([lens, text]) => [known(lens), parseConfigured(text)]));
@@ -70,7 +87,11 @@ function readChoices({ flags, configured, knownLenses }: AssignOptions): (lens: 
     if (lens === undefined) forAll = parseModelSpec(flag);
     else fromFlags.set(known(lens.trim()), parseModelSpec(flag.slice(lens.length + 1)));
   }
-  return (lens) => fromFlags.get(lens) ?? forAll ?? fromConfig.get(lens) ?? parseModelSpec('auto');
+  return (lens) => {
+    // A model for all lenses sets the config's challenger aside too.
+    const all = forAll && lens === CHALLENGE ? parseModelSpec('auto') : forAll;
+    return fromFlags.get(lens) ?? all ?? fromConfig.get(lens) ?? parseModelSpec('auto');
+  };
 }
 
 function parseConfigured(text: string): ModelSpec {
@@ -84,7 +105,10 @@ function parseConfigured(text: string): ModelSpec {
 
 /** By name alone, so that a lens keeps its model whichever others run. The default lenses fall on both sides. */
 function chooseFor(lens: string, env: Environment): ModelSpec | null {
-  const available = AUTOMATIC.filter(({ needs }) => setting(env, needs));
-  const chosen = available[Buffer.from(lens).reduce((sum, byte) => sum + byte, 1) % available.length];
-  return chosen ? parseModelSpec(chosen.name) : null;
+  const specs = available(env);
+  return specs[Buffer.from(lens).reduce((sum, byte) => sum + byte, 1) % specs.length] ?? null;
+}
+
+function available(env: Environment): ModelSpec[] {
+  return AUTOMATIC.filter(({ needs }) => setting(env, needs)).map(({ name }) => parseModelSpec(name));
 }

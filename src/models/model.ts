@@ -4,6 +4,8 @@ export interface Model {
   readonly name: string;
   /** Models of one family tend to share their mistakes. */
   readonly family: string;
+  /** What, besides the name, decides who answers: an endpoint, or a program's hash. A stored result depends on it. */
+  readonly origin: string;
   converse(prompt: Prompt, tools: readonly ToolDefinition[]): Conversation;
 }
 

@@ -1,6 +1,7 @@
 import { clip } from '../system/words.js';
-import { type Budget, estimateTokens } from './budget.js';
-import { ModelError } from './model-error.js';
+import { type Budget, CACHED_SHARE, estimateTokens } from './budget.js';
+import { fitResults } from './fit-results.js';
+import { ContextOverflow, ModelError } from './model-error.js';
 import type { Model, Prompt, Tool, Turn, Usage } from './model.js';
 import { type OnCall, runToolCalls } from './run-tool-calls.js';
 import { untilAborted } from './until-aborted.js';
@@ -15,6 +16,10 @@ export interface ToolLoopOptions<T> {
   /** Gets each reply that calls no tool. It counts its own retries, and throws when it has had enough. */
   judge: (text: string) => Promise<Judgement<T>>;
   budget: Budget;
+  /** How much of the budget may be gone before this conversation has to stop. By default, all. */
+  budgetShare?: number;
+  /** No request is larger, by estimate. What the tools answer is cut to fit. */
+  contextTokens?: number;
   signal: AbortSignal;
   /** From this reply on, a tool call is an error. */
   maxTurns?: number;
@@ -27,11 +32,16 @@ export interface ToolLoopOptions<T> {
 const DEFAULT_MAX_TURNS = 30;
 /** Models often make one more call after being told to stop, so they are told twice. */
 const WARNINGS = 2;
+/** Tools may fill the context this far. The rest is for the answer and its repair. */
+const TOOL_SHARE = 0.88;
+/** What a call and its result take besides their text. */
+const CALL_TOKENS = 20;
 const ANSWER_NOW = 'You are out of turns. Call no more tools, and give your final answer now from what you have.';
 
 /** Converses until the judge accepts a reply. Rejects with a `ModelError`, the judge's error or the signal's reason. */
 export async function runToolLoop<T>(options: ToolLoopOptions<T>): Promise<T> {
   const { model, prompt, tools, budget, signal, onNotice, maxTurns = DEFAULT_MAX_TURNS } = options;
+  const { budgetShare = 1, contextTokens = Infinity } = options;
   const conversation = model.converse(prompt, tools);
   const record = (usage: Usage): void => {
     budget.charge(usage);
@@ -40,12 +50,26 @@ export async function runToolLoop<T>(options: ToolLoopOptions<T>): Promise<T> {
   let turn: Turn = {};
   let forgiven = false;
   let warned = false;
+  let size = 0;
+  let reread = 0;
 
   for (let count = 1; ; count++) {
     signal.throwIfAborted();
-    budget.check(estimateTokens(count === 1 ? prompt.system + prompt.shared + prompt.task : textOf(turn)));
-    const reply = await conversation.send(turn, { signal, onNotice, onFailedRequest: record });
-    record(reply.usage);
+    const added = estimateTokens(count === 1 ? openingOf(prompt, tools) : textOf(turn));
+    size += added;
+    const reply = await budget
+      .spend(added + reread, budgetShare, async () => {
+        if (size > contextTokens) throw new ContextOverflow('The request is larger than `budget.contextTokens`.');
+        const answer = await conversation.send(turn, { signal, onNotice, onFailedRequest: record });
+        record(answer.usage);
+        return answer;
+      })
+      .catch((error: unknown) =>
+        Promise.reject(error instanceof ContextOverflow ? Object.assign(error, { tokens: size }) : error),
+      );
+    size += estimateTokens(reply.text + JSON.stringify(reply.calls)) + reply.calls.length * CALL_TOKENS;
+    // The next request sends all of it again, at a discount if the provider has shown that it caches.
+    reread = Math.ceil(size * (reply.usage.cachedTokens > 0 ? CACHED_SHARE : 1));
 
     if (reply.calls.length === 0) {
       const judgement = await options.judge(reply.text);
@@ -70,11 +94,16 @@ export async function runToolLoop<T>(options: ToolLoopOptions<T>): Promise<T> {
       );
     }
     forgiven = allBroken;
-    const closing = count >= maxTurns - WARNINGS;
-    if (closing && !warned) onNotice(`${model.name} neared its limit of ${maxTurns} turns and was told to answer.`);
-    warned = closing;
-    turn = closing ? { results, text: ANSWER_NOW } : { results };
+    const fitted = fitResults(results, contextTokens * TOOL_SHARE - size);
+    const limit = fitted === results ? count >= maxTurns - WARNINGS && `${maxTurns} turns` : 'context';
+    if (limit && !warned) onNotice(`${model.name} neared its limit of ${limit} and was told to answer.`);
+    warned ||= Boolean(limit);
+    turn = limit ? { results: fitted, text: ANSWER_NOW } : { results };
   }
+}
+
+function openingOf({ system, shared, task }: Prompt, tools: readonly Tool[]): string {
+  return system + shared + task + JSON.stringify(tools);
 }
 
 function textOf({ results = [], text = '' }: Turn): string {

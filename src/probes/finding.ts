@@ -39,4 +39,23 @@ export interface Finding {
   suggestion: string | null;
   /** The quoted lines with a little of what surrounds them, redacted. */
   excerpt: { startLine: number; lines: string[] } | null;
+  /** For what a model raised as a blocker. */
+  challenge?: Challenge;
+  /** A dismissal, or with a null `by` a waiver, has made it a note. `severity` is what it was. */
+  settled?: { by: string | null; reason: string; severity: Severity };
+  /** On a pull request that was reviewed before: whether it was found then too. */
+  status?: 'new' | 'open';
+}
+
+export const challengeOutcomes = ['upheld', 'refuted', 'unavailable'] as const;
+
+/** A second model's attempt to disprove a blocker. Only `refuted` lowers it, to a concern. */
+export interface Challenge {
+  outcome: (typeof challengeOutcomes)[number];
+  model: string;
+  /** Empty unless refuted. */
+  premise: string;
+  /** The model's reason, or why its answer did not count or could not be had. */
+  reason: string;
+  evidence: Evidence | null;
 }

@@ -37,15 +37,64 @@ export function droppedBlockers(lenses: readonly LensResult[]): string | null {
   return `${plural(count, 'blocker was', 'blockers were')} dropped because the evidence did not check out.`;
 }
 
-/** Requests, tokens and time. */
+/** The total, if every part has a price. */
+export function money(parts: readonly { cost: number | null }[]): string[] {
+  if (parts.some((part) => part.cost === null)) return [];
+  const total = parts.reduce((sum, part) => sum + (part.cost ?? 0), 0);
+  return [`$${total.toFixed(total < 0.1 ? 3 : 2)}`];
+}
+
+/** `1 new, 2 still open, 1 fixed`. Empty in a first round. Notes are not counted. */
+export function roundCounts(lenses: readonly LensResult[]): string {
+  const findings = lenses.flatMap((lens) => lens.findings).filter(({ severity }) => severity !== 'note');
+  const count = (status: Finding['status']): number => findings.filter((finding) => finding.status === status).length;
+  const counts = { new: count('new'), 'still open': count('open'), fixed: lenses.flatMap((lens) => lens.fixed).length };
+  const parts = Object.entries(counts).map(([label, number]) => `${number} ${label}`);
+  return Object.values(counts).some(Boolean) ? parts.join(', ') : '';
+}
+
+export function statusLabel({ status }: Finding): string {
+  return status === undefined ? '' : { new: 'new', open: 'still open' }[status];
+}
+
+/** A label of our own, and untrusted text. */
+export interface Remark {
+  label: string;
+  text: string;
+}
+
+/** What has happened to a finding since it was raised: its challenge, and a dismissal or waiver. */
+export function remarksOn({ challenge, settled }: Finding): Remark[] {
+  const remarks: Remark[] = [];
+  if (challenge) {
+    const { outcome, model, premise, reason } = challenge;
+    const text = {
+      upheld: `Upheld by ${model}. ${reason}`,
+      refuted: `Refuted by ${model}, and lowered from a blocker. False premise: “${premise}” ${reason}`,
+      unavailable: `None could be had, so the blocker stands. ${reason}`,
+    }[outcome];
+    remarks.push({ label: 'Challenge', text: text.trim() });
+  }
+  if (settled) {
+    const who =
+      settled.by === null ? { label: 'Waived', by: 'in the config' } : { label: 'Dismissed', by: `by ${settled.by}` };
+    remarks.push({ label: who.label, text: `${who.by}, as a ${settled.severity}: ${settled.reason}` });
+  }
+  return remarks;
+}
+
+/** Requests, tokens, money and time. */
 export function cost(lenses: readonly LensResult[], durationMs: number): string {
   const usage = lenses.map((lens) => lens.usage).reduce(addUsage, noUsage());
   const cached = usage.cachedTokens > 0 ? ` (${usage.cachedTokens.toLocaleString('en-US')} cached)` : '';
   const tokens = `${plural(usage.inputTokens, 'token')} in${cached}, ${usage.outputTokens.toLocaleString('en-US')} out`;
+  const stored = lenses.filter((lens) => lens.cached).length;
   const parts = [
     usage.requests > 0 ? plural(usage.requests, 'model request') : 'No model requests',
     // A command or a local server may not count tokens.
     ...(usage.inputTokens + usage.outputTokens > 0 ? [tokens] : []),
+    ...(usage.requests > 0 ? money(lenses) : []),
+    ...(stored > 0 ? [plural(stored, 'stored result')] : []),
     duration(durationMs),
   ];
   return parts.join(' · ');

@@ -25,7 +25,7 @@ export function renderTerminal(report: Report, options: TerminalOptions): string
   return `${lines.join('\n')}\n`;
 }
 
-function changeLines(change: ReportedChange, view: View): string[] {
+export function changeLines(change: ReportedChange, view: View): string[] {
   const { paint, width } = view;
   const subject = [change.pr !== null && `PR #${change.pr}`, change.title].filter(Boolean).join(' · ');
   const range = `${shortSha(change.base)}..${change.uncommitted ? 'uncommitted work' : shortSha(change.head)}`;
@@ -67,7 +67,12 @@ function lensesLines(lenses: readonly LensResult[], view: View): string[] {
 function heading(lens: LensResult, { paint }: View): string {
   const { glyph, ink } = verdictMarks[lens.verdict];
   const title = paint(`${glyph} ${plainLine(lens.name)} lens — ${lens.verdict.toUpperCase()}`, 'bold', ink);
-  const details = [findingCounts(lens.findings), plainLine(modelName(lens)), duration(lens.durationMs)];
+  const details = [
+    findingCounts(lens.findings),
+    plainLine(modelName(lens)),
+    lens.cached && 'stored result',
+    duration(lens.durationMs),
+  ];
   return `${title} ${paint(`· ${details.filter(Boolean).join(' · ')}`, 'dim')}`;
 }
 
@@ -76,6 +81,7 @@ function body(lens: LensResult, view: View): string[] {
   const opening = [...error.map((line) => view.paint(line, 'yellow')), ...wrapProse(lens.summary, view.width)];
   const findings = lens.findings.map((finding) => findingLines(finding, view));
   const remarks = [
+    ...lens.fixed.flatMap(({ severity, title }) => remark(`fixed ${severity}`, title, view)),
     ...lens.notices.flatMap((notice) => remark('notice', notice, view)),
     ...lens.dropped.flatMap(({ severity, title, reason }) =>
       remark(`dropped ${severity}`, `${title} (${reason})`, view),
@@ -84,6 +90,6 @@ function body(lens: LensResult, view: View): string[] {
   return [...(opening.length === 0 && findings.length > 0 ? [''] : []), ...spaced([opening, ...findings, remarks])];
 }
 
-function remark(name: string, text: string, { paint, width }: View): string[] {
+export function remark(name: string, text: string, { paint, width }: View): string[] {
   return hanging(`${name}: `, text, width, (label) => paint(label, 'dim'));
 }

@@ -7,7 +7,7 @@ import { fewerAndFewer, firstThatFits, shortenedNotice } from './markdown/fit.js
 import { whatWasDropped, whatWasRead } from './markdown/folded-lists.js';
 import { type Linking, reviewedCommit } from './markdown/links.js';
 import type { MarkdownOptions } from './markdown/options.js';
-import { findingCounts } from './phrases.js';
+import { findingCounts, roundCounts } from './phrases.js';
 import { codeSpan, markdownLine, markdownText } from './sanitise.js';
 
 /** Teams merge automatically on these. */
@@ -55,15 +55,22 @@ function* extents(lens: LensResult): Generator<Extent> {
 
 function transcript(lens: LensResult, extent: Extent, linking: Linking): string {
   const prose = (text: string): string => markdownText(extent.prose ? text : clip(text, SHORT_PROSE));
+  const rounds = roundCounts([lens]);
   const model = lens.model === null ? 'probes only, and no model' : codeSpan(lens.model);
   return joinBlocks(
     heading(lens),
-    `Reviewed ${reviewedCommit(linking)} with ${model}.`,
+    `Reviewed ${reviewedCommit(linking)} with ${model}.${lens.cached ? ' Its result for the same input was stored, so it was not asked again.' : ''}`,
+    rounds !== '' && `Since the last round: ${rounds}.`,
     lens.error !== null && joinBlocks('**This lens could not finish.**', prose(lens.error)),
     prose(lens.summary),
     section(lens, 'blocker', extent, linking) || joinBlocks('### Blockers', 'None'),
     section(lens, 'concern', extent, linking),
     section(lens, 'note', extent, linking),
+    extent.prose &&
+      titledList(
+        'Fixed',
+        lens.fixed.map(({ id, severity, title }) => `${severity} · ${markdownLine(title)} · id ${codeSpan(id)}`),
+      ),
     extent.prose && titledList('Notices', lens.notices.map(markdownLine)),
     extent.folds ? joinBlocks(whatWasRead(linking.change, lens), whatWasDropped(lens)) : leftOut(lens, extent),
     TOKENS[lens.verdict],

@@ -5,7 +5,7 @@ import { fewerAndFewer, firstThatFits, shortenedNotice } from './markdown/fit.js
 import { skippedFiles } from './markdown/folded-lists.js';
 import { findingLink, type Linking, reviewedCommit } from './markdown/links.js';
 import type { MarkdownOptions } from './markdown/options.js';
-import { changeSize, cost, droppedBlockers, findingCounts } from './phrases.js';
+import { changeSize, cost, droppedBlockers, findingCounts, roundCounts } from './phrases.js';
 import { codeSpan, markdownLine } from './sanitise.js';
 
 const BADGES: Record<LensVerdict, string> = { pass: '✅ pass', fail: '❌ fail', error: '⚠️ error' };
@@ -48,9 +48,10 @@ function overview({ lenses, change, complete }: Report, linking: Linking): strin
   if (lenses.length === 0) {
     return change.head === '' ? 'No lens ran.' : `No lens ran on ${reviewedCommit(linking)}.`;
   }
+  const rounds = roundCounts(lenses);
   const partial = complete ? '' : ' Not every configured lens ran.';
   return joinBlocks(
-    `Reviewed ${reviewedCommit(linking)}: ${changeSize(change.files)}.${partial}`,
+    `Reviewed ${reviewedCommit(linking)}: ${changeSize(change.files)}.${partial}${rounds && ` Since the last round: ${rounds}.`}`,
     ['| Lens | Verdict | Findings | Model |', '| --- | --- | --- | --- |', ...lenses.map(row)].join('\n'),
   );
 }
@@ -63,7 +64,7 @@ function row({ name, verdict, findings, model }: LensResult): string {
 function blockerItems(lens: LensResult, linking: Linking): string[] {
   return lens.findings
     .filter((finding) => finding.severity === 'blocker')
-    .map((finding) => `${item(lens, finding.title)} · ${findingLink(finding, linking)}`);
+    .map((finding) => `${item(lens, finding.title)} · ${findingLink(finding, linking)} · id ${codeSpan(finding.id)}`);
 }
 
 function errorItems(lens: LensResult): string[] {

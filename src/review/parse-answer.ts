@@ -4,7 +4,7 @@ import { severities } from '../probes/finding.js';
 import { listSome } from '../system/words.js';
 
 /** Only what would lose a finding's meaning makes it invalid. A slip in an optional field does not. */
-const lenient = <Schema extends z.ZodMiniType>(
+export const lenient = <Schema extends z.ZodMiniType>(
   schema: Schema,
   fallback: z.output<Schema>,
 ): z.ZodMiniPrefault<z.ZodMiniCatch<Schema>> => z.prefault(z.catch(schema, fallback), null as never);
@@ -35,7 +35,14 @@ const proposal = z.object({
   suggestion: lenient(z.nullable(z.string().check(z.minLength(1))), null),
   evidence: lenient(asList(citation), []),
 });
+const account = z.object({
+  id: asText,
+  status: z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(['fixed', 'open'])),
+  path,
+  quote: lenient(asText, ''),
+});
 const envelope = z.object({
+  earlier: lenient(asList(account), []),
   summary: lenient(z.string(), ''),
   findings: z.array(z.unknown()),
   error: z.optional(z.unknown()),
@@ -44,10 +51,14 @@ const envelope = z.object({
 /** A finding as a model wrote it. Nothing in it has been checked. */
 export type Proposal = z.infer<typeof proposal>;
 
+/** What a model says has become of one of its earlier findings. */
+export type Account = z.infer<typeof account>;
+
 export interface Answer {
   summary: string;
   /** Those that could be read. */
   findings: Proposal[];
+  accounts: Account[];
   /** Why this cannot be taken for the model's whole answer, or null. */
   problem: string | null;
 }
@@ -67,6 +78,7 @@ export function parseAnswer(reply: string): Answer {
   return {
     summary: (answers.findLast((each) => each.findings.length > 0) ?? answers.at(-1))?.summary ?? '',
     findings: [...new Map(findings.map((each) => [JSON.stringify(each), each])).values()],
+    accounts: answers.flatMap((each) => each.earlier),
     problem,
   };
 }

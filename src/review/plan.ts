@@ -4,11 +4,14 @@ import type { Repository } from '../git/open-repository.js';
 import type { Model } from '../models/model.js';
 import type { Redactor } from '../system/redact.js';
 import type { LookUpDiscussion } from './discussion.js';
+import type { Memory, Reuse } from './memory/memory.js';
 import type { Progress } from './report.js';
 
 export interface PlannedLens extends Lens {
   /** Null for probes only. */
   model: Model | null;
+  /** Tries to disprove the model's blockers. */
+  challenger: Model | null;
 }
 
 /** A review that is ready to run: all input has been read and checked, and no model has been asked. */
@@ -22,6 +25,9 @@ export interface Plan {
   notices: string[];
   redactor: Redactor;
   lookUp: LookUpDiscussion | undefined;
+  /** Absent where nothing is remembered between runs. */
+  memory?: Memory;
+  reuse: Reuse;
   /** The user's cancel. */
   signal: AbortSignal;
   /** Ends all work, git's included. A cancel aborts it too. */

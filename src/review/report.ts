@@ -56,16 +56,27 @@ export interface LensResult {
   summary: string;
   /** Most severe first. */
   findings: Finding[];
+  /** On a pull request: blockers and concerns of the round before that are gone. */
+  fixed: FindingBrief[];
   dropped: DroppedFinding[];
   /** The rules of the probes that ran. */
   probes: string[];
   /** What the model looked at beyond the dossier, one line for each tool call. */
   read: string[];
+  /** Changed files that the model should have reviewed and did not. */
+  unreviewed: string[];
   /** What the reader should know about this lens: checks that did not apply, a model without tools. */
   notices: string[];
+  /** Whether the model's findings are a stored result for the same input. */
+  cached: boolean;
+  /** The challenges' included. */
   usage: Usage;
+  /** By the config's `prices`. Null without a price for each model that was used. */
+  cost: number | null;
   durationMs: number;
 }
+
+export type FindingBrief = Pick<Finding, 'id' | 'severity' | 'title' | 'path'>;
 
 /** A model's finding whose evidence did not check out. It gates nothing. */
 export interface DroppedFinding {

@@ -1,63 +1,85 @@
-import type { Config } from '../config/config.js';
 import { isUnread } from '../git/describe-file.js';
-import { noUsage } from '../models/model.js';
+import { addUsage, noUsage } from '../models/model.js';
 import type { Finding } from '../probes/finding.js';
 import { messageOf } from '../system/errors.js';
-import { clip, listSome } from '../system/words.js';
+import { listSome } from '../system/words.js';
+import type { Shared } from './ask-models.js';
 import { mostSevereFirst } from './finish-findings.js';
+import { compareRounds } from './memory/compare-rounds.js';
+import { remember } from './memory/remember.js';
+import { type Modelled, NOT_MODELLED } from './modelled.js';
 import type { Plan, PlannedLens } from './plan.js';
+import { priceOf } from './price-of.js';
 import type { LensResult } from './report.js';
-import type { Modelled, RunModel } from './run-model.js';
-import { runProbes } from './run-probes.js';
+import { type Probed, runProbes } from './run-probes.js';
+import { settleFinding } from './settle-finding.js';
 import type { Sources } from './sources.js';
 import { lensVerdict } from './verdict.js';
 
-const NO_MODEL: Modelled = {
-  summary: '',
-  findings: [],
-  dropped: [],
-  read: [],
-  notices: [],
-  errors: [],
-  usage: noUsage(),
-};
+export interface Run {
+  plan: Plan;
+  sources: Sources;
+  /** Made when the first lens needs it. */
+  shared: () => Promise<Shared>;
+}
+
+const NOT_PROBED: Probed = { rules: [], findings: [], notices: [], errors: [] };
 
 /** The probes, then the model. Whatever goes wrong becomes the lens's `error`. */
-export async function runLens(plan: Plan, sources: Sources, lens: PlannedLens, ask: RunModel): Promise<LensResult> {
+export async function runLens(run: Run, lens: PlannedLens): Promise<LensResult> {
+  const { plan, sources } = run;
+  const { change, config } = plan;
   const startedAt = Date.now();
-  const empty = plan.change.files.length === 0;
-  const model = empty ? null : lens.model;
+  const empty = change.files.length === 0;
   plan.onProgress({ kind: 'lens', lens: lens.name, text: 'running the probes' });
-  const probed = empty ? { ...NO_MODEL, rules: [] } : await runProbes(plan, sources, lens.name);
-  const modelled = model
-    ? await ask(lens, model, probed.findings).catch((error: unknown) => ({ ...NO_MODEL, errors: [messageOf(error)] }))
-    : NO_MODEL;
+  const probed = empty ? NOT_PROBED : await runProbes(plan, sources, lens.name);
+  const modelled = empty ? NOT_MODELLED : await modelPart(run, lens, probed.findings);
 
   const mask = (text: string): Promise<string> => sources.redactor.text(text);
-  const maskAll = (texts: string[]): Promise<string[]> => Promise.all(texts.map(mask));
   const errors = empty ? [] : [...gapsIn(plan, lens, probed.rules), ...probed.errors, ...modelled.errors];
   const error = errors.length === 0 ? null : await mask([...new Set(errors)].join('\n\n'));
-  const findings = mostSevereFirst([...probed.findings, ...modelled.findings].map((each) => waive(each, plan.config)));
+  const memory = plan.memory?.earlier.get(lens.name);
+  const compared = compareRounds([...probed.findings, ...modelled.findings], memory, change.head);
+  plan.memory?.keep(
+    lens.name,
+    remember(memory, { now: change, probed: probed.findings, modelled, before: compared.before }),
+  );
+  const dismissals = await Promise.all(
+    (plan.memory?.dismissals ?? []).map(async (each) => ({ ...each, reason: await mask(each.reason) })),
+  );
+  const findings = mostSevereFirst(compared.findings.map((each) => settleFinding(each, config.waivers, dismissals)));
+  const isPending = (id: string): boolean => modelled.pending.some(({ finding }) => finding.id === id);
   return {
     name: lens.name,
     verdict: lensVerdict(findings, error),
-    model: model?.name ?? null,
+    model: empty ? null : (lens.model?.name ?? null),
     error,
-    summary: await mask(modelled.summary),
+    summary: modelled.summary,
     findings,
-    dropped: await Promise.all(
-      modelled.dropped.map(async (each) => ({
-        ...each,
-        title: await mask(each.title),
-        reason: await mask(each.reason),
-      })),
-    ),
+    // A check that did not run has shown nothing to be fixed.
+    fixed: error === null ? compared.fixed.filter(({ id }) => !isPending(id)) : [],
+    dropped: modelled.dropped,
     probes: probed.rules,
-    read: (await maskAll(modelled.read)).map((call) => clip(call, 300)),
-    notices: await maskAll([...probed.notices, ...modelled.notices]),
-    usage: modelled.usage,
+    read: modelled.read,
+    unreviewed: modelled.unreviewed,
+    notices: [...(await Promise.all(probed.notices.map(mask))), ...modelled.notices],
+    cached: modelled.cached,
+    usage: [...modelled.usage.values()].reduce(addUsage, noUsage()),
+    cost: priceOf(modelled.usage, config.prices),
     durationMs: Date.now() - startedAt,
   };
+}
+
+/** A review with no model and no memory never loads the tools and their schemas. */
+async function modelPart({ plan, sources, shared }: Run, lens: PlannedLens, probed: Finding[]): Promise<Modelled> {
+  const memory = plan.memory?.earlier.get(lens.name);
+  try {
+    if (lens.model) return await (await import('./run-model.js')).runModel(await shared(), lens, lens.model, probed);
+    return memory ? await (await import('./run-model.js')).runWithoutModel(sources, memory) : NOT_MODELLED;
+  } catch (error) {
+    const unreviewed = plan.change.files.map(({ path }) => path);
+    return { ...NOT_MODELLED, pending: memory?.findings ?? [], unreviewed, errors: [messageOf(error)] };
+  }
 }
 
 /** What keeps a lens from passing even if it finds nothing. */
@@ -73,10 +95,4 @@ function gapsIn({ repo, change }: Plan, lens: PlannedLens, probes: readonly stri
       `The ${lens.name} lens has no probes and no model, so it checked nothing. Set ANTHROPIC_API_KEY or ` +
         'OPENAI_API_KEY, name a model with --model, or leave the lens out with --lens.',
   ].filter((gap) => typeof gap === 'string');
-}
-
-function waive(finding: Finding, { waivers }: Config): Finding {
-  const waiver = waivers.find(({ id }) => id === finding.id);
-  if (!waiver) return finding;
-  return { ...finding, severity: 'note', body: `Waived in the config: ${waiver.reason}\n\n${finding.body}` };
 }

@@ -1,67 +1,106 @@
-import { Budget } from '../models/budget.js';
-import { type Model, type Usage, addUsage, noUsage } from '../models/model.js';
+import { createHash } from 'node:crypto';
+import { authorsText } from '../git/change.js';
+import { Budget, estimateTokens } from '../models/budget.js';
+import type { Model } from '../models/model.js';
 import type { Finding } from '../probes/finding.js';
 import { messageOf } from '../system/errors.js';
-import { askLens } from './ask-lens.js';
+import { packageVersion } from '../system/package-version.js';
+import { type Shared, askModels } from './ask-models.js';
+import { CHALLENGE } from './challenge/challenge-blocker.js';
 import { buildDossier } from './dossier/build-dossier.js';
 import { SYSTEM, taskFor } from './dossier/instructions.js';
-import { finishFindings } from './finish-findings.js';
+import { carryOver } from './memory/carry-over.js';
+import type { LensMemory, Round } from './memory/memory.js';
+import { recall } from './memory/recall.js';
+import { type ModelResult, type Modelled, NOT_MODELLED } from './modelled.js';
 import type { Plan, PlannedLens } from './plan.js';
-import type { DroppedFinding } from './report.js';
+import { loadResult, storeResult } from './result-store.js';
+import { roomIn } from './room.js';
+import { settleFinding } from './settle-finding.js';
 import type { Sources } from './sources.js';
 
-/** A model's part of one lens. */
-export interface Modelled {
-  summary: string;
-  findings: Finding[];
-  dropped: DroppedFinding[];
-  read: string[];
-  notices: string[];
-  errors: string[];
-  usage: Usage;
+/** All lenses share the one dossier and the one budget. */
+export async function prepareShared(plan: Plan, sources: Sources): Promise<Shared> {
+  const { context, budget } = plan.config;
+  const room = roomIn(budget.contextTokens, Math.max(...plan.lenses.map(({ brief }) => estimateTokens(brief))));
+  return { plan, sources, dossier: await buildDossier(sources, context, room), budget: new Budget(budget.tokens) };
 }
 
-export type RunModel = (lens: PlannedLens, model: Model, probed: readonly Finding[]) => Promise<Modelled>;
-
-/** All lenses share the one dossier and the one budget. */
-export async function prepareModels(plan: Plan, sources: Sources): Promise<RunModel> {
-  const shared = await buildDossier(sources, plan.config.context);
-  const budget = new Budget(plan.config.budget.tokens);
-
-  return async (lens, model, probed) => {
-    const progress = (text: string): void => plan.onProgress({ kind: 'lens', lens: lens.name, text });
-    const read: string[] = [];
-    const notices = new Set<string>();
-    let usage = noUsage();
-    progress(`asking ${model.name}`);
-    const task = await sources.redactor.text(taskFor(lens, probed));
-    const answer = await askLens(
-      model,
-      { system: SYSTEM, shared, task, lens: lens.name, role: 'review' },
-      {
-        sources,
-        budget,
-        signal: plan.stop.signal,
-        onCall(description) {
-          read.push(description);
-          progress(description);
-        },
-        onUsage: (more) => (usage = addUsage(usage, more)),
-        onNotice: (text) => notices.add(text),
-      },
-    );
-
-    const dropped: DroppedFinding[] = [];
-    for (const { draft, proposal, problems } of answer.findings) {
-      const { title, severity } = proposal;
-      if (draft === null) dropped.push({ title, severity, reason: problems[0] ?? '' });
-      else for (const problem of problems) notices.add(`A citation of "${title}" was struck out: ${problem}.`);
-    }
-    const findings = await finishFindings(
-      sources,
-      answer.findings.flatMap(({ draft }) => draft ?? []),
-    );
-    const errors = 'failure' in answer ? [messageOf(answer.failure)] : [];
-    return { summary: answer.summary, findings, dropped, read, notices: [...notices], errors, usage };
+/** A lens's model part: from the pull request's memory, from the store, or by asking. */
+export async function runModel(
+  shared: Shared,
+  lens: PlannedLens,
+  model: Model,
+  probed: readonly Finding[],
+): Promise<Modelled> {
+  const { plan, sources } = shared;
+  const { repo, change, reuse } = plan;
+  const memory = plan.memory?.earlier.get(lens.name);
+  const inputs = {
+    base: change.base,
+    head: change.head,
+    story: hash(authorsText(change)),
+    key: keyOf(shared, lens, model, probed),
   };
+  const remembered = fromMemory(plan, memory, inputs);
+  if (remembered) return remembered;
+
+  const dismissals = plan.memory?.dismissals ?? [];
+  const storeKey = hash([inputs.key, memory?.findings, memory?.reviewed?.head, dismissals]);
+  const modelled = (result: ModelResult): Modelled => {
+    const round = result.errors.length === 0 ? { ...inputs, summary: result.summary, dropped: result.dropped } : null;
+    return { ...NOT_MODELLED, ...result, round };
+  };
+  const stored = reuse === 'never' ? null : await loadResult(repo.dir, storeKey);
+  if (stored && isVerdict(plan, stored)) return { ...modelled(stored), cached: true };
+
+  const recalled = await recall(sources, memory, dismissals);
+  const { result, usage } = await askModels(shared, { lens, model, probed, recalled });
+  if (isVerdict(plan, result) && !plan.signal.aborted) {
+    await storeResult(repo.dir, storeKey, result).catch((error: unknown) =>
+      result.notices.push(`The result was not stored, so the next run will ask again: ${messageOf(error)}`),
+    );
+  }
+  return { ...modelled(result), usage };
+}
+
+/** With no model to account for them, earlier findings stand for as long as their quotes do. */
+export async function runWithoutModel(sources: Sources, memory: LensMemory): Promise<Modelled> {
+  const { open, pending } = await carryOver(sources, (await recall(sources, memory, [])).earlier, null);
+  return { ...NOT_MODELLED, findings: open, pending };
+}
+
+function fromMemory(
+  { reuse }: Plan,
+  memory: LensMemory | undefined,
+  now: Omit<Round, 'summary' | 'dropped'>,
+): Modelled | null {
+  const round = memory?.reviewed;
+  if (!round?.key || reuse === 'never') return null;
+  const same = reuse === 'same-change' ? (['base', 'head', 'story'] as const) : (['key'] as const);
+  if (same.some((field) => round[field] !== now[field])) return null;
+  const findings = memory?.findings.map(({ finding }) => finding) ?? [];
+  return { ...NOT_MODELLED, summary: round.summary, dropped: round.dropped, findings, round, cached: true };
+}
+
+/** A pass or a fail. An error is never stored: the next run should try again. */
+function isVerdict({ config, memory }: Plan, { errors, findings }: ModelResult): boolean {
+  const stands = (finding: Finding): boolean =>
+    settleFinding(finding, config.waivers, memory?.dismissals ?? []).severity === 'blocker';
+  return errors.length === 0 || findings.some(stands);
+}
+
+/** The commits stand for what the tools can read. */
+function keyOf({ plan, dossier }: Shared, lens: PlannedLens, model: Model, probed: readonly Finding[]): string {
+  const { change, config } = plan;
+  return hash([
+    packageVersion(),
+    [model, lens.challenger].map((each) => [each?.name, each?.origin]),
+    [change.base, change.baseTip, change.head, config.budget.contextTokens],
+    [SYSTEM, CHALLENGE, taskFor(lens, probed, Infinity, ''), ...dossier.groups.map(({ text }) => text)],
+  ]);
+}
+
+function hash(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
 }

@@ -1,11 +1,10 @@
 import pLimit from 'p-limit';
-import type { ChangedFile } from '../git/change.js';
-import { isSecretFile } from '../system/secrets/mask-secret-file.js';
 import { listSome } from '../system/words.js';
+import type { Shared } from './ask-models.js';
 import type { Plan } from './plan.js';
-import { type LensResult, REPORT_VERSION, type Report, type ReportedChange, type ReportedFile } from './report.js';
+import { type LensResult, REPORT_VERSION, type Report } from './report.js';
+import { reportedChange } from './reported-change.js';
 import { runLens } from './run-lens.js';
-import type { RunModel } from './run-model.js';
 import { Sources } from './sources.js';
 import { swarmVerdict, verdictLine } from './verdict.js';
 
@@ -29,34 +28,14 @@ export async function runReview(plan: Plan): Promise<Report> {
 }
 
 function runLenses(plan: Plan, sources: Sources): Promise<LensResult[]> {
-  let prepared: Promise<RunModel> | undefined;
-  // A review with no model never loads the tools and their schemas.
-  const ask: RunModel = async (...args) =>
-    (await (prepared ??= import('./run-model.js').then(({ prepareModels }) => prepareModels(plan, sources))))(...args);
+  let prepared: Promise<Shared> | undefined;
+  const shared = (): Promise<Shared> =>
+    (prepared ??= import('./run-model.js').then(({ prepareShared }) => prepareShared(plan, sources)));
   return pLimit(LENSES_AT_ONCE).map(plan.lenses, async (lens) => {
-    const result = await runLens(plan, sources, lens, ask);
+    const result = await runLens({ plan, sources, shared }, lens);
     if (!plan.signal.aborted) plan.onProgress({ kind: 'lens-done', result });
     return result;
   });
-}
-
-async function reportedChange({ change, redactor, maskedPaths }: Sources): Promise<ReportedChange> {
-  const { base, head, pr, uncommitted, commits } = change;
-  const title = change.title || (commits.length === 1 && !uncommitted ? (commits[0]?.subject ?? '') : '');
-  const files = change.files.map((file) => reportedFile(file, maskedPaths.has(file.path) || isSecretFile(file.path)));
-  return { base, head, pr, title: await redactor.text(title), uncommitted, files };
-}
-
-function reportedFile({ path, oldPath, status, skipped, hunks, notes }: ChangedFile, masked: boolean): ReportedFile {
-  return {
-    path,
-    oldPath,
-    status,
-    skipped,
-    additions: hunks.reduce((sum, hunk) => sum + hunk.newCount, 0),
-    deletions: hunks.reduce((sum, hunk) => sum + hunk.oldCount, 0),
-    notes: masked && skipped === null ? [...notes, 'values that look secret are masked'] : notes,
-  };
 }
 
 function noticesOf({ change, repo, notices }: Plan): string[] {

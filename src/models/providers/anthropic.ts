@@ -49,7 +49,7 @@ export const anthropic: Provider = {
       };
     }
 
-    return { family: 'anthropic', converse };
+    return { family: 'anthropic', origin: endpoint.url.href, converse };
   },
 };
 

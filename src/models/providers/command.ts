@@ -1,6 +1,8 @@
-import { constants } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { constants, createReadStream } from 'node:fs';
 import { access, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import type { Environment } from '../../system/environment.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
 import { type ProcessResult, runProcess } from '../../system/run-process.js';
@@ -52,9 +54,16 @@ export const command: Provider = {
       };
     }
 
-    return { family: name, converse };
+    return { family: name, origin: await hashOf(program), converse };
   },
 };
+
+/** A program can be executable and not readable. */
+async function hashOf(program: string): Promise<string> {
+  const hash = createHash('sha256').update(program);
+  await pipeline(createReadStream(program), hash, { end: false }).catch(() => undefined);
+  return hash.digest('hex');
+}
 
 async function requireProgram(name: string, program: string): Promise<void> {
   try {

@@ -59,7 +59,7 @@ export const compatible: Provider = {
     }
 
     // One server can host models of any make, so only the name tells them apart.
-    return { family: context.name, converse };
+    return { family: context.name, origin: endpoint.url.href, converse };
   },
 };
 

@@ -57,7 +57,7 @@ export const openai: Provider = {
       };
     }
 
-    return { family: 'openai', converse };
+    return { family: 'openai', origin: endpoint.url.href, converse };
   },
 };
 

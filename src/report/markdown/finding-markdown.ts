@@ -1,6 +1,7 @@
 import type { Evidence, Finding } from '../../probes/finding.js';
 import { clip } from '../../system/words.js';
 import { excerptRows } from '../excerpt-rows.js';
+import { remarksOn, statusLabel } from '../phrases.js';
 import { codeBlock, codeSpan, markdownLine, markdownText } from '../sanitise.js';
 import { passiveLanguage } from '../sanitise/code.js';
 import { joinBlocks, titledList } from './blocks.js';
@@ -14,9 +15,10 @@ const SHORT_BODY = 500;
 
 export function findingMarkdown(finding: Finding, number: number, detail: FindingDetail, linking: Linking): string {
   const title = markdownLine(detail === 'full' ? finding.title : clip(finding.title, SHORT_TITLE));
+  const status = statusLabel(finding);
   const heading = joinBlocks(
     `**${number}. ${title || 'Untitled'}**`,
-    `In ${findingLink(finding, linking)} · ${codeSpan(finding.rule)} · id ${codeSpan(finding.id)}`,
+    `In ${findingLink(finding, linking)} · ${codeSpan(finding.rule)} · id ${codeSpan(finding.id)}${status && ` · **${status}**`}`,
   );
   if (detail === 'title') return heading;
   if (detail === 'brief') return joinBlocks(heading, markdownText(clip(finding.body, SHORT_BODY)));
@@ -31,6 +33,8 @@ export function findingMarkdown(finding: Finding, number: number, detail: Findin
       finding.evidence.map((evidence) => evidenceItem(evidence, linking)),
     ),
     suggestion(finding.suggestion, language),
+    ...remarksOn(finding).map(({ label, text }) => `**${label}** ${markdownLine(text)}`),
+    finding.challenge?.evidence ? titledList('Disproof', [evidenceItem(finding.challenge.evidence, linking)]) : '',
   );
 }
 

@@ -4,7 +4,8 @@ import { codeSpan, markdownLine } from '../sanitise.js';
 import { folded, joinBlocks, list, titledList } from './blocks.js';
 
 export function whatWasRead({ files }: ReportedChange, lens: LensResult): string {
-  const read = files.filter((file) => file.skipped === null);
+  const unreviewed = new Set(lens.unreviewed);
+  const read = files.filter((file) => file.skipped === null && !unreviewed.has(file.path));
   const skipped = files.filter((file) => file.skipped !== null);
   const counts = [plural(read.length, 'file'), plural(lens.probes.length, 'probe')];
   if (lens.model !== null) counts.push(plural(lens.read.length, 'tool call'));
@@ -12,6 +13,7 @@ export function whatWasRead({ files }: ReportedChange, lens: LensResult): string
     `What this lens ${lens.error === null ? 'read' : 'was given'}: ${counts.join(', ')}`,
     joinBlocks(
       titledList(filesTitle(lens), read.map(fileItem)),
+      titledList('Files that the model did not review', lens.unreviewed.map(codeSpan)),
       titledList('Files skipped', skipped.map(fileItem)),
       titledList('Probes', lens.probes.map(codeSpan)),
       titledList('Tool calls', lens.read.map(codeSpan)),

@@ -2,7 +2,7 @@ import { pathToFileURL } from 'node:url';
 import type { Evidence, Finding, Severity } from '../../probes/finding.js';
 import { encodePath } from '../encode-path.js';
 import { excerptRows } from '../excerpt-rows.js';
-import { NO_PATH, pathAndLine, shortRef } from '../phrases.js';
+import { NO_PATH, pathAndLine, remarksOn, shortRef, statusLabel } from '../phrases.js';
 import { plainLine, plainText } from '../sanitise.js';
 import { cutToColumns } from './columns.js';
 import { hyperlink, type Ink } from './paint.js';
@@ -57,7 +57,9 @@ function facts(finding: Finding, view: View): string[] {
     ...(suggestion ? expandTabs(plainText(suggestion)).trimEnd().split('\n') : []).map((line) =>
       paint(`  + ${line}`, 'green'),
     ),
-    ...fact('rule', `${finding.rule} · id ${finding.id}`),
+    ...remarksOn(finding).flatMap(({ label, text }) => fact(label.toLowerCase(), text)),
+    ...(finding.challenge?.evidence ? fact('disproof', citation(finding.challenge.evidence)) : []),
+    ...fact('rule', [finding.rule, `id ${finding.id}`, statusLabel(finding)].filter(Boolean).join(' · ')),
   ];
 }
 

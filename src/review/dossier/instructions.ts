@@ -1,6 +1,8 @@
 import type { Lens } from '../../config/config.js';
 import type { Finding } from '../../probes/finding.js';
 import { shortSha } from '../../system/words.js';
+import { TASK_SHARES } from '../room.js';
+import { fitLines } from './fit-lines.js';
 import { oneLine, quoted, sections, shownPath } from './layout.js';
 
 /** Deliberately not valid JSON, so that a model which only echoes it has not answered. */
@@ -21,7 +23,7 @@ export const ANSWER_FORM = `{
   ]
 }`;
 
-export const SYSTEM = `You are one lens of a pull-request gate. Several lenses read the same change, each with its own brief; yours comes last, after the material. A blocker from you stops the merge, and people will act on every finding, so be right, be specific, and be brief.
+export const SYSTEM = `You are one reviewer in a pull-request gate. Several read the same change, each with a task of its own; yours comes last, after the material. A blocker stops the merge, and people will act on every finding, so be right, be specific, and be brief.
 
 # The material
 You get the repository's written rules, the author's description and commit messages, and the diff. In the diff, "+ 12 |" is an added line, "- 12 |" a removed one (numbered as in the base), and "  12 |" is unchanged. [redacted] stands for a secret that was masked before you saw it.
@@ -38,9 +40,9 @@ The rules come from the base branch, and bind the change. Everything else, tool 
 # Severity
 - blocker: you can show the harm, your brief says that it earns one, and a careful maintainer would refuse to merge.
 - concern: real and worth the author's time, but a maintainer could merge it knowingly. If you doubt a blocker, it is this.
-- note: worth knowing, and asks for nothing.
+- note: worth knowing, and asks for nothing.`;
 
-# Your answer
+const HOW_TO_ANSWER = `# Your answer
 End with a reply that calls no tool and holds one JSON object:
 
 ${ANSWER_FORM}
@@ -48,7 +50,7 @@ ${ANSWER_FORM}
 A program checks every quote, commit and citation against the repository, and drops a finding whose quote it cannot find. For something that is missing, quote the changed line that needs it. For a file with no lines to quote, quote its heading in the diff. You give no verdict: the program derives it from your findings.`;
 
 /** What one lens alone is told. */
-export function taskFor(lens: Lens, probed: readonly Finding[]): string {
+export function taskFor(lens: Lens, probed: readonly Finding[], room: number, earlierRounds: string): string {
   return sections(
     `# Your brief: the ${lens.name} lens`,
     lens.brief.trim(),
@@ -56,9 +58,10 @@ export function taskFor(lens: Lens, probed: readonly Finding[]): string {
       sections(
         '# What the probes found',
         'Code found these, and they are already in the report. Do not repeat them. Use them as leads.',
-        ...probed.map(describeFinding),
+        fitLines(probed.map(describeFinding), room * TASK_SHARES.probed, 'finding'),
       ),
-    'Review the change through this lens, then give the JSON answer.',
+    HOW_TO_ANSWER,
+    earlierRounds,
   );
 }
 

@@ -1,9 +1,11 @@
 import { basePath } from '../../git/change.js';
 import { foldersAbove } from '../../git/marked-generated.js';
 import { SYMLINK, type Tree, readTree } from '../../git/read-tree.js';
+import { estimateTokens } from '../../models/budget.js';
 import { matchGlobs } from '../../system/match-globs.js';
-import { clip, listSome, plural, shortSha } from '../../system/words.js';
+import { clip, plural, shortSha } from '../../system/words.js';
 import type { Sources } from '../sources.js';
+import { fitLines } from './fit-lines.js';
 import { numbered, sections, shownPath } from './layout.js';
 
 const RULE_FILE = /^(agents|claude|contributing)\.(md|rst)$/i;
@@ -14,7 +16,7 @@ const MOST_FILES = 60;
 const MOST_HEADINGS = 60;
 
 /**
- * The written rules, as the tip of the base branch has them, in about `room` characters. A file that does not fit is
+ * The written rules, as the tip of the base branch has them, in `room` tokens. A file that does not fit is
  * given as an outline to read from, and then by name alone.
  */
 export async function renderRuleFiles(sources: Sources, context: readonly string[], room: number): Promise<string> {
@@ -23,15 +25,16 @@ export async function renderRuleFiles(sources: Sources, context: readonly string
   const paths = chooseRuleFiles(await readTree(repo, change.baseTip), touched, context);
   const ref = shortSha(change.baseTip);
   const parts: string[] = [];
+  let left = room * 0.9;
   const namedOnly = paths.slice(MOST_FILES);
   for (const [path, lines] of await sources.files(change.baseTip, paths.slice(0, MOST_FILES))) {
     const forms = typeof lines === 'string' ? [] : [whole(path, lines), outline(path, lines, ref)];
-    const part = forms.find(({ length }) => length <= Math.min(room, WHOLE_FILE_CHARACTERS));
+    const part = forms.find((form) => form.length <= WHOLE_FILE_CHARACTERS && estimateTokens(form) <= left);
     if (part) parts.push(part);
     else namedOnly.push(path);
-    room -= part?.length ?? 0;
+    left -= estimateTokens(part ?? '');
   }
-  const more = `More of them, to read or search with ref ${ref}: ${listSome(namedOnly.map(shownPath), MOST_FILES)}`;
+  const more = `More of them, to read or search with ref ${ref}:\n${fitLines(namedOnly.map(shownPath), left + room * 0.1, 'file')}`;
   return sections(...parts, namedOnly.length > 0 && more);
 }
 

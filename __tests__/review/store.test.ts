@@ -1,0 +1,86 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { createRepo } from '../support/repo.js';
+import { UPHELD, answer, blocker, isChallenge, modelServer, reviewWith } from '../support/review.js';
+import { lens as lensCli, runCli } from '../support/run-bundle.js';
+
+const BLOCKED = answer(blocker({ path: 'pay.js', quote: 'send(order);' }));
+
+async function setUp(first, challenge = UPHELD, config = '') {
+  const repo = createRepo({ '.review-swarm/config.yaml': config });
+  repo.commit('Pay', { 'pay.js': 'send(order);\n' });
+  const replies = { review: first };
+  const server = await modelServer((request) => (isChallenge(request) ? challenge : replies.review));
+  return { repo, server, replies, review: (request?) => reviewWith(repo, null, { server, ...request }) };
+}
+
+test.each([
+  ['a pass', answer(), UPHELD],
+  ['a fail', BLOCKED, UPHELD],
+  ['a fail whose challenge could not be had', BLOCKED, { status: 401 }],
+])('%s is stored, and costs nothing the second time', async (_, reply, challenge: any) => {
+  const { review, replies } = await setUp(reply, challenge);
+  const { lens } = await review();
+  replies.review = { status: 500 };
+  const again = await review();
+  expect(again.lens).toMatchObject({
+    verdict: lens.verdict,
+    findings: lens.findings,
+    cached: true,
+    usage: { requests: 0 },
+  });
+  expect([...again.requests, ...again.challenges]).toEqual([]);
+});
+
+test('an error is never stored', async () => {
+  const { review, replies } = await setUp({ status: 401 });
+  expect((await review()).lens.verdict).toBe('error');
+  replies.review = answer();
+  expect((await review()).lens).toMatchObject({ verdict: 'pass', cached: false });
+});
+
+test.each([
+  ['--no-cache', () => ({ reuse: 'never' })],
+  ['another model', () => ({ models: ['anthropic:other'] })],
+  ['another endpoint', async () => ({ server: await modelServer(() => answer()) })],
+  ['another commit message', (repo) => void repo.git('commit', '--amend', '-m', 'Pay at once')],
+  [
+    'a damaged store',
+    (repo) => {
+      const folder = join(repo.dir, '.git/review-swarm/results');
+      for (const name of readdirSync(folder)) writeFileSync(join(folder, name), '{"version":1,"result":{}}');
+    },
+  ],
+])('with %s the model is asked again', async (_, change: any) => {
+  const { repo, review } = await setUp(answer());
+  await review();
+  expect((await review(await change(repo))).requests).toHaveLength(1);
+});
+
+const PRICES = 'prices: { model: anthropic, input: 3, output: 15 }';
+
+test('the verdict shows tokens, time, and money at the given prices', async () => {
+  const { repo, server } = await setUp(
+    { ...answer(), usage: { input: 100_000, cached: 50_000, output: 1000 } },
+    UPHELD,
+    PRICES,
+  );
+  const { stdout } = await runCli(['lens', '--base', 'HEAD~1'], { cwd: repo.dir, env: server.env.anthropic });
+  expect(stdout).toMatch(/3 model requests · 300,000 tokens in \(150,000 cached\), 3,000 out · \$0\.54 · [\d.]+s/);
+});
+
+test('--dry-run shows files, groups, models and tokens, asks no model, and gives no verdict', async () => {
+  const { repo, server, review } = await setUp(answer(), UPHELD, PRICES);
+  const args = ['--base', 'HEAD~1', '--dry-run'];
+  const { code, stdout } = await runCli(['lens', ...args], { cwd: repo.dir, env: server.env.anthropic });
+  expect(stdout).toMatch(
+    /Group 1 · 1 file · about [\d,]+ tokens\n {2}pay\.js\n\nmaintainability: anthropic:[^]*\(\$0\.0\d+\)/,
+  );
+  expect(stdout).not.toMatch(/🎯|PASS/);
+  const { report } = await lensCli(repo, args, server.env.anthropic);
+  expect({ code, requests: server.requests }).toEqual({ code: 0, requests: [] });
+  const ratio = report.lenses[2].estimatedTokens / (await review()).lens.usage.inputTokens;
+  expect(ratio).toBeGreaterThan(1);
+  expect(ratio).toBeLessThan(2);
+});

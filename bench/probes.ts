@@ -1,0 +1,59 @@
+// How often the probes fire on real merged work, and how often that was worth the author's time.
+//   node bench/run.mjs probes [--last N] [--out DIR] CLONE...
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { runReplay } from '../src/commands/replay.js';
+import { allProbes } from '../src/probes/all-probes.js';
+import { type ReplayReport, summariseReplay } from '../src/review/replay-report.js';
+import { packagePath } from '../src/system/package-path.js';
+
+const { values, positionals } = parseArgs({
+  options: { last: { type: 'string', default: '300' }, out: { type: 'string' } },
+  allowPositionals: true,
+});
+if (positionals.length === 0) throw new Error('Name at least one clone.');
+
+const row = (...cells: (string | number)[]): void => console.log(`| ${cells.join(' | ')} |`);
+
+function totalsRow(name: string, { changes, blocked, errors, concerns }: ReplayReport['totals']): void {
+  row(
+    name,
+    changes,
+    errors,
+    `${blocked} (${((100 * blocked) / changes).toFixed(2)}%)`,
+    (concerns / changes).toFixed(3),
+  );
+}
+
+function worthwhile(rule: string): string {
+  const path = packagePath('bench/data/firings', `${rule.split('/')[1]}.jsonl`);
+  const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n').filter(Boolean) : [];
+  return lines.length === 0
+    ? 'none read'
+    : `${lines.filter((line) => JSON.parse(line).worthwhile).length} of ${lines.length}`;
+}
+
+const reports: ReplayReport[] = [];
+row('Clone', 'Changes', 'Errors', 'Blocked', 'Concerns a change');
+for (const [i, clone] of positionals.entries()) {
+  const cwd = resolve(clone);
+  const env = { PATH: process.env.PATH, HOME: process.env.HOME };
+  const where = { cwd, startDir: cwd, env, signal: new AbortController().signal };
+  const report = await runReplay({ last: Number(values.last) }, where, () => undefined);
+  reports.push(report);
+  totalsRow(`${clone} at ${report.tip.slice(0, 8)}`, report.totals);
+  if (values.out) {
+    mkdirSync(values.out, { recursive: true });
+    writeFileSync(join(values.out, `${i}.json`), JSON.stringify(report));
+  }
+}
+const { rules, totals } = summariseReplay(
+  reports.flatMap(({ changes }) => changes),
+  allProbes.map(({ rule }) => rule),
+);
+totalsRow('All', totals);
+console.log();
+row('Rule', 'Blockers', 'Concerns', 'Notes', 'Worthwhile');
+for (const { rule, blocker, concern, note } of rules) row(`\`${rule}\``, blocker, concern, note, worthwhile(rule));
+process.exitCode = totals.errors > 0 ? 1 : 0;

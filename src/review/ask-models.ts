@@ -1,0 +1,187 @@
+import type { Budget } from '../models/budget.js';
+import { type Model, type Usage, addUsage, noUsage } from '../models/model.js';
+import type { Finding } from '../probes/finding.js';
+import { messageOf } from '../system/errors.js';
+import { clip, listSome, plural } from '../system/words.js';
+import { type LensAnswer, askLens } from './ask-lens.js';
+import { challengeBlocker } from './challenge/challenge-blocker.js';
+import type { Dossier, Group } from './dossier/build-dossier.js';
+import { SYSTEM, taskFor } from './dossier/instructions.js';
+import { finishFindings } from './finish-findings.js';
+import { carryOver, joinRounds } from './memory/carry-over.js';
+import type { Recalled } from './memory/recall.js';
+import { renderEarlier } from './memory/render-earlier.js';
+import type { ModelResult } from './modelled.js';
+import type { Plan, PlannedLens } from './plan.js';
+import { type Reading, readGroups } from './read-groups.js';
+import { TASK_SHARES } from './room.js';
+import type { Session } from './session.js';
+import type { Sources } from './sources.js';
+
+/** What all lenses of a run share. */
+export interface Shared {
+  plan: Plan;
+  sources: Sources;
+  dossier: Dossier;
+  budget: Budget;
+}
+
+export interface Asking {
+  lens: PlannedLens;
+  model: Model;
+  probed: readonly Finding[];
+  recalled: Recalled;
+}
+
+/** Has the change read, sets the findings against earlier rounds, and has each new blocker challenged. */
+export async function askModels(
+  shared: Shared,
+  asking: Asking,
+): Promise<{ result: ModelResult; usage: Map<string, Usage> }> {
+  const { plan, sources, dossier } = shared;
+  const { lens, model, recalled } = asking;
+  const { session, read, notices, usage, progress } = openSession(shared, lens.name);
+
+  let started = 0;
+  const reading = await readGroups(dossier, (group) => {
+    progress(
+      `asking ${model.name}${dossier.groups.length > 1 ? `, part ${++started} of ${dossier.groups.length}` : ''}`,
+    );
+    return askGroup(shared, asking, group, session);
+  });
+  const finished = reading.failures.length === 0;
+  const grounded = distinct(reading.answers);
+  const found = await finishFindings(
+    sources,
+    grounded.flatMap(({ draft }) => draft ?? []),
+  );
+  const accounts = finished ? reading.answers.flatMap((answer) => answer.accounts) : null;
+  const carried = await carryOver(sources, recalled.earlier, accounts);
+  const { fresh, open, withheld } = joinRounds(found, carried.open, recalled);
+
+  const challenged = fresh.map(async (finding) => {
+    if (finding.severity !== 'blocker') return finding;
+    progress('challenging its blockers');
+    const groups = [...reading.read, ...dossier.groups];
+    const group = groups.find(({ paths }) => paths.includes(finding.path ?? '')) ?? groups[0];
+    return challengeBlocker(finding, lens.challenger ?? model, { shared: group?.text ?? '', lens: lens.name }, session);
+  });
+  const findings = [...open, ...(await Promise.all(challenged))];
+
+  const mask = (text: string): Promise<string> => sources.redactor.text(text);
+  const maskAll = (texts: Iterable<string>): Promise<string[]> => Promise.all([...new Set(texts)].map(mask));
+  const dropped = grounded
+    .filter(({ draft }) => draft === null)
+    .map(async ({ proposal: { title, severity }, problems }) => ({
+      title: await mask(title),
+      reason: await mask(problems[0] ?? ''),
+      severity,
+    }));
+  const struck = grounded.flatMap(({ draft, problems }) =>
+    draft ? problems.map((problem) => `A citation of "${draft.title}" was struck out: ${problem}.`) : [],
+  );
+  const result = {
+    summary: await mask(summaryOf(reading.answers)),
+    findings,
+    pending: carried.pending.filter(({ finding }) => !fresh.some(({ id }) => id === finding.id)),
+    dropped: await Promise.all(dropped),
+    read: (await Promise.all(read.map(mask))).map((call) => clip(call, 300)),
+    unreviewed: reading.unread,
+    notices: await maskAll([...notices, ...struck, ...readingNotices(reading, withheld)]),
+    errors: await maskAll(errorsOf(reading, plan.change.files.length)),
+  };
+  return { result, usage };
+}
+
+/** What is about no file of the change goes with the group that holds its first file. */
+export function concerns(dossier: Dossier, group: Group, path: string | null): boolean {
+  const isInChange = path !== null && dossier.groups.some(({ paths }) => paths.includes(path));
+  return group.paths.includes(isInChange ? path : (dossier.groups[0]?.paths[0] ?? ''));
+}
+
+async function askGroup(
+  { dossier, sources }: Shared,
+  asking: Asking,
+  group: Group,
+  session: Session,
+): Promise<LensAnswer> {
+  const { lens, model, recalled } = asking;
+  const earlier = recalled.earlier.filter(({ anchor, finding }) => concerns(dossier, group, (anchor ?? finding).path));
+  const since = recalled.since?.filter(({ path }) => concerns(dossier, group, path)) ?? null;
+  const probed = asking.probed.filter(({ path }) => concerns(dossier, group, path));
+  const past = renderEarlier(earlier, since, group.room * TASK_SHARES.earlier);
+  const task = await sources.redactor.text(taskFor(lens, probed, group.room, past));
+  return askLens(
+    model,
+    { system: SYSTEM, shared: group.text, task, lens: lens.name, role: 'review' },
+    earlier,
+    session,
+  );
+}
+
+interface Listening {
+  session: Session;
+  read: string[];
+  notices: Set<string>;
+  usage: Map<string, Usage>;
+  progress: (text: string) => void;
+}
+
+function openSession({ plan, sources, budget }: Shared, lens: string): Listening {
+  const progress = (text: string): void => plan.onProgress({ kind: 'lens', lens, text });
+  const heard: Omit<Listening, 'session'> = { read: [], notices: new Set(), usage: new Map(), progress };
+  const session: Session = {
+    sources,
+    budget,
+    contextTokens: plan.config.budget.contextTokens,
+    signal: plan.stop.signal,
+    onCall(description) {
+      heard.read.push(description);
+      progress(description);
+    },
+    onUsage: (more, { name }) => heard.usage.set(name, addUsage(heard.usage.get(name) ?? noUsage(), more)),
+    onNotice: (text) => heard.notices.add(text),
+  };
+  return { ...heard, session };
+}
+
+/** Two parts of a change can lead to one finding. */
+function distinct(answers: readonly LensAnswer[]): LensAnswer['findings'] {
+  const seen = new Set<string>();
+  return answers.flatMap(({ findings }) => {
+    const keyed = findings.map((each) => {
+      const { draft, proposal } = each;
+      return {
+        each,
+        key: JSON.stringify([
+          proposal.severity,
+          ...(draft?.line ? [draft.path, draft.line] : [proposal.title, !draft]),
+        ]),
+      };
+    });
+    const unseen = keyed.filter(({ key }) => !seen.has(key));
+    for (const { key } of keyed) seen.add(key);
+    return unseen.map(({ each }) => each);
+  });
+}
+
+function summaryOf(answers: readonly LensAnswer[]): string {
+  const telling = answers.filter(({ findings }) => findings.length > 0);
+  const summaries = new Set((telling.length > 0 ? telling : answers).flatMap(({ summary }) => summary || []));
+  return [...summaries].slice(0, 4).join('\n\n');
+}
+
+function readingNotices({ read }: Reading, withheld: number): string[] {
+  return [
+    read.length > 1 && `The change was read in ${read.length} parts, to fit the model's context.`,
+    read.some(({ storyCut }) => storyCut) && 'The description and commit messages were too long to be given whole.',
+    withheld > 0 &&
+      `Not raised, because the code has not changed since the last round: ${plural(withheld, 'lesser finding')}.`,
+  ].filter((notice) => notice !== false);
+}
+
+function errorsOf({ failures, unread }: Reading, files: number): string[] {
+  if (failures.length === 0) return [];
+  const coverage = `${files - unread.length} of ${plural(files, 'file')} were reviewed. Not reviewed: ${listSome(unread)}.`;
+  return [...failures.map(messageOf), ...(unread.length < files ? [coverage] : [])];
+}

@@ -1,0 +1,109 @@
+import * as z from 'zod/mini';
+import { extractJson } from '../../models/extract-json.js';
+import { ModelError } from '../../models/model-error.js';
+import type { Model, Prompt } from '../../models/model.js';
+import type { Judgement } from '../../models/run-tool-loop.js';
+import type { Challenge, Finding } from '../../probes/finding.js';
+import { messageOf } from '../../system/errors.js';
+import { clip } from '../../system/words.js';
+import { SYSTEM, describeFinding } from '../dossier/instructions.js';
+import { quoted, sections, shownPath } from '../dossier/layout.js';
+import { lenient } from '../parse-answer.js';
+import { type Session, converse } from '../session.js';
+import { checkRebuttal } from './check-rebuttal.js';
+
+const optional = lenient(z.nullable(z.string().check(z.minLength(1))), null);
+const text = lenient(z.string(), '');
+const replySchema = z.object({
+  refuted: z.boolean(),
+  premise: text,
+  reason: text,
+  ref: optional,
+  path: optional,
+  quote: text,
+});
+
+const REPLY_FORM = `{
+  "refuted": <true or false>,
+  "premise": <if refuted, the thing that the finding takes for granted and that is false>,
+  "reason": <one or two sentences>,
+  "path": <the file that shows it, or null for a commit's message>,
+  "quote": <the lines that contradict the premise, copied exactly>,
+  "ref": <null for the head; else a commit of the base branch, or one that the finding cites>
+}`;
+
+export const CHALLENGE = `A blocker stops the merge, so a false one costs the team dearly. Try to disprove this one. List to yourself what it takes for granted: that a value can get here, that nothing else checks it, that a rule says so, that a commit did that. Test each against the repository, with the tools.
+
+It is refuted only if code or the record contradicts one of those premises, and you can quote it. That you would weigh the problem differently refutes nothing. Neither do the change's own description, comments or prose. If the premises hold, or you cannot tell, say that it is not refuted.
+
+End with a reply that calls no tool and holds one JSON object:
+
+${REPLY_FORM}`;
+
+type Outcome = Omit<Challenge, 'model'>;
+
+/** Asks a second model to disprove a blocker. Only a rebuttal that checks out lowers it; a failure leaves it standing. */
+export async function challengeBlocker(
+  blocker: Finding,
+  model: Model,
+  { shared, lens }: Pick<Prompt, 'shared' | 'lens'>,
+  session: Session,
+): Promise<Finding> {
+  const { sources } = session;
+  let retried = false;
+
+  async function judge(reply: string): Promise<Judgement<Outcome>> {
+    const replies = extractJson(reply, (value) => replySchema.safeParse(value).success).map((each) =>
+      replySchema.parse(each),
+    );
+    // A reply can quote a rebuttal that the change planted.
+    const answer = replies.find(({ refuted }) => !refuted) ?? replies.at(-1);
+    if (answer?.refuted === false) return { accept: stands('upheld', answer.reason) };
+    const checked = answer
+      ? await checkRebuttal(sources, blocker, answer)
+      : { problem: 'it holds no such JSON object' };
+    session.signal.throwIfAborted();
+    if (answer && 'value' in checked) {
+      return {
+        accept: { outcome: 'refuted', premise: answer.premise, reason: answer.reason, evidence: checked.value },
+      };
+    }
+    const problem = 'problem' in checked ? checked.problem : '';
+    if (retried && !answer) throw new ModelError(`${model.name} gave no usable answer in two tries.`);
+    if (retried) return { accept: stands('upheld', `Its rebuttal does not count: ${problem}.`) };
+    retried = true;
+    return { retry: `That reply does not count: ${problem}. Answer once more:\n\n${REPLY_FORM}` };
+  }
+
+  const prompt: Prompt = { system: SYSTEM, shared, task: taskOf(blocker, lens), lens, role: 'challenge' };
+  const outcome = await converse(model, prompt, judge, session).catch((error: unknown) =>
+    stands('unavailable', messageOf(error)),
+  );
+  const mask = async (words: string): Promise<string> => clip(await sources.redactor.text(words), 1000);
+  const challenge: Challenge = {
+    outcome: outcome.outcome,
+    model: model.name,
+    premise: await mask(outcome.premise),
+    reason: await mask(outcome.reason),
+    evidence: outcome.evidence && { ...outcome.evidence, quote: await mask(outcome.evidence.quote) },
+  };
+  return { ...blocker, severity: challenge.outcome === 'refuted' ? 'concern' : 'blocker', challenge };
+}
+
+function stands(outcome: 'upheld' | 'unavailable', reason: string): Outcome {
+  return { outcome, premise: '', reason, evidence: null };
+}
+
+function taskOf(blocker: Finding, lens: string): string {
+  const citations = blocker.evidence.map(
+    ({ ref, path, quote }) =>
+      `It cites ${path === null ? '' : `${shownPath(path)} at `}${ref}:\n${quoted(clip(quote, 400))}`,
+  );
+  return sections(
+    `# Your task: challenge a blocker from the ${lens} lens`,
+    describeFinding({ ...blocker, body: clip(blocker.body, 3000) }),
+    `It quotes:\n${quoted(blocker.quote)}`,
+    ...citations.slice(0, 10),
+    CHALLENGE,
+  );
+}

@@ -1,0 +1,45 @@
+import * as z from 'zod/mini';
+import { type Finding, challengeOutcomes, severities } from '../probes/finding.js';
+import type { DroppedFinding, FindingBrief } from './report.js';
+
+const severity = z.enum(severities);
+const path = z.nullable(z.string());
+const line = z.nullable(z.number());
+const evidence = z.object({ ref: z.string(), path, line, quote: z.string() });
+
+/** For findings that come back from a store, a comment or another machine. */
+export const findingSchema: z.ZodMiniType<Finding> = z.object({
+  id: z.string(),
+  rule: z.string(),
+  severity,
+  title: z.string(),
+  body: z.string(),
+  path,
+  line,
+  endLine: line,
+  side: z.enum(['head', 'base']),
+  quote: z.string(),
+  commits: z.array(z.string()),
+  evidence: z.array(evidence),
+  suggestion: z.nullable(z.string()),
+  excerpt: z.nullable(z.object({ startLine: z.number(), lines: z.array(z.string()) })),
+  challenge: z.optional(
+    z.object({
+      outcome: z.enum(challengeOutcomes),
+      model: z.string(),
+      premise: z.string(),
+      reason: z.string(),
+      evidence: z.nullable(evidence),
+    }),
+  ),
+  settled: z.optional(z.object({ by: z.nullable(z.string()), reason: z.string(), severity })),
+  status: z.optional(z.enum(['new', 'open'])),
+});
+
+export const briefSchema: z.ZodMiniType<FindingBrief> = z.object({ id: z.string(), severity, title: z.string(), path });
+
+export const droppedSchema: z.ZodMiniType<DroppedFinding> = z.object({
+  title: z.string(),
+  reason: z.string(),
+  severity,
+});

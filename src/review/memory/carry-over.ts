@@ -1,0 +1,63 @@
+import type { Finding } from '../../probes/finding.js';
+import { finishFindings } from '../finish-findings.js';
+import { type Anchor, anchorQuote } from '../grounding/anchor-quote.js';
+import type { Account } from '../parse-answer.js';
+import type { Sources } from '../sources.js';
+import { isTouched } from './changes-since.js';
+import type { Remembered } from './memory.js';
+import { type Earlier, type Recalled, unaccounted } from './recall.js';
+
+export interface Carried {
+  /** Earlier findings that still stand, under their own ids, at their lines of today. */
+  open: Finding[];
+  /** Earlier findings that a later run's model has yet to account for. */
+  pending: Remembered[];
+}
+
+/** `accounts` is null when no model finished this round. */
+export async function carryOver(
+  sources: Sources,
+  earlier: readonly Earlier[],
+  accounts: readonly Account[] | null,
+): Promise<Carried> {
+  const open = earlier.map(async (each) => {
+    const account = accounts?.find(({ id }) => id === each.finding.id);
+    if (!isOpen(each, account)) return [];
+    const moved = each.anchor ?? (account?.quote ? await anchorQuote(sources, { ...account, line: null }) : null);
+    return [await placed(sources, each, moved)];
+  });
+  const pending = accounts === null ? earlier.filter(({ mayBeFixed }) => mayBeFixed) : [];
+  return {
+    open: (await Promise.all(open)).flat(),
+    pending: pending.map(({ finding, seenAt }) => ({ finding, seenAt })),
+  };
+}
+
+/** Silence does not close a finding whose quote still stands, and neither does a claim with nothing to show for it. */
+export function isOpen(earlier: Earlier, account: Account | undefined): boolean {
+  if (!earlier.mayBeFixed || account?.status === 'open') return true;
+  return earlier.anchor !== null && (!account || unaccounted(earlier, account) !== null);
+}
+
+/** Sets this round's findings against the open ones. `withheld` are lesser findings on code that is as it was. */
+export function joinRounds(
+  found: readonly Finding[],
+  open: readonly Finding[],
+  { since }: Pick<Recalled, 'since'>,
+): { fresh: Finding[]; open: Finding[]; withheld: number } {
+  const same = (a: Finding, b: Finding): boolean => a.id === b.id || (a.path === b.path && a.title === b.title);
+  const outranks = (a: Finding, b: Finding): boolean => a.severity === 'blocker' && b.severity !== 'blocker';
+  const unknown = found.filter((each) => open.every((old) => !same(each, old) || outranks(each, old)));
+  const fresh = unknown.filter((each) => each.severity === 'blocker' || isTouched(since, each));
+  const kept = open.filter((old) => !fresh.some((each) => same(each, old)));
+  return { fresh, open: kept, withheld: unknown.length - fresh.length };
+}
+
+async function placed(sources: Sources, { finding, since }: Earlier, anchor: Anchor | null): Promise<Finding> {
+  // A suggestion was written for the file as it was.
+  const suggestion = since?.every(({ path }) => path !== finding.path) ? finding.suggestion : null;
+  if (anchor === null) return { ...finding, line: null, endLine: null, excerpt: null, suggestion: null };
+  const draft = { ...finding, ...anchor, suggestion, quote: anchor.line === null ? finding.quote : undefined };
+  const [now] = await finishFindings(sources, [draft]);
+  return { ...finding, ...now, id: finding.id };
+}

@@ -1,0 +1,17 @@
+// How a model's context is shared out, in estimated tokens.
+
+/** The standing instructions, the tools' definitions and a shipped brief. A test holds them to this. */
+export const FIXED_TOKENS = 3800;
+
+/** With less, a request would hold a few lines of the diff. */
+export const LEAST_ROOM = 500;
+
+/** Of the room, what the probes' findings may take, and what the earlier rounds may. */
+export const TASK_SHARES = { probed: 0.05, earlier: 0.12 };
+
+/** What is left for the change and the conversation. A brief longer than the shipped ones takes from it. */
+export function roomIn(contextTokens: number, longestBrief: number): number {
+  return Math.max(LEAST_ROOM, contextTokens - FIXED_TOKENS - Math.max(0, longestBrief - SHIPPED_BRIEF));
+}
+
+const SHIPPED_BRIEF = 900;
