@@ -14,7 +14,7 @@ export function fencedLines(lines: readonly string[], path = ''): Map<number, nu
   let open: { line: number; fence: string } | null = null;
   for (const [i, text] of lines.entries()) {
     const isFence: boolean = isAsciiDoc && isRule(text, open ? '' : lines[i - 1]);
-    const [, fence, rest = ''] = FENCE.exec(isFence ? '```' : text) ?? [];
+    const [, fence, rest = '']: string[] = FENCE.exec(isFence ? '```' : text) ?? [];
     if (fence === undefined) continue;
     if (open === null) open = { line: i + 1, fence };
     else if (fence.startsWith(open.fence) && rest.trim() === '') {
