@@ -105,6 +105,11 @@ describe('removing assertions', () => {
     expect(await edited(JS, old, js('it', 'start();', ONE))).toEqual(['3: A test loses 1 assertion']);
   });
 
+  test('is quiet about `pytest.warns(None)`, which checks nothing', async () => {
+    const old = py('', 'with pytest.warns(None): add()', 'assert a');
+    expect(await edited('test_a.py', old, py('', 'add()', 'assert a'))).toEqual([]);
+  });
+
   test('is quiet when they go with their feature', async () => {
     const old = {
       'a.ts': 'export const add = 1;\nexport const legacy = 2;\n',

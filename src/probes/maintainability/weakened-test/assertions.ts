@@ -5,7 +5,7 @@ const ASSERTION = new RegExp(
     // assert x, assert.equal(), assert_eq!(), self.assertEqual(), ASSERT_EQ(), expect(), supertest's .expect()
     /\b\w*(assert|Assert|ASSERT)(?!ions\(|ionError)\w*(?=\s*[.(!<]|\s+[^\s=,:)])/,
     /\b(expect|EXPECT_)(?!ed|\.(any|assertions|hasAssertions|\w+(Containing|Matching)))\w*(?=[(<]|\s*\.\w+\()/,
-    /\.should\b|\bshould[.(]|\brequire\.(?!resolve|cache|main)\w+\(|\b(raises|warns|deprecated_call|fail|verify)\(/,
+    /\.should\b|\bshould[.(]|\brequire\.(?!resolve|cache|main)\w+\(|\b(raises|warns(?!\(None)|deprecated_call|fail|verify)\(/,
     /\bt\.(Error|Fatal|Fail|(not|strict|deep)[A-Z]|(ok|not|is|true|false|truthy|falsy|equals?|same|match|has|type|error|ifError|throws|rejects|resolves|doesNot|snapshot|regex|like|pass)(?![a-z]))\w*\(/,
   ]
     .map(({ source }) => source)
