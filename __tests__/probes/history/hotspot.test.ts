@@ -39,3 +39,9 @@ test('cosmetic fixes do not count', async () => {
   repo.commit('Change', { 'a.ts': code(9) });
   expect((await probeHistory(hotspot, repo)).hits).toEqual([]);
 });
+
+test('a line that moves to another file is no hotspot', async () => {
+  const { repo } = history();
+  repo.commit('Change', { 'a.ts': code(4).replace('wait(4);\n', ''), 'b.ts': 'wait(4);\n' });
+  expect((await probeHistory(hotspot, repo)).hits).toEqual([]);
+});

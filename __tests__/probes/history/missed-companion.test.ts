@@ -83,6 +83,6 @@ test('a page that is improved without its code is a note', async () => {
 
 test('one list of versions that moves without another is a note', async () => {
   const repo = paired({ path: 'requirements/docs.txt', companion: 'requirements/dev.txt' });
-  repo.commit('Change', { 'requirements/docs.txt': `${LAST}sphinx==7.0.1\n` });
+  repo.commit('Change', { 'requirements/docs.txt': `${LAST}# via docs.in\nsphinx==7.0.1\n` });
   expect(await hitsOf(repo)).toMatchObject([{ excused: true }]);
 });

@@ -1,9 +1,10 @@
 const COMMENT = /^\s*(\/\/(?!go:)|\/\*|\*(\s|\/|$)|#(\s|#|$)|-- |<!--)/;
 const TRAILING_COMMENT = /\s(\/\/|#) [^'"`]{0,300}$/;
-const PROSE = /\.(mdx?|markdown|rst|adoc)$|(^|\/)(?!CMakeLists|requirements)[^/]*\.txt$/i;
+const PROSE = /\.(mdx?|markdown|rst|adoc|txt)$/i;
+const NOT_PROSE = /(CMakeLists|requirements|constraints).{0,100}\.txt$/i;
 
 export function isProsePath(path: string): boolean {
-  return PROSE.test(path);
+  return PROSE.test(path) && !NOT_PROSE.test(path);
 }
 
 /** A line in a form that survives reformatting, however short. Null for a comment, or for punctuation alone. */

@@ -1,4 +1,4 @@
-import { type Hunk, addedLines } from '../../git/change.js';
+import { type Change, type Hunk, addedLines } from '../../git/change.js';
 import type { PastCommit } from '../../git/history/recent-history.js';
 import { codeGrowth, codeLine, codeLines } from './code-lines.js';
 import { isFix } from './commit-kinds.js';
@@ -16,10 +16,14 @@ export interface Spot {
 /** Lines further apart than this are not one place, and a longer rewrite leaves no telling which line became which. */
 const SPAN = 10;
 
+/** The lines that the change adds anywhere. One that it also removes was only moved or reformatted. */
+export function keptLines({ files }: Change): Set<string> {
+  return new Set(files.flatMap((file) => addedLines(file).flatMap(({ text }) => codeLine(text, file.path) ?? [])));
+}
+
 /** Follows each rewritten line back through its earlier forms, by its text, so merges and moves do not lose it. */
-export function findHotspots({ file, steps }: FilePast): Spot[] {
+export function findHotspots({ file, steps }: FilePast, kept: ReadonlySet<string>): Spot[] {
   const copies = codeGrowth([], file.before, file.path);
-  const kept = new Set(addedLines(file).map(({ text }) => codeLine(text, file.path)));
   const spots: Spot[] = [];
   const followed = new Map<string, Spot>();
   for (const hunk of file.hunks) {

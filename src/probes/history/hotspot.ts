@@ -6,7 +6,7 @@ import type { Hit, Probe } from '../probe.js';
 import { isProsePath } from './code-lines.js';
 import { isFix } from './commit-kinds.js';
 import { type FilePast, filePasts } from './file-pasts.js';
-import { type Spot, findHotspots } from './find-hotspots.js';
+import { type Spot, findHotspots, keptLines } from './find-hotspots.js';
 import { placeOf } from './place-of.js';
 
 /** Raising a dependency again and again is upkeep, even where it is called a fix. */
@@ -21,11 +21,12 @@ export const hotspot: Probe<'minFixes'> = {
   options: { minFixes: 3 },
   async run(context, { minFixes }) {
     const isHot = (fixes: number): boolean => fixes > 0 && fixes >= minFixes;
+    const kept = keptLines(context.change);
     return (await filePasts(context))
       .filter(({ file: { path, status } }) => status !== 'deleted' && isProgram(path))
       .filter(({ steps }) => isHot(steps.filter(({ commit }) => isFix(commit.title)).length))
       .flatMap((past) =>
-        findHotspots(past)
+        findHotspots(past, kept)
           .sort(hottestFirst)
           .slice(0, 1)
           .map((spot) => ({ ...spot, file: past.file })),

@@ -1,5 +1,5 @@
 import { type Change, basePath } from '../../git/change.js';
-import { isTestPath } from '../../git/file-kinds.js';
+import { isSourcePath, isTestPath } from '../../git/file-kinds.js';
 import { isAncestor } from '../../git/history/ancestry.js';
 import { type PastCommit, recentHistory } from '../../git/history/recent-history.js';
 import { readCommitsById } from '../../git/read-commits.js';
@@ -77,7 +77,10 @@ function mayBeReplaced(places: readonly Undoing[]): boolean {
 
 /** A stale tree knows nothing of the commit. Work that builds on it, or names its topic, does. */
 function isFollowUp(change: Change, past: PastCommit, places: readonly Undoing[]): boolean {
-  if (shareOf(past, places) === 1) return sharedWords(change, past) >= 2;
+  // Settings go back and forth. Only an old copy of the whole file tells of a stale tree there.
+  if (!places.some(({ exact, file }) => exact || isSourcePath(file.path))) return true;
+  // A stale tree comes with other work, so without any, one shared word is enough.
+  if (shareOf(past, places) === 1) return sharedWords(change, past) >= (change.files.length === places.length ? 1 : 2);
   const undone = new Set(places.map(({ file }) => file));
   const paths = new Set(past.edits.map(({ path }) => path).filter(isProgram));
   return sharedWords(change, past) >= 1 || change.files.some((file) => paths.has(basePath(file)) && !undone.has(file));
