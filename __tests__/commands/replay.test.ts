@@ -54,3 +54,10 @@ test.each([
 ])('%j is exit 2', async (args, message) => {
   expect(await replay(...args)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
 });
+
+test("a mirror is replayed from its own head, not from its source's stale remote branch", async () => {
+  const mirror = repo.clone('--mirror');
+  mirror.git('update-ref', 'refs/remotes/origin/main', original);
+  const { stdout } = await runCli(['replay', '--last', '1', '--format', 'json'], { cwd: mirror.dir });
+  expect(JSON.parse(stdout).tip).toBe(repo.git('rev-parse', 'main'));
+});

@@ -39,8 +39,9 @@ export async function defaultBase(repo: Repository): Promise<string> {
   const branches = [...refs].filter(([name]) => name.startsWith('refs/heads/'));
 
   const base =
-    firstOf(`refs/remotes/${repo.clone?.origin?.name ?? 'origin'}/`, ['HEAD', 'main', 'master']) ??
+    // A mirror also copies the remote-tracking refs of its source, which can be years old.
     (repo.clone?.workTree === null ? await repo.clone.git.commit('HEAD') : null) ??
+    firstOf(`refs/remotes/${repo.clone?.origin?.name ?? 'origin'}/`, ['HEAD', 'main', 'master']) ??
     (await fetchRevision(repo, 'HEAD')) ??
     firstOf('refs/heads/', ['main', 'master', 'trunk', 'develop']) ??
     (branches.length === 1 && repo.remote === null ? branches[0]?.[1] : undefined);
