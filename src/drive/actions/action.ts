@@ -1,0 +1,49 @@
+import type { Environment } from '../../system/environment.js';
+import type { Log, Shell } from '../sandbox/sandbox.js';
+
+/** `params` are as the file has them: not checked yet, and with every scalar as text. */
+export interface ActionCall {
+  type: string;
+  params: Record<string, unknown>;
+}
+
+export interface Policy {
+  /** The allowed actions, each with its checked limits. */
+  actions: ReadonlyMap<string, unknown>;
+}
+
+export interface BuiltImage {
+  tag: string;
+  id: string;
+}
+
+/** What lasts for a whole run, across resumes. */
+export interface RunFacts {
+  /** Oldest first. */
+  images(): readonly BuiltImage[];
+  recordImage(image: BuiltImage): Promise<void>;
+}
+
+export interface ActionContext {
+  shell: Shell;
+  policy: Policy;
+  run: RunFacts;
+  /** The runner's own. It is for the container engine and for keys that the policy names, and enters no sandbox. */
+  env: Environment;
+  /** False when the step or preparation says `network: false`. */
+  network: boolean;
+  log: Log;
+  signal: AbortSignal;
+}
+
+export interface ActionOutcome {
+  output: string;
+  /** Ends the run. */
+  stop?: { status: 'completed' | 'failed' | 'parked'; reason: string };
+}
+
+/** What is wrong with a call. `param` leads to the parameter at fault, and is empty for the call as a whole. */
+export interface ActionProblem {
+  param: (string | number)[];
+  message: string;
+}

@@ -1,0 +1,110 @@
+import type { ActionCall, Policy } from '../actions/action.js';
+
+/** One workflow of a file, checked, with the file's settings and every default filled in. */
+export interface Workflow {
+  name: string;
+  /** For the whole run. */
+  timeoutMs: number | null;
+  maxConcurrency: number;
+  /** Whether steps that do not depend on a failed one go on. The run fails either way. */
+  continueOnFailure: boolean;
+  retryDelayMs: number;
+  sandbox: SandboxSettings;
+  policy: Policy;
+  prepare: Preparation[];
+  /** In the file's order. `pattern: pipeline` is already turned into `dependsOn`. */
+  steps: Step[];
+}
+
+export interface SandboxSettings {
+  workspace: 'shared' | 'per-step';
+  isolation: 'auto' | 'bubblewrap' | 'none';
+  env: Variables;
+  /** Further folders of the host that an isolated step may read, such as a toolchain that is not on PATH. */
+  readable: string[];
+}
+
+/** A null value passes on the runner's own variable of that name. */
+export type Variables = Record<string, string | null>;
+
+/** A bash command, or an action under policy. Commands and the text in `params` may hold templates. */
+export type Work = { command: string } | { action: ActionCall };
+
+export interface Preparation {
+  name: string;
+  work: Work;
+  /** Patterns. With any, what the command leaves in `$BUILD_DIR` is cached by their content. */
+  inputs: string[];
+  produces: string[];
+  exports: Record<string, string>;
+  env: Variables;
+  network: boolean;
+  timeoutMs: number | null;
+}
+
+export interface Agent {
+  name: string;
+  /** A model spec, from `--model`, `model`, or `cli` with `constraints.model`. It may be `auto`. */
+  model: string;
+  /** Its `role`, and what its `preset` says. May be empty. */
+  role: string;
+}
+
+export interface Verification {
+  type: 'output_contains' | 'exit_code' | 'file_exists' | 'custom';
+  /** May hold templates. */
+  value: string;
+}
+
+interface CommonStep {
+  name: string;
+  dependsOn: string[];
+  /** In all: from `maxIterations`, `retries` or `errorHandling`. At least 1. */
+  attempts: number;
+  /** For one attempt. */
+  timeoutMs: number | null;
+  /** Relative to the workspace, and inside it. */
+  cwd: string;
+  env: Variables;
+  network: boolean;
+  /** The names of its preparations, in the file's order. */
+  prepare: string[];
+  verification: Verification | null;
+  expectChange: boolean;
+  /** The types of the actions that it relies on. */
+  needs: string[];
+}
+
+export interface DeterministicStep extends CommonStep {
+  type: 'deterministic';
+  work: Work;
+  failOnError: boolean;
+  /** These end the whole run as completed. */
+  terminalSuccessExitCodes: number[];
+}
+
+export interface AgentStep extends CommonStep {
+  type: 'agent';
+  agent: Agent;
+  task: string;
+}
+
+export type Step = DeterministicStep | AgentStep;
+
+/** The text of a workflow file and of the policy file that it names. A run keeps a copy, and resumes from that. */
+export interface WorkflowFiles {
+  workflow: { file: string; text: string };
+  policy: { file: string; text: string } | null;
+}
+
+/** What the command line adds to a file. */
+export interface Choices {
+  /** By default, the file's first workflow. */
+  workflow: string | null;
+  vars: Record<string, string>;
+  /** Each is `SPEC` or `AGENT=SPEC`. */
+  models: string[];
+}
+
+/** What `{{name}}` and `{{steps.NAME.output}}` stand for, by the text between the braces. */
+export type TemplateValues = ReadonlyMap<string, string>;
