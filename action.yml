@@ -21,8 +21,19 @@ inputs:
   pr:
     description: The number or URL of the pull request to review, for an event that names none.
   mode:
-    description: What the step does. The only mode is `review`.
+    description: What the step does. `review` runs lenses, and `aggregate` joins the results of other jobs.
     default: review
+  reports:
+    description: For `aggregate`, the folders that hold the lenses' results, one to a line.
+  forks:
+    description: >-
+      What a pull request from a fork or Dependabot gets before a maintainer comments `/review-swarm review`.
+      `wait` posts the probes' findings and leaves the status pending, `probes` lets the probes decide it, and `review`
+      spends the key at once.
+    default: wait
+  fold:
+    description: '`true` puts everything in the verdict comment, with no lens comments and no inline comments.'
+    default: 'false'
 
 outputs:
   verdict:

@@ -61,7 +61,7 @@ export class Publisher {
 
   /** The status goes last: it turns green only when everything else has been said. */
   async publish(report: Report): Promise<void> {
-    const { github, onWarning } = this.#to;
+    const { github } = this.#to;
     this.#scope = { ...this.#scope, lenses: report.lenses.map((lens) => lens.name) };
     let standing = await this.#standing(github);
     if (isCurrent(standing)) {
@@ -69,6 +69,17 @@ export class Publisher {
       // Waiting out a rate limit can have taken minutes.
       standing = await this.#standing(github);
     }
+    await this.#conclude(report, standing);
+  }
+
+  /** The verdict comment and the status alone, for lenses whose own jobs have posted their transcripts. */
+  async publishVerdict(report: Report): Promise<void> {
+    this.#scope = { ...this.#scope, complete: true };
+    await this.#conclude(report, await this.#standing(this.#to.github));
+  }
+
+  async #conclude(report: Report, standing: Standing): Promise<void> {
+    const { github, onWarning } = this.#to;
     if (!isCurrent(standing)) onWarning(supersededWarning(standing));
     if (standing.edited || standing.overtaken) return this.#close(github, standing, EDITED);
     if (!standing.pushed && this.#scope.complete) await this.#comment(github, (thread) => postVerdict(thread, report));

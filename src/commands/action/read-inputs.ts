@@ -1,6 +1,7 @@
 import { getInput, setSecret } from '@actions/core';
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
+import { unknownName } from '../../system/unknown-name.js';
 
 /** Each secret input, and the variable that carries it to the rest of the code and stands in when it is empty. */
 const SECRETS = [
@@ -9,7 +10,19 @@ const SECRETS = [
   ['openai-api-key', 'OPENAI_API_KEY'],
 ] as const;
 
-export const INPUTS = [...SECRETS.map(([name]) => name), 'model', 'lenses', 'pr', 'mode'] as const;
+export const INPUTS = [
+  ...SECRETS.map(([name]) => name),
+  'model',
+  'lenses',
+  'pr',
+  'mode',
+  'reports',
+  'forks',
+  'fold',
+] as const;
+
+const FORK_POLICIES = ['wait', 'probes', 'review'] as const;
+export type ForkPolicy = (typeof FORK_POLICIES)[number];
 
 export interface Inputs {
   mode: string;
@@ -17,6 +30,10 @@ export interface Inputs {
   /** Undefined for every lens of the base's config. */
   lenses: string[] | undefined;
   pr: string;
+  /** The folders that `aggregate` reads. */
+  reports: string[];
+  forks: ForkPolicy;
+  fold: boolean;
 }
 
 const input = (name: (typeof INPUTS)[number]): string => getInput(name);
@@ -35,12 +52,25 @@ export function readInputs(): Inputs {
     models: listOf(input('model')),
     lenses: lenses.length > 0 ? lenses : undefined,
     pr: input('pr'),
+    reports: input('reports')
+      .split('\n')
+      .flatMap((line) => line.trim() || []),
+    forks: oneOf('forks', FORK_POLICIES),
+    fold: oneOf('fold', ['false', 'true']) === 'true',
   };
 }
 
 export function requireToken(env: Environment): string {
   if (env.GITHUB_TOKEN) return env.GITHUB_TOKEN;
   throw new UserError("The input `github-token` is empty. Leave it out to use the workflow's own token.");
+}
+
+/** The first value is the default. */
+function oneOf<Value extends string>(name: (typeof INPUTS)[number], values: readonly Value[]): Value {
+  const given = input(name).toLowerCase();
+  const value = values.find((each) => given === '' || each === given);
+  if (value === undefined) throw new UserError(unknownName(`\`${name}\` value`, given, [...values]));
+  return value;
 }
 
 function listOf(text: string): string[] {

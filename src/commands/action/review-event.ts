@@ -51,7 +51,7 @@ export async function reviewEvent({ cwd, env, signal }: Job, inputs: Inputs): Pr
 }
 
 /** The commit is the event's. The base and description are today's, because a re-run replays an old event. */
-async function targetOf(subject: Subject, github: GitHub): Promise<HostedTarget> {
+export async function targetOf(subject: Subject, github: GitHub): Promise<HostedTarget> {
   if (subject.kind === 'group') return subject.target;
   const { number, copy } = subject;
   const pull = await readPull(github, number).catch((error: unknown) => {
