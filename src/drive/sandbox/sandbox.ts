@@ -17,8 +17,11 @@ export interface ExecOptions {
   readable?: readonly string[];
 }
 
+/** How much of the end of each stream an `ExecResult` holds. */
+export const KEPT_CHARACTERS = 4 * 1024 * 1024;
+
 export interface ExecResult {
-  /** Null when a signal ended the command. */
+  /** As in a shell: 127 for a missing program, 128 + N after signal N. Null when its supervisor was killed. */
   code: number | null;
   /** Of a long stream, only the end is kept. */
   stdout: string;

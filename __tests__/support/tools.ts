@@ -1,0 +1,26 @@
+import { spawnSync } from 'node:child_process';
+import { test } from '@jest/globals';
+import { cleanEnv } from './temp-dir.js';
+
+const required = process.env.REVIEW_SWARM_REQUIRE_TOOLS === '1';
+/** bubblewrap is often installed and yet not allowed to make namespaces. */
+const PROBES = { bwrap: 'bwrap --unshare-all --ro-bind / / --proc /proc true' };
+const known = new Map();
+
+export function hasTool(tool) {
+  const probe = PROBES[tool] ?? `command -v ${tool}`;
+  if (!known.has(tool)) known.set(tool, spawnSync('sh', ['-c', probe], { env: cleanEnv() }).status === 0);
+  return known.get(tool);
+}
+
+/** Like `test`, with the tools added to its name. Without them it is skipped, or fails if tools are required. */
+export function testWith(...tools) {
+  return (name, body, timeout = undefined) => {
+    const title = tools.length > 0 ? `${name} (needs ${tools.join(', ')})` : name;
+    const missing = tools.filter((tool) => !hasTool(tool));
+    const fail = () =>
+      Promise.reject(new Error(`REVIEW_SWARM_REQUIRE_TOOLS is 1, and ${missing.join(', ')} cannot run.`));
+    const declare = missing.length === 0 || required ? test : test.skip;
+    declare(title, missing.length === 0 ? body : fail, timeout);
+  };
+}

@@ -1,0 +1,63 @@
+import { basename, dirname, resolve } from 'node:path';
+import { clipStart } from '../../system/words.js';
+import { StepFailure } from '../step-failure.js';
+import { realPathOf } from './find-toolchains.js';
+import { hide } from './host-view.js';
+import type { Host } from './host.js';
+import { type Mount, mountArguments } from './mount-arguments.js';
+import { type Launch, openShell } from './open-shell.js';
+import type { ExecResult, Isolation, ShellSetup } from './sandbox.js';
+import { supervise } from './supervise.js';
+
+/** No --new-session: the supervisor has no terminal, and the sandbox's first process must stay in the group it kills. */
+const CONFINEMENT = ['--unshare-all', '--die-with-parent', '--cap-drop', 'ALL', '--proc', '/proc', '--dev', '/dev'];
+const TEMPORARY: Mount[] = ['/tmp', '/var/tmp'].map((path) => ({ kind: 'temporary', path }));
+/** Through a shell, a missing program is exit 127 like anywhere else, and not a sandbox that failed to start. */
+const EXEC = ['/bin/sh', '-c', 'exec "$@"', 'review-swarm'];
+
+export interface Bubblewrap extends Host {
+  program: string;
+  view: readonly Mount[];
+}
+
+export function bubblewrap(host: Bubblewrap): Isolation {
+  const shell: Isolation['shell'] = (setup) =>
+    openShell(setup, host.basics, (argv, options) =>
+      runConfined(host, mountsFor(setup, options.readable ?? []), argv, options),
+    );
+  return { kind: 'bubblewrap', lacking: null, shell };
+}
+
+function mountsFor({ workspace, buildDir, scratchDir, readable }: ShellSetup, further: readonly string[]): Mount[] {
+  const writable = [workspace, buildDir, scratchDir].flatMap((path) => [resolve(path), realPathOf(path) ?? path]);
+  // A repository may lie under a folder that is shown, such as /usr/src. Its objects are wanted, its config is not.
+  const gitFolders = readable.filter((path) => basename(path) === 'objects').map((path) => dirname(path));
+  return [
+    ...writable.map((path): Mount => ({ kind: 'write', path })),
+    ...gitFolders.flatMap(hide),
+    ...[...readable, ...further].map((path): Mount => ({ kind: 'read', path: resolve(path) })),
+  ];
+}
+
+/** Rejects with a `StepFailure` if the sandbox, as opposed to the command, failed. */
+export async function runConfined(
+  { program, view, bash, tools }: Bubblewrap,
+  mounts: readonly Mount[],
+  argv: readonly string[],
+  options: Parameters<Launch>[1],
+): Promise<ExecResult> {
+  // Variables go through a pipe. A command line is public, and in bubblewrap's own environment LD_PRELOAD would take
+  // effect outside the sandbox.
+  const settings = [
+    ...(options.network === false ? [] : ['--share-net']),
+    ...mountArguments([...TEMPORARY, ...view, ...mounts]),
+    ...Object.entries(options.env).flatMap(([name, value]) => ['--setenv', name, value]),
+    '--chdir',
+    options.cwd,
+  ];
+  const command = [program, ...CONFINEMENT, '--json-status-fd', '5', '--args', '4', '--', ...EXEC, ...argv];
+  const outside = { bash, tools, cwd: '/', env: {}, sweep: false, settings: `${settings.join('\0')}\0` };
+  const { report, ...result } = await supervise(command, { ...options, ...outside });
+  if (report.includes('"exit-code"') || result.code === null || result.code > 128) return result;
+  throw new StepFailure(`The sandbox did not start, so the command never ran: ${clipStart(result.stderr.trim(), 600)}`);
+}

@@ -1,0 +1,58 @@
+import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { isAbsolute, join, resolve } from 'node:path';
+import type { Environment } from '../../system/environment.js';
+import { CERTIFICATE_VARIABLES } from './basic-variables.js';
+import { pathFolders } from './find-program.js';
+import { findToolchains, realPathOf } from './find-toolchains.js';
+import { isWithin } from './is-within.js';
+import type { Mount } from './mount-arguments.js';
+import { toolchainRoots } from './toolchain-roots.js';
+
+const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store', '/gnu/store'];
+const HARDWARE = ['/sys/devices/system/cpu', '/sys/fs/cgroup'];
+/** /etc is shown by name, because the runner may be root, to whom nothing in it is closed. */
+const ETC = `
+  alternatives ld.so.cache ld.so.conf ld.so.conf.d passwd group os-release debian_version localtime timezone
+  locale.alias mime.types magic terminfo fonts hosts host.conf resolv.conf nsswitch.conf gai.conf services protocols
+  ssl/certs ssl/cert.pem ssl/openssl.cnf ca-certificates pki/tls/certs pki/tls/cert.pem pki/tls/openssl.cnf
+  pki/ca-trust crypto-policies maven/m2.conf maven/logging`;
+/** Debian keeps a part of these runtimes in /etc. */
+const ETC_RUNTIMES = /^(java-\d+-openjdk|python3[.\d]*|perl|R)$/;
+/** Where an installation keeps logins for its package registry. */
+const PRIVATE_PARTS = `
+  .git .env .npmrc etc/npmrc local/etc/npmrc .condarc condarc .condarc.d condarc.d .mambarc conda-meta/state pip.conf
+  credentials credentials.toml`;
+
+/** What every sandbox shows of this machine: the system and the toolchains, read-only, less their credentials. */
+export function hostView(env: Environment): Mount[] {
+  const home = realPathOf(env.HOME || homedir()) ?? '/nonexistent';
+  const links = SYSTEM.filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
+  const etc = [...wordsOf(ETC), ...readdirSync('/etc').filter((name) => ETC_RUNTIMES.test(name))];
+  const certificates = CERTIFICATE_VARIABLES.map((name) => env[name] ?? '').filter((path) => isAbsolute(path));
+  // A careless PATH must not open one of these whole.
+  const closed = [home, join(home, '.local'), join(home, '.config'), tmpdir(), '/tmp', '/etc', '/run', '/var'];
+  const toolchains = [...findToolchains(pathFolders(env), home), ...toolchainRoots(env).paths, ...certificates]
+    .flatMap((path) => {
+      const real = realPathOf(path);
+      return real && !closed.some((folder) => isWithin(real, folder)) ? [resolve(path), real] : [];
+    })
+    .filter((path) => !SYSTEM.some((folder) => isWithin(folder, path)));
+  const shown = [...SYSTEM, ...HARDWARE, ...etc.map((name) => `/etc/${name}`), ...toolchains];
+  const hidden = ['/usr', ...toolchains].flatMap((root) => wordsOf(PRIVATE_PARTS).map((part) => join(root, part)));
+  return [
+    ...links.map((path): Mount => ({ kind: 'link', path, target: readlinkSync(path) })),
+    ...shown.filter((path) => !links.includes(path) && realPathOf(path)).map((path): Mount => ({ kind: 'read', path })),
+    ...[home, ...hidden].flatMap(hide),
+  ];
+}
+
+export function hide(path: string): Mount[] {
+  const entry = realPathOf(path) ? lstatSync(path) : undefined;
+  if (!entry || entry.isSymbolicLink()) return [];
+  return [{ kind: entry.isDirectory() ? 'hide-folder' : 'hide-file', path }];
+}
+
+function wordsOf(text: string): string[] {
+  return text.trim().split(/\s+/);
+}

@@ -1,0 +1,94 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { Duplex } from 'node:stream';
+import type { Environment } from '../../system/environment.js';
+import { codeOf, messageOf } from '../../system/errors.js';
+import { StepFailure } from '../step-failure.js';
+import { OutputTail } from './output-tail.js';
+import { type ExecOptions, type ExecResult, KEPT_CHARACTERS } from './sandbox.js';
+import { SUPERVISOR_SCRIPT } from './supervisor-script.js';
+
+export interface Supervision extends Pick<ExecOptions, 'signal' | 'log' | 'input'> {
+  bash: string;
+  /** The runner's PATH: a step may set its own to anything. */
+  tools: string;
+  cwd: string;
+  env: Environment;
+  /** Whether to look for descendants that left the process group. A PID namespace needs no such search. */
+  sweep: boolean;
+  /** What the program can read on descriptor 4. It may then write a report on descriptor 5. */
+  settings?: string;
+}
+
+/** How long a descendant that could not be ended may hold the output open. */
+const DRAIN_MS = 2000;
+
+/** Runs a program so that nothing it starts outlives it, the signal, or this process. */
+export function supervise(argv: readonly string[], options: Supervision): Promise<ExecResult & { report: string }> {
+  const { signal, log } = options;
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const child = start(argv, options);
+    const [lifeline, settings, reports] = child.stdio.slice(3).filter((stream) => stream instanceof Duplex);
+    const [stdout, stderr] = [new OutputTail(KEPT_CHARACTERS), new OutputTail(KEPT_CHARACTERS)];
+    let report = '';
+    let failure: unknown;
+    let drain: NodeJS.Timeout | undefined;
+    const stop = (): void => void lifeline?.end();
+    const collect = (tail: OutputTail) => (text: string) => {
+      tail.add(text);
+      try {
+        log?.(text);
+      } catch (error) {
+        failure ??= error;
+        stop();
+      }
+    };
+
+    // A program may exit without reading its input; its exit code tells whether that was a failure.
+    for (const stream of child.stdio) stream?.on('error', () => undefined);
+    child.stdout?.setEncoding('utf8').on('data', collect(stdout));
+    child.stderr?.setEncoding('utf8').on('data', collect(stderr));
+    child.stdin?.end(options.input);
+    settings?.resume().end(options.settings);
+    reports?.setEncoding('utf8').on('data', (text: string) => (report += text));
+    lifeline?.resume().on('close', () => {
+      // After a stall of this process, output that is already waiting is read before the pipes are given up.
+      drain = setTimeout(() => setImmediate(() => abandon(child)), DRAIN_MS).unref();
+    });
+    signal.addEventListener('abort', stop);
+    child.on('error', (error) => (failure ??= cannotStart(error)));
+    child.on('exit', stop);
+    child.on('close', (code) => {
+      clearTimeout(drain);
+      signal.removeEventListener('abort', stop);
+      if (signal.aborted) reject(signal.reason);
+      else if (failure) reject(failure);
+      else resolve({ code, stdout: stdout.text, stderr: stderr.text, report });
+    });
+  });
+}
+
+function start(argv: readonly string[], { bash, tools, cwd, env, sweep, settings }: Supervision): ChildProcess {
+  const mark = sweep ? `REVIEW_SWARM_TREE_${randomBytes(12).toString('hex')}` : '';
+  const stdio = Array.from({ length: settings === undefined ? 4 : 6 }, () => 'pipe' as const);
+  // -p and --norc keep bash from running files that the environment names. Being detached takes the terminal away.
+  const args = ['--norc', '-p', '-c', SUPERVISOR_SCRIPT, 'review-swarm', tools, mark, ...argv];
+  try {
+    return spawn(bash, args, { cwd, env, stdio, detached: true });
+  } catch (error) {
+    throw cannotStart(error);
+  }
+}
+
+function cannotStart(error: unknown): StepFailure {
+  return new StepFailure(
+    codeOf(error) === 'E2BIG'
+      ? 'The command could not start: it, or one of its variables, is too long for the system. Pass long text in a file.'
+      : `The command could not start: ${messageOf(error)}`,
+  );
+}
+
+function abandon(child: ChildProcess): void {
+  for (const stream of child.stdio) stream?.destroy();
+}
