@@ -10,6 +10,7 @@ import { resolveTarget } from '../git/resolve-target.js';
 import type { Target } from '../git/target.js';
 import { assignModels } from '../models/assign-models.js';
 import { openModels } from '../models/open-models.js';
+import { basisOf } from '../review/aggregate/basis-of.js';
 import type { LookUpDiscussion } from '../review/discussion.js';
 import type { Memory, Reuse } from '../review/memory/memory.js';
 import type { Plan } from '../review/plan.js';
@@ -82,6 +83,7 @@ export async function planReview(request: ReviewRequest): Promise<Plan> {
     config,
     lenses,
     complete: settings.fromBase && config.lenses.every((name) => assigned.byLens.has(name)),
+    basis: basisOf(settings, range),
     notices: [...notices, ...settings.notices, ...(change.files.length > 0 ? assigned.notices : [])],
     redactor: createRedactor({ ...env, REVIEW_SWARM_GITHUB_TOKEN: remote?.token }),
     lookUp,

@@ -7,6 +7,7 @@ import { exitCodes } from '../review/verdict.js';
 import { Interrupted, UserError, messageOf } from '../system/errors.js';
 import { packageVersion } from '../system/package-version.js';
 import { createRedactor } from '../system/redact.js';
+import type { AggregateFlags } from './aggregate/aggregate.js';
 import type { Invocation } from './invocation.js';
 import { type LensFlags, lens } from './lens.js';
 import type { ReplayFlags } from './replay.js';
@@ -72,6 +73,25 @@ function program({ stdout, stderr }: Process, runner: Runner): Command {
     .option('--post', 'post the comments, and the status review-swarm/local, on the pull request')
     .addHelpText('after', '\nExit codes: 0 passed, 1 failed, 2 could not review, 130 interrupted.')
     .action(runner<LensFlags>(lens));
+
+  root
+    .command('aggregate')
+    .description('Make one verdict from lens results that were made on other machines.')
+    .argument('<DIR...>', 'folders with a report.json in them, or below them', addOne)
+    .addOption(new Option('--pr <N|URL>', 'the pull request that the results must be for').conflicts('head'))
+    .option('--repo <OWNER/NAME>', "the pull request's repository (default: origin)")
+    .option('--base <REF>', 'the branch whose config names the lenses (default: the default branch)', given)
+    .option('--head <REF>', "the commit that the results must be for (default: the reports')", given)
+    .option('-C <DIR>', 'the repository (default: here)', given)
+    .addOption(new Option('--format <FORMAT>', 'what to print').choices(Object.keys(formats)).default('text'))
+    .option('--out <DIR>', 'also write each transcript and report.json there', given)
+    .addHelpText('after', '\nExit codes: 0 passed, 1 failed, 2 a result is missing or unusable, 130 interrupted.')
+    .action((dirs: string[], flags: Omit<AggregateFlags, 'dirs'>) =>
+      runner<AggregateFlags>(async (...args) => (await import('./aggregate/aggregate.js')).aggregate(...args))({
+        ...flags,
+        dirs,
+      }),
+    );
 
   root
     .command('replay')

@@ -5,7 +5,7 @@ import type { Model } from '../models/model.js';
 import type { Redactor } from '../system/redact.js';
 import type { LookUpDiscussion } from './discussion.js';
 import type { Memory, Reuse } from './memory/memory.js';
-import type { Progress } from './report.js';
+import type { Basis, Progress } from './report.js';
 
 export interface PlannedLens extends Lens {
   /** Null for probes only. */
@@ -22,6 +22,7 @@ export interface Plan {
   lenses: PlannedLens[];
   /** Whether these are all the lenses of the base's config. */
   complete: boolean;
+  basis?: Basis;
   notices: string[];
   redactor: Redactor;
   lookUp: LookUpDiscussion | undefined;

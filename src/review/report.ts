@@ -17,9 +17,19 @@ export interface Report {
   lenses: LensResult[];
   /** Whether every lens in the base's config ran. Only then may the run write the status and the verdict comment. */
   complete: boolean;
+  /** Absent from a run that reached no verdict. */
+  basis?: Basis;
   /** What the reader should know about the whole run: what went unchecked, what could not be read. */
   notices: string[];
   durationMs: number;
+}
+
+/** Digests of what shaped a review besides its commits, by which `aggregate` knows that results belong together. */
+export interface Basis {
+  /** Of the base's config and lenses. Null when `--config` stood in for them. */
+  settings: string | null;
+  /** Of the pull request's title and description. Null when none was read. */
+  description: string | null;
 }
 
 export interface ReportedChange {

@@ -22,6 +22,7 @@ export async function runReview(plan: Plan): Promise<Report> {
     change: await reportedChange(sources),
     lenses,
     complete: plan.complete,
+    basis: plan.basis,
     notices: noticesOf(plan),
     durationMs: Date.now() - plan.startedAt,
   };

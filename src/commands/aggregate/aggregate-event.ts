@@ -1,0 +1,64 @@
+import { warning } from '@actions/core';
+import { findClone } from '../../git/find-clone.js';
+import type { HostedTarget } from '../../git/target.js';
+import { connect } from '../../github/connect.js';
+import { type Destination, Publisher } from '../../github/publisher.js';
+import { unfinishedReport } from '../../github/unfinished-report.js';
+import { plainText } from '../../report/sanitise.js';
+import { aggregateReports } from '../../review/aggregate/aggregate-reports.js';
+import type { Report } from '../../review/report.js';
+import { UserError, messageOf } from '../../system/errors.js';
+import { createRedactor } from '../../system/redact.js';
+import { chooseSubject } from '../action/choose-subject.js';
+import { readEvent } from '../action/read-event.js';
+import { type Inputs, requireToken } from '../action/read-inputs.js';
+import { type Job, targetOf } from '../action/review-event.js';
+import { conclude, showReport } from '../action/show-outcome.js';
+import { readExpected } from './read-expected.js';
+import { readReports } from './read-reports.js';
+
+const LAST_WORDS_MS = 30_000;
+
+const onWarning = (text: string): void => warning(plainText(text));
+
+/** The mode `aggregate`. The lenses' own jobs have posted their transcripts. */
+export async function aggregateEvent(job: Job, inputs: Inputs): Promise<void> {
+  const { env, signal } = job;
+  const event = await readEvent(env);
+  const subject = chooseSubject(event, inputs.pr, env);
+  const github = await connect({ repo: event.repo, token: requireToken(env), env, signal });
+  const target = await targetOf(subject, github);
+  const to: Destination = { github, target, context: 'review-swarm', runUrl: event.runUrl, onWarning };
+  try {
+    const report = await joinResults(job, inputs.reports, target);
+    await showReport(report, github.url, env);
+    await publish(to, report);
+    conclude(report.verdict, report.line);
+  } catch (error) {
+    // No earlier pass may be left standing, even after a cancel.
+    const report = unfinishedReport(target, await createRedactor(env).text(messageOf(error)));
+    await publish({ ...to, github: github.withSignal(AbortSignal.timeout(LAST_WORDS_MS)) }, report).catch(
+      (second: unknown) => onWarning(`GitHub may not show that the review ended in an error. ${messageOf(second)}`),
+    );
+    throw error;
+  }
+}
+
+async function joinResults({ cwd, env, signal }: Job, dirs: readonly string[], target: HostedTarget): Promise<Report> {
+  if (dirs.length === 0) {
+    throw new UserError(
+      "The input `reports` is empty. Set it to the folder that the lenses' artifacts were downloaded to.",
+    );
+  }
+  const workspace = env.GITHUB_WORKSPACE || cwd;
+  const expected = await readExpected({ clone: await findClone(workspace, env, signal), target, env, signal });
+  return aggregateReports(await readReports(dirs, workspace, null), expected);
+}
+
+async function publish(to: Destination, report: Report): Promise<void> {
+  const publisher = new Publisher(to);
+  await publisher.publishVerdict(report);
+  for (const permission of publisher.denied) {
+    onWarning(`The token lacks \`${permission}\`, so what needs that was not posted. Grant it under \`permissions:\`.`);
+  }
+}

@@ -1,0 +1,36 @@
+import { resolve } from 'node:path';
+import { type Format, formats } from '../../report/formats.js';
+import { terminalStyle } from '../../report/terminal-style.js';
+import { aggregateReports } from '../../review/aggregate/aggregate-reports.js';
+import { claimedChange } from '../../review/aggregate/claimed-change.js';
+import { exitCodes } from '../../review/verdict.js';
+import { UserError } from '../../system/errors.js';
+import { type TargetFlags, chooseTarget } from '../choose-target.js';
+import type { Invocation } from '../invocation.js';
+import { prepareReportFolder, writeReports } from '../write-reports.js';
+import { readExpected } from './read-expected.js';
+import { readReports } from './read-reports.js';
+
+export interface AggregateFlags extends TargetFlags {
+  dirs: string[];
+  format: Format;
+  out?: string;
+}
+
+/** `review-swarm aggregate`. Returns the exit code. */
+export async function aggregate(flags: AggregateFlags, invocation: Invocation): Promise<number> {
+  const { startDir, env, signal, stdout } = invocation;
+  const out = flags.out === undefined ? null : resolve(startDir, flags.out);
+  if (flags.dirs.some((dir) => resolve(startDir, dir) === out)) {
+    throw new UserError('--out is a folder that results are read from, and would overwrite them. Name another.');
+  }
+  if (out !== null) await prepareReportFolder(out);
+  const { clone, target } = await chooseTarget(flags, invocation);
+  const files = await readReports(flags.dirs, startDir, out);
+  const expected = await readExpected({ clone, target, claimed: claimedChange(files), env, signal });
+  const report = aggregateReports(files, expected);
+
+  stdout.write(formats[flags.format](report, { ...terminalStyle(stdout, env), root: clone?.workTree ?? null }));
+  if (out !== null) await writeReports(report, out);
+  return exitCodes[report.verdict];
+}

@@ -1,0 +1,68 @@
+import { noUsage } from '../../models/model.js';
+import { clip } from '../../system/words.js';
+import { type LensResult, type LensVerdict, REPORT_VERSION, type Report } from '../report.js';
+import { inReportOrder, swarmVerdict, verdictLine } from '../verdict.js';
+import { type Expected, checkReport, checkVerdict } from './check-result.js';
+import type { ReportFile } from './parse-report.js';
+
+const WORST_FIRST: LensVerdict[] = ['fail', 'error', 'pass'];
+const MISSING =
+  "The base's config requires this lens, and no result for it was found. Add its job, or run that job again.";
+/** Stands in the verdict line for files that name no lens. No lens can have this name. */
+const UNREADABLE = '(reports)';
+
+/** One report from many. Whatever is missing or cannot be believed is an `error`. */
+export function aggregateReports(files: readonly ReportFile[], expected: Expected): Report {
+  const { base, head, pr, basis, required, known } = expected;
+  const results = files.flatMap((file) => ('report' in file ? resultsIn(file.name, file.report, expected) : []));
+  const names = new Set([...required, ...known.filter((name) => results.some((result) => result.name === name))]);
+  const lenses = inReportOrder([...names].map((name) => worstOf(name, results) ?? erred(name, MISSING)));
+  const problems = files.flatMap((file) => problemsOf(file, known));
+  // Such a file may have held a blocker.
+  if (problems.length > 0 && swarmVerdict(lenses) === 'passed') {
+    lenses.push(erred(UNREADABLE, 'A result could not be used, as the notices say. Make it again, or remove it.'));
+  }
+
+  const usable = files.flatMap((file) => ('report' in file && !checkReport(file.report, expected) ? file.report : []));
+  const change = usable[0]?.change ?? { base, head, pr, title: '', uncommitted: false, files: [] };
+  return {
+    version: REPORT_VERSION,
+    verdict: swarmVerdict(lenses),
+    line: verdictLine(lenses),
+    change: { ...change, pr: pr ?? change.pr },
+    lenses,
+    complete: required.every((name) => usable.some((report) => report.lenses.some((lens) => lens.name === name))),
+    basis: { ...basis, description: usable[0]?.basis?.description ?? null },
+    notices: [...new Set([...problems, ...usable.flatMap(({ notices }) => notices)])],
+    // The jobs ran side by side.
+    durationMs: Math.max(0, ...usable.map(({ durationMs }) => durationMs)),
+  };
+}
+
+function resultsIn(name: string, report: Report, expected: Expected): LensResult[] {
+  return report.lenses.map((lens) => {
+    const problem = checkReport(report, expected) ?? checkVerdict(report, lens);
+    return problem === null ? lens : erred(lens.name, `${name} ${problem}`);
+  });
+}
+
+function problemsOf(file: ReportFile, known: readonly string[]): string[] {
+  if ('problem' in file) return [`${file.name} ${file.problem}.`];
+  return file.report.lenses
+    .filter(({ name }) => !known.includes(name))
+    .map(({ name }) => `${file.name} has a result for "${clip(name, 64)}", a lens that the base does not define.`);
+}
+
+/** Among equals, one that a model made, then the one that says more. */
+function worstOf(name: string, results: readonly LensResult[]): LensResult | undefined {
+  const rank = ({ verdict, model }: LensResult): number => 2 * WORST_FIRST.indexOf(verdict) + Number(model === null);
+  return results
+    .filter((result) => result.name === name)
+    .sort((a, b) => rank(a) - rank(b) || b.findings.length - a.findings.length)[0];
+}
+
+function erred(name: string, error: string): LensResult {
+  const nothing = { findings: [], fixed: [], dropped: [], probes: [], read: [], unreviewed: [], notices: [] };
+  const free = { cached: false, usage: noUsage(), cost: 0, durationMs: 0 };
+  return { name, verdict: 'error', model: null, error, summary: '', ...nothing, ...free };
+}
