@@ -1,33 +1,22 @@
-import { readFiles, readTree } from '../git/read-tree.js';
-import { type PathTest, globProblem, matchGlobs } from '../system/match-globs.js';
+import { readTree } from '../git/read-tree.js';
+import { type PathTest, matchGlobs } from '../system/match-globs.js';
 import type { ProbeContext } from './probe.js';
+import { readIgnored } from './read-ignored.js';
+
+const TEMPLATES = ['.in', '.am', '.cmake', '.tmpl', '.tpl', '.template', '.j2', '.example', '.sample', '.dist'];
 
 /** Tells which of `paths` a build may make, although git does not have them: ignored, declared, or with a template. */
 export async function loadBuildOutputs(
   { repo, change, declared }: ProbeContext,
   paths: readonly string[],
 ): Promise<PathTest> {
-  const tree = await readTree(repo, change.head);
-  const lists = [...new Set(paths.flatMap(foldersOf))].map((folder) => `${folder}.gitignore`);
-  const ignored = [...(await readFiles(repo, change.head, lists))].flatMap(([list, lines]) => {
-    if (typeof lines === 'string') return [];
-    const folder = list.slice(0, -'.gitignore'.length);
-    const matches = matchGlobs(lines.flatMap(globOf));
-    return (path: string) => path.startsWith(folder) && matches(path.slice(folder.length));
-  });
-  const tests = [matchGlobs(declared.generated.map(({ path }) => path)), ...ignored];
-  const hasTemplate = (path: string): boolean =>
-    ['in', 'am', 'example', 'sample', 'template', 'dist'].some((ending) => tree.has(`${path}.${ending}`));
-  return (path) => hasTemplate(path) || tests.some((test) => test(path));
+  const [tree, isIgnored] = await Promise.all([readTree(repo, change.head), readIgnored(repo, change.head, paths)]);
+  const isDeclared = matchGlobs(declared.generated.map(({ path }) => path));
+  // What git does not have may be a folder as well as a file.
+  return (path) => templateOf(path, tree) !== undefined || isDeclared(path) || isIgnored(path, true);
 }
 
-/** The folders that hold a path, from the nearest to the root, as prefixes: `a/b/`, `a/` and the empty one. */
-export function foldersOf(path: string): string[] {
-  return [...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1)).reverse(), ''];
-}
-
-function globOf(line: string): string[] {
-  const [, not = '', pattern = ''] = /^(!?)([^#].{0,200})$/.exec(line.trim()) ?? [];
-  if (globProblem(pattern) !== null) return [];
-  return [not + (/\/./.test(pattern) ? pattern : `**/${pattern}`)];
+/** The file of `tree` from which a build may make `path`. */
+export function templateOf(path: string, tree: ReadonlyMap<string, unknown>): string | undefined {
+  return TEMPLATES.map((ending) => path + ending).find((each) => tree.has(each));
 }

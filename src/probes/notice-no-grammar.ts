@@ -12,9 +12,12 @@ const CHECKS = {
 
 /** Every probe of a lens that needs a syntax tree says the same words, so the transcript has them once. */
 export function noticeNoGrammar({ change, notice }: ProbeContext, lens: keyof typeof CHECKS): void {
+  // A file that moves or goes can break an import without any edit.
+  const isChecked = ({ status, after, hunks }: ChangedFile): boolean =>
+    (hunks.length > 0 && after.length > 0) || (lens === 'structure' && ['deleted', 'renamed'].includes(status));
   const paths = change.files
-    .filter(({ path, after, hunks }) => hunks.length > 0 && after.length > 0 && isSourcePath(path))
-    .filter(({ path, after }) => isOwnCode(path) && !languageOf(path, after))
+    .filter((file) => isChecked(file) && isSourcePath(file.path) && isOwnCode(file.path))
+    .filter(({ path, after }) => !languageOf(path, after))
     .map(({ path }) => path);
   if (paths.length === 0) return;
   notice(`The checks for ${CHECKS[lens]} did not apply to ${listSome(paths)}: language not supported.`);

@@ -1,5 +1,5 @@
 const PROSE =
-  /\.(mdx?|markdown|rst|adoc|asciidoc|org)$|(?<!CMakeLists|requirements[\w-]{0,30})\.txt$|(^|\/)(README|INSTALL|CONTRIBUTING|HACKING|NEWS|CHANGES|TODO)$/i;
+  /\.(mdx?|markdown|rst|adoc|asciidoc|org)$|(?<!CMakeLists|(?:requirements|constraints)[\w./-]{0,100})\.txt$|(^|\/)(README|INSTALL|CONTRIBUTING|HACKING|NEWS|CHANGES|TODO)$/i;
 const FENCE = /^[ \t]*(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
 
 /** Whether a file's name says that it is written for people. */

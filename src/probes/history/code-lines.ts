@@ -1,11 +1,11 @@
+import { isProsePath } from '../prose.js';
+
 const COMMENT = /^\s*(\/\/(?!go:)|\/\*|\*(\s|\/|$)|#(\s|#|$)|-- |<!--)/;
 const TRAILING_COMMENT = /\s(\/\/|#) [^'"`]{0,300}$/;
-const PROSE = /\.(mdx?|markdown|rst|adoc|txt)$/i;
-const NOT_PROSE = /(CMakeLists|requirements|constraints).{0,100}\.txt$/i;
-
-export function isProsePath(path: string): boolean {
-  return PROSE.test(path) && !NOT_PROSE.test(path);
-}
+export const IMPORT =
+  /^\s*(import\b|from \S+ import\b|#\s*include\b|(pub )?use \S|using \S+;|(const|let|var) .*= require\(|\} from ['"])/;
+/** What a line of a manifest holds if it names a dependency. */
+export const DEPENDENCY = /\d\.\d|["'][~^>=]*\d+["']|\b(workspace|catalog|link|file):/;
 
 /** A line in a form that survives reformatting, however short. Null for a comment, or for punctuation alone. */
 export function codeLine(text: string, path: string): string | null {

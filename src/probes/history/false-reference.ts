@@ -1,6 +1,6 @@
 import { findMissingCommits } from '../../git/find-missing-commits.js';
 import { listSome, shortSha } from '../../system/words.js';
-import { foldByPlace } from '../fold-by-place.js';
+import { foldHits } from '../fold-hits.js';
 import { ownSite } from '../own-site.js';
 import type { Hit, Probe, ProbeContext } from '../probe.js';
 import { checkPlaces } from './false-reference/check-places.js';
@@ -27,7 +27,7 @@ export const falseReference: Probe = {
       checkNumbers(context, of('number')),
       checkPlaces(context, of('place')),
     ]);
-    return foldByPlace(faults.flat().map(hitFor), (count) => `${count} more references lead nowhere`, CURE);
+    return foldHits(faults.flat().map(hitFor), (count) => `${count} more references lead nowhere`);
   },
 };
 

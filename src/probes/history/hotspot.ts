@@ -3,7 +3,7 @@ import { dayOf } from '../../git/read-commits.js';
 import { clip, plural, shortSha } from '../../system/words.js';
 import { isOwnCode } from '../is-own-code.js';
 import type { Hit, Probe } from '../probe.js';
-import { isProsePath } from './code-lines.js';
+import { isProsePath } from '../prose.js';
 import { isFix } from './commit-kinds.js';
 import { type FilePast, filePasts } from './file-pasts.js';
 import { type Spot, findHotspots, keptLines } from './find-hotspots.js';

@@ -3,17 +3,16 @@ import { type ChangedFile, addedLines, removedLines } from '../../git/change.js'
 import { isLockFile, isSourcePath, isTestPath } from '../../git/file-kinds.js';
 import { matchGlobs } from '../../system/match-globs.js';
 import { clip, listSome, shortSha } from '../../system/words.js';
+import { foldHits } from '../fold-hits.js';
 import type { Declared, Hit, Probe } from '../probe.js';
-import { codeGrowth, isProsePath } from './code-lines.js';
+import { isProsePath } from '../prose.js';
+import { DEPENDENCY, IMPORT, codeGrowth } from './code-lines.js';
 import { isRelease, isUpdate } from './commit-kinds.js';
 import { type Companion, findCompanions } from './find-companions.js';
 import { placeOf } from './place-of.js';
 import { isOwnVersion, isSignificantPath } from './significant-lines.js';
 
-const MOST_HITS = 3;
 const EXAMPLES = 3;
-/** What a line of a manifest holds if it names a dependency. */
-const DEPENDENCY = /\d\.\d|["'][~^>=]*\d+["']|\b(workspace|catalog|link|file):/;
 /** Versions that a lock file does not pin: the language's own, and the ranges that a library accepts. */
 const UNPINNED = /^(go|toolchaingo)\d|^"(node|npm)":|\|\|/;
 
@@ -34,7 +33,10 @@ export const missedCompanion: Probe<'support' | 'confidence'> = {
       if (!named.has(each.companion)) byFile.set(each.file, [...(byFile.get(each.file) ?? []), each]);
       named.add(each.companion);
     }
-    return [...byFile.values()].slice(0, MOST_HITS).flatMap(describe);
+    return foldHits(
+      [...byFile.values()].flatMap(describe),
+      (count) => `${count} more files change without a companion`,
+    );
   },
 };
 
@@ -62,6 +64,9 @@ function isOwed({ file, companion, together }: Companion, { ignore, generated }:
 function isDoubtful({ file, companion }: Companion): boolean {
   const isCompiled = isLockFile(companion) || posix.parse(companion).name === posix.parse(file.path).name;
   if (!isSourcePath(file.path) && !isCompiled && editedCode(file).every((line) => DEPENDENCY.test(line))) return true;
+  // New imports alone give a test nothing new to check.
+  const edits = [...removedLines(file), ...addedLines(file)];
+  if (isTestPath(companion) && edits.every(({ text }) => IMPORT.test(text) || text.trim() === '')) return true;
   return [isTestPath, isProsePath].some((isKind) => isKind(file.path) && !isKind(companion));
 }
 

@@ -4,7 +4,7 @@ import { isAncestor } from '../../git/history/ancestry.js';
 import { type PastCommit, recentHistory } from '../../git/history/recent-history.js';
 import { readCommitsById } from '../../git/read-commits.js';
 import type { Probe } from '../probe.js';
-import { isProsePath } from './code-lines.js';
+import { isProsePath } from '../prose.js';
 import { isFix, isRelease } from './commit-kinds.js';
 import { type Undone, describeFix, describeStale } from './describe-undone.js';
 import { type Undoing, findUndone } from './find-undone.js';

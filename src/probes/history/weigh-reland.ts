@@ -1,5 +1,6 @@
 import type { Line } from '../../git/change.js';
 import { isSourcePath, isTestPath } from '../../git/file-kinds.js';
+import { IMPORT } from './code-lines.js';
 import type { NetLines } from './net-lines.js';
 import type { LineShift } from './significant-lines.js';
 
@@ -33,7 +34,6 @@ export interface Reland {
 }
 
 const COMMENT = /^(\/\/|\/\*|\*|#(?!define|if|\[)|--|<!--)/;
-const IMPORT = /^\s*(import\b|from \S+ import\b|#\s*include\b|(pub )?use \S|using \S+;|(const|let|var) .*= require\()/;
 /** A line of this many characters is as telling as one line can be. */
 const FULL_LENGTH = 24;
 

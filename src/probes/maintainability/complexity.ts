@@ -1,15 +1,14 @@
 import { type ChangedFile, addedLines, basePath } from '../../git/change.js';
-import { hasGeneratedHeader, isTestPath } from '../../git/file-kinds.js';
+import { isTestPath } from '../../git/file-kinds.js';
 import type { Complexity } from '../../syntax/find-complexity.js';
 import { readSyntax } from '../../syntax/read-syntax.js';
-import { listSome, plural } from '../../system/words.js';
-import { isOwnCode } from '../is-own-code.js';
+import { plural } from '../../system/words.js';
+import { foldHits } from '../fold-hits.js';
+import { isHandWritten } from '../is-hand-written.js';
 import { noticeNoGrammar, noticeUnparsed } from '../notice-no-grammar.js';
 import type { Hit, Probe } from '../probe.js';
 import { showName } from '../show-name.js';
 import { type Versions, formerScores } from './complexity/former-scores.js';
-
-const MOST_HITS = 3;
 
 interface Growth {
   file: ChangedFile;
@@ -46,14 +45,13 @@ export const complexity: Probe<'maxComplexity'> = {
       .map(({ file, now }) => ({ file, now, former: formerScore(file, now) }))
       .filter(({ now, former }) => now.score - former >= Math.max((limit * 2) / 3, former / 3))
       .sort((a, b) => b.now.score - b.former - (a.now.score - a.former));
-    return grown
-      .slice(0, MOST_HITS)
-      .map((growth, i) => hitFor(growth, limit, i === MOST_HITS - 1 ? grown.slice(MOST_HITS) : []));
+    const hits = grown.map((growth) => hitFor(growth, limit));
+    return foldHits(hits, (count) => `${count} more functions are well past the limit of ${limit}`);
   },
 };
 
-function isJudged({ path, after }: ChangedFile): boolean {
-  return after.length > 0 && isOwnCode(path) && !isTestPath(path) && !hasGeneratedHeader(after);
+function isJudged(file: ChangedFile): boolean {
+  return file.after.length > 0 && isHandWritten(file) && !isTestPath(file.path);
 }
 
 function isWellPast(score: number, limit: number): boolean {
@@ -64,7 +62,7 @@ function addedNumbers(file: ChangedFile): Set<number> {
   return new Set(addedLines(file).map(({ number }) => number));
 }
 
-function hitFor({ file, now, former }: Growth, limit: number, others: readonly Growth[]): Hit {
+function hitFor({ file, now, former }: Growth, limit: number): Hit {
   const added = addedNumbers(file);
   const written = now.branches.filter(({ line }) => added.has(line));
   const deepest = now.branches.reduce((most, branch) => (branch.depth > most.depth ? branch : most));
@@ -76,13 +74,9 @@ function hitFor({ file, now, former }: Growth, limit: number, others: readonly G
     deepest.depth > 2
       ? `The nesting is deepest at line ${deepest.line}, ${deepest.depth} levels down. Move that block into a function of its own, or return early to flatten it.`
       : `The nesting is shallow, ${plural(deepest.depth, 'level')} at line ${deepest.line}, but there are many paths. Split it into steps, or put the cases in a table.`;
-  const rest = others.map((other) => `${showName(other.now.name)} (${other.file.path}:${other.now.line})`);
   return {
     title: `${showName(now.name)} ${rise}, well past the limit of ${limit}`,
-    body: [
-      `The change writes ${written.length} of its ${plural(now.branches.length, 'branch', 'branches')}, ${where}. ${shape}`,
-      ...(rest.length > 0 ? [`The same goes for ${listSome(rest)}.`] : []),
-    ].join('\n\n'),
+    body: `The change writes ${written.length} of its ${plural(now.branches.length, 'branch', 'branches')}, ${where}. ${shape}`,
     path: file.path,
     line: added.has(now.line) ? now.line : (first ?? now.line),
     key: `${now.within} ${now.name}`,

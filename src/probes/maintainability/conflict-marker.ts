@@ -1,6 +1,6 @@
 import { type ChangedFile, type Line, addedLines, removedLines } from '../../git/change.js';
 import { listSome } from '../../system/words.js';
-import { foldByPlace } from '../fold-by-place.js';
+import { foldHits } from '../fold-hits.js';
 import type { Hit, Probe } from '../probe.js';
 import { findMarkers, looksLikeMarker } from './conflict-marker/find-markers.js';
 import { withoutExamples } from './conflict-marker/without-examples.js';
@@ -24,7 +24,7 @@ export const conflictMarker: Probe = {
       const { markers, doubtful } = await withoutExamples(file, found);
       if (markers.length > 0) hits.push(hitFor(file, markers, doubtful));
     }
-    return foldByPlace(hits, (count) => `Conflict markers are left in ${count} more files`, CURE);
+    return foldHits(hits, (count) => `Conflict markers are left in ${count} more files`);
   },
 };
 

@@ -2,7 +2,7 @@ import { type ChangedFile, addedLines, basePath } from '../../git/change.js';
 import { loadCredentialScanner } from '../../system/secrets/load-credential-scanner.js';
 import { isSecretFile } from '../../system/secrets/mask-secret-file.js';
 import { listSome, shortSha } from '../../system/words.js';
-import { foldByPlace } from '../fold-by-place.js';
+import { foldHits } from '../fold-hits.js';
 import type { Hit, Probe } from '../probe.js';
 import { findBuried } from './secret/find-buried.js';
 import { type FindSecrets, type Secret, findSecrets } from './secret/find-secrets.js';
@@ -29,7 +29,7 @@ export const secret: Probe = {
     const fresh = [...added, ...buried.filter(({ value }) => !present.has(value))].filter(
       ({ value }) => !old.has(value),
     );
-    return foldByPlace(groupsOf(fresh).map(hitFor), (count) => `${count} more secrets are added`, CURE);
+    return foldHits(groupsOf(fresh).map(hitFor), (count) => `${count} more secrets are added`);
   },
 };
 

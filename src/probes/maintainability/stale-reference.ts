@@ -2,9 +2,10 @@ import { readFiles, readTree } from '../../git/read-tree.js';
 import { searchTree } from '../../git/search-tree.js';
 import { matchGlobs } from '../../system/match-globs.js';
 import { listSome } from '../../system/words.js';
-import { foldByPlace, placeOf } from '../fold-by-place.js';
+import { foldHits } from '../fold-hits.js';
 import { loadBuildOutputs } from '../load-build-outputs.js';
 import type { Hit, Probe } from '../probe.js';
+import { showPlace } from '../show-place.js';
 import { isReferrer } from './stale-reference/is-referrer.js';
 import { mentionsIn } from './stale-reference/mentions-in.js';
 import { type Removal, removalsOf, searchTerms } from './stale-reference/removals-of.js';
@@ -67,7 +68,7 @@ export const staleReference: Probe = {
         [...each.values()].filter(({ removal }) => !isBuilt(removal.path)),
       ),
     );
-    return foldByPlace(hits, (count) => `${count} more files name paths that the change removes`, CURE);
+    return foldHits(hits, (count) => `${count} more files name paths that the change removes`);
   },
 };
 
@@ -76,14 +77,14 @@ function hitFor(path: string, stale: readonly Stale[]): Hit[] {
   if (first === undefined) return [];
   const listed = stale
     .slice(0, 8)
-    .map(({ line, removal }) => `- line ${line}: ${placeOf(removal.path)} ${fate(removal)}`);
+    .map(({ line, removal }) => `- line ${line}: ${showPlace(removal.path)} ${fate(removal)}`);
   const more = stale.slice(8).map(({ line }) => String(line));
   const list = [...listed, ...(more.length > 0 ? [`- more on lines: ${listSome(more)}`] : [])].join('\n');
   const { removal, line } = first;
   return [
     {
-      title: `${placeOf(removal.path)} is still named here, but the change ${removal.to ? 'renames' : 'removes'} it`,
-      body: stale.length === 1 ? `${placeOf(removal.path)} ${fate(removal)}. ${CURE}` : `${list}\n\n${CURE}`,
+      title: `${showPlace(removal.path)} is still named here, but the change ${removal.to ? 'renames' : 'removes'} it`,
+      body: stale.length === 1 ? `${showPlace(removal.path)} ${fate(removal)}. ${CURE}` : `${list}\n\n${CURE}`,
       path,
       line,
     },
@@ -91,5 +92,5 @@ function hitFor(path: string, stale: readonly Stale[]): Hit[] {
 }
 
 function fate({ to }: Removal): string {
-  return to === null ? 'no longer exists' : `is now ${placeOf(to)}`;
+  return to === null ? 'no longer exists' : `is now ${showPlace(to)}`;
 }

@@ -1,4 +1,5 @@
 import { type ChangedFile, basePath } from '../../git/change.js';
+import { foldHits } from '../fold-hits.js';
 import { isOwnCode } from '../is-own-code.js';
 import { noticeNoGrammar, noticeUnparsed } from '../notice-no-grammar.js';
 import type { Hit, Probe } from '../probe.js';
@@ -6,6 +7,8 @@ import { type Swallow, findSwallows } from './swallowed-error/find-swallows.js';
 import { isIdiom } from './swallowed-error/is-idiom.js';
 import { type FileSwallows, newSwallows } from './swallowed-error/new-swallows.js';
 
+/** Each is mended on its own line, so more are shown than of other rules. */
+const MOST_HITS = 10;
 const HANDLE = 'Handle the error, log it or let it through. If it is safe to ignore, say why in a comment.';
 const WORDING: Record<Swallow['kind'], { title: string; cure: string }> = {
   catch: { title: 'An empty `catch` hides the error', cure: HANDLE },
@@ -41,7 +44,8 @@ export const swallowedError: Probe = {
     // Most changes touch no handler, and then the old versions need not be parsed.
     if (newSwallows(read).length === 0) return [];
     for (const each of read) each.before = (await findSwallows(basePath(each.file), each.file.before)) ?? [];
-    return newSwallows(read).map(({ file, swallow }) => hitFor(file, swallow));
+    const hits = newSwallows(read).map(({ file, swallow }) => hitFor(file, swallow));
+    return foldHits(hits, (count) => `${count} more errors are swallowed`, MOST_HITS);
   },
 };
 

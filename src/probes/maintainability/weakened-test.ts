@@ -1,8 +1,7 @@
 import { type ChangedFile, basePath } from '../../git/change.js';
-import { hasGeneratedHeader } from '../../git/file-kinds.js';
 import { readSyntax } from '../../syntax/read-syntax.js';
 import { listSome } from '../../system/words.js';
-import { isOwnCode } from '../is-own-code.js';
+import { isHandWritten } from '../is-hand-written.js';
 import { noticeNoGrammar, noticeUnparsed } from '../notice-no-grammar.js';
 import type { Hit, Probe, ProbeContext } from '../probe.js';
 import { emptyTests } from './weakened-test/empty-tests.js';
@@ -34,8 +33,8 @@ export const weakenedTest: Probe = {
   },
 };
 
-function isJudged({ path, after, hunks }: ChangedFile): boolean {
-  return hunks.length > 0 && isOwnCode(path) && !hasGeneratedHeader(after);
+function isJudged(file: ChangedFile): boolean {
+  return file.hunks.length > 0 && isHandWritten(file);
 }
 
 async function readTestFile(context: ProbeContext, file: ChangedFile): Promise<TestFile[]> {

@@ -1,14 +1,14 @@
 import { basePath } from '../../git/change.js';
-import { isSourcePath } from '../../git/file-kinds.js';
 import { readTree } from '../../git/read-tree.js';
 import type { Edge } from '../../syntax/imports/import-graph.js';
 import { importRulesOf } from '../../syntax/imports/import-rules.js';
 import { folderOf } from '../../syntax/imports/paths.js';
 import { matchGlobs } from '../../system/match-globs.js';
 import { listSome } from '../../system/words.js';
+import { foldHits } from '../fold-hits.js';
+import { noticeNoGrammar } from '../notice-no-grammar.js';
 import type { Boundary, Hit, Probe } from '../probe.js';
 import { type Crossing, type Fence, fenceOf, findCrossings } from './imports/find-crossings.js';
-import { foldHits } from './imports/fold-hits.js';
 import { graphsOf, noticeUnread } from './imports/graphs-of.js';
 
 export const boundary: Probe = {
@@ -16,16 +16,12 @@ export const boundary: Probe = {
   severity: 'blocker',
   summary: 'A new import breaks a boundary that the config declares.',
   async run(context) {
+    noticeNoGrammar(context, 'structure');
     const { boundaries } = context.declared;
     const inside = boundaries.map(({ from }) => matchGlobs(from));
     const bound = context.change.files.filter(
       ({ path, status, skipped }) => status !== 'deleted' && skipped === null && inside.some((test) => test(path)),
     );
-    const unknown = bound.filter(({ path, after }) => isSourcePath(path) && !importRulesOf(path, after));
-    if (unknown.length > 0) {
-      const paths = listSome(unknown.map(({ path }) => path));
-      context.notice(`Boundaries were not checked in languages whose imports are not read: ${paths}.`);
-    }
     const files = bound.filter(({ path, after }) => importRulesOf(path, after));
     if (files.length === 0) return [];
 
@@ -42,7 +38,7 @@ export const boundary: Probe = {
     );
     // An import that breaks two boundaries, or takes several names from one file, is one fault.
     const unique = new Map(hits.toReversed().map((hit) => [`${hit.path}\0${hit.key}`, hit]));
-    return foldHits([...unique.values()].toReversed(), 'forbidden import');
+    return foldHits([...unique.values()].toReversed(), (count) => `${count} more forbidden imports`);
   },
 };
 

@@ -1,15 +1,14 @@
 import { type Change, basePath } from '../../git/change.js';
-import { isSourcePath } from '../../git/file-kinds.js';
 import { importRulesOf } from '../../syntax/imports/import-rules.js';
 import { folderOf } from '../../syntax/imports/paths.js';
 import { groupBy } from '../../syntax/imports/project.js';
 import { matchGlobs } from '../../system/match-globs.js';
-import { listSome } from '../../system/words.js';
+import { foldHits } from '../fold-hits.js';
 import { isOwnCode } from '../is-own-code.js';
+import { noticeNoGrammar } from '../notice-no-grammar.js';
 import type { Hit, Probe } from '../probe.js';
 import { type Broken, findBroken } from './imports/find-broken.js';
 import { findImporters } from './imports/find-importers.js';
-import { foldHits } from './imports/fold-hits.js';
 import { noticeUnread } from './imports/graphs-of.js';
 import { readExcuses } from './imports/read-excuses.js';
 
@@ -18,13 +17,11 @@ export const brokenImport: Probe = {
   severity: 'blocker',
   summary: 'A deleted or renamed file is still imported, or a moved file no longer finds what it imports.',
   async run(context) {
+    noticeNoGrammar(context, 'structure');
     const { change, declared } = context;
     const left = change.files.filter(({ status }) => status === 'deleted' || status === 'renamed');
     if (left.length === 0) return [];
     const gone = left.map(basePath);
-    const unknown = gone.filter((path) => isSourcePath(path) && !importRulesOf(path));
-    if (unknown.length > 0) context.notice(`Imports are not read in the language of ${listSome(unknown)}.`);
-
     const moved = left.filter(({ status, path, after }) => status === 'renamed' && importRulesOf(path, after));
     const isIgnored = matchGlobs(declared.ignore);
     const paths = [...moved.map(({ path }) => path), ...(await findImporters(context, gone))].filter(
@@ -37,7 +34,7 @@ export const brokenImport: Probe = {
     const excuseOf = await readExcuses(context, broken);
     const pairs = groupBy(broken, ({ edge, was }) => `${edge.from}\0${was[0]}`);
     const hits = [...pairs.values()].flatMap(([first]) => (first ? hitFor(first, change, excuseOf(first)) : []));
-    return foldHits(hits, 'broken import');
+    return foldHits(hits, (count) => `${count} more broken imports`);
   },
 };
 

@@ -1,8 +1,9 @@
 import type { ChangedFile } from '../../git/change.js';
-import { hasGeneratedHeader } from '../../git/file-kinds.js';
 import { readFiles } from '../../git/read-tree.js';
 import { listSome, plural } from '../../system/words.js';
+import { isHandWritten } from '../is-hand-written.js';
 import type { Hit, Probe, ProbeContext } from '../probe.js';
+import { showPlace } from '../show-place.js';
 import { type Copy, CopyFinder } from './duplicate/copy-finder.js';
 import { excuseFor } from './duplicate/excuse-for.js';
 import { familyOf } from './duplicate/family-of.js';
@@ -18,7 +19,7 @@ export const duplicate: Probe<'minLines'> = {
   options: { minLines: 10 },
   async run(context, { minLines }) {
     const size = Math.max(SHORTEST, Math.ceil(minLines));
-    const edited = context.change.files.filter(({ hunks, after }) => hunks.length > 0 && !hasGeneratedHeader(after));
+    const edited = context.change.files.filter((file) => file.hunks.length > 0 && isHandWritten(file));
     const families = new Set(edited.flatMap(({ path, newMode }) => familyOf(path, newMode) ?? []));
     const copies: Copy[] = [];
     for (const family of families) {
@@ -84,5 +85,5 @@ function spanOf({ file, start }: Block, length: number): { path: string; line: n
 
 function placeOf(block: Block, length: number): string {
   const { path, line, endLine } = spanOf(block, length);
-  return `\`${path}:${line}-${endLine}\``;
+  return showPlace(path, `${line}-${endLine}`);
 }

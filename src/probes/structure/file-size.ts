@@ -1,16 +1,19 @@
 import { type Change, type ChangedFile, addedLines, removedLines } from '../../git/change.js';
-import { hasGeneratedHeader, isSourcePath, isTestPath } from '../../git/file-kinds.js';
+import { isSourcePath, isTestPath } from '../../git/file-kinds.js';
 import type { Ballast } from '../../syntax/find-ballast.js';
 import { languageOf } from '../../syntax/languages.js';
 import type { FunctionSpan } from '../../syntax/read-functions.js';
 import { type Syntax, readSyntax } from '../../syntax/read-syntax.js';
 import { plural } from '../../system/words.js';
-import { isOwnCode } from '../is-own-code.js';
+import { foldHits } from '../fold-hits.js';
+import { isHandWritten } from '../is-hand-written.js';
 import type { Hit, Probe } from '../probe.js';
 import { showName } from '../show-name.js';
 
 /** Their length follows the interface that they describe. */
 const DECLARATIONS = /\.(d\.[cm]?ts|pyi)$/;
+/** Growth by this share of the limit is small. */
+const CREEP = 0.05;
 
 export const fileSize: Probe<'maxLines'> = {
   rule: 'structure/file-size',
@@ -25,14 +28,14 @@ export const fileSize: Probe<'maxLines'> = {
       if (!isHard && isSplitFromLarger(file, change, maxLines)) continue;
       hits.push(hitFor(file, await readSyntax(file.path, file.after), maxLines, isHard));
     }
-    return hits;
+    return foldHits(hits, (count) => `${count} more files are past the limit of ${maxLines} lines`);
   },
 };
 
 function crosses({ path, before, after }: ChangedFile, maxLines: number): boolean {
   if (before.length > maxLines || after.length <= maxLines) return false;
   const isSource = isSourcePath(path) || languageOf(path, after) !== null;
-  return isSource && !DECLARATIONS.test(path) && isOwnCode(path) && !isTestPath(path) && !hasGeneratedHeader(after);
+  return isSource && !DECLARATIONS.test(path) && isHandWritten({ path, after }) && !isTestPath(path);
 }
 
 /** Code that leaves a file which was over the limit already is a move, or a step towards the cure. */
@@ -45,7 +48,8 @@ function isSplitFromLarger(file: ChangedFile, change: Change, maxLines: number):
 
 function hitFor(file: ChangedFile, syntax: Syntax | null, maxLines: number, isHard: boolean): Hit {
   const [before, after] = [file.before.length, file.after.length];
-  const excuse = syntax && !isHard ? ballastExcuse(syntax.ballast, after, maxLines) : null;
+  const excuse =
+    syntax && !isHard ? (ballastExcuse(syntax.ballast, after, maxLines) ?? creepExcuse(file, syntax, maxLines)) : null;
   const parts = partsOf(syntax?.functions ?? [], after);
   const paragraphs = [
     growth(file, parts),
@@ -72,6 +76,17 @@ function ballastExcuse(ballast: Ballast, length: number, maxLines: number): stri
   return `Without its ${counts.join(' and ')}, the file is within the limit.`;
 }
 
+/** Nobody splits a file in the course of a small edit to its functions. A new part, however small, can go elsewhere. */
+function creepExcuse(file: ChangedFile, { functions }: Syntax, maxLines: number): string | null {
+  if (file.after.length - file.before.length > maxLines * CREEP) return null;
+  const added = new Set(addedLines(file).map(({ number }) => number));
+  const isEdited = ({ line, endLine }: FunctionSpan): boolean =>
+    !added.has(line) && [...added].some((number) => number > line && number < endLine);
+  return functions.some(isEdited)
+    ? 'It only creeps over, in an edit to existing code. Split it when it next grows.'
+    : null;
+}
+
 /** The outermost functions, largest first. One that is nearly the whole file is only a wrapper, and is looked into. */
 function partsOf(functions: readonly FunctionSpan[], length: number): FunctionSpan[] {
   const inner = functions.filter((span) => sizeOf(span) < length * 0.9);
@@ -95,7 +110,7 @@ function growth(file: ChangedFile, parts: readonly FunctionSpan[]): string {
     .slice(0, 3)
     .map(({ name, count }) => `${count} in ${showName(name)}`);
   const largest = file.hunks.reduce((most, hunk) => (hunk.newCount > most.newCount ? hunk : most));
-  const where = grown.length > 0 ? grown.join(', ') : `${largest.newCount} from line ${largest.newStart} on`;
+  const where = grown.length > 0 ? grown.join(', ') : `the longest run starts on line ${largest.newStart}`;
   return `The change writes ${plural(added.length, 'line')} here: ${where}.`;
 }
 

@@ -6,7 +6,7 @@ import { matchGlobs } from '../../system/match-globs.js';
 import { listSome } from '../../system/words.js';
 import { isOwnCode } from '../is-own-code.js';
 import type { Hit, Probe, ProbeContext } from '../probe.js';
-import { causeFinder } from './generated-edit/cause-finder.js';
+import { causeFinder, isRefresh } from './generated-edit/cause-finder.js';
 import { declaredPairs } from './generated-edit/declared-pairs.js';
 
 /** More paths would not fit on a command line. */
@@ -18,7 +18,8 @@ export const generatedEdit: Probe = {
   summary: 'A generated file changes without its source, or the source without the generated file.',
   async run(context) {
     const [first, ...rest] = await editedDespiteHeader(context);
-    return [...(await declaredPairs(context)), ...(first ? [hitFor(first, rest)] : [])];
+    const excused = first !== undefined && isRefresh(context.change, first);
+    return [...(await declaredPairs(context)), ...(first ? [{ ...hitFor(first, rest), excused }] : [])];
   },
 };
 

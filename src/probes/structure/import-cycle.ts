@@ -3,11 +3,14 @@ import { isTestPath } from '../../git/file-kinds.js';
 import { readTree } from '../../git/read-tree.js';
 import type { Edge } from '../../syntax/imports/import-graph.js';
 import { importRulesOf } from '../../syntax/imports/import-rules.js';
+import { groupBy } from '../../syntax/imports/project.js';
 import { plural } from '../../system/words.js';
+import { foldHits } from '../fold-hits.js';
 import { isOwnCode } from '../is-own-code.js';
+import { noticeNoGrammar } from '../notice-no-grammar.js';
 import type { Hit, Probe, ProbeContext } from '../probe.js';
+import { showPlace } from '../show-place.js';
 import { cyclicGroups, shortestPath } from './imports/cyclic-groups.js';
-import { foldHits } from './imports/fold-hits.js';
 import { graphsOf, noticeUnread } from './imports/graphs-of.js';
 import { loadedBy, walkImports } from './imports/walk-imports.js';
 
@@ -18,6 +21,7 @@ interface Link {
 
 /** A sample that is named after its cycle is there to show one. */
 const DELIBERATE = /(^|\/)(playground|example|sample|demo|sandbox)s?\/.*(\bcycl(e|ic)|circular)/i;
+const MOST_STEPS = 20;
 
 export const importCycle: Probe<'maxFiles'> = {
   rule: 'structure/import-cycle',
@@ -25,6 +29,7 @@ export const importCycle: Probe<'maxFiles'> = {
   summary: 'A new import closes a cycle of files that load each other.',
   options: { maxFiles: 2000 },
   async run(context, { maxFiles }) {
+    noticeNoGrammar(context, 'structure');
     const added = await newLinks(context);
     if (added.length === 0) return [];
     const { base, head, oldPathOf } = graphsOf(context);
@@ -50,7 +55,7 @@ export const importCycle: Probe<'maxFiles'> = {
       files.length > 1 && new Set(files.map((path) => oldGroups.get(path))).size === 1;
     const fresh = cycles.filter(({ files }) => !isOld(oldFiles(files))).sort((a, b) => a.files.length - b.files.length);
     const perGroup = new Map(fresh.toReversed().map((cycle) => [groups.get(cycle.edge.from), cycle]));
-    return foldHits([...perGroup.values()].map(hitFor), 'import cycle');
+    return foldHits([...perGroup.values()].map(hitFor), (count) => `${count} more import cycles`);
   },
 };
 
@@ -64,8 +69,11 @@ async function newLinks(context: ProbeContext): Promise<Link[]> {
   noticeUnread(context, paths);
   const linking = new Set(links.map(({ edge }) => edge.from));
   const old = linksOf(await base.edgesOf(files.filter(({ path }) => linking.has(path)).map(basePath)));
-  const known = new Set(old.map(({ edge, to }) => `${edge.from}\0${to}`));
-  return links.filter(({ edge, to }) => !known.has(`${oldPathOf(edge.from)}\0${oldPathOf(to)}`));
+  const known = groupBy(old, ({ edge }) => edge.from);
+  // Where the harm is between packages, another class of a package that was imported already adds none.
+  const isKnown = ({ edge, to }: Link, was: string): boolean =>
+    was === oldPathOf(to) || edge.rules.cycles?.isHarmless?.(was, to) === true;
+  return links.filter((link) => !known.get(oldPathOf(link.edge.from))?.some(({ to }) => isKnown(link, to)));
 }
 
 function mayAddImport(file: ChangedFile): boolean {
@@ -75,11 +83,13 @@ function mayAddImport(file: ChangedFile): boolean {
 }
 
 function hitFor({ edge, files }: { edge: Edge; files: string[] }): Hit {
-  const path = [...files, edge.from].map((file) => `\`${file}\``).join(' → ');
+  const steps = [...files, edge.from].map((file) => showPlace(file));
+  const skipped = steps.length - MOST_STEPS;
+  if (skipped > 1) steps.splice(MOST_STEPS / 2, skipped, `(${skipped} more files)`);
   const cure = 'Move what both ends need into a file that imports neither, or pass it in.';
   return {
     title: `The import of \`${files[1]}\` closes a cycle of ${files.length} files`,
-    body: `${path}\n\n${edge.rules.cycles?.harm} ${cure}`,
+    body: `${steps.join(' → ')}\n\n${edge.rules.cycles?.harm} ${cure}`,
     path: edge.from,
     line: edge.line,
     endLine: edge.endLine,

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { readFiles, readTree } from '../../../git/read-tree.js';
 import { plural } from '../../../system/words.js';
-import { placeOf } from '../../fold-by-place.js';
+import { showPlace } from '../../show-place.js';
 import { loadBuildOutputs } from '../../load-build-outputs.js';
 import type { ProbeContext } from '../../probe.js';
 import type { Citation, Fault } from './citations-in.js';
@@ -17,7 +17,7 @@ export async function checkPlaces(context: ProbeContext, cited: readonly Citatio
   const faults: Fault[] = [];
   for (const citation of cited.slice(0, MOST_PLACES)) {
     const evidence = await disproof(context, citation);
-    if (evidence !== null) faults.push({ citation, title: `${placeOf(citation.target)} does not exist`, evidence });
+    if (evidence !== null) faults.push({ citation, title: `${showPlace(citation.target)} does not exist`, evidence });
   }
   return faults;
 }

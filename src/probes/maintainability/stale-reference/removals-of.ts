@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type ChangedFile, basePath } from '../../../git/change.js';
-import { foldersOf } from '../../load-build-outputs.js';
+import { foldersAbove } from '../../../git/marked-generated.js';
 
 /** A file that the head no longer has, or a folder that is now empty. */
 export interface Removal {
@@ -51,5 +51,7 @@ export function searchTerms({ gone }: Removals): string[] {
 }
 
 function parentsOf(path: string): string[] {
-  return foldersOf(path).flatMap((folder) => (folder === '' ? [] : folder.slice(0, -1)));
+  return foldersAbove(path)
+    .toReversed()
+    .flatMap((folder) => (folder === '' ? [] : folder.slice(0, -1)));
 }

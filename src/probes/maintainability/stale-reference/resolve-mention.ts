@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { foldersOf } from '../../load-build-outputs.js';
+import { foldersAbove } from '../../../git/marked-generated.js';
 import { isProsePath } from '../../prose.js';
 import type { Mention } from './mentions-in.js';
 import type { Removal, Removals } from './removals-of.js';
@@ -12,7 +12,7 @@ const COMMON_NAME =
 export function resolveMention(removals: Removals, from: string, mention: Mention): Removal | null {
   const { gone, goneNames, present } = removals;
   const { text, isLink, isPlace } = mention;
-  const folders = foldersOf(from);
+  const folders = foldersAbove(from).toReversed();
   const starts = text.startsWith('/') ? [''] : isLink ? folders.slice(0, 1) : folders;
   const meanings = starts.map((folder) => posix.join(folder, text.replace(/^\//, '')).replace(/\/$/, ''));
   if (meanings.some((path) => present.has(path))) return null;

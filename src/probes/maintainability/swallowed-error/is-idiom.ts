@@ -9,6 +9,8 @@ const ASSERTS = /\b(expect|assert\w*|should)\b|\bt\.(equal|same|ok|is|strict\w+|
 const TEST_SUPPORT = /(^|\/)((testsuite|playgrounds?)\/|(vi)?test[-_.]?(utils?|setup|helpers?)\b)/i;
 /** The name promises that failure is an ordinary answer. */
 const ATTEMPT = /(^|\.)_?(try|maybe|safe|can|is|has)([A-Z_]|$)|(Quietly|Silently|_quietly|_silently)$/;
+/** How many lines above a handler a fallback is looked for. */
+const NEARBY = 20;
 
 /** Single statements whose purpose says why they may fail. */
 const IDIOMS = [
@@ -20,12 +22,10 @@ const IDIOMS = [
   /^return\s+[\w.]*(resolve|find|lookup|locate)\w*\(/i,
   // A cache that cannot be written only costs time.
   /\b(write|save|store|put)\w*\(\s*[\w.]*cache|^(await )?[\w.]*cache\.(write|save|store|put|set)\(/i,
-  // A better value for a variable that has a fallback. Data that is there and cannot be parsed is another matter.
-  /^\w+ = (?!.*\b(await|parse|loads?)\b)/s,
 ];
 
 /** Whether a reader can tell without a comment why the failure does not matter. */
-export function isIdiom({ kind, guarded, within, endLine }: Swallow, { path, after }: ChangedFile): boolean {
+export function isIdiom({ kind, guarded, within, line, endLine }: Swallow, { path, after }: ChangedFile): boolean {
   if (kind === 'or-true') return false;
   if (kind === 'continue-on-error') return CHORE.test(guarded) && !isBuildCommand(guarded);
   // Tests provoke errors on purpose; the fault is to swallow an assertion with them.
@@ -36,7 +36,16 @@ export function isIdiom({ kind, guarded, within, endLine }: Swallow, { path, aft
   if (/\b(return [Tt]rue|break);?$/.test(code) || isResultTested(code, after.slice(endLine, endLine + 3))) return true;
   // A promise that is kept in a variable is awaited elsewhere: this only marks its rejection as handled.
   if (kind === 'promise' && /^[\w.#]+$/.test(code)) return true;
-  return isOneStatement(code) && IDIOMS.some((idiom) => idiom.test(code));
+  if (!isOneStatement(code)) return false;
+  return IDIOMS.some((idiom) => idiom.test(code)) || hasFallback(code, after.slice(Math.max(0, line - NEARBY), line));
+}
+
+/** A better value for a variable that has one already. Data that is there and cannot be parsed is another matter. */
+function hasFallback(code: string, above: readonly string[]): boolean {
+  const [, name, value = ''] = /^(\w+) = (.*)/s.exec(code) ?? [];
+  if (name === undefined || /\b(await|parse|loads?)\b/.test(value)) return false;
+  const assignments = above.join('\n').match(new RegExp(`\\b${name}(: [^=\\n]{1,80})? ?=(?!=)`, 'g')) ?? [];
+  return assignments.length > 1 || new RegExp(`(?<!\\.)\\b${name}\\b`).test(value);
 }
 
 function isResultTested(code: string, next: readonly string[]): boolean {

@@ -3,6 +3,7 @@ import { isSourcePath, isTestPath } from '../../../git/file-kinds.js';
 import { plural } from '../../../system/words.js';
 import type { Hit } from '../../probe.js';
 import { type Assertion, assertionsOf, helperCalls, squeeze } from './assertions.js';
+import { coverFinder } from './cover-finder.js';
 import type { TestPair, Version } from './pair-tests.js';
 
 /** Holds for nearly any value, so it cannot stand for several others. */
@@ -36,14 +37,16 @@ export function lostAssertions(pairs: readonly TestPair[], change: Change): Hit[
     const [first] = gone;
     if (!first || droppedWords(old, now).some((word) => retired.has(word))) return [];
     const left = assertionsOf(now).length;
+    const isCovered = coverFinder(now, pairs);
+    const isDoubtful = gone.every(isCovered);
     return [
       {
         title: `A test loses ${plural(gone.length, 'assertion')}${left === 0 ? ', and has none left' : ''}`,
-        body: `The test on line ${now.test.line} stays, with ${left} of its ${plural(assertionsOf(old).length, 'assertion')}, and the change does not check the same thing elsewhere. If the behaviour changed, assert what is right now; if not, put back what was removed.`,
+        body: `The test on line ${now.test.line} stays, with ${left} of its ${plural(assertionsOf(old).length, 'assertion')}, ${isDoubtful ? 'though another assertion may check the same thing' : 'and the change does not check the same thing elsewhere'}. If the behaviour changed, assert what is right now; if not, put back what was removed.`,
         path: now.file.path,
         line: first.line,
         side: 'base',
-        excused: isRevert,
+        excused: isRevert || isDoubtful,
       },
     ];
   });

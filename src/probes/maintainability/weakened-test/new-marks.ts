@@ -3,6 +3,8 @@ import type { TestPair, Version } from './pair-tests.js';
 
 const REASON =
   /(\/\/|\/\*|#(?!\[))\s*\p{L}|(ignore\s*=|reason\s*=|skip\s*:|@(\w+\.)*(Disabled|Ignore|skip)\(|\b(t|self|pytest)\.[sS]kip\w*\()\s*['"`]/u;
+/** A link to where the cause is followed up. */
+const TRACKER = /https?:\/\/\S+\/(issues?|pull|browse|merge_requests|show_bug)\b/;
 
 /** Tests and groups that the change focuses, or skips. */
 export function newMarks(pairs: readonly TestPair[], mark: 'only' | 'skip'): Hit[] {
@@ -17,13 +19,17 @@ export function newMarks(pairs: readonly TestPair[], mark: 'only' | 'skip'): Hit
     if (old) {
       const body =
         'This ran before the change, and is now skipped everywhere, so what it covered can break unnoticed. Mend it, skip it only where it cannot run, or delete it if it no longer applies.';
-      return [{ ...place, title: 'A test that ran is now skipped', body }];
+      return [{ ...place, title: 'A test that ran is now skipped', body, excused: isTracked(now, line) }];
     }
     // A `todo` with no code is a plan, not a test.
     if (now.test.body === null && now.test.line === now.test.endLine) return [];
     const body = 'It never runs, so it covers nothing. Make it run, or say beside the skip what it waits for.';
     return [{ ...place, title: 'A new test is skipped from the start', body, excused: hasReason(now, line) }];
   });
+}
+
+function isTracked({ lines }: Version, line: number): boolean {
+  return lines.slice(Math.max(0, line - 3), line + 1).some((text) => TRACKER.test(text));
 }
 
 function hasReason({ lines }: Version, line: number): boolean {

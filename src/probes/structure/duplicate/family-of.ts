@@ -1,6 +1,6 @@
 import { isCodePath, isLockFile, isTestPath } from '../../../git/file-kinds.js';
 import { EXECUTABLE } from '../../../git/read-tree.js';
-import { isOwnCode } from '../../is-own-code.js';
+import { isHandWritten } from '../../is-hand-written.js';
 
 /** Files between which a block can be copied as it is. Scripts are pasted into YAML, so the two go together. */
 const FAMILIES: readonly [family: string, paths: RegExp][] = [
@@ -24,6 +24,6 @@ export function familyOf(path: string, mode: string | null): string | null {
     FAMILIES.find(([, paths]) => paths.test(name))?.[0] ??
     (isCodePath(path) ? name.slice(name.lastIndexOf('.') + 1).toLowerCase() : null) ??
     (mode === EXECUTABLE && !name.includes('.') ? 'sh' : null);
-  if (family === null || !isOwnCode(path) || isTestPath(path) || isLockFile(path)) return null;
+  if (family === null || !isHandWritten({ path, after: [] }) || isTestPath(path) || isLockFile(path)) return null;
   return COPIES_BY_DESIGN.test(path) || NO_LOGIC.test(path) ? null : family;
 }

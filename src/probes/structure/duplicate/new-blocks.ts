@@ -7,6 +7,8 @@ export interface CodeFile {
   lines: readonly CodeLine[];
   /** The numbers of the lines that the change writes. */
   added: ReadonlySet<number>;
+  /** The lines as written, if the change edits the file. */
+  text?: readonly string[];
 }
 
 /** As many lines as the shortest copy has, from `file.lines[start]` on. */
@@ -22,7 +24,7 @@ const CHARACTERS_PER_LINE = 15;
 
 export function codeFileOf(family: string, file: ChangedFile): CodeFile {
   const added = new Set(addedLines(file).map(({ number }) => number));
-  return { path: file.path, lines: codeLines(family, file.after), added };
+  return { path: file.path, lines: codeLines(family, file.after), added, text: file.after };
 }
 
 /** Every run of `size` lines that the change writes, and that is neither moved nor mere data. They overlap. */

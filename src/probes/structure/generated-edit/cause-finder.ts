@@ -1,5 +1,13 @@
-import { type Change, type ChangedFile, addedLines, authorsText, removedLines } from '../../../git/change.js';
+import {
+  type Change,
+  type ChangedFile,
+  type Commit,
+  addedLines,
+  authorsText,
+  removedLines,
+} from '../../../git/change.js';
 import { hasGeneratedHeader, isLockFile, isTestPath } from '../../../git/file-kinds.js';
+import { nameOf } from '../../../syntax/imports/paths.js';
 
 const GENERATOR = /(^|[/._-])(gen|(re|code|auto)gen|generat\w+|mk\w+|templates?)([/._-]|$)/i;
 /** Schemas, grammars and templates are there to have something generated from them. */
@@ -8,6 +16,7 @@ const INPUT =
 /** A new version of a generator changes its output. */
 const TOOL_VERSIONS = /(^|\/)(go\.mod|package\.json|(Cargo|pyproject)\.toml|\.tool-versions|requirements[^/]*\.txt)$/;
 const SAYS_SO = /\bre-?generat|\bre-?gen\b|\b(ran|re-?ran|run|re-?run)\b.{0,40}\b(generat|codegen)/i;
+const REFRESH = /^(\S+: )?(updated?|refresh(ed)?|rebuil[dt]|sync(ed)?) /i;
 const KEYWORD = /^(export|import|return|string|number|public|private|static|struct|function|default|package)$/;
 const NAME = /[a-z_]\w{5,}/gi;
 
@@ -34,6 +43,22 @@ export function causeFinder(change: Change, others: readonly ChangedFile[]): (fi
   };
 }
 
+/**
+ * Whether a change does nothing but "update" what one file holds, as after a generator that is not pinned moved on.
+ * A subject with the file's full name does not count: a web editor writes that for an edit by hand.
+ */
+export function isRefresh({ files, commits }: Change, { path, after }: ChangedFile): boolean {
+  const words = new Set(stemOf(path).toLowerCase().split(/[-_]/));
+  const saysSo = ({ subject }: Commit): boolean =>
+    REFRESH.test(subject) &&
+    !subject.includes(nameOf(path)) &&
+    subject
+      .toLowerCase()
+      .split(/\W/)
+      .some((word) => words.has(word));
+  return files.length === 1 && hasGeneratedHeader(after) && commits.length > 0 && commits.every(saysSo);
+}
+
 /** Generators write their version, options or date into the header. An edit by hand leaves it as it is. */
 function hasNewStamp({ before, after }: ChangedFile): boolean {
   const stampOf = (lines: readonly string[]): string =>
@@ -52,10 +77,6 @@ function shiftedNames(file: ChangedFile): Set<string> {
   );
   const shifted = [...added, ...removed].filter((name) => added.has(name) !== removed.has(name));
   return new Set(shifted.map((name) => name.replaceAll('_', '').toLowerCase()).filter((name) => !KEYWORD.test(name)));
-}
-
-function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
 }
 
 /** `user.proto`, `user.pb.go`, `user_pb2.py` and `mock_user.go` share one. */

@@ -2,11 +2,10 @@ import { basePath } from '../../../git/change.js';
 import { hasGeneratedHeader } from '../../../git/file-kinds.js';
 import { readTree } from '../../../git/read-tree.js';
 import { matchGlobs } from '../../../system/match-globs.js';
+import { templateOf } from '../../load-build-outputs.js';
 import type { ProbeContext } from '../../probe.js';
+import { readIgnored } from '../../read-ignored.js';
 import type { Broken } from './find-broken.js';
-import { readIgnored } from './read-ignored.js';
-
-const TEMPLATES = ['.in', '.cmake', '.tmpl', '.tpl', '.template', '.j2', '.example', '.sample', '.dist'];
 
 /** Gives the reason why a missing file may be there once the project is built, or null. */
 export async function readExcuses(
@@ -31,11 +30,12 @@ export async function readExcuses(
   return ({ edge, was, isGone }) => {
     const gone = isGone ? was : [];
     // An old pattern such as `*.js` is about compiled copies, and does not say that anything makes this file.
-    const ignored = gone.find(isIgnored) ?? edge.to.tried?.find((path) => isIgnored(path) && !wasIgnored(path));
+    const ignored =
+      gone.find((path) => isIgnored(path)) ?? edge.to.tried?.find((path) => isIgnored(path) && !wasIgnored(path));
     if (ignored !== undefined) return `Git ignores \`${ignored}\`, so the build may make it.`;
     if (gone.some((path) => isDeclared(path) || generated.has(path)))
       return 'The file was generated, so the build may make it.';
-    const template = gone.flatMap((path) => TEMPLATES.map((ending) => path + ending)).find((path) => tree.has(path));
+    const template = gone.map((path) => templateOf(path, tree)).find(Boolean);
     if (template !== undefined) return `It may be made from \`${template}\`.`;
     const isRenamed = (): boolean => change.files.some(({ oldPath }) => oldPath !== null && gone.includes(oldPath));
     const supplier = change.files.find(

@@ -1,11 +1,15 @@
 import picomatch from 'picomatch';
-import { foldersAbove } from '../../../git/marked-generated.js';
-import type { Repository } from '../../../git/open-repository.js';
-import { readFiles } from '../../../git/read-tree.js';
-import type { PathTest } from '../../../system/match-globs.js';
+import { foldersAbove } from '../git/marked-generated.js';
+import type { Repository } from '../git/open-repository.js';
+import { readFiles } from '../git/read-tree.js';
+import type { PathTest } from '../system/match-globs.js';
 
 /** Tells which of `paths` the `.gitignore` files of a commit leave out. */
-export async function readIgnored(repo: Repository, commit: string, paths: readonly string[]): Promise<PathTest> {
+export async function readIgnored(
+  repo: Repository,
+  commit: string,
+  paths: readonly string[],
+): Promise<(path: string, isFolder?: boolean) => boolean> {
   const folders = [...new Set(paths.flatMap(foldersAbove))].sort((a, b) => a.length - b.length);
   const files = await readFiles(
     repo,
@@ -18,8 +22,8 @@ export async function readIgnored(repo: Repository, commit: string, paths: reado
   });
   const isLeftOut = (path: string, isFolder: boolean): boolean =>
     rules.findLast((rule) => (isFolder || !rule.foldersOnly) && rule.test(path))?.ignores ?? false;
-  return (path) =>
-    isLeftOut(path, false) ||
+  return (path, isFolder = false) =>
+    isLeftOut(path, isFolder) ||
     foldersAbove(path).some((folder) => folder !== '' && isLeftOut(folder.slice(0, -1), true));
 }
 
