@@ -4,11 +4,13 @@
  *
  * - Descriptor 3 is a lifeline. It closes when the runner wants the command ended, and when the runner dies in any way.
  *   The watcher then kills the command's process group, and whatever left the group but still carries the mark.
+ * - Descriptors that the runner itself inherited are closed: each would be a way out of the sandbox.
  * - Node's pipes are sockets, on which opening /dev/stdin or /dev/stderr fails. `cat` puts real pipes in between.
  */
 export const SUPERVISOR_SCRIPT = `
 _tools=$1 _mark=$2
 shift 2
+for _fd in /dev/fd/[1-9][0-9]*; do [ -e "$_fd" ] && eval "exec \${_fd##*/}<&-"; done
 _relay() { PATH=$_tools exec cat 3<&- 4<&- 5<&- 6<&- 7<&- 8<&- 9<&- 2>/dev/null; }
 exec 9<&0
 exec 6< <(_relay <&9) 7> >(_relay) 8> >(_relay >&2) 9<&- </dev/null >/dev/null 2>&1

@@ -1,0 +1,30 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { noUsage } from '../../models/model.js';
+import { paragraphs } from '../../models/providers/provider.js';
+import { UserError } from '../../system/errors.js';
+import { isProgram } from '../sandbox/find-program.js';
+import { type AgentResult, type AgentRun, execInStep } from './agent-run.js';
+
+/** The real path of the program in `command:PATH`. */
+export function findCommand(path: string, startDir: string): string {
+  const program = resolve(startDir, path);
+  if (isProgram(program)) return realpathSync(program);
+  throw new UserError(
+    existsSync(program)
+      ? `command:${path} cannot run: ${program} is not an executable file. Name a program, or run chmod +x on it.`
+      : `command:${path} cannot run: ${program} does not exist. Give the path of a program, with no arguments.`,
+  );
+}
+
+/** The prompt goes to the program's standard input, and its standard output is the step's output. */
+export async function runCommandAgent(path: string, run: AgentRun): Promise<AgentResult> {
+  const program = findCommand(path, run.startDir);
+  const { code, stdout } = await execInStep(run, [program], {
+    input: `${paragraphs(run.agent.role, run.task)}\n`,
+    env: { REVIEW_SWARM_AGENT: run.agent.name },
+    readable: [program],
+    log: run.log,
+  });
+  return { output: stdout, code, usage: noUsage() };
+}

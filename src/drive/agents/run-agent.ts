@@ -1,0 +1,19 @@
+import { UserError } from '../../system/errors.js';
+import { StepFailure } from '../step-failure.js';
+import type { AgentResult, AgentRun } from './agent-run.js';
+import { agentSpec } from './agent-spec.js';
+import { runBuiltInAgent } from './built-in-agent.js';
+import { runCommandAgent } from './command-agent.js';
+
+/** One attempt. A program's failure is its `code`; a model's error, or a missing key, is a `StepFailure`. */
+export async function runAgent(run: AgentRun): Promise<AgentResult> {
+  try {
+    const spec = agentSpec(run.agent, run.env);
+    if (spec.provider === 'command') return await runCommandAgent(spec.model, run);
+    return await runBuiltInAgent(spec, run);
+  } catch (error) {
+    run.signal.throwIfAborted();
+    if (error instanceof StepFailure || !(error instanceof UserError)) throw error;
+    throw new StepFailure(error.message, { cause: error });
+  }
+}

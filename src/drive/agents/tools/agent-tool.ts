@@ -1,0 +1,35 @@
+import * as z from 'zod/mini';
+import { BadToolInput, type Tool } from '../../../models/model.js';
+import type { Redactor } from '../../../system/redact.js';
+import type { AgentRun } from '../agent-run.js';
+
+export interface Bench {
+  run: AgentRun;
+  redactor: Redactor;
+}
+
+interface Definition<Shape extends z.core.$ZodShape> {
+  name: string;
+  description: string;
+  input: Shape;
+  run(input: z.infer<z.ZodMiniObject<Shape>>, bench: Bench): Promise<string>;
+}
+
+/** Unlike a review's tools, these take an empty string at its word: it is an empty file, or a deletion. */
+export function agentTool<Shape extends z.core.$ZodShape>(definition: Definition<Shape>): (bench: Bench) => Tool {
+  const { name, description } = definition;
+  const schema = z.object(definition.input);
+  const { $schema: _, ...parameters } = z.toJSONSchema(schema, { io: 'input' });
+  return (bench) => ({
+    name,
+    description,
+    parameters,
+    async run(input) {
+      const given = Object.entries(input ?? {}).filter(([, value]) => value !== null);
+      const parsed = schema.safeParse(Object.fromEntries(given));
+      if (parsed.success) return definition.run(parsed.data, bench);
+      const fields = parsed.error.issues.map((issue) => issue.path.join('.'));
+      throw new BadToolInput(`${name} needs a valid ${fields.join(', ')}. It takes ${JSON.stringify(parameters)}`);
+    },
+  });
+}
