@@ -22,6 +22,7 @@ const SYNTAX: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'YAML cannot be indented with tabs. Use spaces.',
   TAG_RESOLVE_FAILED: `YAML reads this as a tag. ${QUOTE_IT}`,
   BAD_ALIAS: `YAML reads this as an alias. ${QUOTE_IT}`,
+  NON_STRING_KEY: 'YAML reads this as a mapping or list used as a key. Put a value that starts with { or [ in quotes.',
   BLOCK_AS_IMPLICIT_KEY: 'This is not valid YAML. Check the indentation, and put text that holds ": " in quotes.',
 };
 
@@ -36,8 +37,25 @@ interface Slip {
   message: string;
 }
 
+export interface YamlDocument {
+  data: unknown;
+  /** A problem on the line of `path`, or on the line where its value holds the text `near`. */
+  problemAt(path: readonly PropertyKey[], message: string, near?: string): Problem;
+}
+
 /** Reads one YAML document through a schema, and places every problem on its line. */
-export function parseYaml<Value>({ file, text }: Source, schema: Field<Value>): Checked<Value> {
+export function parseYaml<Value>(source: Source, schema: Field<Value>): Checked<Value> {
+  const { value: document, problems } = readYaml(source);
+  if (document === null) return { value: null, problems };
+  const result = schema.safeParse(document.data);
+  for (const { path, message } of result.error?.issues.flatMap(splitIssue) ?? []) {
+    problems.push(document.problemAt(path, message));
+  }
+  return { value: result.success && problems.length === 0 ? result.data : null, problems };
+}
+
+/** Reads one YAML document, with no schema. A key that is set twice is a problem that leaves the document readable. */
+export function readYaml({ file, text }: Source): { value: YamlDocument | null; problems: Problem[] } {
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(Math.min(offset, text.trimEnd().length)).line || 1;
   const lines = text.split('\n');
@@ -84,14 +102,18 @@ export function parseYaml<Value>({ file, text }: Source, schema: Field<Value>): 
     return refused(file, lineAt(locate(document?.contents, ['version'])), message);
   }
 
-  const result = schema.safeParse(data);
-  for (const { path, message } of result.error?.issues.flatMap(splitIssue) ?? []) {
+  const problemAt: YamlDocument['problemAt'] = (path, message, near) => {
     const name = clip(path.filter((key) => typeof key === 'string').join('.'), 100);
-    slips.push({ offset: locate(document?.contents, path), message: name ? `${name}: ${message}` : message });
-  }
-  return result.success && slips.length === 0
-    ? { value: result.data, problems: [] }
-    : { value: null, problems: slips.map(place) };
+    const offset = (near && within(document?.getIn(path, true), text, near)) || locate(document?.contents, path);
+    return place({ offset, message: name ? `${name}: ${message}` : message });
+  };
+  return { value: { data, problemAt }, problems: slips.map(place) };
+}
+
+function within(node: unknown, text: string, near: string): number | undefined {
+  if (!isNode(node) || !node.range) return undefined;
+  const found = text.slice(node.range[0], node.range[1]).indexOf(near);
+  return found < 0 ? undefined : node.range[0] + found;
 }
 
 /** An unquoted `*.md` is an alias to YAML, and no syntax error. */

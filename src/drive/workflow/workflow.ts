@@ -3,6 +3,8 @@ import type { ActionCall, Policy } from '../actions/action.js';
 /** One workflow of a file, checked, with the file's settings and every default filled in. */
 export interface Workflow {
   name: string;
+  /** The file's `vars`, with `--var` over them. */
+  vars: Record<string, string>;
   /** For the whole run. */
   timeoutMs: number | null;
   maxConcurrency: number;
@@ -56,7 +58,7 @@ export interface Verification {
   value: string;
 }
 
-interface CommonStep {
+export interface CommonStep {
   name: string;
   dependsOn: string[];
   /** In all: from `maxIterations`, `retries` or `errorHandling`. At least 1. */

@@ -1,0 +1,61 @@
+/** How bash takes the value of one template: as text, as arithmetic, or as commands. */
+export interface Slot {
+  name: string;
+  use: 'text' | 'number' | 'code';
+}
+
+export interface Word {
+  /** As written. */
+  text: string;
+  /** Those directly in it, and not in a command that it substitutes. */
+  slots: Slot[];
+}
+
+const SHELL = /^(.*\/)?(ba|da|z|k|a)?sh$/;
+const COMPARISON = /^-(eq|ne|lt|le|gt|ge)$/;
+const BEFORE_COMMAND = /^(if|then|elif|else|while|until|do|time|builtin|command|exec|[!{]|\w+=.*)$/s;
+
+export function markSlots(slots: readonly Slot[] | undefined, use: Slot['use']): void {
+  for (const slot of slots ?? []) if (slot.use !== 'code') slot.use = use;
+}
+
+/** A command's words, from its name on. */
+export function fromName(words: readonly Word[]): Word[] {
+  const start = words.findIndex(({ text }) => !BEFORE_COMMAND.test(text));
+  return start < 0 ? [] : words.slice(start);
+}
+
+/** Whether the command is a shell that takes its script from standard input. */
+export function readsScript(words: readonly Word[]): boolean {
+  const [name, ...rest] = fromName(words).map(({ text }) => text);
+  return SHELL.test(name ?? '') && (rest.includes('-s') || rest.every((text) => /^(-|pipefail$|\d$)/.test(text)));
+}
+
+/** Marks the templates that one simple command would evaluate, however well they are quoted. */
+export function judgeWords(words: readonly Word[]): void {
+  for (const { text, slots } of words) {
+    const subscript = /^\w+\[(.*?)\]\+?=/s.exec(text)?.[1] ?? '';
+    markSlots(slots.slice(0, subscript.split('{{').length - 1), 'number');
+  }
+  const [name, ...rest] = fromName(words);
+  const all = rest.flatMap(({ slots }) => slots);
+  const hasFlag = (letter: string): number =>
+    rest.findIndex(({ text }) => /^-[a-z]+$/i.test(text) && text.includes(letter));
+  if (name?.text === 'eval') markSlots(all, 'code');
+  if (name?.text === 'trap') markSlots(rest.find(({ text }) => text !== '--')?.slots, 'code');
+  if (name?.text === 'let') markSlots(all, 'number');
+  if (/^(declare|local|typeset)$/.test(name?.text ?? '') && hasFlag('i') >= 0) markSlots(all, 'number');
+  if (name?.text === '[[') {
+    rest.forEach(({ text }, i) => {
+      if (text === '-v') markSlots(rest[i + 1]?.slots, 'code');
+      if (COMPARISON.test(text)) for (const side of [i - 1, i + 1]) markSlots(rest[side]?.slots, 'number');
+    });
+  }
+  // A shell may be another program's argument, as in `timeout 5 sh -c ...`.
+  const shell = words.findIndex(({ text }) => SHELL.test(text));
+  const after = shell < 0 ? [] : words.slice(shell + 1);
+  const script = after.findIndex(({ text }) => !/^(-|pipefail$)/.test(text));
+  if (after.slice(0, Math.max(script, 0)).some(({ text }) => /^-[a-z]*c[a-z]*$/.test(text))) {
+    markSlots(after[script]?.slots, 'code');
+  }
+}

@@ -1,0 +1,113 @@
+import type { Problem } from '../../config/source.js';
+import { unknownName } from '../../system/unknown-name.js';
+import { checkNeed } from '../actions/check-action.js';
+import { checkTemplates } from './check-templates.js';
+import { ancestorsOf, findCycles } from './dependencies.js';
+import type { Folders } from './schema/read-agents.js';
+import { type Draft, readFile } from './schema/read-file.js';
+import { unknownAmong } from './schema/read-names.js';
+import type { StepPart } from './schema/read-steps.js';
+import type { Choices, Workflow, WorkflowFiles } from './workflow.js';
+
+export interface WorkflowCheck {
+  /** Null exactly when there are problems. */
+  workflow: Workflow | null;
+  problems: Problem[];
+  notices: string[];
+}
+
+/** What the checks of this machine go on from. What they report to the draft's entries is added to `problems`. */
+export interface Analysis {
+  files: WorkflowFiles;
+  draft: Draft | null;
+  chosen: Draft['workflows'][number] | undefined;
+  vars: Map<string, string>;
+  problems: Problem[];
+}
+
+/** All that can be told from the text alone, of every workflow in the file. */
+export function parseWorkflow(
+  files: WorkflowFiles,
+  choices: Choices,
+  folders: Folders = { root: '.', startDir: '.' },
+): WorkflowCheck {
+  return conclude(analyse(files, choices, folders));
+}
+
+export function analyse(files: WorkflowFiles, choices: Choices, folders: Folders): Analysis {
+  const problems: Problem[] = [];
+  const draft = readFile(files, choices, folders, problems);
+  if (draft === null) return { files, draft, chosen: undefined, vars: new Map(), problems };
+
+  const names = draft.workflows.map(({ name }) => name);
+  const chosen = draft.workflows[choices.workflow === null ? 0 : names.indexOf(choices.workflow)];
+  if (!chosen && choices.workflow !== null && names.length > 0) {
+    problems.push({ file: '--workflow', line: null, message: unknownName('workflow', choices.workflow, names) });
+  }
+  const vars = new Map([...draft.vars, ...Object.entries(choices.vars)]);
+  const used = [
+    ...draft.preparations.flatMap(({ uses }) => checkTemplates(uses, { vars, chosen: true, steps: null })),
+    ...draft.workflows.flatMap((workflow) => checkSteps(workflow.steps, vars, workflow === chosen)),
+  ];
+  const known = [...draft.vars.keys(), ...used.filter((name) => !name.includes('.'))];
+  for (const name of Object.keys(choices.vars)) {
+    const message = unknownAmong('variable', name, known);
+    if (message) problems.push({ file: '--var', line: null, message });
+  }
+  checkNeeds(draft);
+  const values = new Map([...vars].flatMap(([name, value]) => (value === null ? [] : [[name, value] as const])));
+  return { files, draft, chosen, vars: values, problems };
+}
+
+/** Returns the names in their templates. */
+function checkSteps(parts: readonly StepPart[], vars: Draft['vars'], chosen: boolean): string[] {
+  const steps = parts.map(({ value }) => value);
+  const all = steps.map(({ name }) => name);
+  for (const cycle of findCycles(steps)) {
+    const message = `These steps wait for each other, so none can start: ${cycle.join(' → ')}. Remove one of the links.`;
+    parts[all.indexOf(cycle[0] ?? '')]?.at.get('dependsOn').report(message);
+  }
+  return parts.flatMap(({ value, uses }) =>
+    checkTemplates(uses, { vars, chosen, steps: { all, own: value.name, before: () => ancestorsOf(value, steps) } }),
+  );
+}
+
+function checkNeeds(draft: Draft): void {
+  for (const { uses } of draft.workflows.flatMap(({ steps }) => steps)) {
+    for (const { at, type } of uses.needs) {
+      const problem = draft.settles(type) && checkNeed(type, draft.policy);
+      if (problem) at.report(problem);
+    }
+  }
+}
+
+export function conclude({ files, draft, chosen, vars, problems }: Analysis): WorkflowCheck {
+  const ignored = draft?.ignored ?? [];
+  const verb = ignored.length > 1 ? 'have' : 'has';
+  const notices =
+    ignored.length > 0 ? [`${files.workflow.file}: ${ignored.join(' and ')} ${verb} no effect here.`] : [];
+  if (!draft || !chosen || problems.length > 0) return { workflow: null, problems: inOrder(problems, files), notices };
+
+  const { pipeline: _pipeline, attempts: _attempts, ...settings } = draft.settings;
+  const steps = chosen.steps.map(({ step, value }) => {
+    if (step === null) throw new Error(`The step ${value.name} was not read, and no problem says why.`);
+    return step;
+  });
+  const prepare = draft.preparations.map(({ value }) => value);
+  const workflow = {
+    name: chosen.name,
+    vars: Object.fromEntries(vars),
+    ...settings,
+    policy: draft.policy,
+    prepare,
+    steps,
+  };
+  return { workflow, problems: [], notices };
+}
+
+/** Each once: flags, then the workflow file, then the policy file. */
+function inOrder(problems: readonly Problem[], { workflow, policy }: WorkflowFiles): Problem[] {
+  const rank = ({ file }: Problem): number => [workflow.file, policy?.file].indexOf(file);
+  const unique = new Map(problems.map((problem) => [JSON.stringify(problem), problem]));
+  return [...unique.values()].sort((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
+}

@@ -1,0 +1,87 @@
+import { isAbsolute, join } from 'node:path';
+import { oneOf, text } from '../../../config/fields.js';
+import type { Problem } from '../../../config/source.js';
+import { parseModelSpec } from '../../../models/model-spec.js';
+import { messageOf } from '../../../system/errors.js';
+import type { Entry } from './entry.js';
+import { readNames, unknownAmong } from './read-names.js';
+import { REFUSED_KEYS } from './refusals.js';
+import type { DeclaredAgent } from './uses.js';
+import { choice, timeout } from './value-fields.js';
+
+const CLIS = ['claude', 'codex', 'opencode'];
+
+const PRESETS = {
+  lead: 'You lead this work: decide what is to be done, and say so plainly.',
+  worker: 'You carry out the task that you are given, in full, and nothing beyond it.',
+  reviewer: "You review others' work: look for what is wrong, and give the evidence.",
+  analyst: 'You investigate, and report what the evidence shows.',
+};
+
+/** What `command:` paths are relative to: `root` in the file, and `startDir` in a flag. */
+export interface Folders {
+  root: string;
+  startDir: string;
+}
+
+export function readAgents(
+  list: Entry,
+  flags: readonly string[],
+  { root, startDir }: Folders,
+  problems: Problem[],
+): Map<string, DeclaredAgent> {
+  const items = list.mappings('an agent: a mapping with a "name", and a "model" or a "cli"');
+  const names = readNames(items, 'agent', text('a name'));
+  const chosen = readFlags(flags, names, problems);
+  return new Map(
+    items.map((at, i) => {
+      at.mapping(['name', 'model', 'cli', 'role', 'preset', 'constraints'], REFUSED_KEYS);
+      at.get('constraints').mapping(['model', 'timeoutMs']);
+      const name = names[i] ?? '';
+      const [own, flagged] = [readModel(at), chosen.get(name) ?? chosen.get(null)];
+      const model = flagged === undefined ? own && anchor(own, root) : anchor(flagged, startDir);
+      const preset = at.get('preset').optional(choice('preset', ['lead', 'worker', 'reviewer', 'analyst']));
+      const role = [at.get('role').optional(text('a role')), preset && PRESETS[preset]].filter(Boolean).join('\n');
+      const timeoutMs = at.get('constraints', 'timeoutMs').optional(timeout) ?? null;
+      return [name, { at, agent: model ? { name, model, role } : null, timeoutMs }];
+    }),
+  );
+}
+
+function readModel(at: Entry): string | undefined {
+  const [model, cli, narrowed] = [at.get('model'), at.get('cli'), at.get('constraints', 'model')];
+  if (!cli.present) {
+    if (narrowed.present) narrowed.report('This goes with "cli". Add that, or write "model: PROVIDER:MODEL".');
+    return model.present ? model.required(text('a model, such as anthropic or openai:MODEL', specProblem)) : 'auto';
+  }
+  if (model.present) model.report('There is a "cli" too. Keep one: "model: claude:MODEL" names both.');
+  const [program, name] = [cli.required(oneOf('CLI', CLIS)), narrowed.optional(text("a model's name"))];
+  return program && name ? `${program}:${name}` : program;
+}
+
+/** By agent. Null stands for every agent that no flag names. */
+function readFlags(flags: readonly string[], names: string[], problems: Problem[]): Map<string | null, string> {
+  const chosen = new Map<string | null, string>();
+  for (const flag of flags) {
+    const [, agent = null, spec = flag] = /^([^=:]*)=(.*)$/s.exec(flag) ?? [];
+    const [unknown, unusable] = [agent === null ? null : unknownAmong('agent', agent, names), specProblem(spec)];
+    for (const message of [unknown, unusable]) if (message) problems.push({ file: '--model', line: null, message });
+    // An empty spec keeps the agent's own model, which was not wanted, from being checked.
+    chosen.set(agent, unusable ? '' : spec.trim());
+  }
+  return chosen;
+}
+
+function specProblem(spec: string): string | null {
+  if (CLIS.some((cli) => spec === cli || (spec.startsWith(`${cli}:`) && spec !== `${cli}:`))) return null;
+  try {
+    return parseModelSpec(spec).provider === 'none' ? 'An agent cannot work with "none". Name a model.' : null;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+function anchor(spec: string, folder: string): string {
+  const path = /^command\s*:\s*(.+)/s.exec(spec)?.[1];
+  return path === undefined ? spec : `command:${isAbsolute(path) ? path : join(folder, path)}`;
+}

@@ -1,0 +1,72 @@
+import { expected, text } from '../../../config/fields.js';
+import type { Problem } from '../../../config/source.js';
+import type { Choices, Preparation, WorkflowFiles } from '../workflow.js';
+import { Entry } from './entry.js';
+import { type Folders, readAgents } from './read-agents.js';
+import { readNames } from './read-names.js';
+import { type ReadPolicy, readPolicy } from './read-policy.js';
+import { readPreparations } from './read-preparations.js';
+import { type Settings, readSettings } from './read-settings.js';
+import { type StepPart, readSteps } from './read-steps.js';
+import { readVars } from './read-variables.js';
+import { REFUSED_KEYS, SUCCESSOR } from './refusals.js';
+import type { Part } from './uses.js';
+import { anyText } from './value-fields.js';
+
+const KEYS = [
+  ...['version', 'name', 'description', 'vars', 'swarm', 'errorHandling', 'sandbox', 'policy', 'prepare'],
+  ...['agents', 'workflows', 'trajectories'],
+];
+const IGNORED = [['swarm', 'channel'], ['trajectories']];
+const VERSION = text("'1.0'", (value) => (/^1(\.0){0,2}$/.test(value) ? null : expected("version '1.0'", value)));
+
+/** A workflow file, as far as it could be read. */
+export interface Draft extends ReadPolicy {
+  at: Entry;
+  settings: Settings;
+  vars: Map<string, string | null>;
+  preparations: Part<Preparation>[];
+  workflows: { name: string; steps: StepPart[] }[];
+  /** The keys that are there and have no effect. */
+  ignored: string[];
+}
+
+/** Null when the file is not of this format at all. */
+export function readFile(files: WorkflowFiles, choices: Choices, folders: Folders, problems: Problem[]): Draft | null {
+  const at = Entry.open(files.workflow, problems);
+  if (at === null || isSuccessor(at)) return null;
+  if (!at.present) at.report('This file is empty. Add a list of "workflows", each with a "name" and "steps".');
+  if (!at.mapping(KEYS, REFUSED_KEYS)) return null;
+  at.get('version').optional(VERSION);
+  for (const key of ['name', 'description']) at.get(key).optional(anyText);
+
+  const settings = readSettings(at);
+  const preparations = readPreparations(at.get('prepare'));
+  const agents = readAgents(at.get('agents'), choices.models, folders, problems);
+  const around = { ...settings, agents, preparations: preparations.map(({ value }) => value.name) };
+
+  const list = at.get('workflows');
+  if (list.items().length === 0) list.report('The file has no workflow. Add one, with a "name" and "steps".');
+  const items = list.mappings('a workflow: a mapping with a "name" and "steps"');
+  const names = readNames(items, 'workflow', text('a name'));
+  const workflows = items.map((item, i) => {
+    item.mapping(['name', 'description', 'steps']);
+    item.get('description').optional(anyText);
+    return { name: names[i] ?? '', steps: readSteps(item.get('steps'), around) };
+  });
+  return {
+    at,
+    settings,
+    preparations,
+    workflows,
+    vars: readVars(at.get('vars')),
+    ignored: IGNORED.filter((path) => at.get(...path).present).map((path) => path.join('.')),
+    ...readPolicy(at.get('policy'), files.policy, problems),
+  };
+}
+
+function isSuccessor(at: Entry): boolean {
+  const sign = at.get(at.get('version').value === '0.1.0' ? 'version' : 'steps');
+  if (sign.present) sign.report(SUCCESSOR);
+  return sign.present;
+}

@@ -1,0 +1,101 @@
+import { posix } from 'node:path';
+import { flag, text } from '../../../config/fields.js';
+import { unknownName } from '../../../system/unknown-name.js';
+import { clip } from '../../../system/words.js';
+import { STEP_TYPES } from '../step-types/step-types.js';
+import type { CommonStep, Step } from '../workflow.js';
+import type { Entry } from './entry.js';
+import { readNames, unknownAmong } from './read-names.js';
+import { readVariables } from './read-variables.js';
+import { readVerification } from './read-verification.js';
+import { REFUSED_KEYS, REFUSED_STEP_TYPES } from './refusals.js';
+import { type DeclaredAgent, type Part, Uses } from './uses.js';
+import { leavesWorkspace, retries, safeName, timeout, unfilled, whole } from './value-fields.js';
+
+const COMMON_KEYS = [
+  ...['name', 'type', 'dependsOn', 'timeoutMs', 'maxIterations', 'retries', 'cwd', 'env', 'network'],
+  ...['prepare', 'needs', 'verification', 'expectChange'],
+];
+const DEFAULT_TYPE = 'agent';
+const TYPE = text('a step type', (type) =>
+  STEP_TYPES.has(type)
+    ? null
+    : (REFUSED_STEP_TYPES.get(type) ?? unknownName('step type', clip(type, 60), [...STEP_TYPES.keys()])),
+);
+
+/** What the rest of the file gives its steps. */
+export interface Surroundings {
+  agents: ReadonlyMap<string, DeclaredAgent>;
+  preparations: readonly string[];
+  pipeline: boolean;
+  attempts: number;
+}
+
+export interface StepPart extends Part<CommonStep> {
+  /** Null when it could not be read in full. */
+  step: Step | null;
+}
+
+export function readSteps(list: Entry, around: Surroundings): StepPart[] {
+  if (list.items().length === 0) list.report('This workflow has no steps. Add one.');
+  const items = list.mappings('a step: a mapping with a "name" and a "type"');
+  const names = readNames(items, 'step', safeName);
+  return items.map((at, i) => {
+    const uses = new Uses();
+    const named = at.get('dependsOn').list(text("a step's name", (name) => unknownAmong('step', name, names)));
+    const previous = around.pipeline && i > 0 ? names.slice(i - 1, i) : [];
+    const value = {
+      name: names[i] ?? '',
+      dependsOn: [...new Set([...previous, ...named])],
+      ...readCommon(at, around, uses),
+    };
+    return { at, value, uses, step: readOwn(at, value, around, uses) };
+  });
+}
+
+function readCommon(at: Entry, around: Surroundings, uses: Uses): Omit<CommonStep, 'name' | 'dependsOn'> {
+  const { preparations } = around;
+  const further = at.get('retries').optional(retries);
+  const listed = at.get('prepare').list(text('a name', (name) => unknownAmong('preparation', name, preparations)));
+  for (const need of at.get('needs').items()) {
+    const type = need.required(text("an action's type"));
+    if (type !== undefined) uses.needs.push({ at: need, type });
+  }
+  const cwd = at.get('cwd').optional(text('a folder', (path) => unfilled(path) ?? leavesWorkspace(path)));
+  return {
+    attempts:
+      at.get('maxIterations').optional(whole(1, 100)) ?? (further === undefined ? around.attempts : further + 1),
+    timeoutMs: at.get('timeoutMs').optional(timeout) ?? null,
+    cwd: posix.normalize(cwd ?? '.').replace(/\/$/, ''),
+    env: readVariables(at.get('env')),
+    network: at.get('network').optional(flag) ?? true,
+    prepare: preparations.filter((name) => !at.get('prepare').present || listed.includes(name)),
+    verification: readVerification(at.get('verification'), uses),
+    expectChange: at.get('expectChange').optional(flag) ?? false,
+    needs: uses.needs.map(({ type }) => type),
+  };
+}
+
+function readOwn(at: Entry, common: CommonStep, { agents }: Surroundings, uses: Uses): Step | null {
+  const written = at.get('type');
+  const name = written.present ? written.required(TYPE) : DEFAULT_TYPE;
+  const type = STEP_TYPES.get(name ?? '');
+  if (!type) {
+    // The keys of a refused type would only repeat the refusal.
+    if (typeof written.value !== 'string' || !REFUSED_STEP_TYPES.has(written.value)) {
+      at.mapping([...new Set([...COMMON_KEYS, ...[...STEP_TYPES.values()].flatMap(({ keys }) => keys)])], REFUSED_KEYS);
+    }
+    return null;
+  }
+  const misplaced = [...STEP_TYPES].flatMap(([other, { keys }]) =>
+    keys.map((key) => {
+      const why = written.present ? `this one's type is ${name}` : `with no "type" this one's is ${name}`;
+      return [key, `This key is for steps of type ${other}, and ${why}. Remove it, or write "type: ${other}".`];
+    }),
+  );
+  at.mapping([...COMMON_KEYS, ...type.keys], { ...REFUSED_KEYS, ...Object.fromEntries(misplaced) });
+  // A step that forgot its type lacks all the default type's keys, and has been told why.
+  const forgot = !written.present && !type.keys.some((key) => at.keys.includes(key));
+  if (forgot && misplaced.some(([key = '']) => at.keys.includes(key))) return null;
+  return type.read(at, common, { agents, uses });
+}

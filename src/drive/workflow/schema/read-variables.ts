@@ -1,0 +1,52 @@
+import { expected } from '../../../config/fields.js';
+import { GO_WORDS } from '../find-templates.js';
+import type { Variables } from '../workflow.js';
+import { type Entry, isMapping } from './entry.js';
+import { anyText, matching, unfilled } from './value-fields.js';
+
+const NAME = /^[a-z_]\w*$/i;
+const WHAT = "a variable's name, of letters, digits and _";
+
+/** `env`: a list of names to pass on, or a mapping, in which a name with no value is passed on. */
+export function readVariables(at: Entry): Variables {
+  if (!isMapping(at.value)) {
+    const names = at.list(matching(`${WHAT} (to set a value, write a mapping: { NAME: value })`, NAME));
+    return Object.fromEntries(names.map((name) => [name, null]));
+  }
+  return Object.fromEntries(
+    at.keys.map((name) => {
+      const value = at.get(name).optional(anyText) ?? null;
+      const problem = NAME.test(name) ? unfilled(value ?? '') : expected(WHAT, name);
+      if (problem) at.get(name).report(problem);
+      return [name, value];
+    }),
+  );
+}
+
+export function readExports(at: Entry): Record<string, string> {
+  if (!isMappingOf(at, 'a mapping of variables to their values')) return {};
+  return Object.fromEntries(
+    Object.entries(readVariables(at)).map(([name, value]) => {
+      if (!at.get(name).present) at.get(name).report(expected('a value', undefined));
+      return [name, value ?? ''];
+    }),
+  );
+}
+
+/** `vars`. One with no value is null here, and must come from `--var`. */
+export function readVars(at: Entry): Map<string, string | null> {
+  if (!isMappingOf(at, 'a mapping of variables to their defaults')) return new Map();
+  return new Map(
+    at.keys.map((name) => {
+      const entry = at.get(name);
+      if (!/^[a-z_][\w-]*$/i.test(name)) entry.report(expected('a name of letters, digits, "-" and "_"', name));
+      if (GO_WORDS.includes(name)) entry.report(`{{${name}}} is left alone, for Go templates. Choose another name.`);
+      return [name, entry.present ? (entry.required(anyText) ?? '') : null];
+    }),
+  );
+}
+
+function isMappingOf(at: Entry, what: string): boolean {
+  if (at.present && !isMapping(at.value)) at.report(expected(what, at.value));
+  return isMapping(at.value);
+}

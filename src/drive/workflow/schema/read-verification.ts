@@ -1,0 +1,27 @@
+import { convert, text } from '../../../config/fields.js';
+import { findTemplates } from '../find-templates.js';
+import type { Verification } from '../workflow.js';
+import type { Entry } from './entry.js';
+import type { Uses } from './uses.js';
+import { choice, leavesWorkspace, whole } from './value-fields.js';
+
+const VALUES = {
+  output_contains: text('the text to look for'),
+  exit_code: convert(whole(0, 255), String),
+  file_exists: text('a path', leavesWorkspace),
+  custom: text('a bash command'),
+};
+const TYPE = choice('verification type', ['output_contains', 'exit_code', 'file_exists', 'custom']);
+
+export function readVerification(at: Entry, uses: Uses): Verification | null {
+  const type = at.mapping(['type', 'value']) ? at.get('type').required(TYPE) : undefined;
+  if (type === undefined) return null;
+  const written = at.get('value');
+  if (type === 'exit_code' && !written.present) return { type, value: '0' };
+  const later = type === 'exit_code' && typeof written.value === 'string' && findTemplates(written.value).length > 0;
+  const value = written.required(later ? text('an exit code') : VALUES[type]);
+  if (value === undefined) return null;
+  if (type === 'custom') uses.commands.push({ at: written, command: value, optional: false });
+  else uses.texts.push(written);
+  return { type, value };
+}

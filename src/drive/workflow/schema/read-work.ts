@@ -1,0 +1,31 @@
+import { expected, text } from '../../../config/fields.js';
+import type { Work } from '../workflow.js';
+import { type Entry, isMapping } from './entry.js';
+import type { Uses } from './uses.js';
+
+export const WORK_KEYS = ['command', 'action', 'params'];
+
+export function readWork(at: Entry, uses: Uses, optional = false): Work {
+  const [written, action, params] = [at.get('command'), at.get('action'), at.get('params')];
+  if (written.present && action.present) action.report('There is a "command" too. Keep one, or split them in two.');
+  if (!written.present && !action.present) at.report('This has nothing to do. Add a "command" or an "action".');
+  if (params.present && !action.present)
+    params.report('Only an action takes parameters. Add "action", or remove this.');
+
+  const command = written.optional(text('a bash command'));
+  if (command !== undefined) uses.commands.push({ at: written, command, optional });
+  const type = action.optional(text("an action's type, such as fs.chmod"));
+  const given = params.value ?? {};
+  if (!isMapping(given)) params.report(expected('a mapping of parameters', given));
+  if (type === undefined || !isMapping(given)) return { command: command ?? '' };
+
+  const call = { type, params: given };
+  uses.actions.push({ at, call });
+  uses.texts.push(...textsIn(params));
+  return { action: call };
+}
+
+function textsIn(at: Entry): Entry[] {
+  if (typeof at.value === 'string') return [at];
+  return (Array.isArray(at.value) ? at.items() : at.keys.map((key) => at.get(key))).flatMap(textsIn);
+}
