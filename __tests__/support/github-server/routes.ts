@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reviewRoutes } from './reviews.js';
 import { userNamed } from './state.js';
 
 const ok = (body, status = 200) => ({ status, body });
@@ -88,6 +89,7 @@ const ROUTES: any[] = [
 export function answer(github, request) {
   const account = github.accounts[request.token];
   if (request.token && !account) return refuse(401, 'Bad credentials');
+  if (reviewRoutes.has(github, request)) return reviewRoutes.answer(github, { ...request, account }, page);
   if (request.path === '/user' || request.path === '/graphql') return identify(account, request);
   const prefix = `/repos/${github.name}/`;
   if (!request.path.toLowerCase().startsWith(prefix) || (github.isPrivate && !account)) return NOT_FOUND;
