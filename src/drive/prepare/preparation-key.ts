@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import { fromBytePath } from '../../git/work/byte-paths.js';
+import { matchGlobs } from '../../system/match-globs.js';
+import { resolveVariables } from '../sandbox/resolve-variables.js';
+import { StepFailure } from '../step-failure.js';
+import { fillCommand, fillParams } from '../workflow/templates.js';
+import type { Preparation } from '../workflow/workflow.js';
+import type { PrepareContext, PrepareTarget } from './prepare-context.js';
+
+/** Raise it when the key, or the form of the cache's entries, changes. */
+const VERSION = 1;
+
+/** A digest of all that is known to decide what a preparation makes. It is the same in every sandbox. */
+export async function preparationKey(
+  { workflow, values, env, setting }: PrepareContext,
+  target: PrepareTarget,
+  preparation: Preparation,
+): Promise<string> {
+  const { work, inputs, network } = preparation;
+  const filled =
+    'command' in work ? fillCommand(work.command, values) : [work.action.type, fillParams(work.action.params, values)];
+  const facts: unknown[] = [VERSION, process.platform, process.arch, setting, filled, network];
+  facts.push(resolveVariables(preparation.env, env));
+  if (inputs.length > 0) {
+    const earlier = workflow.prepare.slice(0, workflow.prepare.indexOf(preparation));
+    const contributions = earlier.flatMap(({ name, exports }) => {
+      const done = target.done.get(name);
+      return done ? [[done.key, exports]] : [];
+    });
+    facts.push(contributions, await inputsOf(preparation, target));
+  }
+  return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 32);
+}
+
+async function inputsOf({ name, inputs }: Preparation, target: PrepareTarget): Promise<unknown[]> {
+  const isInput = matchGlobs(inputs);
+  const matched = [...(await target.entries())].filter(([path]) => isInput(fromBytePath(path)));
+  const unmatched = inputs.find((pattern) => {
+    if (pattern.startsWith('!')) return matched.length === 0;
+    const matches = matchGlobs([pattern]);
+    return !matched.some(([path]) => matches(fromBytePath(path)));
+  });
+  if (unmatched === undefined) return matched;
+  throw new StepFailure(
+    `Preparation "${name}" has the input "${unmatched}", which matches no file, so its cache could not tell when to ` +
+      "build again. Patterns start at the repository's root, and see only files that are committed or not ignored.",
+  );
+}

@@ -1,0 +1,74 @@
+import { stat } from 'node:fs/promises';
+import { stampOf } from '../../git/work/walk-folder.js';
+import { clipStart } from '../../system/words.js';
+import { runAction } from '../actions/run-action.js';
+import { resolveVariables } from '../sandbox/resolve-variables.js';
+import type { Log } from '../sandbox/sandbox.js';
+import { StepFailure } from '../step-failure.js';
+import { fillCommand, fillParams } from '../workflow/templates.js';
+import type { Planned } from './plan-preparations.js';
+import type { PrepareContext } from './prepare-context.js';
+
+const OUTPUT_CHARACTERS = 2000;
+
+/** Runs the command or action, and checks what it produces. */
+export async function runPreparation(
+  context: PrepareContext,
+  planned: Planned,
+  log: Log,
+  outer: AbortSignal,
+): Promise<void> {
+  const { name, timeoutMs } = planned.preparation;
+  const deadline = new AbortController();
+  const late = new StepFailure(`It took more than its timeoutMs of ${timeoutMs}.`);
+  const timer = timeoutMs === null ? undefined : setTimeout(() => deadline.abort(late), timeoutMs);
+  try {
+    await perform(context, planned, log, AbortSignal.any([outer, deadline.signal]));
+  } catch (error) {
+    if (outer.aborted || !(error instanceof StepFailure)) throw error;
+    throw new StepFailure(`Preparation "${name}" failed. ${error.message}`);
+  } finally {
+    clearTimeout(timer);
+  }
+  const missing = await missingProduct(planned);
+  if (missing === null) return;
+  throw new StepFailure(`Preparation "${name}" did not produce ${missing}. Mend its work, or its \`produces\`.`);
+}
+
+export async function missingProduct({ products }: Planned): Promise<string | null> {
+  for (const { written, path } of products) if (!(await stat(path).catch(() => null))) return written;
+  return null;
+}
+
+/** Changes when a file that it produces does. Tools keep their caches in folders such as node_modules, so those only have to exist. */
+export async function stampProducts({ products }: Planned): Promise<string> {
+  const found = await Promise.all(products.map(({ path }) => stat(path).catch(() => null)));
+  return found.map((stats) => (stats?.isFile() ? stampOf(stats) : String(stats !== null))).join();
+}
+
+async function perform(context: PrepareContext, planned: Planned, log: Log, signal: AbortSignal): Promise<void> {
+  const { workflow, values, run, env } = context;
+  const { shell, preparation } = planned;
+  const { work, network } = preparation;
+  const own = resolveVariables(preparation.env, env);
+  if ('action' in work) {
+    const call = { type: work.action.type, params: fillParams(work.action.params, values) };
+    const exec: typeof shell.exec = (argv, options) =>
+      shell.exec(argv, { ...options, env: { ...own, ...options.env } });
+    const actionContext = { shell: { ...shell, exec }, policy: workflow.policy, run, env, network, log, signal };
+    const { stop } = await runAction(call, actionContext);
+    if (stop) throw new StepFailure(`It stopped the run: ${stop.reason}`);
+    return;
+  }
+  const command = fillCommand(work.command, values);
+  let tail = '';
+  const keepTail: Log = (text) => {
+    tail = (tail + text).slice(-2 * OUTPUT_CHARACTERS);
+    log(text);
+  };
+  const { code } = await shell.exec(command.argv, { env: { ...own, ...command.env }, network, log: keepTail, signal });
+  if (code === 0) return;
+  const ending = code === null ? 'was ended by a signal' : `exited with code ${code}`;
+  const output = clipStart(tail.trim(), OUTPUT_CHARACTERS);
+  throw new StepFailure(`Its command ${ending}${output === '' ? ' and printed nothing.' : `:\n${output}`}`);
+}

@@ -1,0 +1,64 @@
+import { mergeWork } from '../../git/work/merge-work.js';
+import { listSome } from '../../system/words.js';
+import { Preparer } from '../prepare/preparer.js';
+import type { SandboxRequest } from '../sandbox/sandbox.js';
+import { StepFailure } from '../step-failure.js';
+import type { RunContext, Workspaces } from './run-context.js';
+import { sandboxOf } from './sandbox-of.js';
+import { Workspace } from './workspace.js';
+
+interface Ready {
+  workspace: Workspace;
+  preparer: Preparer;
+}
+
+/** A new clone for each step. */
+export function perStepWorkspaces(context: RunContext): Workspaces {
+  let opened = 0;
+  /** The run's first sandbox only proves that preparation works, so a step can have it afterwards. */
+  let spare: { key: string; ready: Ready } | null = null;
+
+  async function create(request: SandboxRequest): Promise<Ready> {
+    const { start, from, log, signal } = request;
+    const workspace = new Workspace(context.store, context.newPath());
+    try {
+      await workspace.create(context.source, start, from);
+      const preparer = await Preparer.open(context.prepare, workspace, await context.openShell(workspace), request);
+      await preparer.run({ log, signal, cache: from === context.base ? 'repository' : 'run' });
+      return { workspace, preparer };
+    } catch (error) {
+      context.discard(workspace.dir);
+      throw error;
+    }
+  }
+
+  return {
+    async open(request) {
+      const key = JSON.stringify([request.start, request.from, request.prepare]);
+      let untouched = opened++ === 0;
+      const handed = spare?.key === key ? spare.ready : null;
+      if (handed) spare = null;
+      handed?.preparer.logReady(request.log, true);
+      const ready = handed ?? (await create(request));
+      const { workspace, preparer } = ready;
+      return sandboxOf(context, workspace, preparer.shell, request, {
+        used: () => void (untouched = false),
+        refresh: (log, signal) => preparer.run({ log, signal, cache: null }),
+        snapshot: (take) => take(),
+        close() {
+          if (untouched) spare = { key, ready };
+          else for (const dir of [workspace.dir, preparer.shell.scratchDir]) context.discard(dir);
+        },
+      });
+    },
+
+    async join(onto, commit, message) {
+      const merge = await mergeWork(context.store, onto, commit, message);
+      if ('commit' in merge) return merge.commit;
+      throw new StepFailure(
+        `The work of parallel steps conflicts in ${listSome(merge.conflicts, 20)}. ` +
+          'Order the steps with `dependsOn`, or have them change different files.',
+      );
+    },
+  };
+}

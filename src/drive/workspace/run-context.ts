@@ -1,0 +1,27 @@
+import type { Source } from '../../git/work/describe-source.js';
+import type { WorkStore } from '../../git/work/open-work-store.js';
+import type { PrepareContext } from '../prepare/prepare-context.js';
+import type { Sandbox, SandboxRequest, Shell } from '../sandbox/sandbox.js';
+import type { Workspace } from './workspace.js';
+
+/** What the sandboxes of one run have in common. */
+export interface RunContext {
+  base: string;
+  source: Source;
+  store: WorkStore;
+  prepare: PrepareContext;
+  /** Lasts across resumes. */
+  runDir: string;
+  /** A path for a folder that lasts no longer than this process. */
+  newPath(): string;
+  /** A shell with a scratch folder of its own. */
+  openShell(workspace: Workspace): Promise<Shell>;
+  /** Removes a folder while the run goes on. */
+  discard(path: string): void;
+}
+
+/** One way to give steps their workspaces. */
+export interface Workspaces {
+  open(request: SandboxRequest): Promise<Sandbox>;
+  join(onto: string, commit: string, message: string): Promise<string>;
+}

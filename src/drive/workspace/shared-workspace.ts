@@ -1,0 +1,139 @@
+import { join } from 'node:path';
+import { UserError, codeOf } from '../../system/errors.js';
+import { type PrepareOptions, Preparer } from '../prepare/preparer.js';
+import { Turns } from '../prepare/turns.js';
+import type { Sandbox, SandboxRequest } from '../sandbox/sandbox.js';
+import type { RunContext, Workspaces } from './run-context.js';
+import { sandboxOf } from './sandbox-of.js';
+import { type SharedRecord, isWhole, newFolderName, removeGitLocks, writeSharedRecord } from './shared-record.js';
+import { Workspace } from './workspace.js';
+
+/** One clone for the whole run. */
+export class SharedWorkspace implements Workspaces {
+  readonly #turns = new Turns();
+  #workspace: Workspace | null = null;
+  readonly #open = new Set<Preparer>();
+  /** Open sandboxes whose step is waiting in `refresh`, and so is not running. */
+  readonly #waiting = new Set<Preparer>();
+  /** Counts commands and snapshots, to tell which came last. */
+  #clock = 0;
+  readonly #takenAt = new Map<string, number>();
+  #joinedAt = 0;
+  /** The files are those of this commit for as long as the clock stands. */
+  #settled = { commit: '', at: -1 };
+
+  constructor(
+    private readonly context: RunContext,
+    private readonly record: SharedRecord | null,
+  ) {}
+
+  open(request: SandboxRequest): Promise<Sandbox> {
+    const { from, log, signal } = request;
+    return this.#turns.take('workspace', signal, async () => {
+      const { workspace, fresh } = await this.#workspaceAt(from);
+      const shell = await this.context.openShell(workspace);
+      const preparer = await Preparer.open(this.context.prepare, workspace, shell, request);
+      const cache = from === this.context.base ? 'repository' : 'run';
+      await this.#prepare(workspace, preparer, { log, signal, cache: fresh ? cache : null });
+      preparer.logReady(log);
+      this.#open.add(preparer);
+      this.#clock++;
+      return this.#sandbox(workspace, preparer, request);
+    });
+  }
+
+  async join(onto: string, commit: string, message: string): Promise<string> {
+    const { store } = this.context;
+    const takenAt = this.#takenAt.get(commit) ?? this.#joinedAt;
+    // A later snapshot has been joined already. It holds this work, and this one lacks what came after it.
+    if (takenAt < this.#joinedAt) return onto;
+    this.#joinedAt = takenAt;
+    let result = commit;
+    if (commit !== onto && !store.madeOn(commit, onto)) {
+      const [tree, ontoTree] = await Promise.all([store.treeOf(commit), store.treeOf(onto)]);
+      result = tree === ontoTree ? onto : await store.commit(tree, [onto], message);
+    }
+    if (this.#takenAt.has(commit) && this.#open.size <= 1) this.#settled = { commit: result, at: takenAt };
+    return result;
+  }
+
+  #sandbox(workspace: Workspace, preparer: Preparer, request: SandboxRequest): Sandbox {
+    return sandboxOf(this.context, workspace, preparer.shell, request, {
+      used: () => void this.#clock++,
+      snapshot: async (take) => {
+        const at = this.#clock;
+        const commit = await take();
+        this.#takenAt.set(commit, at);
+        return commit;
+      },
+      refresh: async (log, signal) => {
+        if (!(await preparer.isStale())) return;
+        this.#waiting.add(preparer);
+        this.#turns.changed();
+        const prepare = (): Promise<void> => this.#prepare(workspace, preparer, { log, signal, cache: null });
+        await this.#turns.take('workspace', signal, () => prepare().finally(() => this.#waiting.delete(preparer)));
+      },
+      close: () => {
+        this.#open.delete(preparer);
+        this.#waiting.delete(preparer);
+        this.#turns.changed();
+        this.context.discard(preparer.shell.scratchDir);
+      },
+    });
+  }
+
+  /** Preparation waits until no step is running, since it could not be told from that step's work. */
+  async #prepare(workspace: Workspace, preparer: Preparer, options: PrepareOptions): Promise<void> {
+    if (!(await preparer.isStale())) return;
+    const isQuiet = (): boolean => this.#open.size === this.#waiting.size;
+    if (!isQuiet()) {
+      options.log('prepare: waiting for the other steps in the shared workspace\n');
+      await this.#turns.until(isQuiet, options.signal);
+      workspace.touch();
+    }
+    const save = (): Promise<void> => writeSharedRecord(this.context.runDir, workspace);
+    await preparer.run({ ...options, beforeRunning: save }).finally(save);
+  }
+
+  async #workspaceAt(from: string): Promise<{ workspace: Workspace; fresh: boolean }> {
+    const { store, source, base, runDir } = this.context;
+    if (this.#workspace && this.#open.size > 0) {
+      this.#workspace.touch();
+      return { workspace: this.#workspace, fresh: false };
+    }
+    const old = this.#workspace ?? this.#recorded();
+    if (old && (await this.#reuse(old, from))) return { workspace: (this.#workspace = old), fresh: false };
+    if (old) this.context.discard(old.dir);
+    const workspace = new Workspace(store, join(runDir, newFolderName()));
+    await workspace.create(source, base, from);
+    await writeSharedRecord(runDir, workspace);
+    return { workspace: (this.#workspace = workspace), fresh: true };
+  }
+
+  #recorded(): Workspace | null {
+    if (this.record === null) return null;
+    const workspace = new Workspace(this.context.store, join(this.context.runDir, this.record.folder));
+    workspace.layer = this.record.layer;
+    workspace.done = new Map(this.record.done);
+    return workspace;
+  }
+
+  /** False if it is gone, or past mending. */
+  async #reuse(workspace: Workspace, from: string): Promise<boolean> {
+    if (!(await isWhole(workspace))) return false;
+    try {
+      if (workspace !== this.#workspace) await workspace.adopt(from);
+      if (this.#settled.commit !== from || this.#settled.at !== this.#clock) {
+        removeGitLocks(workspace);
+        workspace.touch();
+        await workspace.putBack(from);
+        await writeSharedRecord(this.context.runDir, workspace);
+      }
+      await workspace.track();
+      return true;
+    } catch (error) {
+      if (error instanceof UserError || codeOf(error) !== undefined) return false;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto';
+import { chmod, lstat, mkdir, realpath } from 'node:fs/promises';
+import { homedir, tmpdir } from 'node:os';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import type { Clone } from '../../git/find-clone.js';
+import type { Environment } from '../../system/environment.js';
+import { UserError, messageOf } from '../../system/errors.js';
+
+/** The folders that may hold this repository's workspaces, in order of preference. Each run has a folder in one. */
+export async function workspaceRoots(clone: Clone, env: Environment): Promise<string[]> {
+  const key = createHash('sha256').update(clone.commonDir).digest('hex').slice(0, 10);
+  const caches = await realPathOf(resolve(env.XDG_CACHE_HOME || join(env.HOME || homedir(), '.cache')));
+  const temporary = await realPathOf(resolve(env.TMPDIR || tmpdir()));
+  const roots = [
+    join(caches, 'review-swarm', 'work', key),
+    join(temporary, `review-swarm-${process.getuid?.() ?? 0}-${key}`),
+  ];
+  // Tools look for their settings in the folders above, and some skip every path with `.git` in it.
+  const mainTree = basename(clone.commonDir) === '.git' ? dirname(clone.commonDir) : clone.commonDir;
+  const source = await Promise.all([mainTree, clone.workTree ?? mainTree].map(realPathOf));
+  return roots.filter((root) => !root.split(sep).includes('.git') && !source.some((dir) => root.startsWith(dir + sep)));
+}
+
+/** Makes the folder of a run, which only its user can enter. */
+export async function makeRunFolder(clone: Clone, env: Environment, runId: string): Promise<string> {
+  let why = 'The cache folder and the temporary folder are both inside the repository';
+  for (const root of await workspaceRoots(clone, env)) {
+    try {
+      await mkdir(root, { recursive: true, mode: 0o700 });
+      if (!(await isOwnFolder(root))) throw new Error(`${root} is a link, or belongs to another user`);
+      await chmod(root, 0o700);
+      await mkdir(join(root, runId), { recursive: true, mode: 0o700 });
+      return join(root, runId);
+    } catch (error) {
+      why = messageOf(error);
+    }
+  }
+  throw new UserError(
+    `There is no place for workspaces. ${why}. Set XDG_CACHE_HOME to a writable folder outside the repository.`,
+  );
+}
+
+export async function isOwnFolder(path: string): Promise<boolean> {
+  const stats = await lstat(path).catch(() => null);
+  return stats !== null && stats.isDirectory() && stats.uid === (process.getuid?.() ?? stats.uid);
+}
+
+/** The path need not exist yet. */
+function realPathOf(path: string): Promise<string> {
+  return realpath(path).catch(async () => join(await realPathOf(dirname(path)), basename(path)));
+}

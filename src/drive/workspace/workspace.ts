@@ -1,0 +1,123 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import type { BytePath } from '../../git/work/byte-paths.js';
+import type { Source } from '../../git/work/describe-source.js';
+import type { WorkStore } from '../../git/work/open-work-store.js';
+import { transplant } from '../../git/work/transplant.js';
+import { type Entry, listTree } from '../../git/work/trees.js';
+import { WorkFiles } from '../../git/work/work-files.js';
+import { writeGitDir } from '../../git/work/write-git-dir.js';
+import { listSome } from '../../system/words.js';
+import type { Prepared } from '../prepare/prepare-context.js';
+import { StepFailure } from '../step-failure.js';
+
+/** What preparation did to the files: the step from one tree to the other. */
+export interface Layer {
+  clean: string;
+  prepared: string;
+  /** The ignored paths that it made. They stay out of the work even if a step edits `.gitignore`. */
+  hidden: BytePath[];
+}
+
+/** A clone and its `$BUILD_DIR`. It tells the work of steps from that of preparation. */
+export class Workspace {
+  readonly root: string;
+  readonly buildDir: string;
+  layer: Layer = { clean: '', prepared: '', hidden: [] };
+  /** By the preparation's name. */
+  done = new Map<string, Prepared>();
+  readonly #files: WorkFiles;
+  readonly #inTurn = pLimit(1);
+  /** The files, while they are known not to have changed since they were read. */
+  #known: string | null = null;
+  #listed: { tree: string; entries: Map<BytePath, Entry> } | null = null;
+
+  constructor(
+    private readonly store: WorkStore,
+    readonly dir: string,
+  ) {
+    this.root = join(dir, 'workspace');
+    this.buildDir = join(dir, 'build');
+    this.#files = new WorkFiles(store, this.root);
+  }
+
+  /** Its branch is at `head`, and its files are those of `from`. */
+  async create(source: Source, head: string, from: string): Promise<void> {
+    await mkdir(this.buildDir, { recursive: true, mode: 0o700 });
+    const [tree] = await Promise.all([this.store.treeOf(from), writeGitDir(source, join(this.root, '.git'), head)]);
+    await this.#files.checkOut(tree);
+    this.#known = tree;
+  }
+
+  /** Takes over what an earlier process left, which should be near to `from`. */
+  async adopt(from: string): Promise<void> {
+    await this.#files.assume(await this.store.treeOf(from));
+  }
+
+  /** Says that something may have written to the files. */
+  touch(): void {
+    this.#known = null;
+  }
+
+  /** Says that a new step begins with the files as they were last read. */
+  track(): Promise<void> {
+    return this.#inTurn(() => this.#files.track());
+  }
+
+  /** Every file that is not ignored, with what preparation did to it. */
+  entries(): Promise<Map<BytePath, Entry>> {
+    return this.#inTurn(async () => {
+      const tree = await this.#read();
+      if (this.#listed?.tree !== tree) this.#listed = { tree, entries: await listTree(this.store, tree) };
+      return this.#listed.entries;
+    });
+  }
+
+  /** The tree of the files, less what preparation changed. */
+  work(): Promise<string> {
+    return this.#inTurn(async () => {
+      const result = await transplant(this.store, this.layer.prepared, this.layer.clean, await this.#read());
+      if ('tree' in result) return result.tree;
+      throw new StepFailure(
+        `The step edited lines that a preparation wrote in ${listSome(result.conflicts)}, so its work cannot be told ` +
+          'from the preparation. Have the preparation write to $BUILD_DIR or an ignored file, or commit what it writes.',
+      );
+    });
+  }
+
+  /** Counts all that `prepare` changes as preparation, even if it fails half-way. */
+  async preparing(prepare: () => Promise<void>): Promise<void> {
+    const clean = await this.work();
+    const ignored = new Set(this.#files.ignored);
+    try {
+      await prepare();
+    } finally {
+      const prepared = await this.#inTurn(() => this.#read());
+      const made = this.#files.ignored.filter((path) => !ignored.has(path));
+      this.layer = { clean, prepared, hidden: [...new Set([...this.layer.hidden, ...made])] };
+    }
+  }
+
+  /** Puts the files back to those of `from`, as prepared. Ignored files stay. Nothing may be running. */
+  async putBack(from: string): Promise<void> {
+    const clean = await this.store.treeOf(from);
+    await this.#inTurn(async () => {
+      const work = await transplant(this.store, this.layer.prepared, this.layer.clean, await this.#read());
+      if ('tree' in work && work.tree === clean) return;
+      const wanted = await transplant(this.store, this.layer.clean, this.layer.prepared, clean);
+      if (!('tree' in wanted)) this.done.clear();
+      const prepared = 'tree' in wanted ? wanted.tree : clean;
+      this.layer = { ...this.layer, clean, prepared };
+      // Once more, for files that were out of sight only because of a `.gitignore` that has now been put back.
+      for (let pass = 0; pass < 2 && (await this.#read()) !== prepared; pass++) {
+        this.touch();
+        await this.#files.write(prepared);
+      }
+    });
+  }
+
+  async #read(): Promise<string> {
+    return (this.#known ??= await this.#files.read(new Set(this.layer.hidden)));
+  }
+}

@@ -1,0 +1,73 @@
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Git } from '../git.js';
+import { type BytePath, joinRecords, splitRecords } from './byte-paths.js';
+import type { WorkStore } from './open-work-store.js';
+
+export interface Entry {
+  mode: string;
+  id: string;
+}
+
+/** Null stands for no file. */
+export interface Difference {
+  before: Entry | null;
+  after: Entry | null;
+}
+
+export const SUBMODULE = '160000';
+
+export function isRegular(entry: Entry | null): entry is Entry {
+  return entry?.mode.startsWith('100') ?? false;
+}
+
+export async function listTree({ git }: WorkStore, tree: string): Promise<Map<BytePath, Entry>> {
+  const entries = new Map<BytePath, Entry>();
+  for (const record of splitRecords((await git.run(['ls-tree', '-r', '-z', tree])).stdout)) {
+    const tab = record.indexOf('\t');
+    const id = record.slice(record.lastIndexOf(' ', tab) + 1, tab);
+    entries.set(record.slice(tab + 1), { mode: record.slice(0, 6), id });
+  }
+  return entries;
+}
+
+export async function diffTrees({ git }: WorkStore, from: string, to: string): Promise<Map<BytePath, Difference>> {
+  const differences = new Map<BytePath, Difference>();
+  if (from === to) return differences;
+  const records = splitRecords((await git.run(['diff-tree', '-r', '-z', '--no-renames', from, to])).stdout);
+  const entry = (mode = '', id = ''): Entry | null => (mode === '000000' ? null : { mode, id });
+  for (let i = 0; i < records.length; i += 2) {
+    const [oldMode, newMode, oldId, newId] = (records[i] ?? '').slice(1).split(' ');
+    differences.set(records[i + 1] ?? '', { before: entry(oldMode, oldId), after: entry(newMode, newId) });
+  }
+  return differences;
+}
+
+/** `tree` with some entries replaced or removed. */
+export async function editTree(store: WorkStore, tree: string, edits: Map<BytePath, Entry | null>): Promise<string> {
+  if (edits.size === 0) return tree;
+  const none = { mode: '0', id: '0'.repeat(tree.length) };
+  const records = [...edits].map(([path, entry]) => `${(entry ?? none).mode} ${(entry ?? none).id}\t${path}`);
+  return withTreeIndex(store, store.git, tree, async (git) => {
+    await git.run(['update-index', '-z', '--index-info'], { input: joinRecords(records) });
+    return git.text(['write-tree', '--missing-ok']);
+  });
+}
+
+/** Lends `git` with a private index that holds `tree`. It has no file times, so git rereads only the files it is given. */
+export async function withTreeIndex<T>(
+  store: WorkStore,
+  git: Git,
+  tree: string,
+  use: (git: Git) => Promise<T>,
+): Promise<T> {
+  const file = join(store.dir, `index-${randomUUID()}`);
+  const indexed = git.with({ GIT_INDEX_FILE: file });
+  try {
+    await indexed.run(['read-tree', tree]);
+    return await use(indexed);
+  } finally {
+    await rm(file, { force: true });
+  }
+}
