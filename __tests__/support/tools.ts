@@ -15,7 +15,7 @@ export function hasTool(tool) {
 
 /** Like `test`, with the tools added to its name. Without them it is skipped, or fails if tools are required. */
 export function testWith(...tools) {
-  return (name, body, timeout = undefined) => {
+  return (name, body, timeout?) => {
     const title = tools.length > 0 ? `${name} (needs ${tools.join(', ')})` : name;
     const missing = tools.filter((tool) => !hasTool(tool));
     const fail = () =>
