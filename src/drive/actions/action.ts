@@ -9,7 +9,27 @@ export interface ActionCall {
 
 export interface Policy {
   /** The allowed actions, each with its checked limits. */
-  actions: ReadonlyMap<string, unknown>;
+  actions: ReadonlyMap<string, PermittedAction>;
+}
+
+/** An action together with what a policy says of it. */
+export interface PermittedAction {
+  description: string;
+  /** JSON Schema. */
+  parameters: Record<string, unknown>;
+  limits: Record<string, unknown>;
+  check(params: Record<string, unknown>, context: CheckContext): Promise<ActionProblem[]>;
+  run(params: Record<string, unknown>, context: ActionContext): Promise<ActionOutcome>;
+}
+
+/** What is known before a run. */
+export interface CheckContext {
+  env: Environment;
+  /** The repository's work tree. */
+  root: string;
+  signal: AbortSignal;
+  /** The calls that come before this one. */
+  earlier: readonly ActionCall[];
 }
 
 export interface BuiltImage {

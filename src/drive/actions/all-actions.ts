@@ -1,0 +1,26 @@
+import { containerRun } from './container/container-run.js';
+import { dockerBuild } from './container/docker-build.js';
+import type { Action } from './define-action.js';
+import { fsAppend } from './fs/fs-append.js';
+import { fsChmod } from './fs/fs-chmod.js';
+import { fsMove } from './fs/fs-move.js';
+import { fsReplace } from './fs/fs-replace.js';
+import { fsWrite } from './fs/fs-write.js';
+import { gitClone } from './git-clone.js';
+import { jobStop } from './job-stop.js';
+import { webFetch } from './web/web-fetch.js';
+import { webSearch } from './web/web-search.js';
+
+export const allActions: readonly Action[] = [
+  fsWrite,
+  fsAppend,
+  fsMove,
+  fsReplace,
+  fsChmod,
+  gitClone,
+  jobStop,
+  dockerBuild,
+  containerRun,
+  webFetch,
+  webSearch,
+];

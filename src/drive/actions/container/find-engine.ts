@@ -1,0 +1,65 @@
+import type { Environment } from '../../../system/environment.js';
+import { messageOf } from '../../../system/errors.js';
+import { unknownName } from '../../../system/unknown-name.js';
+import { clip, clipStart } from '../../../system/words.js';
+import { findProgram } from '../../sandbox/find-program.js';
+import type { ExecResult, Log } from '../../sandbox/sandbox.js';
+import { StepFailure } from '../../step-failure.js';
+import { callEngine } from './call-engine.js';
+import { describeMachine, engineQuirks } from './engine-quirks.js';
+
+const ENGINES = ['docker', 'podman', 'buildah'] as const;
+const VARIABLE = 'REVIEW_SWARM_ENGINE';
+const PROBE_MS = 30_000;
+
+export interface Engine {
+  name: (typeof ENGINES)[number];
+  /** Flags for whatever starts a container. */
+  startFlags: string[];
+  call(args: readonly string[], signal: AbortSignal, log?: Log): Promise<ExecResult>;
+}
+
+/** The first engine that answers. A docker client with no daemon does not. */
+export async function findEngine(env: Environment, signal: AbortSignal): Promise<Engine> {
+  const named = env[VARIABLE]?.trim();
+  const candidates = ENGINES.filter((name) => !named || name === named);
+  if (candidates.length === 0) throw new StepFailure(`${VARIABLE}: ${unknownName('engine', named ?? '', ENGINES)}`);
+  const reasons = [];
+  for (const name of candidates) {
+    const program = findProgram(name, env);
+    const engine = program ? engineAt(program, name, env) : null;
+    const reason = engine ? await whyUnusable(engine, signal) : 'is not on PATH';
+    if (engine && reason === null) return engine;
+    reasons.push(`${name} ${reason}`);
+  }
+  const cure = named ? `Mend it, or unset ${VARIABLE}.` : "Install podman, or start Docker's daemon.";
+  throw new StepFailure(`No container engine works: ${reasons.join('; ')}. ${cure}`);
+}
+
+function engineAt(program: string, name: Engine['name'], env: Environment): Engine {
+  const { global, start } = engineQuirks(name, describeMachine(env));
+  return {
+    name,
+    startFlags: start,
+    call: (args, signal, log) => callEngine([program, ...global, ...args], { env, signal, log }),
+  };
+}
+
+async function whyUnusable(engine: Engine, signal: AbortSignal): Promise<string | null> {
+  try {
+    // `docker info` succeeds in some versions with no daemon. `docker version` does not.
+    const question = engine.name === 'docker' ? 'version' : 'info';
+    const { code, stderr } = await engine.call([question], AbortSignal.any([signal, AbortSignal.timeout(PROBE_MS)]));
+    return code === 0 ? null : `does not work (${clip(stderr.trim().split('\n').at(-1) ?? '', 200)})`;
+  } catch (error) {
+    signal.throwIfAborted();
+    return `does not answer (${messageOf(error)})`;
+  }
+}
+
+/** The output of a call that has to succeed. */
+export function outputOf({ code, stdout, stderr }: ExecResult, what: string): string {
+  if (code === 0) return stdout;
+  const ending = code === null ? 'was ended by a signal' : `failed with exit code ${code}`;
+  throw new StepFailure(`${what} ${ending}.\n${clipStart(stderr.trim() || stdout.trim(), 2000)}`.trim());
+}

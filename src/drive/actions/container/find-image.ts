@@ -1,0 +1,82 @@
+import { shortSha } from '../../../system/words.js';
+import type { Log } from '../../sandbox/sandbox.js';
+import { StepFailure } from '../../step-failure.js';
+import type { BuiltImage } from '../action.js';
+import { type Engine, outputOf } from './find-engine.js';
+import { isSameImageName, nameToPull, parseImageName } from './image-name.js';
+
+export interface Image {
+  /** `sha256:` and 64 digits. */
+  id: string;
+  names: string[];
+  cudaVersion: string | null;
+  /** Its entry point and default arguments. */
+  command: string[];
+  hasHealthCheck: boolean;
+}
+
+export interface ImageSource {
+  engine: Engine;
+  built: readonly BuiltImage[];
+  allowed: readonly string[];
+  pull: boolean;
+  network: boolean;
+  log?: Log;
+  signal: AbortSignal;
+}
+
+/** The local image of an allowed name. This is the only place that pulls. */
+export async function findImage(name: string, source: ImageSource): Promise<Image> {
+  const { engine, signal } = source;
+  const image = await inspectImage(name, engine, signal);
+  const built = source.built.findLast(({ tag }) => isSameImageName(tag, name));
+  if (built && image?.id !== built.id) {
+    const id = shortSha(built.id.replace('sha256:', ''));
+    throw new StepFailure(
+      `${name} is no longer the image ${id} that this run built: it was replaced or removed. Start a new run.`,
+    );
+  }
+  if (image) return image;
+  const remote = nameToPull(name, source.allowed);
+  if (remote === null || !source.pull || !source.network) throw new StepFailure(absent(name, remote, source));
+  outputOf(await engine.call(['pull', remote], signal, source.log), `Pulling ${remote}`);
+  const pulled = await inspectImage(name, engine, signal);
+  if (!pulled)
+    throw new StepFailure(`${engine.name} takes ${name} for another image than ${remote}. Write the full name.`);
+  return pulled;
+}
+
+function absent(name: string, remote: string | null, { engine, pull }: ImageSource): string {
+  const start = `${engine.name} has no image ${name}`;
+  if (remote === null) return `${start}, and a name under localhost is never pulled. Build or load it first.`;
+  if (pull) return `${start}, and network: false forbids pulling it. Run "${engine.name} pull ${remote}" first.`;
+  return `${start}, and the policy's pull is false. Run "${engine.name} pull ${remote}" first, or set pull: true there.`;
+}
+
+async function inspectImage(name: string, engine: Engine, signal: AbortSignal): Promise<Image | null> {
+  const { code, stdout } = await engine.call(['inspect', '--type=image', name], signal);
+  const image = code === 0 ? parseImage(stdout) : null;
+  // Engines also answer to the start of an id, and podman to the end of a name in any registry.
+  const { repository } = parseImageName(name);
+  return image?.names.some((known) => parseImageName(known).repository === repository) ? image : null;
+}
+
+/** docker and podman print a list of one. buildah has a shape of its own. */
+function parseImage(json: string): Image {
+  const [found] = [JSON.parse(json)].flat();
+  const config = found.Config && typeof found.Config === 'object' ? found.Config : (found.Docker?.config ?? {});
+  const check = (found.Healthcheck ?? config.Healthcheck)?.Test?.[0];
+  return {
+    id: imageId(found.Id ?? found.FromImageID),
+    names: [found.FromImage, found.RepoTags, found.RepoDigests].flat().filter(Boolean),
+    cudaVersion: /^CUDA_VERSION=(\d+\.\d+)/m.exec((config.Env ?? []).join('\n'))?.[1] ?? null,
+    command: [...(config.Entrypoint ?? []), ...(config.Cmd ?? [])],
+    hasHealthCheck: check !== undefined && check !== 'NONE',
+  };
+}
+
+export function imageId(printed: string): string {
+  const digits = /^(?:sha256:)?([\da-f]{64})$/.exec(printed.trim())?.[1];
+  if (!digits) throw new StepFailure('The container engine gave no image id. Check that it works, or name another.');
+  return `sha256:${digits}`;
+}

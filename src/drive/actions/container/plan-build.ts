@@ -1,0 +1,89 @@
+import { posix, relative } from 'node:path';
+import { isWithin } from '../../sandbox/is-within.js';
+import { StepFailure } from '../../step-failure.js';
+import { followInside } from '../fs/follow-inside.js';
+import { withFile } from '../fs/with-file.js';
+import { notListed } from '../refusal.js';
+import { architecturesIn } from './cuda.js';
+import { type DockerfileRules, judgeReach } from './judge-reach.js';
+
+const MAX_BYTES = 1_000_000;
+
+export interface BuildRequest {
+  context_path: string;
+  dockerfile_path: string | null;
+  image_tag: string;
+  build_args: Record<string, string>;
+  cuda_arch: string[] | null;
+}
+
+export interface BuildPlan {
+  /** The host's path. */
+  context: string;
+  /** The text that was checked. */
+  dockerfile: string;
+  /** The Dockerfile's own ignore file, which takes the place of the context's. */
+  ignore: string | null;
+  /** Those that are allowed. */
+  images: { name: string; isBase: boolean }[];
+  architectures: string[];
+  refusals: string[];
+}
+
+type Rules = Omit<DockerfileRules, 'architectures' | 'built'> & { context_roots: string[] };
+
+export function dockerfileOf({ context_path, dockerfile_path }: BuildRequest): string {
+  return dockerfile_path ?? posix.join(context_path, 'Dockerfile');
+}
+
+export function outsideRoots(path: string, { context_roots }: Pick<Rules, 'context_roots'>): string | null {
+  const inside = context_roots.some((root) => root === '.' || isWithin(`/${root}`, `/${path}`));
+  return inside ? null : notListed(path, 'context_roots', context_roots);
+}
+
+/** Reads the Dockerfile once, and judges it. With `built` null, any image may turn out to be one of the run's own. */
+export async function planBuild(
+  root: string,
+  request: BuildRequest,
+  rules: Rules,
+  built: string[] | null,
+): Promise<BuildPlan> {
+  const path = dockerfileOf(request);
+  const top = await followInside(root, '.');
+  const [context, file] = await Promise.all([followInside(root, request.context_path), followInside(root, path)]);
+  const astray = [context, file].map((real) => outsideRoots(relative(top, real) || '.', rules)).find(Boolean);
+  if (astray) throw new StepFailure(`A link leads elsewhere. ${astray}`);
+
+  const dockerfile = (await readText(root, path)).replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  // BuildKit takes a front end from a file that is JSON. Parsers differ on which characters are white space.
+  if (
+    /^\s*\{/.test(dockerfile) ||
+    /(?![ \t\n])[\s\p{Cc}]/u.test(dockerfile.replace(/^\s*#.*$/gm, (line) => line.slice(0, 2)))
+  ) {
+    throw new StepFailure(
+      `${path} is JSON, or holds a control character or an unusual space. Make it a plain Dockerfile.`,
+    );
+  }
+  const { readDockerfile } = await import('./read-dockerfile.js');
+  const { reaches, settings } = readDockerfile(dockerfile, request.build_args);
+  const architectures = request.cuda_arch ?? architecturesIn([request.image_tag, ...settings]);
+  const all = { ...rules, architectures, built: built ?? reaches.flatMap(({ value }) => value ?? []) };
+  const judged = reaches.map((reach) => ({ ...reach, refusal: judgeReach(reach, all) }));
+  return {
+    context,
+    dockerfile,
+    ignore: await readText(root, `${path}.dockerignore`).catch(() => null),
+    images: judged
+      .filter(({ kind, refusal }) => !refusal && (kind === 'base' || kind === 'image'))
+      .map(({ kind, value }) => ({ name: value ?? '', isBase: kind === 'base' })),
+    architectures,
+    refusals: judged.flatMap(({ line, refusal }) => (refusal ? [`${path}:${line}: ${refusal}`] : [])),
+  };
+}
+
+function readText(root: string, path: string): Promise<string> {
+  return withFile(root, path, 'read', async (file) => {
+    if ((await file.stat()).size > MAX_BYTES) throw new StepFailure(`${path} is over ${MAX_BYTES} bytes. Shorten it.`);
+    return file.readFile('utf8');
+  });
+}

@@ -1,0 +1,16 @@
+import { plural } from '../../../system/words.js';
+import { type Action, defineAction } from '../define-action.js';
+import { pathParameter, textParameter, verbatim } from '../parameters.js';
+import { withFile } from './with-file.js';
+
+export const fsAppend: Action = defineAction({
+  type: 'fs.append',
+  description: 'Adds text to the end of a file. Makes the file if needed.',
+  confined: true,
+  parameters: { path: pathParameter('The file'), content: textParameter('The exact text', verbatim) },
+  limits: {},
+  async run({ path, content }, _, { shell }) {
+    await withFile(shell.workspace, path, 'append', (file) => file.writeFile(content));
+    return { output: `Added ${plural(Buffer.byteLength(content), 'byte')} to ${path}.` };
+  },
+});

@@ -1,0 +1,16 @@
+import { plural } from '../../../system/words.js';
+import { type Action, defineAction } from '../define-action.js';
+import { pathParameter, textParameter, verbatim } from '../parameters.js';
+import { withFile } from './with-file.js';
+
+export const fsWrite: Action = defineAction({
+  type: 'fs.write',
+  description: 'Writes a file, in place of any that is there. Makes its folders.',
+  confined: true,
+  parameters: { path: pathParameter('The file'), content: textParameter('The exact text', verbatim) },
+  limits: {},
+  async run({ path, content }, _, { shell }) {
+    await withFile(shell.workspace, path, 'write', (file) => file.writeFile(content));
+    return { output: `Wrote ${plural(Buffer.byteLength(content), 'byte')} to ${path}.` };
+  },
+});

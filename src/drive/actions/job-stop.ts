@@ -1,0 +1,15 @@
+import { text } from '../../config/fields.js';
+import { type Action, defineAction } from './define-action.js';
+import { choiceParameter, textParameter, withDefault } from './parameters.js';
+
+export const jobStop: Action = defineAction({
+  type: 'job.stop',
+  description: 'Ends the whole run.',
+  confined: true,
+  parameters: {
+    reason: textParameter('Why the run ends', text('a reason')),
+    status: withDefault(choiceParameter('How it ends', ['completed', 'failed', 'parked'] as const), 'completed'),
+  },
+  limits: {},
+  run: async ({ reason, status }) => ({ output: reason, stop: { status, reason } }),
+});

@@ -1,0 +1,98 @@
+import * as z from 'zod/mini';
+import { type Field, convert, expected, mapping, text } from '../../config/fields.js';
+import { unknownName } from '../../system/unknown-name.js';
+import { clipStart } from '../../system/words.js';
+import { findProgram } from '../sandbox/find-program.js';
+import { resolveInside } from '../sandbox/resolve-inside.js';
+import { StepFailure } from '../step-failure.js';
+import type { PermittedAction } from './action.js';
+import { permit } from './define-action.js';
+import { type OwnValue, ownParameter } from './own-parameter.js';
+import { VARIABLE_NAME, argument, seconds } from './parameters.js';
+import { withTimeLimit } from './with-time-limit.js';
+
+const PLACEHOLDER = /(?<!\$)\{([A-Za-z_]\w*)\}/g;
+const A_NAME = 'a name such as acme.migrate';
+const A_LIST = 'a list of a program and its arguments, such as [make, "{target}"]';
+
+const declaration = mapping('policy key', {
+  type: text(A_NAME, (type) => (/^[a-z][\w-]*(\.[\w-]+)*$/i.test(type) ? null : expected(A_NAME, type))),
+  description: z.optional(text('a description')),
+  command: z.array(argument, { error: ({ input }) => expected(A_LIST, input) }),
+  params: z._default(
+    z.record(z.string().check(z.regex(VARIABLE_NAME)), ownParameter, {
+      error: ({ input }) => expected('a mapping of names (letters, digits and _) to types', input),
+    }),
+    {},
+  ),
+  max_time_sec: z._default(seconds, 3600),
+});
+
+/** A team's own action: a fixed argument list with typed values in it, run in the sandbox with no shell. */
+export const ownAction: Field<PermittedAction> = convert(
+  declaration.check(({ value, issues }) => {
+    if (issues.length > 0) return;
+    for (const problem of commandProblems(value.command, Object.keys(value.params))) {
+      issues.push({ code: 'custom', input: value, ...problem });
+    }
+  }),
+  permitDeclared,
+);
+
+function commandProblems(command: readonly string[], names: string[]): { path: PropertyKey[]; message: string }[] {
+  if (!command[0]) return [{ path: ['command'], message: expected(A_LIST, null) }];
+  const wrong = command.flatMap((word, i) => {
+    const used = namesIn(word);
+    const messages = used.filter((name) => !names.includes(name)).map((name) => unknownName('parameter', name, names));
+    if (i === 0 && used.length > 0) messages.push('A parameter cannot choose the program. Write its name out.');
+    if (used.length > 0 && /^(-|--[^=]*)\{/.test(word)) {
+      messages.push('A parameter cannot name an option. Write the option out, as in --level={level}.');
+    }
+    return messages.map((message) => ({ path: ['command', i], message }));
+  });
+  const unused = names.filter((name) => !command.flatMap(namesIn).includes(name));
+  return [
+    ...wrong,
+    ...unused.map((name) => ({ path: ['params', name], message: `The command has no {${name}}. Add it.` })),
+  ];
+}
+
+function namesIn(word: string): string[] {
+  return [...word.matchAll(PLACEHOLDER)].map(([, name = '']) => name);
+}
+
+function permitDeclared({ description, command, params, max_time_sec }: z.output<typeof declaration>): PermittedAction {
+  const [program = ''] = command;
+  // No value is empty, so only one that starts an argument can make it an option.
+  const leading = Object.keys(params).filter((name) => command.some((word) => word.startsWith(`{${name}}`)));
+  const refuseOption = (value: OwnValue): string | null =>
+    String(value).startsWith('-')
+      ? `"${value}" is refused: where the policy's command has it, ${program} would read it as an option.`
+      : null;
+  return permit<Record<string, OwnValue>, object>(
+    {
+      description: description ?? `Runs ${command.join(' ')}`,
+      parameters: params,
+      refusals: Object.fromEntries(leading.map((name) => [name, refuseOption])),
+      async inspect(_values, _limits, { env }) {
+        if (program.includes('/') || findProgram(program, env)) return [];
+        const cure = 'Install it. If a preparation puts it on PATH, start the command with env.';
+        return [{ param: [], message: `The policy's command runs ${program}, which is not on PATH. ${cure}` }];
+      },
+      async run(values, _, { shell, network, log, signal }) {
+        for (const [name, { isPath }] of Object.entries(params)) {
+          if (isPath) await resolveInside(shell.workspace, String(values[name]));
+        }
+        const argv = command.map((word) => word.replace(PLACEHOLDER, (_all, name: string) => String(values[name])));
+        const time = { seconds: max_time_sec, key: "the policy's max_time_sec" };
+        const result = await withTimeLimit(time, signal, (bounded) =>
+          shell.exec(argv, { network, log, signal: bounded }),
+        );
+        if (result.code === 0) return { output: result.stdout };
+        const ending = result.code === null ? 'was ended by a signal' : `exited with ${result.code}`;
+        throw new StepFailure(`${program} ${ending}.\n${clipStart(result.stderr || result.stdout, 2000)}`.trim());
+      },
+    },
+    { max_time_sec },
+  );
+}

@@ -1,0 +1,52 @@
+import * as z from 'zod/mini';
+import { type Field, convert, expand, expected, list, mapping, splitIssue } from '../../config/fields.js';
+import { unknownName } from '../../system/unknown-name.js';
+import { clip } from '../../system/words.js';
+import type { PermittedAction, Policy } from './action.js';
+import { allActions } from './all-actions.js';
+import { ownAction } from './own-action.js';
+import { scalarsAsText } from './read-parameters.js';
+
+type Entry = [type: string, action: PermittedAction];
+
+/** An entry's `type` chooses its schema. A bare name stands for an entry with no limits. */
+const entryField: Field<Entry> = z.transform((written: unknown, { issues }): Entry => {
+  const refuse = (path: PropertyKey[], message: string): never => {
+    issues.push({ code: 'custom', path, message, input: written });
+    return z.NEVER;
+  };
+  const entry: Record<string, unknown> = typeof written === 'string' ? { type: written } : Object(written);
+  const { type } = entry;
+  if (typeof type !== 'string') return refuse(['type'], expected("an action's type", type));
+  const field = allActions.find((action) => action.type === type)?.entry ?? ('command' in entry ? ownAction : null);
+  if (!field) return refuse(['type'], noHandler(type));
+  const result = field.safeParse(entry);
+  if (result.success) return [type, result.data];
+  for (const { path, message } of result.error.issues.flatMap(splitIssue)) refuse(path, message);
+  return z.NEVER;
+});
+
+const entriesField = list(entryField).check(({ value, issues }) => {
+  for (const [i, [type]] of value.entries()) {
+    if (value.findIndex(([other]) => other === type) === i) continue;
+    issues.push({ code: 'custom', path: [i, 'type'], message: `${type} is listed twice. Keep one.`, input: type });
+  }
+});
+
+/** A policy lists all that is allowed. */
+export const policyField: Field<Policy> = convert(
+  expand(scalarsAsText, mapping('policy key', { actions: z._default(entriesField, []) })),
+  ({ actions }) => ({ actions: new Map(actions) }),
+);
+
+export const defaultPolicy: Policy = {
+  actions: new Map(
+    allActions.filter(({ confined }) => confined).map(({ type, entry }) => [type, entry.parse({ type })]),
+  ),
+};
+
+export function noHandler(type: string, policy?: Policy): string {
+  const known = new Set([...allActions.map((action) => action.type), ...(policy?.actions.keys() ?? [])]);
+  const cure = 'An action of your own is declared in policy.actions, with a command.';
+  return `No handler has this name. ${unknownName('action', clip(type, 60), [...known])} ${cure}`;
+}
