@@ -2,6 +2,7 @@ import type { Report } from '../review/report.js';
 import { encodePath } from './encode-path.js';
 import { renderJson } from './render-json.js';
 import { renderMarkdown } from './render-markdown.js';
+import { renderSarif } from './render-sarif.js';
 import { renderTerminal, type TerminalOptions } from './render-terminal.js';
 import { renderTranscript } from './render-transcript.js';
 
@@ -11,6 +12,7 @@ const renderers = {
   text: renderTerminal,
   markdown: (report) => renderMarkdown(report),
   json: renderJson,
+  sarif: renderSarif,
 } satisfies Record<string, Renderer>;
 
 export type Format = keyof typeof renderers;

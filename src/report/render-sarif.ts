@@ -1,0 +1,102 @@
+import type { Invocation, Location, Log, Notification, ReportingDescriptor, Result } from 'sarif';
+import { allProbes } from '../probes/all-probes.js';
+import type { Finding, Severity } from '../probes/finding.js';
+import type { Report, ReportedChange } from '../review/report.js';
+import { exitCodes } from '../review/verdict.js';
+import { packageVersion } from '../system/package-version.js';
+import { encodePath } from './encode-path.js';
+import { NO_PATH, remarksOn } from './phrases.js';
+import { plainLine, plainText } from './sanitise.js';
+
+const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
+const LEVELS = { blocker: 'error', concern: 'warning', note: 'note' } satisfies Record<Severity, Result.level>;
+
+/** The report as a SARIF 2.1.0 log of one run, with a final newline. */
+export function renderSarif(report: Report): string {
+  const { lenses, change, verdict } = report;
+  const findings = lenses.flatMap((lens) => lens.findings);
+  const rules = [...new Set([...lenses.flatMap((lens) => lens.probes), ...findings.map(({ rule }) => rule)])];
+  const log: Log = {
+    $schema: SCHEMA,
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'review-swarm', version: packageVersion(), rules: rules.map(ruleOf) } },
+        invocations: [invocationOf(report)],
+        results: findings.map((finding) => resultOf(finding, rules.indexOf(finding.rule), change)),
+        properties: { verdict, base: change.base, head: change.head },
+      },
+    ],
+  };
+  return `${JSON.stringify(log, null, 2)}\n`;
+}
+
+function ruleOf(rule: string): ReportingDescriptor {
+  const probe = allProbes.find((each) => each.rule === rule);
+  const lens = plainLine(rule.split('/', 1).join(''));
+  const description = { text: probe?.summary ?? `Raised by the ${lens} lens, with a quote that code has checked.` };
+  return {
+    id: plainLine(rule),
+    shortDescription: description,
+    fullDescription: description,
+    help: description,
+    defaultConfiguration: { level: LEVELS[probe?.severity ?? 'concern'] },
+    properties: { tags: [lens] },
+  };
+}
+
+/** A lens with a blocker is `fail` even if it did not finish, so the verdict alone does not tell. */
+function invocationOf({ lenses, notices, verdict }: Report): Invocation {
+  const errors = lenses.flatMap(({ name, error }) => (error === null ? [] : `${name}: ${error}`));
+  const notes = [...notices, ...lenses.flatMap((lens) => lens.notices.map((notice) => `${lens.name}: ${notice}`))];
+  const told = (level: Notification.level, text: string): Notification => ({ level, message: message(text) });
+  return {
+    executionSuccessful: verdict !== 'error' && errors.length === 0,
+    exitCode: exitCodes[verdict],
+    toolExecutionNotifications: [
+      ...errors.map((text) => told('error', text)),
+      ...notes.map((text) => told('note', text)),
+    ],
+  };
+}
+
+function resultOf(finding: Finding, ruleIndex: number, change: ReportedChange): Result {
+  const { rule, severity, title, body, settled, commits } = finding;
+  const id = plainLine(finding.id);
+  const remarks = remarksOn(finding).map(({ label, text }) => `${label} · ${text}`);
+  const paragraphs = [title || 'Untitled', truePlace(finding), body, ...remarks];
+  return {
+    ruleId: plainLine(rule),
+    ruleIndex,
+    level: LEVELS[severity],
+    message: message(paragraphs.filter(Boolean).join('\n\n')),
+    locations: [locationOf(finding, change)],
+    // GitHub follows an alert by the second key alone.
+    partialFingerprints: { 'reviewSwarmId/v1': id, primaryLocationLineHash: `${id}:1` },
+    suppressions: settled ? [{ kind: 'external', status: 'accepted', justification: plainText(settled.reason) }] : [],
+    properties: { severity, commits: commits.map(plainLine) },
+  };
+}
+
+/** GitHub refuses a result with no location, and counts lines in the head. Line 1 stands in where there is none. */
+function locationOf({ path, line, endLine, side }: Finding, { files }: ReportedChange): Location {
+  const standIn = (files.find(({ status }) => status !== 'deleted') ?? files[0])?.path ?? '.';
+  const inHead = path !== null && side === 'head' && line !== null;
+  const region = inHead ? { startLine: line, endLine: Math.max(line, endLine ?? line) } : { startLine: 1 };
+  return {
+    physicalLocation: { artifactLocation: { uri: encodePath(path ?? standIn), uriBaseId: '%SRCROOT%' }, region },
+  };
+}
+
+function truePlace({ path, line, side }: Finding): string {
+  if (path === null) return `This is about ${NO_PATH}, not this file.`;
+  return side === 'base' && line !== null ? `This is about line ${line} as it was before the change.` : '';
+}
+
+/** In a message, SARIF reads braces as placeholders and brackets as links. A viewer may also render tags and mentions. */
+function message(text: string): { text: string } {
+  const escaped = plainText(text)
+    .replace(/[{}]/g, '$&$&')
+    .replace(/\\(?=\\*[[\]])|[[\]]/g, '\\$&');
+  return { text: escaped.replace(/@(?=\w)|<(?=[a-z/])/gi, '$&\u2060') };
+}
