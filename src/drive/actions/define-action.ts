@@ -35,7 +35,10 @@ export function defineAction<Values, Shape extends z.core.$ZodShape>(
   return {
     type: definition.type,
     confined: definition.confined ?? false,
-    entry: convert(written, ({ type: _, ...limits }) => permit(definition, limits as LimitsOf<Shape>)),
+    entry: convert(written, (entry) => {
+      const limits = Object.fromEntries(Object.entries(entry).filter(([key]) => key !== 'type'));
+      return permit(definition, limits as LimitsOf<Shape>);
+    }),
   };
 }
 
