@@ -37,7 +37,8 @@ inputs:
 
 outputs:
   verdict:
-    description: '`passed`, `failed` or `error`.'
+    description: >-
+      `passed`, `failed` or `error`; `pending` while a fork waits for a maintainer. Empty if the event called for no review.
   report:
     description: The path of `report.json`, with the transcripts beside it. Empty if the review could not run.
 

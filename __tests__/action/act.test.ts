@@ -1,6 +1,6 @@
 // oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
 import { spawnSync } from 'node:child_process';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { TOKENS } from '../support/github-server.js';
@@ -23,10 +23,14 @@ function checkOut(files) {
   return checkout;
 }
 
-testWith('actionlint')("actionlint passes our workflows and the manual's (needs actionlint)", async () => {
-  const manual = /```yaml\n([^]*?)```/.exec(readFileSync(join(projectRoot, 'docs/action.md'), 'utf8'))[1];
+testWith('actionlint')('actionlint passes our workflows and those that users copy (needs actionlint)', async () => {
+  const folder = join(projectRoot, 'examples/workflows');
   // As a local action, so that its inputs are checked against action.yml.
-  const { dir } = checkOut({ '.github/workflows/manual.yml': manual.replace('OWNER/review-swarm@main', './') });
+  const examples = readdirSync(folder).map((name) => [
+    `.github/workflows/example-${name}`,
+    readFileSync(join(folder, name), 'utf8').replaceAll('OWNER/review-swarm@main', './'),
+  ]);
+  const { dir } = checkOut(Object.fromEntries(examples));
   cpSync(join(projectRoot, '.github/workflows'), join(dir, '.github/workflows'), { recursive: true });
   expect(await run('actionlint', [], { cwd: dir })).toMatchObject({ code: 0, stdout: '' });
 });

@@ -16,7 +16,7 @@ export async function openPull(files: object = CLEAN, { config = CONFIG, fields 
   const push = (next) => repo.pull(7, 'Add a cart', next);
   const head = push(files);
   const github = await startGitHub({ repo });
-  const pull = github.addPull(7, { title: 'Add a cart', ...fields });
+  const pull = github.addPull(7, { title: 'Add a cart', fork: false, ...fields });
   const pullEvent = (action = 'opened') => ({
     action,
     number: 7,

@@ -1,11 +1,14 @@
 import { expect, test } from '@jest/globals';
 import { formatComment, parseHeader } from '../../src/github/comment-format.js';
 
-const state = { head: 'a'.repeat(40), local: false, partial: false };
+const state = { version: 1 as const, head: 'a'.repeat(40), local: false, partial: false, approved: null, memory: [] };
 
 test.each([
   { lens: null, state },
-  { lens: 'api-style', state: { ...state, local: true, partial: true } },
+  {
+    lens: 'api-style',
+    state: { ...state, local: true, partial: true, memory: [{ lens: 'api-style', serial: 2, data: '-->' }] },
+  },
 ])('a full comment fits, and its header reads back: %j', (header) => {
   const body = formatComment(header, (room) => 'x'.repeat(room));
   expect(body).toHaveLength(65_536);

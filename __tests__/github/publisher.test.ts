@@ -13,6 +13,7 @@ const failed = withHistory({ findings: [aFinding()] });
 
 async function setUp(options = {}) {
   const repo = createRepo();
+  repo.git('branch', 'release');
   const push = (text) => repo.pull(7, 'Add a cart', { 'cart.ts': text });
   const head = push('one');
   const server = await startGitHub({ repo, ...options });

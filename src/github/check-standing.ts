@@ -1,7 +1,7 @@
 import type { HostedTarget } from '../git/target.js';
 import type { GitHub } from './connect.js';
 import { readPull } from './read-pull.js';
-import { type StatusContext, startedSince } from './statuses.js';
+import { type StatusContext, newerRun } from './statuses.js';
 
 /** What has happened since a run read its target. Any of these makes its result old news. */
 export interface Standing {
@@ -10,10 +10,10 @@ export interface Standing {
   /** The base, title or description differs, so the result no longer holds even for its own commit. */
   edited: boolean;
   /** Another run has started on the same commit. The run that started last has the last word. */
-  overtaken: boolean;
+  overtaken: 'running' | 'ended' | null;
 }
 
-export const CURRENT: Standing = { pushed: false, edited: false, overtaken: false };
+export const CURRENT: Standing = { pushed: false, edited: false, overtaken: null };
 
 /** `pendingId` is the pending status that this run set, if it set one. */
 export async function checkStanding(
@@ -24,7 +24,7 @@ export async function checkStanding(
 ): Promise<Standing> {
   const [now, overtaken] = await Promise.all([
     target.pr === null ? target : readPull(github, target.pr),
-    pendingId !== null && startedSince(github, target.headSha, context, pendingId),
+    pendingId === null ? null : newerRun(github, target.headSha, context, pendingId),
   ]);
   return {
     pushed: now.headSha !== target.headSha,

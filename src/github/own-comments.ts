@@ -8,7 +8,11 @@ export const COMMENT_PERMISSION = 'pull-requests: write';
 export interface OwnComment extends CommentHeader {
   id: number;
   body: string;
+  updatedAt: string;
 }
+
+/** Anyone's comment. */
+export type IssueComment = Awaited<ReturnType<Api['rest']['issues']['listComments']>>['data'][number];
 
 /** The comments of one pull request that carry our marker and were written by this token's account. */
 export class OwnComments {
@@ -20,9 +24,14 @@ export class OwnComments {
   ) {}
 
   /** Oldest first. */
-  list(github: GitHub): Promise<OwnComment[]> {
+  async list(github: GitHub): Promise<OwnComment[]> {
+    return (await this.read(github)).own;
+  }
+
+  /** The same, with everyone's comments from the same moment. */
+  read(github: GitHub): Promise<{ own: OwnComment[]; all: IssueComment[] }> {
     const purpose = { to: `read the comments of #${this.pr}`, needs: 'pull-requests: read' };
-    return github.call(purpose, (api) => this.#list(github, api));
+    return github.call(purpose, (api) => this.#read(github, api));
   }
 
   /** Leaves exactly one comment for `lens`. `existing` is what `list` gave. */
@@ -48,22 +57,23 @@ export class OwnComments {
   #create(github: GitHub, lens: string | null, body: string): Promise<void> {
     return github.call(this.#writing('post'), async (api, attempt) => {
       // The attempt before may have worked, and only its reply been lost.
-      const made = attempt > 1 && (await this.#list(github, api)).find((comment) => comment.lens === lens);
+      const made = attempt > 1 && (await this.#read(github, api)).own.find((comment) => comment.lens === lens);
       if (made) await this.edit(github, made, body);
       else await api.rest.issues.createComment({ ...github.at, issue_number: this.pr, body });
     });
   }
 
-  async #list(github: GitHub, api: Api): Promise<OwnComment[]> {
+  async #read(github: GitHub, api: Api): Promise<{ own: OwnComment[]; all: IssueComment[] }> {
     const query = { ...github.at, issue_number: this.pr, per_page: 100 };
     const own: OwnComment[] = [];
-    for (const { id, user, body = '' } of await api.paginate(api.rest.issues.listComments, query)) {
+    const all = await api.paginate(api.rest.issues.listComments, query);
+    for (const { id, user, body = '', updated_at: updatedAt } of all) {
       const header = parseHeader(body);
       if (header?.state.local !== this.local) continue;
       this.#login ??= await whoAmI(github);
-      if (user?.login === this.#login) own.push({ id, body, ...header });
+      if (user?.login === this.#login) own.push({ id, body, updatedAt, ...header });
     }
-    return own;
+    return { own, all };
   }
 
   #writing(verb: string): Purpose {

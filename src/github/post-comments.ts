@@ -1,80 +1,85 @@
-import type { HostedTarget } from '../git/target.js';
 import { renderTranscript } from '../report/render-transcript.js';
 import { renderVerdict } from '../report/render-verdict.js';
 import type { LensResult, Report } from '../review/report.js';
 import { shortSha } from '../system/words.js';
-import { type CommentState, formatComment } from './comment-format.js';
-import type { GitHub } from './connect.js';
-import type { OwnComment, OwnComments } from './own-comments.js';
+import { type StoredMemory, formatComment } from './comment-format.js';
+import { VERDICT_ROOM, fitMemories, storedMemories } from './memory/stored-memories.js';
+import type { OwnComment } from './own-comments.js';
+import { renderFolded } from './render-folded.js';
+import { type Thread, isFolded, stateOf } from './thread.js';
 import { unfinishedLens, unfinishedReport } from './unfinished-report.js';
 
-/** What a run speaks for. */
-export interface Scope {
-  /** Whether it covers every lens of the base's config, and so writes the status and the verdict comment. */
-  complete: boolean;
-  /** The lenses that it is known to run. */
-  lenses: readonly string[];
-}
-
-/** One run's access to the comments of its pull request. */
-export interface Thread {
-  github: GitHub;
-  comments: OwnComments;
-  target: HostedTarget;
-  scope: Scope;
-  runUrl: string | undefined;
-}
+const AWAITED_NOTE =
+  '> **Waiting for a maintainer.** This change comes from a fork or Dependabot, so only the probes have run. Someone ' +
+  'with write access starts the full review by commenting `/review-swarm review`.\n\n';
 
 /** Takes down earlier results, so that none is left standing for this head even if the process is killed. */
 export async function postReviewing(thread: Thread): Promise<void> {
   const { github, comments, target, runUrl } = thread;
   const note = `⏳ review-swarm is reviewing ${shortSha(target.headSha)}${runUrl ? ` in [this run](${runUrl})` : ''}.`;
   // None is created yet: a new comment sends mail, and that mail should hold the result.
-  for (const comment of await listInScope(thread)) {
-    const body = formatComment({ lens: comment.lens, state: stateOf(thread) }, () => note);
+  for (const comment of inScope(thread, await comments.list(github))) {
+    const body = formatComment({ lens: comment.lens, state: stateOf(thread, comment.state.memory) }, () => note);
     await comments.edit(github, comment, body);
   }
 }
 
 export async function postTranscripts(thread: Thread, report: Report): Promise<void> {
+  if (isFolded(thread)) return;
   const { github, comments } = thread;
-  const existing = await listInScope(thread);
-  for (const lens of report.lenses) await comments.put(github, existing, lens.name, transcript(thread, report, lens));
-  const ran = new Set(report.lenses.map((lens) => lens.name));
-  for (const comment of existing) {
-    if (comment.lens !== null && !ran.has(comment.lens)) await comments.remove(github, comment);
+  const existing = await comments.list(github);
+  const stored = storedMemories(existing);
+  for (const lens of report.lenses) {
+    const memory = thread.memory.updated(lens.name, stored.get(lens.name));
+    await comments.put(github, existing, lens.name, transcript(thread, report, lens, memory ? [memory] : []));
   }
 }
 
+/** Lens comments that are no longer wanted go, but only once the verdict comment has taken over their memory. */
 export async function postVerdict(thread: Thread, report: Report): Promise<void> {
   const { github, comments } = thread;
-  const body = formatComment({ lens: null, state: stateOf(thread) }, (maxLength) =>
-    renderVerdict(report, { maxLength, blobUrl: github.url }),
-  );
-  await comments.put(github, await listInScope(thread), null, body);
+  const existing = await comments.list(github);
+  const folded = isFolded(thread);
+  const isWanted = ({ lens }: OwnComment): boolean =>
+    lens === null || (!folded && report.lenses.some(({ name }) => name === lens));
+  const leaving = report.complete ? inScope(thread, existing).filter((comment) => !isWanted(comment)) : [];
+
+  const stored = storedMemories(existing);
+  for (const { name } of folded ? report.lenses : []) {
+    const memory = thread.memory.updated(name, stored.get(name));
+    if (memory) stored.set(name, memory);
+  }
+  const elsewhere = storedMemories(existing.filter((comment) => comment.lens !== null && !leaving.includes(comment)));
+  const held = [...stored.values()].filter(({ lens, serial }) => serial > (elsewhere.get(lens)?.serial ?? -1));
+
+  const note = thread.approval === 'awaited' && report.lenses.length > 0 ? AWAITED_NOTE : '';
+  const body = formatComment({ lens: null, state: stateOf(thread, fitMemories(held, VERDICT_ROOM)) }, (room) => {
+    const [maxLength, blobUrl] = [room - note.length, github.url];
+    return note + (folded ? renderFolded(report, maxLength, blobUrl) : renderVerdict(report, { maxLength, blobUrl }));
+  });
+  await comments.put(github, existing, null, body);
+  for (const comment of leaving) await comments.remove(github, comment);
 }
 
 export async function postUnfinished(thread: Thread, cause: string): Promise<void> {
+  const { github, comments } = thread;
   const report = unfinishedReport(thread.target, cause);
   if (thread.scope.complete) await postVerdict(thread, report);
-  for (const comment of await listInScope(thread)) {
+  for (const comment of inScope(thread, await comments.list(github))) {
     if (comment.lens === null) continue;
-    await thread.comments.edit(thread.github, comment, transcript(thread, report, unfinishedLens(comment.lens, cause)));
+    const lens = unfinishedLens(comment.lens, cause);
+    await comments.edit(github, comment, transcript(thread, report, lens, comment.state.memory));
   }
 }
 
-function transcript(thread: Thread, report: Report, lens: LensResult): string {
-  return formatComment({ lens: lens.name, state: stateOf(thread) }, (maxLength) =>
+function transcript(thread: Thread, report: Report, lens: LensResult, memory: StoredMemory[]): string {
+  return formatComment({ lens: lens.name, state: stateOf(thread, memory) }, (maxLength) =>
     renderTranscript(report, lens, { maxLength, blobUrl: thread.github.url }),
   );
 }
 
-function stateOf({ target, comments, scope }: Thread): CommentState {
-  return { head: target.headSha, local: comments.local, partial: !scope.complete };
-}
-
-async function listInScope({ github, comments, target, scope }: Thread): Promise<OwnComment[]> {
-  return (await comments.list(github)).filter(({ lens, state }) => {
+function inScope({ target, scope }: Thread, existing: readonly OwnComment[]): OwnComment[] {
+  return existing.filter(({ lens, state }) => {
     if (lens !== null && scope.lenses.includes(lens)) return true;
     // Another job may be running an extra lens on this very commit.
     return scope.complete && !(state.partial && state.head === target.headSha);

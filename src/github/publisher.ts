@@ -1,38 +1,30 @@
-import type { HostedTarget } from '../git/target.js';
 import type { Report, SwarmVerdict } from '../review/report.js';
 import { messageOf } from '../system/errors.js';
 import { shortSha } from '../system/words.js';
 import { CURRENT, type Standing, checkStanding, isCurrent } from './check-standing.js';
 import type { GitHub } from './connect.js';
 import { GitHubError } from './explain-failure.js';
+import { postInline } from './inline/post-inline.js';
+import { PullMemory } from './memory/pull-memory.js';
+import { rescueBlockers } from './memory/rescue-blockers.js';
 import { COMMENT_PERMISSION, OwnComments } from './own-comments.js';
-import {
-  type Scope,
-  type Thread,
-  postReviewing,
-  postTranscripts,
-  postUnfinished,
-  postVerdict,
-} from './post-comments.js';
-import { STATUS_PERMISSION, type Status, type StatusContext, setStatus } from './statuses.js';
+import { postReviewing, postTranscripts, postUnfinished, postVerdict } from './post-comments.js';
+import { STATUS_PERMISSION, type Status, setStatus } from './statuses.js';
+import { type Destination, type Scope, type Thread, isLocal } from './thread.js';
 
-export interface Destination {
-  github: GitHub;
-  target: HostedTarget;
-  context: StatusContext;
-  /** The page of the workflow run. */
-  runUrl?: string;
-  onWarning: (text: string) => void;
-}
+export type { Destination };
 
 const STATES: Record<SwarmVerdict, Status['state']> = { passed: 'success', failed: 'failure', error: 'error' };
 const EDITED = 'The base, title or description changed during the review. Run the review again.';
+const AWAITED = 'The probes have run. Waiting for a maintainer to comment /review-swarm review';
 /** A runner kills a cancelled step after ten seconds, and the status must be out by then. */
 const LAST_CHECK_MS = 4000;
 const LAST_WORDS_MS = 30_000;
 
 /** What one run says on GitHub: `announce`, then `publish` or `abandon`. */
 export class Publisher {
+  /** What the run's lenses are to remember. Until it is set, whatever the comments hold is left as it is. */
+  memory = new PullMemory();
   readonly #to: Destination;
   readonly #comments: OwnComments | null;
   readonly #denied = new Set<string>();
@@ -41,7 +33,7 @@ export class Publisher {
 
   constructor(to: Destination) {
     this.#to = to;
-    this.#comments = to.target.pr === null ? null : new OwnComments(to.target.pr, to.context !== 'review-swarm');
+    this.#comments = to.target.pr === null ? null : new OwnComments(to.target.pr, isLocal(to));
   }
 
   /** The permissions that the token turned out to lack. What needed them was left out. */
@@ -64,11 +56,17 @@ export class Publisher {
     const { github } = this.#to;
     this.#scope = { ...this.#scope, lenses: report.lenses.map((lens) => lens.name) };
     let standing = await this.#standing(github);
+    if (this.#mustSpeakLate(report, standing)) {
+      await this.announce(this.#scope);
+      standing = await this.#standing(github);
+    }
     if (isCurrent(standing)) {
       await this.#comment(github, (thread) => postTranscripts(thread, report));
+      await this.#inline(report);
       // Waiting out a rate limit can have taken minutes.
       standing = await this.#standing(github);
     }
+    if (!isCurrent(standing)) await this.#rescue(github);
     await this.#conclude(report, standing);
   }
 
@@ -83,7 +81,9 @@ export class Publisher {
     if (!isCurrent(standing)) onWarning(supersededWarning(standing));
     if (standing.edited || standing.overtaken) return this.#close(github, standing, EDITED);
     if (!standing.pushed && this.#scope.complete) await this.#comment(github, (thread) => postVerdict(thread, report));
-    await this.#setStatus(github, STATES[report.verdict], report.line.replace(/^.*?review-swarm: /, ''));
+    if (this.#to.approval === 'awaited' && report.verdict !== 'failed')
+      await this.#setStatus(github, 'pending', AWAITED);
+    else await this.#setStatus(github, STATES[report.verdict], report.line.replace(/^.*?review-swarm: /, ''));
   }
 
   /** Says `error`, even after a cancel. It never rejects, because the caller has a first failure to report. */
@@ -93,6 +93,30 @@ export class Publisher {
     const standing = await this.#standing(github.withSignal(AbortSignal.timeout(LAST_CHECK_MS))).catch(() => CURRENT);
     await this.#close(github.withSignal(AbortSignal.timeout(LAST_WORDS_MS)), standing, cause).catch((error: unknown) =>
       onWarning(`GitHub may not show that the review ended in an error. ${messageOf(error)}`),
+    );
+    await this.#rescue(github.withSignal(AbortSignal.timeout(LAST_WORDS_MS)));
+  }
+
+  /** A newer run that is still at work picks up this one's new blockers. One that has ended no longer can. */
+  #mustSpeakLate(report: Report, { pushed, edited, overtaken }: Standing): boolean {
+    const { withNews } = this.memory;
+    const hasNews = report.lenses.some(({ name, verdict }) => verdict === 'fail' && withNews.includes(name));
+    return hasNews && overtaken === 'ended' && !pushed && !edited;
+  }
+
+  async #rescue(github: GitHub): Promise<void> {
+    await this.#comment(github, rescueBlockers).catch((error: unknown) =>
+      this.#to.onWarning(`This run's new blockers were not saved for the next one. ${messageOf(error)}`),
+    );
+  }
+
+  /** The transcripts hold every finding, so a failure here does not cost the verdict. A cancel stops the next call. */
+  async #inline(report: Report): Promise<void> {
+    const { github, target, fold, onWarning } = this.#to;
+    if (fold || this.#denied.has(COMMENT_PERMISSION)) return;
+    // The transcripts were just written with the same permission, so even a denial must not stop the verdict comment.
+    await postInline(github, { target, report, local: isLocal(this.#to), onWarning }).catch((error: unknown) =>
+      onWarning(`Not every inline comment was posted or brought up to date. ${messageOf(error)}`),
     );
   }
 
@@ -120,8 +144,8 @@ export class Publisher {
   async #comment(github: GitHub, post: (thread: Thread) => Promise<void>): Promise<void> {
     const comments = this.#comments;
     if (!comments) return;
-    const { target, runUrl } = this.#to;
-    await this.#ifPermitted(COMMENT_PERMISSION, () => post({ github, comments, target, runUrl, scope: this.#scope }));
+    const thread = { ...this.#to, github, comments, scope: this.#scope, memory: this.memory };
+    await this.#ifPermitted(COMMENT_PERMISSION, () => post(thread));
   }
 
   async #ifPermitted<Result>(permission: string, write: () => Promise<Result>): Promise<Result | null> {

@@ -15,7 +15,23 @@ const pullSchema = z.object({
   base: z.object({ ref: z.string(), sha: commitId, repo: z.object({ clone_url: z.string() }) }),
 });
 
+const named = z.nullish(z.object({ full_name: z.string() }));
+const originSchema = z.object({ head: z.object({ repo: named }), base: z.object({ repo: named }) });
+
+export const DEPENDABOT = 'dependabot[bot]';
+
+export interface PullDetails {
+  target: HostedTarget;
+  open: boolean;
+  /** From a fork or from Dependabot, so no one with write access need have seen it. */
+  outside: boolean;
+}
+
 export async function readPull(github: GitHub, number: number): Promise<HostedTarget> {
+  return (await readPullDetails(github, number)).target;
+}
+
+export async function readPullDetails(github: GitHub, number: number): Promise<PullDetails> {
   const name = `pull request #${number} of ${fullName(github.repo)}`;
   const { data } = await github
     .call({ to: `read ${name}`, needs: 'pull-requests: read' }, (api) =>
@@ -25,7 +41,7 @@ export async function readPull(github: GitHub, number: number): Promise<HostedTa
       throw hasStatus(error, 404) ? missingPull(github, number) : error;
     });
   const target = targetOfPull(github, number, data);
-  if (target) return target;
+  if (target) return { target, open: data.state === 'open', outside: isFork(data) || data.user?.login === DEPENDABOT };
   throw new UserError(`The answer for ${name} is not a pull request. Check that GITHUB_API_URL is GitHub's API.`);
 }
 
@@ -46,6 +62,12 @@ export function targetOfPull(github: GitHub, number: number, json: unknown): Hos
     // While a pull request is open, `base.sha` lags behind the branch whose rules must judge it.
     baseSha: pull.state === 'closed' ? pull.base.sha : undefined,
   };
+}
+
+/** A fork that was deleted has no repository. */
+export function isFork(json: unknown): boolean {
+  const pull = originSchema.safeParse(json).data;
+  return !pull?.head.repo || pull.head.repo.full_name !== pull.base.repo?.full_name;
 }
 
 function missingPull(github: GitHub, number: number): UserError {

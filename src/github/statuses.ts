@@ -27,12 +27,19 @@ export async function setStatus(github: GitHub, { sha, context, state, descripti
   }
 }
 
-/** Whether another run has announced itself on this commit since the pending status `id`. */
-export async function startedSince(github: GitHub, sha: string, context: StatusContext, id: number): Promise<boolean> {
+/** Whether another run has announced itself on this commit since the pending status `id`, and if so, has ended. */
+export async function newerRun(
+  github: GitHub,
+  sha: string,
+  context: StatusContext,
+  id: number,
+): Promise<'running' | 'ended' | null> {
   const statuses = await github.call({ to: `read the statuses of ${shortSha(sha)}`, needs: 'statuses: read' }, (api) =>
     api.paginate(api.rest.repos.listCommitStatusesForRef, { ...github.at, ref: sha, per_page: 100 }),
   );
-  return statuses.some((status) => status.context === context && status.state === 'pending' && status.id > id);
+  const since = statuses.filter((status) => status.context === context && status.id > id).sort((a, b) => a.id - b.id);
+  if (!since.some(({ state }) => state === 'pending')) return null;
+  return since.at(-1)?.state === 'pending' ? 'running' : 'ended';
 }
 
 /** GitHub refuses a long description, and one with any 4-byte character, 🎯 among them. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { commandRoutes, lastEdit } from './commands.js';
 import { reviewRoutes } from './reviews.js';
 import { userNamed } from './state.js';
 
@@ -53,7 +54,7 @@ function createComment(github, id, { account, body }) {
 // As on GitHub, write access is enough to edit or delete anyone's comment.
 function editComment(github, id, { body }) {
   const comment = github.comments.find((candidate) => candidate.id === +id);
-  return comment ? ok(Object.assign(comment, body)) : NOT_FOUND;
+  return comment ? ok(github.editComment(comment, body.body)) : NOT_FOUND;
 }
 
 function deleteComment(github, id) {
@@ -84,11 +85,13 @@ const ROUTES: any[] = [
   ['DELETE', /^issues\/comments\/(\d+)$/, 'pull-requests', deleteComment],
   ['GET', /^commits\/(\w+)\/statuses$/, 'statuses', listStatuses],
   ['POST', /^statuses\/(\w+)$/, 'statuses', createStatus, statusBody],
+  ...commandRoutes,
 ];
 
 export function answer(github, request) {
   const account = github.accounts[request.token];
   if (request.token && !account) return refuse(401, 'Bad credentials');
+  if (account && request.body?.query?.includes('lastEditedAt')) return lastEdit(github, request.body);
   if (reviewRoutes.has(github, request)) return reviewRoutes.answer(github, { ...request, account }, page);
   if (request.path === '/user' || request.path === '/graphql') return identify(account, request);
   const prefix = `/repos/${github.name}/`;

@@ -27,6 +27,8 @@ export class GitHubState {
   reviews = [];
   reviewComments = [];
   statuses = [];
+  /** Each person's role in the repository. Everyone else can read. */
+  roles: Record<string, string> = { alice: 'write' };
   #lastId = 1000;
 
   constructor({ repo, name = 'acme/shop', isPrivate = false, tokens = {} }) {
@@ -47,7 +49,18 @@ export class GitHubState {
   }
 
   addComment(number, login, body) {
-    return this.record(this.comments, { number, user: userNamed(login), body });
+    const comment = this.record(this.comments, { number, user: userNamed(login), body });
+    return Object.assign(comment, { node_id: `IC_${comment.id}`, updated_at: comment.created_at });
+  }
+
+  editComment(comment, body) {
+    const now = this.tick();
+    return Object.assign(comment, { body, updated_at: now, lastEditedAt: now });
+  }
+
+  /** The server's clock, which moves a second for each thing that happens. */
+  tick() {
+    return new Date(Date.UTC(2024, 0, 1) + ++this.#lastId * 1000).toISOString();
   }
 
   addReviewComment(number, login, body) {
@@ -60,8 +73,7 @@ export class GitHubState {
   }
 
   record(list, fields) {
-    const id = ++this.#lastId;
-    const entry = { id, created_at: new Date(Date.UTC(2024, 0, 1) + id * 1000).toISOString(), ...fields };
+    const entry = { created_at: this.tick(), id: this.#lastId, ...fields };
     list.push(entry);
     return entry;
   }
@@ -71,11 +83,12 @@ export class GitHubState {
     return this.statuses.filter((status) => status.sha === sha && status.context === context).map(({ state }) => state);
   }
 
-  /** A pull request as the API and event payloads give it. It comes from a fork. */
+  /** A pull request as the API and event payloads give it. It comes from a fork, unless it has `fork: false`. */
   pullJson(number) {
-    const { title, body, state, merged, draft, author, base, baseSha } = this.issues.get(number);
+    const { title, body, state, merged, draft, author, base, baseSha, fork = true } = this.issues.get(number);
     const sha = this.repo.git('rev-parse', `refs/pull/${number}/head`);
-    const head = { ref: 'patch-1', sha, repo: { full_name: 'bob/fork', clone_url: 'file:///no/such/fork' } };
+    const repo = fork ? { full_name: 'bob/fork', clone_url: 'file:///no/such/fork' } : this.repoJson();
+    const head = { ref: 'patch-1', sha, repo };
     const baseJson = { ref: base, sha: baseSha, repo: this.repoJson() };
     return { number, title, body, state, merged, draft, user: userNamed(author), head, base: baseJson };
   }

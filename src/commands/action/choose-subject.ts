@@ -4,12 +4,12 @@ import { checkHost, fullName, parsePullArgument } from '../../github/address.js'
 import { commitId } from '../../github/read-pull.js';
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
-import type { WorkflowEvent } from './read-event.js';
+import { type WorkflowEvent, parsePayload } from './read-event.js';
 
 /** What an event asks to have reviewed. */
 export type Subject =
   | { kind: 'pull'; number: number; /** The event's copy of the pull request, if it has one. */ copy: PullCopy | null }
-  | { kind: 'group'; target: HostedTarget };
+  | { kind: 'group'; target: HostedTarget; /** The pull request that it is to merge. */ queuedPr: number | undefined };
 
 type PullCopy = z.infer<typeof pullEvent>['pull_request'];
 
@@ -56,7 +56,8 @@ function ofGroupEvent(event: WorkflowEvent, env: Environment): Subject {
     baseRef: group.base_ref,
     baseSha: group.base_sha,
   };
-  return { kind: 'group', target };
+  const queued = /\/pr-(\d+)-[\da-f]+$/.exec(group.head_ref)?.[1];
+  return { kind: 'group', target, queuedPr: queued === undefined ? undefined : Number(queued) };
 }
 
 function ofDispatch(event: WorkflowEvent, env: Environment): Subject {
@@ -75,11 +76,4 @@ function ofNamedPull(event: WorkflowEvent, text: string, env: Environment): Subj
   }
   const copy = pullEvent.safeParse(event.payload).data?.pull_request;
   return { kind: 'pull', number, copy: copy?.number === number ? copy : null };
-}
-
-function parsePayload<Payload>(schema: z.ZodMiniType<Payload>, event: WorkflowEvent): Payload {
-  const { data, error } = schema.safeParse(event.payload);
-  if (!error) return data;
-  const fields = error.issues.map((issue) => issue.path.join('.')).join(', ');
-  throw new UserError(`The ${event.name} event lacks a valid ${fields}. Check the file that GITHUB_EVENT_PATH names.`);
 }

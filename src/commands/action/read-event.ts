@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import type * as z from 'zod/mini';
 import { type RepoName, parseRepoName } from '../../github/address.js';
 import { webUrl } from '../../github/hosts.js';
 import type { Environment } from '../../system/environment.js';
@@ -21,6 +22,13 @@ export async function readEvent(env: Environment): Promise<WorkflowEvent> {
     repo: parseRepoName(repository),
     runUrl: env.GITHUB_RUN_ID ? `${webUrl(env)}/${repository}/actions/runs/${env.GITHUB_RUN_ID}` : undefined,
   };
+}
+
+export function parsePayload<Payload>(schema: z.ZodMiniType<Payload>, event: WorkflowEvent): Payload {
+  const { data, error } = schema.safeParse(event.payload);
+  if (!error) return data;
+  const fields = error.issues.map((issue) => issue.path.join('.')).join(', ');
+  throw new UserError(`The ${event.name} event lacks a valid ${fields}. Check the file that GITHUB_EVENT_PATH names.`);
 }
 
 async function readPayload(path: string): Promise<unknown> {

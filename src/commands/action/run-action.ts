@@ -1,11 +1,15 @@
 import { Interrupted, UserError, messageOf } from '../../system/errors.js';
 import { createRedactor } from '../../system/redact.js';
 import { unknownName } from '../../system/unknown-name.js';
+import { aggregateEvent } from '../aggregate/aggregate-event.js';
 import { type Inputs, readInputs, withSecrets } from './read-inputs.js';
 import { type Job, reviewEvent } from './review-event.js';
 import { showFailure } from './show-outcome.js';
 
-const MODES = new Map<string, (job: Job, inputs: Inputs) => Promise<void>>([['review', reviewEvent]]);
+const MODES = new Map<string, (job: Job, inputs: Inputs) => Promise<void>>([
+  ['review', reviewEvent],
+  ['aggregate', aggregateEvent],
+]);
 
 /** Runs the step. Whatever goes wrong becomes the verdict `error` and a failed job. */
 export async function runAction(job: Job): Promise<void> {

@@ -41,6 +41,12 @@ export function conclude(verdict: SwarmVerdict, reason: string): void {
   if (verdict !== 'passed') setFailed(reason);
 }
 
+/** The job belongs to the default branch, and has done its work. It is the status that holds the pull request. */
+export function concludeWaiting(): void {
+  output('verdict', 'pending');
+  notice('Only the probes have run. The status stays pending until a maintainer comments `/review-swarm review`.');
+}
+
 /** `cause` must be redacted already. */
 export async function showFailure(cause: string, env: Environment): Promise<void> {
   conclude('error', plainText(cause));

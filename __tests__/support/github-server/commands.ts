@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { userNamed } from './state.js';
+
+const NOT_FOUND = { status: 404, body: { message: 'Not Found' } };
+const BASIC_ROLES = { maintain: 'write', triage: 'read' };
+const reactionBody = z.strictObject({
+  content: z.enum(['+1', '-1', 'laugh', 'confused', 'heart', 'hooray', 'rocket', 'eyes']),
+});
+
+function getPermission(github, login, { account }) {
+  if (account?.permissions['pull-requests'] !== 'write') {
+    return { status: 403, body: { message: 'Must have push access to view collaborator permission.' } };
+  }
+  const role = github.roles[login] ?? 'read';
+  return { status: 200, body: { permission: BASIC_ROLES[role] ?? role, role_name: role, user: userNamed(login) } };
+}
+
+function createReaction(github, id, { body }) {
+  const comment = github.comments.find((candidate) => candidate.id === +id);
+  if (!comment) return NOT_FOUND;
+  comment.reacted = [...new Set([...(comment.reacted ?? []), body.content])];
+  // The worse case: GitHub does not promise that only an edit moves this.
+  comment.updated_at = github.tick();
+  return { status: 201, body };
+}
+
+function listPulls(github, _, { url: { searchParams: query } }) {
+  const pulls = [...github.issues.values()]
+    .filter(({ isPull, state }) => isPull && state === (query.get('state') ?? 'open'))
+    .map(({ number }) => github.pullJson(number))
+    .filter(
+      ({ head }) => !query.has('head') || query.get('head') === `${head.repo.full_name.split('/')[0]}:${head.ref}`,
+    );
+  return { status: 200, body: pulls };
+}
+
+export const commandRoutes = [
+  ['GET', /^pulls$/, 'pull-requests', listPulls],
+  ['GET', /^collaborators\/([^/]+)\/permission$/, 'pull-requests', getPermission],
+  ['POST', /^issues\/comments\/(\d+)\/reactions$/, 'pull-requests', createReaction, reactionBody],
+];
+
+/** The GraphQL query for when a comment was last edited. */
+export function lastEdit(github, { variables }) {
+  const comment = github.comments.find(({ node_id }) => node_id === variables.id);
+  return { status: 200, body: { data: { node: comment ? { lastEditedAt: comment.lastEditedAt ?? null } : null } } };
+}

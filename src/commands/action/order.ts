@@ -1,0 +1,22 @@
+import type { HostedTarget } from '../../git/target.js';
+import type { Destination } from '../../github/thread.js';
+import type { Reuse } from '../../review/memory/memory.js';
+import type { ForkPolicy } from './read-inputs.js';
+
+/** The review that an event calls for. */
+export interface Order extends Pick<Destination, 'target' | 'approval' | 'queuedPr'> {
+  /** In place of the input `model`. */
+  models?: string[];
+  reuse?: Reuse;
+}
+
+/** An event that calls for none, and the reason, for the log. */
+export interface NoOrder {
+  skip: string;
+}
+
+/** For a change from a fork or Dependabot that no maintainer has approved. */
+export function unapprovedOrder(target: HostedTarget, forks: ForkPolicy): Order {
+  if (forks === 'review') return { target, approval: 'given' };
+  return { target, models: ['none'], approval: forks === 'wait' ? 'awaited' : undefined };
+}

@@ -1,0 +1,34 @@
+import type { Config } from '../../config/config.js';
+import { mostSevereFirst } from '../../review/finish-findings.js';
+import type { Memory } from '../../review/memory/memory.js';
+import type { LensResult, Report } from '../../review/report.js';
+import { settleFinding } from '../../review/settle-finding.js';
+import { lensVerdict, swarmVerdict, verdictLine } from '../../review/verdict.js';
+import type { PullMemory } from './pull-memory.js';
+
+/**
+ * Adds to a report what has happened since its run read `memory`: blockers that another run has found in the same
+ * commits, and dismissals. The reasons in `now` must be redacted already.
+ */
+export function catchUp(
+  report: Report,
+  memory: PullMemory,
+  now: Pick<Memory, 'earlier' | 'dismissals'>,
+  waivers: Config['waivers'],
+): Report {
+  const { base, head } = report.change;
+  const lenses = report.lenses.map((lens): LensResult => {
+    const missed = memory
+      .missed(lens.name, now.earlier.get(lens.name))
+      // The other run may have read another description.
+      .filter(({ finding, seenAt }) => seenAt.head === head && seenAt.base === base && finding.path !== null)
+      .map(({ finding }) => finding);
+    const isOther = ({ id }: { id: string }): boolean => missed.every((finding) => finding.id !== id);
+    const findings = [...lens.findings.filter(isOther), ...missed].map((finding) =>
+      finding.settled ? finding : settleFinding(finding, waivers, now.dismissals),
+    );
+    const verdict = lensVerdict(findings, lens.error);
+    return { ...lens, findings: mostSevereFirst(findings), fixed: lens.fixed.filter(isOther), verdict };
+  });
+  return { ...report, lenses, verdict: swarmVerdict(lenses), line: verdictLine(lenses) };
+}
