@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { MODEL_SPEC_FORMS } from '../models/model-spec.js';
 import { formats } from '../report/formats.js';
 import { plainText } from '../report/sanitise.js';
@@ -8,6 +8,8 @@ import { Interrupted, UserError, messageOf } from '../system/errors.js';
 import { packageVersion } from '../system/package-version.js';
 import { createRedactor } from '../system/redact.js';
 import type { AggregateFlags } from './aggregate/aggregate.js';
+import { type Runner, addNames, addOne, count, given } from './command-line.js';
+import { defineDrive } from './drive/define-drive.js';
 import type { Invocation } from './invocation.js';
 import { type LensFlags, lens } from './lens.js';
 import type { ReplayFlags } from './replay.js';
@@ -15,9 +17,6 @@ import type { ReplayFlags } from './replay.js';
 const INTERRUPTED = 130;
 
 type Process = Omit<Invocation, 'cwd'>;
-type Runner = <Flags>(
-  command: (flags: Flags, invocation: Invocation) => Promise<number>,
-) => (flags: Flags & { C?: string }) => Promise<void>;
 
 /** Parses the arguments, runs the command, and turns whatever happens into an exit code. */
 export async function runCli(args: readonly string[], process: Process): Promise<number> {
@@ -103,26 +102,9 @@ function program({ stdout, stderr }: Process, runner: Runner): Command {
     .option('--rule <a,b>', 'run only these rules, and list each of their findings', addNames)
     .addOption(new Option('--format <FORMAT>', 'what to print').choices(['text', 'json']).default('text'))
     .action(runner<ReplayFlags>(async (...args) => (await import('./replay.js')).replay(...args)));
+
+  defineDrive(root, runner);
   return root;
-}
-
-/** An unset shell variable must not turn into the default. */
-function given(value: string): string {
-  if (value.trim() === '') throw new InvalidArgumentError('It is empty.');
-  return value;
-}
-
-function count(value: string): number {
-  if (!/^[1-9]\d{0,6}$/.test(value)) throw new InvalidArgumentError('It must be a whole number above 0.');
-  return Number(value);
-}
-
-function addOne(value: string, earlier: string[] = []): string[] {
-  return [...earlier, given(value)];
-}
-
-function addNames(value: string, earlier: string[] = []): string[] {
-  return [...earlier, ...value.split(',').flatMap((name) => name.trim() || [])];
 }
 
 function describe(error: unknown, debug: boolean): string {

@@ -1,6 +1,6 @@
 import type { Environment } from '../system/environment.js';
+import { type ProgressStream, isLive } from './live-lines.js';
 import { duration } from './phrases.js';
-import type { ProgressStream } from './progress-view.js';
 
 export interface ProgressBar {
   update: (done: number, total: number) => void;
@@ -12,7 +12,7 @@ const ERASE = '\r\x1b[K';
 
 /** One line that is redrawn on a terminal; elsewhere, a line for each tenth. */
 export function createProgressBar(stream: ProgressStream, env: Environment): ProgressBar {
-  const live = stream.isTTY === true && env.TERM !== 'dumb';
+  const live = isLive(stream, env);
   const startedAt = Date.now();
   let tenth = -1;
   return {

@@ -1,6 +1,3 @@
-import type { Estimate } from '../review/estimate.js';
-import type { ReplayReport } from '../review/replay-report.js';
-import type { Report } from '../review/report.js';
 import { plainText } from './sanitise.js';
 
 /** Programs look these up in the repository, so they must parse back to their real values. */
@@ -11,7 +8,7 @@ const EXACT_MEMBER = new RegExp(`^( *"(?:${EXACT_KEYS.join('|')})": )(".*")`, 's
 const SIGNAL_CHARACTER = /[_:#<]|[^ -~]/g;
 
 /** The report as indented JSON with a final newline. Its raw text holds no token, and the 🎯 line only in `line`. */
-export function renderJson(report: Report | ReplayReport | Estimate): string {
+export function renderJson(report: object): string {
   function harmless(this: unknown, key: string, value: unknown): unknown {
     const exact = EXACT_KEYS.includes(key) || (this === report && key === 'line');
     return typeof value === 'string' && !exact ? plainText(value) : value;

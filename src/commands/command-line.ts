@@ -1,0 +1,26 @@
+import { InvalidArgumentError } from 'commander';
+import type { Invocation } from './invocation.js';
+
+/** Turns a command into an action for commander, and records its exit code. */
+export type Runner = <Flags>(
+  command: (flags: Flags, invocation: Invocation) => Promise<number>,
+) => (flags: Flags & { C?: string }) => Promise<void>;
+
+/** An unset shell variable must not turn into the default. */
+export function given(value: string): string {
+  if (value.trim() === '') throw new InvalidArgumentError('It is empty.');
+  return value;
+}
+
+export function count(value: string): number {
+  if (!/^[1-9]\d{0,6}$/.test(value)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  return Number(value);
+}
+
+export function addOne(value: string, earlier: string[] = []): string[] {
+  return [...earlier, given(value)];
+}
+
+export function addNames(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(',').flatMap((name) => name.trim() || [])];
+}

@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type Project, openProject } from '../../drive/run/open-project.js';
+import type { RunInputs } from '../../drive/run/run-store.js';
+import { readWorkflowFiles } from '../../drive/workflow/read-workflow-files.js';
+import { renderRun } from '../../report/drive/render-run.js';
+import type { RunReport, RunStatus } from '../../report/drive/run-report.js';
+import { createRunView } from '../../report/drive/run-view.js';
+import { renderJson } from '../../report/render-json.js';
+import { terminalStyle } from '../../report/terminal-style.js';
+import type { Invocation } from '../invocation.js';
+
+export interface DriveFlags {
+  format: 'text' | 'json';
+}
+
+export interface FileFlags extends DriveFlags {
+  file: string;
+  workflow?: string;
+  var?: Record<string, string>;
+  model?: string[];
+}
+
+export const RUN_EXIT_CODES: Record<RunStatus, number> = {
+  completed: 0,
+  failed: 1,
+  running: 2,
+  parked: 75,
+  interrupted: 130,
+};
+
+/** Shows progress on standard error while `use` works. */
+export async function withProject<Result>(
+  invocation: Invocation,
+  use: (project: Project) => Promise<Result>,
+): Promise<Result> {
+  const { cwd, env, signal, stderr } = invocation;
+  const view = createRunView(stderr, env);
+  try {
+    return await use(await openProject(cwd, { env, signal, onProgress: view.update }));
+  } finally {
+    view.stop();
+  }
+}
+
+/** The file is looked for from where the command was typed, and then in the repository that `-C` names. */
+export async function readInputs(flags: FileFlags, { cwd, startDir }: Invocation, root: string): Promise<RunInputs> {
+  const path = [startDir, cwd].map((dir) => resolve(dir, flags.file)).find(existsSync) ?? resolve(startDir, flags.file);
+  const choices = { workflow: flags.workflow ?? null, vars: flags.var ?? {}, models: flags.model ?? [] };
+  return { files: await readWorkflowFiles(path, root), choices, startDir };
+}
+
+/** Returns the exit code. */
+export function printRun(report: RunReport, { format }: DriveFlags, { stdout, env }: Invocation): number {
+  stdout.write(format === 'json' ? renderJson(report) : renderRun(report, terminalStyle(stdout, env)));
+  return RUN_EXIT_CODES[report.status];
+}

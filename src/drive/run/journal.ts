@@ -1,0 +1,88 @@
+import { type FileHandle, open, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { UserError, codeOf, messageOf } from '../../system/errors.js';
+import { type Dated, type Entry, JOURNAL_VERSION, entrySchema } from './entries.js';
+import { type RunState, applyEntry, initialState } from './state.js';
+
+export const JOURNAL_FILE = 'journal.jsonl';
+
+/** The append-only record of a run. Only the holder of the run's lock may open it. */
+export class Journal {
+  readonly #inOrder = pLimit(1);
+
+  private constructor(
+    private readonly file: FileHandle,
+    /** What the entries on disk add up to. */
+    public state: RunState,
+  ) {}
+
+  static async create(dir: string, started: Omit<Entry & { type: 'started' }, 'type' | 'version'>): Promise<Journal> {
+    const entry = { type: 'started', version: JOURNAL_VERSION, ...started, at: Date.now() } as const;
+    const file = await open(join(dir, JOURNAL_FILE), 'ax');
+    await write(file, entry);
+    return new Journal(file, initialState(entry));
+  }
+
+  static async open(dir: string): Promise<Journal> {
+    const { state, bytes } = await readJournal(dir);
+    if (state === null) throw new UserError(`The run in ${dir} never started. Start a new one.`);
+    const file = await open(join(dir, JOURNAL_FILE), 'a');
+    await file.truncate(bytes);
+    return new Journal(file, state);
+  }
+
+  /** Resolves once the entry is on disk. Only then does `state` show it. */
+  append(entry: Entry): Promise<void> {
+    return this.#inOrder(async () => {
+      const dated = { ...entry, at: Date.now() };
+      const next = applyEntry(this.state, dated);
+      await write(this.file, dated);
+      this.state = next;
+    });
+  }
+
+  close(): Promise<void> {
+    return this.#inOrder(() => this.file.close());
+  }
+}
+
+/** A last line that a kill cut short never happened; `bytes` is the length without it. Null if the run never started. */
+export async function readJournal(dir: string): Promise<{ state: RunState | null; bytes: number }> {
+  const path = join(dir, JOURNAL_FILE);
+  const content = await readFile(path).catch((error: unknown) => {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return Buffer.alloc(0);
+    throw error;
+  });
+  const bytes = content.lastIndexOf(10) + 1;
+  let state: RunState | null = null;
+  for (const [i, line] of content.toString('utf8', 0, bytes).split('\n').slice(0, -1).entries()) {
+    try {
+      state = advance(state, JSON.parse(line));
+    } catch (error) {
+      if (error instanceof UserError) throw error;
+      throw new UserError(
+        `${path}:${i + 1} is damaged (${messageOf(error)}), so the run cannot be trusted. Start a new one.`,
+      );
+    }
+  }
+  return { state, bytes };
+}
+
+function advance(state: RunState | null, json: { at?: unknown; version?: unknown }): RunState {
+  if (Number(json.version) > JOURNAL_VERSION) {
+    throw new UserError(
+      `The run's journal is version ${Number(json.version)}, from a later release. Upgrade review-swarm.`,
+    );
+  }
+  const entry = entrySchema.safeParse(json).data;
+  if (!entry || typeof json.at !== 'number') throw new Error('it is not an entry');
+  if (state) return applyEntry(state, { ...entry, at: json.at });
+  if (entry.type !== 'started') throw new Error('it does not start the run');
+  return initialState({ ...entry, at: json.at });
+}
+
+async function write(file: FileHandle, entry: Dated): Promise<void> {
+  await file.appendFile(`${JSON.stringify(entry)}\n`);
+  await file.datasync();
+}

@@ -1,0 +1,37 @@
+import { type Clone, findClone } from '../../git/find-clone.js';
+import { openRepository } from '../../git/open-repository.js';
+import type { RunProgress } from '../../report/drive/run-report.js';
+import type { Environment } from '../../system/environment.js';
+import { UserError } from '../../system/errors.js';
+import { RunStore } from './run-store.js';
+
+/** The repository that drive works on, and the process that it works in. */
+export interface Project {
+  clone: Clone;
+  /** The work tree's top, or a bare repository's folder. */
+  root: string;
+  stateDir: string;
+  runs: RunStore;
+  env: Environment;
+  signal: AbortSignal;
+  onProgress: (event: RunProgress) => void;
+}
+
+export async function openProject(
+  cwd: string,
+  given: Pick<Project, 'env' | 'signal' | 'onProgress'>,
+): Promise<Project> {
+  const { env, signal } = given;
+  // An interrupted run still has work to keep and workspaces to remove, so git is not tied to the signal.
+  const uninterrupted = new AbortController().signal;
+  const clone = await findClone(cwd, env, uninterrupted);
+  if (clone === null) throw new UserError(`${cwd} is not in a git repository. Run this inside one, or use -C DIR.`);
+  const { dir } = await openRepository({ clone, env, signal });
+  return { ...given, clone, root: clone.workTree ?? clone.git.cwd, stateDir: dir, runs: new RunStore(dir) };
+}
+
+export async function headOf({ clone }: Project): Promise<string> {
+  const head = await clone.git.commit('HEAD');
+  if (head === null) throw new UserError('A run starts from HEAD, and this branch has no commit yet. Commit first.');
+  return head;
+}

@@ -1,0 +1,40 @@
+import { randomUUID } from 'node:crypto';
+import type { BuiltImage } from '../actions/action.js';
+import { StepFailure } from '../step-failure.js';
+import { loadWorkflow } from './load-workflow.js';
+import { type Project, headOf } from './open-project.js';
+import { equip } from './own-run.js';
+import { prepareFirst } from './prepare-first.js';
+import type { RunInputs } from './run-store.js';
+
+export interface Prepared {
+  version: 1;
+  status: 'completed' | 'failed';
+  reason: string | null;
+  isolation: string;
+  preparations: string[];
+  images: BuiltImage[];
+}
+
+/** Runs the preparations as a run would, and no step. That fills the cache, and leaves no run behind. */
+export async function prepareOnly(project: Project, inputs: RunInputs): Promise<Prepared> {
+  const [loaded, base] = await Promise.all([loadWorkflow(project, inputs), headOf(project)]);
+  const images: BuiltImage[] = [];
+  const facts = { images: () => images, recordImage: (image: BuiltImage) => Promise.resolve(void images.push(image)) };
+  const parts = await equip(project, loaded, { id: `prepare-${randomUUID()}`, base, facts, logOf: () => null });
+  const reason = await prepareFirst(parts, base, project.signal)
+    .then(
+      () => null,
+      (error: unknown) => (error instanceof StepFailure ? parts.redactor.text(error.message) : Promise.reject(error)),
+    )
+    .finally(() => parts.sandboxes.close(false));
+  const preparations = loaded.workflow.prepare.map(({ name }) => name);
+  return {
+    version: 1,
+    status: reason === null ? 'completed' : 'failed',
+    reason,
+    isolation: loaded.isolation.kind,
+    preparations,
+    images,
+  };
+}

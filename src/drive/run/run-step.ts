@@ -1,0 +1,126 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { clipStart } from '../../system/words.js';
+import type { Log, Sandbox } from '../sandbox/sandbox.js';
+import { StepFailure } from '../step-failure.js';
+import { type Attempted, attemptStep } from '../steps/attempt-step.js';
+import type { Step } from '../workflow/workflow.js';
+import type { Run } from './run.js';
+import type { StepState } from './state.js';
+
+/** Another step has failed, and the run with it. */
+export class Cancelled extends Error {
+  override name = 'Cancelled';
+}
+
+/** What the journal keeps of a step's output, and so what a template can give. */
+const OUTPUT_CHARACTERS = 100_000;
+
+/** Runs a step to an outcome, and journals it. It rejects, with no outcome, on an interrupt or a fault of the runner. */
+export async function runStep(run: Run, step: Step, signal: AbortSignal): Promise<void> {
+  const { journal } = run;
+  const log = run.openLog(step.name);
+  try {
+    await begin(run, step);
+    const { start, from } = await startOf(run, step);
+    const sandbox = await run.sandboxes.open({
+      name: step.name,
+      start,
+      from,
+      prepare: step.prepare,
+      log: log.write,
+      signal,
+    });
+    try {
+      await attempts(run, step, { sandbox, start, log: log.write, signal });
+    } finally {
+      await sandbox.close();
+    }
+  } catch (error) {
+    if (!(error instanceof StepFailure || error instanceof Cancelled) || stateOf(run, step).status !== 'running')
+      throw error;
+    const reason = await run.redactor.text(error.message);
+    log.write(`${reason}\n`);
+    if (error instanceof Cancelled)
+      await journal.append({ type: 'step-skipped', step: step.name, reason: `Cancelled. ${reason}` });
+    else await journal.append({ type: 'step-failed', step: step.name, output: '', reason });
+  } finally {
+    await log.close();
+    const { status, durationMs } = stateOf(run, step);
+    run.onProgress({ kind: 'ended', step: step.name, status: status === 'running' ? 'pending' : status, durationMs });
+  }
+}
+
+interface Place {
+  sandbox: Sandbox;
+  start: string;
+  log: Log;
+  signal: AbortSignal;
+}
+
+async function attempts(run: Run, step: Step, place: Place): Promise<void> {
+  const { journal, sandboxes, redactor } = run;
+  const { start, log, signal } = place;
+  for (;;) {
+    const state = stateOf(run, step);
+    const attempted = await attemptStep({ run, step, state, ...place });
+    const output = clipStart(await redactor.text(attempted.output), OUTPUT_CHARACTERS);
+    const outcome = { step: step.name, start, work: attempted.work, output };
+    if (attempted.status === 'completed') return land(run, step, place, { ...attempted, output });
+
+    const reason = await redactor.text(attempted.reason);
+    log(`${reason}\n`);
+    if (attempted.work !== start) await sandboxes.keep(`steps/${step.name}`, attempted.work);
+    if (attempted.status === 'parked') return journal.append({ type: 'step-parked', ...outcome, reason });
+    if (state.failures + 1 >= step.attempts)
+      return journal.append({ type: 'step-failed', step: step.name, output, reason });
+    await journal.append({ type: 'attempt-failed', ...outcome, reason });
+    await sleep(run.workflow.retryDelayMs, null, { signal }).catch(() => signal.throwIfAborted());
+    await begin(run, step);
+  }
+}
+
+/** The commit is kept before the journal names it, so that a kill between the two loses nothing. */
+function land(
+  run: Run,
+  step: Step,
+  { sandbox, start }: Place,
+  done: Attempted & { status: 'completed' },
+): Promise<void> {
+  const { journal, sandboxes } = run;
+  return run.landing(async () => {
+    const before = journal.state.result;
+    // In a shared workspace, a snapshot from before another step landed would take that step's work back.
+    const isStale = run.workflow.sandbox.workspace === 'shared' && before !== start;
+    const work = isStale ? await sandbox.snapshot(step.name) : done.work;
+    const result = await sandboxes.join(before, work, step.name);
+    if (work !== start && work !== result) await sandboxes.keep(`steps/${step.name}`, work);
+    if (result !== before) await sandboxes.keep('result', result);
+    const stop = done.stop && { ...done.stop, reason: await run.redactor.text(done.stop.reason) };
+    await journal.append({ type: 'step-completed', step: step.name, start, work, output: done.output, result, stop });
+  });
+}
+
+/** A step goes on from its last attempt, if that built on the same commit. */
+async function startOf(run: Run, step: Step): Promise<{ start: string; from: string }> {
+  const { state } = run.journal;
+  let start = state.result;
+  if (run.workflow.sandbox.workspace === 'per-step') {
+    const [first = state.base, ...rest] = step.dependsOn.flatMap((name) => state.steps.get(name)?.work ?? []);
+    start = stateOf(run, step).start ?? first;
+    if (stateOf(run, step).start === null)
+      for (const work of rest) start = await run.sandboxes.join(start, work, step.name);
+  }
+  const last = stateOf(run, step);
+  return { start, from: last.start === start && last.work !== null ? last.work : start };
+}
+
+async function begin(run: Run, step: Step): Promise<void> {
+  await run.journal.append({ type: 'attempt-started', step: step.name });
+  run.onProgress({ kind: 'started', step: step.name, attempt: stateOf(run, step).attempts });
+}
+
+function stateOf({ journal }: Run, { name }: Step): StepState {
+  const state = journal.state.steps.get(name);
+  if (!state) throw new Error(`The journal has no step "${name}".`);
+  return state;
+}

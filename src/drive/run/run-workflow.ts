@@ -1,0 +1,72 @@
+import { setMaxListeners } from 'node:events';
+import { duration } from '../../report/phrases.js';
+import { Interrupted, messageOf } from '../../system/errors.js';
+import { withDeadline } from '../../system/with-deadline.js';
+import { StepFailure } from '../step-failure.js';
+import { prepareFirst } from './prepare-first.js';
+import { Cancelled, runStep } from './run-step.js';
+import type { Run } from './run.js';
+import { decide } from './schedule.js';
+
+/** Takes a run from where its journal stands to an end. A fault of the runner's own leaves it resumable, and rejects. */
+export async function runWorkflow(run: Run, interrupt: AbortSignal): Promise<void> {
+  const { workflow, journal, redactor } = run;
+  const { timeoutMs } = workflow;
+  const left = timeoutMs === null ? null : timeoutMs - journal.state.durationMs;
+  const outOfTime = (): Error =>
+    new StepFailure(`The run's ${duration(timeoutMs ?? 0)} ran out (\`swarm.timeoutMs\`).`);
+  try {
+    await withDeadline(interrupt, left, outOfTime, async (signal) => {
+      await prepareFirst(run, journal.state.result, signal);
+      await runSteps(run, signal);
+    });
+  } catch (error) {
+    const reason = error instanceof Interrupted ? 'The run was interrupted.' : await redactor.text(messageOf(error));
+    if (error instanceof StepFailure) {
+      const unstarted = [...journal.state.steps.values()].filter(({ status }) => status === 'pending');
+      for (const { name } of unstarted) await skip(run, name, 'The run ended before it.');
+    }
+    await journal.append({ type: 'ended', status: error instanceof StepFailure ? 'failed' : 'interrupted', reason });
+    if (!(error instanceof StepFailure || error instanceof Interrupted)) throw error;
+  }
+}
+
+async function runSteps(run: Run, signal: AbortSignal): Promise<void> {
+  const { workflow, journal } = run;
+  const running = new Map<string, Promise<unknown>>();
+  const cancel = new AbortController();
+  const steps = AbortSignal.any([signal, cancel.signal]);
+  setMaxListeners(0, steps);
+  const faults: unknown[] = [];
+
+  try {
+    for (;;) {
+      signal.throwIfAborted();
+      if (faults.length > 0) throw faults[0];
+      const next = decide(workflow, journal.state, new Set(running.keys()));
+      if ('end' in next) return await journal.append({ type: 'ended', status: next.end, reason: next.reason });
+      if ('skip' in next) {
+        await skip(run, next.skip, next.reason);
+        continue;
+      }
+      if (next.cancel !== null) cancel.abort(new Cancelled(next.cancel));
+      for (const step of workflow.steps.filter(({ name }) => next.start.includes(name))) {
+        const ended = runStep(run, step, steps).catch((error: unknown) => faults.push(error));
+        running.set(
+          step.name,
+          ended.finally(() => running.delete(step.name)),
+        );
+      }
+      await Promise.race(running.values());
+    }
+  } finally {
+    // Nothing may go on writing once the run has ended.
+    cancel.abort(new Interrupted());
+    await Promise.all(running.values());
+  }
+}
+
+async function skip(run: Run, step: string, reason: string): Promise<void> {
+  await run.journal.append({ type: 'step-skipped', step, reason });
+  run.onProgress({ kind: 'ended', step, status: 'skipped', durationMs: 0 });
+}

@@ -1,0 +1,41 @@
+import type { RunState, StepState } from './state.js';
+
+export interface Rules {
+  maxConcurrency: number;
+  continueOnFailure: boolean;
+}
+
+/** What the runner is to do now. */
+export type Decision =
+  | { skip: string; reason: string }
+  | { start: string[]; /** Why the running steps are to be cancelled, if they are. */ cancel: string | null }
+  | { end: 'completed' | 'failed' | 'parked'; reason: string | null };
+
+/** It goes by the journal alone, so a resumed run decides as an unbroken one would have. */
+export function decide(rules: Rules, state: Pick<RunState, 'steps' | 'stop'>, running: ReadonlySet<string>): Decision {
+  const steps = [...state.steps.values()];
+  const statusOf = (name: string): StepState['status'] | undefined => state.steps.get(name)?.status;
+  const waiting = steps.filter(
+    ({ name, status }) => (status === 'pending' || status === 'running') && !running.has(name),
+  );
+  const failed = steps.find(({ status }) => status === 'failed');
+  const parked = steps.find(({ status }) => status === 'parked');
+  const cancel = failed && !rules.continueOnFailure ? `The step ${failed.name} failed.` : null;
+
+  const halt = cancel ?? state.stop?.reason;
+  for (const { name, dependsOn } of waiting) {
+    const lost = dependsOn.find((other) => statusOf(other) === 'failed' || statusOf(other) === 'skipped');
+    if (halt !== undefined) return { skip: name, reason: halt };
+    if (lost !== undefined) return { skip: name, reason: `It depends on ${lost}, which did not complete.` };
+  }
+  const ready = parked
+    ? []
+    : waiting.filter(({ dependsOn }) => dependsOn.every((other) => statusOf(other) === 'completed'));
+  if (running.size + ready.length > 0) {
+    return { start: ready.slice(0, Math.max(0, rules.maxConcurrency - running.size)).map(({ name }) => name), cancel };
+  }
+  if (parked && halt === undefined)
+    return { end: 'parked', reason: `The step ${parked.name} needs a person: ${parked.reason}` };
+  if (failed) return { end: 'failed', reason: `The step ${failed.name} failed: ${failed.reason?.split('\n', 1)[0]}` };
+  return { end: state.stop?.status ?? 'completed', reason: state.stop?.reason ?? null };
+}

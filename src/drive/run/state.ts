@@ -1,0 +1,128 @@
+import type { RunStatus, StepStatus } from '../../report/drive/run-report.js';
+import type { BuiltImage } from '../actions/action.js';
+import type { Dated } from './entries.js';
+
+export interface StepState {
+  name: string;
+  dependsOn: string[];
+  status: StepStatus;
+  /** Begun so far. One that a kill cut short is begun again under its own number. */
+  attempts: number;
+  /** The attempts that count against its limit. */
+  failures: number;
+  /** Whether the last attempt was begun and has no outcome. */
+  open: boolean;
+  output: string;
+  /** Why the last attempt failed, or why the step is skipped or parked. */
+  reason: string | null;
+  /** What the last attempt with an outcome built on, and what it made of that. */
+  start: string | null;
+  work: string | null;
+  answers: { question: string; by: string; answer: string }[];
+  durationMs: number;
+}
+
+export interface RunState {
+  workflow: string;
+  base: string;
+  isolation: string;
+  status: RunStatus;
+  reason: string | null;
+  result: string;
+  steps: ReadonlyMap<string, StepState>;
+  images: readonly BuiltImage[];
+  /** A step has asked to end the run. */
+  stop: { status: 'completed' | 'failed'; reason: string } | null;
+  startedAt: number;
+  /** The time of the last entry. */
+  at: number;
+  /** Without the pauses between a stop and a resume. */
+  durationMs: number;
+}
+
+const UNTOUCHED = { attempts: 0, failures: 0, open: false, output: '', reason: null, start: null, work: null };
+
+export function initialState({ workflow, base, isolation, steps, at }: Dated & { type: 'started' }): RunState {
+  const states = steps.map((step): StepState => ({
+    ...step,
+    ...UNTOUCHED,
+    status: 'pending',
+    answers: [],
+    durationMs: 0,
+  }));
+  const clock = { startedAt: at, at, durationMs: 0 };
+  const outcome = { status: 'running', reason: null, result: base, stop: null } as const;
+  return {
+    workflow,
+    base,
+    isolation,
+    ...outcome,
+    ...clock,
+    images: [],
+    steps: new Map(states.map((step) => [step.name, step])),
+  };
+}
+
+export function applyEntry(before: RunState, entry: Dated): RunState {
+  // Only a live runner writes these, so the time since the entry before was spent working.
+  const elapsed = entry.type === 'resumed' || entry.type === 'answered' ? 0 : Math.max(0, entry.at - before.at);
+  const timed = mapSteps(before, (step) =>
+    step.status === 'running' ? { durationMs: step.durationMs + elapsed } : null,
+  );
+  const state = { ...timed, at: entry.at, durationMs: before.durationMs + elapsed };
+  switch (entry.type) {
+    case 'started':
+      throw new Error('A run starts only once.');
+    case 'resumed':
+      return { ...halted(state), status: 'running', reason: null, isolation: entry.isolation };
+    case 'ended':
+      return { ...halted(state), status: entry.status, reason: entry.reason };
+    case 'image-built':
+      return { ...state, images: [...state.images, { tag: entry.tag, id: entry.id }] };
+    default: {
+      if (!state.steps.has(entry.step)) throw new Error(`It has no step "${entry.step}".`);
+      const next = mapSteps(state, (step) => (step.name === entry.step ? applyToStep(step, entry) : null));
+      if (entry.type === 'answered') return { ...next, status: 'interrupted', reason: null };
+      return entry.type === 'step-completed'
+        ? { ...next, result: entry.result, stop: state.stop ?? entry.stop ?? null }
+        : next;
+    }
+  }
+}
+
+/** With no runner, no step is running. */
+export function halted(state: RunState): RunState {
+  return mapSteps(state, ({ status }) => (status === 'running' ? { status: 'pending' } : null));
+}
+
+function applyToStep(step: StepState, entry: Extract<Dated, { step: string }>): Partial<StepState> {
+  if (['completed', 'failed', 'skipped'].includes(step.status)) throw new Error(`"${step.name}" has ended already.`);
+  const outcome = 'output' in entry ? { output: entry.output, open: false } : {};
+  const work = 'work' in entry ? { start: entry.start, work: entry.work } : {};
+  switch (entry.type) {
+    case 'attempt-started':
+      return { status: 'running', attempts: step.attempts + (step.open ? 0 : 1), open: true };
+    case 'attempt-failed':
+      return { ...outcome, ...work, failures: step.failures + 1, reason: entry.reason };
+    case 'step-completed':
+      return { ...outcome, ...work, status: 'completed', reason: null };
+    case 'step-parked':
+      return { ...outcome, ...work, status: 'parked', reason: entry.reason };
+    case 'step-failed':
+      return { ...outcome, status: 'failed', reason: entry.reason };
+    case 'step-skipped':
+      return { status: 'skipped', reason: entry.reason };
+    case 'answered': {
+      const answers = [...step.answers, { question: step.reason ?? '', by: entry.by, answer: entry.answer }];
+      return { status: 'pending', reason: null, answers };
+    }
+  }
+}
+
+function mapSteps(state: RunState, change: (step: StepState) => Partial<StepState> | null): RunState {
+  const steps = [...state.steps].map(([name, step]): [string, StepState] => {
+    const changes = change(step);
+    return [name, changes ? { ...step, ...changes } : step];
+  });
+  return { ...state, steps: new Map(steps) };
+}

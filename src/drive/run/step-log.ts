@@ -1,0 +1,66 @@
+import { appendFile, mkdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { Redactor } from '../../system/redact.js';
+import { clipStart } from '../../system/words.js';
+import type { Log } from '../sandbox/sandbox.js';
+
+export interface StepLog {
+  write: Log;
+  /** Resolves when all that was written is on disk. */
+  close(): Promise<void>;
+}
+
+/** Past this, only the end of the output is kept. */
+const MOST_CHARACTERS = 8 * 1024 * 1024;
+const END_CHARACTERS = 64 * 1024;
+/** A key that has not ended by then is not one. */
+const LONGEST_HELD = 32 * 1024;
+
+/** Masks output and appends it to `path`. Whole lines, and whole keys, are masked together: a part may not look secret. */
+export function openStepLog(path: string | null, redactor: Redactor, show: (text: string) => void): StepLog {
+  let held = '';
+  let ready = '';
+  let size = 0;
+  let flushed: Promise<unknown> = path === null ? Promise.resolve() : mkdir(dirname(path), { recursive: true });
+
+  function flush(text: string): void {
+    const waiting = ready !== '';
+    ready += text;
+    if (waiting || ready === '') return;
+    flushed = flushed.then(async () => {
+      const batch = ready;
+      ready = '';
+      const masked = await redactor.text(batch);
+      show(masked);
+      if (path !== null) await appendFile(path, masked);
+    });
+    // `close` reports it.
+    flushed.catch(() => undefined);
+  }
+
+  return {
+    write(text) {
+      size += text.length;
+      held += text;
+      if (size > MOST_CHARACTERS) {
+        if (held.length > END_CHARACTERS * 2) held = clipStart(held, END_CHARACTERS);
+        return;
+      }
+      const end = wholePart(held);
+      flush(held.slice(0, end));
+      held = held.slice(end);
+    },
+    async close() {
+      const cut = size > MOST_CHARACTERS ? '\n[The output is too long to keep. Its end follows.]\n' : '';
+      if (held !== '') flush(`${cut}${held}${held.endsWith('\n') ? '' : '\n'}`);
+      held = '';
+      await flushed;
+    },
+  };
+}
+
+function wholePart(text: string): number {
+  const key = text.lastIndexOf('-----BEGIN ');
+  const isOpen = key >= 0 && !/-----END .*\n/.test(text.slice(key)) && text.length - key < LONGEST_HELD;
+  return text.lastIndexOf('\n', isOpen ? key : Infinity) + 1;
+}

@@ -1,0 +1,80 @@
+import type { Tool } from '../../models/model.js';
+import { allowedActions } from '../actions/allowed-actions.js';
+import { runAction } from '../actions/run-action.js';
+import { runAgent } from '../agents/run-agent.js';
+import { fillText } from '../workflow/templates.js';
+import type { AgentStep } from '../workflow/workflow.js';
+import { describeExit } from './describe-exit.js';
+import { type Attempt, NEEDS_A_PERSON, type Performed, actionContext } from './step-kind.js';
+
+export async function performAgent(attempt: Attempt<AgentStep>): Promise<Performed> {
+  const { run, step, sandbox, log, signal } = attempt;
+  const asked = await run.redactor.text(fillText(step.task, attempt.values));
+  const told = whatHappened(attempt);
+  let stop: Performed['stop'];
+  const { output, code } = await runAgent({
+    agent: step.agent,
+    task: [asked.trim(), ...told].join('\n\n'),
+    shell: sandbox,
+    cwd: step.cwd,
+    stepEnv: attempt.env,
+    network: step.network,
+    env: run.env,
+    startDir: run.startDir,
+    actions: actionTools(attempt, (wanted) => (stop ??= wanted)),
+    log,
+    signal,
+  });
+  // What the agent was told can hold the very word that it is asked to answer with.
+  const own = [asked, ...told, step.agent.role].reduce(withoutEcho, output).trim();
+  if (code === NEEDS_A_PERSON)
+    stop = { status: 'parked', reason: own || 'It exited with code 75, and printed nothing.' };
+  const tolerated = code === 0 || code === NEEDS_A_PERSON || (code !== null && step.verification?.type === 'exit_code');
+  return {
+    output: own,
+    code,
+    stop,
+    failure: tolerated ? null : describeExit('The agent', { code, stdout: own, stderr: '' }),
+  };
+}
+
+function whatHappened({ step, state }: Attempt): string[] {
+  const answers = state.answers.map(
+    ({ question, by, answer }) => `You asked a person:\n${question}\n\n${by} answered:\n${answer}`,
+  );
+  if (state.reason === null) return answers;
+  const retry = `This is attempt ${state.failures + 1} of ${step.attempts}. Your earlier work is still in place.`;
+  return [...answers, `${retry} The last attempt failed:\n${state.reason}`];
+}
+
+/** Removes whole copies of `told`, even wrapped, indented or quoted ones. */
+export function withoutEcho(output: string, told: string): string {
+  const isFiller = (character: string): boolean => /[\s>]/.test(character);
+  const needle = told.replace(/[\s>]/g, '');
+  if (needle === '') return output;
+  const places = output.split('').flatMap((character, i) => (isFiller(character) ? [] : i));
+  const haystack = output.replace(/[\s>]/g, '');
+  let kept = '';
+  let done = 0;
+  for (let at = haystack.indexOf(needle); at >= 0; at = haystack.indexOf(needle, at + needle.length)) {
+    kept += output.slice(done, places[at]);
+    done = (places[at + needle.length - 1] ?? 0) + 1;
+  }
+  return kept + output.slice(done);
+}
+
+/** The actions that the step `needs`, for an agent that can call tools. */
+function actionTools(attempt: Attempt, onStop: (stop: Performed['stop']) => unknown): Tool[] {
+  return allowedActions(attempt.run.workflow.policy)
+    .filter(({ type }) => attempt.step.needs.includes(type))
+    .map(({ type, description, limits, parameters }) => ({
+      name: type.replace(/\W/g, '_'),
+      description: `${description} ${limits}`.trim(),
+      parameters,
+      async run(input) {
+        const { output, stop } = await runAction({ type, params: { ...(input as object) } }, actionContext(attempt));
+        onStop(stop);
+        return output;
+      },
+    }));
+}

@@ -1,0 +1,41 @@
+import { stat } from 'node:fs/promises';
+import { posix } from 'node:path';
+import { resolveInside } from '../sandbox/resolve-inside.js';
+import { fillText } from '../workflow/templates.js';
+import type { Verification } from '../workflow/workflow.js';
+import { describeExit } from './describe-exit.js';
+import { runCommand } from './run-command.js';
+import type { Attempt, Performed } from './step-kind.js';
+
+/** Gives why the step's work does not pass, or null. */
+type Check = (value: string, attempt: Attempt, performed: Performed) => Promise<string | null> | string | null;
+
+const CHECKS: Record<Verification['type'], Check> = {
+  output_contains(value, { values }, { output }) {
+    const wanted = fillText(value, values);
+    return wanted !== '' && output.includes(wanted) ? null : `The output does not contain "${wanted}".`;
+  },
+  exit_code(value, { values }, { code }) {
+    const wanted = Number(fillText(value, values));
+    return code === wanted ? null : `The exit code was ${code}, not ${wanted}.`;
+  },
+  async file_exists(value, { step, sandbox, values }) {
+    const path = posix.join(step.cwd, fillText(value, values));
+    return stat(await resolveInside(sandbox.workspace, path)).then(
+      () => null,
+      () => `The file ${path} does not exist.`,
+    );
+  },
+  async custom(command, attempt) {
+    await attempt.sandbox.refresh(attempt.log, attempt.signal);
+    const result = await runCommand(attempt, command);
+    return result.code === 0 ? null : describeExit(`\`${command.trim()}\``, result);
+  },
+};
+
+/** The runner does this, and never the agent. */
+export async function verify(attempt: Attempt, performed: Performed): Promise<string | null> {
+  const { verification } = attempt.step;
+  const problem = verification && (await CHECKS[verification.type](verification.value, attempt, performed));
+  return problem && `Verification failed: ${problem}`;
+}

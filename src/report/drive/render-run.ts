@@ -1,0 +1,62 @@
+import { plural, shortSha } from '../../system/words.js';
+import { duration } from '../phrases.js';
+import { plainLine, plainText } from '../sanitise.js';
+import type { TerminalStyle } from '../terminal-style.js';
+import { type Paint, painter } from '../terminal/paint.js';
+import { indented, spaced, wrap } from '../terminal/wrap.js';
+import type { RunReport, StepReport } from './run-report.js';
+import { statusMarks } from './step-marks.js';
+
+/** `logs` holds the end of each step's log, for `status`. */
+export function renderRun(report: RunReport, style: TerminalStyle, logs?: ReadonlyMap<string, string>): string {
+  const paint = painter(style.color);
+  const width = Math.max(0, ...report.steps.map(({ name }) => name.length));
+  const steps = report.steps.flatMap((step) => [
+    stepLine(step, width, paint),
+    ...indented(stepDetails(step, logs?.get(step.name), paint)),
+  ]);
+  const images = report.images.map(({ tag, id }) => `Built ${plainLine(tag)} (${plainLine(id)})`);
+  const about = [`run ${report.run}`, `from ${shortSha(report.base)}`, `isolation: ${report.isolation}`];
+  const heading = [paint(plainLine(report.workflow), 'bold'), paint(about.join(' · '), 'dim')];
+  return `${spaced([heading, steps, images, ending(report, style.width, paint)]).join('\n')}\n`;
+}
+
+/** Oldest first. */
+export function renderRuns(reports: readonly RunReport[], style: TerminalStyle): string {
+  const paint = painter(style.color);
+  const lines = reports.map(({ run, workflow, status, steps, durationMs }) => {
+    const { glyph, ink } = statusMarks[status];
+    const done = `${steps.filter((step) => step.status === 'completed').length} of ${plural(steps.length, 'step')}`;
+    return `${paint(glyph, ink)} ${run}  ${status.padEnd(11)}  ${plainLine(workflow)} · ${done} · ${duration(durationMs)}`;
+  });
+  return `${lines.join('\n') || 'This repository has no runs.'}\n`;
+}
+
+function stepLine({ name, status, attempts, durationMs }: StepReport, width: number, paint: Paint): string {
+  const { glyph, ink } = statusMarks[status];
+  const facts = [status, attempts > 0 && duration(durationMs), attempts > 1 && plural(attempts, 'attempt')];
+  return `${paint(glyph, ink)} ${plainLine(name).padEnd(width)}  ${paint(facts.filter(Boolean).join(' · '), 'dim')}`;
+}
+
+function stepDetails({ status, reason, log }: StepReport, tail: string | undefined, paint: Paint): string[] {
+  const lines = (text: string | null | undefined): string[] => (text ? plainText(text).trimEnd().split('\n') : []);
+  return [
+    ...(status === 'completed' ? [] : lines(reason)),
+    ...lines(tail).map((line) => paint(`│ ${line}`, 'dim')),
+    ...(log !== null && (tail !== undefined || status === 'failed') ? [paint(`log: ${plainLine(log)}`, 'dim')] : []),
+  ];
+}
+
+function ending({ run, status, reason, base, result, durationMs }: RunReport, width: number, paint: Paint): string[] {
+  const next = {
+    parked: `To go on: review-swarm drive answer ${run} TEXT`,
+    interrupted: `To go on: review-swarm drive resume ${run}`,
+  }[status as string];
+  const range = `${shortSha(base)} ${shortSha(result)}`;
+  return [
+    `${paint(`drive: ${status.toUpperCase()}`, 'bold', statusMarks[status].ink)} · ${duration(durationMs)}`,
+    ...(reason === null ? [] : wrap(reason, width)),
+    result === base ? 'No file was changed.' : `The work is in commit ${shortSha(result)}: git diff ${range}`,
+    ...(next ? [next] : []),
+  ];
+}

@@ -1,0 +1,42 @@
+export type RunStatus = 'running' | 'completed' | 'failed' | 'parked' | 'interrupted';
+export type StepStatus = 'pending' | 'running' | 'completed' | 'failed' | 'skipped' | 'parked';
+
+/** A drive run, as `--format json` prints it. Secrets are already masked; other text is untrusted. */
+export interface RunReport {
+  version: 1;
+  run: string;
+  workflow: string;
+  status: RunStatus;
+  /** The commit that the run started from. */
+  base: string;
+  /** The commit that holds the work so far. */
+  result: string;
+  reason: string | null;
+  isolation: string;
+  /** ISO 8601. */
+  startedAt: string;
+  /** The time that it has been running, without pauses. */
+  durationMs: number;
+  steps: StepReport[];
+  images: { tag: string; id: string }[];
+}
+
+export interface StepReport {
+  name: string;
+  dependsOn: string[];
+  status: StepStatus;
+  attempts: number;
+  output: string;
+  /** Why it failed, was skipped or is parked. */
+  reason: string | null;
+  durationMs: number;
+  /** The path of its log, once it has started. */
+  log: string | null;
+}
+
+/** What a run tells its caller while it works. Preparation shows as a step. */
+export type RunProgress =
+  | { kind: 'notice'; text: string }
+  | { kind: 'started'; step: string; attempt: number }
+  | { kind: 'output'; step: string; text: string }
+  | { kind: 'ended'; step: string; status: StepStatus; durationMs: number };
