@@ -1,30 +1,15 @@
 import { expect, test } from '@jest/globals';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { ModelError } from '../../src/models/model-error.js';
 import { UserError } from '../../src/system/errors.js';
 import { cleanEnv, tempDir } from '../support/temp-dir.js';
-import { converse, open, prompt } from './harness.js';
+import { converse, hasEnded, open, prompt, until } from './harness.js';
 
 async function program(script, env = {}, shell = '/bin/sh') {
   const dir = tempDir();
   writeFileSync(join(dir, 'my model=1'), `#!${shell}\n${script}\n`, { mode: 0o755 });
   return { dir, model: await open('command:my model=1', cleanEnv(env), dir) };
-}
-
-async function until(condition) {
-  while (!condition()) await sleep(10);
-}
-
-function hasEnded(pid) {
-  try {
-    process.kill(Number(pid), 0);
-    // In a container, nothing may ever collect the zombie.
-    return process.platform === 'linux' && readFileSync(`/proc/${pid}/stat`, 'utf8').includes(') Z ');
-  } catch {
-    return true;
-  }
 }
 
 test('gets the whole prompt, and says that it had no tools', async () => {

@@ -27,7 +27,6 @@ describe.each(PROVIDERS)('%s', (provider) => {
     ['an empty reply', { text: ' \n' }, /empty reply/, 3],
     ['a stream that stops', { text: partial, stop: true }, /stopped before the reply was complete/, 3],
     ['a lasting outage', { status: 503, headers: AT_ONCE }, /failed \(503.*Tried 3 times/, 3],
-    ['a lasting rate limit', { status: 429, headers: AT_ONCE }, /rate limit.*Tried 8 times/, 8],
   ])('%s is an error with its cause', async (_, answer, cause, count) => {
     const { error, requests, usage } = await play(provider, [answer]);
     expect(error).toBeInstanceOf(ModelError);
@@ -56,6 +55,11 @@ describe.each(PROVIDERS)('%s', (provider) => {
     const { error, requests } = await play(provider, [answer]);
     expect(error).toBeInstanceOf(ContextOverflow);
     expect(requests).toHaveLength(1);
+  });
+
+  test.each([429, 529])('%s is waited out, however often it comes', async (status) => {
+    const { answer, usage } = await play(provider, [...Array(9).fill({ status, headers: AT_ONCE }), ok]);
+    expect([answer, usage.requests]).toEqual(['ok', 10]);
   });
 
   test('a failed reply is still paid for', async () => {

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach } from '@jest/globals';
 import { Budget } from '../../src/models/budget.js';
 import { parseModelSpec } from '../../src/models/model-spec.js';
@@ -71,4 +73,24 @@ export async function play(provider, script, { env = {}, model = 'test-model', .
   const server = await serve(script);
   const opened = await open(`${provider}:${model}`, { ...server.env[provider], ...env });
   return { ...(await converse(opened, options)), requests: server.requests, refused: server.refused };
+}
+
+export async function until(condition) {
+  while (!condition()) await sleep(10);
+}
+
+export function hasEnded(pid) {
+  try {
+    process.kill(Number(pid), 0);
+    // In a container, nothing may ever collect the zombie.
+    return process.platform === 'linux' && readFileSync(`/proc/${pid}/stat`, 'utf8').includes(') Z ');
+  } catch {
+    return true;
+  }
+}
+
+export function gate() {
+  let release;
+  const opened = new Promise((resolve) => (release = resolve));
+  return { opened, release };
 }

@@ -1,15 +1,10 @@
 import { afterEach, describe, expect, jest, test } from '@jest/globals';
 import { parseModelSpec } from '../../src/models/model-spec.js';
 import { openModels } from '../../src/models/open-models.js';
+import { waitAfter } from '../../src/models/transport/ask.js';
 import { diagnose } from '../../src/models/transport/diagnose.js';
 import { CONCURRENT_REQUESTS, RequestQueue, withJitter } from '../../src/models/transport/request-queue.js';
-import { PROVIDERS, converse, prompt, serve } from './harness.js';
-
-function gate() {
-  let release;
-  const opened = new Promise((resolve) => (release = resolve));
-  return { opened, release };
-}
+import { PROVIDERS, converse, gate, prompt, serve } from './harness.js';
 
 function openAll(server) {
   const open = openModels({ env: { ...server.env.anthropic, ...server.env.openai }, cwd: '.' });
@@ -100,6 +95,16 @@ describe('the wait', () => {
       kind: 'rate-limit',
       waitMs,
     });
+  });
+
+  test.each([
+    [1, undefined, 1000],
+    [3, undefined, 4000],
+    [5000, undefined, 30_000],
+    [3, 90_000, 90_000],
+    [11, 0, 1024],
+  ])('after %s faults, with %s named, is %s', (faults, named, waitMs) => {
+    expect(waitAfter(faults, named, 1000)).toBe(waitMs);
   });
 
   test('varies, and is never shorter than asked', () => {

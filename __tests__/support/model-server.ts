@@ -45,6 +45,8 @@ export interface ModelAnswer {
   stop?: true | 'reset' | 'hang' | 'error';
   /** Milliseconds before the headers. `Infinity` never answers. */
   delay?: number;
+  /** The stream's headers are sent, and its events wait for what this returns. */
+  beforeEvents?: () => Promise<unknown>;
   /** Plain JSON, even when a stream was asked for. */
   plain?: boolean;
   /** Null reports none. The default is a token for every four characters. */
@@ -53,6 +55,7 @@ export interface ModelAnswer {
 
 export const KEYS = { anthropic: 'loopback-anthropic-key', openai: 'loopback-openai-key' };
 const ROUTES = { '/v1/messages': messages, '/v1/responses': responses, '/v1/chat/completions': chat };
+const pathOf = (request) => request.url.split('?')[0];
 
 /**
  * A loopback server for the Messages, Responses and Chat Completions APIs, which refuses what the real ones refuse.
@@ -64,7 +67,7 @@ export async function startModelServer(script: (request: ModelRequest) => ModelA
   const closing = new AbortController();
 
   async function handle(protocol, request, response) {
-    refuseIf(request.method !== 'POST' || !(request.url in ROUTES), `No route ${request.url}`, 404);
+    refuseIf(request.method !== 'POST' || !(pathOf(request) in ROUTES), `No route ${request.url}`, 404);
     const body = await readText(request);
     const key = request.headers['x-api-key'] ?? request.headers.authorization?.replace(/^Bearer /, '');
     refuseIf(!protocol.keys(KEYS).includes(key), `Incorrect API key provided: ${key}`, 401);
@@ -87,11 +90,13 @@ export async function startModelServer(script: (request: ModelRequest) => ModelA
     }
     const reply = complete(answer, body, requests.length);
     if (!raw.stream || answer.plain) return sendJson(response, 200, protocol.whole(reply, raw));
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
+    await answer.beforeEvents?.();
     sendStream(response, protocol, protocol.stream(reply, raw), answer.stop);
   }
 
   const server = createServer((request, response) => {
-    const protocol = ROUTES[request.url] ?? chat;
+    const protocol = ROUTES[pathOf(request)] ?? chat;
     handle(protocol, request, response).catch((error) => {
       // Not a 500, which would be retried: a mistake in a script should show at once.
       const status = error instanceof Refusal ? error.status : 400;
@@ -133,7 +138,6 @@ function sendStream(response, protocol, { body, ending }, stop) {
   const frame = (event) =>
     `${event.type ? `event: ${event.type}\n` : ''}data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`;
   const last = stop === 'error' ? [protocol.streamError] : stop ? [] : ending;
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
   response.write([...body, ...last].map(frame).join(''), () => {
     if (stop === 'reset') response.destroy();
     else if (stop !== 'hang') response.end();

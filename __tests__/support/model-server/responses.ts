@@ -67,6 +67,7 @@ function whole({ serial, text, calls, refusal, cut, usage }, raw) {
       input_tokens: usage.input,
       input_tokens_details: { cached_tokens: usage.cached },
       output_tokens: usage.output,
+      total_tokens: usage.input + usage.output,
     },
   };
 }

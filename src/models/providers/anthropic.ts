@@ -1,8 +1,11 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { ClientOptions } from '@anthropic-ai/sdk';
 import type { Environment } from '../../system/environment.js';
-import type { Conversation, Prompt, ToolDefinition, Turn } from '../model.js';
+import type { Conversation, Prompt, SendOptions, ToolDefinition, Turn } from '../model.js';
+import { prefixKey } from '../prefix-key.js';
+import type { Answer } from '../transport/answer.js';
 import { ask } from '../transport/ask.js';
+import { CacheWarmer } from '../transport/cache-warmer.js';
 import { clientOptions } from '../transport/client-options.js';
 import { type Endpoint, readEndpoint } from '../transport/endpoint.js';
 import type { Provider } from './provider.js';
@@ -24,9 +27,30 @@ export const anthropic: Provider = {
   async open(context) {
     const endpoint = readEndpoint(context, 'ANTHROPIC', 'https://api.anthropic.com');
     const client = await createClient(endpoint, context.env);
+    const warmer = new CacheWarmer();
+
+    function request(
+      body: Anthropic.MessageCreateParamsStreaming,
+      options: SendOptions,
+      release: () => void,
+    ): Promise<Answer<Anthropic.ContentBlockParam>> {
+      return ask(endpoint, context.queue, options, async (signal, billed) => {
+        try {
+          // The stream's first event is the first to say what is billed.
+          return await readMessage(await client.messages.create(body, { signal }), JSON.stringify(body), (usage) => {
+            release();
+            billed(usage);
+          });
+        } finally {
+          // Not at once: if this was a rate limit, the queue must hear of it before the others are sent.
+          setImmediate(release);
+        }
+      });
+    }
 
     function converse(prompt: Prompt, tools: readonly ToolDefinition[]): Conversation {
       const history: Anthropic.MessageParam[] = [];
+      const prefix = prefixKey(prompt, tools);
       return {
         async send(turn, options) {
           const content = [...(history.length === 0 ? opening(prompt) : []), ...blocksOf(turn)];
@@ -40,8 +64,8 @@ export const anthropic: Provider = {
             ...(tools.length > 0 ? { tools: tools.map(toolParam) } : {}),
             messages: [...history, { role: 'user', content: marked }],
           };
-          const { text, calls, usage, items } = await ask(endpoint, context.queue, options, async (signal, billed) =>
-            readMessage(await client.messages.create(body, { signal }), JSON.stringify(body), billed),
+          const { text, calls, usage, items } = await warmer.run(prefix, options.signal, (release) =>
+            request(body, options, release),
           );
           history.push({ role: 'user', content }, { role: 'assistant', content: items });
           return { text, calls, usage };

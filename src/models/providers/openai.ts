@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import type { OpenAI } from 'openai';
 import type { Conversation, Prompt, ToolDefinition, Turn } from '../model.js';
+import { prefixKey } from '../prefix-key.js';
 import { ask } from '../transport/ask.js';
 import { readEndpoint } from '../transport/endpoint.js';
 import { OptionalParts } from '../transport/optional-parts.js';
@@ -30,7 +30,7 @@ export const openai: Provider = {
     function converse(prompt: Prompt, tools: readonly ToolDefinition[]): Conversation {
       const optional = new OptionalParts(OPTIONAL);
       const history: Item[] = [];
-      const cacheKey = createHash('sha256').update(prompt.shared).digest('hex').slice(0, 32);
+      const cacheKey = prefixKey(prompt, tools);
       const bodyWith = (added: Item[]): OpenAI.Responses.ResponseCreateParamsStreaming => ({
         model: context.model,
         stream: true,

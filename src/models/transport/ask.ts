@@ -5,14 +5,18 @@ import { type Fault, diagnose } from './diagnose.js';
 import type { Endpoint } from './endpoint.js';
 import { type RequestQueue, pause, withJitter } from './request-queue.js';
 
-/** How many faults of each kind end the asking, and the first wait when the server names none. */
+/**
+ * How many faults of each kind end the asking, and the first wait when the server names none. A busy server is waited
+ * for until the deadline: how often it turns a request away depends on how many others are asking.
+ */
 const PATIENCE = {
   final: { faults: 1, firstWaitMs: 0 },
   transient: { faults: 3, firstWaitMs: 500 },
-  'rate-limit': { faults: 8, firstWaitMs: 1000 },
+  'rate-limit': { faults: Infinity, firstWaitMs: 1000 },
 };
 /** A longer wait than this is a daily cap, which no review outlasts. */
 const LONGEST_WAIT_MS = 60 * 60_000;
+const LONGEST_BACKOFF_MS = 30_000;
 const NOTABLE_WAIT_MS = 10_000;
 
 /** Makes one request. `billed` takes what it has cost so far, in case it then throws. */
@@ -26,22 +30,31 @@ export async function ask<Item>(
   attempt: Attempt<Item>,
 ): Promise<Answer<Item>> {
   const faults = { final: 0, transient: 0, 'rate-limit': 0 };
+  let waitedMs = 0;
   for (let requests = 1; ; requests++) {
     const step = await queue.run(options.signal, async (signal) => {
       const result = await tryOnce(endpoint, attempt, signal, options);
       if ('ending' in result) return result;
       const patience = PATIENCE[result.kind];
       const count = ++faults[result.kind];
-      const waitMs = result.waitMs ?? patience.firstWaitMs * 2 ** (count - 1);
+      const waitMs = waitAfter(count, result.waitMs, patience.firstWaitMs);
       if (count >= patience.faults || waitMs > LONGEST_WAIT_MS) throw giveUp(result, requests);
       // Before the slot is released, so that the next in the queue does not run into the same limit.
       if (result.kind === 'rate-limit') queue.holdOff(waitMs);
       return waitMs;
     });
     if (typeof step !== 'number') return step;
-    if (step >= NOTABLE_WAIT_MS) options.onNotice(`${endpoint.name} is busy or over its rate limit: waiting to retry.`);
+    waitedMs += step;
+    if (waitedMs >= NOTABLE_WAIT_MS)
+      options.onNotice(`${endpoint.name} is busy or over its rate limit: waiting to retry.`);
     await pause(withJitter(step), options.signal);
   }
+}
+
+/** A wait that the server names has a floor that doubles too, so that `retry-after: 0` cannot make a busy loop. */
+export function waitAfter(faults: number, namedMs: number | undefined, firstWaitMs: number): number {
+  const backoff = (firstMs: number): number => Math.min(firstMs * 2 ** (faults - 1), LONGEST_BACKOFF_MS);
+  return namedMs === undefined ? backoff(firstWaitMs) : Math.max(namedMs, backoff(1));
 }
 
 async function tryOnce<Item>(

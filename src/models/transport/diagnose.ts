@@ -21,7 +21,7 @@ export class RequestRejected extends ModelError {
   }
 }
 
-const OVERFLOW =
+export const OVERFLOW =
   /context[ _](length|size|window|limit)|(prompt|input) is too long|request[ _]too[ _]large|maximum (number of tokens|model length)/i;
 const QUOTA = /insufficient_quota|billing_|exceeded your current quota|credit balance|(spend|spending|usage)[ _]limit/i;
 /** llama.cpp gives status 500 for a feature that it lacks. */
@@ -56,8 +56,8 @@ export function diagnose(thrown: unknown, endpoint: Endpoint): Fault {
   if (status === 404) {
     return rejected(`${url.origin} has no model "${model}" ${said}. Check the model's name and ${urlVariable}.`);
   }
-  if (status === 429) {
-    const message = `${name} is over its rate limit ${said}. Run again later, or raise the account's limit.`;
+  if (status === 429 || status === 529) {
+    const message = `${name} is busy or over its rate limit ${said}. Run again later, or raise the account's limit.`;
     return { kind: 'rate-limit', error: new ModelError(message), waitMs };
   }
   if (status === undefined || status === 408 || status === 409 || (status >= 500 && !UNSUPPORTED.test(detail))) {
