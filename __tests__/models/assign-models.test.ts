@@ -35,7 +35,10 @@ describe('a spec', () => {
   });
 
   test.each([
-    ['antropic:x', 'Did you mean "anthropic"? Known: auto, none, anthropic, openai, compatible, command.'],
+    [
+      'antropic:x',
+      'Did you mean "anthropic"? Known: auto, none, anthropic, openai, compatible, claude, codex, opencode, command.',
+    ],
     ['gpt-6-luna', 'follows its provider'],
     ['constructor', 'Unknown model provider'],
     ['', 'Unknown model provider'],

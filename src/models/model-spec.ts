@@ -7,7 +7,7 @@ import { PROVIDERS } from './providers/providers.js';
 export interface ModelSpec {
   /** `auto`, `none`, or a name in the provider table. */
   provider: string;
-  /** The model or path, with the provider's default filled in. Empty for `auto` and `none`. */
+  /** The model or path, with the provider's default filled in. Empty for `auto`, `none` and an agent's own choice. */
   model: string;
 }
 
@@ -16,7 +16,9 @@ const KEYWORDS = ['auto', 'none'];
 /** Every form of a spec, for help and messages. */
 export const MODEL_SPEC_FORMS: readonly string[] = [
   ...KEYWORDS,
-  ...[...PROVIDERS].map(([name, row]) => (row.defaultModel ? `${name}[:${row.argument}]` : `${name}:${row.argument}`)),
+  ...[...PROVIDERS].map(([name, row]) =>
+    row.defaultModel === undefined ? `${name}:${row.argument}` : `${name}[:${row.argument}]`,
+  ),
 ];
 
 export function parseModelSpec(text: string): ModelSpec {
@@ -33,7 +35,7 @@ export function parseModelSpec(text: string): ModelSpec {
     throw new UserError(`${unknown} A model's name follows its provider, as in anthropic:MODEL.`);
   }
   const model = named ?? row.defaultModel;
-  if (!model) {
+  if (model === undefined || named === '') {
     throw new UserError(`"${text}" names no ${row.argument.toLowerCase()}. Write ${provider}:${row.argument}.`);
   }
   return { provider, model };

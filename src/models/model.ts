@@ -18,6 +18,8 @@ export interface Prompt {
   task: string;
   lens: string;
   role: 'review' | 'challenge';
+  /** The path of a folder that holds the head's files, for a model with file tools of its own. Made when first asked. */
+  folder?: () => Promise<string>;
 }
 
 export interface ToolDefinition {

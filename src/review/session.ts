@@ -1,6 +1,7 @@
 import type { Budget } from '../models/budget.js';
 import type { Model, Prompt, Usage } from '../models/model.js';
 import { type Judgement, runToolLoop } from '../models/run-tool-loop.js';
+import { exportHead } from './export-head.js';
 import type { Sources } from './sources.js';
 import { allTools } from './tools/all-tools.js';
 
@@ -28,7 +29,7 @@ export function converse<Answer>(
   return runToolLoop({
     ...session,
     model,
-    prompt,
+    prompt: { ...prompt, folder: () => exportHead(session.sources, session.signal) },
     judge,
     budgetShare: prompt.role === 'review' ? REVIEW_SHARE : 1,
     tools: allTools.map((make) => make(session.sources)),

@@ -10,7 +10,7 @@ import { clipStart } from '../../system/words.js';
 import { estimateUsage } from '../budget.js';
 import { ModelError } from '../model-error.js';
 import type { Conversation, Prompt, ToolDefinition } from '../model.js';
-import { NO_TOOLS, type Provider, paragraphs } from './provider.js';
+import { NO_TOOLS, type Provider, paragraphs, withReply } from './provider.js';
 
 /** The program reads text that a change's author wrote, so it gets nothing that can post to the repository. */
 const WITHHELD = /^(INPUT_|ACTIONS_|(GITHUB|GH)_(\w+_)?(TOKEN|PAT)$|GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)$)/i;
@@ -48,7 +48,7 @@ export const command: Provider = {
             options.onFailedRequest?.(usage);
             throw new ModelError(`${name} ${problem}`);
           }
-          transcript = paragraphs(input, '## Your earlier reply', text.trim(), '## The next message');
+          transcript = withReply(input, text);
           return { text, calls: [], usage };
         },
       };

@@ -6,7 +6,7 @@ import type { RequestQueue } from '../transport/request-queue.js';
 export interface Provider {
   /** What follows the colon in a spec, as messages show it. */
   argument: 'MODEL' | 'PATH';
-  /** Without one, the spec must name the model. */
+  /** Without one, the spec must name the model. Empty leaves the choice to the provider. */
   defaultModel?: string;
   /** The variable without which the provider cannot work. */
   needs?: string;
@@ -36,4 +36,9 @@ export function setting(env: Environment, name: string): string | undefined {
 
 export function paragraphs(...parts: (string | undefined | false)[]): string {
   return parts.filter(Boolean).join('\n\n');
+}
+
+/** A program remembers nothing, so its next turn is sent the conversation so far. */
+export function withReply(input: string, reply: string): string {
+  return paragraphs(input, '## Your earlier reply', reply.trim(), '## The next message');
 }

@@ -1,3 +1,8 @@
+import { claude } from '../agents/claude.js';
+import { codex } from '../agents/codex.js';
+import { opencode } from '../agents/opencode.js';
+import { readOnlyClaude, readOnlyCodex, readOnlyOpencode } from '../agents/read-only.js';
+import { agentProvider } from './agent-provider.js';
 import { anthropic } from './anthropic.js';
 import { command } from './command.js';
 import { compatible } from './compatible.js';
@@ -8,5 +13,8 @@ export const PROVIDERS: ReadonlyMap<string, Provider> = new Map([
   ['anthropic', anthropic],
   ['openai', openai],
   ['compatible', compatible],
+  ['claude', agentProvider(claude, readOnlyClaude)],
+  ['codex', agentProvider(codex, readOnlyCodex)],
+  ['opencode', agentProvider(opencode, readOnlyOpencode)],
   ['command', command],
 ]);
