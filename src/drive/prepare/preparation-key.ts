@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { fromBytePath } from '../../git/work/byte-paths.js';
+import { type BytePath, fromBytePath } from '../../git/work/byte-paths.js';
+import type { Entry } from '../../git/work/trees.js';
 import { matchGlobs } from '../../system/match-globs.js';
 import { resolveVariables } from '../sandbox/resolve-variables.js';
 import { StepFailure } from '../step-failure.js';
@@ -9,6 +10,8 @@ import type { PrepareContext, PrepareTarget } from './prepare-context.js';
 
 /** Raise it when the key, or the form of the cache's entries, changes. */
 const VERSION = 1;
+/** Keys are asked for several times a step, mostly of the same files. */
+const digests = new WeakMap<object, Map<Preparation, string>>();
 
 /** A digest of all that is known to decide what a preparation makes. It is the same in every sandbox. */
 export async function preparationKey(
@@ -29,12 +32,24 @@ export async function preparationKey(
     });
     facts.push(contributions, await inputsOf(preparation, target));
   }
+  return digest(facts);
+}
+
+async function inputsOf(preparation: Preparation, target: PrepareTarget): Promise<string> {
+  const entries = await target.entries();
+  const known = digests.get(entries) ?? new Map<Preparation, string>();
+  const inputs = known.get(preparation) ?? digest(matchInputs(preparation, entries));
+  digests.set(entries, known.set(preparation, inputs));
+  return inputs;
+}
+
+function digest(facts: unknown): string {
   return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 32);
 }
 
-async function inputsOf({ name, inputs }: Preparation, target: PrepareTarget): Promise<unknown[]> {
+function matchInputs({ name, inputs }: Preparation, entries: Map<BytePath, Entry>): [BytePath, Entry][] {
   const isInput = matchGlobs(inputs);
-  const matched = [...(await target.entries())].filter(([path]) => isInput(fromBytePath(path)));
+  const matched = [...entries].filter(([path]) => isInput(fromBytePath(path)));
   const unmatched = inputs.find((pattern) => {
     if (pattern.startsWith('!')) return matched.length === 0;
     const matches = matchGlobs([pattern]);

@@ -19,7 +19,8 @@ export interface PrepareContext {
 /** How things stood when a preparation had last run in a workspace. */
 export interface Prepared {
   key: string;
-  products: string;
+  /** Null until all that run with it have ended. */
+  products: string | null;
 }
 
 /** What preparation needs of a workspace. */

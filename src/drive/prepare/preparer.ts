@@ -54,14 +54,14 @@ export class Preparer {
         done.delete(name);
         await options.beforeRunning?.();
         await this.#make(each, key, options).finally(() => this.target.touch());
-        done.set(name, { key, products: '' });
-      }
-      // Noted last, since a preparation may change its own inputs, or the inputs and products of an earlier one.
-      for (const each of this.planned) {
-        const key = await preparationKey(this.context, this.target, each.preparation);
-        done.set(each.preparation.name, { key, products: await stampProducts(each) });
+        done.set(name, { key, products: null });
       }
     });
+    // Noted last, since a preparation may change its own inputs, or the inputs and products of an earlier one.
+    for (const each of this.planned) {
+      const key = await preparationKey(this.context, this.target, each.preparation);
+      done.set(each.preparation.name, { key, products: await stampProducts(each) });
+    }
   }
 
   /** Names the preparations that the step finds done, unless it was just told that they ran. */

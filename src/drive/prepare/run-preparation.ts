@@ -40,7 +40,7 @@ export async function missingProduct({ products }: Planned): Promise<string | nu
   return null;
 }
 
-/** Changes when a file that it produces does. Tools keep their caches in folders such as node_modules, so those only have to exist. */
+/** Changes when a file that it produces does. A folder only has to exist, since tools keep caches in node_modules. */
 export async function stampProducts({ products }: Planned): Promise<string> {
   const found = await Promise.all(products.map(({ path }) => stat(path).catch(() => null)));
   return found.map((stats) => (stats?.isFile() ? stampOf(stats) : String(stats !== null))).join();

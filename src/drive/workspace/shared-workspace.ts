@@ -71,7 +71,9 @@ export class SharedWorkspace implements Workspaces {
         this.#waiting.add(preparer);
         this.#turns.changed();
         const prepare = (): Promise<void> => this.#prepare(workspace, preparer, { log, signal, cache: null });
-        await this.#turns.take('workspace', signal, () => prepare().finally(() => this.#waiting.delete(preparer)));
+        const goOn = (): void => void this.#waiting.delete(preparer);
+        // Before the turn passes on; and also if it never came.
+        await this.#turns.take('workspace', signal, () => prepare().finally(goOn)).finally(goOn);
       },
       close: () => {
         this.#open.delete(preparer);

@@ -5,7 +5,7 @@ import type { BytePath } from '../../git/work/byte-paths.js';
 import type { Source } from '../../git/work/describe-source.js';
 import type { WorkStore } from '../../git/work/open-work-store.js';
 import { transplant } from '../../git/work/transplant.js';
-import { type Entry, listTree } from '../../git/work/trees.js';
+import { type Entry, diffTrees, listTree } from '../../git/work/trees.js';
 import { WorkFiles } from '../../git/work/work-files.js';
 import { writeGitDir } from '../../git/work/write-git-dir.js';
 import { listSome } from '../../system/words.js';
@@ -30,7 +30,7 @@ export class Workspace {
   readonly #files: WorkFiles;
   readonly #inTurn = pLimit(1);
   /** The files, while they are known not to have changed since they were read. */
-  #known: string | null = null;
+  #known: Promise<string> | null = null;
   #listed: { tree: string; entries: Map<BytePath, Entry> } | null = null;
 
   constructor(
@@ -47,7 +47,7 @@ export class Workspace {
     await mkdir(this.buildDir, { recursive: true, mode: 0o700 });
     const [tree] = await Promise.all([this.store.treeOf(from), writeGitDir(source, join(this.root, '.git'), head)]);
     await this.#files.checkOut(tree);
-    this.#known = tree;
+    this.#known = Promise.resolve(tree);
   }
 
   /** Takes over what an earlier process left, which should be near to `from`. */
@@ -103,11 +103,13 @@ export class Workspace {
   async putBack(from: string): Promise<void> {
     const clean = await this.store.treeOf(from);
     await this.#inTurn(async () => {
-      const work = await transplant(this.store, this.layer.prepared, this.layer.clean, await this.#read());
-      if ('tree' in work && work.tree === clean) return;
-      const wanted = await transplant(this.store, this.layer.clean, this.layer.prepared, clean);
-      if (!('tree' in wanted)) this.done.clear();
-      const prepared = 'tree' in wanted ? wanted.tree : clean;
+      let prepared = await this.#withLayer(clean);
+      if (prepared === null) {
+        const work = await transplant(this.store, this.layer.prepared, this.layer.clean, await this.#read());
+        if ('tree' in work && work.tree === clean) return;
+        this.done.clear();
+        prepared = clean;
+      }
       this.layer = { ...this.layer, clean, prepared };
       // Once more, for files that were out of sight only because of a `.gitignore` that has now been put back.
       for (let pass = 0; pass < 2 && (await this.#read()) !== prepared; pass++) {
@@ -117,7 +119,18 @@ export class Workspace {
     });
   }
 
-  async #read(): Promise<string> {
-    return (this.#known ??= await this.#files.read(new Set(this.layer.hidden)));
+  /** `tree` with what preparation did. Null if steps have written over that, so that it has to be done again. */
+  async #withLayer(tree: string): Promise<string | null> {
+    const { clean, prepared } = this.layer;
+    if (clean === prepared) return tree;
+    const [made, own] = await Promise.all([diffTrees(this.store, clean, prepared), diffTrees(this.store, clean, tree)]);
+    if ([...made].some(([path, { before }]) => before === null && own.has(path))) return null;
+    const result = await transplant(this.store, clean, prepared, tree);
+    return 'tree' in result ? result.tree : null;
+  }
+
+  /** A failure is remembered too, until the next `touch`. */
+  #read(): Promise<string> {
+    return (this.#known ??= this.#files.read(new Set(this.layer.hidden)));
   }
 }

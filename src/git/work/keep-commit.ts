@@ -3,11 +3,11 @@ import { devNull } from 'node:os';
 import { join } from 'node:path';
 import type { Clone } from '../find-clone.js';
 
-/** Any label makes a valid name, and no two make the same. */
+/** A label is `NAME` or `KIND/NAME`, where the name may be any text. */
 export function workRef(runId: string, label: string): string {
   const escape = (text: string): string =>
     text.replace(/[^\w-]/gu, (character) => Buffer.from(character).toString('hex').replace(/../g, '%$&'));
-  return `refs/review-swarm/work/${escape(runId)}/${escape(label)}`;
+  return `refs/review-swarm/work/${escape(runId)}/${escape(label).replace('%2f', '/')}`;
 }
 
 /** Only the process that owns the run writes its refs, so a lock on one was left by a process that was killed. */

@@ -55,7 +55,7 @@ export async function editTree(store: WorkStore, tree: string, edits: Map<BytePa
   });
 }
 
-/** Lends `git` with a private index that holds `tree`. It has no file times, so git rereads only the files it is given. */
+/** Lends `git` with a private index that holds `tree`. It has no file times, so git reads each file it is given. */
 export async function withTreeIndex<T>(
   store: WorkStore,
   git: Git,
