@@ -1,7 +1,9 @@
 import { warning } from '@actions/core';
 import { findClone } from '../../git/find-clone.js';
-import type { HostedTarget } from '../../git/target.js';
 import { connect } from '../../github/connect.js';
+import { catchUp } from '../../github/memory/catch-up.js';
+import { PullMemory } from '../../github/memory/pull-memory.js';
+import { readMemory } from '../../github/memory/read-memory.js';
 import { type Destination, Publisher } from '../../github/publisher.js';
 import { unfinishedReport } from '../../github/unfinished-report.js';
 import { plainText } from '../../report/sanitise.js';
@@ -28,9 +30,10 @@ export async function aggregateEvent(job: Job, inputs: Inputs): Promise<void> {
   const subject = chooseSubject(event, inputs.pr, env);
   const github = await connect({ repo: event.repo, token: requireToken(env), env, signal });
   const target = await targetOf(subject, github);
-  const to: Destination = { github, target, context: 'review-swarm', runUrl: event.runUrl, onWarning };
+  const queuedPr = subject.kind === 'group' ? subject.queuedPr : undefined;
+  const to: Destination = { github, target, context: 'review-swarm', runUrl: event.runUrl, queuedPr, onWarning };
   try {
-    const report = await joinResults(job, inputs.reports, target);
+    const report = await joinResults(job, inputs.reports, to);
     await showReport(report, github.url, env);
     await publish(to, report);
     conclude(report.verdict, report.line);
@@ -44,15 +47,22 @@ export async function aggregateEvent(job: Job, inputs: Inputs): Promise<void> {
   }
 }
 
-async function joinResults({ cwd, env, signal }: Job, dirs: readonly string[], target: HostedTarget): Promise<Report> {
+async function joinResults({ cwd, env, signal }: Job, dirs: readonly string[], to: Destination): Promise<Report> {
   if (dirs.length === 0) {
     throw new UserError(
       "The input `reports` is empty. Set it to the folder that the lenses' artifacts were downloaded to.",
     );
   }
   const workspace = env.GITHUB_WORKSPACE || cwd;
-  const expected = await readExpected({ clone: await findClone(workspace, env, signal), target, env, signal });
-  return aggregateReports(await readReports(dirs, workspace, null), expected);
+  const clone = await findClone(workspace, env, signal);
+  const expected = await readExpected({ clone, target: to.target, env, signal });
+  const report = aggregateReports(await readReports(dirs, workspace, null), expected);
+
+  // This job can be run again long after its artifacts were made, and must not undo a later blocker or dismissal.
+  const { earlier, dismissals } = await readMemory(to);
+  const redactor = createRedactor(env);
+  const masked = dismissals.map(async (each) => ({ ...each, reason: await redactor.text(each.reason) }));
+  return catchUp(report, new PullMemory(), { earlier, dismissals: await Promise.all(masked) }, expected.waivers);
 }
 
 async function publish(to: Destination, report: Report): Promise<void> {

@@ -1,3 +1,4 @@
+import type { Config } from '../../config/config.js';
 import { loadSettings } from '../../config/load-settings.js';
 import type { Clone } from '../../git/find-clone.js';
 import { type Repository, openRepository } from '../../git/open-repository.js';
@@ -20,14 +21,15 @@ export interface ExpectedRequest {
 }
 
 /** Reads from git which lenses are required, and on which commits. */
-export async function readExpected({ clone, target, claimed, env, signal }: ExpectedRequest): Promise<Expected> {
+export async function readExpected(request: ExpectedRequest): Promise<Expected & Pick<Config, 'waivers'>> {
+  const { clone, target, claimed, env, signal } = request;
   const remote = target.kind === 'hosted' ? target.remote : undefined;
   const repo = await openRepository({ clone, remote, env, signal });
   const range = await rangeOf(repo, target, claimed);
   const settings = await loadSettings({ repo, baseTip: range.baseTip, head: range.known ? range.head : range.baseTip });
   const { base, head, pr } = range;
   const lenses = { required: settings.config.lenses, known: [...settings.lenses.keys()] };
-  return { base, head, pr, basis: basisOf(settings, range), ...lenses };
+  return { base, head, pr, basis: basisOf(settings, range), ...lenses, waivers: settings.config.waivers };
 }
 
 /** `known` is false for commits that are taken on the reports' word, which the clone need not have. */
