@@ -1,7 +1,7 @@
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
 import { chooseIsolation } from '../sandbox/choose-isolation.js';
-import type { Draft } from './schema/read-file.js';
+import { type Draft, preparationsOf } from './schema/read-file.js';
 import type { StepPart } from './schema/read-steps.js';
 
 /** Reports what needs isolation and would not get it. Resolves to whether the run is isolated. */
@@ -22,10 +22,7 @@ export async function checkIsolation(
   if (isolation?.kind !== 'none') return isolation !== undefined;
 
   const cure = isolation.lacking ?? 'Set sandbox.isolation to bubblewrap.';
-  const prepared = draft.preparations.filter(({ value }) =>
-    steps.some((step) => step.value.prepare.includes(value.name)),
-  );
-  for (const { at, value, uses } of [...prepared, ...steps]) {
+  for (const { at, value, uses } of [...preparationsOf(draft, steps), ...steps]) {
     // An action runs in the runner, which holds it to `network` by itself.
     if (value.network || uses.commands.length + uses.agents.length === 0) continue;
     at.get('network').report(`Only isolation can take the network away, and this run would have none. ${cure}`);

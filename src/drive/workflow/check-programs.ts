@@ -2,22 +2,16 @@ import type { Environment } from '../../system/environment.js';
 import { findProgram } from '../sandbox/find-program.js';
 import { firstProgram } from './bash/first-program.js';
 import { ancestorsOf } from './dependencies.js';
-import type { Draft } from './schema/read-file.js';
+import { type Draft, preparationsOf } from './schema/read-file.js';
 import type { StepPart } from './schema/read-steps.js';
 import type { Uses } from './schema/uses.js';
 import type { Variables } from './workflow.js';
 
-/** Reports bash, and a command's program, if missing. A program that the run could yet supply is not reported. */
+/** Reports each command whose program is missing, unless the run could yet supply it. */
 export function checkPrograms(draft: Draft, steps: readonly StepPart[], isolated: boolean, env: Environment): void {
-  const preparations = draft.preparations.filter(({ value }) =>
-    steps.some((step) => step.value.prepare.includes(value.name)),
-  );
-  const [first] = [...preparations, ...steps].flatMap(({ uses }) => uses.commands);
-  if (first && !findProgram('bash', env)) first.at.report('Commands run in bash, which is not on PATH. Install it.');
-
+  const preparations = preparationsOf(draft, steps);
   const setsPath = (variables: Variables): boolean => typeof variables.PATH === 'string';
-  const relativePath = (env.PATH ?? '').split(':').some((folder) => /^[^/]/.test(folder));
-  if (setsPath(draft.settings.sandbox.env) || relativePath) return;
+  if (setsPath(draft.settings.sandbox.env)) return;
   const check = (uses: Uses, own: Variables, prepared: typeof preparations, earlier: readonly StepPart[]): void => {
     if (setsPath(own) || prepared.some(({ value }) => setsPath(value.exports))) return;
     // Only with no isolation can a command write to a folder on PATH.
@@ -39,7 +33,7 @@ export function checkPrograms(draft: Draft, steps: readonly StepPart[], isolated
     check(
       uses,
       value.env,
-      preparations.filter((one) => value.prepare.includes(one.value.name)),
+      preparationsOf(draft, [{ value }]),
       steps.filter((step) => ancestors.has(step.value.name)),
     );
   }

@@ -1,6 +1,8 @@
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Environment } from '../../system/environment.js';
 import { checkAgent } from '../agents/check-agent.js';
+import { findProgram } from '../sandbox/find-program.js';
 import { checkActions } from './check-actions.js';
 import { checkIsolation } from './check-isolation.js';
 import { checkPrograms } from './check-programs.js';
@@ -18,15 +20,20 @@ export interface Machine {
 /** All that is wrong with the file, and all that this machine lacks to run the chosen workflow. */
 export async function checkWorkflow(files: WorkflowFiles, choices: Choices, machine: Machine): Promise<WorkflowCheck> {
   const { env, startDir, root } = machine;
-  const analysis = analyse(files, choices, { root: resolve(root), startDir: resolve(startDir) });
-  const { draft, chosen, vars } = analysis;
-  if (draft && chosen) {
-    await checkActions(draft, chosen.steps, vars, machine);
-    for (const { at, agent } of new Set(chosen.steps.flatMap(({ uses }) => uses.agents))) {
-      const place = at.get(at.get('cli').present ? 'cli' : 'model');
-      for (const message of agent ? await checkAgent(agent, { env, startDir }) : []) place.report(message);
-    }
-    checkPrograms(draft, chosen.steps, await checkIsolation(draft, chosen.steps, machine), env);
+  const folders = { root: resolve(root), startDir: resolve(startDir), home: env.HOME || homedir() };
+  const analysis = analyse(files, choices, folders);
+  const { draft, vars } = analysis;
+  const steps = analysis.chosen?.steps ?? [];
+  if (draft === null) return conclude(analysis);
+
+  await checkActions(draft, steps, vars, machine);
+  for (const { at, agent } of new Set(steps.flatMap(({ uses }) => uses.agents))) {
+    const place = at.get(at.get('cli').present ? 'cli' : 'model');
+    for (const message of agent ? await checkAgent(agent, { env, startDir }) : []) place.report(message);
   }
+  // Isolation cannot be tried without bash.
+  const hasBash = findProgram('bash', env) !== undefined;
+  if (!hasBash) steps[0]?.at.report('Steps run with bash, which is not on PATH. Install it.');
+  checkPrograms(draft, steps, hasBash && (await checkIsolation(draft, steps, machine)), env);
   return conclude(analysis);
 }

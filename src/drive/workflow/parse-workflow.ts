@@ -3,11 +3,10 @@ import { unknownName } from '../../system/unknown-name.js';
 import { checkNeed } from '../actions/check-action.js';
 import { checkTemplates } from './check-templates.js';
 import { ancestorsOf, findCycles } from './dependencies.js';
-import type { Folders } from './schema/read-agents.js';
 import { type Draft, readFile } from './schema/read-file.js';
 import { unknownAmong } from './schema/read-names.js';
 import type { StepPart } from './schema/read-steps.js';
-import type { Choices, Workflow, WorkflowFiles } from './workflow.js';
+import type { Choices, Folders, Workflow, WorkflowFiles } from './workflow.js';
 
 export interface WorkflowCheck {
   /** Null exactly when there are problems. */
@@ -25,11 +24,11 @@ export interface Analysis {
   problems: Problem[];
 }
 
-/** All that can be told from the text alone, of every workflow in the file. */
+/** Checks every workflow in the file, and looks at nothing else. Actions' parameters are left to `checkWorkflow`. */
 export function parseWorkflow(
   files: WorkflowFiles,
   choices: Choices,
-  folders: Folders = { root: '.', startDir: '.' },
+  folders: Folders = { root: '.', startDir: '.', home: '~' },
 ): WorkflowCheck {
   return conclude(analyse(files, choices, folders));
 }
@@ -54,7 +53,7 @@ export function analyse(files: WorkflowFiles, choices: Choices, folders: Folders
     const message = unknownAmong('variable', name, known);
     if (message) problems.push({ file: '--var', line: null, message });
   }
-  checkNeeds(draft);
+  checkAllowed(draft);
   const values = new Map([...vars].flatMap(([name, value]) => (value === null ? [] : [[name, value] as const])));
   return { files, draft, chosen, vars: values, problems };
 }
@@ -72,9 +71,10 @@ function checkSteps(parts: readonly StepPart[], vars: Draft['vars'], chosen: boo
   );
 }
 
-function checkNeeds(draft: Draft): void {
-  for (const { uses } of draft.workflows.flatMap(({ steps }) => steps)) {
-    for (const { at, type } of uses.needs) {
+function checkAllowed(draft: Draft): void {
+  for (const { uses } of [...draft.preparations, ...draft.workflows.flatMap(({ steps }) => steps)]) {
+    const called = uses.actions.map(({ at, call }) => ({ at: at.get('action'), type: call.type }));
+    for (const { at, type } of [...called, ...uses.needs]) {
       const problem = draft.settles(type) && checkNeed(type, draft.policy);
       if (problem) at.report(problem);
     }

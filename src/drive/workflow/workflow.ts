@@ -108,5 +108,15 @@ export interface Choices {
   models: string[];
 }
 
+/** What paths are relative to. */
+export interface Folders {
+  /** For `command:` in the file. */
+  root: string;
+  /** For `command:` in a flag. */
+  startDir: string;
+  /** For `~/` in `sandbox.readable`. */
+  home: string;
+}
+
 /** What `{{name}}` and `{{steps.NAME.output}}` stand for, by the text between the braces. */
 export type TemplateValues = ReadonlyMap<string, string>;

@@ -51,6 +51,8 @@ export function judgeWords(words: readonly Word[]): void {
       if (COMPARISON.test(text)) for (const side of [i - 1, i + 1]) markSlots(rest[side]?.slots, 'number');
     });
   }
+  const input = words.findIndex(({ text }) => text === '<<<');
+  if (input >= 0 && readsScript(words.slice(0, input))) markSlots(words[input + 1]?.slots, 'code');
   // A shell may be another program's argument, as in `timeout 5 sh -c ...`.
   const shell = words.findIndex(({ text }) => SHELL.test(text));
   const after = shell < 0 ? [] : words.slice(shell + 1);

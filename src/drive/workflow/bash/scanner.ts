@@ -15,6 +15,16 @@ interface HereDocument {
 const WORD_END = /[ \t\n;&|()<>]/;
 const HERE_DOCUMENT = /(<<-?[ \t]*)((?:'[^']*'|"[^"]*"|\\.|[^\s;&|()<>'"\\])+)/y;
 
+/** As for bash, `((` opens two groups unless both close together. */
+function opensArithmetic(text: string, at: number): boolean {
+  if (!text.startsWith('((', at)) return false;
+  for (let i = at + 2, depth = 1; i < text.length; i++) {
+    depth += text[i] === '(' ? 1 : text[i] === ')' ? -1 : 0;
+    if (depth === 0) return text[i + 1] === ')';
+  }
+  return true;
+}
+
 export class Scanner {
   private at = 0;
   private readonly parts: string[] = [];
@@ -39,14 +49,15 @@ export class Scanner {
   commands(nested: boolean): void {
     const outer = this.current;
     let words: Word[] = [];
-    let [depth, cases] = [0, 0];
+    let [depth, cases, redirected] = [0, 0, false];
     const inTest = (): boolean => fromName(words)[0]?.text === '[[' && !words.some(({ text }) => text === ']]');
     while (this.at < this.text.length) {
       const char = this.text.charAt(this.at);
-      if (this.take(/[ \t]+|\\\n|#.*|<<<|[<>]&|&>|>\|/y) || this.hereDocument(words)) continue;
-      if (this.take(/[<>]\(/y)) this.commands(true);
-      else if (this.take(/[<>]/y)) continue;
-      else if (!inTest() && this.take(/\(\(/y)) this.arithmetic('(', ')', 2);
+      if (this.take(/[ \t]+|\\\n|#.*/y) || this.hereDocument(words)) continue;
+      if (this.take(/<<</y)) words.push({ text: '<<<', slots: [] });
+      else if (this.take(/[<>]\(/y)) this.commands(true);
+      else if (this.take(/[<>]&|&>|>\||[<>]/y)) redirected = !inTest();
+      else if (!inTest() && opensArithmetic(this.text, this.at) && this.take(/\(\(/y)) this.arithmetic('(', ')', 2);
       else if (WORD_END.test(char)) {
         this.take(/[^]/y);
         if (char === '\n') for (const document of this.pending.splice(0)) this.body(document);
@@ -55,11 +66,12 @@ export class Scanner {
         depth = Math.max(0, depth + (char === '(' ? 1 : char === ')' ? -1 : 0));
         if (inTest()) continue;
         judgeWords(words);
-        words = [];
+        [words, redirected] = [[], false];
       } else {
         const word = this.word();
         if (fromName(words).length === 0) cases += word.text === 'case' ? 1 : word.text === 'esac' ? -1 : 0;
-        words.push(word);
+        if (!redirected) words.push(word);
+        redirected = false;
       }
     }
     judgeWords(words);
@@ -97,7 +109,7 @@ export class Scanner {
   }
 
   private substitution(quoted: boolean, inQuotes: boolean): boolean {
-    if (this.take(/\$\(\(/y)) this.arithmetic('(', ')', 2);
+    if (opensArithmetic(this.text, this.at + 1) && this.take(/\$\(\(/y)) this.arithmetic('(', ')', 2);
     else if (this.take(/\$\[/y)) this.arithmetic('[', ']', 1);
     else if (this.take(/\$\(/y)) this.commands(true);
     else if (this.take(/\$\{[#!]?(\w+|[@*])?/y)) {

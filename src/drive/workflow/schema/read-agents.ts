@@ -3,6 +3,7 @@ import { oneOf, text } from '../../../config/fields.js';
 import type { Problem } from '../../../config/source.js';
 import { parseModelSpec } from '../../../models/model-spec.js';
 import { messageOf } from '../../../system/errors.js';
+import type { Folders } from '../workflow.js';
 import type { Entry } from './entry.js';
 import { readNames, unknownAmong } from './read-names.js';
 import { REFUSED_KEYS } from './refusals.js';
@@ -17,12 +18,6 @@ const PRESETS = {
   reviewer: "You review others' work: look for what is wrong, and give the evidence.",
   analyst: 'You investigate, and report what the evidence shows.',
 };
-
-/** What `command:` paths are relative to: `root` in the file, and `startDir` in a flag. */
-export interface Folders {
-  root: string;
-  startDir: string;
-}
 
 export function readAgents(
   list: Entry,
@@ -73,7 +68,6 @@ function readFlags(flags: readonly string[], names: string[], problems: Problem[
 }
 
 function specProblem(spec: string): string | null {
-  if (CLIS.some((cli) => spec === cli || (spec.startsWith(`${cli}:`) && spec !== `${cli}:`))) return null;
   try {
     return parseModelSpec(spec).provider === 'none' ? 'An agent cannot work with "none". Name a model.' : null;
   } catch (error) {

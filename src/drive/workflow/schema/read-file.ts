@@ -1,8 +1,8 @@
 import { expected, text } from '../../../config/fields.js';
 import type { Problem } from '../../../config/source.js';
-import type { Choices, Preparation, WorkflowFiles } from '../workflow.js';
+import type { Choices, Folders, Preparation, WorkflowFiles } from '../workflow.js';
 import { Entry } from './entry.js';
-import { type Folders, readAgents } from './read-agents.js';
+import { readAgents } from './read-agents.js';
 import { readNames } from './read-names.js';
 import { type ReadPolicy, readPolicy } from './read-policy.js';
 import { readPreparations } from './read-preparations.js';
@@ -40,7 +40,7 @@ export function readFile(files: WorkflowFiles, choices: Choices, folders: Folder
   at.get('version').optional(VERSION);
   for (const key of ['name', 'description']) at.get(key).optional(anyText);
 
-  const settings = readSettings(at);
+  const settings = readSettings(at, folders.home);
   const preparations = readPreparations(at.get('prepare'));
   const agents = readAgents(at.get('agents'), choices.models, folders, problems);
   const around = { ...settings, agents, preparations: preparations.map(({ value }) => value.name) };
@@ -63,6 +63,11 @@ export function readFile(files: WorkflowFiles, choices: Choices, folders: Folder
     ignored: IGNORED.filter((path) => at.get(...path).present).map((path) => path.join('.')),
     ...readPolicy(at.get('policy'), files.policy, problems),
   };
+}
+
+/** Those that any of `steps` runs, in the file's order. */
+export function preparationsOf(draft: Draft, steps: readonly Pick<StepPart, 'value'>[]): Part<Preparation>[] {
+  return draft.preparations.filter(({ value }) => steps.some((step) => step.value.prepare.includes(value.name)));
 }
 
 function isSuccessor(at: Entry): boolean {
