@@ -1,7 +1,9 @@
 import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
 import { MOST_ENTRIES, formatInline, parseInline } from '../../src/github/inline/inline-format.js';
 import { commentablePlaces, placeOf } from '../../src/github/inline/place-finding.js';
 import { entryOf } from '../../src/github/inline/update-entry.js';
+import { ATTACKS, expectInert, expectNoMention, hostileText, seeded, signalsIn, tagsOf } from '../report/hostile.js';
 import { aFinding, aReport } from '../support/sample-report.js';
 
 const linking = { change: aReport().change, blobUrl: 'https://github.com/acme/shop' };
@@ -49,4 +51,19 @@ test('a patch is read by its headers and signs, whatever its lines hold', () => 
     'base 8-8',
     'base 10-11',
   ]);
+});
+
+test('hostile text adds no signal and no structure', () => {
+  const render = (text) =>
+    formatInline(comment(...['a', 'b'].map((id) => entry({ id, title: text, body: `a ${text}` }))));
+  const structure = (body) => tagsOf(body).filter((tag) => !/^(?:p|[uo]l|li|blockquote|pre|code|strong|a)$/.test(tag));
+  const harmless = render('a');
+  const property = fc.property(hostileText, (text) => {
+    const body = render(text);
+    expect(body.split('\n').flatMap(signalsIn)).toEqual(signalsIn(harmless));
+    expect(structure(body)).toEqual(structure(harmless));
+    expectNoMention(body);
+    expectInert(body);
+  });
+  fc.assert(property, { ...seeded(300), examples: ATTACKS.map((attack): [string] => [attack]) });
 });
