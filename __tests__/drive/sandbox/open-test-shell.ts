@@ -17,5 +17,9 @@ export async function openTestShell(kind, { runnerEnv = cleanEnv(), ...setup }: 
   const isolation = await chooseIsolation(kind, runnerEnv, signal);
   const folders = { workspace: tempDir(), buildDir: join(tempDir(), 'build'), scratchDir: tempDir() };
   const shell = await isolation.shell({ ...folders, readable: [], env: {}, ...setup });
-  return { ...shell, sh: (script, options = {}) => shell.exec(['bash', '-c', script], { signal, ...options }) };
+  return {
+    ...shell,
+    exec: (argv, options) => shell.exec(argv, options),
+    sh: (script, options = {}) => shell.exec(['bash', '-c', script], { signal, ...options }),
+  };
 }

@@ -1,5 +1,5 @@
 // oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from '@jest/globals';
 import { KEPT_CHARACTERS } from '../../../src/drive/sandbox/sandbox.js';
@@ -68,6 +68,14 @@ describe.each(['none', 'bubblewrap'])('%s', (kind) => {
     const { sh } = await openTestShell(kind, { workspace: createRepo().dir });
     const { stdout } = await sh('echo a >a && git add a && git commit -qm A && git log -1 --format=%an');
     expect(stdout).toBe('review-swarm\n');
+  });
+
+  check('names resolve, and certificates are trusted as on the host', async () => {
+    const { exec } = await openTestShell(kind);
+    const code = `dns.promises.lookup('localhost', 4).then(({ address }) =>
+      console.log(address, fs.existsSync('/etc/ssl/certs/ca-certificates.crt')))`;
+    const { stdout } = await exec(['node', '-e', code], { signal });
+    expect(stdout).toBe(`127.0.0.1 ${existsSync('/etc/ssl/certs/ca-certificates.crt')}\n`);
   });
 
   const withToolchain = (tool) => testWith(...TOOLS_OF[kind], tool);

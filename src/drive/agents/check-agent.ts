@@ -2,6 +2,8 @@ import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
 import type { Agent } from '../workflow/workflow.js';
 import { agentSpec } from './agent-spec.js';
+import { AGENT_CLIS } from './clis/agent-clis.js';
+import { openCli } from './clis/open-cli.js';
 import { findCommand } from './command-agent.js';
 
 /** What the agent lacks on this machine, such as a key or a program. Nothing is run, and no request is sent. */
@@ -12,6 +14,8 @@ export async function checkAgent(
   try {
     const spec = agentSpec(agent, env);
     if (spec.provider === 'command') findCommand(spec.model, startDir);
+    const cli = AGENT_CLIS.get(spec.provider);
+    if (cli) await openCli(cli, spec, env);
     return [];
   } catch (error) {
     if (error instanceof UserError) return [error.message];

@@ -3,6 +3,8 @@ import { StepFailure } from '../step-failure.js';
 import type { AgentResult, AgentRun } from './agent-run.js';
 import { agentSpec } from './agent-spec.js';
 import { runBuiltInAgent } from './built-in-agent.js';
+import { AGENT_CLIS } from './clis/agent-clis.js';
+import { runCliAgent } from './clis/run-cli-agent.js';
 import { runCommandAgent } from './command-agent.js';
 
 /** One attempt. A program's failure is its `code`; a model's error, or a missing key, is a `StepFailure`. */
@@ -10,6 +12,8 @@ export async function runAgent(run: AgentRun): Promise<AgentResult> {
   try {
     const spec = agentSpec(run.agent, run.env);
     if (spec.provider === 'command') return await runCommandAgent(spec.model, run);
+    const cli = AGENT_CLIS.get(spec.provider);
+    if (cli) return await runCliAgent(cli, spec, run);
     return await runBuiltInAgent(spec, run);
   } catch (error) {
     run.signal.throwIfAborted();

@@ -39,12 +39,19 @@ export function hostView(env: Environment): Mount[] {
     })
     .filter((path) => !SYSTEM.some((folder) => isWithin(folder, path)));
   const shown = [...SYSTEM, ...HARDWARE, ...etc.map((name) => `/etc/${name}`), ...toolchains];
-  const hidden = ['/usr', ...toolchains].flatMap((root) => wordsOf(PRIVATE_PARTS).map((part) => join(root, part)));
+  const hidden = ['/usr', ...toolchains].flatMap(privatePartsOf);
   return [
     ...links.map((path): Mount => ({ kind: 'link', path, target: readlinkSync(path) })),
     ...shown.filter((path) => !links.includes(path) && realPathOf(path)).map((path): Mount => ({ kind: 'read', path })),
     ...[home, ...hidden].flatMap(hide),
   ];
+}
+
+/** A part behind a link lies somewhere else, and bubblewrap cannot mount through a link that leads out of its view. */
+function privatePartsOf(root: string): string[] {
+  const real = realPathOf(root) ?? root;
+  const present = wordsOf(PRIVATE_PARTS).filter((part) => realPathOf(join(real, part)) === join(real, part));
+  return present.map((part) => join(root, part));
 }
 
 export function hide(path: string): Mount[] {

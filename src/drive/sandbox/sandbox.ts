@@ -6,6 +6,8 @@ export interface ExecOptions {
   signal: AbortSignal;
   /** Gets standard output and standard error. */
   log?: Log;
+  /** Gets standard output in place of `log`. */
+  onStdout?: Log;
   /** Relative to the workspace. */
   cwd?: string;
   /** Added to the sandbox's own variables. */

@@ -5,10 +5,10 @@ import type { Environment } from '../../system/environment.js';
 import { codeOf, messageOf } from '../../system/errors.js';
 import { StepFailure } from '../step-failure.js';
 import { OutputTail } from './output-tail.js';
-import { type ExecOptions, type ExecResult, KEPT_CHARACTERS } from './sandbox.js';
+import { type ExecOptions, type ExecResult, KEPT_CHARACTERS, type Log } from './sandbox.js';
 import { SUPERVISOR_SCRIPT } from './supervisor-script.js';
 
-export interface Supervision extends Pick<ExecOptions, 'signal' | 'log' | 'input'> {
+export interface Supervision extends Pick<ExecOptions, 'signal' | 'log' | 'onStdout' | 'input'> {
   bash: string;
   /** The runner's PATH: a step may set its own to anything. */
   tools: string;
@@ -25,7 +25,7 @@ const DRAIN_MS = 2000;
 
 /** Runs a program so that nothing it starts outlives it, the signal, or this process. */
 export function supervise(argv: readonly string[], options: Supervision): Promise<ExecResult & { report: string }> {
-  const { signal, log } = options;
+  const { signal, log, onStdout = log } = options;
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const child = start(argv, options);
@@ -35,10 +35,10 @@ export function supervise(argv: readonly string[], options: Supervision): Promis
     let failure: unknown;
     let drain: NodeJS.Timeout | undefined;
     const stop = (): void => void lifeline?.end();
-    const collect = (tail: OutputTail) => (text: string) => {
+    const collect = (tail: OutputTail, listener?: Log) => (text: string) => {
       tail.add(text);
       try {
-        log?.(text);
+        listener?.(text);
       } catch (error) {
         failure ??= error;
         stop();
@@ -47,8 +47,8 @@ export function supervise(argv: readonly string[], options: Supervision): Promis
 
     // A program may exit without reading its input; its exit code tells whether that was a failure.
     for (const stream of child.stdio) stream?.on('error', () => undefined);
-    child.stdout?.setEncoding('utf8').on('data', collect(stdout));
-    child.stderr?.setEncoding('utf8').on('data', collect(stderr));
+    child.stdout?.setEncoding('utf8').on('data', collect(stdout, onStdout));
+    child.stderr?.setEncoding('utf8').on('data', collect(stderr, log));
     child.stdin?.end(options.input);
     settings?.resume().end(options.settings);
     reports?.setEncoding('utf8').on('data', (text: string) => (report += text));
@@ -90,5 +90,6 @@ function cannotStart(error: unknown): StepFailure {
 }
 
 function abandon(child: ChildProcess): void {
+  child.kill('SIGKILL');
   for (const stream of child.stdio) stream?.destroy();
 }

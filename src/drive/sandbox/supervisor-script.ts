@@ -33,5 +33,6 @@ exec 4<&- 5<&- 6<&- 7<&- 8<&-
     kill -KILL \${_marked//[^0-9]/ }
   done
 ) &
+exec 3<&-
 wait "$_job"
 `;

@@ -1,0 +1,36 @@
+import { claude } from '../../../models/agents/claude.js';
+import { at, textAt } from '../../../models/agents/events.js';
+import { type WorkingCli, inHome, readLogin } from './working-cli.js';
+
+const LOGIN_FILE = '.credentials.json';
+const CREDENTIAL = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_(OAUTH_TOKEN|USE_\w+))$/;
+/** The tools are allowed by name, because it refuses to skip its permission checks as root. */
+const ARGS = [
+  '--permission-mode=dontAsk',
+  '--allowedTools=Bash,Edit,Write,NotebookEdit,Read,Glob,Grep,WebFetch,WebSearch',
+  '--settings={"sandbox":{"enabled":false}}',
+  '--strict-mcp-config',
+  '--output-format=stream-json',
+  '--verbose',
+];
+
+export const workingClaude: WorkingCli = {
+  cli: claude,
+  folderVariable: 'CLAUDE_CONFIG_DIR',
+
+  grant(env) {
+    if (Object.keys(env).some((name) => CREDENTIAL.test(name))) return { args: ARGS };
+    // The file holds the logins of the user's MCP servers too.
+    const claudeAiOauth = readLogin(env.CLAUDE_CONFIG_DIR ?? inHome(env, '.claude'), LOGIN_FILE)?.claudeAiOauth;
+    return claudeAiOauth ? { args: ARGS, login: { file: LOGIN_FILE, content: { claudeAiOauth } } } : null;
+  },
+
+  describe(event) {
+    const blocks = at(event, 'type') === 'assistant' && at(event, 'message.content');
+    return (Array.isArray(blocks) ? blocks : []).map((block) =>
+      at(block, 'type') === 'tool_use'
+        ? `→ ${textAt(block, 'name')} ${JSON.stringify(at(block, 'input'))}`
+        : textAt(block, 'text'),
+    );
+  },
+};

@@ -1,0 +1,24 @@
+import { at, textAt } from '../../../models/agents/events.js';
+import { opencode } from '../../../models/agents/opencode.js';
+import { type WorkingCli, inHome, readLogin } from './working-cli.js';
+
+const ARGS = ['--auto'];
+
+export const workingOpencode: WorkingCli = {
+  cli: opencode,
+
+  // Some of its providers need no credential, so none is required.
+  grant(env, model) {
+    const provider = opencode.family(model);
+    // The file holds a login for every provider that the user has.
+    const login = readLogin(env.XDG_DATA_HOME ?? inHome(env, '.local/share'), 'opencode/auth.json')?.[provider];
+    if (!login || env.OPENCODE_AUTH_CONTENT) return { args: ARGS };
+    return { args: ARGS, env: { OPENCODE_AUTH_CONTENT: JSON.stringify({ [provider]: login }) } };
+  },
+
+  describe(event) {
+    if (at(event, 'type') === 'text') return [textAt(event, 'part.text')];
+    if (at(event, 'type') !== 'tool_use') return [];
+    return [`→ ${textAt(event, 'part.tool')} ${JSON.stringify(at(event, 'part.state.input'))}`];
+  },
+};
