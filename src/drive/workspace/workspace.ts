@@ -111,11 +111,8 @@ export class Workspace {
         prepared = clean;
       }
       this.layer = { ...this.layer, clean, prepared };
-      // Once more, for files that were out of sight only because of a `.gitignore` that has now been put back.
-      for (let pass = 0; pass < 2 && (await this.#read()) !== prepared; pass++) {
-        this.touch();
-        await this.#files.write(prepared);
-      }
+      await this.#files.reset(prepared, new Set(this.layer.hidden));
+      this.#known = Promise.resolve(prepared);
     });
   }
 

@@ -7,11 +7,12 @@ import { type BytePath, foldersOf, hostPath, joinRecords } from './byte-paths.js
 import { type Tracked, findWorkFiles, trackedOf } from './find-work-files.js';
 import { hashFiles, keepUnchanged } from './hash-files.js';
 import type { WorkStore } from './open-work-store.js';
-import { SUBMODULE, diffTrees, listTree, withTreeIndex } from './trees.js';
+import { type Difference, SUBMODULE, diffTrees, listTree, withTreeIndex } from './trees.js';
 import { CLOCK_STEP_MS, walkFolder } from './walk-folder.js';
 
 /** Where file times are whole seconds, or even ones. */
 const COARSE_CLOCK_STEP_MS = 2000;
+const IGNORE_FILE = /(^|\/)\.gitignore$/;
 
 /**
  * The files of a workspace, read and written with the runner's git directory and never the workspace's own. Git
@@ -77,24 +78,37 @@ export class WorkFiles {
     return this.#tree;
   }
 
-  /** Changes the files from what the last `read` found to `tree`. Nothing may be running in the workspace. */
-  async write(tree: string): Promise<void> {
-    const differences = [...(await diffTrees(this.store, this.#tree, tree))];
+  /** Makes the files those of `tree`, and leaves what `tree` ignores. Nothing may be running in the workspace. */
+  async reset(tree: string, hidden: ReadonlySet<BytePath>): Promise<void> {
+    let differences = [...(await diffTrees(this.store, await this.read(hidden), tree))];
+    // The rules go back first, outermost first, since they decide which other files are to go.
+    for (const done = new Set<BytePath>(); ;) {
+      const [rules] = differences
+        .filter(([path]) => IGNORE_FILE.test(path) && !done.has(path))
+        .sort(([a], [b]) => a.length - b.length);
+      if (rules === undefined) break;
+      done.add(rules[0]);
+      await this.#apply(tree, [rules]);
+      differences = [...(await diffTrees(this.store, await this.read(hidden), tree))];
+    }
     if (differences.length === 0) return;
-    for (const [path, { after }] of differences) if (after === null) await this.#remove(path);
-    const written = differences.flatMap(([path, { after }]) => (after === null ? [] : [path]));
-    await withTreeIndex(this.store, this.#git, tree, (git) =>
-      git.run(['checkout-index', '--force', '-z', '--stdin'], { input: joinRecords(written) }),
-    );
+    await this.#apply(tree, differences);
     const seen = this.#seen;
     await this.assume(tree);
     for (const path of this.#seen.keys()) this.#seen.set(path, seen.get(path) ?? null);
-    await this.#trust(new Set(written));
+    await this.#trust(new Set(differences.flatMap(([path, { after }]) => (after ? [path] : []))));
   }
 
-  async #remove(path: BytePath): Promise<void> {
-    await rm(hostPath(this.root, path), { force: true, recursive: true });
-    for (const folder of foldersOf(path)) await rmdir(hostPath(this.root, folder)).catch(() => undefined);
+  async #apply(tree: string, differences: readonly [BytePath, Difference][]): Promise<void> {
+    for (const [path] of differences.filter(([, { after }]) => after === null)) {
+      await rm(hostPath(this.root, path), { force: true, recursive: true });
+      for (const folder of foldersOf(path)) await rmdir(hostPath(this.root, folder)).catch(() => undefined);
+    }
+    const written = differences.flatMap(([path, { after }]) => (after ? [path] : []));
+    if (written.length === 0) return;
+    await withTreeIndex(this.store, this.#git, tree, (git) =>
+      git.run(['checkout-index', '--force', '-z', '--stdin'], { input: joinRecords(written) }),
+    );
   }
 
   /** Notes the times of files that git has just written, once a further write would change those times. */

@@ -1,0 +1,119 @@
+// Measures what the built command line adds to each step of a drive run.
+//   node bench/run.mjs drive [--files N] [--steps N] [--rounds N] [--isolation bubblewrap|none]
+// A step's cost is the time of a run of 1 + N steps less that of a run of one, over N, less the bare command's time.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpus, loadavg, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { packagePath } from '../src/system/package-path.js';
+
+const SHARED_TARGET_MS = 100;
+const CLONES_TARGET = 2;
+const FILES_IN_FOLDER = 50;
+const COMMANDS = { 'changes nothing': 'true', 'edits a file': 'echo edit >> src/0/0.txt' };
+
+const { values } = parseArgs({
+  options: {
+    files: { type: 'string', default: '5000' },
+    steps: { type: 'string', default: '20' },
+    rounds: { type: 'string', default: '3' },
+    isolation: { type: 'string', default: 'bubblewrap' },
+  },
+});
+const [files, steps, rounds] = [Number(values.files), Number(values.steps), Number(values.rounds)];
+if (![files, steps, rounds].every((count) => Number.isInteger(count) && count >= 1)) {
+  console.error('Usage: node bench/run.mjs drive [--files N] [--steps N] [--rounds N] [--isolation bubblewrap|none]');
+  process.exit(2);
+}
+
+const scratch = mkdtempSync(join(tmpdir(), 'drive-bench-'));
+const source = join(scratch, 'source');
+// The bundle finds its package from where it lies.
+const bundle = packagePath('.cache/drive-bench');
+const env = { PATH: process.env.PATH, HOME: scratch, GIT_CONFIG_NOSYSTEM: '1' };
+
+function run(program: string, args: string[], cwd = source): string {
+  return execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+}
+
+function time(work: () => unknown): number {
+  const began = performance.now();
+  work();
+  return performance.now() - began;
+}
+
+function median(numbers: number[]): number {
+  return numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)] ?? NaN;
+}
+
+/** About 4 KB a file. */
+function createSource(): void {
+  for (let i = 0; i < files; i++) {
+    const folder = join(source, 'src', String(Math.floor(i / FILES_IN_FOLDER)));
+    mkdirSync(folder, { recursive: true });
+    const lines = Array.from({ length: 100 }, (_, line) => `export const value${line} = compute(${i}, ${line});\n`);
+    writeFileSync(join(folder, `${i}.txt`), lines.join(''));
+  }
+  run('git', ['init', '--quiet', '--initial-branch=main']);
+  run('git', ['add', '--all']);
+  run('git', ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.invalid', 'commit', '--quiet', '-m', 'Start']);
+  run('git', ['gc', '--quiet']);
+}
+
+function timeRun(workspace: string, command: string, count: number): number {
+  const chain = Array.from({ length: count }, (_, i) => ({
+    name: `step${i}`,
+    type: 'deterministic',
+    command,
+    dependsOn: i === 0 ? [] : [`step${i - 1}`],
+  }));
+  const file = join(scratch, 'workflow.yaml');
+  const sandbox = { workspace, isolation: values.isolation };
+  writeFileSync(
+    file,
+    JSON.stringify({ version: '1.0', name: 'bench', sandbox, workflows: [{ name: 'chain', steps: chain }] }),
+  );
+  return time(() => run(process.execPath, [join(bundle, 'cli.js'), 'drive', 'run', file]));
+}
+
+/** Each clone is removed before the next, as a step's is, but that is not timed. */
+function timeClone(command: string): { clone: number; bare: number } {
+  const copy = join(scratch, 'copy');
+  const clone = time(() => run('git', ['clone', '--quiet', '--shared', source, copy]));
+  const bare = time(() => run('bash', ['--norc', '-c', command], copy));
+  rmSync(copy, { recursive: true });
+  return { clone, bare };
+}
+
+function measure(workspace: string, command: string): { added: number; clone: number } {
+  const samples = Array.from({ length: rounds }, () => {
+    const step = (timeRun(workspace, command, 1 + steps) - timeRun(workspace, command, 1)) / steps;
+    const clones = Array.from({ length: 5 }, () => timeClone(command));
+    return { added: step - median(clones.map(({ bare }) => bare)), clone: median(clones.map(({ clone }) => clone)) };
+  });
+  return { added: median(samples.map(({ added }) => added)), clone: median(samples.map(({ clone }) => clone)) };
+}
+
+try {
+  run(process.execPath, [packagePath('scripts/bundle.mjs'), '--out', bundle], packagePath());
+  createSource();
+  console.log(`${files} files, ${steps} steps, median of ${rounds}, isolation: ${values.isolation}`);
+  console.log(`${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}, Node ${process.version}\n`);
+  console.log('| Workspace | Each step | Added to a step | `git clone --shared` | Ratio | Target |');
+  console.log('| --- | --- | --- | --- | --- | --- |');
+  for (const workspace of ['shared', 'per-step']) {
+    for (const [label, command] of Object.entries(COMMANDS)) {
+      const { added, clone } = measure(workspace, command);
+      const [target, met] =
+        workspace === 'shared'
+          ? [`${SHARED_TARGET_MS} ms`, added <= SHARED_TARGET_MS]
+          : [`${CLONES_TARGET}×`, added <= CLONES_TARGET * clone];
+      const figures = [`${added.toFixed(0)} ms`, `${clone.toFixed(0)} ms`, `${(added / clone).toFixed(2)}×`];
+      console.log(`| ${[workspace, label, ...figures, `${target}: ${met ? 'met' : 'missed'}`].join(' | ')} |`);
+      if (!met) process.exitCode = 1;
+    }
+  }
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
