@@ -27,3 +27,19 @@ test("this repository's gate runs from the base, and again after an edit", () =>
   expect(on).toHaveProperty('merge_group');
   expect(jobs.review.steps[0].with.ref).toMatch(/^\$\{\{ github\.base_ref \|\| github\.event\.merge_group\.base_ref /);
 });
+
+test('the manual shows the workflow that users copy', () => {
+  expect(read('docs/action.md')).toContain(read('examples/workflows/review-swarm.yml'));
+});
+
+test.each(['.github', 'examples'])(
+  'the follow-up in %s takes nothing from the change, and no comment cancels',
+  (top) => {
+    const [main, followUp] = ['', '-follow-up'].map((end) => parse(read(`${top}/workflows/review-swarm${end}.yml`)));
+    expect(followUp.on.workflow_run.workflows).toEqual([main.name]);
+    expect(main.on).not.toHaveProperty('issue_comment');
+    expect(followUp).not.toHaveProperty('concurrency');
+    expect(followUp.jobs.review.concurrency.group).toContain('${{ github.event.comment.id ||');
+    expect(JSON.stringify(followUp.jobs.review.steps)).not.toMatch(/"(run|ref|repository)":|artifact/);
+  },
+);

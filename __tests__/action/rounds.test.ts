@@ -103,3 +103,15 @@ test("--post remembers in its own comments, and not the gate's", async () => {
   expect((await post()).code).toBe(1);
   expect((await pr.action()).code).toBe(0);
 });
+
+test('a re-run on another machine asks no model, and an edited description is reviewed again', async () => {
+  const pr = await scriptedPull();
+  await pr.action();
+  await pr.action();
+  expect([pr.state(), pr.model.requests.length]).toEqual(['success', 3]);
+  pr.pull.body = 'Each order is sent once.';
+  pr.says({ findings: [TWICE] });
+  await pr.action({ payload: pr.pullEvent('edited') });
+  expect(pr.state()).toBe('failure');
+  expect(pr.model.requests[3].text).toContain(pr.pull.body);
+});

@@ -48,6 +48,8 @@ function runAction(github, { event = 'pull_request', payload, inputs = {}, env =
     GITHUB_OUTPUT: file('output'),
     GITHUB_STEP_SUMMARY: file('summary'),
     RUNNER_TEMP: temp,
+    // A runner starts with no stored results: all that it remembers is on GitHub.
+    XDG_CACHE_HOME: join(temp, 'cache'),
     ...Object.fromEntries(given.map(([name, value]) => [`INPUT_${name.toUpperCase()}`, value])),
     ...env,
   };
