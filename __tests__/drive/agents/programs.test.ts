@@ -61,6 +61,7 @@ test.each([
   const { output, log, repo, shell } = await runTestAgent(model, { env });
   const seen = readFileSync(join(repo.dir, 'seen'), 'utf8');
   expect([seen.includes(OWN), seen.includes('FOREIGN')]).toEqual([true, false]);
+  expect(seen).not.toContain('npm_config_offline');
   expect([output, log]).toEqual(['[redacted]', '[redacted]\n']);
   expect(readdirSync(shell.scratchDir).sort()).toEqual(['home', 'tmp']);
 });

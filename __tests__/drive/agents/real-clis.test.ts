@@ -45,7 +45,9 @@ optIn.each(Object.entries(CLIS))('the real %s edits and runs inside bubblewrap',
   const server = await modelServer(({ turn }) => (steps[turn] ? calls(steps[turn]) : { text: 'BUILD_DONE' }));
   const PATH = `${join(installed, 'node_modules/.bin')}:${process.env.PATH}`;
   const env = { ...cli.env(server), PATH, GITHUB_TOKEN: 'not for agents' };
-  const { output, usage, log, repo, shell } = await runTestAgent(model, { kind: 'bubblewrap', env });
+  // Otherwise opencode asks the npm registry for its plugin library.
+  const stepEnv = { npm_config_offline: 'true' };
+  const { output, usage, log, repo, shell } = await runTestAgent(model, { kind: 'bubblewrap', env, stepEnv });
   expect([server.refused, output, repo.git('status', '--short')]).toEqual([[], 'BUILD_DONE', '?? a']);
   expect(readFileSync(join(repo.dir, 'a'), 'utf8')).toBe('one\ntwo\n');
   expect([readdirSync(shell.buildDir), readdirSync(outside)]).toEqual([['built'], []]);
