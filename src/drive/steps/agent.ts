@@ -4,7 +4,7 @@ import { runAction } from '../actions/run-action.js';
 import { runAgent } from '../agents/run-agent.js';
 import { fillText } from '../workflow/templates.js';
 import type { AgentStep } from '../workflow/workflow.js';
-import { describeExit } from './describe-exit.js';
+import { describeExit, wasKilled } from './describe-exit.js';
 import { type Attempt, NEEDS_A_PERSON, type Performed, actionContext } from './step-kind.js';
 
 export async function performAgent(attempt: Attempt<AgentStep>): Promise<Performed> {
@@ -29,7 +29,8 @@ export async function performAgent(attempt: Attempt<AgentStep>): Promise<Perform
   const own = [asked, ...told, step.agent.role].reduce(withoutEcho, output).trim();
   if (code === NEEDS_A_PERSON)
     stop = { status: 'parked', reason: own || 'It exited with code 75, and printed nothing.' };
-  const tolerated = code === 0 || code === NEEDS_A_PERSON || (code !== null && step.verification?.type === 'exit_code');
+  const tolerated =
+    code === 0 || code === NEEDS_A_PERSON || (!wasKilled(code) && step.verification?.type === 'exit_code');
   return {
     output: own,
     code,

@@ -3,8 +3,16 @@ import type { ExecResult } from '../sandbox/sandbox.js';
 
 const SHOWN_CHARACTERS = 4000;
 
+/** A shell reports death by signal N as 128 + N. */
+export function wasKilled(code: number | null): boolean {
+  return code === null || (code > 128 && code <= 192);
+}
+
 /** `<subject> exited with code 1.`, and the end of what it printed. */
 export function describeExit(subject: string, { code, stdout, stderr }: ExecResult): string {
   const printed = [stdout, stderr].flatMap((text) => (text.trim() ? clipStart(text.trimEnd(), SHOWN_CHARACTERS) : []));
-  return [`${subject} ${code === null ? 'was ended by a signal' : `exited with code ${code}`}.`, ...printed].join('\n');
+  return [
+    `${subject} ${wasKilled(code) ? `was ended by a signal (exit code ${code ?? 'unknown'})` : `exited with code ${code}`}.`,
+    ...printed,
+  ].join('\n');
 }

@@ -2,7 +2,7 @@ import { clipStart } from '../../system/words.js';
 import { runAction } from '../actions/run-action.js';
 import { fillParams } from '../workflow/templates.js';
 import type { DeterministicStep } from '../workflow/workflow.js';
-import { describeExit } from './describe-exit.js';
+import { describeExit, wasKilled } from './describe-exit.js';
 import { runCommand } from './run-command.js';
 import { type Attempt, NEEDS_A_PERSON, type Performed, actionContext } from './step-kind.js';
 
@@ -32,6 +32,6 @@ export async function performDeterministic(attempt: Attempt<DeterministicStep>):
     );
     return { ...done, stop: { status: 'parked', reason: question || 'It exited with code 75, and printed nothing.' } };
   }
-  const tolerated = code === 0 || (code !== null && (!step.failOnError || step.verification?.type === 'exit_code'));
+  const tolerated = code === 0 || (!wasKilled(code) && (!step.failOnError || step.verification?.type === 'exit_code'));
   return tolerated ? done : { ...done, failure: describeExit('The command', result) };
 }
