@@ -50,7 +50,7 @@ export const gitClone: Action = defineAction({
       GIT_TERMINAL_PROMPT: '0',
     };
     const common = ['git', '-c', 'http.followRedirects=false', `--git-dir=${gitDir}`];
-    const options = { env, log, network: !local, readable: local ? [fileURLToPath(url)] : [] };
+    const options = { env, log, network, readable: local ? [fileURLToPath(url)] : [] };
     return withTimeLimit(
       { seconds: limits.max_time_sec, key: "the policy's max_time_sec" },
       signal,

@@ -2,13 +2,9 @@ import { spawn } from 'node:child_process';
 import type { Environment } from '../../../system/environment.js';
 import { OutputTail } from '../../sandbox/output-tail.js';
 import { type ExecResult, KEPT_CHARACTERS, type Log } from '../../sandbox/sandbox.js';
+import { stopEngine } from './stop-engine.js';
 
-const GRACE_MS = 10_000;
-
-/**
- * Runs a container tool on the host. The signal asks it to stop before it is killed: what it runs is outside its
- * process group, and would go on running if the tool had no chance to end it.
- */
+/** Runs a container tool on the host. The signal ends it, and what it runs, and then rejects with its reason. */
 export function callEngine(
   [program = '', ...args]: readonly string[],
   { env, signal, log }: { env: Environment; signal: AbortSignal; log?: Log | undefined },
@@ -23,29 +19,12 @@ export function callEngine(
         log?.(text);
       });
     }
-    let grace: NodeJS.Timeout | undefined;
-    const stop = (): void => {
-      signalGroup(child.pid, 'SIGTERM');
-      grace = setTimeout(() => {
-        signalGroup(child.pid, 'SIGKILL');
-        child.stdout.destroy();
-        child.stderr.destroy();
-      }, GRACE_MS);
-    };
+    const stop = (): void => stopEngine(child);
     signal.addEventListener('abort', stop);
     child.on('error', reject).on('close', (code) => {
-      clearTimeout(grace);
       signal.removeEventListener('abort', stop);
       if (signal.aborted) reject(signal.reason);
       else resolve({ code, stdout: tails.stdout.text, stderr: tails.stderr.text });
     });
   });
-}
-
-function signalGroup(pid: number | undefined, name: NodeJS.Signals): boolean {
-  try {
-    return pid !== undefined && process.kill(-pid, name);
-  } catch {
-    return false;
-  }
 }

@@ -11,6 +11,7 @@ export interface Machine {
   runc: string | undefined;
   /** The text of /proc/self/limits. */
   limits: string;
+  mostProcesses: number;
 }
 
 export interface Quirks {
@@ -21,15 +22,16 @@ export interface Quirks {
 }
 
 export function describeMachine(env: Environment): Machine {
-  const linux = process.platform === 'linux';
+  const read = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '');
   return {
-    linux,
+    linux: process.platform === 'linux',
     systemd: existsSync('/run/systemd/system'),
     hybridCgroups: existsSync('/sys/fs/cgroup/unified'),
     root: process.getuid?.() === 0,
     // Debian puts it where only root's PATH looks.
     runc: findProgram('runc', { PATH: `${env.PATH}:/usr/sbin` }),
-    limits: existsSync('/proc/self/limits') ? readFileSync('/proc/self/limits', 'utf8') : '',
+    limits: read('/proc/self/limits'),
+    mostProcesses: Number(read('/proc/sys/kernel/pid_max')) || Infinity,
   };
 }
 
@@ -38,10 +40,11 @@ export function engineQuirks(engine: string, machine: Machine): Quirks {
   // crun, the default runtime, refuses hybrid cgroups.
   const runtime = machine.hybridCgroups && machine.runc ? [`--runtime=${machine.runc}`] : [];
   const cgroups = machine.systemd ? [] : ['--cgroup-manager=cgroupfs'];
-  // As root they raise these limits, which fails where root may not.
+  // As root they raise these limits, which fails where root may not. They hold their own nproc to pid_max.
   const limits = Object.entries({ nofile: 'open files', nproc: 'processes' }).flatMap(([name, label]) => {
     const hard = new RegExp(`^Max ${label} +\\S+ +(\\d+)`, 'm').exec(machine.limits)?.[1];
-    return machine.root && hard ? [`--ulimit=${name}=${hard}:${hard}`] : [];
+    const most = Math.min(Number(hard), name === 'nproc' ? machine.mostProcesses : Infinity);
+    return machine.root && hard ? [`--ulimit=${name}=${most}:${most}`] : [];
   });
   // The runner's proxy variables may hold a password.
   const start = [...limits, '--http-proxy=false'];

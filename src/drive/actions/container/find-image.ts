@@ -57,8 +57,10 @@ async function inspectImage(name: string, engine: Engine, signal: AbortSignal): 
   const { code, stdout } = await engine.call(['inspect', '--type=image', name], signal);
   const image = code === 0 ? parseImage(stdout) : null;
   // Engines also answer to the start of an id, and podman to the end of a name in any registry.
-  const { repository } = parseImageName(name);
-  return image?.names.some((known) => parseImageName(known).repository === repository) ? image : null;
+  const { repository, digest } = parseImageName(name);
+  const isIt = (known: string): boolean =>
+    digest ? parseImageName(known).repository === repository : isSameImageName(known, name);
+  return image?.names.some(isIt) ? image : null;
 }
 
 /** docker and podman print a list of one. buildah has a shape of its own. */

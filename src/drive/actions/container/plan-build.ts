@@ -56,12 +56,11 @@ export async function planBuild(
 
   const dockerfile = (await readText(root, path)).replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   // BuildKit takes a front end from a file that is JSON. Parsers differ on which characters are white space.
-  if (
-    /^\s*\{/.test(dockerfile) ||
-    /(?![ \t\n])[\s\p{Cc}]/u.test(dockerfile.replace(/^\s*#.*$/gm, (line) => line.slice(0, 2)))
-  ) {
+  const odd = /^\s*\{|(?![ \t\n])[\s\p{Cc}]/u.exec(dockerfile);
+  if (odd) {
+    const place = `${path}:${dockerfile.slice(0, odd.index).split('\n').length}`;
     throw new StepFailure(
-      `${path} is JSON, or holds a control character or an unusual space. Make it a plain Dockerfile.`,
+      `${place}: This is JSON, a control character or an unusual space. Make it a plain Dockerfile.`,
     );
   }
   const { readDockerfile } = await import('./read-dockerfile.js');
