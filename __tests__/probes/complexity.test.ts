@@ -49,13 +49,23 @@ test('the limit can be set', async () => {
   ]);
 });
 
-test('shows the worst three and lists the rest', async () => {
+test('shows the worst two and lists the rest', async () => {
   const hits = await hitsOf({}, { 'a.js': times(4, (i) => js(nest(7 + i), `f${i}`)) });
-  expect(hits.map(({ title }) => title.slice(1, 3))).toEqual(['f3', 'f2', 'f1']);
-  expect(hits[2].body).toContain('The same goes for `f0` (a.js:1).');
+  expect(hits.map(({ title }) => title.split(' ')[0])).toEqual(['`f3`', '`f2`', '2']);
+  expect(hits[2].body).toContain('- `a.js:1`: `f0` has');
 });
 
 test('never shows part of a string', async () => {
   const [hit] = await hitsOf({}, { 'a.js': `on('${'x'.repeat(200)}', () => {\n${nest(7)}});\n` });
   expect(hit.title).toMatch(/^`on\(…\)` has/);
+});
+
+test('leaves alone the tests in a C file, and libraries in deps/', async () => {
+  const code = `void run(int a) {\n${'if (a > 1) {\n'.repeat(8)}go();\n${'}\n'.repeat(9)}`;
+  const after = {
+    'a.c': `#ifdef APP_TEST\n#if A\n#endif\n${code}#endif\n`,
+    'b.c': `#ifdef APP_TEST\n#else\n${code}#endif\n`,
+    'deps/zip/zip.c': code,
+  };
+  expect(await hitsOf({}, after)).toMatchObject([{ path: 'b.c' }]);
 });

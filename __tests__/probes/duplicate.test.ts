@@ -101,6 +101,14 @@ test.each<any>([
   ['prose', ...twice(block, 'md')],
   ['a test', { 'a.ts': block }, { 'a.test.ts': block }],
   ['inline tests', ...twice(`#[cfg(test)]\nmod tests {\n${block}}\n`, 'rs')],
+  ['inline tests in C', ...twice(`#ifdef APP_TEST\n${block}#endif\n`, 'c')],
+  [
+    'type variables',
+    ...twice(
+      rows((i) => `T${i} = t.TypeVar("T${i}", bound=Callable)`),
+      'py',
+    ),
+  ],
   ['an example', { 'a.ts': block }, { 'examples/a.ts': block }],
   ['a copy of a template', { 'template-vue/a.ts': block }, { 'b.ts': block }],
   ['generated code', { 'a.ts': `// @generated\n${block}` }, { 'b.ts': block }],
@@ -147,4 +155,11 @@ test.each([['--depth=1'], ['--filter=blob:none']])('reads unchanged files in a c
   const { repo, change } = await changeOf(origin.clone(flag, '--no-checkout'), { kind: 'pull-ref', pr: 1 });
   const context: any = { repo, change, declared: { ignore: [], generated: [] }, notice: () => undefined };
   expect(await duplicate.run(context, { minLines: 10 })).toMatchObject([{ path: 'b.ts' }]);
+});
+
+test.each([
+  ['// Keep this in sync with a.ts.', true],
+  ['// Copied from a.ts.', false],
+])('a copy under %j is a note: %s', async (comment, excused) => {
+  expect(await hitsOf({ 'a.ts': block }, { 'b.ts': `${comment}\n${block}` })).toMatchObject([{ excused }]);
 });

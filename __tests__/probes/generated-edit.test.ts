@@ -1,4 +1,6 @@
 import { generatedEdit } from '../../src/probes/structure/generated-edit.js';
+import { changeOf } from '../support/read-change.js';
+import { createRepo } from '../support/repo.js';
 import { runProbe } from './run-probe.js';
 
 describe('a declared pair', () => {
@@ -66,6 +68,21 @@ describe('a header', () => {
     { 'api/user.pb.go': { executable: old } },
   ])('is excused by %j', async (after) => {
     expect(await hitsOf(after)).toEqual([]);
+  });
+
+  test('is excused by a version that changes in another file too', async () => {
+    expect(await hitsOf({ 'api/user.pb.go': `${old}"7.4.0"\n`, 'kill.json': '"7.4.0"\n' })).toEqual([]);
+  });
+
+  test.each([
+    ['Update the user messages', true],
+    ['Update user.pb.go', false],
+    ['Raise the limit for a user', false],
+  ])('alone in the commit %j is a note: %s', async (subject, excused) => {
+    const testRepo = createRepo({ 'user.pb.go': old });
+    testRepo.commit(subject, { 'user.pb.go': edited });
+    const context: any = { ...(await changeOf(testRepo)), declared: { generated: [] } };
+    expect(await generatedEdit.run(context, {})).toMatchObject([{ excused }]);
   });
 
   test.each(['Cargo.lock', 'vendor/a/a.go'])('does not count in %s', async (path) => {

@@ -139,3 +139,26 @@ test.each([
 ])('%s builds or tests: %s', (command, expected) => {
   expect(isBuildCommand(command)).toBe(expected);
 });
+
+test('an assignment is a note only if the variable has a value already', async () => {
+  const code = 'try:\n    data = fetch()\nexcept:\n    pass\n';
+  const { hits } = await runProbe(swallowedError, {}, { 'a.py': code, 'b.py': `data = {}\n${code}` });
+  expect(hits).toMatchObject([
+    { path: 'a.py', excused: false },
+    { path: 'b.py', excused: true },
+  ]);
+});
+
+test('cleaning in a subshell is no build', async () => {
+  const { hits } = await runProbe(
+    swallowedError,
+    {},
+    { 'a.sh': '(cd a && make clean) > log || true\n(make) || true\n' },
+  );
+  expect(hits).toMatchObject([{ line: 2 }]);
+});
+
+test('folds many into a few hits', async () => {
+  const { hits } = await runProbe(swallowedError, {}, { 'a.js': 'try { save(); } catch {}\n'.repeat(50) });
+  expect(hits.slice(9)).toMatchObject([{ title: '41 more errors are swallowed', line: 10, excused: false }]);
+});

@@ -59,6 +59,11 @@ describe('a skip', () => {
     expect(await edited(path, before, after)).toEqual([]);
   });
 
+  test('is a note if it links to an issue', async () => {
+    const after = `// See https://example.com/a/b/issues/7\n${js('it.skip', ONE)}`;
+    expect(await edited(JS, js('it', ONE), after)).toEqual(['2: A test that ran is now skipped (note)']);
+  });
+
   test('of a new test is a note if it gives a reason', async () => {
     const title = 'A new test is skipped from the start';
     expect(await found({}, { [JS]: js('it.skip', ONE) })).toEqual([`1: ${title}`]);
@@ -97,6 +102,15 @@ describe('removing assertions', () => {
     ['removed with the test', '// Nothing.\n'],
   ])('is quiet when they are %s', async (_, after) => {
     expect(await edited(JS, before, after)).toEqual([]);
+  });
+
+  test('is a note only if another assertion may check the same', async () => {
+    const gaining = (line) => js('it', ONE) + js('it', line).replace('adds', 'zero');
+    const title = 'A test loses 1 assertion';
+    expect(await edited(JS, before, gaining('assert.equal(add(0, 0), 0);'))).toEqual([`3: ${title} (note)`]);
+    expect(await edited(JS, before, gaining('assert.equal(add(5, 5), 10);'))).toEqual([`3: ${title}`]);
+    const typed = py('', 'assert a == "x"', 'assert type(a) is str');
+    expect(await edited('test_a.py', typed, py('', 'assert a == "x"'))).toEqual([`4: ${title} (note)`]);
   });
 
   test('is quiet when `await` takes over the check for an error', async () => {
@@ -144,6 +158,7 @@ describe('a new test', () => {
     ['test_a.py', py('', 'with pytest.raises(TypeError): add()')],
     ['test_a.py', py('@pytest.fixture', 'return add()')],
     ['a_test.go', go('sums(t, 1, 2)')],
+    ['a_test.go', go('var _ Adder = add')],
     ['src/a.rs', rs('#[should_panic]', 'add(1, 1);')],
     ['src/a.rs', rs('', 'add(1, 1).unwrap();')],
     ['src/a.rs', rs('', 'add(1, 1)?;')],

@@ -1,4 +1,4 @@
-const FOREIGN = /(^|\/)(_?vendor(ed)?|third[-_]?party|node_modules|site-packages)\/|\.min\.\w+$/i;
+const FOREIGN = /(^|\/)(_?vendor(ed)?|(third|3rd)[-_]?party|node_modules|site-packages)\/|^deps\/[^/]+\/|\.min\.\w+$/i;
 /** Scripts that build tools copy into a project. */
 const INSTALLED =
   /(^|\/)(ltmain\.sh|ltconfig|config\.(guess|sub|rpath)|install-sh|depcomp|gradlew|mvnw)(\.bat|\.cmd)?$/;

@@ -86,3 +86,9 @@ test('one list of versions that moves without another is a note', async () => {
   repo.commit('Change', { 'requirements/docs.txt': `${LAST}# via docs.in\nsphinx==7.0.1\n` });
   expect(await hitsOf(repo)).toMatchObject([{ excused: true }]);
 });
+
+test('a test is only a note when nothing but imports changed', async () => {
+  const repo = paired({ companion: 'schema.test.ts' });
+  repo.commit('Change', { 'schema.ts': `import './a.js';\n${LAST}` });
+  expect(await hitsOf(repo)).toMatchObject([{ excused: true }]);
+});

@@ -197,3 +197,15 @@ describe('a revert of one line', () => {
     expect(await revertsFound(repo)).toEqual(fires ? [revert] : []);
   });
 });
+
+test.each([
+  ['with no reason is a note', () => 'Revert the http-client dependency to ^2.2.3', true],
+  ['with a reason blocks', () => 'Revert the http-client dependency to ^2.2.3\n\nIt drops the proxy settings.', false],
+  ['with git revert blocks', (sha) => `Revert "Upgrade"\n\nThis reverts commit ${sha}.`, false],
+])('raising a version that was put back %s', async (_, message, excused) => {
+  const manifest = (version) => ({ 'package.json': `{\n  "@actions/http-client": "^${version}"\n}\n` });
+  const repo = createRepo(manifest('2.2.3'));
+  repo.commit(message(repo.commit('Upgrade', manifest('3.0.1'))), manifest('2.2.3'));
+  repo.commit('Change', manifest('3.0.1'));
+  expect((await probe(repo)).hits).toMatchObject([{ excused }]);
+});

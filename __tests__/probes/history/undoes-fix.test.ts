@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { isFix } from '../../../src/probes/history/commit-kinds.js';
 import { undoesFix } from '../../../src/probes/history/undoes-fix.js';
 import { changeOf } from '../../support/read-change.js';
 import { createRepo, linesOf } from '../../support/repo.js';
@@ -138,4 +139,14 @@ test('work that builds on a commit and takes back a part of it is a note', async
   repo.commit('Add retries', { 'a.ts': TOP + GUARD, 'b.ts': `${BOTTOM}retry();\n` });
   repo.commit('Back off', { 'a.ts': TOP, 'b.ts': `${BOTTOM}retry();\nwait();\n` });
   expect(await hitsOf(repo)).toMatchObject([{ path: 'a.ts', excused: true }]);
+});
+
+test('taking out a path to a folder beside the repository is a note', async () => {
+  const { repo } = withFix('', 'werkzeug = { path = "../werkzeug" }\n', 'pyproject.toml');
+  repo.commit('Tidy', { 'pyproject.toml': code('', 'later();\n') });
+  expect(await hitsOf(repo)).toMatchObject([{ excused: true }]);
+});
+
+test('skipping a flaky test is no fix', () => {
+  expect(['fix: Skip flaky pager test on macOS', 'fix: Retry a flaky connection'].map(isFix)).toEqual([false, true]);
 });

@@ -39,6 +39,11 @@ test.each([
   ['a sample of a cycle', {}, { 'examples/circular/a.ts': uses('b'), 'examples/circular/b.ts': uses('a') }],
   ['TYPE_CHECKING', { 'a.py': 'import b' }, { 'b.py': 'if TYPE_CHECKING:\n    import a' }],
   ['Rust modules', { 'lib.rs': 'mod a; mod b;', 'a.rs': 'use crate::b::B;' }, { 'b.rs': 'use crate::a::A;' }],
+  [
+    'another class of a Java package that was imported already',
+    { 'a/A.java': 'package a;\nimport b.B;', 'b/B.java': 'package b;', 'b/C.java': 'package b;\nimport a.A;' },
+    { 'a/A.java': 'package a;\nimport b.C;' },
+  ],
   ['one Java package', { 'a/A.java': 'import static a.B.x;' }, { 'a/B.java': 'import static a.A.y;' }],
 ])('leaves alone %s', async (_, before, after) => {
   expect(await hitsOf(before, after)).toEqual([]);

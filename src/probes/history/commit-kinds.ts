@@ -2,7 +2,7 @@ const FIX =
   /\b((bug|hot)?fix(e[sd]|ing)?|bug|regression|crash(es)?|segfault|(mem(ory)?[- ]?)?leaks?|deadlock|race condition|(over|under)flow|use[- ]after[- ]free|double[- ]free|vulnerability|CVE-\d+|prevents?|guard against)\b/i;
 /** What is called a fix without mending how the program behaves. */
 const COSMETIC =
-  /^(docs?|style|chore|ci|build|tests?|refactor|feat|perf)(\(.*?\))?!?:|^fix\((deps|docs?)\)|\bfix\w*:? (the |a )?(flaky |failing |broken )?(tests?|ci)\b|\b(typos?|spelling|grammar|wording|comments?|docs?|docstrings?|documentation|readme|changelog|lint(s|er|ing)?|eslint|clippy|flake8|mypy|formatting|indent(ation)?|whitespace|(code|coding) style|warnings?)\b/i;
+  /^(docs?|style|chore|ci|build|tests?|refactor|feat|perf)(\(.*?\))?!?:|^fix\((deps|docs?)\)|\bfix\w*:? (the |a )?(flaky |failing |broken )?(tests?|ci)\b|\bflaky\b.{0,40}\btests?\b|\b(typos?|spelling|grammar|wording|comments?|docs?|docstrings?|documentation|readme|changelog|lint(s|er|ing)?|eslint|clippy|flake8|mypy|formatting|indent(ation)?|whitespace|(code|coding) style|warnings?)\b/i;
 const RELEASE =
   /^(\w+(\(.*?\))?: )?((release|version|bump( version)?( to)?|prepare( for)?|start( version)?|publish)\b.{0,40}?)?\bv?\d+\.\d+[\w.+-]*( release)?( \(#\d+\))?$|^(chore\(release\)|release(\(.*?\))?):|^(chore: )?(release|bump(ed)? (the )?version|version (bump|packages))\b(?! \w+ )/i;
 const UPDATE =

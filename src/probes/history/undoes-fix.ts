@@ -1,4 +1,4 @@
-import { type Change, basePath } from '../../git/change.js';
+import { type Change, basePath, removedLines } from '../../git/change.js';
 import { isSourcePath, isTestPath } from '../../git/file-kinds.js';
 import { isAncestor } from '../../git/history/ancestry.js';
 import { type PastCommit, recentHistory } from '../../git/history/recent-history.js';
@@ -15,6 +15,7 @@ import { isSignificantPath } from './significant-lines.js';
 const MOST_FIXES = 3;
 const MOST_COMMITS = 20;
 const REWORK_LINES = 20;
+const LOCAL_PATH = /(\bpath ?= ?["']|\b(file|link):|=> |-e )\.\.\//;
 const DAY = 24 * 60 * 60;
 
 export const undoesFix: Probe<'recentDays'> = {
@@ -49,7 +50,8 @@ export const undoesFix: Probe<'recentDays'> = {
       if (!commit || past.parent === null || (parseRevert(commit.message)?.kind ?? 'reland') !== 'reland') continue;
       // What came after the branch point is not in the change's diff, however alike the lines are.
       if (change.base !== change.baseTip && !(await isAncestor(repo, commit.sha, change.base))) continue;
-      const excused = saysStopgap(change, past) || (mends ? mayBeReplaced(places) : isFollowUp(change, past, places));
+      const isMeant = saysStopgap(change, past) || places.every(dropsLocalPath);
+      const excused = isMeant || (mends ? mayBeReplaced(places) : isFollowUp(change, past, places));
       (mends && fixes.length < MOST_FIXES ? fixes : stale).push({ commit, title: past.title, places, excused });
     }
     return [...fixes.flatMap(describeFix), ...describeStale(stale)];
@@ -73,6 +75,11 @@ function mayBeReplaced(places: readonly Undoing[]): boolean {
   return places.every(
     ({ file, onlyAdded }) => onlyAdded && file.hunks.reduce((sum, { newCount }) => sum + newCount, 0) > REWORK_LINES,
   );
+}
+
+/** A dependency that points to a folder beside the repository works on one machine only, and has to go again. */
+function dropsLocalPath({ file, onlyAdded }: Undoing): boolean {
+  return onlyAdded && !isSourcePath(file.path) && removedLines(file).some(({ text }) => LOCAL_PATH.test(text));
 }
 
 /** A stale tree knows nothing of the commit. Work that builds on it, or names its topic, does. */

@@ -1,6 +1,7 @@
 import { type ChangedFile, addedLines, basePath } from '../../git/change.js';
 import { isTestPath } from '../../git/file-kinds.js';
 import type { Complexity } from '../../syntax/find-complexity.js';
+import { inlineTestLines } from '../../syntax/inline-test-lines.js';
 import { readSyntax } from '../../syntax/read-syntax.js';
 import { plural } from '../../system/words.js';
 import { foldHits } from '../fold-hits.js';
@@ -9,6 +10,8 @@ import { noticeNoGrammar, noticeUnparsed } from '../notice-no-grammar.js';
 import type { Hit, Probe } from '../probe.js';
 import { showName } from '../show-name.js';
 import { type Versions, formerScores } from './complexity/former-scores.js';
+
+const MOST_HITS = 3;
 
 interface Growth {
   file: ChangedFile;
@@ -30,10 +33,11 @@ export const complexity: Probe<'maxComplexity'> = {
       if (syntax === null) noticeUnparsed(context, file);
       versions.push({ file, before: [], after: syntax?.complexity ?? [] });
       const added = addedNumbers(file);
-      for (const now of syntax?.complexity ?? []) {
-        if (isWellPast(now.score, limit) && now.branches.some(({ line }) => added.has(line)))
-          suspects.push({ file, now });
-      }
+      const grown = (syntax?.complexity ?? []).filter(
+        ({ score, branches }) => isWellPast(score, limit) && branches.some(({ line }) => added.has(line)),
+      );
+      const tests = inlineTestLines(grown.length > 0 ? file.after : []);
+      suspects.push(...grown.filter(({ line }) => !tests.has(line)).map((now) => ({ file, now })));
     }
     // Most changes add no branch to such a function, and then the old versions need not be parsed.
     if (suspects.length === 0) return [];
@@ -46,7 +50,7 @@ export const complexity: Probe<'maxComplexity'> = {
       .filter(({ now, former }) => now.score - former >= Math.max((limit * 2) / 3, former / 3))
       .sort((a, b) => b.now.score - b.former - (a.now.score - a.former));
     const hits = grown.map((growth) => hitFor(growth, limit));
-    return foldHits(hits, (count) => `${count} more functions are well past the limit of ${limit}`);
+    return foldHits(hits, (count) => `${count} more functions are well past the limit of ${limit}`, MOST_HITS);
   },
 };
 

@@ -1,4 +1,5 @@
 import type { Node } from 'web-tree-sitter';
+import { C_TEST_GUARD } from '../inline-test-lines.js';
 import type { Language } from '../language.js';
 import { callbackName, emptyCatch, fieldText, tableWithout } from '../nodes.js';
 import { all, ifOrElseIf, logicalRun, plainElse } from '../branch-readers.js';
@@ -14,7 +15,12 @@ export const cpp: Language = {
       node.parent?.type === 'init_declarator' ? fieldText(node.parent, 'declarator') : callbackName(node),
   },
   emptyHandlers: { catch_clause: emptyCatch },
-  ballast: { initializer_list: tableWithout('lambda_expression'), enumerator_list: tableWithout('lambda_expression') },
+  ballast: {
+    preproc_ifdef: (node) =>
+      C_TEST_GUARD.test(`#ifdef ${fieldText(node, 'name')}`) && node.firstChild?.type === '#ifdef' ? 'tests' : null,
+    initializer_list: tableWithout('lambda_expression'),
+    enumerator_list: tableWithout('lambda_expression'),
+  },
   branches: {
     ...all('nests', 'for_statement for_range_loop while_statement do_statement switch_statement'),
     ...all('nests', 'catch_clause conditional_expression'),
@@ -36,7 +42,7 @@ function definitionName(definition: Node): string | undefined {
   let signature = declarator?.descendantsOfType('function_declarator')[0];
   signature = signature?.childForFieldName('declarator')?.descendantsOfType('function_declarator')[0] ?? signature;
   // A calling convention's macro comes out as part of the name.
-  const name = fieldText(signature, 'declarator')?.replace(/^[A-Z_]+\s+(?=\w)/, '');
+  const name = fieldText(signature, 'declarator')?.replace(/^[A-Z_][A-Z_\d]*\s+(?=\w)/, '');
   if (name === undefined || KEYWORD.test(name)) return undefined;
   // A macro such as `TEST(Cart, Adds)` is told from the next by its arguments.
   return !definition.childForFieldName('type') && /^[A-Z_]+$/.test(name) ? signature?.text : name;

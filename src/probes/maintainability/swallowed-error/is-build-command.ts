@@ -16,7 +16,7 @@ export function isBuildCommand(code: string): boolean {
   const joined = code.replace(/\\\n/g, ' ').replace(/"[^"]*"|'[^']*'/g, (quoted) => quoted.replace(/[\s;&|()]/g, '_'));
   // In `a || true && b || true`, the second guards only `b`.
   const own = joined.split(/\|\|\s*(?:true|:)/).at(-1) ?? '';
-  return own.split(/&&|[|;\n({]/).some((command) => builds(command.trim()));
+  return own.split(/&&|[|;\n(){]/).some((command) => builds(command.trim()));
 }
 
 function builds(command: string): boolean {

@@ -16,7 +16,7 @@ const CHECKING_NAME =
   /^_*(check|verify|validate|ensure|must|compare|confirm|test|run_?test|wait_?(for|until)|until|find(All)?By|get(All)?By)|(Test|_test|Check|_check)s?$/i;
 /** Ways to fail that are not assertions, and checks that the compiler makes. */
 const MAY_FAIL =
-  /\b(throw|raise|panic|unreachable|unwrap(_err)?|reject|satisfies)\b|[)\w]\?[;.)\s]|\bt\.plan\(|\bexpect\.|[(,]\s*[tT](\(\))?\s*[,)]|::<|\b(let|const|var) _?\w*: /;
+  /\b(throw|raise|panic|unreachable|unwrap(_err)?|reject|satisfies)\b|[)\w]\?[;.)\s]|\bt\.plan\(|\bexpect\.|[(,]\s*[tT](\(\))?\s*[,)]|::<|\b(let|const|var) _?\w*: |\bvar _ [^\s=]/;
 const SUPPORT_MODULE = /helper|util|support|common|shared|harness|fixture|conftest|test/i;
 
 const LONGEST_ASSERTION = 30;

@@ -1,3 +1,5 @@
+import { inlineTestLines } from '../../../syntax/inline-test-lines.js';
+
 /** A line without its white space and comments. */
 export interface CodeLine {
   number: number;
@@ -17,20 +19,21 @@ const COMMENT = {
 };
 const IMPORT =
   /^\s*(import\b(?!\(['"]|\.)|from \S+ import |(pub(\(\w+\))? )?use \w|using [\w.]+;|package \w|# *include\b|export (\*|\{)|(const|let|var) [^=]+= require\()/;
-const INLINE_TESTS = /^(#\[cfg\((all\()?test\b.*\]\s*)?mod tests? \{/;
 /** `name,`, `key: 1,` or `{ "a", B, 2 },`, once strings are emptied. */
 const DATA = /^[\w."]*[,;]?$|^[[({]*([\w."-]+[:=,])*[\w."-]+[\])}]*,$|^[[({]+([\w."-]+[:,])+[\w."-]*[\])}]*,?$/;
 /** One of a list of parameters or fields, such as `name: str | None = None,`. */
 const ITEM = /^(?!.*[=-]>)[^(]*,$/;
+const TYPE_VARIABLE = /^\w+=(\w+\.)?(TypeVar|ParamSpec)\(/;
 const YAML_DATA = /^-[\w./*"@-]*$|^-?[\w"-]+:[|>-]*$/;
 
 /** The lines that count when code is compared: no comments, imports, blank lines or inline tests. */
 export function codeLines(family: string, lines: readonly string[]): CodeLine[] {
   const style = HASH_COMMENTS.test(family) ? 'hash' : /^(sql|lua|hs)$/.test(family) ? 'dash' : 'slash';
+  const tests = family === 'rs' || family === 'c' ? inlineTestLines(lines) : null;
   const found: CodeLine[] = [];
   let closer: string | null = null;
   for (const [index, line] of lines.entries()) {
-    if (family === 'rs' && INLINE_TESTS.test(line)) break;
+    if (tests?.has(index + 1)) continue;
     let text = line.slice(0, LONGEST);
     if (closer !== null) {
       const end = line.indexOf(closer);
@@ -54,7 +57,7 @@ export function codeLines(family: string, lines: readonly string[]): CodeLine[] 
 }
 
 function isLogic(family: string, key: string): boolean {
-  if (key.length < 8 || key.startsWith('#[')) return false;
+  if (key.length < 8 || key.startsWith('#[') || TYPE_VARIABLE.test(key)) return false;
   if (family === 'sh') return !YAML_DATA.test(key);
   const bare = key.replace(STRING, '"');
   return /[a-z]{2}/i.test(bare) && !DATA.test(bare) && !ITEM.test(bare);

@@ -18,7 +18,8 @@ const TOOL_VERSIONS = /(^|\/)(go\.mod|package\.json|(Cargo|pyproject)\.toml|\.to
 const SAYS_SO = /\bre-?generat|\bre-?gen\b|\b(ran|re-?ran|run|re-?run)\b.{0,40}\b(generat|codegen)/i;
 const REFRESH = /^(\S+: )?(updated?|refresh(ed)?|rebuil[dt]|sync(ed)?) /i;
 const KEYWORD = /^(export|import|return|string|number|public|private|static|struct|function|default|package)$/;
-const NAME = /[a-z_]\w{5,}/gi;
+/** A name, or a version. */
+const NAME = /[a-z_]\w{5,}|\b\d{1,9}\.\d{1,9}\.\d+/gi;
 
 /** Makes a test of whether anything else in the change may be what a generated file was generated from. */
 export function causeFinder(change: Change, others: readonly ChangedFile[]): (file: ChangedFile) => boolean {
