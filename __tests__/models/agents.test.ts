@@ -1,5 +1,5 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { assignModels } from '../../src/models/assign-models.js';
 import { ContextOverflow, ModelError } from '../../src/models/model-error.js';
@@ -107,6 +107,17 @@ test.each([
   ['opencode:p/m', /--model=p\/m --pure --agent review-swarm/],
 ])('%s is started read-only', async (spec, args) => {
   expect((await ask(spec, [{}])).run.args.join(' ')).toMatch(args);
+});
+
+test.each(['allow', 'deny'])('opencode may search only with a ripgrep that is there already: %s', async (search) => {
+  const [fake, bin] = [fakeAgent('opencode', [{}]), tempDir()];
+  if (search === 'allow') writeFileSync(join(bin, 'rg'), '', { mode: 0o755 });
+  const env = { PATH: [fake.dir, bin].join(delimiter), OPENCODE_CONFIG_CONTENT: '{"model":"p/m"}' };
+  await converse(await open('opencode', cleanEnv(env)), { prompt: { ...prompt, folder: async () => tempDir() } });
+  expect(JSON.parse(fake.runs()[0].env.OPENCODE_CONFIG_CONTENT)).toMatchObject({
+    model: 'p/m',
+    agent: { 'review-swarm': { permission: { '*': 'deny', read: 'allow', grep: search, glob: search } } },
+  });
 });
 
 test('a key that the CLI repeats is masked', async () => {

@@ -62,5 +62,5 @@ export function fakeAgent(name, replies) {
       .split('\n')
       .slice(0, -1)
       .map((line) => JSON.parse(line));
-  return { env: { PATH: dir + delimiter + process.env.PATH }, runs };
+  return { dir, env: { PATH: dir + delimiter + process.env.PATH }, runs };
 }

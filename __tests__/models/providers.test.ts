@@ -78,7 +78,7 @@ test('anthropic marks the dossier and the moving end of the conversation for the
 });
 
 describe('openai', () => {
-  test('stores nothing, and keys its cache by the dossier alone', async () => {
+  test('stores nothing, and keys its cache by what the lenses share', async () => {
     const prompts = [prompt, { ...prompt, lens: 'structure', task: 'Other.' }, { ...prompt, shared: 'Another.' }];
     const runs = await Promise.all(prompts.map((each) => play('openai', [{ text: 'ok' }], { prompt: each })));
     const [first, otherLens, otherChange] = runs.map(({ requests }) => requests[0].raw);

@@ -17,6 +17,8 @@ const QUIET = overrides(
   'features.apps=false',
   // A daemon would outlive the run.
   'features.daemon_auto_start=false',
+  // With no network, it would try until the deadline and never say why.
+  'features.unbounded_connection_retries=false',
 );
 
 export const codex: AgentCli = {
@@ -24,7 +26,7 @@ export const codex: AgentCli = {
   npmPackage: '@openai/codex',
   login: 'Run `codex login`, or set CODEX_API_KEY.',
   family: () => 'openai',
-  variables: () => /^(CODEX_(HOME|API_KEY|CA_CERTIFICATE)|OPENAI_(API_KEY|BASE_URL|ORGANIZATION|PROJECT))$/,
+  variables: () => /^(CODEX_(HOME|API_KEY|CA_CERTIFICATE)|OPENAI_(API_KEY|ORGANIZATION|PROJECT))$/,
   quiet: {},
   args: (model) => [
     'exec',
