@@ -6,9 +6,12 @@ import { BLOCKED, CLEAN } from './workflow-run.js';
 const forkPull = (files: any = CLEAN) => scriptedPull(files, { fields: { fork: true } });
 const REVIEW = '/review-swarm review';
 
-test("a fork's own job fails, writes nothing, and says what happens next", async () => {
-  const pr = await forkPull();
-  const result = await pr.action({ inputs: { 'anthropic-api-key': '', 'github-token': TOKENS.readOnly } });
+test.each([
+  ['bob', true, TOKENS.readOnly],
+  ['dependabot[bot]', false, TOKENS.actions],
+])("%s's own job fails, writes nothing, and says what happens next", async (GITHUB_ACTOR, fork, token) => {
+  const pr = await scriptedPull(pay(), { fields: { fork } });
+  const result = await pr.action({ inputs: { 'anthropic-api-key': '', 'github-token': token }, env: { GITHUB_ACTOR } });
   expect(result.code).toBe(1);
   expect(result.commands('error')).toEqual([expect.stringMatching(/follow-up workflow.*\/review-swarm review/)]);
   expect(pr.github.writes).toEqual([]);

@@ -54,7 +54,7 @@ test('a blocker outlives a kill, a cancel, an error and a force-push, though the
     expect(pr.ours().join()).not.toContain(TWICE.title);
   }
   await pr.action({ inputs: { 'anthropic-api-key': '' } });
-  expect(pr.state()).toBe('error');
+  expect(pr.ours()[3]).toContain('No API key is set');
   pr.says({});
   await pr.action();
   expect([pr.state(), pr.idOf(TWICE)]).toEqual(['failure', id]);
@@ -83,7 +83,9 @@ test('folding and unfolding keep the result, and ask no model again', async () =
   pr.says({ findings: [TWICE] });
   await pr.action(fold);
   const asked = pr.model.requests.length;
-  expect(pr.ours()).toEqual([expect.stringMatching(/^<!-- review-swarm -->[^]*structure lens — FAIL[^]*<\/details>$/)]);
+  expect(pr.ours()).toEqual([
+    expect.stringMatching(/^<!-- review-swarm -->[^]*structure lens — FAIL[^]*<\/details>\n\n.*dismiss ID REASON.*$/),
+  ]);
   expect(pr.github.reviewComments).toEqual([]);
   await pr.action();
   expect([pr.state(), pr.ours().length]).toEqual(['failure', 4]);

@@ -13,6 +13,9 @@ const AWAITED_NOTE =
   '> **Waiting for a maintainer.** This change comes from a fork or Dependabot, so only the probes have run. Someone ' +
   'with write access starts the full review by commenting `/review-swarm review`.\n\n';
 
+const HOW_TO_DISPUTE =
+  '\n\n<sub>Someone with write access can settle a finding by commenting `/review-swarm dismiss ID REASON`.</sub>';
+
 /** Takes down earlier results, so that none is left standing for this head even if the process is killed. */
 export async function postReviewing(thread: Thread): Promise<void> {
   const { github, comments, target, runUrl } = thread;
@@ -53,9 +56,11 @@ export async function postVerdict(thread: Thread, report: Report): Promise<void>
   const held = [...stored.values()].filter(({ lens, serial }) => serial > (elsewhere.get(lens)?.serial ?? -1));
 
   const note = thread.approval === 'awaited' && report.lenses.length > 0 ? AWAITED_NOTE : '';
+  const hint = report.verdict === 'failed' ? HOW_TO_DISPUTE : '';
   const body = formatComment({ lens: null, state: stateOf(thread, fitMemories(held, VERDICT_ROOM)) }, (room) => {
-    const [maxLength, blobUrl] = [room - note.length, github.url];
-    return note + (folded ? renderFolded(report, maxLength, blobUrl) : renderVerdict(report, { maxLength, blobUrl }));
+    const [maxLength, blobUrl] = [room - note.length - hint.length, github.url];
+    const text = folded ? renderFolded(report, maxLength, blobUrl) : renderVerdict(report, { maxLength, blobUrl });
+    return note + text + hint;
   });
   await comments.put(github, existing, null, body);
   for (const comment of leaving) await comments.remove(github, comment);

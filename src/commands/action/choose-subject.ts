@@ -13,7 +13,9 @@ export type Subject =
 
 type PullCopy = z.infer<typeof pullEvent>['pull_request'];
 
-const pullEvent = z.object({ pull_request: z.looseObject({ number: z.int(), head: z.object({ sha: commitId }) }) });
+const pullEvent = z.object({
+  pull_request: z.looseObject({ number: z.int(), head: z.looseObject({ sha: commitId }) }),
+});
 const dispatchEvent = z.object({
   inputs: z.object({ pr: z.union([z.string().check(z.trim(), z.minLength(1)), z.number()]) }),
 });
