@@ -57,7 +57,13 @@ export async function startRun(repo, options: any = {}) {
   }
 
   return {
-    ...{ sandboxes, clone, stateDir, env, base, open, step },
+    sandboxes,
+    clone,
+    stateDir,
+    env,
+    base,
+    open,
+    step,
     again: () => startRun(repo, { ...options, env }),
     /** What was logged of preparations since the last call. */
     events() {

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import { createRepo } from '../../support/repo.js';
-import { tempDir } from '../../support/temp-dir.js';
+import { TestRepo, createRepo } from '../../support/repo.js';
+import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 import { startRun } from './harness.js';
 
 describe.each(['per-step', 'shared'])('a snapshot of a %s workspace', (workspace) => {
@@ -104,4 +104,18 @@ describe.each(['per-step', 'shared'])('a snapshot of a %s workspace', (workspace
       message: expect.stringContaining('.gitignore is not a file'),
     });
   });
+});
+
+test('a snapshot reads only the files that the step wrote', async () => {
+  const log = join(tempDir(), 'given');
+  const bin = new TestRepo(tempDir()).write({
+    git: {
+      executable: `#!/bin/sh\nPATH=\${PATH#*:}\n[ "$1" = update-index ] || exec git "$@"\ntee -a ${log} | git "$@"\n`,
+    },
+  });
+  const env = cleanEnv({ PATH: `${bin.dir}:${process.env.PATH}` });
+  const names = Array.from({ length: 120 }, (_, i) => `folder/${'n'.repeat(i % 9)}${i}`);
+  const run = await startRun(createRepo(Object.fromEntries(names.map((name) => [name, name]))), { env });
+  await run.step('echo 1 > folder/0');
+  expect(readFileSync(log, 'utf8')).toBe('folder/0\0');
 });

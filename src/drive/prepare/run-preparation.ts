@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { stampOf } from '../../git/work/walk-folder.js';
+import { stampOf } from '../../git/work/stamps.js';
 import { clipStart } from '../../system/words.js';
 import { runAction } from '../actions/run-action.js';
 import { resolveVariables } from '../sandbox/resolve-variables.js';

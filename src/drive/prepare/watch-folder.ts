@@ -1,7 +1,8 @@
 import type { Stats } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { BytePath } from '../../git/work/byte-paths.js';
-import { CLOCK_STEP_MS, stampOf, walkFolder } from '../../git/work/walk-folder.js';
+import { CLOCK_STEP_MS, stampOf } from '../../git/work/stamps.js';
+import { walkFolder } from '../../git/work/walk-folder.js';
 
 export interface Changes {
   /** New or changed, a folder before its content. */

@@ -59,7 +59,7 @@ export class SharedWorkspace implements Workspaces {
 
   #sandbox(workspace: Workspace, preparer: Preparer, request: SandboxRequest): Sandbox {
     return sandboxOf(this.context, workspace, preparer.shell, request, {
-      used: () => void this.#clock++,
+      used: () => this.#clock++,
       snapshot: async (take) => {
         const at = this.#clock;
         const commit = await take();

@@ -2,6 +2,7 @@ import type { Stats } from 'node:fs';
 import { UserError } from '../../system/errors.js';
 import type { Git } from '../git.js';
 import { type BytePath, foldersOf, fromBytePath, joinRecords, splitRecords } from './byte-paths.js';
+import { type Stamp, cutStamp } from './stamps.js';
 import { walkFolder } from './walk-folder.js';
 
 /** The paths that count whatever `.gitignore` says. */
@@ -12,8 +13,8 @@ export interface Tracked {
 }
 
 export interface FoundFiles {
-  /** Files and links, and the folders of submodules. */
-  files: Map<BytePath, Stats>;
+  /** Files and links; and submodules, as null. */
+  files: Map<BytePath, Stamp | null>;
   /** Of an ignored folder, only the folder is listed. */
   ignored: BytePath[];
 }
@@ -43,10 +44,10 @@ export async function findWorkFiles(git: Git, tracked: Tracked, hidden: Readonly
     const visit = (path: BytePath, stats: Stats): boolean => {
       if (stats.isDirectory()) {
         if (tracked.folders.has(path)) return true;
-        if (tracked.submodules.has(path)) found.files.set(path, stats);
+        if (tracked.submodules.has(path)) found.files.set(path, null);
         else if (!GIT_DIR.test(path)) unknown.set(path, stats);
       } else if (stats.isFile() || stats.isSymbolicLink()) {
-        if (tracked.files.has(path)) found.files.set(path, stats);
+        if (tracked.files.has(path)) found.files.set(path, cutStamp(stats));
         else if (!GIT_DIR.test(path)) unknown.set(path, stats);
       } else if (READ_BY_GIT.test(path)) {
         throw new UserError(`${fromBytePath(path)} is not a file, and git would wait on it for ever. Remove it.`);
@@ -61,7 +62,7 @@ export async function findWorkFiles(git: Git, tracked: Tracked, hidden: Readonly
     for (const [path, stats] of unknown) {
       if (hidden.has(path) || ignored.has(path)) found.ignored.push(path);
       else if (stats.isDirectory()) folders.push(path);
-      else found.files.set(path, stats);
+      else found.files.set(path, cutStamp(stats));
     }
   }
   return found;

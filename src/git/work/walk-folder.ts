@@ -2,9 +2,6 @@ import { type Stats, lstatSync, readdirSync } from 'node:fs';
 import { codeOf } from '../../system/errors.js';
 import { type BytePath, hostPath } from './byte-paths.js';
 
-/** File times come from a clock that moves in steps of up to 10 ms. */
-export const CLOCK_STEP_MS = 12;
-
 /**
  * Visits what is under `folder`, a folder before its content, and follows no link. It enters the folders for which
  * `visit` answers true. It is synchronous because that is several times faster on thousands of files.
@@ -15,11 +12,6 @@ export function walkFolder(root: string, folder: BytePath, visit: (path: BytePat
     const stats = lstatSync(hostPath(root, path), { throwIfNoEntry: false });
     if (stats && visit(path, stats) && stats.isDirectory()) walkFolder(root, path, visit);
   }
-}
-
-/** Differs once a file is written, replaced or given another mode. No program can set `ctime` back. */
-export function stampOf({ ino, size, mode, ctimeMs }: Stats): string {
-  return `${ino} ${size} ${mode} ${ctimeMs}`;
 }
 
 function namesIn(root: string, folder: BytePath): BytePath[] {

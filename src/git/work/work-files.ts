@@ -1,17 +1,15 @@
-import type { Stats } from 'node:fs';
-import { rm, rmdir } from 'node:fs/promises';
+import { lstat, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { Git } from '../git.js';
 import { type BytePath, foldersOf, hostPath, joinRecords } from './byte-paths.js';
+import { FileHasher } from './file-hasher.js';
 import { type Tracked, findWorkFiles, trackedOf } from './find-work-files.js';
-import { hashFiles, keepUnchanged } from './hash-files.js';
+import { keepUnchanged } from './keep-unchanged.js';
 import type { WorkStore } from './open-work-store.js';
+import { readIndex } from './read-index.js';
+import { type Stamp, afterClockStep, cutStamp, isSame, isSettled } from './stamps.js';
 import { type Difference, SUBMODULE, diffTrees, listTree, withTreeIndex } from './trees.js';
-import { CLOCK_STEP_MS, walkFolder } from './walk-folder.js';
 
-/** Where file times are whole seconds, or even ones. */
-const COARSE_CLOCK_STEP_MS = 2000;
 const IGNORE_FILE = /(^|\/)\.gitignore$/;
 
 /**
@@ -23,9 +21,10 @@ export class WorkFiles {
   /** What the last `read` found ignored. */
   ignored: readonly BytePath[] = [];
   readonly #git: Git;
+  readonly #hasher: FileHasher;
   #tree = '';
   /** Each path in the tree. Null where the file could change again without its times showing it. */
-  #seen = new Map<BytePath, Stats | null>();
+  #seen = new Map<BytePath, Stamp | null>();
   #tracked: Tracked = trackedOf([], new Set());
 
   constructor(
@@ -33,28 +32,37 @@ export class WorkFiles {
     readonly root: string,
   ) {
     this.#git = new Git(root, { ...store.git.env, GIT_WORK_TREE: root }, store.git.signal);
+    this.#hasher = new FileHasher(store, this.#git);
   }
 
   /** Fills a new workspace, in which nothing has run, and writes the index of its `.git`. */
   async checkOut(tree: string): Promise<void> {
-    const git = this.#git.with({ GIT_INDEX_FILE: join(this.root, '.git', 'index') });
-    await Promise.all([git.run(['read-tree', '--reset', '-u', tree]), this.assume(tree)]);
-    await this.#trust(this.#tracked.files);
+    const index = join(this.root, '.git', 'index');
+    await this.#git.with({ GIT_INDEX_FILE: index, GIT_INDEX_VERSION: '2' }).run(['read-tree', '--reset', '-u', tree]);
+    await afterClockStep(async (then) => {
+      const entries = await readIndex(index, tree.length / 2);
+      const submodules = entries.filter(({ submodule }) => submodule).map(({ path }) => path);
+      this.#begin(
+        tree,
+        new Map(entries.map((entry) => [entry.path, isSettled(entry, then) ? entry : null])),
+        submodules,
+      );
+    });
   }
 
-  /** Takes over a workspace of an earlier process. The next `read` hashes every file. */
-  async assume(tree: string): Promise<void> {
-    const entries = await listTree(this.store, tree);
-    const submodules = [...entries].flatMap(([path, { mode }]) => (mode === SUBMODULE ? [path] : []));
-    this.#tree = tree;
-    this.#seen = new Map([...entries.keys()].map((path) => [path, null]));
-    this.#tracked = trackedOf(entries.keys(), new Set(submodules));
+  /** Takes over a workspace of an earlier process. The next `read` hashes every file that `seen` lacks. */
+  async assume(tree: string, seen: ReadonlyMap<BytePath, Stamp | null> = new Map()): Promise<void> {
+    const entries = [...(await listTree(this.store, tree))];
+    const submodules = entries.flatMap(([path, { mode }]) => (mode === SUBMODULE ? [path] : []));
+    this.#begin(tree, new Map(entries.map(([path]) => [path, seen.get(path) ?? null])), submodules);
   }
 
   /** From now on, the files of the last `read` count even if they come to be ignored. */
   track(): void {
-    const submodules = [...this.#tracked.submodules].filter((path) => this.#seen.has(path));
-    this.#tracked = trackedOf(this.#seen.keys(), new Set(submodules));
+    const { files, submodules } = this.#tracked;
+    if (files.size === this.#seen.size && [...files].every((path) => this.#seen.has(path))) return;
+    const left = [...submodules].filter((path) => this.#seen.has(path));
+    this.#begin(this.#tree, this.#seen, left);
   }
 
   /** The tree of the files as they are, less what is ignored or `hidden`. */
@@ -63,17 +71,17 @@ export class WorkFiles {
     const { files, ignored } = await findWorkFiles(this.#git, this.#tracked, hidden);
     const removed = [...this.#seen.keys()].filter((path) => !files.has(path));
     const written: BytePath[] = [];
-    const seen = new Map<BytePath, Stats | null>();
-    for (const [path, stats] of files) {
-      if (!stats.isDirectory() && !isSame(this.#seen.get(path), stats)) written.push(path);
-      seen.set(path, settled(stats, now));
-    }
+    files.forEach((stamp, path) => {
+      if (stamp === null || isSame(this.#seen.get(path), stamp)) return;
+      written.push(path);
+      if (!isSettled(stamp, now)) files.set(path, null);
+    });
     if (written.length + removed.length > 0) {
-      const tree = await hashFiles(this.store, this.#git, this.#tree, { written, removed });
+      const tree = await this.#hasher.hash(this.#tree, written, removed);
       const converts = [...files.keys()].some((path) => path.endsWith('.gitattributes'));
       this.#tree = converts ? await keepUnchanged(this.store, this.root, this.#tree, tree) : tree;
     }
-    this.#seen = seen;
+    this.#seen = files;
     this.ignored = ignored;
     return this.#tree;
   }
@@ -93,10 +101,19 @@ export class WorkFiles {
     }
     if (differences.length === 0) return;
     await this.#apply(tree, differences);
-    const seen = this.#seen;
-    await this.assume(tree);
-    for (const path of this.#seen.keys()) this.#seen.set(path, seen.get(path) ?? null);
-    await this.#trust(new Set(differences.flatMap(([path, { after }]) => (after ? [path] : []))));
+    await afterClockStep(async (then) => {
+      for (const [path] of differences.filter(([, { after }]) => after !== null)) {
+        const stamp = cutStamp(await lstat(hostPath(this.root, path)));
+        this.#seen.set(path, isSettled(stamp, then) ? stamp : null);
+      }
+      await this.assume(tree, this.#seen);
+    });
+  }
+
+  #begin(tree: string, seen: Map<BytePath, Stamp | null>, submodules: BytePath[]): void {
+    this.#tree = tree;
+    this.#seen = seen;
+    this.#tracked = trackedOf(seen.keys(), new Set(submodules));
   }
 
   async #apply(tree: string, differences: readonly [BytePath, Difference][]): Promise<void> {
@@ -110,23 +127,4 @@ export class WorkFiles {
       git.run(['checkout-index', '--force', '-z', '--stdin'], { input: joinRecords(written) }),
     );
   }
-
-  /** Notes the times of files that git has just written, once a further write would change those times. */
-  async #trust(paths: ReadonlySet<BytePath>): Promise<void> {
-    const clockMoved = delay(CLOCK_STEP_MS);
-    const later = Date.now() + CLOCK_STEP_MS + 1;
-    walkFolder(this.root, '', (path, stats) => {
-      if (paths.has(path)) this.#seen.set(path, settled(stats, later));
-      return this.#tracked.folders.has(path);
-    });
-    await clockMoved;
-  }
-}
-
-function settled(stats: Stats, now: number): Stats | null {
-  return now - stats.ctimeMs >= (stats.ctimeMs % 1000 === 0 ? COARSE_CLOCK_STEP_MS : CLOCK_STEP_MS) ? stats : null;
-}
-
-function isSame(old: Stats | null | undefined, stats: Stats): boolean {
-  return old?.ctimeMs === stats.ctimeMs && old.ino === stats.ino && old.size === stats.size && old.mode === stats.mode;
 }
