@@ -69,3 +69,11 @@ test('leaves alone the tests in a C file, and libraries in deps/', async () => {
   };
   expect(await hitsOf({}, after)).toMatchObject([{ path: 'b.c' }]);
 });
+
+test('a function that says it follows other code is a note', async () => {
+  const after = { 'a.js': `// Ported from zlib.\n${js(nest(8), 'inflate')}`, 'b.js': js(nest(8), 'own') };
+  expect(await hitsOf({}, after)).toMatchObject([
+    { path: 'b.js', excused: false },
+    { path: 'a.js', excused: true },
+  ]);
+});

@@ -109,6 +109,8 @@ describe('removing assertions', () => {
     const title = 'A test loses 1 assertion';
     expect(await edited(JS, before, gaining('assert.equal(add(0, 0), 0);'))).toEqual([`3: ${title} (note)`]);
     expect(await edited(JS, before, gaining('assert.equal(add(5, 5), 10);'))).toEqual([`3: ${title}`]);
+    const chained = js('it', ONE, 'res.send(201).should.equal(res);');
+    expect(await edited(JS, chained, gaining('assert.equal(res.send(a), res);'))).toEqual([`3: ${title} (note)`]);
     const typed = py('', 'assert a == "x"', 'assert type(a) is str');
     expect(await edited('test_a.py', typed, py('', 'assert a == "x"'))).toEqual([`4: ${title} (note)`]);
   });

@@ -12,6 +12,8 @@ import { showName } from '../show-name.js';
 import { type Versions, formerScores } from './complexity/former-scores.js';
 
 const MOST_HITS = 3;
+/** A comment that binds a function to the shape of code elsewhere. */
+const FOLLOWS = /^\s*(\/\/|#|\/?\*|"""|(?=Mirrors|Ported)).*\b(mirrors (the|that)|ported from|in sync)\b/i;
 
 interface Growth {
   file: ChangedFile;
@@ -84,5 +86,6 @@ function hitFor({ file, now, former }: Growth, limit: number): Hit {
     path: file.path,
     line: added.has(now.line) ? now.line : (first ?? now.line),
     key: `${now.within} ${now.name}`,
+    excused: file.after.slice(Math.max(0, now.line - 4), now.line + 4).some((text) => FOLLOWS.test(text.slice(0, 300))),
   };
 }

@@ -17,7 +17,10 @@ export function coverFinder(now: Version, pairs: readonly TestPair[]): (lost: As
     if (typed !== undefined && kept.some(({ text }) => new RegExp(`(assert|\\()${typed}={2,3}['\\d]`).test(text)))
       return true;
     // It moved to a new test, in the words of another library.
-    const subject = subjectOf(lost, now.file.before);
+    const all = subjectOf(lost, now.file.before);
+    // Two names tell what is checked, whatever the numbers. One does not.
+    const names = [...new Set(all.filter((word) => !/^\d/.test(word)))];
+    const subject = names.length > 1 ? names : all;
     return subject.length > 1 && gained.some((words) => subject.every((word) => words.has(word)));
   };
 }
