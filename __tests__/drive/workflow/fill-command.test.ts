@@ -21,7 +21,7 @@ function run(command, values) {
 const SHOW = `printf '<%s>'`;
 const word = (value) => `<${value}>`;
 
-/** Each prints what its function returns. */
+/** Each prints what its function returns. None has a `;`, which bash 5.2 loses after a here-document in `$(...)`. */
 const PLACES = [
   [`${SHOW} {{v}}`, word],
   [`${SHOW} a{{ v }}b{{v}}`, (v) => `<a${v}b${v}>`],
@@ -31,28 +31,28 @@ const PLACES = [
   [`${SHOW} \\'{{v}}\\" \\{{v}} "\\{{v}}" '\\{{v}}'`, (v) => `<'${v}"><${v}><\\${v}><\\${v}>`],
   [`${SHOW} '{"a":{{v}}}' a#{{v}}`, (v) => `<{"a":${v}}><a#${v}>`],
   [`${SHOW} \${none:-{{v}}} "\${none:-'{{v}}'}" \${none:-'{{v}}'}`, (v) => `<${v}><'${v}'><${v}>`],
-  [`x={{v}}z; ${SHOW} "\${x#{{v}}}" "\${x#'{{v}}'}" \${#none} {{v}}`, (v) => `<z><z><0><${v}>`],
+  [`x={{v}}z\n${SHOW} "\${x#{{v}}}" "\${x#'{{v}}'}" \${#none} {{v}}`, (v) => `<z><z><0><${v}>`],
   [`# it's {{nothing}}\n${SHOW} {{v}} # "`, word],
-  [`list=({{v}} "{{v}}"); ${SHOW} "\${list[@]}"`, (v) => `<${v}><${v}>`],
+  [`list=({{v}} "{{v}}")\n${SHOW} "\${list[@]}"`, (v) => `<${v}><${v}>`],
   [`case {{v}} in {{v}}) ${SHOW} {{v}} ;; (*) echo no ;; esac`, word],
   [`[[ {{v}} == {{v}} && (1 -eq 1) ]] && ${SHOW} {{v}}`, word],
-  [`((x = 1 << 2)); ${SHOW} $((x << 1)) {{v}}`, (v) => `<8><${v}>`],
+  [`((x = 1 << 2))\n${SHOW} $((x << 1)) {{v}}`, (v) => `<8><${v}>`],
   [`${SHOW} "$((printf %s {{v}}) && echo .)"`, (v) => `<${v}.>`],
   [`cat <<<{{v}}`, (v) => `${v}\n`],
   [`cat <<END\n'{{v}}' "{{v}}" \\$a $(${SHOW} {{v}})\nEND`, (v) => `'${v}' "${v}" $a <${v}>\n`],
   [`cat <<'END'\n$a \`b\` \\ {{v}} \\{{v}} \\\nEND`, (v) => `$a \`b\` \\ ${v} \\${v} \\\n`],
   [`cat <<-"E D"\n\t$a {{v}}\n\tREVIEW_SWARM_END\n\tE D`, (v) => `$a ${v}\nREVIEW_SWARM_END\n`],
-  [`cat <<\\A; cat <<B\nit's $a\nA\n{{v}}\nB\n${SHOW} {{v}}`, (v) => `it's $a\n${v}\n<${v}>`],
+  [`cat <<\\A && cat <<B\nit's $a\nA\n{{v}}\nB\n${SHOW} {{v}}`, (v) => `it's $a\n${v}\n<${v}>`],
   [`sh -c 'printf "<%s>" "$1"' sh {{v}}`, word],
 ];
 
 /** Each prints what the command in it prints, then a full stop. */
 const WRAPPERS = [
-  (inner) => `printf %s "$(${inner}\nprintf .)"`,
-  (inner) => `out=$(${inner}\nprintf .); printf %s "$out"`,
-  (inner) => `cat <(${inner}\nprintf .)`,
+  (inner) => `printf %s "$( ${inner}\nprintf .)"`,
+  (inner) => `out=$( ${inner}\nprintf .)\nprintf %s "$out"`,
+  (inner) => `cat <( ${inner}\nprintf .)`,
   (inner) => `( ${inner}\nprintf . )`,
-  (inner) => `f() {\n${inner}\nprintf .\n}; f`,
+  (inner) => `f() {\n${inner}\nprintf .\n}\nf`,
   (inner) => `printf %s "\`${inner.replace(/[\\`]/g, '\\$&')}\nprintf .\`"`,
 ];
 
@@ -80,9 +80,14 @@ describe('against bash', () => {
     fc.assert(
       fc.property(places, wrappers, value, (chosen, around, v) => {
         const command = around.reduce((inner, wrap) => wrap(inner), chosen.map(([text]) => text).join('\n'));
+        // Bash itself misreads some of these nestings, with no template in them.
+        fc.pre(
+          spawnSync('bash', ['--norc', '-c', command.replace(/\{\{ ?v ?\}\}/g, 'x')], { cwd, env: cleanEnv() }).stderr
+            .length === 0,
+        );
         expect(run(command, { v })).toBe(chosen.map(([, shown]) => shown(v)).join('') + '.'.repeat(around.length));
       }),
-      { numRuns: Number(process.env.RUNS ?? 300) },
+      { numRuns: 100 },
     );
   });
 

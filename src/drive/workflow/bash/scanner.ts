@@ -141,7 +141,9 @@ export class Scanner {
     const text = inner.replace(inQuotes ? /\\([\\`$"])/g : /\\([\\`$])/g, '$1');
     const scanner = new Scanner(text, this.variableOf, this.slots);
     scanner.commands(false);
-    this.parts.push(scanner.script() === text ? whole : `\`${scanner.script().replace(/[\\`]/g, '\\$&')}\``);
+    // Quotes added inside backticks are misread when those are in quotes themselves, and `$(...)` has no such fault.
+    const script = scanner.script();
+    this.parts.push(script === text ? whole : `$( ${script}${/#|<</.test(script) ? '\n' : ' '})`);
     return true;
   }
 
