@@ -57,7 +57,7 @@ const WRAPPERS = [
 ];
 
 const SYNTAX = [
-  ...`'"\`\\$*?~#;&|<>(){}[]! \t\n\r\x01\x7f-`,
+  ...`'"\`\\$*?~#;&|<>(){}[]! \t\n\r\x01\x7f-`.split(''),
   'END',
   '\nEND\n',
   '$(touch made)',

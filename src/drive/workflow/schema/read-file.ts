@@ -14,8 +14,18 @@ import type { Part } from './uses.js';
 import { anyText } from './value-fields.js';
 
 const KEYS = [
-  ...['version', 'name', 'description', 'vars', 'swarm', 'errorHandling', 'sandbox', 'policy', 'prepare'],
-  ...['agents', 'workflows', 'trajectories'],
+  'version',
+  'name',
+  'description',
+  'vars',
+  'swarm',
+  'errorHandling',
+  'sandbox',
+  'policy',
+  'prepare',
+  'agents',
+  'workflows',
+  'trajectories',
 ];
 const IGNORED = [['swarm', 'channel'], ['trajectories']];
 const VERSION = text("'1.0'", (value) => (/^1(\.0){0,2}$/.test(value) ? null : expected("version '1.0'", value)));

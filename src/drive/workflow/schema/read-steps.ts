@@ -13,8 +13,19 @@ import { type DeclaredAgent, type Part, Uses } from './uses.js';
 import { leavesWorkspace, retries, safeName, timeout, unfilled, whole } from './value-fields.js';
 
 const COMMON_KEYS = [
-  ...['name', 'type', 'dependsOn', 'timeoutMs', 'maxIterations', 'retries', 'cwd', 'env', 'network'],
-  ...['prepare', 'needs', 'verification', 'expectChange'],
+  'name',
+  'type',
+  'dependsOn',
+  'timeoutMs',
+  'maxIterations',
+  'retries',
+  'cwd',
+  'env',
+  'network',
+  'prepare',
+  'needs',
+  'verification',
+  'expectChange',
 ];
 const DEFAULT_TYPE = 'agent';
 const TYPE = text('a step type', (type) =>
