@@ -33,7 +33,7 @@ function filesOfPackages(...wanted) {
 function standInBase() {
   const tar = join(tempDir(), 'base.tar');
   const links = ['/bin', '/lib', '/lib64'].filter((path) => existsSync(path));
-  const input = [...new Set([...links, '/tmp', ...filesOfPackages('g++', 'dash')])].join('\n');
+  const input = [...new Set([...links, '/tmp', '/usr/local/bin', ...filesOfPackages('g++', 'dash')])].join('\n');
   execFileSync('tar', ['-cf', tar, '--no-recursion', '--files-from=-'], { input, stdio: 'pipe' });
   // conda's toolkit brings a compiler of its own, which NVIDIA's does not have.
   const rest = ['--exclude=*-conda-*', '--transform=flags=rh;s,^,usr/local/cuda/,', 'bin', 'nvvm', 'targets'];
@@ -49,7 +49,7 @@ function standInBase() {
       const name = 'docker.io/nvidia/cuda:13.0.2-devel-ubuntu24.04';
       engine.importTar(standInBase(), name, 'ENV PATH=/usr/local/cuda/bin:/usr/bin');
       const result = await driveJson(exampleRepo(), ['run', `${EXAMPLE}/cuda.yaml`], engine.env);
-      expect(result).toMatchObject({ code: 0 });
+      expect(result).toMatchObject({ code: 0, report: { reason: null } });
       expect(result.report.steps.map((step) => step.output)).toEqual([
         expect.stringMatching(/saxpy\S*\.sm_89\.cubin/),
         expect.stringContaining('compiled, not run'),

@@ -21,7 +21,7 @@ test("the example's tests fail as it is checked out, and its fixtures have no ex
 testWith('bwrap', 'cargo')('the example compiles its kernel once, and passes in two sandboxes', async () => {
   const repo = exampleRepo();
   const first = await driveJson(repo, ['run', WORKFLOW], toolchainEnv());
-  expect(first).toMatchObject({ code: 0, report: { status: 'completed' } });
+  expect(first).toMatchObject({ code: 0, report: { status: 'completed', reason: null } });
   const outputs = first.report.steps.map(({ output }) => output);
   expect(outputs).toEqual(Array(2).fill(expect.stringContaining('ok: ready-cli\nok: expired-cli')));
   const distinct = (pattern, texts) => new Set(texts.map((text) => pattern.exec(text)[1])).size;
@@ -62,7 +62,11 @@ CMD sleep 1 && echo ready > /ready && sleep 600
   try {
     engine.importBusybox('localhost/busybox-base:1');
     const result = await drive(undefined, engine.env);
-    expect(result).toMatchObject({ code: 0, steps: { smoke: { output: expect.stringContaining('built\nready') } } });
+    expect(result).toMatchObject({
+      code: 0,
+      report: { reason: null },
+      steps: { smoke: { output: expect.stringContaining('built\nready') } },
+    });
     const names = engine.podman('images', '--format={{.Repository}}').split('\n').sort();
     expect(names).toEqual(['localhost/acme/service', 'localhost/busybox-base']);
     expect(engine.containers()).toBe('');

@@ -3,6 +3,7 @@ import { matchesImage, nameToPull } from '../../../src/drive/actions/container/i
 import { planBuild } from '../../../src/drive/actions/container/plan-build.js';
 import { TestRepo } from '../../support/repo.js';
 import { tempDir } from '../../support/temp-dir.js';
+import { problemsLike } from './harness.js';
 
 const DIGEST = `@sha256:${'a'.repeat(64)}`;
 const RULES = {
@@ -86,7 +87,7 @@ test.each([
   ['13.0.2', 'RUN cmake -DCMAKE_CUDA_ARCHITECTURES="89;61" -j 52', {}, /too new for sm_61[^_]*, or/],
 ])('CUDA %s with %j and %j: %s', async (version, rest, request, why) => {
   const found = await refusals(`FROM nvidia/cuda:${version}-devel-ubuntu22.04\n${rest}`, request);
-  expect(found).toEqual(why ? [expect.stringMatching(why)] : []);
+  expect(found).toEqual(problemsLike(why));
 });
 
 test.each([

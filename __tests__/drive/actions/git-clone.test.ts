@@ -1,7 +1,10 @@
+// oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
 import { readFileSync, readdirSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
+import { driveProject } from '../../support/drive.js';
 import { createRepo } from '../../support/repo.js';
-import { openActions } from './harness.js';
+import { testWith } from '../../support/tools.js';
+import { openActions, problemsLike } from './harness.js';
 
 test('gives the files of a branch, tag or commit, with no .git', async () => {
   const source = createRepo({ a: 'old' });
@@ -35,5 +38,20 @@ test.each([
 ])('the check of %j, which sends nothing, says %s', async (params, why) => {
   const policy = { type: 'git.clone', allowed_hosts: 'git.example.com', allowed_urls: 'https://example.org/acme/*' };
   const { check } = await openActions([policy]);
-  expect(await check('git.clone', { path: 'dep', ...params })).toEqual(why ? [expect.stringContaining(why)] : []);
+  expect(await check('git.clone', { path: 'dep', ...params })).toEqual(problemsLike(why));
+});
+
+testWith('bwrap')('what is cloned in one sandbox reaches an own action in the next', async () => {
+  const { url } = createRepo({ a: 'cloned' });
+  const steps = [
+    { name: 'clone', type: 'deterministic', action: 'git.clone', params: { url, path: 'dep' }, network: false },
+    { name: 'show', type: 'deterministic', action: 'show', params: { file: 'dep/a' }, dependsOn: ['clone'] },
+  ];
+  const actions = [
+    { type: 'git.clone', allowed_urls: url },
+    { type: 'show', command: ['cat', '{file}'], params: { file: 'path' } },
+  ];
+  const sandbox = { workspace: 'per-step', isolation: 'bubblewrap' };
+  const result = await driveProject(steps, { sandbox, policy: { actions } }).drive();
+  expect(result).toMatchObject({ code: 0, report: { reason: null }, steps: { show: { output: 'cloned' } } });
 });

@@ -1,3 +1,4 @@
+import { expect } from '@jest/globals';
 import { parseYaml } from '../../../src/config/parse-yaml.js';
 import { checkAction } from '../../../src/drive/actions/check-action.js';
 import { defaultPolicy, policyField } from '../../../src/drive/actions/policy.js';
@@ -28,3 +29,6 @@ export async function openActions(actions = null, files = {}, env: any = { PATH:
   };
   return { dir: workspace.dir, workspace, images, run, check };
 }
+
+/** One problem that matches `why`, or none if that is null. */
+export const problemsLike = (why) => (why ? [expect.stringMatching(why)] : []);

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { afterEach, expect, test } from '@jest/globals';
 import { admit } from '../../../src/drive/actions/web/web-search.js';
-import { openActions } from './harness.js';
+import { openActions, problemsLike } from './harness.js';
 
 const servers = [];
 afterEach(() => {
@@ -41,7 +41,7 @@ test.each([
   ['ftp://example.com/', 'Expected a URL'],
 ])('the check of %s, which sends nothing, says %s', async (url, why) => {
   const { check } = await openActions([{ type: 'web.fetch', allowed_domains: ['example.com', '*.example.org'] }]);
-  expect(await check('web.fetch', { url })).toEqual(why ? [expect.stringContaining(why)] : []);
+  expect(await check('web.fetch', { url })).toEqual(problemsLike(why));
 });
 
 test('web.fetch follows redirects only within the allowlist', async () => {

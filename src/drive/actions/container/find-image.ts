@@ -1,4 +1,3 @@
-import { shortSha } from '../../../system/words.js';
 import type { Log } from '../../sandbox/sandbox.js';
 import { StepFailure } from '../../step-failure.js';
 import type { BuiltImage } from '../action.js';
@@ -29,11 +28,11 @@ export interface ImageSource {
 export async function findImage(name: string, source: ImageSource): Promise<Image> {
   const { engine, signal } = source;
   const image = await inspectImage(name, engine, signal);
-  const built = source.built.findLast(({ tag }) => isSameImageName(tag, name));
-  if (built && image?.id !== built.id) {
-    const id = shortSha(built.id.replace('sha256:', ''));
+  // Each sandbox's preparation builds the same tag, and any of them may have been the last to set it.
+  const ids = source.built.filter(({ tag }) => isSameImageName(tag, name)).map(({ id }) => id);
+  if (ids.length > 0 && !ids.includes(image?.id ?? '')) {
     throw new StepFailure(
-      `${name} is no longer the image ${id} that this run built: it was replaced or removed. Start a new run.`,
+      `${name} is no longer the image that this run built: it was replaced or removed. Start a new run.`,
     );
   }
   if (image) return image;
