@@ -24,6 +24,7 @@ export function configSchema(lenses: readonly KnownLens[], probes: readonly Prob
     rules: z._default(rulesField(probes), new Map(defaults.rules)),
     boundaries: z._default(list(boundary), defaults.boundaries),
     generated: z._default(list(mapping('key', { path: glob, from: sources })), defaults.generated),
+    verify: z._default(list(text('a bash command')), defaults.verify),
     waivers: z._default(list(mapping('key', { id: findingId, reason: text('a reason') })), defaults.waivers),
     budget: z.prefault(
       mapping('key', {
@@ -77,7 +78,7 @@ function models(names: readonly string[]): Field<Record<string, string>> {
   );
 }
 
-function modelProblem(written: string): string | null {
+export function modelProblem(written: string): string | null {
   const problem = specProblem(written);
   if (problem !== null) return problem;
   const spec = parseModelSpec(written);

@@ -10,6 +10,8 @@ export interface Config extends Declared {
   context: string[];
   /** Every probe that is on, by rule. */
   rules: ReadonlyMap<string, RuleSettings>;
+  /** The commands with which drive verifies a change. */
+  verify: string[];
   waivers: { id: string; reason: string }[];
   budget: { tokens: number; minutes: number; contextTokens: number };
   /** For a million tokens. `model` is as reports show it. */

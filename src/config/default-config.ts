@@ -12,6 +12,7 @@ export function defaultConfig(lenses: readonly KnownLens[], probes: readonly Pro
     rules: new Map(probes.map(({ rule, severity, options }) => [rule, { severity, options: { ...options } }])),
     boundaries: [],
     generated: [],
+    verify: [],
     waivers: [],
     budget: { tokens: 1_500_000, minutes: 15, contextTokens: 128_000 },
     prices: [],

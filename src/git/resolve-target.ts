@@ -58,7 +58,7 @@ async function localEnds(repo: Repository, target: LocalTarget): Promise<Ends> {
       ? snapshotWork(repo, clone, committed, target.staged ?? false)
       : committed,
   ]);
-  return { baseTip, head, uncommitted: head !== committed };
+  return { baseTip, head, description: target.description ?? '', uncommitted: head !== committed };
 }
 
 async function pullRefEnds(repo: Repository, { pr, base }: PullRefTarget): Promise<Ends> {

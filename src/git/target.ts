@@ -7,6 +7,8 @@ export interface LocalTarget {
   base?: string;
   head?: string;
   staged?: boolean;
+  /** What the change is meant to do, where no pull request says so. */
+  description?: string;
 }
 
 /** A pull request known from `refs/pull/N/head` alone, as in a mirror. */

@@ -33,7 +33,9 @@ export async function runLens(run: Run, lens: PlannedLens): Promise<LensResult> 
   const empty = change.files.length === 0;
   plan.onProgress({ kind: 'lens', lens: lens.name, text: 'running the probes' });
   const probed = empty ? NOT_PROBED : await runProbes(plan, sources, lens.name);
-  const modelled = empty ? NOT_MODELLED : await modelPart(run, lens, probed.findings);
+  // A force-push to an empty change and back must not wipe what was found.
+  const idle = { ...NOT_MODELLED, pending: plan.memory?.earlier.get(lens.name)?.findings ?? [] };
+  const modelled = empty ? idle : await modelPart(run, lens, probed.findings);
 
   const mask = (text: string): Promise<string> => sources.redactor.text(text);
   const errors = empty ? [] : [...gapsIn(plan, lens, probed.rules), ...probed.errors, ...modelled.errors];

@@ -34,6 +34,8 @@ test('fills in every default, and retries nothing', () => {
         verification: null,
         expectChange: false,
         needs: [],
+        onFailure: null,
+        runsOn: [],
         work: { command: 'echo' },
         failOnError: true,
         terminalSuccessExitCodes: [],

@@ -35,5 +35,6 @@ function plan({ name, steps, prepare, sandbox }: Workflow): string[] {
 
 function does(step: Step): string {
   if (step.type === 'agent') return `the agent ${step.agent.name} (${step.agent.model})`;
+  if (step.type !== 'deterministic') return `${step.type} step`;
   return 'action' in step.work ? `the action ${step.work.action.type}` : 'a command';
 }

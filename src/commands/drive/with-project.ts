@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
 import { type Project, openProject } from '../../drive/run/open-project.js';
 import type { RunInputs } from '../../drive/run/run-store.js';
 import { readWorkflowFiles } from '../../drive/workflow/read-workflow-files.js';
@@ -19,6 +19,7 @@ export interface FileFlags extends DriveFlags {
   workflow?: string;
   var?: Record<string, string>;
   model?: string[];
+  deliver?: boolean;
 }
 
 export const RUN_EXIT_CODES: Record<RunStatus, number> = {
@@ -33,11 +34,14 @@ export const RUN_EXIT_CODES: Record<RunStatus, number> = {
 export async function withProject<Result>(
   invocation: Invocation,
   use: (project: Project) => Promise<Result>,
+  { requireModel }: { requireModel: boolean } = { requireModel: false },
 ): Promise<Result> {
   const { cwd, env, signal, stderr } = invocation;
   const view = createRunView(stderr, env);
+  const planReview: Project['planReview'] = async (request) =>
+    (await import('../plan-review.js')).planReview({ ...request, cwd, env, requireModel, onProgress: () => undefined });
   try {
-    return await use(await openProject(cwd, { env, signal, onProgress: view.update }));
+    return await use(await openProject(cwd, { env, signal, onProgress: view.update, planReview }));
   } finally {
     view.stop();
   }
@@ -47,7 +51,12 @@ export async function withProject<Result>(
 export async function readInputs(flags: FileFlags, { cwd, startDir }: Invocation, root: string): Promise<RunInputs> {
   const path = [startDir, cwd].map((dir) => resolve(dir, flags.file)).find(existsSync) ?? resolve(startDir, flags.file);
   const choices = { workflow: flags.workflow ?? null, vars: flags.var ?? {}, models: flags.model ?? [] };
-  return { files: await readWorkflowFiles(path, root), choices, startDir };
+  const files = await readWorkflowFiles(path, root);
+  const real = [files.workflow, files.policy].flatMap((source) =>
+    source ? [source.file, realpathSync(source.file)] : [],
+  );
+  const ownPaths = [...new Set(real.map((file) => relative(realpathSync(root), file)))];
+  return { files, choices, startDir, ownPaths, deliver: flags.deliver ?? true };
 }
 
 /** Returns the exit code. */

@@ -8,6 +8,8 @@ export interface ActionCall {
 }
 
 export interface Policy {
+  /** Patterns that the diff guard denies, besides its own. */
+  deny: string[];
   /** The allowed actions, each with its checked limits. */
   actions: ReadonlyMap<string, PermittedAction>;
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { type Field, convert, expand, expected, list, mapping, splitIssue } from '../../config/fields.js';
+import { type Field, convert, expand, expected, glob, list, mapping, splitIssue } from '../../config/fields.js';
 import { unknownName } from '../../system/unknown-name.js';
 import { clip } from '../../system/words.js';
 import type { PermittedAction, Policy } from './action.js';
@@ -33,13 +33,17 @@ const entriesField = list(entryField).check(({ value, issues }) => {
   }
 });
 
-/** A policy lists all that is allowed. */
+/** A policy lists all that is allowed, unless it only adds to the deny list. */
 export const policyField: Field<Policy> = convert(
-  expand(scalarsAsText, mapping('policy key', { actions: z._default(entriesField, []) })),
-  ({ actions }) => ({ actions: new Map(actions) }),
+  expand(scalarsAsText, mapping('policy key', { deny: z._default(list(glob), []), actions: z.optional(entriesField) })),
+  ({ deny, actions }) => ({
+    deny,
+    actions: actions ? new Map(actions) : deny.length > 0 ? defaultPolicy.actions : new Map(),
+  }),
 );
 
 export const defaultPolicy: Policy = {
+  deny: [],
   actions: new Map(
     allActions.filter(({ confined }) => confined).map(({ type, entry }) => [type, entry.parse({ type })]),
   ),

@@ -14,11 +14,19 @@ export function agentSpec(agent: Agent, env: Environment): ModelSpec {
     const automatic = [...PROVIDERS].flatMap(([name, row]) =>
       row.automatic && row.needs ? [{ name, key: row.needs }] : [],
     );
-    const chosen = automatic.find(({ key }) => setting(env, key));
+    const available = automatic.filter(({ key }) => setting(env, key));
+    const avoided =
+      agent.avoids === 'auto' ? available[0]?.name : agent.avoids && familyOf(parseModelSpec(agent.avoids));
+    const chosen = available.find(({ name }) => name !== avoided) ?? available[0];
     if (chosen) return parseModelSpec(chosen.name);
     throw new UserError(`No API key is set. Set ${automatic.map(({ key }) => key).join(' or ')}, or ${another}.`);
   }
   const needs = PROVIDERS.get(spec.provider)?.needs;
   if (needs === undefined || setting(env, needs)) return spec;
   throw new UserError(`${modelName(spec)} needs ${needs}, which is not set. Set it, or ${another}.`);
+}
+
+/** An agent CLI belongs to the family of its maker. */
+export function familyOf({ provider }: ModelSpec): string {
+  return { claude: 'anthropic', codex: 'openai' }[provider] ?? provider;
 }

@@ -8,6 +8,25 @@ const step = { step: text };
 const work = { start: text, work: text };
 const stop = z.object({ status: z.enum(['completed', 'failed']), reason: text });
 
+const texts = z.array(text);
+/** Signs that a deliberation was a formality. */
+const flags = { flags: z.optional(texts) };
+const workPackage = z.object({ title: text, objective: text, scope: z.nullable(texts), done: texts });
+/** What a completed step adds to what the run knows. */
+const achieved = z.object({
+  ...flags,
+  /** The paths that it changed. */
+  touched: z.optional(texts),
+  package: z.optional(workPackage),
+  /** The verdict line of a review that passed. */
+  verdict: z.optional(text),
+  /** Where the work was left: a local ref, and once it is pushed, a branch and a pull request. */
+  delivery: z.optional(z.object({ commit: text, ref: text, branch: z.nullable(text), url: z.nullable(text) })),
+});
+
+export type WorkPackage = z.infer<typeof workPackage>;
+export type Achieved = z.infer<typeof achieved>;
+
 /** One line of a journal. Whatever a run has done follows from these, in order. */
 export const entrySchema = z.discriminatedUnion('type', [
   z.object({
@@ -20,10 +39,35 @@ export const entrySchema = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('resumed'), isolation: text }),
   z.object({ type: z.literal('attempt-started'), ...step }),
-  z.object({ type: z.literal('attempt-failed'), ...step, ...work, output: text, reason: text }),
-  z.object({ type: z.literal('step-completed'), ...step, ...work, output: text, result: text, stop: z.optional(stop) }),
-  z.object({ type: z.literal('step-parked'), ...step, ...work, output: text, reason: text }),
-  z.object({ type: z.literal('step-failed'), ...step, output: text, reason: text }),
+  z.object({ type: z.literal('attempt-failed'), ...step, ...flags, ...work, output: text, reason: text }),
+  z.object({
+    type: z.literal('step-completed'),
+    ...step,
+    ...achieved.shape,
+    ...work,
+    output: text,
+    result: text,
+    stop: z.optional(stop),
+  }),
+  z.object({
+    type: z.literal('step-parked'),
+    ...step,
+    ...flags,
+    backTo: z.optional(text),
+    ...work,
+    output: text,
+    reason: text,
+  }),
+  z.object({ type: z.literal('step-failed'), ...step, ...flags, output: text, reason: text }),
+  z.object({
+    type: z.literal('step-rejected'),
+    ...step,
+    output: text,
+    backTo: text,
+    feedback: text,
+    counts: z.boolean(),
+  }),
+  z.object({ type: z.literal('rewound') }),
   z.object({ type: z.literal('step-skipped'), ...step, reason: text }),
   z.object({ type: z.literal('answered'), ...step, by: text, answer: text }),
   z.object({ type: z.literal('image-built'), tag: text, id: text }),

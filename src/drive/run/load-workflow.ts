@@ -11,11 +11,12 @@ import type { RunInputs } from './run-store.js';
 export interface Loaded {
   workflow: Workflow;
   isolation: Isolation;
-  startDir: string;
+  inputs: RunInputs;
 }
 
 /** Runs `drive check`, and refuses a workflow that does not pass it. */
-export async function loadWorkflow(project: Project, { files, choices, startDir }: RunInputs): Promise<Loaded> {
+export async function loadWorkflow(project: Project, inputs: RunInputs): Promise<Loaded> {
+  const { files, choices, startDir } = inputs;
   const { env, root, signal } = project;
   const { workflow, problems, notices } = await checkWorkflow(files, choices, { env, startDir, root, signal });
   if (workflow === null || problems.length > 0) {
@@ -25,5 +26,5 @@ export async function loadWorkflow(project: Project, { files, choices, startDir 
     );
   }
   for (const text of notices) project.onProgress({ kind: 'notice', text });
-  return { workflow, startDir, isolation: await chooseIsolation(workflow.sandbox.isolation, env, signal) };
+  return { workflow, inputs, isolation: await chooseIsolation(workflow.sandbox.isolation, env, signal) };
 }

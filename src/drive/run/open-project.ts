@@ -1,6 +1,8 @@
 import { type Clone, findClone } from '../../git/find-clone.js';
-import { openRepository } from '../../git/open-repository.js';
+import { type Repository, openRepository } from '../../git/open-repository.js';
+import type { LocalTarget } from '../../git/target.js';
 import type { RunProgress } from '../../report/drive/run-report.js';
+import type { Plan } from '../../review/plan.js';
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
 import { RunStore } from './run-store.js';
@@ -10,24 +12,29 @@ export interface Project {
   clone: Clone;
   /** The work tree's top, or a bare repository's folder. */
   root: string;
+  /** For reading commits, the run's own included. */
+  repo: Repository;
   stateDir: string;
   runs: RunStore;
   env: Environment;
   signal: AbortSignal;
   onProgress: (event: RunProgress) => void;
+  /** Plans a review in this repository, by the rules of whatever started the run. */
+  planReview(request: { target: LocalTarget; lenses?: string[]; models: string[]; signal: AbortSignal }): Promise<Plan>;
 }
 
 export async function openProject(
   cwd: string,
-  given: Pick<Project, 'env' | 'signal' | 'onProgress'>,
+  given: Pick<Project, 'env' | 'signal' | 'onProgress' | 'planReview'>,
 ): Promise<Project> {
-  const { env, signal } = given;
+  const { env } = given;
   // An interrupted run still has work to keep and workspaces to remove, so git is not tied to the signal.
   const uninterrupted = new AbortController().signal;
   const clone = await findClone(cwd, env, uninterrupted);
   if (clone === null) throw new UserError(`${cwd} is not in a git repository. Run this inside one, or use -C DIR.`);
-  const { dir } = await openRepository({ clone, env, signal });
-  return { ...given, clone, root: clone.workTree ?? clone.git.cwd, stateDir: dir, runs: new RunStore(dir) };
+  const repo = await openRepository({ clone, env, signal: uninterrupted });
+  const { dir } = repo;
+  return { ...given, clone, repo, root: clone.workTree ?? clone.git.cwd, stateDir: dir, runs: new RunStore(dir) };
 }
 
 export async function headOf({ clone }: Project): Promise<string> {

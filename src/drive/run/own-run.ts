@@ -101,10 +101,11 @@ async function drive(project: Project, id: string, loaded: Loaded, journal: Jour
 
 /** All that a run needs besides its journal. */
 export async function equip(
-  { clone, stateDir, env, onProgress }: Project,
-  { workflow, isolation, startDir }: Loaded,
+  project: Project,
+  { workflow, isolation, inputs }: Loaded,
   { id, base, facts, logOf }: { id: string; base: string; facts: RunFacts; logOf: (step: string) => string | null },
 ): Promise<Omit<Run, 'id' | 'journal' | 'facts' | 'landing'>> {
+  const { clone, stateDir, env, onProgress } = project;
   const redactor = createRedactor({ ...workflow.vars, ...env });
   const values = new Map(Object.entries(workflow.vars));
   const sandboxes = await openSandboxes({
@@ -120,5 +121,5 @@ export async function equip(
   });
   const openLog: Run['openLog'] = (step) =>
     openStepLog(logOf(step), redactor, (text) => onProgress({ kind: 'output', step, text }));
-  return { workflow, sandboxes, env, startDir, redactor, openLog, onProgress };
+  return { project, inputs, workflow, sandboxes, redactor, openLog };
 }

@@ -7,7 +7,7 @@ export const PREPARING = '(prepare)';
 
 /** Runs every preparation once, in a sandbox of its own, so that one which fails stops the run before any step. */
 export async function prepareFirst(
-  run: Pick<Run, 'workflow' | 'sandboxes' | 'openLog' | 'onProgress'>,
+  run: Pick<Run, 'workflow' | 'sandboxes' | 'openLog' | 'project'>,
   commit: string,
   signal: AbortSignal,
 ): Promise<void> {
@@ -16,7 +16,7 @@ export async function prepareFirst(
   const log = run.openLog(PREPARING);
   const startedAt = Date.now();
   let status: StepStatus = 'completed';
-  run.onProgress({ kind: 'started', step: PREPARING, attempt: 1 });
+  run.project.onProgress({ kind: 'started', step: PREPARING, attempt: 1 });
   try {
     const request = { name: PREPARING, start: commit, from: commit, prepare, log: log.write, signal };
     await (await run.sandboxes.open(request)).close();
@@ -25,6 +25,6 @@ export async function prepareFirst(
     throw error;
   } finally {
     await log.close();
-    run.onProgress({ kind: 'ended', step: PREPARING, status, durationMs: Date.now() - startedAt });
+    run.project.onProgress({ kind: 'ended', step: PREPARING, status, durationMs: Date.now() - startedAt });
   }
 }

@@ -6,6 +6,7 @@ import { type Attempted, attemptStep } from '../steps/attempt-step.js';
 import type { Step } from '../workflow/workflow.js';
 import type { Run } from './run.js';
 import type { StepState } from './state.js';
+import { afterFailure } from './step-outcome.js';
 
 /** Another step has failed, and the run with it. */
 export class Cancelled extends Error {
@@ -46,7 +47,9 @@ export async function runStep(run: Run, step: Step, signal: AbortSignal): Promis
   } finally {
     await log.close();
     const { status, durationMs } = stateOf(run, step);
-    run.onProgress({ kind: 'ended', step: step.name, status: status === 'running' ? 'pending' : status, durationMs });
+    // A step that is pending again has rejected the work, and one that is still running was interrupted.
+    const shown = status === 'pending' ? 'failed' : status === 'running' ? 'pending' : status;
+    run.project.onProgress({ kind: 'ended', step: step.name, status: shown, durationMs });
   }
 }
 
@@ -64,39 +67,35 @@ async function attempts(run: Run, step: Step, place: Place): Promise<void> {
     const state = stateOf(run, step);
     const attempted = await attemptStep({ run, step, state, ...place });
     const output = clipStart(await redactor.text(attempted.output), OUTPUT_CHARACTERS);
-    const outcome = { step: step.name, start, work: attempted.work, output };
-    if (attempted.status === 'completed') return land(run, step, place, { ...attempted, output });
+    const { work, stop, failure, flags } = attempted;
+    if (failure === null && stop?.status !== 'parked') return land(run, step, start, { ...attempted, output });
 
-    const reason = await redactor.text(attempted.reason);
+    const reason = await redactor.text(failure ?? stop?.reason ?? '');
     log(`${reason}\n`);
-    if (attempted.work !== start) await sandboxes.keep(`steps/${step.name}`, attempted.work);
-    if (attempted.status === 'parked') return journal.append({ type: 'step-parked', ...outcome, reason });
-    if (state.failures + 1 >= step.attempts)
-      return journal.append({ type: 'step-failed', step: step.name, output, reason });
-    await journal.append({ type: 'attempt-failed', ...outcome, reason });
+    if (work !== start) await sandboxes.keep(`steps/${step.name}`, work);
+    if (failure === null)
+      return journal.append({ type: 'step-parked', step: step.name, start, work, output, reason, flags });
+    const entry = afterFailure(step, { own: state, run: journal.state }, { ...attempted, output }, { start, reason });
+    await journal.append(entry);
+    if (entry.type !== 'attempt-failed') return;
     await sleep(run.workflow.retryDelayMs, null, { signal }).catch(() => signal.throwIfAborted());
     await begin(run, step);
   }
 }
 
 /** The commit is kept before the journal names it, so that a kill between the two loses nothing. */
-function land(
-  run: Run,
-  step: Step,
-  { sandbox, start }: Place,
-  done: Attempted & { status: 'completed' },
-): Promise<void> {
+function land(run: Run, step: Step, start: string, done: Attempted): Promise<void> {
   const { journal, sandboxes } = run;
+  const { work, output, flags, touched, package: workPackage, verdict, delivery } = done;
   return run.landing(async () => {
     const before = journal.state.result;
-    // In a shared workspace, a snapshot from before another step landed would take that step's work back.
-    const isStale = run.workflow.sandbox.workspace === 'shared' && before !== start;
-    const work = isStale ? await sandbox.snapshot(step.name) : done.work;
-    const result = await sandboxes.join(before, work, step.name);
+    const result = work === start ? before : await sandboxes.join(before, work, step.name);
     if (work !== start && work !== result) await sandboxes.keep(`steps/${step.name}`, work);
     if (result !== before) await sandboxes.keep('result', result);
-    const stop = done.stop && { ...done.stop, reason: await run.redactor.text(done.stop.reason) };
-    await journal.append({ type: 'step-completed', step: step.name, start, work, output: done.output, result, stop });
+    const status = done.stop?.status === 'failed' ? 'failed' : 'completed';
+    const stop = done.stop && ({ status, reason: await run.redactor.text(done.stop.reason) } as const);
+    const achieved = { flags, touched, package: workPackage, verdict, delivery };
+    await journal.append({ type: 'step-completed', step: step.name, start, work, output, result, stop, ...achieved });
   });
 }
 
@@ -116,7 +115,7 @@ async function startOf(run: Run, step: Step): Promise<{ start: string; from: str
 
 async function begin(run: Run, step: Step): Promise<void> {
   await run.journal.append({ type: 'attempt-started', step: step.name });
-  run.onProgress({ kind: 'started', step: step.name, attempt: stateOf(run, step).attempts });
+  run.project.onProgress({ kind: 'started', step: step.name, attempt: stateOf(run, step).attempts });
 }
 
 function stateOf({ journal }: Run, { name }: Step): StepState {

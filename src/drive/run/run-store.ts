@@ -18,6 +18,10 @@ export interface RunInputs {
   choices: Choices;
   /** What the paths in `choices` are relative to. */
   startDir: string;
+  /** Where the workflow and its policy lie, from the repository's root. No agent may change them. */
+  ownPaths: string[];
+  /** False for `--no-deliver`. */
+  deliver: boolean;
 }
 
 const INPUTS_FILE = 'inputs.json';
@@ -31,6 +35,8 @@ const inputsSchema = z.object({
     models: z.array(z.string()),
   }),
   startDir: z.string(),
+  ownPaths: z.array(z.string()),
+  deliver: z.boolean(),
 });
 
 /** The runs of one repository. Each is a folder with its inputs, journal, lock and logs. */
@@ -130,6 +136,8 @@ export class RunStore {
       durationMs,
       steps,
       images,
+      flags: [...state.flags],
+      delivery: state.delivery ?? null,
     };
   }
 }

@@ -3,6 +3,7 @@ import { duration } from '../../report/phrases.js';
 import { Interrupted, messageOf } from '../../system/errors.js';
 import { withDeadline } from '../../system/with-deadline.js';
 import { StepFailure } from '../step-failure.js';
+import { kindOf } from '../steps/step-kinds.js';
 import { prepareFirst } from './prepare-first.js';
 import { Cancelled, runStep } from './run-step.js';
 import type { Run } from './run.js';
@@ -17,6 +18,7 @@ export async function runWorkflow(run: Run, interrupt: AbortSignal): Promise<voi
     new StepFailure(`The run's ${duration(timeoutMs ?? 0)} ran out (\`swarm.timeoutMs\`).`);
   try {
     await withDeadline(interrupt, left, outOfTime, async (signal) => {
+      await preflight(run, signal);
       await prepareFirst(run, journal.state.result, signal);
       await runSteps(run, signal);
     });
@@ -28,6 +30,13 @@ export async function runWorkflow(run: Run, interrupt: AbortSignal): Promise<voi
     }
     await journal.append({ type: 'ended', status: error instanceof StepFailure ? 'failed' : 'interrupted', reason });
     if (!(error instanceof StepFailure || error instanceof Interrupted)) throw error;
+  }
+}
+
+async function preflight(run: Run, signal: AbortSignal): Promise<void> {
+  for (const step of run.workflow.steps) {
+    if (run.journal.state.steps.get(step.name)?.status === 'pending')
+      await (await kindOf(step)).preflight?.(run, step, signal);
   }
 }
 
@@ -49,6 +58,10 @@ async function runSteps(run: Run, signal: AbortSignal): Promise<void> {
         await skip(run, next.skip, next.reason);
         continue;
       }
+      if ('rewind' in next) {
+        await journal.append({ type: 'rewound' });
+        continue;
+      }
       if (next.cancel !== null) cancel.abort(new Cancelled(next.cancel));
       for (const step of workflow.steps.filter(({ name }) => next.start.includes(name))) {
         const ended = runStep(run, step, steps).catch((error: unknown) => faults.push(error));
@@ -68,5 +81,5 @@ async function runSteps(run: Run, signal: AbortSignal): Promise<void> {
 
 async function skip(run: Run, step: string, reason: string): Promise<void> {
   await run.journal.append({ type: 'step-skipped', step, reason });
-  run.onProgress({ kind: 'ended', step, status: 'skipped', durationMs: 0 });
+  run.project.onProgress({ kind: 'ended', step, status: 'skipped', durationMs: 0 });
 }

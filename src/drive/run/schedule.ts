@@ -8,11 +8,16 @@ export interface Rules {
 /** What the runner is to do now. */
 export type Decision =
   | { skip: string; reason: string }
+  | { rewind: true }
   | { start: string[]; /** Why the running steps are to be cancelled, if they are. */ cancel: string | null }
   | { end: 'completed' | 'failed' | 'parked'; reason: string | null };
 
 /** It goes by the journal alone, so a resumed run decides as an unbroken one would have. */
-export function decide(rules: Rules, state: Pick<RunState, 'steps' | 'stop'>, running: ReadonlySet<string>): Decision {
+export function decide(
+  rules: Rules,
+  state: Pick<RunState, 'steps' | 'stop' | 'rejections'>,
+  running: ReadonlySet<string>,
+): Decision {
   const steps = [...state.steps.values()];
   const statusOf = (name: string): StepState['status'] | undefined => state.steps.get(name)?.status;
   const waiting = steps.filter(
@@ -26,7 +31,11 @@ export function decide(rules: Rules, state: Pick<RunState, 'steps' | 'stop'>, ru
   for (const { name, dependsOn } of waiting) {
     const lost = dependsOn.find((other) => statusOf(other) === 'failed' || statusOf(other) === 'skipped');
     if (halt !== undefined) return { skip: name, reason: halt };
+    if (failed && state.rejections.length > 0) return { skip: name, reason: `The step ${failed.name} failed.` };
     if (lost !== undefined) return { skip: name, reason: `It depends on ${lost}, which did not complete.` };
+  }
+  if (state.rejections.length > 0 && halt === undefined && !failed) {
+    return running.size === 0 ? { rewind: true } : { start: [], cancel };
   }
   const ready = parked
     ? []

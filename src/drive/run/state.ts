@@ -1,6 +1,7 @@
 import type { RunStatus, StepStatus } from '../../report/drive/run-report.js';
 import type { BuiltImage } from '../actions/action.js';
-import type { Dated } from './entries.js';
+import type { Achieved, Dated, WorkPackage } from './entries.js';
+import { rewind } from './rewind.js';
 
 export interface StepState {
   name: string;
@@ -19,7 +20,23 @@ export interface StepState {
   start: string | null;
   work: string | null;
   answers: { question: string; by: string; answer: string }[];
+  /** Whether the last of `answers` has yet to be acted on. */
+  answered: boolean;
+  /** Parked for want of rounds: the step that an answer goes to. */
+  backTo: string | null;
+  /** How often work was sent back to it, other than by a person; and why, the last time. */
+  rounds: number;
+  feedback: string | null;
+  /** Of a review that passed. */
+  verdict: string | null;
   durationMs: number;
+}
+
+/** Work that goes back to a step as soon as nothing is running. */
+export interface Rejection {
+  backTo: string;
+  feedback: string;
+  counts: boolean;
 }
 
 export interface RunState {
@@ -31,6 +48,12 @@ export interface RunState {
   result: string;
   steps: ReadonlyMap<string, StepState>;
   images: readonly BuiltImage[];
+  rejections: readonly Rejection[];
+  package: WorkPackage | null;
+  /** Every path that a completed step has changed, in any round. */
+  touched: readonly string[];
+  flags: readonly { step: string; text: string }[];
+  delivery: Achieved['delivery'] | null;
   /** A step has asked to end the run. */
   stop: { status: 'completed' | 'failed'; reason: string } | null;
   startedAt: number;
@@ -41,11 +64,13 @@ export interface RunState {
 }
 
 const UNTOUCHED = { attempts: 0, failures: 0, open: false, output: '', reason: null, start: null, work: null };
+const FIRST_ROUND = { answered: false, backTo: null, rounds: 0, feedback: null, verdict: null };
 
 export function initialState({ workflow, base, isolation, steps, at }: Dated & { type: 'started' }): RunState {
   const states = steps.map((step): StepState => ({
     ...step,
     ...UNTOUCHED,
+    ...FIRST_ROUND,
     status: 'pending',
     answers: [],
     durationMs: 0,
@@ -59,6 +84,11 @@ export function initialState({ workflow, base, isolation, steps, at }: Dated & {
     ...outcome,
     ...clock,
     images: [],
+    rejections: [],
+    package: null,
+    touched: [],
+    flags: [],
+    delivery: null,
     steps: new Map(states.map((step) => [step.name, step])),
   };
 }
@@ -77,17 +107,39 @@ export function applyEntry(before: RunState, entry: Dated): RunState {
       return { ...halted(state), status: 'running', reason: null, isolation: entry.isolation };
     case 'ended':
       return { ...halted(state), status: entry.status, reason: entry.reason };
+    case 'rewound':
+      return rewind(state);
     case 'image-built':
       return { ...state, images: [...state.images, { tag: entry.tag, id: entry.id }] };
     default: {
       if (!state.steps.has(entry.step)) throw new Error(`It has no step "${entry.step}".`);
       const next = mapSteps(state, (step) => (step.name === entry.step ? applyToStep(step, entry) : null));
-      if (entry.type === 'answered') return { ...next, status: 'interrupted', reason: null };
-      return entry.type === 'step-completed'
-        ? { ...next, result: entry.result, stop: state.stop ?? entry.stop ?? null }
-        : next;
+      return { ...next, ...applyToRun(state, entry) };
     }
   }
+}
+
+function applyToRun(state: RunState, entry: Extract<Dated, { step: string }>): Partial<RunState> {
+  const flags = [
+    ...state.flags,
+    ...(('flags' in entry && entry.flags) || []).map((text) => ({ step: entry.step, text })),
+  ];
+  if (entry.type === 'step-rejected') return { rejections: [...state.rejections, entry] };
+  if (entry.type === 'answered') {
+    const { backTo = null, reason = '' } = state.steps.get(entry.step) ?? {};
+    const feedback = `${reason}\n\n${entry.by} answered:\n${entry.answer}`;
+    const rejections = backTo === null ? state.rejections : [...state.rejections, { backTo, feedback, counts: false }];
+    return { status: 'interrupted', reason: null, rejections };
+  }
+  if (entry.type !== 'step-completed') return { flags };
+  return {
+    flags,
+    result: entry.result,
+    stop: state.stop ?? entry.stop ?? null,
+    package: entry.package ?? state.package,
+    touched: [...new Set([...state.touched, ...(entry.touched ?? [])])],
+    delivery: entry.delivery ?? state.delivery,
+  };
 }
 
 /** With no runner, no step is running. */
@@ -97,7 +149,7 @@ export function halted(state: RunState): RunState {
 
 function applyToStep(step: StepState, entry: Extract<Dated, { step: string }>): Partial<StepState> {
   if (['completed', 'failed', 'skipped'].includes(step.status)) throw new Error(`"${step.name}" has ended already.`);
-  const outcome = 'output' in entry ? { output: entry.output, open: false } : {};
+  const outcome = 'output' in entry ? { output: entry.output, open: false, answered: false } : {};
   const work = 'work' in entry ? { start: entry.start, work: entry.work } : {};
   switch (entry.type) {
     case 'attempt-started':
@@ -105,16 +157,18 @@ function applyToStep(step: StepState, entry: Extract<Dated, { step: string }>): 
     case 'attempt-failed':
       return { ...outcome, ...work, failures: step.failures + 1, reason: entry.reason };
     case 'step-completed':
-      return { ...outcome, ...work, status: 'completed', reason: null };
+      return { ...outcome, ...work, status: 'completed', reason: null, verdict: entry.verdict ?? null };
+    case 'step-rejected':
+      return { ...outcome, status: 'pending', reason: null };
     case 'step-parked':
-      return { ...outcome, ...work, status: 'parked', reason: entry.reason };
+      return { ...outcome, ...work, status: 'parked', reason: entry.reason, backTo: entry.backTo ?? null };
     case 'step-failed':
       return { ...outcome, status: 'failed', reason: entry.reason };
     case 'step-skipped':
       return { status: 'skipped', reason: entry.reason };
     case 'answered': {
       const answers = [...step.answers, { question: step.reason ?? '', by: entry.by, answer: entry.answer }];
-      return { status: 'pending', reason: null, answers };
+      return { status: 'pending', reason: null, answers, answered: true, backTo: null };
     }
   }
 }

@@ -1,13 +1,29 @@
 import type { Tool } from '../../models/model.js';
 import { allowedActions } from '../actions/allowed-actions.js';
 import { runAction } from '../actions/run-action.js';
+import { agentSpec, familyOf } from '../agents/agent-spec.js';
 import { runAgent } from '../agents/run-agent.js';
+import { guardDiff } from '../guard/guard-diff.js';
 import { fillText } from '../workflow/templates.js';
 import type { AgentStep } from '../workflow/workflow.js';
 import { describeExit, wasKilled } from './describe-exit.js';
-import { type Attempt, NEEDS_A_PERSON, type Performed, actionContext } from './step-kind.js';
+import { type Attempt, NEEDS_A_PERSON, type Performed, type StepKind, actionContext } from './step-kind.js';
 
-export async function performAgent(attempt: Attempt<AgentStep>): Promise<Performed> {
+export const kind: StepKind<AgentStep> = {
+  perform,
+  guard: ({ run, step, start }, work) =>
+    guardDiff(run, start, work, step.scope ?? run.journal.state.package?.scope ?? null),
+  async preflight({ project: { env, onProgress } }, { agent }) {
+    if (agent.avoids === undefined) return;
+    const [own, other] = [agent, { ...agent, model: agent.avoids, avoids: undefined }].map((each) =>
+      familyOf(agentSpec(each, env)),
+    );
+    const text = `The agent ${agent.name} is meant to be of another model family, and is not. Set a second provider's key.`;
+    if (own === other && own !== 'command') onProgress({ kind: 'notice', text });
+  },
+};
+
+async function perform(attempt: Attempt<AgentStep>): Promise<Performed> {
   const { run, step, sandbox, log, signal } = attempt;
   const asked = await run.redactor.text(fillText(step.task, attempt.values));
   const told = whatHappened(attempt);
@@ -19,8 +35,8 @@ export async function performAgent(attempt: Attempt<AgentStep>): Promise<Perform
     cwd: step.cwd,
     stepEnv: attempt.env,
     network: step.network,
-    env: run.env,
-    startDir: run.startDir,
+    env: run.project.env,
+    startDir: run.inputs.startDir,
     actions: actionTools(attempt, (wanted) => (stop ??= wanted)),
     log,
     signal,
@@ -41,11 +57,15 @@ export async function performAgent(attempt: Attempt<AgentStep>): Promise<Perform
 
 function whatHappened({ step, state }: Attempt): string[] {
   const answers = state.answers.map(
-    ({ question, by, answer }) => `You asked a person:\n${question}\n\n${by} answered:\n${answer}`,
+    ({ question, by, answer }) => `A person was asked:\n${question}\n\n${by} answered:\n${answer}`,
   );
-  if (state.reason === null) return answers;
+  const earlier =
+    state.feedback === null
+      ? answers
+      : [`This is another round. Your earlier work is in place. ${state.feedback}`, ...answers];
+  if (state.reason === null) return earlier;
   const retry = `This is attempt ${state.failures + 1} of ${step.attempts}. Your earlier work is still in place.`;
-  return [...answers, `${retry} The last attempt failed:\n${state.reason}`];
+  return [...earlier, `${retry} The last attempt failed:\n${state.reason}`];
 }
 
 /** Removes whole copies of `told`, even wrapped, indented or quoted ones. */

@@ -1,53 +1,76 @@
+import { rm } from 'node:fs/promises';
+import { listChanges } from '../../git/list-changes.js';
+import { readFile } from '../../git/read-tree.js';
 import { duration } from '../../report/phrases.js';
 import { withDeadline } from '../../system/with-deadline.js';
+import { clip } from '../../system/words.js';
+import { touchedPaths } from '../guard/judge-diff.js';
+import { NEEDS_HUMAN } from '../guard/scope.js';
 import type { Run } from '../run/run.js';
+import { resolveInside } from '../sandbox/resolve-inside.js';
 import { resolveVariables } from '../sandbox/resolve-variables.js';
 import { StepFailure } from '../step-failure.js';
-import type { Step, TemplateValues } from '../workflow/workflow.js';
-import { performDeterministic } from './deterministic.js';
-import type { Attempt, Performed } from './step-kind.js';
+import type { TemplateValues } from '../workflow/workflow.js';
+import { type Attempt, type Performed, failed } from './step-kind.js';
+import { kindOf } from './step-kinds.js';
 import { verify } from './verify.js';
 
-/** `work` is the commit of what the attempt left. For a completed one it is from before the verification ran. */
-export type Attempted = { output: string; work: string } & (
-  | { status: 'completed'; stop?: { status: 'completed' | 'failed'; reason: string } }
-  | { status: 'failed' | 'parked'; reason: string }
-);
+/** `work` is the commit of what the attempt left, from before its verification ran. */
+export type Attempted = Performed & { work: string };
 
-type Performers = { [Type in Step['type']]: (attempt: Attempt<Extract<Step, { type: Type }>>) => Promise<Performed> };
-
-const PERFORMERS: Performers = {
-  deterministic: performDeterministic,
-  agent: async (attempt) => (await import('./agent.js')).performAgent(attempt),
-};
+/** The most that fits in a variable, with room to spare. */
+const VARIABLE_CHARACTERS = 30_000;
 
 /** Does a step's work once, within its deadline, and judges it. */
-export async function attemptStep(given: Omit<Attempt, 'values' | 'env'> & { start: string }): Promise<Attempted> {
+export async function attemptStep(given: Omit<Attempt, 'values' | 'env'>): Promise<Attempted> {
   const { run, step, state, sandbox, start } = given;
-  const answer = state.answers.at(-1)?.answer;
-  const env = { ...resolveVariables(step.env, run.env), ...(answer === undefined ? {} : { DRIVE_ANSWER: answer }) };
+  const kind = await kindOf(step);
+  const keepsWork = !kind.changesNothing && !(step.type === 'agent' && step.readOnly);
+  const snapshot = async (): Promise<string> => (keepsWork ? sandbox.snapshot(step.name) : start);
   const tooSlow = (): Error => new StepFailure(`It timed out after ${duration(step.timeoutMs ?? 0)} (\`timeoutMs\`).`);
   let output = '';
   let work: string | undefined;
   try {
     return await withDeadline(given.signal, step.timeoutMs, tooSlow, async (signal): Promise<Attempted> => {
-      const attempt = { ...given, values: valuesOf(run), env, signal };
-      const performed = await (PERFORMERS[step.type] as (attempt: Attempt) => Promise<Performed>)(attempt);
-      const { stop, failure } = performed;
+      const attempt = { ...given, values: valuesOf(run), env: variablesOf(given), signal };
+      if (state.answered && keepsWork) await rm(await resolveInside(sandbox.workspace, NEEDS_HUMAN), { force: true });
+      const performed = await kind.perform(attempt);
       output = performed.output;
-      work = await sandbox.snapshot(step.name);
-      if (stop?.status === 'parked') return { status: 'parked', reason: stop.reason, output, work };
-      const unchanged = step.expectChange && work === start ? 'It changed no file, and `expectChange` is set.' : null;
-      const reason = failure ?? (stop ? null : (unchanged ?? (await verify(attempt, performed))));
-      if (reason !== null) return { status: 'failed', reason, output, work };
-      return { status: 'completed', output, work, stop: stop && { status: stop.status, reason: stop.reason } };
+      work = await snapshot();
+      return { ...(await judge(attempt, performed, work, (await kind.guard?.(attempt, work)) ?? null)), work };
     });
   } catch (error) {
     // The run's own deadline leaves no time for another attempt.
     given.signal.throwIfAborted();
     if (!(error instanceof StepFailure)) throw error;
-    return { status: 'failed', reason: error.message, output, work: work ?? (await sandbox.snapshot(step.name)) };
+    return { ...failed(error.message), output, work: work ?? (await snapshot()) };
   }
+}
+
+async function judge(attempt: Attempt, performed: Performed, work: string, refusal: string | null): Promise<Performed> {
+  const { run, step, start } = attempt;
+  const touched = work === start ? [] : touchedPaths(await listChanges(run.project.repo, start, work));
+  const question = touched.includes(NEEDS_HUMAN) ? await readFile(run.project.repo, work, NEEDS_HUMAN) : 'absent';
+  const asked =
+    question === 'absent'
+      ? undefined
+      : (typeof question === 'string' ? '' : question.join('\n').trim()) || `It wrote ${NEEDS_HUMAN}.`;
+  const stop =
+    asked === undefined ? performed.stop : { status: 'parked' as const, reason: clip(asked, VARIABLE_CHARACTERS) };
+  // Parked work has not landed, and is judged when the step goes on.
+  if (stop?.status === 'parked') return { ...performed, stop, failure: null };
+
+  const unchanged = step.expectChange && work === start ? 'It changed no file, and `expectChange` is set.' : null;
+  const failure = refusal ?? performed.failure ?? (stop ? null : (unchanged ?? (await verify(attempt, performed))));
+  return { ...performed, failure, touched };
+}
+
+function variablesOf({ run, step, state }: Pick<Attempt, 'run' | 'step' | 'state'>): Record<string, string> {
+  const told = Object.entries({ DRIVE_ANSWER: state.answers.at(-1)?.answer, DRIVE_FEEDBACK: state.feedback });
+  const set = told.flatMap(([name, text]) =>
+    text ? [[name, clip(text.replaceAll('\0', ''), VARIABLE_CHARACTERS)] as const] : [],
+  );
+  return { ...resolveVariables(step.env, run.project.env), ...Object.fromEntries(set) };
 }
 
 function valuesOf({ workflow, journal }: Run): TemplateValues {

@@ -4,9 +4,11 @@ import { fillParams } from '../workflow/templates.js';
 import type { DeterministicStep } from '../workflow/workflow.js';
 import { describeExit, wasKilled } from './describe-exit.js';
 import { runCommand } from './run-command.js';
-import { type Attempt, NEEDS_A_PERSON, type Performed, actionContext } from './step-kind.js';
+import { type Attempt, NEEDS_A_PERSON, type Performed, type StepKind, actionContext } from './step-kind.js';
 
-export async function performDeterministic(attempt: Attempt<DeterministicStep>): Promise<Performed> {
+export const kind: StepKind<DeterministicStep> = { perform };
+
+async function perform(attempt: Attempt<DeterministicStep>): Promise<Performed> {
   const { step, values } = attempt;
   if ('action' in step.work) {
     const { type, params } = step.work.action;

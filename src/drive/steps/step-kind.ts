@@ -1,8 +1,20 @@
 import type { ActionContext, ActionOutcome } from '../actions/action.js';
+import type { Achieved } from '../run/entries.js';
 import type { Run } from '../run/run.js';
 import type { StepState } from '../run/state.js';
 import type { Log, Sandbox } from '../sandbox/sandbox.js';
 import type { Step, TemplateValues } from '../workflow/workflow.js';
+
+/** How steps of one type are run. */
+export interface StepKind<Kind extends Step = Step> {
+  /** What it leaves in its workspace is not kept. */
+  changesNothing?: true;
+  /** Runs before any step, on every start and resume, if the step has yet to complete. A `UserError` stops the run. */
+  preflight?(run: Run, step: Kind, signal: AbortSignal): Promise<void>;
+  perform(attempt: Attempt<Kind>): Promise<Performed>;
+  /** Why the commit of its work is not allowed, or null. */
+  guard?(attempt: Attempt<Kind>, work: string): Promise<string | null>;
+}
 
 /** One attempt at a step. */
 export interface Attempt<Kind extends Step = Step> {
@@ -10,6 +22,8 @@ export interface Attempt<Kind extends Step = Step> {
   step: Kind;
   state: StepState;
   sandbox: Sandbox;
+  /** The commit that it builds on. */
+  start: string;
   values: TemplateValues;
   /** The step's own variables. */
   env: Record<string, string>;
@@ -17,27 +31,31 @@ export interface Attempt<Kind extends Step = Step> {
   signal: AbortSignal;
 }
 
-/** What a step's own work came to, before it is verified. */
-export interface Performed {
+/** What an attempt came to. The runner masks `output`, `failure` and `stop`; the rest is journalled as it is. */
+export interface Performed extends Achieved {
   output: string;
-  /** Null when a signal ended it. */
   code: number | null;
-  /** Why the work itself counts as failed, or null. */
+  /** Why it counts as failed, or null. */
   failure: string | null;
+  /** The failure is a judgement, which another attempt should not get to overturn. */
+  final?: true;
+  /** The failure is a person's request for changes, which uses up no round. */
+  byPerson?: true;
   stop?: ActionOutcome['stop'];
 }
 
 /** The exit code with which a command asks for a person. */
 export const NEEDS_A_PERSON = 75;
 
+export function succeeded(output: string): Performed {
+  return { output, code: 0, failure: null };
+}
+
+export function failed(failure: string): Performed {
+  return { output: '', code: 1, failure };
+}
+
 export function actionContext({ run, step, sandbox, log, signal }: Attempt): ActionContext {
-  return {
-    shell: sandbox,
-    policy: run.workflow.policy,
-    run: run.facts,
-    env: run.env,
-    network: step.network,
-    log,
-    signal,
-  };
+  const { workflow, facts, project } = run;
+  return { shell: sandbox, policy: workflow.policy, run: facts, env: project.env, network: step.network, log, signal };
 }

@@ -15,6 +15,16 @@ const CHECKS: Record<Verification['type'], Check> = {
     const wanted = fillText(value, values);
     return wanted !== '' && output.includes(wanted) ? null : `The output does not contain "${wanted}".`;
   },
+  last_line(value, { values }, { output }) {
+    const wanted = fillText(value, values);
+    // A model likes to set its verdict in bold or as code.
+    const last = output
+      .trim()
+      .split('\n')
+      .at(-1)
+      ?.replace(/^[\s*`#]+|[\s*`.]+$/g, '');
+    return last === wanted ? null : `The output does not end with the line "${wanted}".`;
+  },
   exit_code(value, { values }, { code }) {
     const wanted = Number(fillText(value, values));
     return code === wanted ? null : `The exit code was ${code}, not ${wanted}.`;

@@ -66,6 +66,13 @@ function checkSteps(parts: readonly StepPart[], vars: Draft['vars'], chosen: boo
     const message = `These steps wait for each other, so none can start: ${cycle.join(' → ')}. Remove one of the links.`;
     parts[all.indexOf(cycle[0] ?? '')]?.at.get('dependsOn').report(message);
   }
+  for (const { at, value } of parts) {
+    const backTo = value.onFailure?.backTo;
+    if (backTo === undefined || ancestorsOf(value, steps).includes(backTo)) continue;
+    at.get('onFailure', 'backTo').report(
+      unknownAmong('step', backTo, all) ?? 'Work can go back only to a step that this one depends on.',
+    );
+  }
   return parts.flatMap(({ value, uses }) =>
     checkTemplates(uses, { vars, chosen, steps: { all, own: value.name, before: () => ancestorsOf(value, steps) } }),
   );

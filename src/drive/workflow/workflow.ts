@@ -50,10 +50,12 @@ export interface Agent {
   model: string;
   /** Its `role`, and what its `preset` says. May be empty. */
   role: string;
+  /** The model spec of the agent that it is `differentFrom`. */
+  avoids?: string;
 }
 
 export interface Verification {
-  type: 'output_contains' | 'exit_code' | 'file_exists' | 'custom';
+  type: 'output_contains' | 'last_line' | 'exit_code' | 'file_exists' | 'custom';
   /** May hold templates. */
   value: string;
 }
@@ -75,6 +77,10 @@ export interface CommonStep {
   expectChange: boolean;
   /** The types of the actions that it relies on. */
   needs: string[];
+  /** Sends the work back to an earlier step, until that has had `rounds` turns in all. */
+  onFailure: { backTo: string; rounds: number } | null;
+  /** The labels of its runner, for `drive export`. */
+  runsOn: string[];
 }
 
 export interface DeterministicStep extends CommonStep {
@@ -89,9 +95,36 @@ export interface AgentStep extends CommonStep {
   type: 'agent';
   agent: Agent;
   task: string;
+  /** What it may change. With none, the work package's scope; with neither, whatever is not denied. */
+  scope: string[] | null;
+  /** Only its output counts: what it changes is dropped. */
+  readOnly: boolean;
 }
 
-export type Step = DeterministicStep | AgentStep;
+export interface GateStep extends CommonStep {
+  type: 'gate';
+  /** Where the work package is. */
+  file: string;
+}
+
+export interface VerifyStep extends CommonStep {
+  type: 'verify';
+  /** Null for the repository's own. */
+  commands: string[] | null;
+}
+
+export interface ReviewStep extends CommonStep {
+  type: 'review';
+  lenses: string[] | undefined;
+  models: string[];
+}
+
+export interface AskStep extends CommonStep {
+  type: 'ask';
+  question: string;
+}
+
+export type Step = DeterministicStep | AgentStep | GateStep | VerifyStep | ReviewStep | AskStep;
 
 /** The text of a workflow file and of the policy file that it names. A run keeps a copy, and resumes from that. */
 export interface WorkflowFiles {

@@ -3,7 +3,7 @@ import { duration } from '../phrases.js';
 import { plainLine, plainText } from '../sanitise.js';
 import type { TerminalStyle } from '../terminal-style.js';
 import { type Paint, painter } from '../terminal/paint.js';
-import { indented, spaced, wrap } from '../terminal/wrap.js';
+import { hanging, indented, spaced, wrap } from '../terminal/wrap.js';
 import type { RunReport, StepReport } from './run-report.js';
 import { statusMarks } from './step-marks.js';
 
@@ -16,9 +16,12 @@ export function renderRun(report: RunReport, style: TerminalStyle, logs?: Readon
     ...indented(stepDetails(step, logs?.get(step.name), paint)),
   ]);
   const images = report.images.map(({ tag, id }) => `Built ${plainLine(tag)} (${plainLine(id)})`);
+  const flags = report.flags.flatMap(({ step, text }) =>
+    hanging('flag: ', `${step}: ${text}`, style.width, (label) => paint(label, 'yellow')),
+  );
   const about = [`run ${report.run}`, `from ${shortSha(report.base)}`, `isolation: ${report.isolation}`];
   const heading = [paint(plainLine(report.workflow), 'bold'), paint(about.join(' · '), 'dim')];
-  return `${spaced([heading, steps, images, ending(report, style.width, paint)]).join('\n')}\n`;
+  return `${spaced([heading, steps, images, flags, ending(report, style.width, paint)]).join('\n')}\n`;
 }
 
 /** Oldest first. */
@@ -47,7 +50,11 @@ function stepDetails({ status, reason, log }: StepReport, tail: string | undefin
   ];
 }
 
-function ending({ run, status, reason, base, result, durationMs }: RunReport, width: number, paint: Paint): string[] {
+function ending(
+  { run, status, reason, base, result, delivery, durationMs }: RunReport,
+  width: number,
+  paint: Paint,
+): string[] {
   const next = {
     parked: `To go on: review-swarm drive answer ${run} TEXT`,
     interrupted: `To go on: review-swarm drive resume ${run}`,
@@ -57,6 +64,13 @@ function ending({ run, status, reason, base, result, durationMs }: RunReport, wi
     `${paint(`drive: ${status.toUpperCase()}`, 'bold', statusMarks[status].ink)} · ${duration(durationMs)}`,
     ...(reason === null ? [] : wrap(reason, width)),
     result === base ? 'No file was changed.' : `The work is in commit ${shortSha(result)}: git diff ${range}`,
+    ...(delivery
+      ? [
+          plainLine(
+            delivery.url ? `Pull request: ${delivery.url}` : `It was left on ${delivery.branch ?? delivery.ref}.`,
+          ),
+        ]
+      : []),
     ...(next ? [next] : []),
   ];
 }

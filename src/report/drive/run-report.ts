@@ -19,6 +19,10 @@ export interface RunReport {
   durationMs: number;
   steps: StepReport[];
   images: { tag: string; id: string }[];
+  /** Signs that a deliberation was a formality. */
+  flags: { step: string; text: string }[];
+  /** Where a `deliver` step left the work. `branch` and `url` are null if it is only local. */
+  delivery: { commit: string; ref: string; branch: string | null; url: string | null } | null;
 }
 
 export interface StepReport {

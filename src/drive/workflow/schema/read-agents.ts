@@ -28,9 +28,9 @@ export function readAgents(
   const items = list.mappings('an agent: a mapping with a "name", and a "model" or a "cli"');
   const names = readNames(items, 'agent', text('a name'));
   const chosen = readFlags(flags, names, problems);
-  return new Map(
+  const agents = new Map<string, DeclaredAgent>(
     items.map((at, i) => {
-      at.mapping(['name', 'model', 'cli', 'role', 'preset', 'constraints'], REFUSED_KEYS);
+      at.mapping(['name', 'model', 'cli', 'role', 'preset', 'constraints', 'differentFrom'], REFUSED_KEYS);
       at.get('constraints').mapping(['model', 'timeoutMs']);
       const name = names[i] ?? '';
       const [own, flagged] = [readModel(at), chosen.get(name) ?? chosen.get(null)];
@@ -41,6 +41,13 @@ export function readAgents(
       return [name, { at, agent: model ? { name, model, role } : null, timeoutMs }];
     }),
   );
+  for (const { at, agent } of agents.values()) {
+    const other = at
+      .get('differentFrom')
+      .optional(text("an agent's name", (name) => unknownAmong('agent', name, names)));
+    if (agent && other !== undefined) agent.avoids = agents.get(other)?.agent?.model;
+  }
+  return agents;
 }
 
 function readModel(at: Entry): string | undefined {

@@ -26,6 +26,8 @@ const COMMON_KEYS = [
   'needs',
   'verification',
   'expectChange',
+  'onFailure',
+  'runs-on',
 ];
 const DEFAULT_TYPE = 'agent';
 const TYPE = text('a step type', (type) =>
@@ -84,7 +86,18 @@ function readCommon(at: Entry, around: Surroundings, uses: Uses): Omit<CommonSte
     verification: readVerification(at.get('verification'), uses),
     expectChange: at.get('expectChange').optional(flag) ?? false,
     needs: uses.needs.map(({ type }) => type),
+    onFailure: readOnFailure(at.get('onFailure')),
+    runsOn: at.get('runs-on').list(text("a runner's label")),
   };
+}
+
+function readOnFailure(at: Entry): CommonStep['onFailure'] {
+  if (!at.mapping(['backTo', 'rounds'])) return null;
+  const [backTo, rounds = 3] = [
+    at.get('backTo').required(text("a step's name")),
+    at.get('rounds').optional(whole(1, 100)),
+  ];
+  return backTo === undefined ? null : { backTo, rounds };
 }
 
 function readOwn(at: Entry, common: CommonStep, { agents }: Surroundings, uses: Uses): Step | null {

@@ -7,11 +7,12 @@ import { choice, leavesWorkspace, whole } from './value-fields.js';
 
 const VALUES = {
   output_contains: text('the text to look for'),
+  last_line: text('the line to end with'),
   exit_code: convert(whole(0, 255), String),
   file_exists: text('a path', leavesWorkspace),
   custom: text('a bash command'),
 };
-const TYPE = choice('verification type', ['output_contains', 'exit_code', 'file_exists', 'custom']);
+const TYPE = choice('verification type', ['output_contains', 'last_line', 'exit_code', 'file_exists', 'custom']);
 
 export function readVerification(at: Entry, uses: Uses): Verification | null {
   const type = at.mapping(['type', 'value']) ? at.get('type').required(TYPE) : undefined;

@@ -8,3 +8,8 @@ export interface StepType {
   /** Reads those keys, and adds to `uses` what must be checked. Null only after a problem was reported. */
   read(at: Entry, common: CommonStep, context: { agents: ReadonlyMap<string, DeclaredAgent>; uses: Uses }): Step | null;
 }
+
+/** For a step that runs nothing in its sandbox: it is prepared only if it asks to be. */
+export function unprepared(at: Entry, common: CommonStep): CommonStep {
+  return at.get('prepare').present || common.verification?.type === 'custom' ? common : { ...common, prepare: [] };
+}

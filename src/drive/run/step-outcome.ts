@@ -1,0 +1,25 @@
+import type { Attempted } from '../steps/attempt-step.js';
+import type { Step } from '../workflow/workflow.js';
+import type { Entry } from './entries.js';
+import type { RunState, StepState } from './state.js';
+
+/** What to journal for an attempt that failed. `reason` and `output` are masked. */
+export function afterFailure(
+  step: Step,
+  { own, run }: { own: StepState; run: RunState },
+  { output, work, final, byPerson, flags }: Attempted,
+  { start, reason }: { start: string; reason: string },
+): Entry {
+  const outcome = { step: step.name, start, work, output, reason, flags };
+  if (!final && own.failures + 1 < step.attempts) return { type: 'attempt-failed', ...outcome };
+  if (step.onFailure === null) return { type: 'step-failed', step: step.name, output, reason, flags };
+
+  const { backTo, rounds } = step.onFailure;
+  // What an agent said is its objection; the reason says only that it did not approve.
+  const feedback = `The step ${step.name} sent the work back. ${reason}${step.type === 'agent' ? `\n\n${output}` : ''}`;
+  const used = (run.steps.get(backTo)?.rounds ?? 0) + 1;
+  if (byPerson || used < rounds)
+    return { type: 'step-rejected', step: step.name, output, backTo, feedback, counts: !byPerson };
+  const question = `${backTo} has had its ${rounds} rounds. An answer gives it one more, and is passed on to it.\n\n${feedback}`;
+  return { type: 'step-parked', ...outcome, reason: question, backTo };
+}

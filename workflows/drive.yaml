@@ -1,0 +1,97 @@
+# One tick: choose a piece of work, build it, check it, and open a draft pull request. It fits any repository as it is;
+# copy it to change the prompts, the rounds or the preparation.
+version: '1.0'
+name: drive
+vars:
+  task: ''
+swarm: { timeoutMs: 10800000 }
+sandbox: { workspace: per-step }
+
+prepare:
+  - name: dependencies
+    command: |
+      set -e
+      if [ -f package-lock.json ]; then npm ci --no-audit --no-fund; fi
+      if [ -f Cargo.lock ]; then cargo fetch --locked; fi
+      if [ -f go.sum ]; then go mod download; fi
+
+agents:
+  - name: planner
+    role: You choose the next piece of work for this repository, and describe it so that it can be checked.
+  - name: critic
+    differentFrom: planner
+    role: You review a plan before anything is spent on it.
+  - name: builder
+    role: You implement one work package, in full, and nothing beyond it.
+
+workflows:
+  - name: tick
+    steps:
+      - name: assess
+        agent: planner
+        scope: [ops/NEXT.md]
+        task: |
+          Choose one piece of work, small enough for one pull request. If a task is given here, it is that one:
+
+          <task>{{task}}</task>
+
+          Otherwise read the repository's own plans, rules and recent history, and choose what matters most. Change no
+          code. Write ops/NEXT.md, in this form:
+
+          ---
+          title: One line, which becomes the pull request's title
+          scope: [src/folder, tests/file.py]
+          done:
+            - a bash command that fails now, and passes once the work is done
+          ---
+          The objective: what is to be true afterwards, why, and whatever the builder should know.
+
+          `scope` names every file and folder that may change, tests and docs included. It takes no patterns. CI
+          workflows, keys and infrastructure cannot be in it. The repository's own tests are run besides `done`.
+
+          If nothing is worth doing, the front matter is the one line `nothing: WHY`. If only a person can decide, write
+          your question in ops/NEEDS_HUMAN.md instead.
+
+      - name: gate
+        type: gate
+        dependsOn: [assess]
+        onFailure: { backTo: assess, rounds: 3 }
+
+      - name: plan-review
+        agent: critic
+        dependsOn: [gate]
+        readOnly: true
+        task: |
+          Check this work package against the repository:
+
+          {{steps.gate.output}}
+
+          The task that was given, if any: <task>{{task}}</task>
+
+          Is it what was asked for, and not done already? Does the scope hold all that must change, and little more? Would
+          the commands fail today, and pass only if the objective is met? Run them. Object to what would waste the build,
+          not to taste. Give your objections, and end with a line that holds only PLAN_APPROVED or PLAN_REJECTED.
+        verification: { type: last_line, value: PLAN_APPROVED }
+        onFailure: { backTo: assess, rounds: 3 }
+
+      - name: build
+        agent: builder
+        dependsOn: [plan-review]
+        expectChange: true
+        maxIterations: 2
+        task: |
+          {{steps.gate.output}}
+
+          Implement this, with tests, following the repository's written rules. The runner then runs the commands and the
+          repository's tests itself, and has the diff reviewed. Do not weaken a test to make it pass. If you cannot go on
+          without a person, write your question in ops/NEEDS_HUMAN.md and stop.
+
+      - name: verify
+        type: verify
+        dependsOn: [build]
+        onFailure: { backTo: build, rounds: 3 }
+
+      - name: review
+        type: review
+        dependsOn: [verify]
+        onFailure: { backTo: build, rounds: 3 }
