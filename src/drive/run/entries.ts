@@ -34,6 +34,7 @@ export const entrySchema = z.discriminatedUnion('type', [
     version: z.number(),
     workflow: text,
     base: text,
+    branch: z.optional(z.nullable(text)),
     isolation: text,
     steps: z.array(z.object({ name: text, dependsOn: z.array(text) })),
   }),

@@ -1,3 +1,4 @@
+import { currentBranch } from '../../git/current-branch.js';
 import { type Clone, findClone } from '../../git/find-clone.js';
 import { type Repository, openRepository } from '../../git/open-repository.js';
 import type { LocalTarget } from '../../git/target.js';
@@ -41,4 +42,10 @@ export async function headOf({ clone }: Project): Promise<string> {
   const head = await clone.git.commit('HEAD');
   if (head === null) throw new UserError('A run starts from HEAD, and this branch has no commit yet. Commit first.');
   return head;
+}
+
+/** A runner may check a branch's commit out without the branch. */
+export async function branchOf({ clone, env }: Project): Promise<string | null> {
+  const named = env.GITHUB_ACTIONS === 'true' && env.GITHUB_REF_TYPE !== 'tag' ? env.GITHUB_REF_NAME : undefined;
+  return (await currentBranch(clone)) ?? (named || null);
 }

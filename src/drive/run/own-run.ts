@@ -9,16 +9,17 @@ import { cleanUp } from './clean-up.js';
 import { Journal } from './journal.js';
 import { type Loaded, loadWorkflow } from './load-workflow.js';
 import { lockRun } from './lock.js';
-import { type Project, headOf } from './open-project.js';
+import { type Project, branchOf, headOf } from './open-project.js';
 import type { RunInputs } from './run-store.js';
 import { runWorkflow } from './run-workflow.js';
 import type { Run } from './run.js';
 import { openStepLog } from './step-log.js';
 
 export async function startRun(project: Project, inputs: RunInputs): Promise<RunReport> {
-  const [loaded, base, dirty] = await Promise.all([
+  const [loaded, base, branch, dirty] = await Promise.all([
     loadWorkflow(project, inputs),
     headOf(project),
+    branchOf(project),
     hasLocalChanges(project.clone),
   ]);
   if (dirty)
@@ -27,7 +28,7 @@ export async function startRun(project: Project, inputs: RunInputs): Promise<Run
   const steps = workflow.steps.map(({ name, dependsOn }) => ({ name, dependsOn }));
   const id = await project.runs.create(inputs);
   const create = (dir: string): Promise<Journal> =>
-    Journal.create(dir, { workflow: workflow.name, base, isolation: isolation.kind, steps });
+    Journal.create(dir, { workflow: workflow.name, base, branch, isolation: isolation.kind, steps });
   return owning(project, id, create, (journal) => drive(project, id, loaded, journal));
 }
 

@@ -42,6 +42,8 @@ export interface Rejection {
 export interface RunState {
   workflow: string;
   base: string;
+  /** The branch that the run started from. Null for a detached HEAD. */
+  branch: string | null;
   isolation: string;
   status: RunStatus;
   reason: string | null;
@@ -66,7 +68,8 @@ export interface RunState {
 const UNTOUCHED = { attempts: 0, failures: 0, open: false, output: '', reason: null, start: null, work: null };
 const FIRST_ROUND = { answered: false, backTo: null, rounds: 0, feedback: null, verdict: null };
 
-export function initialState({ workflow, base, isolation, steps, at }: Dated & { type: 'started' }): RunState {
+export function initialState(started: Dated & { type: 'started' }): RunState {
+  const { workflow, base, branch = null, isolation, steps, at } = started;
   const states = steps.map((step): StepState => ({
     ...step,
     ...UNTOUCHED,
@@ -80,6 +83,7 @@ export function initialState({ workflow, base, isolation, steps, at }: Dated & {
   return {
     workflow,
     base,
+    branch,
     isolation,
     ...outcome,
     ...clock,
