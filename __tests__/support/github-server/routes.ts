@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { commandRoutes, lastEdit } from './commands.js';
+import { driveRoutes } from './drive-routes.js';
 import { reviewRoutes } from './reviews.js';
 import { userNamed } from './state.js';
 
@@ -93,6 +94,7 @@ export function answer(github, request) {
   if (request.token && !account) return refuse(401, 'Bad credentials');
   if (account && request.body?.query?.includes('lastEditedAt')) return lastEdit(github, request.body);
   if (reviewRoutes.has(github, request)) return reviewRoutes.answer(github, { ...request, account }, page);
+  if (driveRoutes.has(github, request)) return driveRoutes.answer(github, { ...request, account }, page);
   if (request.path === '/user' || request.path === '/graphql') return identify(account, request);
   const prefix = `/repos/${github.name}/`;
   if (!request.path.toLowerCase().startsWith(prefix) || (github.isPrivate && !account)) return NOT_FOUND;

@@ -1,0 +1,37 @@
+import { GitError } from '../git.js';
+import type { Repository } from '../open-repository.js';
+import type { Remote } from '../target.js';
+import { TARGET, reachRemote } from './reach-remote.js';
+
+export interface RefUpdate {
+  /** Null deletes the ref. */
+  commit: string | null;
+  /** The full name. */
+  ref: string;
+  /** What the remote must have there now. Null means that the ref must not exist. */
+  expected: string | null;
+  /** Only learn whether the remote takes a push from us. */
+  dryRun?: boolean;
+}
+
+/** The remote's ref is not what was expected, and was left alone. */
+export class RefMoved extends GitError {
+  override name = 'RefMoved';
+}
+
+const PUSH = ['push', '--porcelain', '--no-verify', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
+
+/** Compare and swap. A ref that is at `commit` already counts as pushed, so it is safe to repeat. */
+export async function pushRef(repo: Repository, remote: Remote, update: RefUpdate): Promise<void> {
+  const { commit, ref, expected, dryRun } = update;
+  // A thin pack builds on old files, which a partial clone lacks.
+  const flags = ['--no-thin', `--force-with-lease=${ref}:${expected ?? ''}`, ...(dryRun ? ['--dry-run'] : [])];
+  const args = [...PUSH, ...flags, TARGET, `${commit ?? ''}:${ref}`];
+  const { code, stdout, stderr } = await reachRemote(repo, remote).run(args, { allow: [1] });
+  if (code === 0) return;
+  const refusal = /^!\t.*\t(.*)$/m.exec(stdout.toString('utf8'))?.[1];
+  if (refusal?.includes('stale info')) throw new RefMoved('push', `someone else has changed ${ref} on the remote`);
+  const said = stderr.split('\n').filter((line) => /^(remote|fatal|error): +(?!failed to push)\S/.test(line));
+  const detail = [refusal, ...said.slice(0, 5).map((line) => line.trim())].filter(Boolean).join('; ');
+  throw new GitError('push', detail.replace(/\/\/[^/\s]*@/g, '//') || `${ref} was not accepted`);
+}
