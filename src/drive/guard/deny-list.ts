@@ -1,36 +1,13 @@
 import { matchGlobs } from '../../system/match-globs.js';
 
+const CI = ['.github', '.gitlab-ci.yml', '.circleci', '.buildkite', '.ci', 'Jenkinsfile', 'azure-pipelines.yml'];
+const GATE = ['.review-swarm', 'CODEOWNERS', '.git', '.gitmodules'];
+const LOGINS = ['.env', '.env.!(example|sample|template)', '.netrc', '.npmrc', '.pypirc', '.ssh', '.aws'];
+const KEYS = ['*.{pem,key,p12,pfx,jks}', 'id_{rsa,dsa,ecdsa,ed25519}*'];
+const INFRASTRUCTURE = ['*.{tf,tfvars,tfstate}', 'terraform', 'infra', 'k8s', 'helm', 'Pulumi.*'];
+
 /** What no agent may change, in any folder and any letter case. */
-export const DEFAULT_DENY = [
-  // CI, and who reviews
-  ...[
-    '.github',
-    '.gitlab-ci.yml',
-    '.circleci',
-    '.buildkite',
-    '.ci',
-    'Jenkinsfile',
-    'azure-pipelines.yml',
-    'CODEOWNERS',
-  ],
-  // The gate's own settings, and git's
-  ...['.review-swarm', '.git', '.gitmodules'],
-  // Keys
-  ...[
-    '.env',
-    '.env.*',
-    '.netrc',
-    '.npmrc',
-    '.pypirc',
-    '.ssh',
-    '.aws',
-    '*.{pem,key,p12,pfx,jks}',
-    'id_{rsa,dsa,ecdsa,ed25519}*',
-  ],
-  // Infrastructure
-  ...['*.{tf,tfvars,tfstate}', 'terraform', 'infra', 'k8s', 'helm', 'Pulumi.*'],
-  '!.env.{example,sample,template}',
-];
+export const DEFAULT_DENY = [...CI, ...GATE, ...LOGINS, ...KEYS, ...INFRASTRUCTURE];
 
 export interface DenyList {
   covers(path: string): boolean;
@@ -40,8 +17,8 @@ export interface DenyList {
 
 /** A pattern counts at every depth. `files` are exact paths. */
 export function denyList(patterns: readonly string[], files: readonly string[]): DenyList {
-  const anyDepth = patterns.map((pattern) => fold(pattern).replace(/^(!?)(?:\.?\/)?/, '$1**/'));
-  const matches = matchGlobs(anyDepth);
+  const anyDepth = (pattern: string): string => fold(pattern).replace(/^(!?)(?:\.?\/)?/, '$1**/');
+  const matches = matchGlobs(patterns.map(anyDepth));
   const exact = files.map(fold);
   const folders = [...patterns.filter((pattern) => !pattern.startsWith('!')).map(fold), ...exact].flatMap((pattern) =>
     [...pattern.replace(/^\.?\//, '').matchAll(/\//g)].map(({ index, input }) => input.slice(0, index)),

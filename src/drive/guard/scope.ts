@@ -4,7 +4,7 @@ export const NEEDS_HUMAN = 'ops/NEEDS_HUMAN.md';
 /** Why an entry cannot be part of a scope, or null. */
 export function scopeProblem(entry: string): string | null {
   const segments = segmentsOf(entry);
-  if (segments.length === 0 || segments.every((segment) => /^\*+$/.test(segment))) {
+  if (segments.every((segment) => /^\*+$/.test(segment))) {
     return `"${entry}" is the whole repository, which is no scope. Name the files and folders that may change.`;
   }
   if (entry.startsWith('/') || segments.includes('..')) return `"${entry}" is not a path inside the repository.`;

@@ -57,8 +57,7 @@ async function judge(attempt: Attempt, performed: Performed, work: string, refus
       : (typeof question === 'string' ? '' : question.join('\n').trim()) || `It wrote ${NEEDS_HUMAN}.`;
   const stop =
     asked === undefined ? performed.stop : { status: 'parked' as const, reason: clip(asked, VARIABLE_CHARACTERS) };
-  // Parked work has not landed, and is judged when the step goes on.
-  if (stop?.status === 'parked') return { ...performed, stop, failure: null };
+  if (stop?.status === 'parked' && refusal === null) return { ...performed, stop, failure: null };
 
   const unchanged = step.expectChange && work === start ? 'It changed no file, and `expectChange` is set.' : null;
   const failure = refusal ?? performed.failure ?? (stop ? null : (unchanged ?? (await verify(attempt, performed))));
