@@ -1,5 +1,7 @@
-import { rmSync } from 'node:fs';
-import { expect, test } from '@jest/globals';
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, jest, test } from '@jest/globals';
+import { WorkFiles } from '../../../src/git/work/work-files.js';
 import { createRepo } from '../../support/repo.js';
 import { preparation, startRun } from './harness.js';
 
@@ -100,4 +102,61 @@ test('joining an older snapshot takes back no work', async () => {
   await two.sh('echo 2 > two');
   const result = await run.sandboxes.join(run.base, await two.snapshot('two'), 'two');
   expect(run.changes(await run.sandboxes.join(result, older, 'one'))).toEqual(['A\tone', 'A\ttwo']);
+});
+
+test('a step that waited while another finished takes back none of its work', async () => {
+  const run = await start();
+  const first = await land(run, 'echo b > a');
+  const late = await run.open(run.base);
+  await late.sh('echo 1 > late');
+  expect(run.changes(await run.sandboxes.join(first, await late.snapshot('late'), 'late'))).toEqual([
+    'M\ta',
+    'A\tlate',
+  ]);
+});
+
+test('what a failed step wrote after the snapshot of another is put back', async () => {
+  const run = await start();
+  const [one, two] = [await run.open(), await run.open()];
+  await one.sh('echo 1 > one');
+  const work = await one.snapshot('one');
+  // As a command does that began before the snapshot.
+  writeFileSync(join(two.workspace, 'junk'), '');
+  await two.close();
+  const result = await run.sandboxes.join(run.base, work, 'one');
+  await one.close();
+  expect(await (await run.open(result)).sh('ls')).toBe('a\none\nsrc\ntool');
+});
+
+test('after a step that changed nothing, the files are not read a second time', async () => {
+  const run = await start({ prepare });
+  await run.step('true');
+  const read = jest.spyOn(WorkFiles.prototype, 'read');
+  await run.open();
+  expect(read).not.toHaveBeenCalled();
+  read.mockRestore();
+});
+
+const UNDOINGS = [
+  'git reset -q --hard; git clean -qfd',
+  'git checkout -qb x; git add -A; git commit -qm x; git checkout -q -',
+];
+
+test.each(UNDOINGS)('the next step is prepared after `%s`', async (undo) => {
+  const run = await start({ prepare });
+  const first = await land(run, `${undo}; echo b > a`);
+  const next = await run.open(first);
+  expect(await next.sh('test -x tool; cat a generated')).toBe('b\nmade');
+  expect(await next.snapshot('step')).toBe(first);
+});
+
+test.each(['shared', 'per-step'])('%s: verification is prepared after a step undid that', async (workspace) => {
+  const run = await start({ prepare, workspace });
+  const box = await run.open();
+  await box.sh(`${UNDOINGS[0]}; echo y > tool`);
+  const work = await box.snapshot('step');
+  await box.refresh();
+  expect(await box.sh('test -x tool; cat tool generated')).toBe('y\nmade');
+  expect(await box.snapshot('step')).toBe(work);
+  expect([run.changes(work), run.modeOf(work, 'tool')]).toEqual([['M\ttool'], '100644']);
 });

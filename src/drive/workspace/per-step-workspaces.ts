@@ -43,7 +43,10 @@ export function perStepWorkspaces(context: RunContext): Workspaces {
       const { workspace, preparer } = ready;
       return sandboxOf(context, workspace, preparer.shell, request, {
         used: () => void (untouched = false),
-        refresh: (log, signal) => preparer.run({ log, signal, cache: null }),
+        async refresh(log, signal) {
+          await workspace.redo();
+          await preparer.run({ log, signal, cache: null });
+        },
         snapshot: (take) => take(),
         close() {
           if (untouched) spare = { key, ready };

@@ -21,6 +21,8 @@ export class SharedWorkspace implements Workspaces {
   #joinedAt = 0;
   /** The files are those of this commit for as long as the clock stands. */
   #settled = { commit: '', at: -1 };
+  /** The run's results, oldest first. */
+  readonly #results: string[] = [];
 
   constructor(
     private readonly context: RunContext,
@@ -28,8 +30,10 @@ export class SharedWorkspace implements Workspaces {
   ) {}
 
   open(request: SandboxRequest): Promise<Sandbox> {
-    const { from, log, signal } = request;
+    const { start, log, signal } = request;
     return this.#turns.take('workspace', signal, async () => {
+      // Steps may have finished while this one waited, and their work stays.
+      const from = this.#results.slice(0, -1).includes(start) ? (this.#results.at(-1) ?? start) : request.from;
       const { workspace, fresh } = await this.#workspaceAt(from);
       const shell = await this.context.openShell(workspace);
       const preparer = await Preparer.open(this.context.prepare, workspace, shell, request);
@@ -53,7 +57,8 @@ export class SharedWorkspace implements Workspaces {
       const [tree, ontoTree] = await Promise.all([store.treeOf(commit), store.treeOf(onto)]);
       result = tree === ontoTree ? onto : await store.commit(tree, [onto], message);
     }
-    if (this.#takenAt.has(commit) && this.#open.size <= 1) this.#settled = { commit: result, at: takenAt };
+    if (this.#settled.commit === commit) this.#settled.commit = result;
+    for (const each of [onto, result]) if (this.#results.at(-1) !== each) this.#results.push(each);
     return result;
   }
 
@@ -61,13 +66,14 @@ export class SharedWorkspace implements Workspaces {
     return sandboxOf(this.context, workspace, preparer.shell, request, {
       used: () => this.#clock++,
       snapshot: async (take) => {
-        const at = this.#clock;
+        const [at, alone] = [this.#clock, this.#open.size === 1];
         const commit = await take();
         this.#takenAt.set(commit, at);
+        if (alone) this.#settled = { commit, at };
         return commit;
       },
       refresh: async (log, signal) => {
-        if (!(await preparer.isStale())) return;
+        if (await isPrepared(workspace, preparer)) return;
         this.#waiting.add(preparer);
         this.#turns.changed();
         const prepare = (): Promise<void> => this.#prepare(workspace, preparer, { log, signal, cache: null });
@@ -86,7 +92,7 @@ export class SharedWorkspace implements Workspaces {
 
   /** Preparation waits until no step is running, since it could not be told from that step's work. */
   async #prepare(workspace: Workspace, preparer: Preparer, options: PrepareOptions): Promise<void> {
-    if (!(await preparer.isStale())) return;
+    if (await isPrepared(workspace, preparer)) return;
     const isQuiet = (): boolean => this.#open.size === this.#waiting.size;
     if (!isQuiet()) {
       options.log('prepare: waiting for the other steps in the shared workspace\n');
@@ -94,6 +100,7 @@ export class SharedWorkspace implements Workspaces {
       workspace.touch();
     }
     const save = (): Promise<void> => writeSharedRecord(this.context.runDir, workspace);
+    await workspace.redo();
     await preparer.run({ ...options, beforeRunning: save }).finally(save);
   }
 
@@ -138,4 +145,8 @@ export class SharedWorkspace implements Workspaces {
       throw error;
     }
   }
+}
+
+async function isPrepared(workspace: Workspace, preparer: Preparer): Promise<boolean> {
+  return !(await workspace.isUndone()) && !(await preparer.isStale());
 }

@@ -20,6 +20,8 @@ export interface Layer {
   hidden: BytePath[];
 }
 
+type Trees = Pick<Layer, 'clean' | 'prepared'>;
+
 /** A clone and its `$BUILD_DIR`. It tells the work of steps from that of preparation. */
 export class Workspace {
   readonly root: string;
@@ -110,10 +112,44 @@ export class Workspace {
         this.done.clear();
         prepared = clean;
       }
-      this.layer = { ...this.layer, clean, prepared };
-      await this.#files.reset(prepared, new Set(this.layer.hidden));
-      this.#known = Promise.resolve(prepared);
+      await this.#reset({ clean, prepared });
     });
+  }
+
+  /** Whether a step has undone some of what preparation did to the files, as `git reset --hard` does. */
+  async isUndone(): Promise<boolean> {
+    return (await this.#inTurn(() => this.#redone())) !== null;
+  }
+
+  /** Brings back what was undone, and keeps the work. Nothing may be running. */
+  redo(): Promise<void> {
+    return this.#inTurn(async () => {
+      const trees = await this.#redone();
+      if (trees) await this.#reset(trees);
+    });
+  }
+
+  /** The work, and the work as prepared. Null if the files are that already, or the two cannot be told apart. */
+  async #redone(): Promise<Trees | null> {
+    const { clean, prepared } = this.layer;
+    if (clean === prepared) return null;
+    const tree = await this.#read();
+    if (tree === prepared) return null;
+    const [made, own] = await Promise.all([
+      diffTrees(this.store, clean, prepared),
+      diffTrees(this.store, prepared, tree),
+    ]);
+    if (![...made.keys()].some((path) => own.has(path))) return null;
+    const work = await transplant(this.store, prepared, clean, tree);
+    if (!('tree' in work)) return null;
+    const wanted = await this.#withLayer(work.tree);
+    return wanted === null || wanted === tree ? null : { clean: work.tree, prepared: wanted };
+  }
+
+  async #reset(trees: Trees): Promise<void> {
+    this.layer = { ...this.layer, ...trees };
+    await this.#files.reset(trees.prepared, new Set(this.layer.hidden));
+    this.#known = Promise.resolve(trees.prepared);
   }
 
   /** `tree` with what preparation did. Null if steps have written over that, so that it has to be done again. */
