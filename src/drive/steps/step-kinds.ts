@@ -7,10 +7,12 @@ type Loaders = { [Type in Step['type']]: () => Promise<{ kind: StepKind<Extract<
 const STEP_KINDS: Loaders = {
   deterministic: () => import('./deterministic.js'),
   agent: () => import('./agent.js'),
+  deliberate: () => import('./deliberate.js'),
   gate: () => import('./gate.js'),
   verify: () => import('./verify-step.js'),
   review: () => import('./review.js'),
   ask: () => import('./ask.js'),
+  deliver: () => import('./deliver.js'),
 };
 
 export async function kindOf(step: Step): Promise<StepKind> {

@@ -1,4 +1,6 @@
 import type { ActionCall, Policy } from '../actions/action.js';
+import type { DeliberateStep } from './step-types/deliberate.js';
+import type { DeliverStep } from './deliver-step.js';
 
 /** One workflow of a file, checked, with the file's settings and every default filled in. */
 export interface Workflow {
@@ -124,7 +126,8 @@ export interface AskStep extends CommonStep {
   question: string;
 }
 
-export type Step = DeterministicStep | AgentStep | GateStep | VerifyStep | ReviewStep | AskStep;
+export type Step =
+  DeterministicStep | AgentStep | DeliberateStep | GateStep | VerifyStep | ReviewStep | AskStep | DeliverStep;
 
 /** The text of a workflow file and of the policy file that it names. A run keeps a copy, and resumes from that. */
 export interface WorkflowFiles {

@@ -1,0 +1,20 @@
+import type { ActionContext } from '../actions/action.js';
+import type { Run } from '../run/run.js';
+import type { Sandbox } from '../sandbox/sandbox.js';
+import type { DeliberateStep } from '../workflow/step-types/deliberate.js';
+import type { Transcript } from './open-transcript.js';
+
+/** One attempt at a `deliberate` step. */
+export interface Deliberation {
+  run: Run;
+  step: DeliberateStep;
+  sandbox: Sandbox;
+  /** The commit that it builds on. */
+  start: string;
+  /** The step's own variables. */
+  env: Record<string, string>;
+  /** The task and the allowed actions, masked. */
+  brief: string;
+  context: ActionContext;
+  transcript: Transcript;
+}

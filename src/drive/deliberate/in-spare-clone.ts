@@ -1,0 +1,44 @@
+import { mkdir, mkdtemp } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { describeSource } from '../../git/work/describe-source.js';
+import { openWorkStore } from '../../git/work/open-work-store.js';
+import { removeFolder } from '../prepare/remove-folder.js';
+import type { Run } from '../run/run.js';
+import { chooseIsolation } from '../sandbox/choose-isolation.js';
+import { resolveVariables } from '../sandbox/resolve-variables.js';
+import type { Sandbox, Shell } from '../sandbox/sandbox.js';
+import { StepFailure } from '../step-failure.js';
+import { Workspace } from '../workspace/workspace.js';
+
+/**
+ * Gives `use` a sandbox with a copy of the step's files, and then removes it. Undoing changes in the step's own would
+ * miss ignored files and `$BUILD_DIR`, and in a shared workspace would undo other steps' work.
+ */
+export async function inSpareClone<Result>(
+  { run, sandbox, start, signal }: { run: Run; sandbox: Sandbox; start: string; signal: AbortSignal },
+  use: (shell: Shell) => Promise<Result>,
+): Promise<Result> {
+  const { clone, env } = run.project;
+  const settings = run.workflow.sandbox;
+  const isolation = await chooseIsolation(settings.isolation, env, signal);
+  if (isolation.lacking) throw new StepFailure(`An agent does not run without isolation. ${isolation.lacking}`);
+  // Among the run's own folders, which are removed even after a kill.
+  const dir = await mkdtemp(join(dirname(sandbox.scratchDir), 'spare-'));
+  try {
+    const source = await describeSource(clone);
+    const workspace = new Workspace(await openWorkStore(clone, join(dir, 'git')), join(dir, 'clone'));
+    await workspace.create(source, start, await sandbox.snapshot('deliberation'));
+    const scratchDir = join(dir, 'scratch');
+    await mkdir(scratchDir, { mode: 0o700 });
+    const shell = await isolation.shell({
+      workspace: workspace.root,
+      buildDir: workspace.buildDir,
+      scratchDir,
+      readable: [...source.objectDirs, ...settings.readable],
+      env: resolveVariables(settings.env, env),
+    });
+    return await use(shell);
+  } finally {
+    await removeFolder(dir, env);
+  }
+}
