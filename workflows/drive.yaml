@@ -95,3 +95,7 @@ workflows:
         type: review
         dependsOn: [verify]
         onFailure: { backTo: build, rounds: 3 }
+
+      - name: deliver
+        type: deliver
+        dependsOn: [review]

@@ -41,10 +41,9 @@ export function defineDrive(root: Command, runner: Runner): void {
       async () => (await import('./check.js')).check,
     ),
   );
-  withChoices(define('run <FILE>', 'Start a run from HEAD.', async () => (await import('./run.js')).run)).option(
-    '--dry-run',
-    'check the file and list its steps',
-  );
+  withChoices(define('run <FILE>', 'Start a run from HEAD.', async () => (await import('./run.js')).run))
+    .option('--dry-run', 'check the file and list its steps')
+    .option('--no-deliver', 'keep the work on a local ref: push nothing, and open no pull request');
   withChoices(
     define('prepare <FILE>', 'Run only the preparations.', async () => (await import('./prepare.js')).prepare),
   );
@@ -63,6 +62,24 @@ export function defineDrive(root: Command, runner: Runner): void {
     "Show a run's steps, times and logs, or list the runs.",
     async () => (await import('./status.js')).status,
   );
+  withChoices(
+    define(
+      'export <FILE>',
+      'Compile a workflow for GitHub Actions, with one job for each step.',
+      async () => (await import('./export.js')).exportFile,
+    ),
+  )
+    .option('--out <FILE>', 'where to write it, or - to print it (default: .github/workflows/NAME.yml)', given)
+    .option('--check', 'write nothing, and exit with 1 if the file is missing or differs');
+  withChoices(
+    define(
+      'job <FILE> [STEP]',
+      'Run one job of an exported workflow. With no STEP, merge the work of all.',
+      async () => (await import('./job.js')).job,
+    ),
+  )
+    .requiredOption('--in <DIR>', "the earlier steps' artifacts, each in a folder of its step's name", given)
+    .requiredOption('--out <DIR>', "where to leave this job's artifact", given);
 }
 
 function addVariable(text: string, earlier: Record<string, string> = {}): Record<string, string> {

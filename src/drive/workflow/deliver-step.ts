@@ -1,0 +1,5 @@
+import type { CommonStep } from './workflow.js';
+
+export interface DeliverStep extends CommonStep {
+  type: 'deliver';
+}

@@ -1,0 +1,89 @@
+import { UserError, messageOf } from '../system/errors.js';
+import { fullName } from './address.js';
+import type { Api, GitHub } from './connect.js';
+import { hasStatus } from './explain-failure.js';
+
+export interface PullText {
+  title: string;
+  body: string;
+}
+
+export interface OwnPull {
+  number: number;
+  url: string;
+  headSha: string;
+  isOpen: boolean;
+}
+
+type PullJson = { number: number; html_url: string; state: string; head: { sha: string } };
+
+const needs = 'pull-requests: write';
+const OPENING = { to: 'open a pull request', needs };
+
+export function defaultBranch(github: GitHub): Promise<string> {
+  const purpose = { to: `read ${fullName(github.repo)}`, needs: 'contents: read' };
+  return github.call(purpose, async (api) => (await api.rest.repos.get(github.at)).data.default_branch);
+}
+
+/** The pull request from this branch of the repository, open or not. */
+export function findPullFrom(github: GitHub, head: string): Promise<OwnPull | null> {
+  return github.call({ to: 'list the pull requests', needs }, (api) => pullFrom(api, github, head));
+}
+
+/** GitHub has no dry run. This asks for a pull request that cannot exist, which only a permitted token is told. */
+export async function checkCanOpenPull(github: GitHub, base: string): Promise<void> {
+  const impossible = { ...github.at, title: 'review-swarm permission check', head: base, base, draft: true };
+  try {
+    await github.call(OPENING, (api) => api.rest.pulls.create(impossible));
+  } catch (error) {
+    if (!hasStatus(error, 422) || lacksDrafts(error)) throw explained(error, 'Run with --no-deliver.');
+  }
+}
+
+/** The caller has found that `head` has no pull request. */
+export async function openDraftPull(github: GitHub, pull: PullText & { head: string; base: string }): Promise<OwnPull> {
+  try {
+    return await github.call(OPENING, async (api, attempt) => {
+      // The last request may have done its work, and only its reply was lost.
+      const made = attempt > 1 ? await pullFrom(api, github, pull.head) : null;
+      return made ?? ownPull((await api.rest.pulls.create({ ...github.at, ...pull, draft: true })).data);
+    });
+  } catch (error) {
+    const made = hasStatus(error, 422) ? await findPullFrom(github, pull.head) : null;
+    if (made) return made;
+    throw explained(error, `The branch ${pull.head} is pushed: open its pull request yourself, then resume the run.`);
+  }
+}
+
+export async function rewritePull(github: GitHub, number: number, text: PullText): Promise<void> {
+  await github.call({ to: `update pull request #${number}`, needs }, (api) =>
+    api.rest.issues.update({ ...github.at, issue_number: number, ...text }),
+  );
+}
+
+async function pullFrom(api: Api, { at }: GitHub, head: string): Promise<OwnPull | null> {
+  const { data } = await api.rest.pulls.list({ ...at, state: 'all', head: `${at.owner}:${head}` });
+  const pull = data.find((each) => each.head.ref === head);
+  return pull ? ownPull(pull) : null;
+}
+
+function ownPull({ number, html_url: url, state, head }: PullJson): OwnPull {
+  return { number, url, headSha: head.sha, isOpen: state === 'open' };
+}
+
+function lacksDrafts(error: unknown): boolean {
+  return hasStatus(error, 422) && /draft pull requests are not supported/i.test(messageOf(error));
+}
+
+function explained(error: unknown, withoutDrafts: string): unknown {
+  if (lacksDrafts(error)) {
+    return new UserError(
+      `This repository has no draft pull requests, and drive opens none that is ready for review. ${withoutDrafts}`,
+    );
+  }
+  if (!hasStatus(error, 403) || !/Actions is not permitted to create/i.test(messageOf(error))) return error;
+  return new UserError(
+    'Could not open a pull request: the repository does not let workflows do so. Under Settings > Actions > General, ' +
+      'turn on "Allow GitHub Actions to create and approve pull requests", or use a GitHub App\'s token.',
+  );
+}
