@@ -4,8 +4,9 @@ import { expect, test } from '@jest/globals';
 import { batchBySize } from '../../src/git/batch-by-size.js';
 import { readTree } from '../../src/git/read-tree.js';
 import { exportHead } from '../../src/review/export-head.js';
+import { runReview } from '../../src/review/run-review.js';
 import { createRepo } from '../support/repo.js';
-import { FAKE_TOKEN, UPHELD, answer, blocker, sourcesOf } from '../support/review.js';
+import { FAKE_TOKEN, UPHELD, answer, blocker, planOf, sourcesOf } from '../support/review.js';
 import { lens, runCli } from '../support/run-bundle.js';
 import { tempDir } from '../support/temp-dir.js';
 import { AGENTS, SAYS, fakeAgent } from './fake-agent.js';
@@ -82,6 +83,14 @@ test('is made once, and removed when the run stops', async () => {
   expect(await exportHead(sources, stop.signal)).toBe(folder);
   stop.abort();
   expect(existsSync(folder)).toBe(false);
+});
+
+test('is removed when the review ends, in a process that goes on', async () => {
+  const fake = fakeAgent('claude', [{ events: SAYS.claude(answer().text) }]);
+  const env = { ...fake.env, TMPDIR: tempDir() };
+  const plan = await planOf(changed(CART), { env, lenses: ['structure'], models: ['claude'] });
+  expect((await runReview(plan)).verdict).toBe('passed');
+  expect([readdirSync(env.TMPDIR), plan.stop.signal.aborted]).toEqual([[], false]);
 });
 
 test('files are read a few at a time', async () => {

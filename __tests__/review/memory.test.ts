@@ -2,37 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { expect, test } from '@jest/globals';
 import { renderTranscript } from '../../src/report/render-transcript.js';
 import { decodeMemory, encodeMemory } from '../../src/review/memory/encode-memory.js';
-import { createRepo, linesOf } from '../support/repo.js';
-import { UPHELD, answer, blocker, isChallenge, modelServer, reviewWith } from '../support/review.js';
+import { answer, blocker } from '../support/review.js';
 import { BASE, HEAD, aFinding } from '../support/sample-report.js';
-
-const pay = (middle) => ({ 'pay.js': `charge(card);\n${linesOf(10)}${middle}\nrefund(order);\n` });
-const twice = blocker({ title: 'Sends twice', path: 'pay.js', quote: 'sendTwice(order);' });
-const concern = (quote) => ({ severity: 'concern', title: `About ${quote}`, path: 'pay.js', quote });
-const accounting = (...earlier) => ({ text: JSON.stringify({ summary: '', findings: [], earlier }) });
-
-/** A pull request whose first round found `first`. Each round runs in a fresh clone, as on Actions. */
-async function pullRequest(first = answer(twice)) {
-  const repo = createRepo().branch('work');
-  repo.commit('Pay', pay('sendTwice(order);'));
-  const earlier = new Map();
-  const dismissals = [];
-  const keep = (lens, memory) => earlier.set(lens, decodeMemory(encodeMemory(memory, 20_000)));
-  let reply;
-  const server = await modelServer((request) => (isChallenge(request) ? UPHELD : reply));
-  const round = (next, request = {}) => {
-    reply = next;
-    const target = { kind: 'local', base: 'origin/main', head: 'HEAD' };
-    return reviewWith(repo.clone(), null, {
-      server,
-      target,
-      memory: { earlier: new Map(earlier), dismissals, keep },
-      ...request,
-    });
-  };
-  const { lens } = await round(first);
-  return { repo, round, dismissals, id: lens.findings[0]?.id };
-}
+import { accounting, concern, pay, pullRequest, twice } from './pull-request.js';
 
 test('the same input costs nothing on another machine', async () => {
   const { round, id } = await pullRequest();

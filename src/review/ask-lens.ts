@@ -4,7 +4,8 @@ import type { Judgement } from '../models/run-tool-loop.js';
 import { clip } from '../system/words.js';
 import { ANSWER_FORM } from './dossier/instructions.js';
 import { type Grounded, groundFinding } from './grounding/ground-finding.js';
-import { type Earlier, unaccounted } from './memory/recall.js';
+import type { Earlier } from './memory/recall.js';
+import { unaccounted } from './memory/unaccounted.js';
 import { type Account, parseAnswer } from './parse-answer.js';
 import { type Session, converse } from './session.js';
 import { isFaulty, settleRepair } from './settle-repair.js';
@@ -12,7 +13,7 @@ import { isFaulty, settleRepair } from './settle-repair.js';
 export interface LensAnswer {
   summary: string;
   findings: Grounded[];
-  /** What it says of earlier findings, its last word first. */
+  /** Its last word on each earlier finding. */
   accounts: Account[];
   /** Why the conversation did not end as it should. What it had found by then still counts. */
   failure?: unknown;
@@ -36,7 +37,12 @@ export async function askLens(
     // A citation that a cancel kept from being checked must not look like a false one.
     session.signal.throwIfAborted();
     answer.findings = settleRepair(answer.findings, grounded);
-    answer.accounts.unshift(...accounts.filter(({ id }) => earlier.some(({ finding }) => finding.id === id)));
+    answer.accounts = earlier.flatMap(({ finding }) => {
+      const isAbout = ({ id }: Account): boolean => id === finding.id;
+      // A reply can quote a "fixed" that the change planted.
+      const said = accounts.filter(isAbout);
+      return said.find(({ status }) => status === 'open') ?? said[0] ?? answer.accounts.find(isAbout) ?? [];
+    });
     if (problem !== null) {
       if (reminded) throw unusable(model, problem, reply);
       reminded = true;

@@ -1,37 +1,17 @@
-import type { Budget } from '../models/budget.js';
-import { type Model, type Usage, addUsage, noUsage } from '../models/model.js';
+import type { Usage } from '../models/model.js';
 import type { Finding } from '../probes/finding.js';
 import { messageOf } from '../system/errors.js';
 import { clip, listSome, plural } from '../system/words.js';
-import { type LensAnswer, askLens } from './ask-lens.js';
+import { type Asking, askGroup } from './ask-group.js';
+import type { LensAnswer } from './ask-lens.js';
 import { challengeBlocker } from './challenge/challenge-blocker.js';
-import type { Dossier, Group } from './dossier/build-dossier.js';
-import { SYSTEM, taskFor } from './dossier/instructions.js';
+import type { Group } from './dossier/build-dossier.js';
 import { finishFindings } from './finish-findings.js';
 import { carryOver, joinRounds } from './memory/carry-over.js';
-import type { Recalled } from './memory/recall.js';
-import { renderEarlier } from './memory/render-earlier.js';
 import type { ModelResult } from './modelled.js';
-import type { Plan, PlannedLens } from './plan.js';
+import { openSession } from './open-session.js';
+import type { Shared } from './prepare-shared.js';
 import { type Reading, readGroups } from './read-groups.js';
-import { TASK_SHARES } from './room.js';
-import type { Session } from './session.js';
-import type { Sources } from './sources.js';
-
-/** What all lenses of a run share. */
-export interface Shared {
-  plan: Plan;
-  sources: Sources;
-  dossier: Dossier;
-  budget: Budget;
-}
-
-export interface Asking {
-  lens: PlannedLens;
-  model: Model;
-  probed: readonly Finding[];
-  recalled: Recalled;
-}
 
 /** Has the change read, sets the findings against earlier rounds, and has each new blocker challenged. */
 export async function askModels(
@@ -62,8 +42,7 @@ export async function askModels(
   const challenged = fresh.map(async (finding) => {
     if (finding.severity !== 'blocker') return finding;
     progress('challenging its blockers');
-    const groups = [...reading.read, ...dossier.groups];
-    const group = groups.find(({ paths }) => paths.includes(finding.path ?? '')) ?? groups[0];
+    const group = groupOf(finding, [...reading.read, ...dossier.groups]);
     return challengeBlocker(finding, lens.challenger ?? model, { shared: group?.text ?? '', lens: lens.name }, session);
   });
   const findings = [...open, ...(await Promise.all(challenged))];
@@ -93,56 +72,13 @@ export async function askModels(
   return { result, usage };
 }
 
-/** What is about no file of the change goes with the group that holds its first file. */
-export function concerns(dossier: Dossier, group: Group, path: string | null): boolean {
-  const isInChange = path !== null && dossier.groups.some(({ paths }) => paths.includes(path));
-  return group.paths.includes(isInChange ? path : (dossier.groups[0]?.paths[0] ?? ''));
-}
-
-async function askGroup(
-  { dossier, sources }: Shared,
-  asking: Asking,
-  group: Group,
-  session: Session,
-): Promise<LensAnswer> {
-  const { lens, model, recalled } = asking;
-  const earlier = recalled.earlier.filter(({ anchor, finding }) => concerns(dossier, group, (anchor ?? finding).path));
-  const since = recalled.since?.filter(({ path }) => concerns(dossier, group, path)) ?? null;
-  const probed = asking.probed.filter(({ path }) => concerns(dossier, group, path));
-  const past = renderEarlier(earlier, since, group.room * TASK_SHARES.earlier);
-  const task = await sources.redactor.text(taskFor(lens, probed, group.room, past));
-  return askLens(
-    model,
-    { system: SYSTEM, shared: group.text, task, lens: lens.name, role: 'review' },
-    earlier,
-    session,
-  );
-}
-
-interface Listening {
-  session: Session;
-  read: string[];
-  notices: Set<string>;
-  usage: Map<string, Usage>;
-  progress: (text: string) => void;
-}
-
-function openSession({ plan, sources, budget }: Shared, lens: string): Listening {
-  const progress = (text: string): void => plan.onProgress({ kind: 'lens', lens, text });
-  const heard: Omit<Listening, 'session'> = { read: [], notices: new Set(), usage: new Map(), progress };
-  const session: Session = {
-    sources,
-    budget,
-    contextTokens: plan.config.budget.contextTokens,
-    signal: plan.stop.signal,
-    onCall(description) {
-      heard.read.push(description);
-      progress(description);
-    },
-    onUsage: (more, { name }) => heard.usage.set(name, addUsage(heard.usage.get(name) ?? noUsage(), more)),
-    onNotice: (text) => heard.notices.add(text),
-  };
-  return { ...heard, session };
+/** A long file is in several groups, and the challenger needs the one with the quoted line. */
+function groupOf({ path, line, side }: Finding, groups: readonly Group[]): Group | undefined {
+  const numbered = new RegExp(`^${side === 'base' ? '-' : '[+ ]'} ${line} \\|`);
+  const own = groups.filter(({ paths }) => paths.includes(path ?? ''));
+  const shows = ({ pieces }: Group): boolean =>
+    pieces.some((piece) => piece.path === path && piece.lines.some((text) => numbered.test(text)));
+  return own.find(shows) ?? own[0] ?? groups[0];
 }
 
 /** Two parts of a change can lead to one finding. */

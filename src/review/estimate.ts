@@ -1,11 +1,11 @@
 import { estimateTokens } from '../models/budget.js';
 import { noUsage } from '../models/model.js';
 import type { Plan } from './plan.js';
+import { prepareShared } from './prepare-shared.js';
 import { priceOf } from './price-of.js';
 import type { ReportedChange } from './report.js';
 import { reportedChange } from './reported-change.js';
 import { FIXED_TOKENS } from './room.js';
-import { prepareShared } from './run-model.js';
 import { REVIEW_SHARE } from './session.js';
 import { Sources } from './sources.js';
 

@@ -12,15 +12,22 @@ const BATCH_BYTES = 2 * 1024 * 1024;
 const UNWRITABLE_NAME = /^E(EXIST|NOTDIR|ISDIR|NAMETOOLONG|INVAL|ILSEQ)$/;
 
 const made = new WeakMap<Sources, Promise<string>>();
+const removers = new WeakMap<Sources, () => void>();
 
 /**
  * A private folder that holds the head's text files, masked, and nothing that an agent CLI would obey or follow. A run
- * has one. It is removed when the run's `stop` signal aborts, or else when the process exits.
+ * has one. It is removed by `removeExport`, when the `stop` signal aborts, or else when the process exits.
  */
 export function exportHead(sources: Sources, stop: AbortSignal): Promise<string> {
   const folder = made.get(sources) ?? create(sources, stop);
   made.set(sources, folder);
   return folder;
+}
+
+/** For the end of a run. Other runs may share its `stop` signal and its process. */
+export function removeExport(sources: Sources): void {
+  removers.get(sources)?.();
+  made.delete(sources);
 }
 
 async function create(sources: Sources, stop: AbortSignal): Promise<string> {
@@ -31,8 +38,10 @@ async function create(sources: Sources, stop: AbortSignal): Promise<string> {
     const folder = realpathSync(mkdtempSync(join(parent, 'review-swarm-head-')));
     remove = () => {
       process.off('exit', remove);
+      stop.removeEventListener('abort', remove);
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     };
+    removers.set(sources, remove);
     process.once('exit', remove);
     stop.addEventListener('abort', remove, { once: true });
     await fill(folder, sources, stop);

@@ -1,30 +1,21 @@
 import { createHash } from 'node:crypto';
 import { authorsText } from '../git/change.js';
-import { Budget, estimateTokens } from '../models/budget.js';
 import type { Model } from '../models/model.js';
 import type { Finding } from '../probes/finding.js';
 import { messageOf } from '../system/errors.js';
 import { packageVersion } from '../system/package-version.js';
-import { type Shared, askModels } from './ask-models.js';
+import { askModels } from './ask-models.js';
 import { CHALLENGE } from './challenge/challenge-blocker.js';
-import { buildDossier } from './dossier/build-dossier.js';
 import { SYSTEM, taskFor } from './dossier/instructions.js';
 import { carryOver } from './memory/carry-over.js';
 import type { LensMemory, Round } from './memory/memory.js';
 import { recall } from './memory/recall.js';
 import { type ModelResult, type Modelled, NOT_MODELLED } from './modelled.js';
 import type { Plan, PlannedLens } from './plan.js';
+import type { Shared } from './prepare-shared.js';
 import { loadResult, storeResult } from './result-store.js';
-import { roomIn } from './room.js';
 import { settleFinding } from './settle-finding.js';
 import type { Sources } from './sources.js';
-
-/** All lenses share the one dossier and the one budget. */
-export async function prepareShared(plan: Plan, sources: Sources): Promise<Shared> {
-  const { context, budget } = plan.config;
-  const room = roomIn(budget.contextTokens, Math.max(...plan.lenses.map(({ brief }) => estimateTokens(brief))));
-  return { plan, sources, dossier: await buildDossier(sources, context, room), budget: new Budget(budget.tokens) };
-}
 
 /** A lens's model part: from the pull request's memory, from the store, or by asking. */
 export async function runModel(
@@ -39,14 +30,14 @@ export async function runModel(
   const inputs = {
     base: change.base,
     head: change.head,
-    story: hash(authorsText(change)),
+    story: hash([authorsText(change), change.files.map(({ skipped }) => skipped)]),
     key: keyOf(shared, lens, model, probed),
   };
   const remembered = fromMemory(plan, memory, inputs);
   if (remembered) return remembered;
 
   const dismissals = plan.memory?.dismissals ?? [];
-  const storeKey = hash([inputs.key, memory?.findings, memory?.reviewed?.head, dismissals]);
+  const storeKey = hash([inputs.key, memory?.findings, memory?.closed, memory?.reviewed?.head, dismissals]);
   const modelled = (result: ModelResult): Modelled => {
     const round = result.errors.length === 0 ? { ...inputs, summary: result.summary, dropped: result.dropped } : null;
     return { ...NOT_MODELLED, ...result, round };
@@ -83,11 +74,13 @@ function fromMemory(
   return { ...NOT_MODELLED, summary: round.summary, dropped: round.dropped, findings, round, cached: true };
 }
 
-/** A pass or a fail. An error is never stored: the next run should try again. */
+/**
+ * A pass or a fail. An error is never stored: the next run should try again. So should one with a memory, after any
+ * unfinished round: the memory keeps its blockers, and one of them may be waiting for a model to see it fixed.
+ */
 function isVerdict({ config, memory }: Plan, { errors, findings }: ModelResult): boolean {
-  const stands = (finding: Finding): boolean =>
-    settleFinding(finding, config.waivers, memory?.dismissals ?? []).severity === 'blocker';
-  return errors.length === 0 || findings.some(stands);
+  const stands = (finding: Finding): boolean => settleFinding(finding, config.waivers, []).severity === 'blocker';
+  return errors.length === 0 || (!memory && findings.some(stands));
 }
 
 /** The commits stand for what the tools can read. */

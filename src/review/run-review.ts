@@ -1,7 +1,8 @@
 import pLimit from 'p-limit';
 import { listSome } from '../system/words.js';
-import type { Shared } from './ask-models.js';
+import { removeExport } from './export-head.js';
 import type { Plan } from './plan.js';
+import type { Shared } from './prepare-shared.js';
 import { type LensResult, REPORT_VERSION, type Report } from './report.js';
 import { reportedChange } from './reported-change.js';
 import { runLens } from './run-lens.js';
@@ -13,7 +14,7 @@ const LENSES_AT_ONCE = 8;
 /** Runs the lenses in parallel. It rejects only when the user cancels. */
 export async function runReview(plan: Plan): Promise<Report> {
   const sources = new Sources(plan.repo, plan.change, plan.redactor, plan.lookUp);
-  const lenses = await runLenses(plan, sources);
+  const lenses = await runLenses(plan, sources).finally(() => removeExport(sources));
   plan.signal.throwIfAborted();
   return {
     version: REPORT_VERSION,
@@ -31,7 +32,7 @@ export async function runReview(plan: Plan): Promise<Report> {
 function runLenses(plan: Plan, sources: Sources): Promise<LensResult[]> {
   let prepared: Promise<Shared> | undefined;
   const shared = (): Promise<Shared> =>
-    (prepared ??= import('./run-model.js').then(({ prepareShared }) => prepareShared(plan, sources)));
+    (prepared ??= import('./prepare-shared.js').then(({ prepareShared }) => prepareShared(plan, sources)));
   return pLimit(LENSES_AT_ONCE).map(plan.lenses, async (lens) => {
     const result = await runLens({ plan, sources, shared }, lens);
     if (!plan.signal.aborted) plan.onProgress({ kind: 'lens-done', result });

@@ -1,4 +1,5 @@
 import type { Config } from '../../config/config.js';
+import type { Finding } from '../../probes/finding.js';
 import { mostSevereFirst } from '../../review/finish-findings.js';
 import type { Memory } from '../../review/memory/memory.js';
 import type { LensResult, Report } from '../../review/report.js';
@@ -8,7 +9,7 @@ import type { PullMemory } from './pull-memory.js';
 
 /**
  * Adds to a report what has happened since its run read `memory`: blockers that another run has found in the same
- * commits, and dismissals. The reasons in `now` must be redacted already.
+ * commits, and dismissals made or withdrawn. The reasons in `now` must be redacted already.
  */
 export function catchUp(
   report: Report,
@@ -25,10 +26,14 @@ export function catchUp(
       .map(({ finding }) => finding);
     const isOther = ({ id }: { id: string }): boolean => missed.every((finding) => finding.id !== id);
     const findings = [...lens.findings.filter(isOther), ...missed].map((finding) =>
-      finding.settled ? finding : settleFinding(finding, waivers, now.dismissals),
+      settleFinding(unsettled(finding), waivers, now.dismissals),
     );
     const verdict = lensVerdict(findings, lens.error);
     return { ...lens, findings: mostSevereFirst(findings), fixed: lens.fixed.filter(isOther), verdict };
   });
   return { ...report, lenses, verdict: swarmVerdict(lenses), line: verdictLine(lenses) };
+}
+
+function unsettled({ settled, ...finding }: Finding): Finding {
+  return { ...finding, severity: settled?.severity ?? finding.severity };
 }

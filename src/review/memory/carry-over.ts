@@ -5,7 +5,8 @@ import type { Account } from '../parse-answer.js';
 import type { Sources } from '../sources.js';
 import { isTouched } from './changes-since.js';
 import type { Remembered } from './memory.js';
-import { type Earlier, type Recalled, unaccounted } from './recall.js';
+import type { Earlier, Recalled } from './recall.js';
+import { unaccounted } from './unaccounted.js';
 
 export interface Carried {
   /** Earlier findings that still stand, under their own ids, at their lines of today. */
@@ -21,7 +22,7 @@ export async function carryOver(
   accounts: readonly Account[] | null,
 ): Promise<Carried> {
   const open = earlier.map(async (each) => {
-    const account = accounts?.find(({ id }) => id === each.finding.id);
+    const account = accountFor(each, accounts ?? []);
     if (!isOpen(each, account)) return [];
     const moved = each.anchor ?? (account?.quote ? await anchorQuote(sources, { ...account, line: null }) : null);
     return [await placed(sources, each, moved)];
@@ -29,12 +30,18 @@ export async function carryOver(
   const pending = accounts === null ? earlier.filter(({ mayBeFixed }) => mayBeFixed) : [];
   return {
     open: (await Promise.all(open)).flat(),
-    pending: pending.map(({ finding, seenAt }) => ({ finding, seenAt })),
+    pending: pending.map(({ finding, seenAt, foundAt }) => ({ finding, seenAt, foundAt })),
   };
 }
 
+/** Each part of a long file gives an account, and only one of them may have seen the code. */
+function accountFor(earlier: Earlier, accounts: readonly Account[]): Account | undefined {
+  const given = accounts.filter(({ id }) => id === earlier.finding.id);
+  return given.find(({ status }) => status === 'open') ?? given.find((each) => !isOpen(earlier, each)) ?? given[0];
+}
+
 /** Silence does not close a finding whose quote still stands, and neither does a claim with nothing to show for it. */
-export function isOpen(earlier: Earlier, account: Account | undefined): boolean {
+function isOpen(earlier: Earlier, account: Account | undefined): boolean {
   if (!earlier.mayBeFixed || account?.status === 'open') return true;
   return earlier.anchor !== null && (!account || unaccounted(earlier, account) !== null);
 }
@@ -45,12 +52,20 @@ export function joinRounds(
   open: readonly Finding[],
   { since }: Pick<Recalled, 'since'>,
 ): { fresh: Finding[]; open: Finding[]; withheld: number } {
-  const same = (a: Finding, b: Finding): boolean => a.id === b.id || (a.path === b.path && a.title === b.title);
+  // Models reuse titles, so the same one on other lines that were just written is another finding.
+  const isNewCode = (each: Finding, old: Finding): boolean => areApart(each, old) && isTouched(since, each);
+  const same = (each: Finding, old: Finding): boolean =>
+    each.id === old.id || (each.path === old.path && each.title === old.title && !isNewCode(each, old));
   const outranks = (a: Finding, b: Finding): boolean => a.severity === 'blocker' && b.severity !== 'blocker';
   const unknown = found.filter((each) => open.every((old) => !same(each, old) || outranks(each, old)));
   const fresh = unknown.filter((each) => each.severity === 'blocker' || isTouched(since, each));
   const kept = open.filter((old) => !fresh.some((each) => same(each, old)));
   return { fresh, open: kept, withheld: unknown.length - fresh.length };
+}
+
+function areApart(a: Finding, b: Finding): boolean {
+  if (a.line === null || b.line === null) return false;
+  return a.side !== b.side || a.line > (b.endLine ?? b.line) || b.line > (a.endLine ?? a.line);
 }
 
 async function placed(sources: Sources, { finding, since }: Earlier, anchor: Anchor | null): Promise<Finding> {

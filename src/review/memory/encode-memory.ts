@@ -9,7 +9,11 @@ const MOST_BYTES = 8 * 1024 * 1024;
 
 const commit = z.string().check(z.regex(/^[0-9a-f]{40,64}$/));
 const ends = { base: commit, head: commit };
-export const rememberedSchema: z.ZodMiniType<Remembered> = z.object({ finding: findingSchema, seenAt: z.object(ends) });
+export const rememberedSchema: z.ZodMiniType<Remembered> = z.object({
+  finding: findingSchema,
+  seenAt: z.object(ends),
+  foundAt: z.optional(z.object(ends)),
+});
 const memorySchema = z.object({
   version: z.literal(VERSION),
   head: commit,
@@ -23,6 +27,7 @@ const memorySchema = z.object({
     }),
   ),
   findings: z.array(rememberedSchema),
+  closed: z.optional(z.array(rememberedSchema)),
   probed: z.array(briefSchema),
   before: z.nullable(z.array(briefSchema)),
 });
@@ -50,16 +55,19 @@ export function decodeMemory(text: string): LensMemory | null {
 
 function* smallerAndSmaller(memory: LensMemory): Generator<LensMemory> {
   yield memory;
-  const findings = memory.findings.map(({ finding, seenAt }) => {
-    const short = { body: clip(finding.body, 400), quote: clip(finding.quote, 300) };
-    return { seenAt, finding: { ...finding, ...short, excerpt: null, suggestion: null, evidence: [] } };
-  });
+  const findings = memory.findings.map(shortened);
   const reviewed = memory.reviewed && { ...memory.reviewed, summary: clip(memory.reviewed.summary, 400), dropped: [] };
-  yield { ...memory, reviewed, findings };
+  yield { ...memory, reviewed, findings, closed: memory.closed?.map(shortened) };
+  yield { ...memory, reviewed, findings, closed: [] };
   const blockers = findings.filter(({ finding }) => finding.severity === 'blocker');
   const least = { head: memory.head, reviewed: reviewed && { ...reviewed, key: null }, probed: [], before: null };
   for (let count = blockers.length; ; count = Math.floor(count * 0.8)) {
     yield { ...least, findings: blockers.slice(0, count) };
     if (count <= 1) return;
   }
+}
+
+function shortened({ finding, ...when }: Remembered): Remembered {
+  const short = { body: clip(finding.body, 400), quote: clip(finding.quote, 300) };
+  return { ...when, finding: { ...finding, ...short, excerpt: null, suggestion: null, evidence: [] } };
 }

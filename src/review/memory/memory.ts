@@ -25,6 +25,8 @@ export interface Ends {
 export interface Remembered {
   finding: Finding;
   seenAt: Ends;
+  /** The change as it was when the finding was first raised, if that was before `seenAt`. */
+  foundAt?: Ends;
 }
 
 export interface LensMemory {
@@ -34,6 +36,8 @@ export interface LensMemory {
   reviewed: Round | null;
   /** The model's findings, before waivers and dismissals. */
   findings: Remembered[];
+  /** The latest blockers to have gone. One stands again if the change goes back to what it was. */
+  closed?: Remembered[];
   /** The probes' findings. */
   probed: FindingBrief[];
   /** What had been found before `head` was pushed. Null in the first round. */
@@ -41,7 +45,7 @@ export interface LensMemory {
 }
 
 export interface Round extends Ends {
-  /** A hash of the description and the commit messages. */
+  /** A hash of the description, the commit messages and which files were skipped. */
   story: string;
   /** A hash of all that shaped the round. Null once `findings` is no longer exactly its result. */
   key: string | null;

@@ -1,18 +1,18 @@
-import { addedLines, removedLines } from '../../git/change.js';
 import { memoise } from '../../system/memoise.js';
 import { type Anchor, anchorQuote } from '../grounding/anchor-quote.js';
 import { findQuote } from '../grounding/find-quote.js';
-import type { Account } from '../parse-answer.js';
 import type { Sources } from '../sources.js';
 import { type Since, changesSince } from './changes-since.js';
-import type { Dismissal, LensMemory, Remembered } from './memory.js';
+import type { Dismissal, Ends, LensMemory, Remembered } from './memory.js';
 
 /** An earlier finding, set against the change as it is now. */
 export interface Earlier extends Remembered {
   /** Where its quote stands now. Null if it is gone. */
   anchor: Anchor | null;
   since: Since;
-  /** False when no code has changed since, so that nothing can have fixed it. */
+  /** Since it was first raised. A model can overlook a fix in the round that brings it. */
+  sinceFound: Since;
+  /** False when the code is as a model saw it when it raised or upheld the finding, so that nothing can have fixed it. */
   mayBeFixed: boolean;
   dismissal: Dismissal | undefined;
 }
@@ -28,45 +28,47 @@ export async function recall(
   memory: LensMemory | undefined,
   dismissals: readonly Dismissal[],
 ): Promise<Recalled> {
-  const { change } = sources;
   const sinceRange = memoise((range: string) => {
     const [base = '', head = ''] = range.split('..');
     return changesSince(sources, { base, head });
   });
-  const earlier = (memory?.findings ?? []).map(async ({ finding, seenAt }): Promise<Earlier> => {
-    const [found, since] = await Promise.all([
-      anchorQuote(sources, finding),
-      sinceRange(`${seenAt.base}..${seenAt.head}`),
+  const sinceOf = ({ base, head }: Ends): Promise<Since> => sinceRange(`${base}..${head}`);
+
+  async function place(remembered: Remembered): Promise<Earlier> {
+    const { finding, seenAt, foundAt = seenAt } = remembered;
+    const [{ anchor, left }, since, sinceFound] = await Promise.all([
+      locate(sources, remembered),
+      sinceOf(seenAt),
+      sinceOf(foundAt),
     ]);
-    const anchor = found?.side === finding.side && (found.path === null) === (finding.path === null) ? found : null;
-    // With the code unchanged, an edited description or a new base can still take the quoted text out of the change.
-    const left =
-      finding.path === null ? !anchor : seenAt.base !== change.base && !(await sources.changed(finding.path));
-    const mayBeFixed = since === null || since.length > 0 || left;
+    const mayBeFixed = left || [since, sinceFound].every((files) => files?.length !== 0);
     const dismissal = dismissals.find(({ id }) => id === finding.id);
-    return { finding, seenAt, anchor, since, mayBeFixed, dismissal };
-  });
-  const round = memory?.reviewed;
-  const [all, since] = await Promise.all([
-    Promise.all(earlier),
-    round ? sinceRange(`${round.base}..${round.head}`) : null,
+    return { ...remembered, anchor, since, sinceFound, mayBeFixed, dismissal };
+  }
+
+  const [open, closed, since] = await Promise.all([
+    Promise.all((memory?.findings ?? []).map(place)),
+    Promise.all((memory?.closed ?? []).map(place)),
+    memory?.reviewed ? sinceOf(memory.reviewed) : null,
   ]);
-  return { earlier: all, since };
+  const isOpen = (id: string): boolean => open.some(({ finding }) => finding.id === id);
+  const undone = closed.filter(({ mayBeFixed, finding }) => !mayBeFixed && !isOpen(finding.id));
+  return { earlier: [...open, ...undone], since };
 }
 
-/** Why a model has not accounted for an earlier blocker, or null if it has, or need not. */
-export function unaccounted(earlier: Earlier, account: Account | undefined): string | null {
-  const { finding, anchor, mayBeFixed, dismissal } = earlier;
-  if (finding.severity !== 'blocker' || !mayBeFixed || dismissal) return null;
-  if (!account) return 'it has no entry in "earlier"';
-  if (account.status === 'open' || anchor === null || showsFix(earlier, account)) return null;
-  return 'its quoted code is still there, so "fixed" has to quote a line that was added or removed since, and fixes it';
-}
-
-function showsFix({ since }: Earlier, { quote }: Account): boolean {
-  if (since === null) return true;
-  const edits = since
-    .flatMap((file) => [addedLines(file), removedLines(file)])
-    .map((lines) => lines.map(({ text }) => text));
-  return quote.split('\n').some((line) => edits.some((lines) => findQuote(lines, line).length > 0));
+/** `left`: with the code unchanged, an edited description or a new base can still take a quote out of the change. */
+async function locate(
+  sources: Sources,
+  { finding, seenAt }: Remembered,
+): Promise<{ anchor: Anchor | null; left: boolean }> {
+  const { path, side, quote } = finding;
+  const found = await anchorQuote(sources, finding);
+  const anchor = found?.side === side && (found.path === null) === (path === null) ? found : null;
+  if (path === null) return { anchor, left: !anchor };
+  if (seenAt.base === sources.change.base || (await sources.changed(path))) return { anchor, left: false };
+  if (anchor?.path !== path || (await sources.repo.git.commit(seenAt.base)) === null) return { anchor, left: true };
+  // Code that the change used to add, and that its base now holds, is no longer its author's to fix.
+  const then = await sources.file(seenAt.base, path);
+  const wasAdded = then === 'absent' || (typeof then !== 'string' && findQuote(then, quote).length === 0);
+  return { anchor: wasAdded ? null : anchor, left: true };
 }

@@ -1,7 +1,9 @@
 import type { Finding } from '../../probes/finding.js';
 import type { Modelled } from '../modelled.js';
 import type { FindingBrief } from '../report.js';
-import { type Ends, type LensMemory, briefOf } from './memory.js';
+import { type Ends, type LensMemory, type Remembered, briefOf } from './memory.js';
+
+const MOST_CLOSED = 20;
 
 interface Outcome {
   now: Ends;
@@ -15,10 +17,20 @@ export function remember(memory: LensMemory | undefined, { now, probed, modelled
   const { pending, round } = modelled;
   const seenAt = { base: now.base, head: now.head };
   const affirmed = modelled.findings.filter(({ id }) => !pending.some(({ finding }) => finding.id === id));
+  const stamped = (finding: Finding): Remembered => {
+    const old = memory?.findings.find((each) => each.finding.id === finding.id);
+    const foundAt = old?.finding.severity === finding.severity ? (old.foundAt ?? old.seenAt) : seenAt;
+    return foundAt.head === seenAt.head ? { finding, seenAt } : { finding, seenAt, foundAt };
+  };
+  const findings = [...affirmed.map(stamped), ...pending];
+  const closed = [...(memory?.closed ?? []), ...(memory?.findings ?? [])].filter(
+    ({ finding }) => finding.severity === 'blocker' && findings.every((each) => each.finding.id !== finding.id),
+  );
   return {
     head: now.head,
     reviewed: round ?? (memory?.reviewed ? { ...memory.reviewed, key: null } : null),
-    findings: [...affirmed.map((finding) => ({ finding, seenAt })), ...pending],
+    findings,
+    closed: closed.slice(-MOST_CLOSED),
     probed: probed.map(briefOf),
     before,
   };
