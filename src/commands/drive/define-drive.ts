@@ -80,6 +80,8 @@ export function defineDrive(root: Command, runner: Runner): void {
   )
     .requiredOption('--in <DIR>', "the earlier steps' artifacts, each in a folder of its step's name", given)
     .requiredOption('--out <DIR>', "where to leave this job's artifact", given);
+  for (const command of drive.commands.filter((each) => ['run', 'resume', 'answer'].includes(each.name())))
+    command.option('--announce', 'if it parks, open a GitHub issue, and post to SLACK_WEBHOOK_URL if that is set');
 }
 
 function addVariable(text: string, earlier: Record<string, string> = {}): Record<string, string> {

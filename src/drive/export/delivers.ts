@@ -1,0 +1,6 @@
+import type { Step } from '../workflow/workflow.js';
+
+/** The job of such a step holds the write token, so it runs nothing from the work. */
+export function delivers({ type }: Step): boolean {
+  return type === 'deliver';
+}

@@ -1,0 +1,84 @@
+import { isAbsolute } from 'node:path';
+import type { Problem } from '../../config/source.js';
+import { AGENT_CLIS } from '../agents/clis/agent-clis.js';
+import { type Analysis, analyse, conclude } from '../workflow/parse-workflow.js';
+import type { Choices, Workflow, WorkflowFiles } from '../workflow/workflow.js';
+import { isSecret, jobVariables, passedOn } from './job-variables.js';
+import { refuseUnexportable } from './refuse-unexportable.js';
+import { type ExportPlan, renderActions } from './render-actions.js';
+
+export interface Exported {
+  /** Null exactly when there are problems. */
+  actions: { name: string; text: string } | null;
+  problems: Problem[];
+  notices: string[];
+}
+
+/** A job starts in the repository's root. */
+const IN_A_JOB = { root: '.', startDir: '.', home: '~' };
+/** GitHub's limit for `workflow_dispatch`. */
+const MOST_INPUTS = 25;
+
+/** Compiles a workflow for GitHub Actions. It looks at nothing but `files`, whose paths are from the repository's root. */
+export function exportWorkflow(files: WorkflowFiles, choices: Choices): Exported {
+  const declared = analyse(files, choices, IN_A_JOB).draft?.vars ?? [];
+  const inputs = new Map([...declared, ...Object.entries(choices.vars)]);
+  const vars = Object.fromEntries([...inputs].map(([name, value]) => [name, value ?? '']));
+  const analysis = analyse(files, { ...choices, vars }, IN_A_JOB);
+  const parts = analysis.chosen?.steps ?? [];
+  if (analysis.draft) refuseUnexportable(analysis.draft, parts);
+  refuseOutside(analysis);
+  refuseForGitHub(analysis, inputs, choices.models);
+  const { workflow, problems, notices } = conclude(analysis);
+  if (workflow === null) return { actions: null, problems, notices };
+
+  const secrets = new Map(
+    parts.flatMap((part) => (part.step ? [[part.step.name, jobVariables(workflow, part.step, part)] as const] : [])),
+  );
+  const text = renderActions({ workflow, file: files.workflow.file, models: choices.models, inputs, secrets });
+  return { actions: { name: workflow.name, text }, problems, notices: [...notices, ...caveats(workflow, analysis)] };
+}
+
+/** A job has only its checkout. */
+function refuseOutside({ files, chosen, problems }: Analysis): void {
+  const isOutside = (path: string): boolean => isAbsolute(path) || /^(\.\.|~)([\\/]|$)/.test(path);
+  for (const { file } of [files.workflow, files.policy ?? []].flat()) {
+    const message = 'A job reads this file from its checkout. Move it into the repository.';
+    if (isOutside(file)) problems.push({ file, line: null, message });
+  }
+  for (const { at, agent } of chosen?.steps.flatMap(({ uses }) => uses.agents) ?? []) {
+    if (!agent?.model.startsWith('command:') || !isOutside(agent.model.slice('command:'.length))) continue;
+    at.get('model').report(
+      `The agent ${agent.name} cannot be exported: ${agent.model} is outside the repository. ` +
+        'Commit the program, and give its path from the root.',
+    );
+  }
+}
+
+function refuseForGitHub(analysis: Analysis, inputs: ExportPlan['inputs'], models: readonly string[]): void {
+  const { files, draft, chosen, problems } = analysis;
+  const report = (message: string): number => problems.push({ file: files.workflow.file, line: null, message });
+  for (const text of [files.workflow.file, chosen?.name, ...models, ...inputs.values()]) {
+    if (text?.includes('${{')) report(`GitHub would evaluate the "\${{" in ${text}. Remove it.`);
+  }
+  const names = [...inputs.keys()];
+  if (names.length > MOST_INPUTS)
+    draft?.at.get('vars').report(`GitHub allows ${MOST_INPUTS} inputs. Use fewer \`vars\`.`);
+  for (const name of names) {
+    const twin = names.find((other) => other.toLowerCase() === name.toLowerCase());
+    if (twin !== name)
+      draft?.at.get('vars', name).report(`GitHub takes ${name} and ${twin} for one input. Rename one.`);
+  }
+}
+
+function caveats(workflow: Workflow, { chosen }: Analysis): string[] {
+  const plain = new Set(workflow.steps.flatMap((step) => passedOn(workflow, step)).filter((name) => !isSecret(name)));
+  const agents = chosen?.steps.flatMap(({ uses }) => uses.agents) ?? [];
+  const clis = [...AGENT_CLIS.keys()].filter((cli) => agents.some(({ agent }) => agent?.model.split(':')[0] === cli));
+  return [
+    workflow.sandbox.workspace === 'shared' &&
+      'Each job has a clone of its own: ignored files and branches do not carry over from step to step.',
+    plain.size > 0 && `These are not named like secrets, so the runner has to set them: ${[...plain].join(', ')}.`,
+    clis.length > 0 && `No job installs an agent CLI, so the runner has to have: ${clis.join(', ')}.`,
+  ].filter((notice) => notice !== false);
+}
