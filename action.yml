@@ -12,16 +12,19 @@ inputs:
     description: The key for `anthropic` models. When empty, `ANTHROPIC_API_KEY` is used.
   openai-api-key:
     description: The key for `openai` and `compatible` models. When empty, `OPENAI_API_KEY` is used.
+  slack-webhook:
+    description: For `drive`, a Slack webhook that is told of a parked run. When empty, `SLACK_WEBHOOK_URL` is used.
   model:
     description: >-
       `SPEC` or `LENS=SPEC`, one to a line or separated by commas. When empty, the config and the keys present decide.
-      `none` runs the probes alone.
+      `none` runs the probes alone. For `drive`, `SPEC` or `AGENT=SPEC`.
   lenses:
     description: The lenses to run, one to a line or separated by commas. When empty, all in the base's config.
   pr:
     description: The number or URL of the pull request to review, for an event that names none.
   mode:
-    description: What the step does. `review` runs lenses, and `aggregate` joins the results of other jobs.
+    description: >-
+      What the step does. `review` runs lenses, `aggregate` joins the results of other jobs, and `drive` runs one tick.
     default: review
   reports:
     description: For `aggregate`, the folders that hold the lenses' results, one to a line.
@@ -34,6 +37,14 @@ inputs:
   fold:
     description: '`true` puts everything in the verdict comment, with no lens comments and no inline comments.'
     default: 'false'
+  workflow:
+    description: For `drive`, the path of the workflow file in the checkout. When empty, the tick that ships with the Action.
+  task:
+    description: For `drive`, the value of the workflow's variable `task`.
+  run:
+    description: For `drive`, the id of a parked or interrupted run to go on with.
+  answer:
+    description: For `drive`, the answer to the question of `run`.
 
 outputs:
   verdict:
@@ -41,6 +52,12 @@ outputs:
       `passed`, `failed` or `error`; `pending` while a fork waits for a maintainer. Empty if the event called for no review.
   report:
     description: The path of `report.json`, with the transcripts beside it. Empty if the review could not run.
+  status:
+    description: For `drive`, `completed`, `parked`, `waiting`, `failed`, `interrupted` or `error`.
+  run:
+    description: For `drive`, the id of the run. Empty if none was started.
+  pull-request:
+    description: For `drive`, the URL of the pull request that the run opened.
 
 runs:
   using: node24

@@ -29,7 +29,7 @@ export async function openPull(files: object = CLEAN, { config = CONFIG, fields 
 }
 
 /** Runs the built Action as a runner does, in an empty workspace unless `cwd` is given. */
-function runAction(github, { event = 'pull_request', payload, inputs = {}, env = {}, cwd = tempDir() }: any) {
+export function runAction(github, { event = 'pull_request', payload, inputs = {}, env = {}, cwd = tempDir() }: any) {
   const temp = tempDir();
   const file = (name, text = '') => {
     writeFileSync(join(temp, name), text);
@@ -55,7 +55,7 @@ function runAction(github, { event = 'pull_request', payload, inputs = {}, env =
   };
   const running = run(process.execPath, [join(bundleDir(), 'action.js')], { cwd, env: variables });
   const ended = running.then((result) => {
-    const outputs = [...readFileSync(variables.GITHUB_OUTPUT, 'utf8').matchAll(/^(\w+)<<.*\n(.*)$/gm)];
+    const outputs = [...readFileSync(variables.GITHUB_OUTPUT, 'utf8').matchAll(/^([\w-]+)<<.*\n(.*)$/gm)];
     return {
       ...result,
       temp,

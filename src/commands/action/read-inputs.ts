@@ -8,6 +8,7 @@ const SECRETS = [
   ['github-token', 'GITHUB_TOKEN'],
   ['anthropic-api-key', 'ANTHROPIC_API_KEY'],
   ['openai-api-key', 'OPENAI_API_KEY'],
+  ['slack-webhook', 'SLACK_WEBHOOK_URL'],
 ] as const;
 
 export const INPUTS = [
@@ -19,6 +20,10 @@ export const INPUTS = [
   'reports',
   'forks',
   'fold',
+  'workflow',
+  'task',
+  'run',
+  'answer',
 ] as const;
 
 const FORK_POLICIES = ['wait', 'probes', 'review'] as const;
@@ -34,6 +39,11 @@ export interface Inputs {
   reports: string[];
   forks: ForkPolicy;
   fold: boolean;
+  /** These four are for `drive`, and empty when not given. */
+  workflow: string;
+  task: string;
+  run: string;
+  answer: string;
 }
 
 const input = (name: (typeof INPUTS)[number]): string => getInput(name);
@@ -43,6 +53,11 @@ export function withSecrets(env: Environment): Environment {
   const secrets = SECRETS.map(([name, variable]) => [variable, input(name) || env[variable]?.trim() || undefined]);
   for (const [, value] of secrets) if (value) setSecret(value);
   return { ...env, ...Object.fromEntries(secrets) };
+}
+
+/** A short value, such as a local server's dummy key, is no secret and would match ordinary words. */
+export function secretsIn(env: Environment): string[] {
+  return SECRETS.flatMap(([, variable]) => env[variable] ?? []).filter((value) => value.length >= 12);
 }
 
 export function readInputs(): Inputs {
@@ -57,6 +72,10 @@ export function readInputs(): Inputs {
       .flatMap((line) => line.trim() || []),
     forks: oneOf('forks', FORK_POLICIES),
     fold: oneOf('fold', ['false', 'true']) === 'true',
+    workflow: input('workflow'),
+    task: input('task'),
+    run: input('run'),
+    answer: input('answer'),
   };
 }
 

@@ -9,18 +9,21 @@ import { showFailure } from './show-outcome.js';
 const MODES = new Map<string, (job: Job, inputs: Inputs) => Promise<void>>([
   ['review', reviewEvent],
   ['aggregate', aggregateEvent],
+  ['drive', async (job, inputs) => (await import('./drive-event.js')).driveEvent(job, inputs)],
 ]);
 
-/** Runs the step. Whatever goes wrong becomes the verdict `error` and a failed job. */
+/** Runs the step. Whatever goes wrong becomes the verdict or status `error`, and a failed job. */
 export async function runAction(job: Job): Promise<void> {
   const env = withSecrets(job.env);
+  let show = showFailure;
   try {
     const inputs = readInputs();
+    if (inputs.mode === 'drive') show = (await import('./show-tick.js')).showTickFailure;
     const run = MODES.get(inputs.mode);
     if (!run) throw new UserError(unknownName('mode', inputs.mode, [...MODES.keys()]));
     await run({ ...job, env }, inputs);
   } catch (error) {
-    await showFailure(await createRedactor(env).text(describe(error)), env);
+    await show(await createRedactor(env).text(describe(error)), env);
   }
 }
 

@@ -12,13 +12,13 @@ import type { Environment } from '../../system/environment.js';
 import { writeReports } from '../write-reports.js';
 import { chooseAnnotations } from './choose-annotations.js';
 
-export const OUTPUTS = ['verdict', 'report'] as const;
+export const OUTPUTS = ['verdict', 'report', 'status', 'run', 'pull-request'] as const;
 
 /** A runner drops a summary over 1 MiB whole. The rest is room for `showFailure`. */
 const SUMMARY_BYTES = 1_000_000;
 const FAILURE_BYTES = 40_000;
 
-const output = (name: (typeof OUTPUTS)[number], value: string): void => setOutput(name, value);
+export const output = (name: (typeof OUTPUTS)[number], value: string): void => setOutput(name, value);
 
 /** The log, annotations, job summary and files. None of them takes a permission. */
 export async function showReport(report: Report, blobUrl: string, env: Environment): Promise<void> {
@@ -53,6 +53,6 @@ export async function showFailure(cause: string, env: Environment): Promise<void
   await addToSummary(`\n${renderMarkdown(unfinishedReport(null, cause), { maxBytes: FAILURE_BYTES })}`, env);
 }
 
-async function addToSummary(markdown: string, env: Environment): Promise<void> {
+export async function addToSummary(markdown: string, env: Environment): Promise<void> {
   if (env.GITHUB_STEP_SUMMARY) await summary.addRaw(markdown).write();
 }

@@ -1,4 +1,7 @@
 import { readFile } from 'node:fs/promises';
+import { findRun, refreshRun } from '../../drive/people/find-run.js';
+import { isShared } from '../../drive/people/run-ref.js';
+import { isLocked } from '../../drive/run/lock.js';
 import { renderRun, renderRuns } from '../../report/drive/render-run.js';
 import type { RunReport } from '../../report/drive/run-report.js';
 import { renderJson } from '../../report/render-json.js';
@@ -14,9 +17,13 @@ const LOG_LINES = 8;
 export async function status(flags: DriveFlags & { run?: string }, invocation: Invocation): Promise<number> {
   const { stdout, env } = invocation;
   const style = terminalStyle(stdout, env);
-  const text = await withProject(invocation, async ({ runs, onProgress }) => {
+  const text = await withProject(invocation, async (project) => {
+    const { runs, onProgress, onWarning } = project;
     if (flags.run !== undefined) {
-      const report = await runs.report(await runs.find(flags.run));
+      const id = await findRun(project, flags.run);
+      if (isShared(project, id) && !(await isLocked(runs.dirOf(id))))
+        await refreshRun(project, id).catch((error: unknown) => onWarning(`This may be stale: ${messageOf(error)}`));
+      const report = await runs.report(id);
       return flags.format === 'json' ? renderJson(report) : renderRun(report, style, await logEnds(report));
     }
     const all: RunReport[] = [];

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { type Project, openProject } from '../../drive/run/open-project.js';
+import { type Project, type ProjectOptions, openProject } from '../../drive/run/open-project.js';
 import type { RunInputs } from '../../drive/run/run-store.js';
 import { readWorkflowFiles } from '../../drive/workflow/read-workflow-files.js';
 import { renderRun } from '../../report/drive/render-run.js';
@@ -12,6 +12,7 @@ import type { Invocation } from '../invocation.js';
 
 export interface DriveFlags {
   format: 'text' | 'json';
+  announce?: boolean;
 }
 
 export interface FileFlags extends DriveFlags {
@@ -34,14 +35,14 @@ export const RUN_EXIT_CODES: Record<RunStatus, number> = {
 export async function withProject<Result>(
   invocation: Invocation,
   use: (project: Project) => Promise<Result>,
-  { requireModel }: { requireModel: boolean } = { requireModel: false },
+  { requireModel = false, ...options }: { requireModel?: boolean } & ProjectOptions = {},
 ): Promise<Result> {
   const { cwd, env, signal, stderr } = invocation;
   const view = createRunView(stderr, env);
   const planReview: Project['planReview'] = async (request) =>
     (await import('../plan-review.js')).planReview({ ...request, cwd, env, requireModel, onProgress: () => undefined });
   try {
-    return await use(await openProject(cwd, { env, signal, onProgress: view.update, planReview }));
+    return await use(await openProject(cwd, { env, signal, onProgress: view.update, planReview, ...options }));
   } finally {
     view.stop();
   }

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { pauseEntries } from './pause-entries.js';
 
 export const JOURNAL_VERSION = 1;
 
@@ -71,6 +72,7 @@ export const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('rewound') }),
   z.object({ type: z.literal('step-skipped'), ...step, reason: text }),
   z.object({ type: z.literal('answered'), ...step, by: text, answer: text }),
+  ...pauseEntries,
   z.object({ type: z.literal('image-built'), tag: text, id: text }),
   z.object({
     type: z.literal('ended'),

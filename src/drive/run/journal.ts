@@ -7,9 +7,14 @@ import { type RunState, applyEntry, initialState } from './state.js';
 
 export const JOURNAL_FILE = 'journal.jsonl';
 
+/** Sends an entry elsewhere, and calls `write` if it is taken there. `state` has the entry in it. */
+type Publish = (state: RunState, next: { entry: Dated; write: () => Promise<void> }) => Promise<void>;
+
 /** The append-only record of a run. Only the holder of the run's lock may open it. */
 export class Journal {
   readonly #inOrder = pLimit(1);
+  /** Whether it has entries that were not published. */
+  isAhead = true;
 
   private constructor(
     private readonly file: FileHandle,
@@ -33,11 +38,13 @@ export class Journal {
   }
 
   /** Resolves once the entry is on disk. Only then does `state` show it. */
-  append(entry: Entry): Promise<void> {
+  append(entry: Entry, publish?: Publish): Promise<void> {
     return this.#inOrder(async () => {
       const dated = { ...entry, at: Date.now() };
       const next = applyEntry(this.state, dated);
-      await write(this.file, dated);
+      const toDisk = (): Promise<void> => write(this.file, dated);
+      await (publish ? publish(next, { entry: dated, write: toDisk }) : toDisk());
+      this.isAhead = !publish;
       this.state = next;
     });
   }

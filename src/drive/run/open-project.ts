@@ -20,13 +20,20 @@ export interface Project {
   env: Environment;
   signal: AbortSignal;
   onProgress: (event: RunProgress) => void;
+  onWarning: (text: string) => void;
+  /** Whether a parked run is announced away from Actions too. */
+  announce: boolean;
+  /** Secrets that no workflow may pass into a sandbox. */
+  withheld: readonly string[];
   /** Plans a review in this repository, by the rules of whatever started the run. */
   planReview(request: { target: LocalTarget; lenses?: string[]; models: string[]; signal: AbortSignal }): Promise<Plan>;
 }
 
+export type ProjectOptions = Partial<Pick<Project, 'onWarning' | 'announce' | 'withheld'>>;
+
 export async function openProject(
   cwd: string,
-  given: Pick<Project, 'env' | 'signal' | 'onProgress' | 'planReview'>,
+  given: Pick<Project, 'env' | 'signal' | 'onProgress' | 'planReview'> & ProjectOptions,
 ): Promise<Project> {
   const { env } = given;
   // An interrupted run still has work to keep and workspaces to remove, so git is not tied to the signal.
@@ -35,7 +42,22 @@ export async function openProject(
   if (clone === null) throw new UserError(`${cwd} is not in a git repository. Run this inside one, or use -C DIR.`);
   const repo = await openRepository({ clone, env, signal: uninterrupted });
   const { dir } = repo;
-  return { ...given, clone, repo, root: clone.workTree ?? clone.git.cwd, stateDir: dir, runs: new RunStore(dir) };
+  const {
+    announce = false,
+    withheld = [],
+    onWarning = (text) => given.onProgress({ kind: 'notice', text: `Warning: ${text}` }),
+  } = given;
+  return {
+    ...given,
+    announce,
+    withheld,
+    onWarning,
+    clone,
+    repo,
+    root: clone.workTree ?? clone.git.cwd,
+    stateDir: dir,
+    runs: new RunStore(dir),
+  };
 }
 
 export async function headOf({ clone }: Project): Promise<string> {
@@ -46,6 +68,10 @@ export async function headOf({ clone }: Project): Promise<string> {
 
 /** A runner may check a branch's commit out without the branch. */
 export async function branchOf({ clone, env }: Project): Promise<string | null> {
-  const named = env.GITHUB_ACTIONS === 'true' && env.GITHUB_REF_TYPE !== 'tag' ? env.GITHUB_REF_NAME : undefined;
+  const named = isOnActions({ env }) && env.GITHUB_REF_TYPE !== 'tag' ? env.GITHUB_REF_NAME : undefined;
   return (await currentBranch(clone)) ?? (named || null);
+}
+
+export function isOnActions({ env }: Pick<Project, 'env'>): boolean {
+  return env.GITHUB_ACTIONS === 'true';
 }

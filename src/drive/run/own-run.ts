@@ -1,10 +1,12 @@
 import pLimit from 'p-limit';
 import { hasLocalChanges } from '../../git/has-local-changes.js';
 import type { RunReport } from '../../report/drive/run-report.js';
-import { UserError } from '../../system/errors.js';
+import { messageOf } from '../../system/errors.js';
 import { createRedactor } from '../../system/redact.js';
 import type { RunFacts } from '../actions/action.js';
+import { handOver } from '../people/hand-over.js';
 import { openSandboxes } from '../workspace/open-sandboxes.js';
+import { checkWithheld } from './check-withheld.js';
 import { cleanUp } from './clean-up.js';
 import { Journal } from './journal.js';
 import { type Loaded, loadWorkflow } from './load-workflow.js';
@@ -22,6 +24,7 @@ export async function startRun(project: Project, inputs: RunInputs): Promise<Run
     branchOf(project),
     hasLocalChanges(project.clone),
   ]);
+  checkWithheld(project, loaded.workflow);
   if (dirty)
     project.onProgress({ kind: 'notice', text: 'The run starts from HEAD, without your uncommitted changes.' });
   const { workflow, isolation } = loaded;
@@ -32,54 +35,36 @@ export async function startRun(project: Project, inputs: RunInputs): Promise<Run
   return owning(project, id, create, (journal) => drive(project, id, loaded, journal));
 }
 
-/** A run that has completed, failed or parked is only reported: that is its result. `answer` lets a parked one go on. */
-export function resumeRun(project: Project, id: string, answer?: { by: string; answer: string }): Promise<RunReport> {
-  const reopen = (dir: string): Promise<Journal> => Journal.open(dir);
-  return owning(project, id, reopen, async (journal) => {
-    if (answer) await recordAnswer(project, journal, answer);
-    if (journal.state.status !== 'running' && journal.state.status !== 'interrupted') return;
-    const loaded = await loadWorkflow(project, await project.runs.inputsOf(id));
-    const shape = (steps: Iterable<{ name: string; dependsOn: string[] }>): string =>
-      JSON.stringify([...steps].map(({ name, dependsOn }) => [name, dependsOn]));
-    if (shape(loaded.workflow.steps) !== shape(journal.state.steps.values())) {
-      throw new UserError(`The stored workflow of ${id} no longer has the steps of its journal. Start a new run.`);
-    }
-    await journal.append({ type: 'resumed', isolation: loaded.isolation.kind });
-    await drive(project, id, loaded, journal);
-  });
-}
-
-async function recordAnswer({ env }: Project, journal: Journal, given: { by: string; answer: string }): Promise<void> {
-  const { status, steps } = journal.state;
-  const parked = [...steps.values()].find((step) => step.status === 'parked');
-  if (!parked || status === 'completed' || status === 'failed') {
-    throw new UserError('The run is not waiting for an answer. `review-swarm drive status` shows where it stands.');
-  }
-  await journal.append({
-    type: 'answered',
-    step: parked.name,
-    by: given.by,
-    answer: await createRedactor(env).text(given.answer),
-  });
-}
-
-async function owning(
-  { runs }: Project,
+/** Holds the run's lock while `use` works, and hands the run over however that ends. */
+export async function owning(
+  project: Project,
   id: string,
   open: (dir: string) => Promise<Journal>,
   use: (journal: Journal) => Promise<void>,
 ): Promise<RunReport> {
+  const { runs } = project;
   const unlock = await lockRun(runs.dirOf(id));
   try {
     const journal = await open(runs.dirOf(id));
-    await use(journal).finally(() => journal.close());
+    const before = journal.state;
+    try {
+      await use(journal).catch(async (error: unknown) => {
+        // The first fault is the one to report, and a refusal that changed nothing leaves nothing to hand over.
+        if (journal.state !== before)
+          await handOver(project, id, journal).catch((second: unknown) => project.onWarning(messageOf(second)));
+        throw error;
+      });
+      await handOver(project, id, journal);
+    } finally {
+      await journal.close();
+    }
     return runs.reportOf(id, journal.state);
   } finally {
     await unlock();
   }
 }
 
-async function drive(project: Project, id: string, loaded: Loaded, journal: Journal): Promise<void> {
+export async function drive(project: Project, id: string, loaded: Loaded, journal: Journal): Promise<void> {
   const facts: RunFacts = {
     images: () => journal.state.images,
     recordImage: ({ tag, id: image }) => journal.append({ type: 'image-built', tag, id: image }),

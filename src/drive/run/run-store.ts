@@ -24,7 +24,9 @@ export interface RunInputs {
   deliver: boolean;
 }
 
-const INPUTS_FILE = 'inputs.json';
+export const INPUTS_FILE = 'inputs.json';
+/** Holds what the run's ref on the remote pointed at when this machine last pushed or fetched it. */
+export const SEEN_FILE = 'pushed';
 const source = z.object({ file: z.string(), text: z.string() });
 const inputsSchema = z.object({
   version: z.literal(1),
@@ -38,6 +40,22 @@ const inputsSchema = z.object({
   ownPaths: z.array(z.string()),
   deliver: z.boolean(),
 });
+
+export function printInputs(inputs: RunInputs): string {
+  return JSON.stringify({ version: 1, ...inputs });
+}
+
+export function parseInputs(text: string, place: string): RunInputs {
+  try {
+    return inputsSchema.parse(JSON.parse(text));
+  } catch (error) {
+    return unreadable(place, error);
+  }
+}
+
+function unreadable(place: string, error: unknown): never {
+  throw new UserError(`${place} cannot be read, so the run cannot go on (${messageOf(error)}). Start a new one.`);
+}
 
 /** The runs of one repository. Each is a folder with its inputs, journal, lock and logs. */
 export class RunStore {
@@ -56,17 +74,13 @@ export class RunStore {
     const [day, time = '', ms = ''] = new Date().toISOString().replace(/[-:]/g, '').split(/[T.Z]/);
     const id = `${day}-${time}-${ms}${randomBytes(2).toString('hex')}`;
     await mkdir(this.dirOf(id), { recursive: true, mode: 0o700 });
-    await writeAtomic(join(this.dirOf(id), INPUTS_FILE), JSON.stringify({ version: 1, ...inputs }));
+    await writeAtomic(join(this.dirOf(id), INPUTS_FILE), printInputs(inputs));
     return id;
   }
 
   async inputsOf(id: string): Promise<RunInputs> {
     const path = join(this.dirOf(id), INPUTS_FILE);
-    try {
-      return inputsSchema.parse(JSON.parse(await readFile(path, 'utf8')));
-    } catch (error) {
-      throw new UserError(`${path} cannot be read, so the run cannot go on (${messageOf(error)}). Start a new one.`);
-    }
+    return parseInputs(await readFile(path, 'utf8').catch((error: unknown) => unreadable(path, error)), path);
   }
 
   /** Oldest first. One that was killed before its first entry is left out. */
@@ -101,10 +115,10 @@ export class RunStore {
     const { state } = await readJournal(this.dirOf(id));
     if (state === null) throw new UserError(`The run ${id} never started.`);
     const orphaned = state.status === 'running' && !owned;
-    return this.reportOf(
-      id,
-      orphaned ? { ...halted(state), status: 'interrupted', reason: 'Its runner was killed.' } : state,
-    );
+    const reason = existsSync(join(this.dirOf(id), SEEN_FILE))
+      ? 'It is running on another machine, or its runner was killed.'
+      : 'Its runner was killed.';
+    return this.reportOf(id, orphaned ? { ...halted(state), status: 'interrupted', reason } : state);
   }
 
   reportOf(id: string, state: RunState): RunReport {

@@ -1,6 +1,8 @@
 import type { RunStatus, StepStatus } from '../../report/drive/run-report.js';
 import type { BuiltImage } from '../actions/action.js';
+import { NO_PAUSES, type Pauses, applyPause } from './apply-pause.js';
 import type { Achieved, Dated, WorkPackage } from './entries.js';
+import { isPauseEntry } from './pause-entries.js';
 import { rewind } from './rewind.js';
 
 export interface StepState {
@@ -56,6 +58,7 @@ export interface RunState {
   touched: readonly string[];
   flags: readonly { step: string; text: string }[];
   delivery: Achieved['delivery'] | null;
+  pauses: Pauses;
   /** A step has asked to end the run. */
   stop: { status: 'completed' | 'failed'; reason: string } | null;
   startedAt: number;
@@ -93,11 +96,13 @@ export function initialState(started: Dated & { type: 'started' }): RunState {
     touched: [],
     flags: [],
     delivery: null,
+    pauses: NO_PAUSES,
     steps: new Map(states.map((step) => [step.name, step])),
   };
 }
 
 export function applyEntry(before: RunState, entry: Dated): RunState {
+  if (isPauseEntry(entry)) return applyPause(before, entry);
   // Only a live runner writes these, so the time since the entry before was spent working.
   const elapsed = entry.type === 'resumed' || entry.type === 'answered' ? 0 : Math.max(0, entry.at - before.at);
   const timed = mapSteps(before, (step) =>
@@ -107,10 +112,14 @@ export function applyEntry(before: RunState, entry: Dated): RunState {
   switch (entry.type) {
     case 'started':
       throw new Error('A run starts only once.');
-    case 'resumed':
-      return { ...halted(state), status: 'running', reason: null, isolation: entry.isolation };
-    case 'ended':
-      return { ...halted(state), status: entry.status, reason: entry.reason };
+    case 'resumed': {
+      const pauses = { ...state.pauses, woken: false };
+      return { ...halted(state), status: 'running', reason: null, isolation: entry.isolation, pauses };
+    }
+    case 'ended': {
+      const pauses = { ...state.pauses, parks: state.pauses.parks + Number(entry.status === 'parked') };
+      return { ...halted(state), status: entry.status, reason: entry.reason, pauses };
+    }
     case 'rewound':
       return rewind(state);
     case 'image-built':
@@ -133,7 +142,7 @@ function applyToRun(state: RunState, entry: Extract<Dated, { step: string }>): P
     const { backTo = null, reason = '' } = state.steps.get(entry.step) ?? {};
     const feedback = `${reason}\n\n${entry.by} answered:\n${entry.answer}`;
     const rejections = backTo === null ? state.rejections : [...state.rejections, { backTo, feedback, counts: false }];
-    return { status: 'interrupted', reason: null, rejections };
+    return { status: 'interrupted', reason: null, rejections, pauses: { ...state.pauses, woken: true } };
   }
   if (entry.type !== 'step-completed') return { flags };
   return {

@@ -1,0 +1,54 @@
+name: drive
+
+on:
+  workflow_dispatch:
+    inputs:
+      task:
+        description: What to work on. When empty, the planner chooses.
+      run:
+        description: The id of a parked or interrupted run to go on with
+      answer:
+        description: The answer to that run's question
+  schedule:
+    - cron: '17 5 * * 1-5'
+
+permissions:
+  contents: write # the branch, and the ref of a parked run
+  issues: write # announce a parked run
+  pull-requests: write # the draft pull request
+
+# New ticks take turns. A group keeps only its newest pending job, so each answer has a group of its own.
+concurrency:
+  group: drive-${{ inputs.answer && github.run_id || inputs.run || 'tick' }}
+
+jobs:
+  tick:
+    runs-on: ubuntu-latest
+    timeout-minutes: 200
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - name: Install bubblewrap, and let it make user namespaces
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes bubblewrap
+          sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
+      # Optional. With an App's token, the pull request's own workflows start without an approval.
+      - id: app
+        if: vars.DRIVE_APP_ID != ''
+        uses: actions/create-github-app-token@v2
+        with:
+          app-id: ${{ vars.DRIVE_APP_ID }}
+          private-key: ${{ secrets.DRIVE_APP_PRIVATE_KEY }}
+      - uses: OWNER/review-swarm@main
+        with:
+          mode: drive
+          task: ${{ inputs.task }}
+          run: ${{ inputs.run }}
+          answer: ${{ inputs.answer }}
+          github-token: ${{ steps.app.outputs.token || github.token }}
+          anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
+          openai-api-key: ${{ secrets.OPENAI_API_KEY }}
+          slack-webhook: ${{ secrets.SLACK_WEBHOOK_URL }}

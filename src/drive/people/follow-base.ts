@@ -1,0 +1,62 @@
+import { fetchIntoClone } from '../../git/fetch-into-clone.js';
+import { listRemote } from '../../git/remote/list-remote.js';
+import type { Remote } from '../../git/target.js';
+import { keepCommit, workRef } from '../../git/work/keep-commit.js';
+import { descendsFrom, mergeOnto } from '../../git/work/merge-onto.js';
+import { withWorkStore } from '../../git/work/with-work-store.js';
+import { listSome, shortSha } from '../../system/words.js';
+import { commitsOf } from '../run/commits-of.js';
+import type { Project } from '../run/open-project.js';
+import type { PauseEntry } from '../run/pause-entries.js';
+import type { RunState } from '../run/state.js';
+import { ancestorsOf } from '../workflow/dependencies.js';
+import type { Step } from '../workflow/workflow.js';
+
+const JUDGES = new Set(['verify', 'review', 'deliver']);
+
+/** What to journal if the run's branch has moved: on `remote` if one is given, else in this clone. */
+export async function followBase(
+  project: Project,
+  { id, state, steps }: { id: string; state: RunState; steps: readonly Step[] },
+  remote: Remote | null,
+): Promise<PauseEntry | null> {
+  const { clone, runs } = project;
+  const { base, branch } = state;
+  const tip = branch === null ? null : await tipOf(project, id, `refs/heads/${branch}`, remote);
+  if (tip === null || tip === base) return null;
+  const conflicted = (what: string): PauseEntry => ({
+    type: 'base-conflicted',
+    question:
+      `The branch ${branch} has moved to ${shortSha(tip)}, and ${what}\n\n` +
+      `Answer "keep" to go on from the old base, ${shortSha(base)}, and merge by hand afterwards. ` +
+      'Any other answer tries the merge again.',
+  });
+  return withWorkStore(clone, runs.dirOf(id), async (store) => {
+    if (await descendsFrom(store, base, tip)) return null;
+    if (!(await descendsFrom(store, tip, base))) {
+      const why = clone.shallow ? 'This clone is shallow: run `git fetch --unshallow`.' : 'It was rewritten.';
+      return conflicted(`does not hold the commit that the run started from. ${why}`);
+    }
+    const merged = await mergeOnto(store, tip, commitsOf(state));
+    if ('conflicts' in merged) return conflicted(`the work conflicts with it in ${listSome(merged.conflicts, 50)}.`);
+    for (const commit of merged.commits.values()) await keepCommit(clone, workRef(id, `merged/${commit}`), commit);
+    await keepCommit(clone, workRef(id, 'result'), merged.commits.get(state.result) ?? tip);
+    const again = toRepeat(steps).filter((name) => state.steps.get(name)?.status === 'completed');
+    return { type: 'base-merged', base: tip, commits: Object.fromEntries(merged.commits), again };
+  });
+}
+
+async function tipOf(project: Project, id: string, ref: string, remote: Remote | null): Promise<string | null> {
+  if (remote === null) return project.clone.git.commit(ref);
+  if (!(await listRemote(project.repo, remote, [ref])).has(ref)) return null;
+  return fetchIntoClone(project, remote, { ref, keepAs: workRef(id, 'tip') });
+}
+
+/** The steps that judge the work. A step between two of them runs again too, so that the later still waits. */
+function toRepeat(steps: readonly Step[]): string[] {
+  const judges = steps.filter(({ type }) => JUDGES.has(type));
+  const isBetween = (step: Step): boolean =>
+    judges.some(({ name }) => ancestorsOf(step, steps).includes(name)) &&
+    judges.some((judge) => ancestorsOf(judge, steps).includes(step.name));
+  return steps.filter((step) => judges.includes(step) || isBetween(step)).map(({ name }) => name);
+}

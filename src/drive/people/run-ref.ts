@@ -1,0 +1,114 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fetchIntoClone } from '../../git/fetch-into-clone.js';
+import { listRemote } from '../../git/remote/list-remote.js';
+import { RefMoved, pushRef } from '../../git/remote/push-ref.js';
+import type { Remote } from '../../git/target.js';
+import { workRef } from '../../git/work/keep-commit.js';
+import { packParcel, readFromParcel } from '../../git/work/parcel.js';
+import { withWorkStore } from '../../git/work/with-work-store.js';
+import { UserError } from '../../system/errors.js';
+import { createRedactor } from '../../system/redact.js';
+import { writeAtomic } from '../../system/write-atomic.js';
+import { commitsOf } from '../run/commits-of.js';
+import type { Dated } from '../run/entries.js';
+import { JOURNAL_FILE, readJournal } from '../run/journal.js';
+import type { Project } from '../run/open-project.js';
+import { INPUTS_FILE, SEEN_FILE, parseInputs, printInputs } from '../run/run-store.js';
+import type { RunState } from '../run/state.js';
+import { anchoredInputs, portableInputs } from './portable-inputs.js';
+
+export const RUN_REFS = 'refs/review-swarm/runs/';
+
+/** The ids of the runs that are kept on the remote, oldest first. */
+export async function remoteRuns({ repo }: Project, remote: Remote): Promise<string[]> {
+  const refs = [...(await listRemote(repo, remote, [`${RUN_REFS}*`])).keys()];
+  return refs.flatMap((ref) => /^\d[\w-]*$/.exec(ref.slice(RUN_REFS.length))?.[0] ?? []).sort();
+}
+
+export function isShared({ runs }: Project, id: string): boolean {
+  return existsSync(join(runs.dirOf(id), SEEN_FILE));
+}
+
+/** A run's copy on the remote: its journal, inputs and commits. Only the holder of the run's lock uses it. */
+export class RunRef {
+  readonly #ref: string;
+  readonly #dir: string;
+
+  constructor(
+    private readonly project: Project,
+    private readonly remote: Remote,
+    private readonly id: string,
+  ) {
+    this.#ref = RUN_REFS + id;
+    this.#dir = project.runs.dirOf(id);
+  }
+
+  /** Takes over whatever another machine has pushed since. False if the remote does not have the run. */
+  async pull(): Promise<boolean> {
+    const { project, id } = this;
+    const there = await this.#onRemote();
+    if (there === null) return false;
+    if (there === (await this.#seen())) return true;
+    const parcel = await fetchIntoClone(project, this.remote, { ref: this.#ref, keepAs: workRef(id, 'fetched') });
+    await mkdir(this.#dir, { recursive: true, mode: 0o700 });
+    if (!existsSync(join(this.#dir, INPUTS_FILE))) {
+      const inputs = parseInputs(await readFromParcel(project.clone, parcel, INPUTS_FILE), this.#ref);
+      await writeAtomic(join(this.#dir, INPUTS_FILE), printInputs(anchoredInputs(inputs, project.root)));
+    }
+    const journal = await readFromParcel(project.clone, parcel, JOURNAL_FILE);
+    // A push of our own whose reply was lost may be behind what we have done since.
+    const own = await readFile(join(this.#dir, JOURNAL_FILE), 'utf8').catch(() => '');
+    if (!own.startsWith(journal)) await writeAtomic(join(this.#dir, JOURNAL_FILE), journal);
+    await writeAtomic(join(this.#dir, SEEN_FILE), parcel);
+    return true;
+  }
+
+  /**
+   * Replaces the copy that this machine last saw, and no other. With `next`, the copy gets that entry first, and the
+   * local journal only once the remote has taken it. The journal's texts were masked as they were written.
+   */
+  async push(state: RunState, next?: { entry: Dated; write: () => Promise<void> }): Promise<void> {
+    const { clone, repo, runs, root, env } = this.project;
+    const own = await runs.inputsOf(this.id);
+    const inputs = await portableInputs(own, root, createRedactor({ ...own.choices.vars, ...env }));
+    const { bytes } = await readJournal(this.#dir);
+    const written = (await readFile(join(this.#dir, JOURNAL_FILE))).toString('utf8', 0, bytes);
+    const journal = next ? `${written}${JSON.stringify(next.entry)}\n` : written;
+    const files = { [JOURNAL_FILE]: journal, [INPUTS_FILE]: printInputs(inputs) };
+    const commit = await withWorkStore(clone, this.#dir, (store) => packParcel(store, files, commitsOf(state)));
+    const expected = await this.#seen();
+    await pushRef(repo, this.remote, { commit, ref: this.#ref, expected }).catch(async (error: unknown) => {
+      const there = await this.#onRemote().catch(() => expected);
+      if (there === commit) return;
+      if (!(error instanceof RefMoved) && there === expected) throw error;
+      throw new UserError(
+        `Another runner has taken the run ${this.id}. \`review-swarm drive status ${this.id}\` shows where it stands.`,
+      );
+    });
+    await next?.write();
+    await writeAtomic(join(this.#dir, SEEN_FILE), commit);
+  }
+
+  /** Whether this machine's journal has gone further than the copy that it last saw. */
+  async isBehind(): Promise<boolean> {
+    const seen = await this.#seen();
+    const copy = seen && (await readFromParcel(this.project.clone, seen, JOURNAL_FILE).catch(() => null));
+    return copy !== (await readFile(join(this.#dir, JOURNAL_FILE), 'utf8'));
+  }
+
+  async remove(): Promise<void> {
+    if ((await this.#onRemote()) !== null)
+      await pushRef(this.project.repo, this.remote, { commit: null, ref: this.#ref, expected: await this.#seen() });
+    await rm(join(this.#dir, SEEN_FILE), { force: true });
+  }
+
+  async #onRemote(): Promise<string | null> {
+    return (await listRemote(this.project.repo, this.remote, [this.#ref])).get(this.#ref) ?? null;
+  }
+
+  async #seen(): Promise<string | null> {
+    return isShared(this.project, this.id) ? readFile(join(this.#dir, SEEN_FILE), 'utf8') : null;
+  }
+}
