@@ -1,3 +1,4 @@
+// oxlint-disable jest/no-standalone-expect -- the rule does not know `testWith`
 import { expect, test } from '@jest/globals';
 import { driveProject } from '../../support/drive.js';
 import { KEYS } from '../../support/model-server.js';

@@ -3,8 +3,8 @@ import { scalarsAsText } from '../actions/read-parameters.js';
 import type { Event } from './events.js';
 import { findWorkarounds } from './find-workarounds.js';
 
-/** How an action's time limit, and a model's, put it. Only an error's first line is the runner's own. */
-const TIMED_OUT = /^.*(It was ended after \d+ s,|timed out|did not answer in time)/;
+/** How a time limit and a connection put it. Later lines of an error are some program's output. */
+const TIMED_OUT = /^.*(It was ended after \d+ s,|timed ?out|\btimeout\b)/i;
 
 /** The signs that a deliberation was a formality. They are for a reader, and fail nothing. */
 export function findFlags(events: readonly Event[], needs: readonly string[]): string[] {
