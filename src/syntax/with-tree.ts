@@ -14,6 +14,11 @@ export function checkTime({ tree }: Node): void {
   if (deadlines.get(tree)?.()) throw new TooSlow();
 }
 
+export function isTooLarge(lines: readonly string[]): boolean {
+  const size = lines.reduce((sum, line) => sum + line.length + 1, 0);
+  return size > MAX_CHARACTERS || (size > MINIFIED.characters && size / lines.length > MINIFIED.perLine);
+}
+
 /** Parses, calls `read`, and frees the tree, so `read` must keep no node. Null for a huge, minified or slow file. */
 export async function withTree<Facts>(
   language: Language,
@@ -21,8 +26,7 @@ export async function withTree<Facts>(
   read: (root: Node) => Facts,
   timeoutMs = TIMEOUT_MS,
 ): Promise<Facts | null> {
-  const size = lines.reduce((sum, line) => sum + line.length + 1, 0);
-  if (size > MAX_CHARACTERS || (size > MINIFIED.characters && size / lines.length > MINIFIED.perLine)) return null;
+  if (isTooLarge(lines)) return null;
   const parser = (await loadGrammar(language.grammar)).createParser();
   const isLate = startTimer(timeoutMs);
   let tree;
