@@ -10,6 +10,7 @@ import { noticeNoGrammar, noticeUnparsed } from '../notice-no-grammar.js';
 import type { Hit, Probe } from '../probe.js';
 import { showName } from '../show-name.js';
 import { type Versions, formerScores } from './complexity/former-scores.js';
+import { mayGrow } from './complexity/may-grow.js';
 
 const MOST_HITS = 3;
 /** A comment that binds a function to the shape of code elsewhere. */
@@ -28,28 +29,31 @@ export const complexity: Probe<'maxComplexity'> = {
   options: { maxComplexity: 15 },
   async run(context, { maxComplexity: limit }) {
     noticeNoGrammar(context, 'maintainability');
-    const versions: Versions[] = [];
+    const least = { score: (limit * 5) / 3, rise: (limit * 2) / 3 };
+    const edited = context.change.files.filter(({ hunks }) => hunks.length > 0);
     const suspects: Omit<Growth, 'former'>[] = [];
-    for (const file of context.change.files.filter(({ hunks }) => hunks.length > 0)) {
-      const syntax = isJudged(file) ? await readSyntax(file.path, file.after) : undefined;
+    for (const file of edited.filter(isJudged)) {
+      if (!(await mayGrow(file, least))) continue;
+      const syntax = await readSyntax(file.path, file.after);
       if (syntax === null) noticeUnparsed(context, file);
-      versions.push({ file, before: [], after: syntax?.complexity ?? [] });
       const added = addedNumbers(file);
       const grown = (syntax?.complexity ?? []).filter(
-        ({ score, branches }) => isWellPast(score, limit) && branches.some(({ line }) => added.has(line)),
+        ({ score, branches }) => score >= least.score && branches.some(({ line }) => added.has(line)),
       );
       const tests = inlineTestLines(grown.length > 0 ? file.after : []);
       suspects.push(...grown.filter(({ line }) => !tests.has(line)).map((now) => ({ file, now })));
     }
     // Most changes add no branch to such a function, and then the old versions need not be parsed.
     if (suspects.length === 0) return [];
-    for (const each of versions.filter(({ file }) => file.before.length > 0)) {
-      each.before = (await readSyntax(basePath(each.file), each.file.before))?.complexity ?? [];
+    const versions: Versions[] = [];
+    for (const file of edited) {
+      const before = await scoresOf(basePath(file), file.before);
+      versions.push({ file, before, after: isJudged(file) ? await scoresOf(file.path, file.after) : [] });
     }
     const formerScore = formerScores(versions);
     const grown = suspects
       .map(({ file, now }) => ({ file, now, former: formerScore(file, now) }))
-      .filter(({ now, former }) => now.score - former >= Math.max((limit * 2) / 3, former / 3))
+      .filter(({ now, former }) => now.score - former >= Math.max(least.rise, former / 3))
       .sort((a, b) => b.now.score - b.former - (a.now.score - a.former));
     const hits = grown.map((growth) => hitFor(growth, limit));
     return foldHits(hits, (count) => `${count} more functions are well past the limit of ${limit}`, MOST_HITS);
@@ -60,8 +64,8 @@ function isJudged(file: ChangedFile): boolean {
   return file.after.length > 0 && isHandWritten(file) && !isTestPath(file.path);
 }
 
-function isWellPast(score: number, limit: number): boolean {
-  return score >= (limit * 5) / 3;
+async function scoresOf(path: string, lines: readonly string[]): Promise<Complexity[]> {
+  return lines.length > 0 ? ((await readSyntax(path, lines))?.complexity ?? []) : [];
 }
 
 function addedNumbers(file: ChangedFile): Set<number> {
