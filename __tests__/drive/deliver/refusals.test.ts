@@ -1,6 +1,6 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { command } from '../../support/drive.js';
 import { TOKENS } from '../../support/github-server.js';
 import { testWith } from '../../support/tools.js';
@@ -56,29 +56,39 @@ test('opens no ready pull request where there are no drafts', async () => {
   expect(pulls()).toEqual([]);
 });
 
-for (const isolation of ['none', 'bubblewrap']) {
-  const declare = isolation === 'none' ? testWith() : testWith('bwrap');
-  declare(`the token that the checkout left is in no sandbox, log or journal (${isolation})`, async () => {
-    // What a step sees goes into the work, where no masking could hide a leak.
-    const look = command(
-      'build',
-      '{ env; git config --list; cat .git/config; cat "$SOURCE/.git/config"; } > a.txt; true',
-    );
-    const { run, repo, remote, pulls } = await hostedProject(
-      [{ ...look, env: ['SOURCE'] }, { ...VERIFY, commands: ['test -s a.txt'] }, DELIVER],
-      { sandbox: { isolation } },
-    );
-    const server = await serveGit(remote, TOKENS.actions);
-    repo.git('remote', 'set-url', 'origin', `${server}/acme/shop`);
-    repo.git('config', `http.${server}/.extraheader`, `AUTHORIZATION: basic ${loginOf(TOKENS.actions)}`);
-    const { stdout, stderr, file } = await run(isolation === 'none' ? {} : { SOURCE: repo.dir });
+/** The forms of the token that show anywhere after a delivery from a checkout that left it in its settings. */
+async function leaks(isolation) {
+  // What a step sees goes into the work, where no masking could hide a leak.
+  const look = command(
+    'build',
+    '{ env; git config --list; cat .git/config; cat "$SOURCE/.git/config"; } > a.txt; true',
+  );
+  const { run, repo, remote, pulls } = await hostedProject(
+    [{ ...look, env: ['SOURCE'] }, { ...VERIFY, commands: ['test -s a.txt'] }, DELIVER],
+    { sandbox: { isolation } },
+  );
+  const server = await serveGit(remote, TOKENS.actions);
+  repo.git('remote', 'set-url', 'origin', `${server}/acme/shop`);
+  repo.git('config', `http.${server}/.extraheader`, `AUTHORIZATION: basic ${loginOf(TOKENS.actions)}`);
+  const { stdout, stderr, file } = await run(isolation === 'none' ? {} : { SOURCE: repo.dir });
 
-    expect(pulls()).toHaveLength(1);
-    expect(file('a.txt')).toContain(`${server}/acme/shop`);
-    const stored = readdirSync(join(repo.dir, '.git/review-swarm'), { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'));
-    const all = [stdout, stderr, file('a.txt'), pulls()[0].body, ...stored].join('\n');
-    for (const secret of [TOKENS.actions, loginOf(TOKENS.actions)]) expect(all).not.toContain(secret);
-  });
+  expect(pulls()).toHaveLength(1);
+  expect(file('a.txt')).toContain(`${server}/acme/shop`);
+  const stored = readdirSync(join(repo.dir, '.git/review-swarm'), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'));
+  const all = [stdout, stderr, file('a.txt'), pulls()[0].body, ...stored].join('\n');
+  return [TOKENS.actions, loginOf(TOKENS.actions)].filter((secret) => all.includes(secret));
 }
+
+test('the token is in no workspace, log or journal', async () => {
+  expect(await leaks('none')).toEqual([]);
+});
+
+describe('under bubblewrap', () => {
+  const test = testWith('bwrap');
+
+  test("nor can an isolated step read it from the clone's settings", async () => {
+    expect(await leaks('bubblewrap')).toEqual([]);
+  });
+});
