@@ -1,10 +1,9 @@
 // oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
 import { randomInt } from 'node:crypto';
-import { readFileSync, readdirSync } from 'node:fs';
 import { afterEach, describe, expect } from '@jest/globals';
 import { testWith } from '../../support/tools.js';
 import { openActions } from './harness.js';
-import { ENGINE_TOOLS, privateEngine } from './private-engine.js';
+import { ENGINE_TOOLS, isRunning, privateEngine } from './private-engine.js';
 
 const test = testWith(...ENGINE_TOOLS);
 const BUILD = { type: 'docker.build', image_tag_allowlist: 'acme/*', allowed_base_images: 'base', network: false };
@@ -19,17 +18,6 @@ function open(name, files, build = {}, ...changes) {
   engine.importBusybox('localhost/base:1', ...changes);
   const env = { ...engine.env, REVIEW_SWARM_ENGINE: name, https_proxy: 'http://user:word@127.0.0.1:9' };
   return openActions([{ ...BUILD, ...build }, RUN], files, env);
-}
-
-function isRunning(marker) {
-  const commandOf = (pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
-    } catch {
-      return '';
-    }
-  };
-  return readdirSync('/proc').some((pid) => commandOf(pid).includes(marker));
 }
 
 /** A script that never ends by itself, and options that abort once it has started. */

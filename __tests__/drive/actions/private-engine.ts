@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeMachine, engineQuirks } from '../../../src/drive/actions/container/engine-quirks.js';
 import { findProgram } from '../../../src/drive/sandbox/find-program.js';
@@ -7,6 +7,17 @@ import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 
 export const ENGINE_TOOLS = ['podman', 'buildah', 'busybox'];
 const PROGRAMS = [...ENGINE_TOOLS, 'runc', 'crun', 'conmon', 'newuidmap', 'newgidmap', 'git', 'bash', 'bwrap', 'rm'];
+
+export function isRunning(marker) {
+  const commandOf = (pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+    } catch {
+      return '';
+    }
+  };
+  return readdirSync('/proc').some((pid) => commandOf(pid).includes(marker));
+}
 
 /** podman and buildah with storage of their own, no registry that they may reach, and no docker on PATH. */
 export function privateEngine(driver = 'vfs') {

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import type { Environment } from '../../../system/environment.js';
 import { OutputTail } from '../../sandbox/output-tail.js';
 import { type ExecResult, KEPT_CHARACTERS, type Log } from '../../sandbox/sandbox.js';
+import { STOP_TOOL, ifRunnerDies } from './if-runner-dies.js';
 import { stopEngine } from './stop-engine.js';
 
 /** Runs a container tool on the host. The signal ends it, and what it runs, and then rejects with its reason. */
@@ -12,6 +13,7 @@ export function callEngine(
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const child = spawn(program, args, { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+    if (child.pid !== undefined) child.once('exit', ifRunnerDies(STOP_TOOL, [String(child.pid)], env));
     const tails = { stdout: new OutputTail(KEPT_CHARACTERS), stderr: new OutputTail(KEPT_CHARACTERS) };
     for (const name of ['stdout', 'stderr'] as const) {
       child[name].setEncoding('utf8').on('data', (text: string) => {

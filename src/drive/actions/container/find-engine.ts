@@ -7,6 +7,7 @@ import type { ExecResult, Log } from '../../sandbox/sandbox.js';
 import { StepFailure } from '../../step-failure.js';
 import { callEngine } from './call-engine.js';
 import { describeMachine, engineQuirks } from './engine-quirks.js';
+import { RUN_TWICE, ifRunnerDies } from './if-runner-dies.js';
 
 const ENGINES = ['docker', 'podman', 'buildah'] as const;
 const VARIABLE = 'REVIEW_SWARM_ENGINE';
@@ -17,6 +18,8 @@ export interface Engine {
   /** Flags for whatever starts a container. */
   startFlags: string[];
   call(args: readonly string[], signal: AbortSignal, log?: Log): Promise<ExecResult>;
+  /** Makes this call if the runner is killed before it calls the function that is returned. */
+  callIfKilled(args: readonly string[]): () => void;
 }
 
 /** The first engine that answers. A docker client with no daemon does not. */
@@ -42,6 +45,7 @@ function engineAt(program: string, name: Engine['name'], env: Environment): Engi
     name,
     startFlags: start,
     call: (args, signal, log) => callEngine([program, ...global, ...args], { env, signal, log }),
+    callIfKilled: (args) => ifRunnerDies(RUN_TWICE, [program, ...global, ...args], env),
   };
 }
 

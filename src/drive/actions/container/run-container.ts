@@ -31,6 +31,8 @@ export async function runContainer(
   const { image, command } = container;
   const id = image.id.replace('sha256:', '');
   const flags = containerFlags(engine, container);
+  const removal = ['rm', ...(engine.name === 'buildah' ? [] : ['--force', '--volumes']), name];
+  const release = engine.callIfKilled(removal);
   try {
     if (engine.name === 'buildah') {
       await call('Making the container', [
@@ -51,8 +53,7 @@ export async function runContainer(
     await untilHealthy(engine, name, log, signal);
     return command ? await call('The command', ['exec', name, ...command], log) : 'The container is healthy.';
   } finally {
-    const force = { docker: ['--force', '--volumes'], podman: ['--force', '--volumes'], buildah: [] }[engine.name];
-    await engine.call(['rm', ...force, name], AbortSignal.timeout(REMOVAL_MS));
+    await engine.call(removal, AbortSignal.timeout(REMOVAL_MS)).finally(release);
   }
 }
 
