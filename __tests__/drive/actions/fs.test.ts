@@ -1,8 +1,12 @@
+// oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
 import { execFileSync } from 'node:child_process';
-import { lstatSync, readFileSync, readdirSync, statSync } from 'node:fs';
+import { lstatSync, readFileSync, readdirSync, realpathSync, renameSync, statSync, symlinkSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { changeMode } from '../../../src/drive/actions/fs/change-mode.js';
+import { withPinnedFolder } from '../../../src/drive/actions/fs/with-pinned-folder.js';
+import { tempDir } from '../../support/temp-dir.js';
 import { openActions } from './harness.js';
 
 const read = (dir, path) => readFileSync(join(dir, path), 'utf8');
@@ -88,4 +92,23 @@ test('a pipe or a folder is refused, and not waited on', async () => {
     await expect(run('fs.replace', { path, find: 'x', replace: '' })).rejects.toThrow('not a plain file');
   }
   await expect(run('fs.write', { path: 'folder/a/b', content: '' })).rejects.toMatchObject({ name: 'StepFailure' });
+});
+
+test('a path through a file says so', async () => {
+  const { run } = await openActions(null, { a: '' });
+  await expect(run('fs.write', { path: 'a/b', content: '' })).rejects.toThrow('a/b needs a folder');
+});
+
+const testOnLinux = process.platform === 'linux' ? test : test.skip;
+
+testOnLinux('a folder that becomes a link after it was checked leads nowhere else', async () => {
+  const [{ dir }, outside] = [await openActions(null, { 'd/a': '' }), tempDir()];
+  const pinned = (path, use) => withPinnedFolder(dir, join(realpathSync(dir), path), { create: true }, use);
+  await pinned('d/new', (name) => {
+    renameSync(join(dir, 'd'), join(dir, 'moved'));
+    symlinkSync(outside, join(dir, 'd'));
+    return writeFile(name, 'x');
+  });
+  await expect(pinned('d/deep/new', (name) => writeFile(name, 'x'))).rejects.toThrow('needs a folder');
+  expect([read(dir, 'moved/new'), readdirSync(outside)]).toEqual(['x', []]);
 });

@@ -42,6 +42,8 @@ test.each([
   ['command: ["{a}"], params: { a: string }', 'cannot choose the program'],
   ['command: [make, "--{a}"], params: { a: string }', 'cannot name an option'],
   ['command: [make, "{b}", "{a}"], params: { a: string }', 'Unknown parameter "b"'],
+  ['command: [make, "{{a}}"], params: { a: string }', 'single braces'],
+  ['command: [env, bash, -ec, "make {a}"], params: { a: string }', 'read the value as code'],
   ['command: [make], params: { a: string }', 'has no {a}'],
   ['command: [make, "{a}"], params: { a: choice }', 'values'],
   ['command: [make, "{a}"], params: { a: { type: string, pattern: "(", default: x } }', 'regular expression'],

@@ -12,6 +12,8 @@ import { VARIABLE_NAME, argument, seconds } from './parameters.js';
 import { withTimeLimit } from './with-time-limit.js';
 
 const PLACEHOLDER = /(?<!\$)\{([A-Za-z_]\w*)\}/g;
+const TEMPLATE = /(?<!\$)\{\{\s*[A-Za-z_][\w.-]*\s*\}\}/;
+const SHELL = /(^|\/)(ba|da|z|k|a)?sh$/;
 const A_NAME = 'a name such as acme.migrate';
 const A_LIST = 'a list of a program and its arguments, such as [make, "{target}"]';
 
@@ -48,6 +50,12 @@ function commandProblems(command: readonly string[], names: string[]): { path: P
     if (used.length > 0 && /^(-|--[^=]*)\{/.test(word)) {
       messages.push('A parameter cannot name an option. Write the option out, as in --level={level}.');
     }
+    if (used.length > 0 && TEMPLATE.test(word)) messages.push('Here a parameter has single braces, as in {name}.');
+    if (used.length > 0 && i === scriptAt(command)) {
+      messages.push(
+        `A shell would read the value as code. Pass it as an argument: [sh, -c, 'echo "$1"', sh, "{name}"].`,
+      );
+    }
     return messages.map((message) => ({ path: ['command', i], message }));
   });
   const unused = names.filter((name) => !command.flatMap(namesIn).includes(name));
@@ -55,6 +63,13 @@ function commandProblems(command: readonly string[], names: string[]): { path: P
     ...wrong,
     ...unused.map((name) => ({ path: ['params', name], message: `The command has no {${name}}. Add it.` })),
   ];
+}
+
+/** Where the script of `sh -c` is, or -1. */
+function scriptAt(command: readonly string[]): number {
+  const shell = command.findIndex((word) => SHELL.test(word));
+  const flag = shell < 0 ? -1 : command.findIndex((word, i) => i > shell && /^-[a-z]*c[a-z]*$/.test(word));
+  return flag < 0 ? -1 : command.findIndex((word, i) => i > flag && !word.startsWith('-'));
 }
 
 function namesIn(word: string): string[] {

@@ -1,4 +1,4 @@
-import { chmod, lstat, readdir } from 'node:fs/promises';
+import { lstat, readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
 import { expected, glob, text } from '../../../config/fields.js';
@@ -9,6 +9,7 @@ import { type Action, defineAction } from '../define-action.js';
 import { listParameter, pathProblem, textParameter } from '../parameters.js';
 import { changeMode, isMode } from './change-mode.js';
 import { followInside } from './follow-inside.js';
+import { withFile } from './with-file.js';
 
 const A_MODE = 'a mode such as +x, go-w or 755';
 const modeField = text(A_MODE, (value) => (isMode(value) ? null : expected(A_MODE, value)));
@@ -39,8 +40,7 @@ export const fsChmod: Action = defineAction({
     }
     if (files.size === 0) throw new StepFailure('Every pattern starts with "!". Add one for the files to change.');
     for (const path of files) {
-      const full = await followInside(workspace, path);
-      await chmod(full, changeMode((await lstat(full)).mode, mode));
+      await withFile(workspace, path, 'read', async (file) => file.chmod(changeMode((await file.stat()).mode, mode)));
     }
     return { output: `Set ${mode} on ${plural(files.size, 'file')}: ${listSome([...files].sort())}.` };
   },

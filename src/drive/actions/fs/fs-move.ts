@@ -1,9 +1,9 @@
-import { lstat, mkdir, rename } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { lstat, rename } from 'node:fs/promises';
 import { resolveInside } from '../../sandbox/resolve-inside.js';
 import { StepFailure } from '../../step-failure.js';
 import { type Action, defineAction } from '../define-action.js';
 import { flagParameter, pathParameter, withDefault } from '../parameters.js';
+import { withPinnedFolder } from './with-pinned-folder.js';
 
 export const fsMove: Action = defineAction({
   type: 'fs.move',
@@ -25,8 +25,9 @@ export const fsMove: Action = defineAction({
     if (!overwrite && (await exists(target))) {
       throw new StepFailure(`${to} exists already. To replace it, set overwrite: true.`);
     }
-    await mkdir(dirname(target), { recursive: true });
-    await rename(source, target);
+    await withPinnedFolder(shell.workspace, source, { create: false }, (old) =>
+      withPinnedFolder(shell.workspace, target, { create: true }, (name) => rename(old, name)),
+    );
     return { output: `Moved ${from} to ${to}.` };
   },
 });

@@ -1,9 +1,9 @@
 import { constants } from 'node:fs';
-import { type FileHandle, mkdir, open } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { type FileHandle, open } from 'node:fs/promises';
 import { codeOf } from '../../../system/errors.js';
 import { StepFailure } from '../../step-failure.js';
 import { followInside } from './follow-inside.js';
+import { withPinnedFolder } from './with-pinned-folder.js';
 
 const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY } = constants;
 const FLAGS = {
@@ -22,8 +22,9 @@ export async function withFile<Value>(
 ): Promise<Value> {
   const full = await followInside(root, path);
   const notPlain = new StepFailure(`${path} is not a plain file. Name a file.`);
-  if (FLAGS[purpose] & O_CREAT) await mkdir(dirname(full), { recursive: true });
-  const file = await open(full, FLAGS[purpose] | O_NOFOLLOW | O_NONBLOCK).catch((error: unknown) => {
+  const flags = FLAGS[purpose] | O_NOFOLLOW | O_NONBLOCK;
+  const create = (flags & O_CREAT) !== 0;
+  const file = await withPinnedFolder(root, full, { create }, (name) => open(name, flags)).catch((error: unknown) => {
     if (codeOf(error) === 'ENOENT') throw new StepFailure(`${path} does not exist. Check the path.`);
     throw ['EISDIR', 'ENXIO', 'ELOOP'].includes(codeOf(error) ?? '') ? notPlain : error;
   });
