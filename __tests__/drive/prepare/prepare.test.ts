@@ -88,3 +88,11 @@ describe.each(['per-step', 'shared'])('in a %s workspace, what preparation chang
     expect(run.changes(await box.snapshot('step'))).toEqual(['A\tother', 'M\tsrc/in']);
   });
 });
+
+test('a product that a step overwrote is built again, even by a tool that goes by times', async () => {
+  const command = '[ "$BUILD_DIR/out" -nt src/in ] || cp src/in "$BUILD_DIR/out"';
+  const box = await (await start([preparation('make', { command, produces: ['$BUILD_DIR/out'] })])).open();
+  await box.sh('echo other > "$BUILD_DIR/out"; touch -t 200001010000 src/in');
+  await box.refresh();
+  expect(await box.sh('cat "$BUILD_DIR/out"')).toBe('1');
+});

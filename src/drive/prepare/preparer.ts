@@ -3,7 +3,7 @@ import type { CacheScope } from './build-cache.js';
 import { type Planned, planPreparations } from './plan-preparations.js';
 import { preparationKey } from './preparation-key.js';
 import type { PrepareContext, PrepareTarget } from './prepare-context.js';
-import { missingProduct, runPreparation, stampProducts } from './run-preparation.js';
+import { missingProduct, removeChangedProducts, runPreparation, stampProducts } from './run-preparation.js';
 
 export interface PrepareOptions {
   log: Log;
@@ -51,6 +51,8 @@ export class Preparer {
         const key = await this.#staleKey(each);
         if (key === null) continue;
         const { name } = each.preparation;
+        const stamps = done.get(name)?.products;
+        if (stamps) await removeChangedProducts(each, stamps, options.signal);
         done.delete(name);
         await options.beforeRunning?.();
         await this.#make(each, key, options).finally(() => this.target.touch());

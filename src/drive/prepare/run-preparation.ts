@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { stampOf } from '../../git/work/stamps.js';
 import { clipStart } from '../../system/words.js';
 import { runAction } from '../actions/run-action.js';
+import { isWithin } from '../sandbox/is-within.js';
 import { resolveVariables } from '../sandbox/resolve-variables.js';
 import type { Log } from '../sandbox/sandbox.js';
 import { StepFailure } from '../step-failure.js';
@@ -44,6 +45,16 @@ export async function missingProduct({ products }: Planned): Promise<string | nu
 export async function stampProducts({ products }: Planned): Promise<string> {
   const found = await Promise.all(products.map(({ path }) => stat(path).catch(() => null)));
   return found.map((stats) => (stats?.isFile() ? stampOf(stats) : String(stats !== null))).join();
+}
+
+/** A build tool would take a product that a step has overwritten for up to date. Those in the workspace may be work. */
+export async function removeChangedProducts(planned: Planned, stamps: string, signal: AbortSignal): Promise<void> {
+  const { products, shell } = planned;
+  const [before, now] = [stamps.split(','), (await stampProducts(planned)).split(',')];
+  const changed = products
+    .map(({ path }) => path)
+    .filter((path, i) => before[i] !== now[i] && isWithin(shell.buildDir, path));
+  if (changed.length > 0) await shell.exec(['rm', '-f', '--', ...changed], { signal });
 }
 
 async function perform(context: PrepareContext, planned: Planned, log: Log, signal: AbortSignal): Promise<void> {
