@@ -1,3 +1,4 @@
+// oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
@@ -86,9 +87,9 @@ test('the token is in no workspace, log or journal', async () => {
 });
 
 describe('under bubblewrap', () => {
-  const test = testWith('bwrap');
+  const check = testWith('bwrap');
 
-  test("nor can an isolated step read it from the clone's settings", async () => {
+  check("nor can an isolated step read it from the clone's settings", async () => {
     expect(await leaks('bubblewrap')).toEqual([]);
   });
 });
