@@ -1,3 +1,4 @@
+// oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
@@ -51,7 +52,9 @@ test('each job gets its own runner, permissions and secrets, and no input is pas
   expect(notices.join('\n')).toMatch(/ignored files and branches do not carry over[^]*: CI\./);
 });
 
-testWith('actionlint')('an export passes actionlint', async () => {
+const check = testWith('actionlint');
+
+check('an export passes actionlint', async () => {
   const repo = createRepo({
     '.github/workflows/full.yml': compile(FULL).actions?.text,
     '.github/workflows/least.yml': compile(source([command('only', 'true')])).actions?.text,
@@ -119,6 +122,12 @@ test.each([
       { name: 'v', type: 'verify' },
       { name: 'pr', type: 'deliver' },
     ]),
+  ],
+  ['`prepare`', 'prepare: image', source([{ name: 'pr', type: 'deliver', prepare: 'image' }], { policy, prepare })],
+  [
+    '`verification`',
+    'verification',
+    source([{ name: 'pr', type: 'deliver', verification: { type: 'custom', value: 'true' } }]),
   ],
   ['one input', 'X:', source([first], { vars: { x: '1', X: '2' } })],
 ])('refuses %s on its line', (named, written, text) => {

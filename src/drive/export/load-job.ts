@@ -37,11 +37,10 @@ export async function loadJob(project: Project, inputs: RunInputs, name: string 
     throw new UserError(`${unknownName('step', name, names)} Export the workflow again.`);
   }
 
-  const steps = workflow.steps.map((step) => (delivers(step) ? { ...step, prepare: [] } : step));
   // A job that only merges or delivers runs no command, and its runner is not set up to isolate one.
   const isolation = await chooseIsolation(own.length > 0 ? workflow.sandbox.isolation : 'auto', env, signal);
   return {
-    workflow: { ...workflow, steps, sandbox: { ...workflow.sandbox, workspace: 'per-step' } },
+    workflow: { ...workflow, sandbox: { ...workflow.sandbox, workspace: 'per-step' } },
     isolation,
     inputs,
   };

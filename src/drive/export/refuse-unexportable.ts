@@ -23,9 +23,10 @@ function refuseStep({ at, value, step }: StepPart, steps: readonly StepPart[]): 
   if (value.onFailure) {
     at.get('onFailure').report(`\`onFailure\` cannot be exported: a job cannot send work back. ${instead}`);
   }
-  if (step && delivers(step) && value.verification) {
-    at.get('verification').report(
-      '`verification` cannot be exported on a `deliver` step, whose job holds the write token. Move it to an earlier step.',
+  for (const key of step && delivers(step) ? ['verification', 'prepare'] : []) {
+    if (at.get(key).items().length === 0) continue;
+    at.get(key).report(
+      `\`${key}\` cannot be exported on a \`deliver\` step, whose job holds the write token. Move it to an earlier step.`,
     );
   }
   // Otherwise this would show only in the last job, when all the rest is paid for.
