@@ -1,5 +1,4 @@
 import { hasGeneratedHeader } from '../../../git/file-kinds.js';
-import { eachBlob } from '../../../git/read-blobs.js';
 import { readTree } from '../../../git/read-tree.js';
 import { decodeText, splitLines } from '../../../system/decode-text.js';
 import { matchGlobs } from '../../../system/match-globs.js';
@@ -8,6 +7,7 @@ import { markedGenerated } from '../../../git/marked-generated.js';
 import type { ProbeContext } from '../../probe.js';
 import { codeLines } from './code-lines.js';
 import type { CopyFinder } from './copy-finder.js';
+import { eachLikelyBlob } from './each-likely-blob.js';
 import { familyOf } from './family-of.js';
 import type { Block } from './new-blocks.js';
 import { someLinePair } from './some-line-pair.js';
@@ -42,10 +42,12 @@ export async function searchUnchanged(context: ProbeContext, family: string, fin
     if (!pathsOf.get(oid)?.push(path)) pathsOf.set(oid, [path]);
   }
 
-  const pairs = pairsOf(finder.blocks, finder.size);
+  const texts = finder.blocks.map((block) => textOf(block, finder.size));
+  const pairs = new Set<number>();
+  for (const text of texts) someLinePair(text, (hash) => !pairs.add(hash));
   const candidates = new Map<string, Buffer>();
   const missing: string[] = [];
-  await eachBlob(repo, pathsOf.keys(), (oid, blob) => {
+  await eachLikelyBlob(repo, { family, oids: [...pathsOf.keys()], texts }, (oid, blob) => {
     const paths = pathsOf.get(oid) ?? [];
     if (blob === 'missing') missing.push(...paths);
     if (typeof blob === 'string' || !someLinePair(blob, (hash) => pairs.has(hash))) return;
@@ -61,13 +63,9 @@ export async function searchUnchanged(context: ProbeContext, family: string, fin
   }
 }
 
-function pairsOf(blocks: readonly Block[], size: number): Set<number> {
-  const pairs = new Set<number>();
-  for (const { file, start } of blocks) {
-    const keys = file.lines.slice(start, start + size).map(({ key }) => key);
-    someLinePair(Buffer.from(keys.join('\n')), (hash) => !pairs.add(hash));
-  }
-  return pairs;
+function textOf({ file, start }: Block, size: number): Buffer {
+  const keys = file.lines.slice(start, start + size).map(({ key }) => key);
+  return Buffer.from(keys.join('\n'));
 }
 
 function commonStart(a: string, b: string): number {
