@@ -1,20 +1,31 @@
 import type { Commit } from '../change.js';
 import type { Repository } from '../open-repository.js';
 import { readCommits, readCommitsById } from '../read-commits.js';
+import { openCache } from './cache.js';
+
+const CACHE = { name: 'ancestors', version: 1 };
 
 /** A commit counts as its own ancestor. */
 export async function isAncestor(repo: Repository, commit: string, of: string): Promise<boolean> {
   return (await repo.git.run(['merge-base', '--is-ancestor', commit, of], { allow: [1] })).code === 0;
 }
 
-/** The commits that these whole or shortened ids name, leaving out those that `tip` does not reach. */
+/** The commits that these whole or shortened ids name, leaving out those that `tip` does not reach. `tip` is a full id. */
 export async function findAncestors(repo: Repository, ids: readonly string[], tip: string): Promise<Commit[]> {
+  if (ids.length === 0) return [];
+  const cache = openCache<Commit[]>(repo, CACHE);
+  const key = [tip, ...ids].join(' ');
+  const kept = await cache.read(key);
+  if (kept) return kept;
   const found = new Set<string>();
   for (const id of ids) {
     const sha = await repo.git.commit(id);
     if (sha !== null && (await isAncestor(repo, sha, tip))) found.add(sha);
   }
-  return readCommitsById(repo, [...found]);
+  const commits = await readCommitsById(repo, [...found]);
+  // What is learnt from part of a history must not pass for the whole later.
+  if (repo.historyGap === null) await cache.write(key, commits);
+  return commits;
 }
 
 /** Whether the merge commit of one of these pull requests brought `commit` into the history of `tip`. */

@@ -6,7 +6,7 @@ import type { Repository } from '../../git/open-repository.js';
 import { fetchBlobs } from '../../git/fetch.js';
 import { type Blob, readBlobs } from '../../git/read-blobs.js';
 import { decodeText, splitLines } from '../../system/decode-text.js';
-import { type LineShift, lineShifts } from './significant-lines.js';
+import { type LineShift, lineShifts, significantLine } from './significant-lines.js';
 
 /** The version covers `significantLine` too. */
 const CACHE = { name: 'shifts', version: 1 };
@@ -29,8 +29,9 @@ export async function readShifts(repo: Repository, edits: readonly Edit[]): Prom
   for (let at = 0; at < unknown.length; at += EDITS_AT_ONCE) {
     const batch = unknown.slice(at, at + EDITS_AT_ONCE);
     const blobs = await readBlobs(offline, batch.flatMap(oidsOf));
+    const read = lineReader();
     await pLimit(OPEN_FILES).map(batch, async (edit) => {
-      const found = compare(edit.path, blobs.get(edit.oldOid ?? ''), blobs.get(edit.newOid ?? ''));
+      const found = compare(edit.path, read, blobs.get(edit.oldOid ?? ''), blobs.get(edit.newOid ?? ''));
       if (found === null) return;
       shifts.set(edit, found);
       await cache.write(keyOf(edit), found);
@@ -39,13 +40,27 @@ export async function readShifts(repo: Repository, edits: readonly Edit[]): Prom
   return shifts;
 }
 
-function compare(path: string, ...blobs: [Blob | undefined, Blob | undefined]): LineShift[] | null {
+/** Remembers its answers, because the versions of a file have most of their lines in common. */
+function lineReader(): typeof significantLine {
+  const known = new Map<string, string | null>();
+  return (text) => {
+    let key = known.get(text);
+    if (key === undefined) known.set(text, (key = significantLine(text)));
+    return key;
+  };
+}
+
+function compare(
+  path: string,
+  read: typeof significantLine,
+  ...blobs: [Blob | undefined, Blob | undefined]
+): LineShift[] | null {
   if (blobs.includes('missing')) return null;
   if (blobs.includes('too large')) return [];
   const [before = [], after = []] = blobs.map((blob) =>
     Buffer.isBuffer(blob) ? splitLines(decodeText(blob, isSourcePath(path))?.text ?? '') : [],
   );
-  return hasGeneratedHeader(before) ? [] : lineShifts(before, after);
+  return hasGeneratedHeader(before) ? [] : lineShifts(before, after, read);
 }
 
 function keyOf({ oldOid, newOid }: Edit): string {

@@ -28,10 +28,10 @@ export function isOwnVersion(key: string): boolean {
 }
 
 /** How often each significant line occurs. */
-export function countLines(lines: readonly string[]): Map<string, number> {
+export function countLines(lines: readonly string[], keyOf = significantLine): Map<string, number> {
   const counts = new Map<string, number>();
   for (const line of lines) {
-    const key = significantLine(line);
+    const key = keyOf(line);
     if (key !== null) counts.set(key, (counts.get(key) ?? 0) + 1);
   }
   return counts;
@@ -41,8 +41,8 @@ export function countLines(lines: readonly string[]): Map<string, number> {
 export type LineShift = [key: string, before: number, after: number];
 
 /** Lines that only moved within the file, or were reformatted, do not shift. */
-export function lineShifts(before: readonly string[], after: readonly string[]): LineShift[] {
-  const [had, has] = [countLines(before), countLines(after)];
+export function lineShifts(before: readonly string[], after: readonly string[], keyOf = significantLine): LineShift[] {
+  const [had, has] = [countLines(before, keyOf), countLines(after, keyOf)];
   return [...new Set([...had.keys(), ...has.keys()])]
     .map((key): LineShift => [key, had.get(key) ?? 0, has.get(key) ?? 0])
     .filter(([, from, to]) => from !== to);
