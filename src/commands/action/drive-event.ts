@@ -1,6 +1,7 @@
 import { warning } from '@actions/core';
 import { findRun } from '../../drive/people/find-run.js';
 import { findUnfinished } from '../../drive/people/find-unfinished.js';
+import { isShared } from '../../drive/people/run-ref.js';
 import type { Project } from '../../drive/run/open-project.js';
 import { startRun } from '../../drive/run/own-run.js';
 import { resumeRun } from '../../drive/run/resume-run.js';
@@ -50,16 +51,17 @@ export async function driveEvent(job: Job, inputs: Inputs): Promise<void> {
 
 /** A run that ends in an error is shown too: its id is what a person needs to resume it. */
 async function show(
-  { runs, env }: Project,
+  project: Project,
   running: Promise<RunReport>,
   findId: () => Promise<string | undefined>,
 ): Promise<void> {
+  const { runs, env } = project;
   const report = await running.catch(async (error: unknown) => {
     const id = await findId();
     const stopped = id === undefined ? null : await runs.report(id).catch(() => null);
-    if (stopped) await showTick(stopped, env);
+    if (stopped) await showTick(stopped, isShared(project, stopped.run), env);
     throw error;
   });
-  await showTick(report, env);
+  await showTick(report, isShared(project, report.run), env);
   concludeTick(report);
 }

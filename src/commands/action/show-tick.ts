@@ -10,8 +10,8 @@ import { addToSummary, output } from './show-outcome.js';
 
 const REASON_CHARACTERS = 20_000;
 
-/** The log, the job summary, and the outputs that name the run and its pull request. */
-export async function showTick(report: RunReport, env: Environment): Promise<void> {
+/** The log, the job summary, and the outputs that name the run and its pull request. `isKept`: on the remote. */
+export async function showTick(report: RunReport, isKept: boolean, env: Environment): Promise<void> {
   const resume = randomUUID();
   // Agents wrote some of it, and the runner obeys what it reads in the log.
   info(`::stop-commands::${resume}`);
@@ -19,7 +19,7 @@ export async function showTick(report: RunReport, env: Environment): Promise<voi
   info(`::${resume}::`);
   output('run', report.run);
   output('pull-request', report.delivery?.url ?? '');
-  await addToSummary(summaryOf(report), env);
+  await addToSummary(summaryOf(report, isKept), env);
 }
 
 export function concludeTick({ run, status, reason }: RunReport): void {
@@ -43,7 +43,7 @@ export async function showTickFailure(cause: string, env: Environment): Promise<
   await addToSummary(`\n## drive: error\n\n${codeBlock(clip(cause, REASON_CHARACTERS))}\n`, env);
 }
 
-function summaryOf({ run, status, reason, steps, flags, delivery }: RunReport): string {
+function summaryOf({ run, status, reason, steps, flags, delivery }: RunReport, isKept: boolean): string {
   const rows = steps.map(
     (step) => `| ${codeSpan(step.name)} | ${step.status} | ${step.attempts} | ${duration(step.durationMs)} |`,
   );
@@ -58,7 +58,7 @@ function summaryOf({ run, status, reason, steps, flags, delivery }: RunReport): 
     delivery && (delivery.url ?? `The work is on ${codeSpan(delivery.branch ?? delivery.ref)}.`),
     ['| Step | Status | Attempts | Time |', '| --- | --- | --- | --- |', ...rows].join('\n'),
     flags.map(({ step, text }) => `- Flag: ${codeSpan(`${step}: ${text}`)}`).join('\n'),
-    next,
+    isKept && next,
   ];
   return `${parts.filter(Boolean).join('\n\n')}\n`;
 }

@@ -2,6 +2,7 @@ import type { GitHub } from '../../github/connect.js';
 import { UserError, messageOf } from '../../system/errors.js';
 import { createRedactor } from '../../system/redact.js';
 import { type Origin, findOrigin } from '../deliver/find-origin.js';
+import { commitsOf } from '../run/commits-of.js';
 import type { Journal } from '../run/journal.js';
 import { type Project, isOnActions } from '../run/open-project.js';
 import { announceOnGitHub, announceOnSlack, closeAnnouncement } from './announce.js';
@@ -16,7 +17,7 @@ const AFTER_INTERRUPT_MS = 5000;
  * not show as done, so every resume calls it. It rejects only if work that no other machine has could not be pushed.
  */
 export async function handOver(project: Project, id: string, journal: Journal): Promise<void> {
-  const { status, pauses, base, result } = journal.state;
+  const { status, pauses } = journal.state;
   const asked = project.announce || isOnActions(project);
   if (!asked && !isShared(project, id) && pauses.issue === null) return;
   const signal = project.signal.aborted ? AbortSignal.timeout(AFTER_INTERRUPT_MS) : project.signal;
@@ -29,7 +30,8 @@ export async function handOver(project: Project, id: string, journal: Journal): 
     if (ref && isShared(project, id)) await orWarn(project, 'Its ref is still on the remote', () => ref.remove());
     return;
   }
-  const shares = isShared(project, id) || (isOnActions(project) && (status === 'parked' || result !== base));
+  const hasWork = commitsOf(journal.state).length > 1;
+  const shares = isShared(project, id) || (isOnActions(project) && (status === 'parked' || hasWork));
   if (shares && ref && journal.isAhead) await keep(ref, journal, id);
   if (status !== 'parked') return;
   await announce(project, id, journal, { origin, asked });
