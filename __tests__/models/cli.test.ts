@@ -16,7 +16,7 @@ async function review(script, { base = {}, files = CHANGE, provider = 'anthropic
   const { env, requests } = await serve(script);
   const args = ['--base', 'HEAD~1', '--lens', 'structure', '--model', `${provider}:m`];
   const result = await lens(repo, args, env[provider]);
-  return { ...result, requests, result: result.report.lenses[0] };
+  return { ...result, requests, result: result.report?.lenses[0] };
 }
 
 test.each([
@@ -40,8 +40,9 @@ test.each([
 
 test('the configured deadline ends a model that never answers', async () => {
   const base = { '.review-swarm/config.yaml': 'budget: { minutes: 0.02 }\n' };
-  const { code, result } = await review([{ delay: Infinity }], { base });
-  expect(result.error).toContain('budget.minutes');
+  const { code, stdout, stderr } = await review([{ delay: Infinity }], { base });
+  // On a slow machine the time is up before there is a report.
+  expect(stdout + stderr).toContain('budget.minutes');
   expect(code).toBe(2);
 });
 

@@ -73,7 +73,7 @@ test('a model for which nothing fits is an error after a few requests', async ()
 test('running out of budget is an error that says what was and was not read, and stays within it', async () => {
   const repo = repoWith({ tokens: 40_000, contextTokens: 16_000 }, manyFiles(100, 60));
   const { lens, requests } = await reviewWith(repo, [answer()]);
-  const sent = new Set(requests.flatMap(({ text }) => text.match(/(?<=^## )part\S+/gm)));
+  const sent = new Set<string>(requests.flatMap(({ text }) => text.match(/(?<=^## )part\S+/gm)));
   expect(lens.verdict).toBe('error');
   expect(lens.error).toContain(`${sent.size} of 100 files were reviewed`);
   expect([...sent, ...lens.unreviewed].sort()).toEqual(Object.keys(manyFiles(100, 1)).sort());

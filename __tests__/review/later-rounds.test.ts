@@ -99,6 +99,17 @@ test("a secret of an earlier head, or in a dismissal's reason, reaches no model 
   expect(JSON.stringify([requests.map(({ text }) => text), report])).not.toMatch(/hunter2|ghp_/);
 });
 
+test('a model with a small context is still told of every earlier blocker', async () => {
+  const body = 'It goes wrong. '.repeat(50);
+  const found = [0, 1, 2, 3].map((i) => blocker({ title: `Fault ${i}`, body, path: 'pay.js', quote: `value${i} =` }));
+  const { repo, round } = await pullRequest(answer(...found), {
+    base: { '.review-swarm/config.yaml': 'budget: { contextTokens: 8000 }' },
+  });
+  repo.commit('Guard', GUARDED);
+  const { lens, requests } = await round(accounting());
+  expect(lens.findings.map(({ id }) => requests[0].text.includes(id))).toEqual([true, true, true, true]);
+});
+
 describe('in a change that is read in parts', () => {
   const hasCode = ({ text }) => /^\+ \d+ \| sendTwice/m.test(text);
   const long = `${linesOf(500)}sendTwice(order);\n`;

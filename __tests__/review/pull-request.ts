@@ -8,7 +8,7 @@ export const concern = (quote) => ({ severity: 'concern', title: `About ${quote}
 export const accounting = (...earlier) => ({ text: JSON.stringify({ summary: '', findings: [], earlier }) });
 
 /** A pull request whose first round found `first`. Each round runs in a fresh clone, as on Actions. */
-export async function pullRequest(first: any = answer(twice), { base = undefined, files = {} } = {}) {
+export async function pullRequest(first: any = answer(twice), { base, files }: any = {}) {
   const repo = createRepo(base).branch('work');
   repo.commit('Pay', { ...pay('sendTwice(order);'), ...files });
   const earlier = new Map();

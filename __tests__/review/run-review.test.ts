@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
 import { runReview } from '../../src/review/run-review.js';
 import { createRepo, linesOf } from '../support/repo.js';
 import { answer, calls, lensOf, planOf, reviewWith } from '../support/review.js';
@@ -46,7 +46,14 @@ test('a reply in the wrong form gets one more try', async () => {
 });
 
 test('the deadline ends a model that never answers', async () => {
-  const { lens } = await reviewWith(repoWith('budget: { minutes: 0.05 }'), [{ delay: Infinity }]);
+  // The deadline's timer is fired by hand, so that a slow machine cannot reach it before the model is asked.
+  const timers = jest.spyOn(globalThis, 'setTimeout');
+  const script = () => {
+    const [expire] = timers.mock.calls.find(([, ms]) => Math.ceil(ms / 3_600_000) === 13);
+    expire();
+    return { delay: Infinity };
+  };
+  const { lens } = await reviewWith(repoWith('budget: { minutes: 780 }'), script).finally(() => timers.mockRestore());
   expect(lens).toMatchObject({ verdict: 'error', error: expect.stringContaining('budget.minutes') });
 });
 

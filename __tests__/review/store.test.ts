@@ -4,6 +4,7 @@ import { expect, test } from '@jest/globals';
 import { createRepo } from '../support/repo.js';
 import { UPHELD, answer, blocker, isChallenge, modelServer, reviewWith } from '../support/review.js';
 import { lens as lensCli, runCli } from '../support/run-bundle.js';
+import { tempDir } from '../support/temp-dir.js';
 
 const BLOCKED = answer(blocker({ path: 'pay.js', quote: 'send(order);' }));
 
@@ -31,6 +32,18 @@ test.each([
     usage: { requests: 0 },
   });
   expect([...again.requests, ...again.challenges]).toEqual([]);
+});
+
+test('a fail that ran out of budget says that it is stored, and is finished under a larger one', async () => {
+  const invented = blocker({ title: 'Other', path: 'pay.js', quote: 'needsRepair();' });
+  const costly = answer(blocker({ path: 'pay.js', quote: 'send(order);' }), invented);
+  const { review } = await setUp({ ...costly, usage: { input: 84_000, output: 10 } });
+  const configFile = join(tempDir(), 'config.yaml');
+  writeFileSync(configFile, 'budget: { tokens: 100000 }');
+  expect((await review({ configFile })).lens).toMatchObject({ verdict: 'fail', error: expect.any(String) });
+  expect((await review({ configFile })).lens.notices.join()).toContain('--no-cache');
+  writeFileSync(configFile, 'budget: { tokens: 900000 }');
+  expect((await review({ configFile })).lens).toMatchObject({ verdict: 'fail', error: null, cached: false });
 });
 
 test('an error is never stored', async () => {

@@ -17,6 +17,8 @@ import { loadResult, storeResult } from './result-store.js';
 import { settleFinding } from './settle-finding.js';
 import type { Sources } from './sources.js';
 
+const UNFINISHED = 'This is the stored result of a run that did not finish. To ask again, add --no-cache.';
+
 /** A lens's model part: from the pull request's memory, from the store, or by asking. */
 export async function runModel(
   shared: Shared,
@@ -37,13 +39,23 @@ export async function runModel(
   if (remembered) return remembered;
 
   const dismissals = plan.memory?.dismissals ?? [];
-  const storeKey = hash([inputs.key, memory?.findings, memory?.closed, memory?.reviewed?.head, dismissals]);
+  const storeKey = hash([
+    inputs.key,
+    plan.config.budget,
+    memory?.findings,
+    memory?.closed,
+    memory?.reviewed?.head,
+    dismissals,
+  ]);
   const modelled = (result: ModelResult): Modelled => {
     const round = result.errors.length === 0 ? { ...inputs, summary: result.summary, dropped: result.dropped } : null;
     return { ...NOT_MODELLED, ...result, round };
   };
   const stored = reuse === 'never' ? null : await loadResult(repo.dir, storeKey);
-  if (stored && isVerdict(plan, stored)) return { ...modelled(stored), cached: true };
+  if (stored && isVerdict(plan, stored)) {
+    const notices = stored.errors.length > 0 ? [...stored.notices, UNFINISHED] : stored.notices;
+    return { ...modelled(stored), notices, cached: true };
+  }
 
   const recalled = await recall(sources, memory, dismissals);
   const { result, usage } = await askModels(shared, { lens, model, probed, recalled });

@@ -2,7 +2,7 @@ import { estimateTokens } from '../../models/budget.js';
 import { clip } from '../../system/words.js';
 import { fitLines } from '../dossier/fit-lines.js';
 import { describeFinding } from '../dossier/instructions.js';
-import { oneLine, quoted, sections } from '../dossier/layout.js';
+import { oneLine, quoted, sections, shownPath } from '../dossier/layout.js';
 import { fileHeading, renderDiff } from '../dossier/render-diff.js';
 import type { Since } from './changes-since.js';
 import type { Earlier } from './recall.js';
@@ -14,7 +14,7 @@ const HOW_TO_ACCOUNT = `Do not put these in "findings" again. Account for every 
 /** The part of a lens's task that tells it of its last round, in about `room` tokens. Empty in the first round. */
 export function renderEarlier(earlier: readonly Earlier[], since: Since, room: number): string {
   const blockersFirst = earlier.toSorted((a, b) => rank(a) - rank(b));
-  const findings = fitLines(blockersFirst.map(describe), room * 0.6, 'finding');
+  const findings = listWithin(blockersFirst, room * 0.6);
   const diff = since?.flatMap((file) => [`## ${fileHeading(file)}`, ...renderDiff(file)]) ?? [];
   return sections(
     earlier.length > 0 && sections('# Your findings from earlier rounds', findings, HOW_TO_ACCOUNT),
@@ -25,6 +25,25 @@ export function renderEarlier(earlier: readonly Earlier[], since: Since, room: n
         fitLines(diff, room - estimateTokens(findings)) || 'No code has changed.',
       ),
   );
+}
+
+/** A model cannot account for a blocker that it is not shown, so details go before any finding does. */
+function listWithin(earlier: readonly Earlier[], room: number): string {
+  const entries = earlier.map(mention);
+  let left = room - estimateTokens(entries.join('\n')) - entries.length;
+  const detailed = earlier.map((each, i) => {
+    const [short, long] = [entries[i] ?? '', describe(each)];
+    left -= estimateTokens(long) - estimateTokens(short) + 1;
+    return left >= 0 ? long : short;
+  });
+  return fitLines(detailed, room, 'finding');
+}
+
+function mention({ finding, anchor, dismissal }: Earlier): string {
+  const { id, severity, title, path, line } = { ...finding, ...anchor };
+  const place = path === null ? 'the description' : `${shownPath(path)}${line === null ? '' : `:${line}`}`;
+  const state = dismissal ? 'dismissed' : `quote ${anchor ? 'still there' : 'gone'}`;
+  return `- ${severity} ${id}, at ${place} (${state}): ${clip(oneLine(title), 100)}`;
 }
 
 function rank({ finding, dismissal }: Earlier): number {
