@@ -2,17 +2,19 @@
 //   node bench/run.mjs history-speed [--changes N] [--rev REV] CLONE
 // It works in a scratch clone that shares CLONE's objects. Peak memory needs GNU time, at /usr/bin/time.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { packagePath } from '../src/system/package-path.js';
 import { shortSha } from '../src/system/words.js';
 
+/** How many earlier changes fill the cache. */
+const WARM_UP = 15;
 const TIME = '/usr/bin/time';
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { changes: { type: 'string', default: '9' }, rev: { type: 'string', default: 'HEAD' } },
+  options: { changes: { type: 'string', default: '21' }, rev: { type: 'string', default: 'HEAD' } },
 });
 const [source] = positionals;
 if (source === undefined || !(Number(values.changes) >= 1)) {
@@ -61,25 +63,38 @@ function median(numbers: readonly number[]): number {
 try {
   execFileSync(process.execPath, [packagePath('scripts/bundle.mjs'), '--out', bundle]);
   git('clone', '--quiet', '--shared', '--bare', resolve(source), clone);
-  const listing = ['rev-list', '--first-parent', '--parents', '--min-parents=1', `-n${Number(values.changes) + 1}`];
+  const listing = [
+    'rev-list',
+    '--first-parent',
+    '--parents',
+    '--min-parents=1',
+    '--reverse',
+    `-n${Number(values.changes)}`,
+  ];
   const lines = git('-C', clone, ...listing, values.rev).split('\n');
-  const empty = (): void => rmSync(join(clone, 'review-swarm'), { recursive: true, force: true });
+  const [cache, aside] = [join(clone, 'review-swarm'), join(scratch, 'cache')];
+  const earlier = ['replay', '--last', String(WARM_UP), '--base', lines[0]?.split(' ')[1] ?? ''];
+  measure([process.execPath, join(bundle, 'cli.js'), ...earlier]);
 
-  console.log('change    git log    cold    next    warm');
-  const rows = lines.slice(0, -1).map((line, i) => {
-    empty();
-    review(lines[i + 1] ?? line);
-    const next = review(line);
-    empty();
+  console.log('change    git log    cold    warm   again');
+  const rows = lines.map((line) => {
     const log = measure(['git', 'log', '--format=%H', values.rev]);
-    const [cold, warm] = [review(line), review(line)];
-    const times = [log, cold, next, warm].map(({ seconds }) => `${seconds.toFixed(2)} s`.padStart(8));
+    const [warm, again] = [review(line), review(line)];
+    renameSync(cache, aside);
+    const cold = review(line);
+    rmSync(cache, { recursive: true });
+    renameSync(aside, cache);
+    const times = [log, cold, warm, again].map(({ seconds }) => `${seconds.toFixed(2)} s`.padStart(8));
     console.log(`${shortSha(line)} ${times.join('')}`);
-    return { log, cold, next, warm };
+    return { log, cold, warm, again };
   });
 
-  const kinds = { cold: 'no cache', next: 'cache left by the change before', warm: 'the same change again' };
-  for (const kind of ['cold', 'next', 'warm'] as const) {
+  const kinds = {
+    cold: 'no cache',
+    warm: 'a new change, with the cache that earlier ones left',
+    again: 'the same change',
+  };
+  for (const kind of ['cold', 'warm', 'again'] as const) {
     const ratio = median(rows.map((row) => row[kind].seconds / row.log.seconds));
     const peak = hasTime ? `${Math.max(...rows.map((row) => row[kind].megabytes)).toFixed(0)} MB` : 'not measured';
     console.log(`${kind} (${kinds[kind]}): median ${ratio.toFixed(2)} times git log; peak memory ${peak}`);

@@ -104,3 +104,12 @@ test('a remote that cannot be reached proves nothing', async () => {
   expect(hits).toEqual([]);
   expect(notices).toEqual([expect.stringContaining('could not be checked')]);
 });
+
+test('an example in a comment, and a file that a test makes up, are not citations', async () => {
+  const after = {
+    'src/parse.js': '// Reads `commit: 1a2b3c4` and `src/a.js:12 | code`.\n// See `src/gone.js:3`.\n',
+    'test/parse.test.js': '// A finding on `src/queue.js:12`.\n',
+  };
+  const { hits } = await runProbe(falseReference, { 'src/index.js': '' }, after);
+  expect(hits).toMatchObject([{ path: 'src/parse.js', line: 2 }]);
+});

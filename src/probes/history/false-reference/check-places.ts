@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isTestPath } from '../../../git/file-kinds.js';
 import { readFiles, readTree } from '../../../git/read-tree.js';
 import { plural } from '../../../system/words.js';
 import { showPlace } from '../../show-place.js';
@@ -40,6 +41,8 @@ async function disproof(context: ProbeContext, { target, passage }: Citation): P
   if (lengths.length > 0)
     return `The file has at most ${plural(Math.max(...lengths), 'line')}, at the base or the head.`;
 
+  // Tests make up files of their own.
+  if (isTestPath(passage.path ?? '')) return null;
   // Only a folder of ours says that a file which is not there was meant to be.
   const folder = `${posix.dirname(path)}/`;
   const isOurs = [...(await readTree(repo, change.head)).keys()].some((each) => each.startsWith(folder));

@@ -60,7 +60,13 @@ function addedPassages(file: ChangedFile, moved: ReadonlySet<string>): Passage[]
     // `commit: 1a2b3c4` is a pin, not a sentence.
     if (isYaml)
       return /^[\s-]*[\w-]+:\s*\S+\s*(#.*)?$/.test(text) && !text.includes(' # ') ? '' : text.replace(/^\s*#\s/, '');
-    return COMMENT.exec(text)?.slice(1).find(Boolean) ?? '';
+    // In a comment, a code span of several words shows what some text looks like.
+    return (
+      COMMENT.exec(text)
+        ?.slice(1)
+        .find(Boolean)
+        ?.replace(/`[^`]*`/g, (span) => (span.includes(' ') ? '' : span)) ?? ''
+    );
   };
   return added.flatMap(({ number }) => passageAt(textAt, number - 1, { source: 'This line', path, line: number }));
 }
