@@ -18,12 +18,12 @@ export async function host(author, defaults: any = {}) {
         env: { GITHUB_ACTOR: 'bob', ...defaults.env, ...env },
         cwd: clone.dir,
       }),
-    async cli(args, { clone = remote.clone(), env = {} } = {}) {
+    cli: async (args, { clone = remote.clone(), env = {} } = {}) => {
       const all = { ...github.env, GITHUB_REPOSITORY: github.name, GITHUB_TOKEN: TOKENS.user, ...env };
       const result = await runCli(['drive', ...args, '--format', 'json'], { cwd: clone.dir, env: all });
       return { ...result, report: result.stdout ? JSON.parse(result.stdout) : null };
     },
-    moveBase(files) {
+    moveBase: (files) => {
       const commit = author.commit('Move on', files);
       author.git('push', '--quiet', remote.url, 'main');
       return commit;
