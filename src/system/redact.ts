@@ -11,7 +11,7 @@ export interface Redactor {
   file(paths: readonly string[], lines: readonly string[]): Promise<string[]>;
 }
 
-const SECRET_VARIABLE = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
+const SECRET_VARIABLE = /(KEY|TOKEN|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIALS?|(^|_)(PASS|PAT|AUTH))$/i;
 /** A shorter value, such as a local server's dummy key, would match ordinary words. */
 const SHORTEST_SECRET = 12;
 /** Each costs a pass over the text. */

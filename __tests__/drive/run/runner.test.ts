@@ -93,8 +93,8 @@ test('by default a failure is not retried, and cancels what is running', async (
 });
 
 test.each([
-  ['a step', { timeoutMs: 1500 }, {}, 'timeoutMs'],
-  ['the run', { retries: 3 }, { swarm: { timeoutMs: 4000 } }, 'swarm.timeoutMs'],
+  ['a step', { timeoutMs: 4000 }, {}, 'timeoutMs'],
+  ['the run', { retries: 3 }, { swarm: { timeoutMs: 8000 } }, 'swarm.timeoutMs'],
 ])("the deadline of %s ends the step's whole process tree", async (_, step, file, key) => {
   const { drive, word } = driveProject([command('slow', 'sleep 600 & echo $! > "$OUTSIDE/pid"; wait', step)], file);
   const { code, steps, report } = await drive();

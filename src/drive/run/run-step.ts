@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clipStart } from '../../system/words.js';
+import { guardDiff } from '../guard/guard-diff.js';
 import type { Log, Sandbox } from '../sandbox/sandbox.js';
 import { StepFailure } from '../step-failure.js';
 import { type Attempted, attemptStep } from '../steps/attempt-step.js';
 import type { Step } from '../workflow/workflow.js';
+import { mayHoldAgentsWork } from './overlap.js';
 import type { Run } from './run.js';
 import type { StepState } from './state.js';
 import { afterFailure } from './step-outcome.js';
@@ -89,6 +91,9 @@ function land(run: Run, step: Step, start: string, done: Attempted): Promise<voi
   const { work, output, flags, touched, package: workPackage, verdict, delivery } = done;
   return run.landing(async () => {
     const before = journal.state.result;
+    const refusal = mayHoldAgentsWork(run.workflow, step) ? await guardDiff(run, start, work, null) : null;
+    if (refusal !== null)
+      throw new StepFailure(`It shares its workspace with an agent that may have run beside it. ${refusal}`);
     const result = work === start ? before : await sandboxes.join(before, work, step.name);
     if (work !== start && work !== result) await sandboxes.keep(`steps/${step.name}`, work);
     if (result !== before) await sandboxes.keep('result', result);

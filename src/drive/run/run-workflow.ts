@@ -4,6 +4,7 @@ import { Interrupted, messageOf } from '../../system/errors.js';
 import { withDeadline } from '../../system/with-deadline.js';
 import { StepFailure } from '../step-failure.js';
 import { kindOf } from '../steps/step-kinds.js';
+import { stepsThatRunAlone } from './overlap.js';
 import { prepareFirst } from './prepare-first.js';
 import { Cancelled, runStep } from './run-step.js';
 import type { Run } from './run.js';
@@ -42,6 +43,7 @@ async function preflight(run: Run, signal: AbortSignal): Promise<void> {
 
 async function runSteps(run: Run, signal: AbortSignal): Promise<void> {
   const { workflow, journal } = run;
+  const rules = { ...workflow, alone: stepsThatRunAlone(workflow) };
   const running = new Map<string, Promise<unknown>>();
   const cancel = new AbortController();
   const steps = AbortSignal.any([signal, cancel.signal]);
@@ -52,7 +54,7 @@ async function runSteps(run: Run, signal: AbortSignal): Promise<void> {
     for (;;) {
       signal.throwIfAborted();
       if (faults.length > 0) throw faults[0];
-      const next = decide(workflow, journal.state, new Set(running.keys()));
+      const next = decide(rules, journal.state, new Set(running.keys()));
       if ('end' in next) return await journal.append({ type: 'ended', status: next.end, reason: next.reason });
       if ('skip' in next) {
         await skip(run, next.skip, next.reason);

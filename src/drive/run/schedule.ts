@@ -3,6 +3,8 @@ import type { RunState, StepState } from './state.js';
 export interface Rules {
   maxConcurrency: number;
   continueOnFailure: boolean;
+  /** Steps beside which no other may run. */
+  alone?: ReadonlySet<string>;
 }
 
 /** What the runner is to do now. */
@@ -41,10 +43,28 @@ export function decide(
     ? []
     : waiting.filter(({ dependsOn }) => dependsOn.every((other) => statusOf(other) === 'completed'));
   if (running.size + ready.length > 0) {
-    return { start: ready.slice(0, Math.max(0, rules.maxConcurrency - running.size)).map(({ name }) => name), cancel };
+    return {
+      start: admit(
+        rules,
+        ready.map(({ name }) => name),
+        running,
+      ),
+      cancel,
+    };
   }
   if (parked && halt === undefined)
     return { end: 'parked', reason: `The step ${parked.name} needs a person: ${parked.reason}` };
   if (failed) return { end: 'failed', reason: `The step ${failed.name} failed: ${failed.reason?.split('\n', 1)[0]}` };
   return { end: state.stop?.status ?? 'completed', reason: state.stop?.reason ?? null };
+}
+
+/** In order, so that a step which has to run alone is not kept waiting by later ones. */
+function admit({ maxConcurrency, alone }: Rules, ready: readonly string[], running: ReadonlySet<string>): string[] {
+  const active = [...running];
+  for (const name of ready) {
+    const clashes = active.length > 0 && [...active, name].some((each) => alone?.has(each));
+    if (clashes || active.length >= maxConcurrency) break;
+    active.push(name);
+  }
+  return active.slice(running.size);
 }
