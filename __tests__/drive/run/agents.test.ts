@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { command, driveProject } from '../../support/drive.js';
+import { command, driveProject, waitFor } from '../../support/drive.js';
 
 function withAgent(script, step, file = {}, before = []) {
   const agents = [{ name: 'builder', model: 'command:agent.sh', role: 'You build things.' }];
@@ -51,4 +51,19 @@ test.each([
   });
   expect(report.reason).toContain(cause);
   expect(await project.drive(['prepare', 'drive.yaml'])).toMatchObject({ code: 1, report: { status: 'failed' } });
+});
+
+test("in a shared workspace, an agent's refused file cannot land through a step beside it", async () => {
+  const beside = command('beside', `${waitFor('written')}; touch own.txt`);
+  const script = 'echo A=1 > .env; touch "$OUTSIDE/written"; sleep 600';
+  const { report, steps } = await withAgent(script, {}, {}, [beside]).drive();
+  expect([report.result, steps.beside.reason]).toEqual([
+    report.base,
+    expect.stringContaining('.env is on the deny list'),
+  ]);
+});
+
+test("there a step with a scope runs alone, so it is not blamed for another's files", async () => {
+  const beside = command('beside', 'touch other.txt; sleep 0.5');
+  expect((await withAgent('sleep 0.2; touch own.txt', { scope: ['own.txt'] }, {}, [beside]).drive()).code).toBe(0);
 });

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { describe, expect, test } from '@jest/globals';
 import { command, driveProject, waitFor } from '../../support/drive.js';
-import { FAKE_TOKEN } from '../../support/review.js';
+
+const PASSWORD = 'correct-horse-battery-staple';
 
 describe.each(['shared', 'per-step'])('with a %s workspace', (workspace) => {
   const sandbox = { workspace };
@@ -146,15 +147,13 @@ test('variables and outputs reach later steps as data, and what verification lea
 });
 
 test('secrets are in no report, log or journal, even when they arrive in pieces', async () => {
-  const pieces = `printf %s "\${DEPLOY_TOKEN:0:9}"; sleep 0.1; echo "\${DEPLOY_TOKEN:9}"; echo "\${OTHER_KEY:-unset}"; false`;
-  const { drive, text, repo } = driveProject([command('leak', pieces, { env: ['DEPLOY_TOKEN'] })]);
-  const ran = await drive(undefined, { DEPLOY_TOKEN: FAKE_TOKEN, OTHER_KEY: 'not for steps' });
+  const pieces = `printf %s "\${DB_PASS:0:9}"; sleep 0.1; echo "\${DB_PASS:9}"; echo "\${OTHER_KEY:-unset}"; false`;
+  const { drive, text, repo } = driveProject([command('leak', pieces, { env: ['DB_PASS'] })]);
+  const ran = await drive(undefined, { DB_PASS: PASSWORD, OTHER_KEY: 'not for steps' });
   const status = await text(['status', 'latest']);
   expect(status.stdout).toMatch(/✗ leak +failed · [\d.]+s[^]*│ \[redacted\]\n +│ unset[^]*leak\.log/);
-  expect(ran.stdout + ran.stderr + status.stdout).not.toContain(FAKE_TOKEN.slice(9));
-  expect(() => repo.git('-C', '.git/review-swarm', 'grep', '--no-index', FAKE_TOKEN.slice(9))).toThrow(
-    'Command failed',
-  );
+  expect(ran.stdout + ran.stderr + status.stdout).not.toContain(PASSWORD.slice(9));
+  expect(() => repo.git('-C', '.git/review-swarm', 'grep', '--no-index', PASSWORD.slice(9))).toThrow('Command failed');
 });
 
 test("on Actions each step's output is one group, in which it can give the runner no command", async () => {
