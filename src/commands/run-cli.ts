@@ -10,6 +10,7 @@ import { createRedactor } from '../system/redact.js';
 import type { AggregateFlags } from './aggregate/aggregate.js';
 import { type Runner, addNames, addOne, count, given } from './command-line.js';
 import { defineDrive } from './drive/define-drive.js';
+import type { InitFlags } from './init/init.js';
 import type { Invocation } from './invocation.js';
 import { type LensFlags, lens } from './lens.js';
 import type { ReplayFlags } from './replay.js';
@@ -102,6 +103,23 @@ function program({ stdout, stderr }: Process, runner: Runner): Command {
     .option('--rule <a,b>', 'run only these rules, and list each of their findings', addNames)
     .addOption(new Option('--format <FORMAT>', 'what to print').choices(['text', 'json']).default('text'))
     .action(runner<ReplayFlags>(async (...args) => (await import('./replay.js')).replay(...args)));
+
+  root
+    .command('init')
+    .description('Write the GitHub workflows and a short config. Nothing is overwritten.')
+    .option('--model <SPEC>', 'anthropic[:MODEL], openai[:MODEL] or none (default: by the key that is set)', given)
+    .option('--action <OWNER/NAME@REF>', 'where the workflows get review-swarm from', given)
+    .option('-C <DIR>', 'the repository (default: here)', given)
+    .action(runner<InitFlags>(async (...args) => (await import('./init/init.js')).init(...args)));
+
+  root
+    .command('doctor')
+    .description('Check git, the history, config, keys, token, sandbox and container engine, and give the cures.')
+    .option('-C <DIR>', 'the repository (default: here)', given)
+    .addOption(new Option('--format <FORMAT>', 'what to print').choices(['text', 'json']).default('text'))
+    .action(
+      runner<{ format: 'text' | 'json' }>(async (...args) => (await import('./doctor/doctor.js')).doctor(...args)),
+    );
 
   defineDrive(root, runner);
   return root;
