@@ -1,9 +1,9 @@
 import { mkdir, rm } from 'node:fs/promises';
-import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { type Git, GitError } from './git.js';
 import type { Repository } from './open-repository.js';
+import { remoteSettings } from './remote/remote-settings.js';
 
 const REMOTE = 'review-swarm-source';
 const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-auto-gc', '--recurse-submodules=no'];
@@ -64,21 +64,12 @@ export function remoteLabel(repo: Repository): string {
 function remoteOf({ network, remote, partial }: Repository): Git {
   if (remote === null) throw new GitError('fetch', 'the repository has no remote');
   const settings: [string, string][] = [
-    [`remote.${REMOTE}.url`, remote.url],
-    ['core.hooksPath', devNull],
+    ...remoteSettings(REMOTE, remote),
     ['fetch.writeCommitGraph', 'false'],
     ['protocol.version', '2'],
-    ['http.lowSpeedLimit', '1'],
-    ['http.lowSpeedTime', '120'],
   ];
   if (partial)
     settings.push([`remote.${REMOTE}.promisor`, 'true'], [`remote.${REMOTE}.partialCloneFilter`, 'blob:none']);
-  if (remote.token && /^https?:/.test(remote.url)) {
-    const key = `http.${remote.url}.extraHeader`;
-    const login = Buffer.from(`x-access-token:${remote.token}`).toString('base64');
-    // The empty value drops a header that the checkout left behind; GitHub refuses a request that has two.
-    settings.push([key, ''], [key, `Authorization: Basic ${login}`]);
-  }
   return network.configured(settings);
 }
 

@@ -24,18 +24,7 @@ function createReaction(github, id, { body }) {
   return { status: 201, body };
 }
 
-function listPulls(github, _, { url: { searchParams: query } }) {
-  const pulls = [...github.issues.values()]
-    .filter(({ isPull, state }) => isPull && state === (query.get('state') ?? 'open'))
-    .map(({ number }) => github.pullJson(number))
-    .filter(
-      ({ head }) => !query.has('head') || query.get('head') === `${head.repo.full_name.split('/')[0]}:${head.ref}`,
-    );
-  return { status: 200, body: pulls };
-}
-
 export const commandRoutes = [
-  ['GET', /^pulls$/, 'pull-requests', listPulls],
   ['GET', /^collaborators\/([^/]+)\/permission$/, 'pull-requests', getPermission],
   ['POST', /^issues\/comments\/(\d+)\/reactions$/, 'pull-requests', createReaction, reactionBody],
 ];

@@ -1,28 +1,16 @@
-import { devNull } from 'node:os';
 import { join } from 'node:path';
 import type { Git } from '../git.js';
 import type { Repository } from '../open-repository.js';
 import type { Remote } from '../target.js';
+import { remoteSettings } from './remote-settings.js';
 
 /** The name under which `reachRemote` knows the remote. */
 export const TARGET = 'review-swarm-target';
 
 /** A git that has the clone's objects and can talk to `remote`. The address and the token are in its environment only. */
-export function reachRemote({ network, git, clone }: Repository, { url, token }: Remote): Git {
-  const settings: [string, string][] = [
-    [`remote.${TARGET}.url`, url],
-    ['core.hooksPath', devNull],
-    ['http.lowSpeedLimit', '1'],
-    ['http.lowSpeedTime', '120'],
-  ];
-  if (token && /^https?:/.test(url)) {
-    const key = `http.${url}.extraHeader`;
-    const login = Buffer.from(`x-access-token:${token}`).toString('base64');
-    // The empty value drops a header that the checkout left behind; GitHub refuses a request that has two.
-    settings.push([key, ''], [key, `Authorization: Basic ${login}`]);
-  }
+export function reachRemote({ network, git, clone }: Repository, remote: Remote): Git {
   return network
     .with({ GIT_ALTERNATE_OBJECT_DIRECTORIES: git.env.GIT_ALTERNATE_OBJECT_DIRECTORIES })
     .with(clone?.shallow ? { GIT_SHALLOW_FILE: join(clone.commonDir, 'shallow') } : {})
-    .configured(settings);
+    .configured(remoteSettings(TARGET, remote));
 }
