@@ -1,6 +1,6 @@
 // oxlint-disable jest/no-standalone-expect -- the rule does not know `testWith`
 import { expect, test } from '@jest/globals';
-import { driveProject } from '../../support/drive.js';
+import { command, driveProject } from '../../support/drive.js';
 import { KEYS } from '../../support/model-server.js';
 import { testWith } from '../../support/tools.js';
 import { approve, call, conversationOf, object, plan, scriptedModels, servePage, write } from './support.js';
@@ -96,6 +96,35 @@ test(
     expect(result.report.result).toBe(result.report.base);
     expect(result.steps.think.reason).toMatch(/diff guard[^]*src-old\/b/);
     expect(flagsOf(result)).toEqual([expect.stringContaining('no question')]);
+  },
+  LONG,
+);
+
+test.each([
+  [
+    'sends the work back',
+    { verification: { type: 'custom', value: 'false' }, onFailure: { backTo: 'first', rounds: 2 } },
+    2,
+  ],
+  ['cannot be verified', { verification: { type: 'file_exists', value: 'out/a' } }, 1],
+])(
+  'a step that %s keeps its flags',
+  async (_, step, count) => {
+    const { env } = await scriptedModels({
+      proposer: [plan(write('a')), plan(write('a'))],
+      critic: [approve(), approve()],
+    });
+    const think = {
+      name: 'think',
+      type: 'deliberate',
+      proposer: 'ann',
+      critic: 'bob',
+      task: 'Pin.',
+      dependsOn: ['first'],
+    };
+    const file = { agents: MODELS, files: { out: { link: 'nowhere' } } };
+    const result = await driveProject([command('first', 'true'), { ...think, ...step }], file).drive(undefined, env);
+    expect(flagsOf(result)).toEqual(Array(count).fill(expect.stringContaining('no question')));
   },
   LONG,
 );

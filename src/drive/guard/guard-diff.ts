@@ -4,6 +4,7 @@ import { readBlobs } from '../../git/read-blobs.js';
 import { SYMLINK, readTree } from '../../git/read-tree.js';
 import type { Run } from '../run/run.js';
 import { DEFAULT_DENY, type DenyList, denyList } from './deny-list.js';
+import { findLeaks } from './find-leaks.js';
 import { judgeDiff } from './judge-diff.js';
 
 const MOST_SHOWN = 30;
@@ -22,7 +23,10 @@ export async function guardDiff(
   const [before = new Map(), after = new Map()] = linkChanged
     ? await Promise.all([linksIn(repo, from), linksIn(repo, to)])
     : [];
-  const problems = judgeDiff({ entries, links: { before, after } }, ownDenyList(run), scope);
+  const problems = [
+    ...judgeDiff({ entries, links: { before, after } }, ownDenyList(run), scope),
+    ...(await findLeaks(run, entries)),
+  ];
   if (problems.length === 0) return null;
   const more = problems.length > MOST_SHOWN ? [`and ${problems.length - MOST_SHOWN} more`] : [];
   return ['The diff guard refused the change. Undo these:', ...problems.slice(0, MOST_SHOWN), ...more].join('\n- ');

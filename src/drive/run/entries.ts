@@ -64,6 +64,7 @@ export const entrySchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('step-rejected'),
     ...step,
+    ...flags,
     output: text,
     backTo: text,
     feedback: text,

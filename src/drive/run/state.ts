@@ -137,7 +137,7 @@ function applyToRun(state: RunState, entry: Extract<Dated, { step: string }>): P
     ...state.flags,
     ...(('flags' in entry && entry.flags) || []).map((text) => ({ step: entry.step, text })),
   ];
-  if (entry.type === 'step-rejected') return { rejections: [...state.rejections, entry] };
+  if (entry.type === 'step-rejected') return { flags, rejections: [...state.rejections, entry] };
   if (entry.type === 'answered') {
     const { backTo = null, reason = '' } = state.steps.get(entry.step) ?? {};
     const feedback = `${reason}\n\n${entry.by} answered:\n${entry.answer}`;

@@ -19,7 +19,8 @@ export function afterFailure(
   const feedback = `The step ${step.name} sent the work back. ${reason}${step.type === 'agent' ? `\n\n${output}` : ''}`;
   const used = (run.steps.get(backTo)?.rounds ?? 0) + 1;
   if (byPerson || used < rounds)
-    return { type: 'step-rejected', step: step.name, output, backTo, feedback, counts: !byPerson };
+    return { type: 'step-rejected', step: step.name, output, backTo, feedback, counts: !byPerson, flags };
   const question = `${backTo} has had its ${rounds} rounds. An answer gives it one more, and is passed on to it.\n\n${feedback}`;
-  return { type: 'step-parked', ...outcome, reason: question, backTo };
+  // The answer drops this attempt's work, which the guard may have refused. A parked run's commits are pushed.
+  return { type: 'step-parked', ...outcome, work: start, reason: question, backTo };
 }

@@ -1,6 +1,5 @@
 import { rm } from 'node:fs/promises';
 import { listChanges } from '../../git/list-changes.js';
-import { readFile } from '../../git/read-tree.js';
 import { duration } from '../../report/phrases.js';
 import { withDeadline } from '../../system/with-deadline.js';
 import { clip } from '../../system/words.js';
@@ -11,6 +10,7 @@ import { resolveInside } from '../sandbox/resolve-inside.js';
 import { resolveVariables } from '../sandbox/resolve-variables.js';
 import { StepFailure } from '../step-failure.js';
 import type { TemplateValues } from '../workflow/workflow.js';
+import { readQuestion } from './read-question.js';
 import { type Attempt, type Performed, failed } from './step-kind.js';
 import { kindOf } from './step-kinds.js';
 import { verify } from './verify.js';
@@ -28,14 +28,14 @@ export async function attemptStep(given: Omit<Attempt, 'values' | 'env'>): Promi
   const keepsWork = !kind.changesNothing && !(step.type === 'agent' && step.readOnly);
   const snapshot = async (): Promise<string> => (keepsWork ? sandbox.snapshot(step.name) : start);
   const tooSlow = (): Error => new StepFailure(`It timed out after ${duration(step.timeoutMs ?? 0)} (\`timeoutMs\`).`);
-  let output = '';
+  let performed: Performed | undefined;
   let work: string | undefined;
   try {
     return await withDeadline(given.signal, step.timeoutMs, tooSlow, async (signal): Promise<Attempted> => {
       const attempt = { ...given, values: valuesOf(run), env: variablesOf(given), signal };
-      if (state.answered && keepsWork) await rm(await resolveInside(sandbox.workspace, NEEDS_HUMAN), { force: true });
-      const performed = await kind.perform(attempt);
-      output = performed.output;
+      if (state.answered && !kind.changesNothing)
+        await rm(await resolveInside(sandbox.workspace, NEEDS_HUMAN), { force: true });
+      performed = await kind.perform(attempt);
       work = await snapshot();
       return { ...(await judge(attempt, performed, work, (await kind.guard?.(attempt, work)) ?? null)), work };
     });
@@ -43,20 +43,19 @@ export async function attemptStep(given: Omit<Attempt, 'values' | 'env'>): Promi
     // The run's own deadline leaves no time for another attempt.
     given.signal.throwIfAborted();
     if (!(error instanceof StepFailure)) throw error;
-    return { ...failed(error.message), output, work: work ?? (await snapshot()) };
+    const { output = '', flags } = performed ?? {};
+    return { ...failed(error.message), output, flags, work: work ?? (await snapshot()) };
   }
 }
 
 async function judge(attempt: Attempt, performed: Performed, work: string, refusal: string | null): Promise<Performed> {
   const { run, step, start } = attempt;
   const touched = work === start ? [] : touchedPaths(await listChanges(run.project.repo, start, work));
-  const question = touched.includes(NEEDS_HUMAN) ? await readFile(run.project.repo, work, NEEDS_HUMAN) : 'absent';
-  const asked =
-    question === 'absent'
-      ? undefined
-      : (typeof question === 'string' ? '' : question.join('\n').trim()) || `It wrote ${NEEDS_HUMAN}.`;
+  const question = await readQuestion(attempt, work, touched);
   const stop =
-    asked === undefined ? performed.stop : { status: 'parked' as const, reason: clip(asked, VARIABLE_CHARACTERS) };
+    question === null
+      ? performed.stop
+      : { status: 'parked' as const, reason: clip(question || `It wrote ${NEEDS_HUMAN}.`, VARIABLE_CHARACTERS) };
   if (stop?.status === 'parked' && refusal === null) return { ...performed, stop, failure: null };
 
   const unchanged = step.expectChange && work === start ? 'It changed no file, and `expectChange` is set.' : null;

@@ -1,7 +1,9 @@
+import { posix } from 'node:path';
 import { clipStart } from '../../system/words.js';
 import { fillCommand } from '../workflow/templates.js';
 import type { VerifyStep } from '../workflow/workflow.js';
 import { findVerifyCommands } from './find-verify-commands.js';
+import { replacedTestScript } from './replaced-test-script.js';
 import { type StepKind, failed, succeeded } from './step-kind.js';
 
 const SHOWN_CHARACTERS = 20_000;
@@ -10,7 +12,13 @@ const SHOWN_CHARACTERS = 20_000;
 export const kind: StepKind<VerifyStep> = {
   changesNothing: true,
 
-  async perform({ run, step, sandbox, values, env, log, signal }) {
+  async preflight({ workflow, project }, { name }) {
+    if (workflow.sandbox.workspace !== 'shared' || !workflow.steps.some(({ type }) => type === 'agent')) return;
+    const text = `The step ${name} shares its workspace with agents, so it also sees the ignored files that they leave, which are not delivered. Set \`sandbox.workspace: per-step\`.`;
+    project.onProgress({ kind: 'notice', text });
+  },
+
+  async perform({ run, step, sandbox, start, values, env, log, signal }) {
     const { base, package: workPackage } = run.journal.state;
     const literal = (text: string): ReturnType<typeof fillCommand> & { text: string } => ({
       text,
@@ -20,8 +28,13 @@ export const kind: StepKind<VerifyStep> = {
     const own =
       step.commands?.map((text) => ({ text, ...fillCommand(text, values) })) ??
       (await findVerifyCommands(run.project.repo, base)).map(literal);
+    // Otherwise a builder that may edit package.json would choose its own test.
+    const replaced = own.some(({ text }) => /\bnpm (run )?test(\s|$)/.test(text))
+      ? await replacedTestScript(run.project.repo, posix.join(step.cwd, 'package.json'), base, start)
+      : [];
     const commands = [
       ...own,
+      ...replaced.map(literal),
       ...(workPackage?.done ?? []).filter((text) => !own.some((each) => each.text === text)).map(literal),
     ];
     if (commands.length === 0) {
