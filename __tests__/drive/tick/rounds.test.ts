@@ -53,6 +53,7 @@ test("a person's requests for changes use up no round, and the work is verified 
     verify: { attempts: 4 },
     approve: { status: 'parked' },
   });
+  expect(word('told')).toMatch(/Verification failed[^]*still holds[^]*rename it[^]*And again/);
   expect(await drive(['answer', 'latest', 'yes'])).toMatchObject({ code: 0, steps: { build: { attempts: 4 } } });
 });
 

@@ -29,6 +29,8 @@ export interface StepState {
   /** How often work was sent back to it, other than by a person; and why, the last time. */
   rounds: number;
   feedback: string | null;
+  /** What people have asked of it. */
+  requests: readonly string[];
   /** Of a review that passed. */
   verdict: string | null;
   durationMs: number;
@@ -38,6 +40,8 @@ export interface StepState {
 export interface Rejection {
   backTo: string;
   feedback: string;
+  /** A person's own words, where `feedback` holds more than those. */
+  request?: string;
   counts: boolean;
 }
 
@@ -69,7 +73,7 @@ export interface RunState {
 }
 
 const UNTOUCHED = { attempts: 0, failures: 0, open: false, output: '', reason: null, start: null, work: null };
-const FIRST_ROUND = { answered: false, backTo: null, rounds: 0, feedback: null, verdict: null };
+const FIRST_ROUND = { answered: false, backTo: null, rounds: 0, feedback: null, requests: [], verdict: null };
 
 export function initialState(started: Dated & { type: 'started' }): RunState {
   const { workflow, base, branch = null, isolation, steps, at } = started;
@@ -140,8 +144,10 @@ function applyToRun(state: RunState, entry: Extract<Dated, { step: string }>): P
   if (entry.type === 'step-rejected') return { flags, rejections: [...state.rejections, entry] };
   if (entry.type === 'answered') {
     const { backTo = null, reason = '' } = state.steps.get(entry.step) ?? {};
-    const feedback = `${reason}\n\n${entry.by} answered:\n${entry.answer}`;
-    const rejections = backTo === null ? state.rejections : [...state.rejections, { backTo, feedback, counts: false }];
+    const request = `${entry.by} answered:\n${entry.answer}`;
+    const feedback = `${reason}\n\n${request}`;
+    const rejections =
+      backTo === null ? state.rejections : [...state.rejections, { backTo, feedback, request, counts: false }];
     return { status: 'interrupted', reason: null, rejections, pauses: { ...state.pauses, woken: true } };
   }
   if (entry.type !== 'step-completed') return { flags };
