@@ -1,7 +1,7 @@
 import { expect, jest, test } from '@jest/globals';
 import { runReview } from '../../src/review/run-review.js';
 import { createRepo, linesOf } from '../support/repo.js';
-import { answer, calls, lensOf, planOf, reviewWith } from '../support/review.js';
+import { answer, calls, lensOf, modelServer, planOf, reviewWith } from '../support/review.js';
 
 const CONFIG = '.review-swarm/config.yaml';
 const SMALL_FILES = 'rules: { structure/file-size: { severity: blocker, maxLines: 20 } }\n';
@@ -22,7 +22,14 @@ test('lenses run at the same time', async () => {
     await allAsked;
     return answer();
   };
-  const { report } = await reviewWith(repoWith(), script, { lenses: undefined });
+  // On Anthropic, the others would wait for the first one's stream to begin.
+  const server = await modelServer(script);
+  const { report } = await reviewWith(repoWith(), null, {
+    server,
+    env: server.env.openai,
+    lenses: undefined,
+    models: ['openai'],
+  });
   expect(report.line).toBe('🎯 review-swarm: PASSED (M:pass H:pass S:pass)');
 });
 

@@ -2,6 +2,7 @@ import type { Commit } from '../../git/change.js';
 import { dayOf } from '../../git/read-commits.js';
 import { clip, listSome, plural, shortSha } from '../../system/words.js';
 import type { Hit } from '../probe.js';
+import { isProsePath } from '../prose.js';
 import { DEPENDENCY } from './code-lines.js';
 import type { ConfirmedReland } from './confirm-reland.js';
 import { parseRevert, reasonOf } from './parse-revert.js';
@@ -25,7 +26,9 @@ export function describeReland({ revert, originals, restored, lines }: Confirmed
     ? 'The author refers to the earlier attempt'
     : isUpgrade
       ? 'Only a version is raised again'
-      : null;
+      : !reason && restored.every(({ path }) => isProsePath(path))
+        ? 'Only documentation comes back'
+        : null;
   const body = [
     `This change adds back ${amount} that ${nameOf(revert)} took out on ${dayOf(revert)}, in ${paths}.${origin}`,
     reason ? `The revert says:\n\n> ${clip(reason, REASON_LENGTH)}` : 'The revert gives no reason beyond its subject.',

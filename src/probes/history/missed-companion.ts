@@ -13,6 +13,7 @@ import { placeOf } from './place-of.js';
 import { isOwnVersion, isSignificantPath } from './significant-lines.js';
 
 const EXAMPLES = 3;
+const BUILD_LIST = /(^|\/)(Makefile\.(am|inc)|CMakeLists\.txt|BUILD(\.bazel)?)$/;
 /** Versions that a lock file does not pin: the language's own, and the ranges that a library accepts. */
 const UNPINNED = /^(go|toolchaingo)\d|^"(node|npm)":|\|\|/;
 
@@ -64,6 +65,8 @@ function isOwed({ file, companion, together }: Companion, { ignore, generated }:
 function isDoubtful({ file, companion }: Companion): boolean {
   const isCompiled = isLockFile(companion) || posix.parse(companion).name === posix.parse(file.path).name;
   if (!isSourcePath(file.path) && !isCompiled && editedCode(file).every((line) => DEPENDENCY.test(line))) return true;
+  // Two lists of files change together when a file is added to each, not because one depends on the other.
+  if ([file.path, companion].every((path) => BUILD_LIST.test(path))) return true;
   // New imports alone give a test nothing new to check.
   const edits = [...removedLines(file), ...addedLines(file)];
   if (isTestPath(companion) && edits.every(({ text }) => IMPORT.test(text) || text.trim() === '')) return true;

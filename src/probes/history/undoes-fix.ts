@@ -16,6 +16,8 @@ const MOST_FIXES = 3;
 const MOST_COMMITS = 20;
 const REWORK_LINES = 20;
 const LOCAL_PATH = /(\bpath ?= ?["']|\b(file|link):|=> |-e )\.\.\//;
+/** Compiled lists of versions go back and forth with the machine that compiles them. */
+const PINS = /(^|\/)(requirements|constraints)[\w./-]*\.txt$/;
 const DAY = 24 * 60 * 60;
 
 export const undoesFix: Probe<'recentDays'> = {
@@ -50,8 +52,10 @@ export const undoesFix: Probe<'recentDays'> = {
       if (!commit || past.parent === null || (parseRevert(commit.message)?.kind ?? 'reland') !== 'reland') continue;
       // What came after the branch point is not in the change's diff, however alike the lines are.
       if (change.base !== change.baseTip && !(await isAncestor(repo, commit.sha, change.base))) continue;
-      const isMeant = saysStopgap(change, past) || places.every(dropsLocalPath);
-      const excused = isMeant || (mends ? mayBeReplaced(places) : isFollowUp(change, past, places));
+      const isMeant =
+        saysStopgap(change, past) || places.every(dropsLocalPath) || places.every(({ file }) => PINS.test(file.path));
+      const excused =
+        isMeant || (mends ? mayBeReplaced(places) || isBetterFix(change, places) : isFollowUp(change, past, places));
       (mends && fixes.length < MOST_FIXES ? fixes : stale).push({ commit, title: past.title, places, excused });
     }
     return [...fixes.flatMap(describeFix), ...describeStale(stale)];
@@ -75,6 +79,13 @@ function mayBeReplaced(places: readonly Undoing[]): boolean {
   return places.every(
     ({ file, onlyAdded }) => onlyAdded && file.hunks.reduce((sum, { newCount }) => sum + newCount, 0) > REWORK_LINES,
   );
+}
+
+/** A change that is a fix itself, and writes more there than it takes out, is most likely the next try at the same fault. */
+function isBetterFix({ title, commits }: Change, places: readonly Undoing[]): boolean {
+  const grows = ({ file }: Undoing): boolean =>
+    file.hunks.reduce((sum, hunk) => sum + hunk.newCount - hunk.oldCount, 0) > 2;
+  return [title, ...commits.map(({ subject }) => subject)].some(isFix) && places.every(grows);
 }
 
 /** A dependency that points to a folder beside the repository works on one machine only, and has to go again. */

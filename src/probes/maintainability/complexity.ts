@@ -1,4 +1,4 @@
-import { type ChangedFile, addedLines, basePath } from '../../git/change.js';
+import { type ChangedFile, addedLines, basePath, removedLines } from '../../git/change.js';
 import { isTestPath } from '../../git/file-kinds.js';
 import type { Complexity } from '../../syntax/find-complexity.js';
 import { inlineTestLines } from '../../syntax/inline-test-lines.js';
@@ -90,6 +90,15 @@ function hitFor({ file, now, former }: Growth, limit: number): Hit {
     path: file.path,
     line: added.has(now.line) ? now.line : (first ?? now.line),
     key: `${now.within} ${now.name}`,
-    excused: file.after.slice(Math.max(0, now.line - 4), now.line + 4).some((text) => FOLLOWS.test(text.slice(0, 300))),
+    excused:
+      isOnlyWrapped(file, written) ||
+      file.after.slice(Math.max(0, now.line - 4), now.line + 4).some((text) => FOLLOWS.test(text.slice(0, 300))),
   };
+}
+
+/** A guard around the old body deepens every branch in it, and adds next to nothing to read. */
+function isOnlyWrapped(file: ChangedFile, written: Complexity['branches']): boolean {
+  const removed = new Set(removedLines(file).map(({ text }) => text.trim()));
+  const moved = written.filter(({ line }) => removed.has(file.after[line - 1]?.trim() ?? ''));
+  return moved.length >= written.length * 0.7;
 }

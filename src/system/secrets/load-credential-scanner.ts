@@ -13,6 +13,7 @@ export interface Credential extends Span {
 
 export type CredentialScanner = (text: string) => Credential[];
 
+const OVERLAP = 16_000;
 const RULE_PREFIX = '@secretlint/secretlint-rule-';
 /** `filter-comments` would let the scanned text silence the scan; `gcp` reads from disk, and `privatekey` covers it. */
 const LEFT_OUT = new Set(['filter-comments', 'gcp']);
@@ -37,7 +38,7 @@ export async function loadCredentialScanner(): Promise<CredentialScanner> {
     };
     return [rule.create(context as unknown as SecretLintRuleContext, { enableIDScanRule: kind === 'aws' })];
   });
-  return (content) => {
+  const scan: CredentialScanner = (content) => {
     text = content;
     found = [];
     // The npm rule looks for registry tokens only in a file of this name.
@@ -45,6 +46,22 @@ export async function loadCredentialScanner(): Promise<CredentialScanner> {
     for (const handler of handlers) void handler.file?.(source);
     return found.filter(({ start, end }) => end > start).sort((a, b) => a.start - b.start);
   };
+  return (content) => inHalvesIfNeeded(scan, content);
+}
+
+/** A rule's pattern can overflow the stack on megabytes without a break. The halves overlap by more than any secret. */
+function inHalvesIfNeeded(scan: CredentialScanner, content: string): Credential[] {
+  try {
+    return scan(content);
+  } catch (error) {
+    if (!(error instanceof RangeError) || content.length < OVERLAP * 4) throw error;
+    const middle = content.length >> 1;
+    const later = inHalvesIfNeeded(scan, content.slice(middle));
+    return [
+      ...inHalvesIfNeeded(scan, content.slice(0, middle + OVERLAP)),
+      ...later.map((each) => ({ ...each, start: each.start + middle, end: each.end + middle })),
+    ];
+  }
 }
 
 /** Some rules report the value's length from the start of its label, so the value itself is looked for. */
