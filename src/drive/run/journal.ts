@@ -91,5 +91,6 @@ function advance(state: RunState | null, json: { at?: unknown; version?: unknown
 
 async function write(file: FileHandle, entry: Dated): Promise<void> {
   await file.appendFile(`${JSON.stringify(entry)}\n`);
-  await file.datasync();
+  // If the power fails, an attempt that is not known to have begun is simply begun again.
+  if (entry.type !== 'attempt-started') await file.datasync();
 }

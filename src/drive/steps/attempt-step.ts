@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { listChanges } from '../../git/list-changes.js';
 import { duration } from '../../report/phrases.js';
 import { withDeadline } from '../../system/with-deadline.js';
@@ -50,7 +52,12 @@ export async function attemptStep(given: Omit<Attempt, 'values' | 'env'>): Promi
 
 async function judge(attempt: Attempt, performed: Performed, work: string, refusal: string | null): Promise<Performed> {
   const { run, step, start } = attempt;
-  const touched = work === start ? [] : touchedPaths(await listChanges(run.project.repo, start, work));
+  // Listing them is a good part of what a step costs, and only a delivery or a question needs them.
+  const isWanted =
+    step.type === 'agent' ||
+    run.workflow.steps.some(({ type }) => type === 'deliver') ||
+    existsSync(join(attempt.sandbox.workspace, NEEDS_HUMAN));
+  const touched = work === start || !isWanted ? [] : touchedPaths(await listChanges(run.project.repo, start, work));
   const question = await readQuestion(attempt, work, touched);
   const stop =
     question === null

@@ -10,6 +10,7 @@ const MOST_BYTES = 100_000;
 /** The question that an attempt has written, or null. */
 export async function readQuestion(attempt: Attempt, work: string, touched: readonly string[]): Promise<string | null> {
   const { run, step } = attempt;
+  if (!touched.includes(NEEDS_HUMAN) && step.type !== 'agent') return null;
   const lines = await readFile(run.project.repo, work, NEEDS_HUMAN);
   const committed = lines === 'absent' ? null : typeof lines === 'string' ? '' : lines.join('\n').trim();
   if (touched.includes(NEEDS_HUMAN)) return committed;
