@@ -37,7 +37,7 @@ afterAll(() => servers.splice(0).forEach((server) => server.close().closeAllConn
 
 /** Serves a repository over HTTP on loopback. Anyone may read; a push takes this token, in one header. */
 export async function serveGit(repo, token) {
-  const server = createServer(async (request, response) => {
+  const answer = async (request, response) => {
     const [path, query = ''] = request.url.split('?');
     const input = await buffer(request);
     const logins = request.headersDistinct.authorization ?? [];
@@ -57,7 +57,8 @@ export async function serveGit(repo, token) {
     const end = stdout.indexOf('\r\n\r\n');
     const type = /Content-Type: (.*)/.exec(stdout.subarray(0, end).toString())?.[1] ?? 'text/plain';
     response.writeHead(200, { 'content-type': type }).end(stdout.subarray(end + 4));
-  });
+  };
+  const server = createServer((request, response) => void answer(request, response));
   servers.push(server);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return `http://127.0.0.1:${(server.address() as any).port}`;
