@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a,b,c}from"./chunk-W64NCAJR.js";import"./chunk-6NXAF6T4.js";import"./chunk-LCISQWB3.js";import"./chunk-BOYYGYBC.js";import"./chunk-OKFIOH5O.js";import"./chunk-PAZXJPB5.js";import"./chunk-MOQ4IDOA.js";import"./chunk-6BUTTGQO.js";import"./chunk-B5XTMXFK.js";export{a as commitId,b as readPull,c as targetOfPull};
