@@ -11,7 +11,11 @@ import { packagePath } from '../src/system/package-path.js';
 const SHARED_TARGET_MS = 100;
 const CLONES_TARGET = 2;
 const FILES_IN_FOLDER = 50;
-const COMMANDS = { 'changes nothing': 'true', 'edits a file': 'echo edit >> src/0/0.txt' };
+const COMMANDS = {
+  'changes nothing': 'true',
+  'edits a file': 'echo edit >> src/0/0.txt',
+  'adds a file': 'echo new > src/0/$RANDOM$RANDOM.txt',
+};
 
 const { values } = parseArgs({
   options: {

@@ -22,13 +22,16 @@ export async function eachBlob(
   const wanted = [...new Set(oids)];
   if (wanted.length === 0) return;
   await fetchBlobs(repo, wanted);
-  await repo.git.run(['cat-file', '--batch', '--buffer'], { input: `${wanted.join('\n')}\n`, onData: reader(visit) });
+  await repo.git.run(['cat-file', '--batch', '--buffer'], {
+    input: `${wanted.join('\n')}\n`,
+    onData: blobReader(visit),
+  });
 }
 
 /** The stream is `<oid> <type> <size>\n<content>\n`, or `<oid> missing\n`, again and again. */
-function reader(visit: (oid: string, blob: Blob) => unknown): (chunk: Buffer) => void {
+export function blobReader(visit: (oid: string, blob: Blob, type?: string) => unknown): (chunk: Buffer) => void {
   let header = '';
-  let current: { oid: string; content: Buffer | null; size: number; read: number } | null = null;
+  let current: { oid: string; type: string; content: Buffer | null; size: number; read: number } | null = null;
   return (chunk) => {
     for (let at = 0; at < chunk.length;) {
       if (current === null) {
@@ -36,18 +39,18 @@ function reader(visit: (oid: string, blob: Blob) => unknown): (chunk: Buffer) =>
         header += chunk.toString('latin1', at, end < 0 ? chunk.length : end);
         if (end < 0) return;
         at = end + 1;
-        const [oid = '', , length] = header.split(' ');
+        const [oid = '', type = '', length] = header.endsWith(' missing') ? [header.slice(0, -8)] : header.split(' ');
         const size = Number(length);
         header = '';
         if (length === undefined) visit(oid, 'missing');
-        else current = { oid, size, read: 0, content: size > MAX_FILE_BYTES ? null : Buffer.alloc(size) };
+        else current = { oid, type, size, read: 0, content: size > MAX_FILE_BYTES ? null : Buffer.alloc(size) };
       } else {
         const taken = Math.min(current.size + 1 - current.read, chunk.length - at);
         if (current.content && current.read < current.size) chunk.copy(current.content, current.read, at, at + taken);
         current.read += taken;
         at += taken;
         if (current.read > current.size) {
-          visit(current.oid, current.content ?? 'too large');
+          visit(current.oid, current.content ?? 'too large', current.type);
           current = null;
         }
       }

@@ -116,6 +116,6 @@ test('a snapshot reads only the files that the step wrote', async () => {
   const env = cleanEnv({ PATH: `${bin.dir}:${process.env.PATH}` });
   const names = Array.from({ length: 120 }, (_, i) => `folder/${'n'.repeat(i % 9)}${i}`);
   const run = await startRun(createRepo(Object.fromEntries(names.map((name) => [name, name]))), { env });
-  await run.step('echo 1 > folder/0');
-  expect(readFileSync(log, 'utf8')).toBe('folder/0\0');
+  await run.step('echo 1 > folder/0; mkdir new; echo 1 > new/a');
+  expect(readFileSync(log, 'utf8')).toBe('folder/0\0new/a\0');
 });

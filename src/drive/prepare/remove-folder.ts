@@ -2,10 +2,11 @@ import type { Environment } from '../../system/environment.js';
 import { runProcess } from '../../system/run-process.js';
 
 /**
- * Removes a folder if it can; what is left goes when old workspaces do. `fs.rm` would queue thousands of calls ahead
+ * Removes a folder, or several, if it can; what is left goes when old workspaces do. `fs.rm` would queue thousands of calls ahead
  * of the runner's own, and stop at a read-only folder such as Go's module cache.
  */
-export async function removeFolder(path: string, env: Environment): Promise<void> {
-  const script = 'rm -rf -- "$1" || { chmod -R u+rwX -- "$1"; rm -rf -- "$1"; }';
-  await runProcess('/bin/sh', ['-c', script, 'sh', path], { env: { PATH: env.PATH }, cwd: '/' }).catch(() => null);
+export async function removeFolder(path: string | readonly string[], env: Environment): Promise<void> {
+  const script = 'for path; do rm -rf -- "$path" || { chmod -R u+rwX -- "$path"; rm -rf -- "$path"; }; done';
+  const args = ['-c', script, 'sh', ...[path].flat()];
+  await runProcess('/bin/sh', args, { env: { PATH: env.PATH }, cwd: '/' }).catch(() => null);
 }

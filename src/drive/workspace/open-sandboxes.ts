@@ -1,6 +1,5 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import pLimit from 'p-limit';
 import type { Clone } from '../../git/find-clone.js';
 import { describeSource } from '../../git/work/describe-source.js';
 import { keepCommit, workRef } from '../../git/work/keep-commit.js';
@@ -9,11 +8,11 @@ import type { Environment } from '../../system/environment.js';
 import type { RunFacts } from '../actions/action.js';
 import { BuildCache } from '../prepare/build-cache.js';
 import { buildCacheDir } from '../prepare/prune-build-cache.js';
-import { removeFolder } from '../prepare/remove-folder.js';
 import { resolveVariables } from '../sandbox/resolve-variables.js';
 import type { Isolation, Sandboxes } from '../sandbox/sandbox.js';
 import type { TemplateValues, Workflow } from '../workflow/workflow.js';
 import { asStepFailure } from './as-step-failure.js';
+import { openBin } from './open-bin.js';
 import { perStepWorkspaces } from './per-step-workspaces.js';
 import type { RunContext } from './run-context.js';
 import { RECORD_FILE, newFolderName, readSharedRecord } from './shared-record.js';
@@ -46,8 +45,8 @@ export async function openSandboxes(options: SandboxesOptions): Promise<Sandboxe
     keepCommit(clone, workRef(runId, 'base'), base),
   ]);
 
-  const removals = pLimit(1);
-  const discard = (path: string): void => void removals(() => removeFolder(path, env));
+  const bin = openBin(env);
+  const { discard } = bin;
   for (const name of leftovers) if (name !== RECORD_FILE && name !== record?.folder) discard(join(runDir, name));
 
   let paths = 0;
@@ -80,6 +79,6 @@ export async function openSandboxes(options: SandboxesOptions): Promise<Sandboxe
     join: (onto, commit, message) => asStepFailure('Cannot add the work', () => workspaces.join(onto, commit, message)),
     keep: (label, commit) =>
       asStepFailure('Cannot keep the work', () => keepCommit(clone, workRef(runId, label), commit)),
-    close: (resumable) => removals(() => removeFolder(shared && resumable ? ownDir : runDir, env)),
+    close: (resumable) => bin.close(shared && resumable ? ownDir : runDir),
   };
 }

@@ -1,7 +1,8 @@
-import { rm } from 'node:fs/promises';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { devNull } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Clone } from '../find-clone.js';
+import { isPlain } from './write-object.js';
 
 /** A label is `NAME` or `KIND/NAME`, where the name may be any text. */
 export function workRef(runId: string, label: string): string {
@@ -12,10 +13,24 @@ export function workRef(runId: string, label: string): string {
 
 /** Only the process that owns the run writes its refs, so a lock on one was left by a process that was killed. */
 export async function keepCommit(clone: Clone, ref: string, commit: string): Promise<void> {
-  await rm(join(clone.commonDir, `${ref}.lock`), { force: true });
+  const path = join(clone.commonDir, ref);
+  await rm(`${path}.lock`, { force: true });
+  // Git's own steps for a loose ref. If `git gc` gets in the way of one, git is asked after all.
+  if (isPlain(clone) && (await writeLoose(path, commit))) return;
   const git = clone.git.configured([
     ['core.hooksPath', devNull],
     ['core.logAllRefUpdates', 'false'],
   ]);
   await git.run(['update-ref', '--no-deref', ref, commit]);
+}
+
+async function writeLoose(path: string, commit: string): Promise<boolean> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(`${path}.lock`, `${commit}\n`, { flag: 'wx' });
+    await rename(`${path}.lock`, path);
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { memoise } from '../../system/memoise.js';
 import type { Clone } from '../find-clone.js';
 import { Git } from '../git.js';
+import { type ObjectType, isPlain, writeObject } from './write-object.js';
 
 /**
  * A git directory of the runner's own that writes to the user's objects. It has no hook, filter or monitor, and reads
@@ -13,6 +14,7 @@ export interface WorkStore {
   readonly git: Git;
   readonly dir: string;
   readonly objectFormat: string;
+  write(type: ObjectType, content: Buffer): Promise<string>;
   treeOf(commit: string): Promise<string>;
   commit(tree: string, parents: readonly string[], message: string): Promise<string>;
   /** Whether this store made `commit` directly on top of `parent`. It saves asking git. */
@@ -44,19 +46,31 @@ export async function openWorkStore(clone: Clone, dir: string): Promise<WorkStor
 
   const made = new Map<string, { tree: string; parents: readonly string[] }>();
   const askTree = memoise((commit: string) => git.text(['rev-parse', '--verify', `${commit}^{tree}`]));
+  const write: WorkStore['write'] = async (type, input) =>
+    isPlain(clone)
+      ? writeObject(clone, type, input)
+      : git.text(['hash-object', '-t', type, '-w', '--stdin'], { input });
   return {
     git,
+    write,
     dir,
     objectFormat: clone.objectFormat,
     treeOf: async (commit) => made.get(commit)?.tree ?? askTree(commit),
     madeOn: (commit, parent) => made.get(commit)?.parents.includes(parent) ?? false,
     async commit(tree, parents, message) {
-      const input = `${message.replaceAll('\0', '').trimEnd()}\n`;
-      const commit = await git.text(['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), tree], { input });
+      const commit = await write('commit', Buffer.from(commitText(tree, parents, message)));
       made.set(commit, { tree, parents });
       return commit;
     },
   };
+}
+
+function commitText(tree: string, parents: readonly string[], message: string): string {
+  const bad = [tree, ...parents].find((id) => !/^([0-9a-f]{40}|[0-9a-f]{64})$/.test(id));
+  if (bad !== undefined) throw new Error(`A commit needs full ids, and "${bad}" is not one.`);
+  const who = `${IDENTITY.name} <${IDENTITY.email}> ${Math.floor(Date.now() / 1000)} +0000`;
+  const lines = [...new Set(parents)].map((parent) => `parent ${parent}\n`).join('');
+  return `tree ${tree}\n${lines}author ${who}\ncommitter ${who}\n\n${message.replaceAll('\0', '').trimEnd()}\n`;
 }
 
 export function formatSettings(objectFormat: string): string {

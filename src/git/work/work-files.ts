@@ -8,6 +8,7 @@ import { keepUnchanged } from './keep-unchanged.js';
 import type { WorkStore } from './open-work-store.js';
 import { readIndex } from './read-index.js';
 import { type Stamp, afterClockStep, cutStamp, isSame, isSettled } from './stamps.js';
+import { TreePatcher } from './tree-patcher.js';
 import { type Difference, SUBMODULE, diffTrees, listTree, withTreeIndex } from './trees.js';
 
 const IGNORE_FILE = /(^|\/)\.gitignore$/;
@@ -22,6 +23,7 @@ export class WorkFiles {
   ignored: readonly BytePath[] = [];
   readonly #git: Git;
   readonly #hasher: FileHasher;
+  readonly #patcher: TreePatcher;
   #tree = '';
   /** Each path in the tree. Null where the file could change again without its times showing it. */
   #seen = new Map<BytePath, Stamp | null>();
@@ -33,6 +35,7 @@ export class WorkFiles {
   ) {
     this.#git = new Git(root, { ...store.git.env, GIT_WORK_TREE: root }, store.git.signal);
     this.#hasher = new FileHasher(store, this.#git);
+    this.#patcher = new TreePatcher(store, root);
   }
 
   /** Fills a new workspace, in which nothing has run, and writes the index of its `.git`. */
@@ -77,9 +80,10 @@ export class WorkFiles {
       if (!isSettled(stamp, now)) files.set(path, null);
     });
     if (written.length + removed.length > 0) {
-      const tree = await this.#hasher.hash(this.#tree, written, removed);
       const converts = [...files.keys()].some((path) => path.endsWith('.gitattributes'));
-      this.#tree = converts ? await keepUnchanged(this.store, this.root, this.#tree, tree) : tree;
+      const patched = removed.length === 0 ? await this.#patcher.patch(this.#tree, written, converts) : null;
+      const tree = patched ?? (await this.#hasher.hash(this.#tree, written, removed));
+      this.#tree = converts && !patched ? await keepUnchanged(this.store, this.root, this.#tree, tree) : tree;
     }
     this.#seen = files;
     this.ignored = ignored;
