@@ -31,7 +31,8 @@ export function expand<Value>(change: (value: unknown) => unknown, field: Field<
 }
 
 export function oneOf(kind: string, known: readonly string[]): Field<string> {
-  return text(`a ${kind}`, (value) => (known.includes(value) ? null : unknownName(kind, clip(value, 60), known)));
+  const name = text(`a ${kind}`, (value) => (known.includes(value) ? null : unknownName(kind, clip(value, 60), known)));
+  return name.check(z.meta({ enum: known }));
 }
 
 export function number(what: string, valid: (value: number) => boolean): Field<number> {
@@ -43,7 +44,7 @@ export function number(what: string, valid: (value: number) => boolean): Field<n
     if (!plain(value)) return expected(`${what}, in plain digits`, value);
     return Number.isFinite(read(value)) && valid(read(value)) ? null : expected(what, value);
   };
-  return convert(text(what, problem), read);
+  return convert(text(what, problem), read).check(z.meta({ type: 'number' }));
 }
 
 export const ON = /^(true|on|yes)$/i;

@@ -14,6 +14,7 @@ export interface Action {
   confined: boolean;
   /** Reads its entry in a policy. */
   entry: Field<PermittedAction>;
+  definition: { description: string; parameters: object; limits: z.core.$ZodShape };
 }
 
 type Refusals<Values, Limits> = { [Name in keyof Values]?: (value: Values[Name], limits: Limits) => string | null };
@@ -35,6 +36,7 @@ export function defineAction<Values, Shape extends z.core.$ZodShape>(
   return {
     type: definition.type,
     confined: definition.confined ?? false,
+    definition,
     entry: convert(written, (entry) => {
       const limits = Object.fromEntries(Object.entries(entry).filter(([key]) => key !== 'type'));
       return permit(definition, limits as LimitsOf<Shape>);
