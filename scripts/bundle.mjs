@@ -14,15 +14,32 @@ const GRAMMARS = 'node_modules/@vscode/tree-sitter-wasm/wasm';
 const RUNTIME = 'node_modules/web-tree-sitter/web-tree-sitter.wasm';
 const root = fileURLToPath(new URL('..', import.meta.url));
 
-/** The licence of every package whose code is in the bundle. */
+/** The licence of every package whose code is in the bundle, and of every grammar. */
 function licences(inputs) {
   const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
-  const entries = [...folders].map((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
-    const file = readdirSync(join(root, folder)).find((entry) => /^licen[sc]e/i.test(entry));
-    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(root, folder, file), 'utf8').trim() : ''}\n`;
-  });
+  const grammars = new Set(inputs.filter((input) => input.startsWith(GRAMMARS)).map(grammarOf));
+  const entries = [...[...folders].map(packageLicence), ...[...grammars].map(grammarLicence)];
   return Buffer.from(entries.sort().join(`\n${'-'.repeat(80)}\n\n`));
+}
+
+function packageLicence(folder) {
+  const { name, version, license, repository } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
+  const files = readdirSync(join(root, folder)).filter((entry) => /^(licen[sc]e|notice)/i.test(entry));
+  const text = files.sort().map((file) => readFileSync(join(root, folder, file), 'utf8').trim());
+  const missing = `The package holds no licence text. See ${repository?.url ?? repository}`;
+  return `${name} ${version} (${license})\n\n${text.join('\n\n') || missing}\n`;
+}
+
+/** TSX is a part of tree-sitter-typescript. */
+function grammarOf(path) {
+  return basename(path, '.wasm').replace(/-tsx$/, '-typescript');
+}
+
+/** The package that compiles the grammars leaves out their authors' notices. */
+function grammarLicence(name) {
+  const file = `scripts/licences/${name}.txt`;
+  if (!existsSync(join(root, file))) fail(`${file} is missing. Copy the LICENSE of the npm package ${name} there.`);
+  return `${name} (grammar)\n\n${readFileSync(join(root, file), 'utf8').trim()}\n`;
 }
 
 /** Tree-sitter, and each grammar that the code names. */
