@@ -8,6 +8,7 @@ import type { RunReport, RunStatus } from '../../report/drive/run-report.js';
 import { createRunView } from '../../report/drive/run-view.js';
 import { renderJson } from '../../report/render-json.js';
 import { terminalStyle } from '../../report/terminal-style.js';
+import { packagePath } from '../../system/package-path.js';
 import type { Invocation } from '../invocation.js';
 
 export interface DriveFlags {
@@ -50,7 +51,8 @@ export async function withProject<Result>(
 
 /** The file is looked for from where the command was typed, and then in the repository that `-C` names. */
 export async function readInputs(flags: FileFlags, { cwd, startDir }: Invocation, root: string): Promise<RunInputs> {
-  const path = [startDir, cwd].map((dir) => resolve(dir, flags.file)).find(existsSync) ?? resolve(startDir, flags.file);
+  const file = flags.file.replace(/^shipped:([\w-]+)$/, (_, name: string) => packagePath('workflows', `${name}.yaml`));
+  const path = [startDir, cwd].map((dir) => resolve(dir, file)).find(existsSync) ?? resolve(startDir, file);
   const choices = { workflow: flags.workflow ?? null, vars: flags.var ?? {}, models: flags.model ?? [] };
   const files = await readWorkflowFiles(path, root);
   const real = [files.workflow, files.policy].flatMap((source) =>
