@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Clone } from '../find-clone.js';
-import { isPlain } from './write-object.js';
+import { isPlain, loosePath } from './write-object.js';
 
 /** A label is `NAME` or `KIND/NAME`, where the name may be any text. */
 export function workRef(runId: string, label: string): string {
@@ -15,8 +16,10 @@ export function workRef(runId: string, label: string): string {
 export async function keepCommit(clone: Clone, ref: string, commit: string): Promise<void> {
   const path = join(clone.commonDir, ref);
   await rm(`${path}.lock`, { force: true });
+  // A ref to a missing commit would break the user's `git gc` and `git fetch`. Only git can look into packs.
+  const isKnown = isPlain(clone) && existsSync(loosePath(clone, commit));
   // Git's own steps for a loose ref. If `git gc` gets in the way of one, git is asked after all.
-  if (isPlain(clone) && (await writeLoose(path, commit))) return;
+  if (isKnown && (await writeLoose(path, commit))) return;
   const git = clone.git.configured([
     ['core.hooksPath', devNull],
     ['core.logAllRefUpdates', 'false'],
@@ -31,6 +34,7 @@ async function writeLoose(path: string, commit: string): Promise<boolean> {
     await rename(`${path}.lock`, path);
     return true;
   } catch {
+    await rm(`${path}.lock`, { force: true });
     return false;
   }
 }

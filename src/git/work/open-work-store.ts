@@ -47,9 +47,8 @@ export async function openWorkStore(clone: Clone, dir: string): Promise<WorkStor
   const made = new Map<string, { tree: string; parents: readonly string[] }>();
   const askTree = memoise((commit: string) => git.text(['rev-parse', '--verify', `${commit}^{tree}`]));
   const write: WorkStore['write'] = async (type, input) =>
-    isPlain(clone)
-      ? writeObject(clone, type, input)
-      : git.text(['hash-object', '-t', type, '-w', '--stdin'], { input });
+    (isPlain(clone) && writeObject(clone, type, input)) ||
+    git.text(['hash-object', '-t', type, '-w', '--stdin'], { input });
   return {
     git,
     write,

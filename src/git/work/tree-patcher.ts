@@ -1,14 +1,16 @@
-import { constants } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
 import { blobReader } from '../read-blobs.js';
 import { type BytePath, foldersOf, hostPath } from './byte-paths.js';
 import type { WorkStore } from './open-work-store.js';
+import { readRegular } from './read-regular.js';
 import type { Entry } from './trees.js';
 
 const FOLDER = '40000';
+/** Git rewrites the others, such as the `040000` and `100664` of old repositories. */
+const MODES = new Set([FOLDER, '100644', '100755', '120000', '160000']);
 const MOST_FILES = 20;
 const MOST_BYTES = 1024 * 1024;
-/** No attribute converts printable ASCII with plain line ends, except that `ident` rewrites `$Id`. */
+/** Only an encoding converts printable ASCII with plain line ends, except that `ident` rewrites `$Id`. */
 const CONVERTIBLE = /[^\t\n -~]|\$Id/;
 
 /** Git has rules for names that some file system takes for `.git`. */
@@ -29,16 +31,18 @@ export class TreePatcher {
   ) {}
 
   /** Null for what has to be left to git: many files, a new folder, a link, an odd name, or what an attribute may convert. */
-  async patch(tree: string, written: readonly BytePath[], hasAttributes: boolean): Promise<string | null> {
+  async patch(tree: string, written: readonly BytePath[]): Promise<string | null> {
     if (written.length > MOST_FILES || written.some((path) => ODD_PATH.test(path))) return null;
     if (tree !== this.#tree) this.#folders.clear();
     this.#tree = '';
     const inner = [...new Set(written.flatMap(foldersOf))].sort((a, b) => b.length - a.length);
+    const attributes = await this.#attributesIn([...inner, '']);
+    if (attributes === null || attributes.includes('working-tree-encoding')) return null;
     await this.#load(tree, [...inner, '']);
 
     for (const path of written) {
-      const file = await readRegular(hostPath(this.root, path));
-      if (!file || (hasAttributes && CONVERTIBLE.test(file.bytes.toString('latin1')))) return null;
+      const file = await readRegular(this.root, path, MOST_BYTES);
+      if (!file || (attributes !== '' && CONVERTIBLE.test(file.bytes.toString('latin1')))) return null;
       if (!this.#set(path, file.mode, await this.store.write('blob', file.bytes))) return null;
     }
     for (const folder of inner) {
@@ -49,10 +53,20 @@ export class TreePatcher {
     return top ? (this.#tree = await this.store.write('tree', top)) : null;
   }
 
+  /** The text of the folders' rules, which git follows even if their file is ignored. Null if one cannot be read. */
+  async #attributesIn(folders: readonly BytePath[]): Promise<string | null> {
+    const paths = folders
+      .map((folder) => (folder === '' ? '.gitattributes' : `${folder}/.gitattributes`))
+      .filter((path) => existsSync(hostPath(this.root, path)));
+    const files = await Promise.all(paths.map((path) => readRegular(this.root, path, MOST_BYTES)));
+    return files.includes(null) ? null : files.map((file) => file?.bytes.toString('latin1')).join('');
+  }
+
   async #load(tree: string, folders: readonly BytePath[]): Promise<void> {
     const wanted = folders.filter((folder) => !this.#folders.has(folder));
     if (wanted.length === 0) return;
-    const input = Buffer.from(wanted.map((folder) => `${tree}:${folder}\n`).join(''), 'latin1');
+    // Without the slash, git takes a name that ends like `-g1a2b` for the output of `git describe`.
+    const input = Buffer.from(wanted.map((folder) => `${tree}:${folder && `${folder}/`}\n`).join(''), 'latin1');
     const onData = blobReader((_, object, type) => {
       const folder = wanted.shift();
       if (folder !== undefined && type === 'tree' && Buffer.isBuffer(object)) this.#folders.set(folder, object);
@@ -70,33 +84,20 @@ export class TreePatcher {
   }
 }
 
-/** A tree object is `MODE NAME\0ID` again and again, in order. Null if `name` is there as another kind of thing. */
+/** A tree object is `MODE NAME\0ID` again and again, in order. Null if `name` is there as another kind of thing, or a mode is odd. */
 function withEntry(object: Buffer, name: BytePath, { mode, id }: Entry): Buffer | null {
   const sortKey = (itsName: string, itsMode: string): string => (itsMode === FOLDER ? `${itsName}/` : itsName);
   const entry = Buffer.concat([Buffer.from(`${mode} ${name}\0`, 'latin1'), Buffer.from(id, 'hex')]);
-  const splice = (from: number, to: number): Buffer =>
-    Buffer.concat([object.subarray(0, from), entry, object.subarray(to)]);
-  let place = object.length;
+  let place: [from: number, to: number] | undefined;
   for (let at = 0; at < object.length;) {
     const [space, end] = [object.indexOf(' ', at), object.indexOf(0, at)];
     if (space < 0 || end < 0) return null;
     const [itsMode, itsName] = [object.toString('latin1', at, space), object.toString('latin1', space + 1, end)];
     const next = end + 1 + id.length / 2;
-    if (itsName === name) return itsMode.slice(0, 3) === mode.slice(0, 3) ? splice(at, next) : null;
-    if (sortKey(itsName, itsMode) > sortKey(name, mode)) place = Math.min(place, at);
+    if (!MODES.has(itsMode) || (itsName === name && itsMode.slice(0, 3) !== mode.slice(0, 3))) return null;
+    if (sortKey(itsName, itsMode) >= sortKey(name, mode)) place ??= [at, itsName === name ? next : at];
     at = next;
   }
-  return splice(place, place);
-}
-
-/** A step may still be running, and may have put a link or a pipe in the file's place. */
-async function readRegular(path: string | Buffer): Promise<{ mode: string; bytes: Buffer } | null> {
-  const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch(() => null);
-  try {
-    const stats = await file?.stat();
-    if (!file || !stats?.isFile() || stats.size > MOST_BYTES) return null;
-    return { mode: stats.mode & 0o100 ? '100755' : '100644', bytes: await file.readFile() };
-  } finally {
-    await file?.close();
-  }
+  const [from, to] = place ?? [object.length, object.length];
+  return Buffer.concat([object.subarray(0, from), entry, object.subarray(to)]);
 }

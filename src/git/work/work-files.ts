@@ -64,8 +64,7 @@ export class WorkFiles {
   track(): void {
     const { files, submodules } = this.#tracked;
     if (files.size === this.#seen.size && [...files].every((path) => this.#seen.has(path))) return;
-    const left = [...submodules].filter((path) => this.#seen.has(path));
-    this.#begin(this.#tree, this.#seen, left);
+    this.#begin(this.#tree, this.#seen, [...submodules]);
   }
 
   /** The tree of the files as they are, less what is ignored or `hidden`. */
@@ -80,10 +79,11 @@ export class WorkFiles {
       if (!isSettled(stamp, now)) files.set(path, null);
     });
     if (written.length + removed.length > 0) {
-      const converts = [...files.keys()].some((path) => path.endsWith('.gitattributes'));
-      const patched = removed.length === 0 ? await this.#patcher.patch(this.#tree, written, converts) : null;
-      const tree = patched ?? (await this.#hasher.hash(this.#tree, written, removed));
-      this.#tree = converts && !patched ? await keepUnchanged(this.store, this.root, this.#tree, tree) : tree;
+      const patched = removed.length === 0 ? await this.#patcher.patch(this.#tree, written) : null;
+      this.#tree = patched ?? (await this.#hash(written, removed, [...files.keys(), ...ignored]));
+      // A folder that later takes the place of a submodule that is gone holds plain files.
+      const left = [...this.#tracked.submodules].filter((path) => files.has(path) && !written.includes(path));
+      this.#tracked = { ...this.#tracked, submodules: new Set(left) };
     }
     this.#seen = files;
     this.ignored = ignored;
@@ -112,6 +112,12 @@ export class WorkFiles {
       }
       await this.assume(tree, this.#seen);
     });
+  }
+
+  async #hash(written: BytePath[], removed: BytePath[], present: BytePath[]): Promise<string> {
+    const tree = await this.#hasher.hash(this.#tree, written, removed);
+    const converts = present.some((path) => path.endsWith('.gitattributes'));
+    return converts ? keepUnchanged(this.store, this.root, this.#tree, tree) : tree;
   }
 
   #begin(tree: string, seen: Map<BytePath, Stamp | null>, submodules: BytePath[]): void {

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import type { Clone } from '../find-clone.js';
 
@@ -14,15 +14,35 @@ export function isPlain({ settings }: Pick<Clone, 'settings'>): boolean {
   return !settings.some(([key]) => /^(core\.sharedrepository|extensions\.(refstorage|compatobjectformat))$/.test(key));
 }
 
-/** Writes a loose object, and answers with its id. */
-export function writeObject({ objectFormat, objectsDir }: Clone, type: ObjectType, content: Buffer): string {
-  const object = Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
-  const id = createHash(objectFormat).update(object).digest('hex');
-  const folder = join(objectsDir, id.slice(0, 2));
+export function objectId(objectFormat: string, type: ObjectType, content: Buffer): string {
+  return createHash(objectFormat).update(headerOf(type, content)).update(content).digest('hex');
+}
+
+export function loosePath({ objectsDir }: Clone, id: string): string {
+  return join(objectsDir, id.slice(0, 2), id.slice(2));
+}
+
+/** Writes a loose object, and answers with its id. Null if it cannot: git may have it in a pack, or else says why. */
+export function writeObject(clone: Clone, type: ObjectType, content: Buffer): string | null {
+  const id = objectId(clone.objectFormat, type, content);
+  const path = loosePath(clone, id);
   // `git prune` knows this name, should a kill leave the file behind.
-  const temporary = join(folder, `tmp_obj_${randomUUID()}`);
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(temporary, deflateSync(object), { mode: 0o444 });
-  renameSync(temporary, join(folder, id.slice(2)));
-  return id;
+  const temporary = join(dirname(path), `tmp_obj_${randomUUID()}`);
+  try {
+    // The user's own history may need one that is there, and a new copy might not survive a power cut.
+    if (existsSync(path)) utimesSync(path, new Date(), new Date());
+    else {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(temporary, deflateSync(Buffer.concat([headerOf(type, content), content])), { mode: 0o444 });
+      renameSync(temporary, path);
+    }
+    return id;
+  } catch {
+    if (existsSync(temporary)) rmSync(temporary);
+    return null;
+  }
+}
+
+function headerOf(type: ObjectType, content: Buffer): Buffer {
+  return Buffer.from(`${type} ${content.length}\0`);
 }
