@@ -55,7 +55,10 @@ export class Journal {
 }
 
 /** A last line that a kill cut short never happened; `bytes` is the length without it. Null if the run never started. */
-export async function readJournal(dir: string): Promise<{ state: RunState | null; bytes: number }> {
+export async function readJournal(
+  dir: string,
+  onState?: (state: RunState) => void,
+): Promise<{ state: RunState | null; bytes: number }> {
   const path = join(dir, JOURNAL_FILE);
   const content = await readFile(path).catch((error: unknown) => {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return Buffer.alloc(0);
@@ -66,6 +69,7 @@ export async function readJournal(dir: string): Promise<{ state: RunState | null
   for (const [i, line] of content.toString('utf8', 0, bytes).split('\n').slice(0, -1).entries()) {
     try {
       state = advance(state, JSON.parse(line));
+      onState?.(state);
     } catch (error) {
       if (error instanceof UserError) throw error;
       throw new UserError(
