@@ -14,6 +14,7 @@ import { messageOf } from '../src/system/errors.js';
 import { interruptSignal } from '../src/system/interrupt-signal.js';
 import { type Pull, readPulls } from './aacr/read-pulls.js';
 import { type Place, type Reviewed, sameFile, sameLines, score } from './aacr/score.js';
+import { printRow } from './support/print.js';
 
 const USAGE = 'Usage: node bench/run.mjs aacr DATA CLONES --model SPEC [--limit N]';
 const { env } = process;
@@ -78,20 +79,19 @@ async function review({ clone, base, head, expected }: Pull, model: string): Pro
 }
 
 function print(outcomes: readonly Outcome[], counts: Record<string, number>): void {
-  const row = (...cells: (string | number)[]): void => console.log(`| ${cells.join(' | ')} |`);
   const percent = (ratio: number | null): string => (ratio === null ? 'n/a' : `${(100 * ratio).toFixed(1)}%`);
-  row(...Object.keys(counts));
-  row(...Object.values(counts));
+  printRow(...Object.keys(counts));
+  printRow(...Object.values(counts));
   console.log();
-  row('Matched by', 'Findings', 'Comments', 'Matches', 'Precision', 'Recall', 'F1');
+  printRow('Matched by', 'Findings', 'Comments', 'Matches', 'Precision', 'Recall', 'F1');
   for (const [name, matcher] of Object.entries({ file: sameFile, line: sameLines })) {
     const { found, expected, matched, precision, recall, f1 } = score(outcomes, matcher);
-    row(name, found, expected, matched, ...[precision, recall, f1].map(percent));
+    printRow(name, found, expected, matched, ...[precision, recall, f1].map(percent));
   }
   const usage = outcomes.map((each) => each.usage).reduce(addUsage, noUsage());
   console.log();
-  row('Requests', 'Input tokens', 'Of them cached', 'Output tokens');
-  row(usage.requests, usage.inputTokens, usage.cachedTokens, usage.outputTokens);
+  printRow('Requests', 'Input tokens', 'Of them cached', 'Output tokens');
+  printRow(usage.requests, usage.inputTokens, usage.cachedTokens, usage.outputTokens);
 }
 
 async function main(): Promise<number> {

@@ -3,10 +3,12 @@
 // A step's cost is the time of a run of 1 + N steps less that of a run of one, over N, less the bare command's time.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { cpus, loadavg, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { packagePath } from '../src/system/package-path.js';
+import { buildCli } from './support/build-cli.js';
+import { median } from './support/median.js';
+import { inTimes, judge, printHead, printMachine, printRow } from './support/print.js';
 
 const SHARED_TARGET_MS = 100;
 const CLONES_TARGET = 2;
@@ -31,10 +33,9 @@ if (![files, steps, rounds].every((count) => Number.isInteger(count) && count >=
   process.exit(2);
 }
 
+const [node = '', ...cli] = buildCli('drive');
 const scratch = mkdtempSync(join(tmpdir(), 'drive-bench-'));
 const source = join(scratch, 'source');
-// The bundle finds its package from where it lies.
-const bundle = packagePath('.cache/drive-bench');
 const env = { PATH: process.env.PATH, HOME: scratch, GIT_CONFIG_NOSYSTEM: '1' };
 
 function run(program: string, args: string[], cwd = source): string {
@@ -45,10 +46,6 @@ function time(work: () => unknown): number {
   const began = performance.now();
   work();
   return performance.now() - began;
-}
-
-function median(numbers: number[]): number {
-  return numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)] ?? NaN;
 }
 
 /** About 4 KB a file. */
@@ -78,7 +75,7 @@ function timeRun(workspace: string, command: string, count: number): number {
     file,
     JSON.stringify({ version: '1.0', name: 'bench', sandbox, workflows: [{ name: 'chain', steps: chain }] }),
   );
-  return time(() => run(process.execPath, [join(bundle, 'cli.js'), 'drive', 'run', file]));
+  return time(() => run(node, [...cli, 'drive', 'run', file]));
 }
 
 /** Each clone is removed before the next, as a step's is, but that is not timed. */
@@ -100,12 +97,10 @@ function measure(workspace: string, command: string): { added: number; clone: nu
 }
 
 try {
-  run(process.execPath, [packagePath('scripts/bundle.mjs'), '--out', bundle], packagePath());
   createSource();
   console.log(`${files} files, ${steps} steps, median of ${rounds}, isolation: ${values.isolation}`);
-  console.log(`${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}, Node ${process.version}\n`);
-  console.log('| Workspace | Each step | Added to a step | `git clone --shared` | Ratio | Target |');
-  console.log('| --- | --- | --- | --- | --- | --- |');
+  printMachine();
+  printHead('Workspace', 'Each step', 'Added to a step', '`git clone --shared`', 'Ratio', 'Target');
   for (const workspace of ['shared', 'per-step']) {
     for (const [label, command] of Object.entries(COMMANDS)) {
       const { added, clone } = measure(workspace, command);
@@ -113,9 +108,8 @@ try {
         workspace === 'shared'
           ? [`${SHARED_TARGET_MS} ms`, added <= SHARED_TARGET_MS]
           : [`${CLONES_TARGET}×`, added <= CLONES_TARGET * clone];
-      const figures = [`${added.toFixed(0)} ms`, `${clone.toFixed(0)} ms`, `${(added / clone).toFixed(2)}×`];
-      console.log(`| ${[workspace, label, ...figures, `${target}: ${met ? 'met' : 'missed'}`].join(' | ')} |`);
-      if (!met) process.exitCode = 1;
+      const figures = [`${added.toFixed(0)} ms`, `${clone.toFixed(0)} ms`, inTimes(added / clone)];
+      printRow(workspace, label, ...figures, `${target}: ${judge(met)}`);
     }
   }
 } finally {

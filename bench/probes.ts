@@ -7,6 +7,7 @@ import { runReplay } from '../src/commands/replay.js';
 import { allProbes } from '../src/probes/all-probes.js';
 import { type ReplayReport, summariseReplay } from '../src/review/replay-report.js';
 import { packagePath } from '../src/system/package-path.js';
+import { printRow } from './support/print.js';
 
 const { values, positionals } = parseArgs({
   options: { last: { type: 'string', default: '300' }, out: { type: 'string' } },
@@ -14,10 +15,8 @@ const { values, positionals } = parseArgs({
 });
 if (positionals.length === 0) throw new Error('Name at least one clone.');
 
-const row = (...cells: (string | number)[]): void => console.log(`| ${cells.join(' | ')} |`);
-
 function totalsRow(name: string, { changes, blocked, errors, concerns }: ReplayReport['totals']): void {
-  row(
+  printRow(
     name,
     changes,
     errors,
@@ -35,7 +34,7 @@ function worthwhile(rule: string): string {
 }
 
 const reports: ReplayReport[] = [];
-row('Clone', 'Changes', 'Errors', 'Blocked', 'Concerns a change');
+printRow('Clone', 'Changes', 'Errors', 'Blocked', 'Concerns a change');
 for (const [i, clone] of positionals.entries()) {
   const cwd = resolve(clone);
   const env = { PATH: process.env.PATH, HOME: process.env.HOME };
@@ -54,6 +53,6 @@ const { rules, totals } = summariseReplay(
 );
 totalsRow('All', totals);
 console.log();
-row('Rule', 'Blockers', 'Concerns', 'Notes', 'Worthwhile');
-for (const { rule, blocker, concern, note } of rules) row(`\`${rule}\``, blocker, concern, note, worthwhile(rule));
+printRow('Rule', 'Blockers', 'Concerns', 'Notes', 'Worthwhile');
+for (const { rule, blocker, concern, note } of rules) printRow(`\`${rule}\``, blocker, concern, note, worthwhile(rule));
 process.exitCode = totals.errors > 0 ? 1 : 0;

@@ -1,0 +1,11 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { packagePath } from '../../src/system/package-path.js';
+
+/** Bundles the source as it is now, and returns the command that runs it. */
+export function buildCli(benchmark: string): string[] {
+  // The bundle finds its lenses from where it lies, so it has to be inside the package.
+  const folder = packagePath('.cache/bench', benchmark);
+  execFileSync(process.execPath, [packagePath('scripts/bundle.mjs'), '--out', folder], { stdio: 'pipe' });
+  return [process.execPath, join(folder, 'cli.js')];
+}
