@@ -1,7 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
+import { once } from 'node:events';
+import { readFileSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { hasOwner } from '../../src/commands/doctor/has-owner.js';
 import { TOKENS, startGitHub } from '../support/github-server.js';
 import { createRepo } from '../support/repo.js';
 import { runCli } from '../support/run-bundle.js';
@@ -30,6 +33,8 @@ test('what only some features need is a warning with its cure', async () => {
     config: 'ok: lenses: maintainability, history, structure',
     models: expect.stringMatching(/^warning.*ANTHROPIC_API_KEY/),
     github: expect.stringMatching(/^warning.*not on GitHub/),
+    workflow: expect.stringMatching(/^warning.*review-swarm init/),
+    owners: expect.stringMatching(/^warning.*CODEOWNERS/),
     sandbox: expect.stringMatching(/^warning.*install/is),
     containers: expect.stringMatching(/^warning.*Install podman/),
   });
@@ -58,4 +63,75 @@ test('it names the models, and tries the token on GitHub', async () => {
   });
   expect((await doctor(repo.dir, { ...env, GITHUB_TOKEN: 'expired' })).github).toMatch(/^warning/);
   expect((await doctor(repo.dir, env)).github).toContain('There is no token');
+});
+
+test('a config is checked before it is committed, and a model that it names needs its key', async () => {
+  const repo = createRepo().write({ '.review-swarm/config.yaml': 'lensez: []\n' });
+  const { config } = await doctor(repo.dir);
+  expect(config).toMatch(/^problem.*config\.yaml:1/s);
+  expect(config).not.toContain('base');
+  repo.write({ '.review-swarm/config.yaml': 'models: { history: openai }\n' });
+  expect(await doctor(repo.dir)).toMatchObject({ code: 1, models: expect.stringMatching(/^problem.*OPENAI_API_KEY/s) });
+});
+
+test('it follows a set-up from init to its end', async () => {
+  const repo = createRepo();
+  await runCli(['init', '--action', 'OWNER/review-swarm@main'], { cwd: repo.dir });
+  expect((await doctor(repo.dir)).workflow).toMatch(/^warning: Replace OWNER.*follow-up.*is not committed/s);
+
+  const path = '.github/workflows/review-swarm.yml';
+  const gate = readFileSync(join(repo.dir, path), 'utf8').replace('OWNER', 'acme');
+  repo.commit('Gate', {
+    [path]: gate.replace(/ +statuses:.*\n/, '').replace('    types:', '    paths: [src]\n    types:'),
+    '.github/workflows/review-swarm-follow-up.yml': null,
+    CODEOWNERS: '/.github/ @alice\n',
+  });
+  expect(await doctor(repo.dir)).toMatchObject({
+    workflow: expect.stringMatching(/^warning.*Add `statuses: write` to.*Remove the filter/s),
+    owners: expect.stringMatching(/:\n\/\.review-swarm\/ @YOUR-TEAM\n\/CODEOWNERS @YOUR-TEAM$/),
+  });
+
+  repo.commit('Mend', { [path]: gate, CODEOWNERS: '* @alice\n' });
+  expect(await doctor(repo.dir)).toMatchObject({
+    workflow: expect.stringMatching(/^ok/),
+    owners: expect.stringMatching(/^ok/),
+  });
+  expect((await doctor(repo.write({ [path]: 'on: [' }).dir)).workflow).toContain('not valid YAML');
+});
+
+test.each([
+  ['* @a', true],
+  ['*.yml @a # all', true],
+  ['workflows/ a@example.invalid', true],
+  ['.github/workflows/ @acme/ops', true],
+  ['/.github/** @a', true],
+  ['/.github/* @a', false],
+  ['/* @a', false],
+  ['/workflows/ @a', false],
+  ['# * @a', false],
+  ['* @a\n/.github/workflows/', false],
+  ['/.github/ @YOUR-TEAM', false],
+])('CODEOWNERS %j guards the workflow: %s', (text, wanted) => {
+  expect(hasOwner(text.split('\n'), '.github/workflows/gate.yml')).toBe(wanted);
+});
+
+test.each([
+  ['repo, workflow', true, 200, /^ok/],
+  ['gist, repo:status', true, 200, /^warning.*scope `repo`/],
+  ['repo', false, 200, /^warning.*cannot write/],
+  ['', true, 403, /^warning.*`pull-requests: read`/],
+])('a token with scopes "%s", push %s and %i for pull requests', async (scopes, push, status, wanted) => {
+  const server = createServer(({ url }, response) => {
+    const [code, body] = url.includes('/pulls') ? [status, []] : [200, { permissions: { pull: true, push } }];
+    response.writeHead(code, { 'content-type': 'application/json', 'x-oauth-scopes': scopes });
+    response.end(JSON.stringify(body));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${(server.address() as any).port}`;
+  const repo = createRepo();
+  repo.git('remote', 'add', 'origin', `${url}/acme/shop.git`);
+  const found = await doctor(repo.dir, { GITHUB_API_URL: url, GITHUB_TOKEN: 'test-token' }).finally(() =>
+    server.close(),
+  );
+  expect(found.github).toMatch(wanted);
 });

@@ -1,11 +1,18 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { parse } from 'yaml';
+import { copyPackage } from '../support/copy-package.js';
 import { createRepo } from '../support/repo.js';
-import { lens, runCli } from '../support/run-bundle.js';
+import { lens, run, runCli } from '../support/run-bundle.js';
+import { testWith } from '../support/tools.js';
 
 const read = (repo, path) => readFileSync(join(repo.dir, path), 'utf8');
+
+let copy;
+/** From a copy, because what init writes depends on the remote of the checkout that it runs from. */
+const init = (repo, args = [], from = (copy ??= copyPackage())) =>
+  run(process.execPath, [join(from.dir, 'dist/cli.js'), 'init', ...args], { cwd: repo.dir });
 
 test('it writes workflows that name the model, and a config of what it finds, which a review then accepts', async () => {
   const repo = createRepo({
@@ -44,9 +51,9 @@ test('it writes workflows that name the model, and a config of what it finds, wh
 
 test('it overwrites nothing, and says what is left to fill in', async () => {
   const repo = createRepo({ '.github/workflows/review-swarm.yml': 'mine\n', '.review-swarm/config.yml': '' });
-  const { stdout } = await runCli(['init', '--model', 'none'], { cwd: repo.dir });
+  const { stdout } = await init(repo, ['--model', 'none']);
   expect(repo.git('status', '--porcelain')).toBe('?? .github/workflows/review-swarm-follow-up.yml');
-  expect(stdout).toMatch(/Kept {2}\.github\/workflows\/review-swarm\.yml[^]*replace OWNER\/review-swarm@main/);
+  expect(stdout).toMatch(/Kept {2}\.github\/workflows\/review-swarm\.yml[^]*Replace OWNER\/review-swarm@main/);
   expect(stdout).not.toContain('secret');
 });
 
@@ -59,4 +66,65 @@ test.each([
     2,
     '',
   ]);
+});
+
+test('what is there under another name, uncommitted or broken is kept, and not written twice', async () => {
+  const repo = createRepo({
+    '.github/workflows/gate.yaml': 'on: pull_request\njobs: { a: { steps: [{ uses: acme/review-swarm@v1 }] } }\n',
+    '.review-swarm/config.yaml': 'lensez: []\n',
+  });
+  repo.write({ '.review-swarm/config.yaml': null, '.review-swarm/config.yml': '' });
+  expect((await init(repo)).stdout.match(/^(Wrote|Kept) +[^,\n]+/gm)).toEqual([
+    'Kept  .github/workflows/gate.yaml',
+    'Wrote .github/workflows/review-swarm-follow-up.yml',
+    'Kept  .review-swarm/config.yml',
+  ]);
+  // It wrote no address, so it must not claim that the placeholder is gone.
+  const { stdout } = await init(repo, ['--action', 'acme/review-swarm@v1']);
+  expect(stdout).toMatch(/Replace OWNER.*\n +\.github\/workflows\/review-swarm-follow-up\.yml\n2\./);
+  expect(stdout).not.toMatch(/Wrote|git add|acme/);
+});
+
+test.each([
+  [{ 'go.mod': 'module a\n', Makefile: 'test:\n' }, { verify: ['go test ./...'] }],
+  [{ Makefile: 'test:\n' }, { verify: ['make test'] }],
+  [{ 'package.json': '{"scripts":{"test":"x"}}', 'pnpm-lock.yaml': '' }, { verify: ['pnpm test'] }],
+  [
+    { 'docs/internals/CODE_STYLE.md': '', 'doc/adr/1.rst': '', 'tests/adr/1.md': '', 'src/style.md': '' },
+    { context: ['docs/internals/CODE_STYLE.md', 'doc/adr/*.rst'] },
+  ],
+])('the config for %j', async (files, wanted) => {
+  const repo = createRepo(files);
+  await init(repo);
+  expect(parse(read(repo, '.review-swarm/config.yaml'))).toEqual({ version: 1, ...wanted });
+});
+
+test('run from a clone of GitHub, it pins the newest commit that GitHub has', async () => {
+  const clone = copyPackage();
+  const pushed = clone.git('rev-parse', 'HEAD');
+  clone.git('remote', 'add', 'origin', 'https://bob:secret@github.com/acme/gate.git');
+  clone.git('update-ref', 'refs/remotes/origin/main', pushed);
+  clone.commit('Not pushed');
+  const repo = createRepo();
+  expect((await init(repo, [], clone)).stdout).not.toMatch(/OWNER\/|bob/);
+  expect(read(repo, '.github/workflows/review-swarm.yml')).toContain(`uses: acme/gate@${pushed}\n`);
+});
+
+test.each([
+  ['git+ssh://git@github.com/acme/gate.git', `acme/gate@${'a'.repeat(40)}`],
+  ['git+https://example.invalid/acme/gate.git', 'OWNER/review-swarm@main'],
+])("installed from %s, it names %s, and never the user's own repository", async (url, address) => {
+  const lock = { packages: { 'node_modules/review-swarm': { resolved: `${url}#${'a'.repeat(40)}` } } };
+  const repo = createRepo().write({ 'node_modules/.package-lock.json': JSON.stringify(lock) });
+  repo.git('remote', 'add', 'origin', 'https://github.com/acme/shop.git');
+  const dir = join(repo.dir, 'node_modules/review-swarm');
+  cpSync((copy ??= copyPackage()).dir, dir, { recursive: true, filter: (path) => !path.endsWith('.git') });
+  await init(repo, [], { dir });
+  expect(read(repo, '.github/workflows/review-swarm.yml')).toContain(`uses: ${address}\n`);
+});
+
+testWith('actionlint')('actionlint passes what it writes', async () => {
+  const repo = createRepo();
+  await init(repo);
+  expect(await run('actionlint', [], { cwd: repo.dir })).toMatchObject({ code: 0, stdout: '' });
 });

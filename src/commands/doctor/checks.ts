@@ -1,28 +1,22 @@
-import type { Settings } from '../../config/config.js';
 import { findEngine } from '../../drive/actions/container/find-engine.js';
 import { findOrigin } from '../../drive/deliver/find-origin.js';
 import { chooseIsolation } from '../../drive/sandbox/choose-isolation.js';
-import type { Clone } from '../../git/find-clone.js';
 import { Git } from '../../git/git.js';
 import { fullName } from '../../github/address.js';
 import { SET_A_TOKEN } from '../../github/explain-failure.js';
+import { findPulls } from '../../github/find-pulls.js';
 import { mayPush } from '../../github/may-push.js';
 import { assignModels, modelName } from '../../models/assign-models.js';
-import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
-
-export interface Patient {
-  cwd: string;
-  env: Environment;
-  signal: AbortSignal;
-  clone: () => Promise<Clone>;
-  settings: () => Promise<Settings>;
-}
+import { checkOwners, checkWorkflow } from './gate-checks.js';
+import { Caveat, type Patient, given } from './patient.js';
 
 export interface Check {
   name: string;
   /** A review cannot run without it. The others are for some features only. */
   essential: boolean;
+  /** Said before what is wrong, where most users can do without. */
+  onlyFor?: string;
   /** Says what it found. What is wrong is a `UserError`, with the cure. */
   run(patient: Patient): Promise<string>;
 }
@@ -31,18 +25,26 @@ export const CHECKS: readonly Check[] = [
   { name: 'git', essential: true, run: gitVersion },
   { name: 'history', essential: false, run: history },
   { name: 'config', essential: true, run: config },
-  { name: 'models', essential: false, run: models },
+  { name: 'models', essential: true, run: models },
   { name: 'github', essential: false, run: github },
+  { name: 'workflow', essential: false, run: checkWorkflow },
+  { name: 'owners', essential: false, run: checkOwners },
   {
     name: 'sandbox',
     essential: false,
+    onlyFor: "Only drive's agents need this.",
     run: async ({ env, signal }) => (await chooseIsolation('bubblewrap', env, signal)).kind,
   },
-  { name: 'containers', essential: false, run: async ({ env, signal }) => (await findEngine(env, signal)).name },
+  {
+    name: 'containers',
+    essential: false,
+    onlyFor: "Only drive's container actions need this.",
+    run: async ({ env, signal }) => (await findEngine(env, signal)).name,
+  },
 ];
 
-async function gitVersion({ cwd, env, signal }: Patient): Promise<string> {
-  const said = await new Git(cwd, env, signal).text(['--version']);
+async function gitVersion({ env, signal }: Patient): Promise<string> {
+  const said = await new Git('/', env, signal).text(['--version']);
   const [, major = 0, minor = 0] = (/(\d+)\.(\d+)/.exec(said) ?? []).map(Number);
   const isBefore = (wanted: number): boolean => major < 2 || (major === 2 && minor < wanted);
   if (isBefore(32)) throw new UserError(`${said} is too old. Install git 2.32 or later.`);
@@ -50,10 +52,11 @@ async function gitVersion({ cwd, env, signal }: Patient): Promise<string> {
 }
 
 async function history({ clone }: Patient): Promise<string> {
-  const { shallow, origin } = await clone();
+  const { shallow, origin } = await given(clone());
   if (!shallow) return 'whole';
   const now = origin ? 'so each review fetches its history' : 'and has no remote, so the history lens will be an error';
-  throw new UserError(`The clone is shallow, ${now}. Run \`git fetch --unshallow\`.`);
+  const cure = origin ? 'Run' : 'Add the remote, and run';
+  throw new UserError(`The clone is shallow, ${now}. ${cure} \`git fetch --unshallow\`.`);
 }
 
 async function config({ settings }: Patient): Promise<string> {
@@ -61,13 +64,12 @@ async function config({ settings }: Patient): Promise<string> {
     config: { lenses },
     notices,
   } = await settings();
-  return [`lenses: ${lenses.join(', ')}`, ...notices].join('. ');
+  if (notices.length > 0) throw new Caveat(notices.join('\n'));
+  return `lenses: ${lenses.join(', ')}`;
 }
 
 async function models({ settings, env }: Patient): Promise<string> {
-  const read = await settings().catch(() =>
-    Promise.reject(new UserError('Not checked, because the config could not be read.')),
-  );
+  const read = await given(settings());
   const { lenses, models: configured } = read.config;
   const { byLens, notices } = assignModels({
     lenses,
@@ -78,13 +80,16 @@ async function models({ settings, env }: Patient): Promise<string> {
     requireModel: false,
   });
   if (notices.length > 0)
-    throw new UserError('No key is set, so only the probes run. Set ANTHROPIC_API_KEY or OPENAI_API_KEY.');
+    throw new Caveat('No key is set here, so only the probes run. Set ANTHROPIC_API_KEY or OPENAI_API_KEY.');
   const names = [...byLens.values()].map((spec) => (spec ? modelName(spec) : 'none'));
   return `${[...new Set(names)].join(', ')} (no request was sent)`;
 }
 
 async function github({ clone, env, signal }: Patient): Promise<string> {
-  const hosted = (await findOrigin({ clone: await clone(), env, signal }))?.github;
+  const origin = await findOrigin({ clone: await given(clone()), env, signal });
+  if (origin === null)
+    throw new UserError('There is no remote, so --pr needs a URL or --repo. Run `git remote add origin URL`.');
+  const hosted = origin.github;
   if (!hosted)
     throw new UserError(
       'origin is not on GitHub, so --pr reads no description and --post cannot work. For GitHub Enterprise, set GITHUB_API_URL.',
@@ -95,11 +100,12 @@ async function github({ clone, env, signal }: Patient): Promise<string> {
     );
   const name = fullName(hosted.repo);
   const push = await mayPush(hosted);
+  // No branch has this name, so the answer is short. A token that may not read pull requests is refused.
+  await findPulls(hosted, { repository: name, branch: 'HEAD', sha: '' });
   if (push === false)
     throw new UserError(
-      `The token's account cannot write to ${name}, so it can set no status and deliver nothing. Use one that can.`,
+      `The token cannot write to ${name}, so --post can set no status and drive can deliver nothing. Use an account that can, and give a classic token the scope \`repo\`.`,
     );
-  return push
-    ? `the token's account can write to ${name}`
-    : `the token can read ${name}; GitHub does not say what else`;
+  const known = `the token reads the pull requests of ${name}${push ? ', and its account can write there' : ''}`;
+  return `${known}. GitHub does not tell a fine-grained or app token's permissions: --post takes \`pull-requests: write\` and \`statuses: write\``;
 }

@@ -1,38 +1,70 @@
-/** What `init` has found in the repository. */
-export interface Survey {
-  paths: readonly string[];
-  /** Files with a "do not edit" header. */
-  generated: readonly string[];
-  testCommands: readonly string[];
-}
+import { isTestPath } from '../../git/file-kinds.js';
+import { listSome } from '../../system/words.js';
+import type { Survey } from './survey-repository.js';
 
-const DECISIONS = /^(.*\/)?(adrs?|decisions|rfcs?)\/(?=[^/]+\.md$)/i;
-const RULES =
-  /^(docs\/)?(architecture|conventions|style(_?guide)?|coding[-_]?standards)\.md$|^\.github\/copilot-instructions\.md$|^\.cursorrules$/i;
+const DECISIONS = /^(.*\/)?(adrs?|decisions|decision[-_]records|rfcs?)\/(?=[^/]+\.(md|rst|adoc)$)/i;
+const RULE_NAMES =
+  'architecture|design|conventions|contribute|hacking|style([-_]?guide)?|cod(e|ing)[-_]?(style|standards|guidelines|conventions)';
+const RULES = [
+  new RegExp(`^(\\.github/|(docs?|documentation)/([^/]+/)?)?(${RULE_NAMES})(\\.(md|rst|adoc|txt))?$`, 'i'),
+  /^docs?\/[^/]+\/contributing\.(md|rst)$|^\.github\/copilot-instructions\.md$|^\.cursorrules$/i,
+];
 const VENDORED = /^(vendor|third[-_]party|node_modules)\//;
-const MOST_LISTED = 10;
+const FROM_PROTO = /(_grpc)?\.pb\.(go|cc|h)$|_pb2(_grpc)?\.pyi?$|_pb\.[jt]s$/;
+const RUNNERS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn' };
+const MOST_CONTEXT = 10;
+const MOST_GENERATED = 3;
 
 /** A short config that holds only what differs from the defaults. */
-export function draftConfig({ paths, generated, testCommands }: Survey): string {
+export function draftConfig(survey: Survey): string {
+  const { paths, ruleFiles } = survey;
   const ignore = distinct(paths.map((path) => VENDORED.exec(path)?.[0])).map((folder) => `${folder}**`);
-  const own = paths.filter((path) => !VENDORED.test(path));
-  const decisions = distinct(own.map((path) => DECISIONS.exec(path)?.[0])).map((folder) => `${escaped(folder)}*.md`);
-  const context = [...own.filter((path) => RULES.test(path)), ...decisions].slice(0, MOST_LISTED);
-  const marked = generated.filter((path) => !VENDORED.test(path)).slice(0, MOST_LISTED);
+  const context = contextIn(paths.filter((path) => !VENDORED.test(path) && !isTestPath(path)));
+  const verify = testCommandsOf(survey);
+  const read = ruleFiles.length > 0 ? `, besides ${listSome(ruleFiles)}` : '';
   const parts = [
     '# Read from the base branch, so an edit counts once it is merged. Every key is optional.\nversion: 1',
-    context.length > 0 &&
-      `# Models read these besides AGENTS.md, CLAUDE.md and CONTRIBUTING.md.\ncontext: ${list(context)}`,
+    `# Rule files and decision records that models read${read}.\n${entry('context', context, 'docs/decisions/*.md')}`,
     ignore.length > 0 && `# Listed, and not reviewed.\nignore: ${list(ignore)}`,
-    testCommands.length > 0 && `# What drive runs to verify a change.\nverify: ${list(testCommands)}`,
-    marked.length > 0 &&
-      [
-        '# These say that they are generated. Name their sources, to be told when only one side changes.',
-        '# generated:',
-        ...marked.map((path) => `#   - { path: ${JSON.stringify(escaped(path))}, from: [SOURCE] }`),
-      ].join('\n'),
+    `# What drive runs to verify a change. A review runs nothing.\n${entry('verify', verify, 'make test')}`,
+    generatedIn(survey),
   ];
   return `${parts.filter(Boolean).join('\n\n')}\n`;
+}
+
+function contextIn(paths: readonly string[]): string[] {
+  const decisions = paths.map((path) => {
+    const [folder, , , extension] = DECISIONS.exec(path) ?? [];
+    return folder && `${escaped(folder)}*.${extension}`;
+  });
+  const rules = paths.filter((path) => RULES.some((pattern) => pattern.test(path)));
+  return [...rules.map(escaped), ...distinct(decisions)].slice(0, MOST_CONTEXT);
+}
+
+/** Beside a language's own command, `make test` nearly always runs the same tests again. */
+function testCommandsOf({ paths, testCommands }: Survey): string[] {
+  const runner = Object.entries(RUNNERS).find(([lock]) => paths.includes(lock))?.[1] ?? 'npm';
+  return testCommands
+    .filter((command) => command !== 'make test' || testCommands.length === 1)
+    .map((command) => (command === 'npm test' ? `${runner} test` : command));
+}
+
+/** Commented out, because a file's source can only be guessed. */
+function generatedIn({ paths, generated }: Survey): string | false {
+  const marked = generated.filter((path) => !VENDORED.test(path));
+  const pairs = marked.slice(0, MOST_GENERATED).map((path) => {
+    const proto = path.replace(FROM_PROTO, '.proto');
+    const source = proto !== path && paths.includes(proto) ? escaped(proto) : 'ITS/SOURCE';
+    return `#   - { path: ${quoted(escaped(path))}, from: ${list([source])} }`;
+  });
+  const more = marked.length > pairs.length ? ` and ${marked.length - pairs.length} more` : '';
+  const advice = `# These${more} say that they are generated. Name their sources, to be told when only one side changes.`;
+  return marked.length > 0 && [advice, '# generated:', ...pairs].join('\n');
+}
+
+/** With nothing found, an example in a comment. */
+function entry(key: string, values: readonly string[], example: string): string {
+  return values.length > 0 ? `${key}: ${list(values)}` : `# ${key}: ${list([example])}`;
 }
 
 function distinct(values: readonly (string | undefined)[]): string[] {
@@ -45,5 +77,9 @@ function escaped(path: string): string {
 }
 
 function list(items: readonly string[]): string {
-  return `[${items.map((item) => JSON.stringify(item)).join(', ')}]`;
+  return `[${items.map(quoted).join(', ')}]`;
+}
+
+function quoted(text: string): string {
+  return JSON.stringify(text);
 }

@@ -1,11 +1,9 @@
+import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { findVerifyCommands } from '../../drive/steps/find-verify-commands.js';
-import { hasGeneratedHeader } from '../../git/file-kinds.js';
+import { CONFIG_FILE } from '../../config/find-files.js';
 import { findClone } from '../../git/find-clone.js';
-import { type Repository, openRepository } from '../../git/open-repository.js';
-import { readFiles, readTree } from '../../git/read-tree.js';
-import { searchTree } from '../../git/search-tree.js';
+import { openRepository } from '../../git/open-repository.js';
 import { type ModelSpec, modelName, parseModelSpec } from '../../models/model-spec.js';
 import { setting } from '../../models/providers/provider.js';
 import { PROVIDERS } from '../../models/providers/providers.js';
@@ -13,19 +11,22 @@ import type { Environment } from '../../system/environment.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
 import { packagePath } from '../../system/package-path.js';
 import type { Invocation } from '../invocation.js';
-import { type Survey, draftConfig } from './draft-config.js';
+import { draftConfig } from './draft-config.js';
+import { findOwnAddress } from './find-own-address.js';
+import { findWorkflows } from './find-workflows.js';
+import { leftToDo } from './left-to-do.js';
+import { PLACEHOLDER, WORKFLOW_FOLDER } from './read-gate-workflow.js';
+import { NOTHING_FOUND, surveyRepository } from './survey-repository.js';
 
 export interface InitFlags {
   model?: string;
   action?: string;
 }
 
-const WORKFLOWS = ['review-swarm.yml', 'review-swarm-follow-up.yml'];
-const CONFIG = '.review-swarm/config.yaml';
-/** As the shipped workflows have it. */
-const PLACEHOLDER = 'OWNER/review-swarm@main';
+const WORKFLOWS = { gate: 'review-swarm.yml', 'follow-up': 'review-swarm-follow-up.yml' };
+const CONFIGS = [CONFIG_FILE, CONFIG_FILE.replace(/yaml$/, 'yml')];
 
-/** `review-swarm init`. It overwrites nothing. */
+/** `review-swarm init`. It overwrites nothing, and adds nothing that is there under another name. */
 export async function init({ action, model }: InitFlags, { cwd, env, signal, stdout }: Invocation): Promise<number> {
   const spec = chooseModel(model, env);
   if (action !== undefined && !/^[\w.-]+\/[\w./-]+@[\w./-]+$/.test(action)) {
@@ -36,32 +37,31 @@ export async function init({ action, model }: InitFlags, { cwd, env, signal, std
   const clone = await findClone(cwd, env, signal);
   if (!clone?.workTree)
     throw new UserError(`${cwd} is not in a git work tree. Run this inside one, or name one with -C DIR.`);
-  const head = await clone.git.commit('HEAD');
-  const found =
-    head === null
-      ? { paths: [], generated: [], testCommands: [] }
-      : await survey(await openRepository({ clone, env, signal }), head);
+  const { workTree } = clone;
+  const address = action ?? (await findOwnAddress(env, signal));
 
-  const files = new Map<string, string>();
-  for (const name of WORKFLOWS) {
-    const text = await readFile(packagePath('examples', 'workflows', name), 'utf8');
-    const named = text.replace(
-      /^( +)with:\n/m,
-      (line, indent: string) => `${line}${indent}  model: ${JSON.stringify(modelName(spec))}\n`,
-    );
-    files.set(`.github/workflows/${name}`, named.replace(PLACEHOLDER, action ?? PLACEHOLDER));
+  /** Null for a file that is there. */
+  const files = new Map<string, string | null>();
+  const present = await findWorkflows(workTree);
+  for (const [role, name] of Object.entries(WORKFLOWS)) {
+    const theirs = present.find((workflow) => workflow.role === role);
+    files.set(theirs?.path ?? `${WORKFLOW_FOLDER}/${name}`, theirs ? null : await draftWorkflow(name, spec, address));
   }
-  // Both spellings at once would be an error.
-  if (!found.paths.includes(CONFIG.replace('.yaml', '.yml'))) files.set(CONFIG, draftConfig(found));
+  const config = CONFIGS.find((path) => existsSync(join(workTree, path)));
+  const head = config ? null : await clone.git.commit('HEAD');
+  const found = head ? await surveyRepository(await openRepository({ clone, env, signal }), head) : NOTHING_FOUND;
+  files.set(config ?? CONFIG_FILE, config ? null : draftConfig(found));
+
+  const written = [];
   for (const [path, text] of files) {
-    const made = await create(join(clone.workTree, path), text);
+    const made = text !== null && (await create(join(workTree, path), text));
+    if (made) written.push(path);
     stdout.write(made ? `Wrote ${path}\n` : `Kept  ${path}, which exists\n`);
   }
-  stdout.write(
-    `\nLeft to do:\n${leftToDo(spec, action)
-      .map((step, i) => `${i + 1}. ${step}\n`)
-      .join('')}`,
-  );
+  const isNew = written.some((path) => path.startsWith(WORKFLOW_FOLDER));
+  if (isNew) stdout.write(`\n${describeChoices(spec, address, action === undefined)}\n`);
+  const withPlaceholder = (await findWorkflows(workTree)).flatMap(({ path, placeholder }) => (placeholder ? path : []));
+  stdout.write(`\n${leftToDo({ spec: isNew ? spec : null, written, withPlaceholder })}`);
   return 0;
 }
 
@@ -75,21 +75,23 @@ function chooseModel(named: string | undefined, env: Environment): ModelSpec {
   );
 }
 
-async function survey(repo: Repository, head: string): Promise<Survey> {
-  const [tree, { matches }, testCommands] = await Promise.all([
-    readTree(repo, head),
-    searchTree(repo, head, { patterns: ['@generated', 'do not edit', 'do not modify'], fixed: true, ignoreCase: true }),
-    findVerifyCommands(repo, head),
-  ]);
-  const files = await readFiles(
-    repo,
-    head,
-    [...new Set(matches.filter(({ line }) => line <= 5).map(({ path }) => path))].slice(0, 200),
-  );
-  const generated = [...files]
-    .filter(([, lines]) => typeof lines !== 'string' && hasGeneratedHeader(lines))
-    .map(([path]) => path);
-  return { paths: [...tree.keys()], generated, testCommands };
+async function draftWorkflow(name: string, spec: ModelSpec, address: string | null): Promise<string> {
+  const text = await readFile(packagePath('examples', 'workflows', name), 'utf8');
+  return text
+    .replace(PLACEHOLDER, address ?? PLACEHOLDER)
+    .replace(
+      /^( +)with:\r?\n/m,
+      (line, indent: string) => `${line}${indent}  model: ${JSON.stringify(modelName(spec))}\n`,
+    );
+}
+
+function describeChoices(spec: ModelSpec, address: string | null, guessed: boolean): string {
+  const model = spec.provider === 'none' ? 'none, so only the probes run' : modelName(spec);
+  const source = guessed ? ', where this copy came from (it must be public, or shared with your repository)' : '';
+  const action = address
+    ? `${address}${source}`
+    : 'a placeholder, because this copy does not know its address on GitHub';
+  return `Model:  ${model}\nAction: ${action}`;
 }
 
 /** False if it exists. */
@@ -103,15 +105,4 @@ async function create(path: string, text: string): Promise<boolean> {
   } catch (error) {
     throw new UserError(`Cannot write ${path} (${messageOf(error)}). Make its folder writable, and run init again.`);
   }
-}
-
-function leftToDo(spec: ModelSpec, action: string | undefined): string[] {
-  const key = PROVIDERS.get(spec.provider)?.needs;
-  return [
-    action === undefined && `In both workflows, replace ${PLACEHOLDER} with where you get review-swarm from.`,
-    key !== undefined && `Add the secret for ${modelName(spec)}: gh secret set ${key}`,
-    'Commit these files to the default branch.',
-    'In its ruleset, require the status "review-swarm" from GitHub Actions, and an owner\'s review of .github/workflows/.',
-    'See how the probes would have treated your past work: review-swarm replay',
-  ].filter((step) => step !== false);
 }
