@@ -33,7 +33,7 @@ export async function attemptStep(given: Omit<Attempt, 'values' | 'env'>): Promi
   let performed: Performed | undefined;
   let work: string | undefined;
   try {
-    return await withDeadline(given.signal, step.timeoutMs, tooSlow, async (signal): Promise<Attempted> => {
+    const attempted = await withDeadline(given.signal, step.timeoutMs, tooSlow, async (signal): Promise<Attempted> => {
       const attempt = { ...given, values: valuesOf(run), env: variablesOf(given), signal };
       if (state.answered && !kind.changesNothing)
         await rm(await resolveInside(sandbox.workspace, NEEDS_HUMAN), { force: true });
@@ -41,6 +41,8 @@ export async function attemptStep(given: Omit<Attempt, 'values' | 'env'>): Promi
       work = await snapshot();
       return { ...(await judge(attempt, performed, work, (await kind.guard?.(attempt, work)) ?? null)), work };
     });
+    if (couldMendPreparation(given, attempted)) await sandbox.prepareNext(attempted.work, given.log, given.signal);
+    return attempted;
   } catch (error) {
     // The run's own deadline leaves no time for another attempt.
     given.signal.throwIfAborted();
@@ -48,6 +50,16 @@ export async function attemptStep(given: Omit<Attempt, 'values' | 'env'>): Promi
     const { output = '', flags } = performed ?? {};
     return { ...failed(error.message), output, flags, work: work ?? (await snapshot()) };
   }
+}
+
+/** A preparation that an agent has broken would otherwise fail the next step, and the agent would never hear of it. */
+function couldMendPreparation(
+  { run, step, start }: Pick<Attempt, 'run' | 'step' | 'start'>,
+  { work, failure, stop }: Attempted,
+): boolean {
+  const wouldLand = work !== start && failure === null && !stop;
+  const isBuiltOn = run.workflow.steps.some(({ dependsOn }) => dependsOn.includes(step.name));
+  return wouldLand && isBuiltOn && step.type === 'agent' && step.attempts > 1 && step.prepare.length > 0;
 }
 
 async function judge(attempt: Attempt, performed: Performed, work: string, refusal: string | null): Promise<Performed> {

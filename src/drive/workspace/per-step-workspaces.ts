@@ -3,6 +3,7 @@ import { listSome } from '../../system/words.js';
 import { Preparer } from '../prepare/preparer.js';
 import type { SandboxRequest } from '../sandbox/sandbox.js';
 import { StepFailure } from '../step-failure.js';
+import { prepareUnderWork } from './prepare-under-work.js';
 import type { RunContext, Workspaces } from './run-context.js';
 import { sandboxOf } from './sandbox-of.js';
 import { Workspace } from './workspace.js';
@@ -15,7 +16,7 @@ interface Ready {
 /** A new clone for each step. */
 export function perStepWorkspaces(context: RunContext): Workspaces {
   let opened = 0;
-  /** The run's first sandbox only proves that preparation works, so a step can have it afterwards. */
+  /** A sandbox that only proved that preparation works, which a step can have afterwards. */
   let spare: { key: string; ready: Ready } | null = null;
 
   async function create(request: SandboxRequest): Promise<Ready> {
@@ -24,7 +25,10 @@ export function perStepWorkspaces(context: RunContext): Workspaces {
     try {
       await workspace.create(context.source, start, from);
       const preparer = await Preparer.open(context.prepare, workspace, await context.openShell(workspace), request);
-      await preparer.run({ log, signal, cache: from === context.base ? 'repository' : 'run' });
+      const again = (): Promise<void> => preparer.run({ log, signal, cache: null });
+      await preparer
+        .run({ log, signal, cache: from === context.base ? 'repository' : 'run' })
+        .catch((error: unknown) => prepareUnderWork(error, workspace, request, again));
       return { workspace, preparer };
     } catch (error) {
       context.discard(workspace.dir);
@@ -32,11 +36,19 @@ export function perStepWorkspaces(context: RunContext): Workspaces {
     }
   }
 
+  function discard({ workspace, preparer }: Ready): void {
+    for (const dir of [workspace.dir, preparer.shell.scratchDir]) context.discard(dir);
+  }
+
+  function setAside(request: SandboxRequest, ready: Ready): void {
+    if (spare) discard(spare.ready);
+    spare = { key: keyOf(request), ready };
+  }
+
   return {
     async open(request) {
-      const key = JSON.stringify([request.start, request.from, request.prepare]);
       let untouched = opened++ === 0;
-      const handed = spare?.key === key ? spare.ready : null;
+      const handed = spare?.key === keyOf(request) ? spare.ready : null;
       if (handed) spare = null;
       handed?.preparer.logReady(request.log, true);
       const ready = handed ?? (await create(request));
@@ -47,11 +59,12 @@ export function perStepWorkspaces(context: RunContext): Workspaces {
           await workspace.redo();
           await preparer.run({ log, signal, cache: null });
         },
-        snapshot: (take) => take(),
-        close() {
-          if (untouched) spare = { key, ready };
-          else for (const dir of [workspace.dir, preparer.shell.scratchDir]) context.discard(dir);
+        async prepareNext(work, log, signal) {
+          const next = { ...request, start: work, from: work, log, signal };
+          setAside(next, await create(next));
         },
+        snapshot: (take) => take(),
+        close: () => (untouched ? setAside(request, ready) : discard(ready)),
       });
     },
 
@@ -64,4 +77,8 @@ export function perStepWorkspaces(context: RunContext): Workspaces {
       );
     },
   };
+}
+
+function keyOf({ start, from, prepare }: SandboxRequest): string {
+  return JSON.stringify([start, from, prepare]);
 }

@@ -14,7 +14,7 @@ export interface RemoveOptions {
   isKept: (runId: string) => boolean;
 }
 
-/** Also trims the cache of preparations. The refs that hold each run's work stay. */
+/** Also trims the cache of preparations. */
 export async function removeOldWorkspaces({ clone, stateDir, env, isKept }: RemoveOptions): Promise<void> {
   for (const root of await workspaceRoots(clone, env)) {
     if (!(await isOwnFolder(root))) continue;

@@ -8,6 +8,8 @@ export interface SandboxHooks {
   /** Before each command, refresh and snapshot. */
   used(): void;
   refresh(log: Log, signal: AbortSignal): Promise<void>;
+  /** Where the next step has this same workspace, `refresh` does for it. */
+  prepareNext?(work: string, log: Log, signal: AbortSignal): Promise<void>;
   snapshot(take: () => Promise<string>): Promise<string>;
   close(): void;
 }
@@ -46,6 +48,11 @@ export function sandboxOf(
     refresh(log, signal) {
       use();
       return asStepFailure(`Cannot prepare step "${name}" again`, () => hooks.refresh(log, signal), signal);
+    },
+    prepareNext(work, log, signal) {
+      use();
+      const prepare = (): Promise<void> => hooks.prepareNext?.(work, log, signal) ?? hooks.refresh(log, signal);
+      return asStepFailure(`Cannot prepare the work of step "${name}"`, prepare, signal);
     },
     snapshot(message) {
       use();

@@ -3,6 +3,7 @@ import { UserError, codeOf } from '../../system/errors.js';
 import { type PrepareOptions, Preparer } from '../prepare/preparer.js';
 import { Turns } from '../prepare/turns.js';
 import type { Sandbox, SandboxRequest } from '../sandbox/sandbox.js';
+import { prepareUnderWork } from './prepare-under-work.js';
 import type { RunContext, Workspaces } from './run-context.js';
 import { sandboxOf } from './sandbox-of.js';
 import { type SharedRecord, isWhole, newFolderName, removeGitLocks, writeSharedRecord } from './shared-record.js';
@@ -34,11 +35,20 @@ export class SharedWorkspace implements Workspaces {
     return this.#turns.take('workspace', signal, async () => {
       // Steps may have finished while this one waited, and their work stays.
       const from = this.#results.slice(0, -1).includes(start) ? (this.#results.at(-1) ?? start) : request.from;
+      const alone = this.#open.size === 0;
       const { workspace, fresh } = await this.#workspaceAt(from);
       const shell = await this.context.openShell(workspace);
       const preparer = await Preparer.open(this.context.prepare, workspace, shell, request);
       const cache = from === this.context.base ? 'repository' : 'run';
-      await this.#prepare(workspace, preparer, { log, signal, cache: fresh ? cache : null });
+      const again = (): Promise<void> => this.#prepare(workspace, preparer, { log, signal, cache: null });
+      await this.#prepare(workspace, preparer, { log, signal, cache: fresh ? cache : null }).catch(
+        async (error: unknown) => {
+          // Then the files are not this step's alone.
+          if (from !== request.from || !alone) throw error;
+          await prepareUnderWork(error, workspace, request, again);
+          await writeSharedRecord(this.context.runDir, workspace);
+        },
+      );
       preparer.logReady(log);
       this.#open.add(preparer);
       this.#clock++;
