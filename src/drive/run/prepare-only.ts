@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { BuiltImage } from '../actions/action.js';
 import { StepFailure } from '../step-failure.js';
+import { cleanUp } from './clean-up.js';
 import { loadWorkflow } from './load-workflow.js';
 import { type Project, headOf } from './open-project.js';
 import { equip } from './own-run.js';
@@ -27,7 +28,7 @@ export async function prepareOnly(project: Project, inputs: RunInputs): Promise<
       () => null,
       (error: unknown) => (error instanceof StepFailure ? parts.redactor.text(error.message) : Promise.reject(error)),
     )
-    .finally(() => parts.sandboxes.close(false));
+    .finally(() => parts.sandboxes.close(false).then(() => cleanUp(project)));
   const preparations = loaded.workflow.prepare.map(({ name }) => name);
   return {
     version: 1,

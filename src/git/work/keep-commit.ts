@@ -3,13 +3,16 @@ import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Clone } from '../find-clone.js';
+import type { Git } from '../git.js';
 import { isPlain, loosePath } from './write-object.js';
+
+export const WORK_REFS = 'refs/review-swarm/work/';
 
 /** A label is `NAME` or `KIND/NAME`, where the name may be any text. */
 export function workRef(runId: string, label: string): string {
   const escape = (text: string): string =>
     text.replace(/[^\w-]/gu, (character) => Buffer.from(character).toString('hex').replace(/../g, '%$&'));
-  return `refs/review-swarm/work/${escape(runId)}/${escape(label).replace('%2f', '/')}`;
+  return `${WORK_REFS}${escape(runId)}/${escape(label).replace('%2f', '/')}`;
 }
 
 /** Only the process that owns the run writes its refs, so a lock on one was left by a process that was killed. */
@@ -20,11 +23,15 @@ export async function keepCommit(clone: Clone, ref: string, commit: string): Pro
   const isKnown = isPlain(clone) && existsSync(loosePath(clone, commit));
   // Git's own steps for a loose ref. If `git gc` gets in the way of one, git is asked after all.
   if (isKnown && (await writeLoose(path, commit))) return;
-  const git = clone.git.configured([
+  await quietGit(clone).run(['update-ref', '--no-deref', ref, commit]);
+}
+
+/** Changes refs with no hook and no log. */
+export function quietGit({ git }: Clone): Git {
+  return git.configured([
     ['core.hooksPath', devNull],
     ['core.logAllRefUpdates', 'false'],
   ]);
-  await git.run(['update-ref', '--no-deref', ref, commit]);
 }
 
 async function writeLoose(path: string, commit: string): Promise<boolean> {
