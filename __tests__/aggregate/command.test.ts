@@ -91,6 +91,11 @@ test('a missing folder, an empty one and a link are errors', async () => {
 test('--out is written, is never read, and may not be an input', async () => {
   expect((await aggregate('small', '--head', 'large', '--out', 'small/all')).code).toBe(2);
   expect((await aggregate('small', '--out', 'small/all')).code).toBe(0);
-  expect(readdirSync(join(startDir, 'small/all')).sort()).toEqual(['history.md', 'report.json', 'structure.md']);
+  expect(readdirSync(join(startDir, 'small/all')).sort()).toEqual([
+    'history.md',
+    'report.html',
+    'report.json',
+    'structure.md',
+  ]);
   expect((await cli('aggregate', 'small/all', '--out', 'small/all')).stderr).toContain('would overwrite');
 });

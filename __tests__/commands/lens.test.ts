@@ -27,7 +27,13 @@ test('--config and --out are relative to where the command was typed, and a bloc
   const { code, stdout } = await runCli(args, { cwd: here });
   const written = (name) => readFileSync(join(here, 'out', name), 'utf8');
   expect(code).toBe(1);
-  expect(readdirSync(join(here, 'out'))).toEqual(['history.md', 'maintainability.md', 'report.json', 'structure.md']);
+  expect(readdirSync(join(here, 'out'))).toEqual([
+    'history.md',
+    'maintainability.md',
+    'report.html',
+    'report.json',
+    'structure.md',
+  ]);
   expect(written('report.json')).toBe(stdout);
   expect(written('structure.md')).toMatch(/structure lens — FAIL[^]*### Blockers[^]*\nREVIEW_FAILED\n$/);
 

@@ -5,10 +5,23 @@ import { renderVerdict } from '../../src/report/render-verdict.js';
 import { aFinding, aLens, aReport } from '../support/sample-report.js';
 import { busyReport } from './busy-report.js';
 
-test('is the verdict, then each transcript', () => {
+test('is the verdict, then each transcript with the worst last', () => {
   const report = busyReport();
-  const parts = [renderVerdict(report), ...report.lenses.map((lens) => renderTranscript(report, lens))];
+  const [passed, failed, erred] = report.lenses;
+  const parts = [renderVerdict(report), ...[passed, erred, failed].map((lens) => renderTranscript(report, lens))];
   expect(renderMarkdown(report)).toBe(`${parts.join('\n\n---\n\n')}\n`);
+});
+
+test('ends with REVIEW_PASSED only if the swarm passed, however little room there is', () => {
+  const lastToken = (report, options?) => /\n(REVIEW_\w+)\n$/.exec(renderMarkdown(report, options))?.[1];
+  const passing = aLens({ name: 'structure' });
+  expect(lastToken(aReport())).toBe('REVIEW_PASSED');
+  expect(lastToken(aReport({ lenses: [aLens({ error: 'Refused.' }), passing] }))).toBe('REVIEW_ERROR');
+  expect(lastToken(aReport({ verdict: 'error' }))).toBeUndefined();
+  const failed = aReport({ lenses: [aLens({ findings: [aFinding({ body: '' })] }), passing] });
+  for (let maxLength = 0; maxLength < 600; maxLength++) {
+    expect(lastToken(failed, { maxLength })).not.toBe('REVIEW_PASSED');
+  }
 });
 
 test('never exceeds either limit', () => {
@@ -25,6 +38,6 @@ test('counts bytes, and gives a long transcript the room that short ones leave',
   const text = renderMarkdown(report, { maxBytes: 2 ** 20 });
   expect(Buffer.byteLength(text)).toBeLessThanOrEqual(2 ** 20);
   expect(Buffer.byteLength(text)).toBeGreaterThan(0.75 * 2 ** 20);
-  expect(text.match(/^REVIEW_\w+$/gm)).toEqual(['REVIEW_FAILED', 'REVIEW_PASSED']);
+  expect(text.match(/^REVIEW_\w+$/gm)).toEqual(['REVIEW_PASSED', 'REVIEW_FAILED']);
   expect(text).toContain(renderTranscript(report, report.lenses[1]));
 });

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type Format, formats } from '../report/formats.js';
+import type { Format } from '../report/formats.js';
 import { createProgressView } from '../report/progress-view.js';
 import { renderEstimate } from '../report/render-estimate.js';
 import { renderJson } from '../report/render-json.js';
@@ -13,7 +13,7 @@ import { UserError } from '../system/errors.js';
 import { type ChosenTarget, type TargetFlags, chooseTarget } from './choose-target.js';
 import type { Invocation } from './invocation.js';
 import { type ReviewRequest, planReview } from './plan-review.js';
-import { prepareReportFolder, writeReports } from './write-reports.js';
+import { prepareReportFolder, printReport } from './write-reports.js';
 
 export interface LensFlags extends TargetFlags {
   lens?: string[];
@@ -47,8 +47,8 @@ export async function lens(flags: LensFlags, invocation: Invocation): Promise<nu
     signal,
     onProgress: (event) => progress.update(event),
   };
-  const style = { ...terminalStyle(stdout, env), root: chosen.clone?.workTree ?? null };
   if (flags.dryRun) {
+    const style = { ...terminalStyle(stdout, env), root: chosen.clone?.workTree ?? null };
     stdout.write(await dryRun(request, flags.format, style).finally(() => progress.stop()));
     return 0;
   }
@@ -56,8 +56,7 @@ export async function lens(flags: LensFlags, invocation: Invocation): Promise<nu
     progress.stop(),
   );
 
-  stdout.write(formats[flags.format](report, style));
-  if (out !== null) await writeReports(report, out);
+  await printReport(report, { format: flags.format, out }, { ...chosen, env, signal, stdout });
   for (const { text } of problems) stderr.write(`review-swarm: ${plainText(text)}\n`);
   return problems.some(({ fatal }) => fatal) ? exitCodes.error : exitCodes[report.verdict];
 }

@@ -1,15 +1,38 @@
 import { mkdir, readFile, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { reportFiles } from '../report/formats.js';
+import { type Format, formats, renderPage, reportFiles } from '../report/formats.js';
+import type { Backdrop } from '../report/html/review/backdrop.js';
+import { terminalStyle } from '../report/terminal-style.js';
 import type { Report } from '../review/report.js';
 import { UserError, messageOf } from '../system/errors.js';
 import { writeAtomic } from '../system/write-atomic.js';
+import type { Invocation } from './invocation.js';
+import type { Origin } from './read-backdrop.js';
 
 const OUR_REPORT = /^## \S+ lens — [^]*\nREVIEW_[A-Z]+\n$|^\{\n {2}"version": \d+,\n {2}"verdict":/;
+const OUR_PAGE = /^<!doctype html>\n<html lang="en" data-generator="review-swarm">/;
 
-/** Writes each lens's transcript and `report.json`. */
-export async function writeReports(report: Report, dir: string): Promise<void> {
+/** Prints the report as `--format` says, and writes the files of `--out`. */
+export async function printReport(
+  report: Report,
+  { format, out }: { format: Format; out: string | null },
+  { stdout, ...origin }: Origin & Pick<Invocation, 'stdout'>,
+): Promise<void> {
+  const style = { ...terminalStyle(stdout, origin.env), root: origin.clone?.workTree ?? null };
+  const text = await formats[format](report, style, () => backdropOf(report, origin));
+  stdout.write(text);
+  if (out !== null) await writeReports(report, out, origin, format === 'html' ? text : undefined);
+}
+
+/** Writes each lens's transcript, `report.json` and `report.html`. `page` is the last, if it is rendered already. */
+export async function writeReports(report: Report, dir: string, origin: Origin, page?: string): Promise<void> {
   await writing(dir, Promise.all([...reportFiles(report)].map(([name, text]) => writeAtomic(join(dir, name), text))));
+  const html = page ?? (await renderPage(report, await backdropOf(report, origin)));
+  await writing(dir, writeAtomic(join(dir, 'report.html'), html));
+}
+
+async function backdropOf(report: Report, origin: Origin): Promise<Backdrop> {
+  return (await import('./read-backdrop.js')).readBackdrop(report, origin);
 }
 
 /** Called first, so that a bad folder costs no tokens, and a run that fails leaves no earlier pass behind. */
@@ -23,8 +46,8 @@ export async function prepareReportFolder(dir: string): Promise<void> {
 async function removeReports(dir: string): Promise<void> {
   for (const entry of await readdir(dir, { withFileTypes: true })) {
     const path = join(dir, entry.name);
-    if (!entry.isFile() || !/^report\.json$|\.md$/.test(entry.name)) continue;
-    if (OUR_REPORT.test(await readFile(path, 'utf8'))) await rm(path);
+    if (!entry.isFile() || !/^report\.(?:json|html)$|\.md$/.test(entry.name)) continue;
+    if ((entry.name === 'report.html' ? OUR_PAGE : OUR_REPORT).test(await readFile(path, 'utf8'))) await rm(path);
   }
 }
 

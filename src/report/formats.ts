@@ -1,18 +1,24 @@
 import type { Report } from '../review/report.js';
 import { encodePath } from './encode-path.js';
+import type { Backdrop } from './html/review/backdrop.js';
 import { renderJson } from './render-json.js';
 import { renderMarkdown } from './render-markdown.js';
 import { renderSarif } from './render-sarif.js';
 import { renderTerminal, type TerminalOptions } from './render-terminal.js';
 import { renderTranscript } from './render-transcript.js';
 
-type Renderer = (report: Report, terminal: TerminalOptions) => string;
+type Renderer = (
+  report: Report,
+  terminal: TerminalOptions,
+  backdrop: () => Promise<Backdrop>,
+) => string | Promise<string>;
 
 const renderers = {
   text: renderTerminal,
   markdown: (report) => renderMarkdown(report),
   json: renderJson,
   sarif: renderSarif,
+  html: async (report, _terminal, backdrop) => renderPage(report, await backdrop()),
 } satisfies Record<string, Renderer>;
 
 export type Format = keyof typeof renderers;
@@ -20,7 +26,12 @@ export type Format = keyof typeof renderers;
 /** The values of `--format`. What each returns ends with a newline. */
 export const formats: Record<Format, Renderer> = renderers;
 
-/** What `--out` writes, by file name. No lens's name can lead out of the folder. */
+/** The renderer and its highlighter load only now, so that the other formats do not pay for them. */
+export async function renderPage(report: Report, backdrop: Backdrop): Promise<string> {
+  return (await import('./html/review/render-html.js')).renderHtml(report, backdrop);
+}
+
+/** What `--out` writes besides the page, by file name. No lens's name can lead out of the folder. */
 export function reportFiles(report: Report): Map<string, string> {
   const files = new Map<string, string>();
   for (const lens of report.lenses) {

@@ -1,17 +1,28 @@
-import type { Report } from '../review/report.js';
+import type { LensVerdict, Report } from '../review/report.js';
 import { fits } from './markdown/fit.js';
 import type { MarkdownOptions } from './markdown/options.js';
 import { renderTranscript } from './render-transcript.js';
 import { renderVerdict } from './render-verdict.js';
 
 const SEPARATOR = '\n\n---\n\n';
+const RANK: Record<LensVerdict, number> = { pass: 0, error: 1, fail: 2 };
 
-/** The verdict and every transcript, as one document with a final newline. */
+/**
+ * The verdict and every transcript, as one document with a final newline. Teams merge on a last line of
+ * `REVIEW_PASSED`, so the worst transcript comes last.
+ */
 export function renderMarkdown(report: Report, options: MarkdownOptions = {}): string {
   const { blobUrl } = options;
-  const parts = report.lenses.map((lens) => ({ lens, text: renderTranscript(report, lens, { blobUrl }) }));
-  const document = (verdict: string): string =>
-    verdict && `${[verdict, ...parts.map(({ text }) => text)].filter(Boolean).join(SEPARATOR)}\n`;
+  const parts = report.lenses
+    .toSorted((a, b) => RANK[a.verdict] - RANK[b.verdict])
+    .map((lens) => ({ lens, text: renderTranscript(report, lens, { blobUrl }) }));
+  const document = (verdict: string): string => {
+    const shown = parts.filter(({ text }) => text !== '');
+    const texts = shown.map(({ text }) => text);
+    // The worst may not have fitted, or the swarm may be held up by something that is no lens.
+    const misleads = report.verdict !== 'passed' && shown.at(-1)?.lens.verdict === 'pass';
+    return verdict && `${(misleads ? [...texts, verdict] : [verdict, ...texts]).join(SEPARATOR)}\n`;
+  };
   const unlimited = document(renderVerdict(report, { blobUrl }));
   if (fits(unlimited, options)) return unlimited;
 

@@ -21,7 +21,8 @@ export interface Job {
 }
 
 /** The mode `review`. */
-export async function reviewEvent({ cwd, env, signal }: Job, inputs: Inputs): Promise<void> {
+export async function reviewEvent(job: Job, inputs: Inputs): Promise<void> {
+  const { cwd, env, signal } = job;
   const event = await readEvent(env);
   const github = await connect({ repo: event.repo, token: requireToken(env), env, signal });
   const order = await chooseOrder(github, event, inputs, env);
@@ -53,11 +54,11 @@ export async function reviewEvent({ cwd, env, signal }: Job, inputs: Inputs): Pr
         onProgress: (step) => progress.update(step),
       },
     );
-    await showReport(report, github.url, env);
+    await showReport(report, github.url, target, job);
     if (approval === 'awaited' && report.verdict !== 'failed') concludeWaiting();
     else conclude(report.verdict, report.line);
   } catch (error) {
-    if (error instanceof NotPosted) await showReport(error.report, github.url, env);
+    if (error instanceof NotPosted) await showReport(error.report, github.url, target, job);
     throw error;
   } finally {
     progress.stop();

@@ -3,6 +3,8 @@ import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { error, info, notice, setFailed, setOutput, summary, warning } from '@actions/core';
+import { findClone } from '../../git/find-clone.js';
+import type { Target } from '../../git/target.js';
 import { unfinishedReport } from '../../github/unfinished-report.js';
 import { renderMarkdown } from '../../report/render-markdown.js';
 import { renderTerminal } from '../../report/render-terminal.js';
@@ -11,6 +13,7 @@ import type { Report, SwarmVerdict } from '../../review/report.js';
 import type { Environment } from '../../system/environment.js';
 import { writeReports } from '../write-reports.js';
 import { chooseAnnotations } from './choose-annotations.js';
+import type { Job } from './review-event.js';
 
 export const OUTPUTS = ['verdict', 'report', 'status', 'run', 'pull-request'] as const;
 
@@ -21,7 +24,8 @@ const FAILURE_BYTES = 40_000;
 export const output = (name: (typeof OUTPUTS)[number], value: string): void => setOutput(name, value);
 
 /** The log, annotations, job summary and files. None of them takes a permission. */
-export async function showReport(report: Report, blobUrl: string, env: Environment): Promise<void> {
+export async function showReport(report: Report, blobUrl: string, target: Target, job: Job): Promise<void> {
+  const { cwd, env, signal } = job;
   const resume = randomUUID();
   // The report quotes the change, and the runner obeys what it reads in the log.
   info(`::stop-commands::${resume}`);
@@ -32,7 +36,8 @@ export async function showReport(report: Report, blobUrl: string, env: Environme
   }
   await addToSummary(renderMarkdown(report, { maxBytes: SUMMARY_BYTES, blobUrl }), env);
   const folder = await mkdtemp(join(env.RUNNER_TEMP || tmpdir(), 'review-swarm-'));
-  await writeReports(report, folder);
+  const clone = await findClone(env.GITHUB_WORKSPACE || cwd, env, signal);
+  await writeReports(report, folder, { clone, target, env, signal });
   output('report', join(folder, 'report.json'));
 }
 

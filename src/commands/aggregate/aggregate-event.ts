@@ -34,7 +34,7 @@ export async function aggregateEvent(job: Job, inputs: Inputs): Promise<void> {
   const to: Destination = { github, target, context: 'review-swarm', runUrl: event.runUrl, queuedPr, onWarning };
   try {
     const report = await joinResults(job, inputs.reports, to);
-    await showReport(report, github.url, env);
+    await showReport(report, github.url, target, job);
     await publish(to, report);
     conclude(report.verdict, report.line);
   } catch (error) {

@@ -1,13 +1,12 @@
 import { resolve } from 'node:path';
-import { type Format, formats } from '../../report/formats.js';
-import { terminalStyle } from '../../report/terminal-style.js';
+import type { Format } from '../../report/formats.js';
 import { aggregateReports } from '../../review/aggregate/aggregate-reports.js';
 import { claimedChange } from '../../review/aggregate/claimed-change.js';
 import { exitCodes } from '../../review/verdict.js';
 import { UserError } from '../../system/errors.js';
 import { type TargetFlags, chooseTarget } from '../choose-target.js';
 import type { Invocation } from '../invocation.js';
-import { prepareReportFolder, writeReports } from '../write-reports.js';
+import { prepareReportFolder, printReport } from '../write-reports.js';
 import { readExpected } from './read-expected.js';
 import { readReports } from './read-reports.js';
 
@@ -30,7 +29,6 @@ export async function aggregate(flags: AggregateFlags, invocation: Invocation): 
   const expected = await readExpected({ clone, target, claimed: claimedChange(files), env, signal });
   const report = aggregateReports(files, expected);
 
-  stdout.write(formats[flags.format](report, { ...terminalStyle(stdout, env), root: clone?.workTree ?? null }));
-  if (out !== null) await writeReports(report, out);
+  await printReport(report, { format: flags.format, out }, { clone, target, env, signal, stdout });
   return exitCodes[report.verdict];
 }

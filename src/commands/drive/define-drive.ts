@@ -4,6 +4,9 @@ import type { Invocation } from '../invocation.js';
 
 type Handler<Flags> = (flags: Flags, invocation: Invocation) => Promise<number>;
 
+/** The commands that can show a run as a page. */
+const SHOWS_RUN = /^(?:run|resume|answer|status) /;
+
 /** Adds `drive` and its commands. None of their code is loaded until one runs. */
 export function defineDrive(root: Command, runner: Runner): void {
   const drive = root
@@ -16,11 +19,12 @@ export function defineDrive(root: Command, runner: Runner): void {
 
   /** A command's arguments join its flags, under their names in lower case. */
   function define<Flags>(usage: string, description: string, load: () => Promise<Handler<Flags>>): Command {
+    const formats = ['text', 'json', ...(SHOWS_RUN.test(usage) ? ['html'] : [])];
     const command = drive
       .command(usage)
       .description(description)
       .option('-C <DIR>', 'the repository (default: here)', given)
-      .addOption(new Option('--format <FORMAT>', 'what to print').choices(['text', 'json']).default('text'));
+      .addOption(new Option('--format <FORMAT>', 'what to print').choices(formats).default('text'));
     return command.action(async () => {
       const named = command.registeredArguments.map((each, i) => [each.name().toLowerCase(), command.args[i]]);
       const empty = named.find(([, value]) => value?.trim() === '');

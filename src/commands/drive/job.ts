@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { runJob } from '../../drive/export/run-job.js';
 import type { Invocation } from '../invocation.js';
-import { type FileFlags, printRun, readInputs, withProject } from './with-project.js';
+import { type FileFlags, printRun, readInputs } from './with-project.js';
 
 /** `drive job`: what each job of an exported workflow runs. */
 export async function job(
@@ -10,8 +10,7 @@ export async function job(
 ): Promise<number> {
   const { startDir } = invocation;
   const asked = { step: flags.step ?? null, inDir: resolve(startDir, flags.in), outDir: resolve(startDir, flags.out) };
-  const report = await withProject(invocation, async (project) =>
+  return printRun(flags, invocation, async (project) =>
     runJob(project, await readInputs(flags, invocation, project.root), asked),
   );
-  return printRun(report, flags, invocation);
 }

@@ -6,7 +6,7 @@ import { renderRun, renderRuns } from '../../report/drive/render-run.js';
 import type { RunReport } from '../../report/drive/run-report.js';
 import { renderJson } from '../../report/render-json.js';
 import { terminalStyle } from '../../report/terminal-style.js';
-import { messageOf } from '../../system/errors.js';
+import { UserError, messageOf } from '../../system/errors.js';
 import { clip } from '../../system/words.js';
 import type { Invocation } from '../invocation.js';
 import { type DriveFlags, withProject } from './with-project.js';
@@ -16,6 +16,9 @@ const LOG_LINES = 8;
 /** It exits with 0 whatever state the run is in. */
 export async function status(flags: DriveFlags & { run?: string }, invocation: Invocation): Promise<number> {
   const { stdout, env } = invocation;
+  if (flags.format === 'html' && flags.run === undefined) {
+    throw new UserError('--format html shows one run. Name it, or write "latest".');
+  }
   const style = terminalStyle(stdout, env);
   const text = await withProject(invocation, async (project) => {
     const { runs, onProgress, onWarning } = project;
@@ -24,6 +27,7 @@ export async function status(flags: DriveFlags & { run?: string }, invocation: I
       if (isShared(project, id) && !(await isLocked(runs.dirOf(id))))
         await refreshRun(project, id).catch((error: unknown) => onWarning(`This may be stale: ${messageOf(error)}`));
       const report = await runs.report(id);
+      if (flags.format === 'html') return (await import('./run-page.js')).runPage(report, runs);
       return flags.format === 'json' ? renderJson(report) : renderRun(report, style, await logEnds(report));
     }
     const all: RunReport[] = [];

@@ -12,7 +12,7 @@ import { packagePath } from '../../system/package-path.js';
 import type { Invocation } from '../invocation.js';
 
 export interface DriveFlags {
-  format: 'text' | 'json';
+  format: 'text' | 'json' | 'html';
   announce?: boolean;
 }
 
@@ -62,8 +62,16 @@ export async function readInputs(flags: FileFlags, { cwd, startDir }: Invocation
   return { files, choices, startDir, ownPaths, deliver: flags.deliver ?? true };
 }
 
-/** Returns the exit code. */
-export function printRun(report: RunReport, { format }: DriveFlags, { stdout, env }: Invocation): number {
-  stdout.write(format === 'json' ? renderJson(report) : renderRun(report, terminalStyle(stdout, env)));
+/** Does the work, prints the run as it then stands, and returns the exit code. */
+export async function printRun(
+  flags: DriveFlags,
+  invocation: Invocation,
+  work: (project: Project) => Promise<RunReport>,
+): Promise<number> {
+  const { stdout, env } = invocation;
+  const use = async (project: Project) => ({ report: await work(project), runs: project.runs });
+  const { report, runs } = await withProject(invocation, use, { announce: flags.announce });
+  if (flags.format === 'html') stdout.write(await (await import('./run-page.js')).runPage(report, runs));
+  else stdout.write(flags.format === 'json' ? renderJson(report) : renderRun(report, terminalStyle(stdout, env)));
   return RUN_EXIT_CODES[report.status];
 }

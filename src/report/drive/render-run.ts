@@ -50,15 +50,15 @@ function stepDetails({ status, reason, log }: StepReport, tail: string | undefin
   ];
 }
 
-function ending(
-  { run, status, reason, base, result, delivery, durationMs }: RunReport,
-  width: number,
-  paint: Paint,
-): string[] {
-  const next = {
-    parked: `To go on: review-swarm drive answer ${run} TEXT`,
-    interrupted: `To go on: review-swarm drive resume ${run}`,
-  }[status as string];
+/** The command that goes on with a run, if one does. */
+export function nextCommand({ run, status }: RunReport): string | null {
+  if (status === 'parked') return `review-swarm drive answer ${run} TEXT`;
+  return status === 'interrupted' ? `review-swarm drive resume ${run}` : null;
+}
+
+function ending(report: RunReport, width: number, paint: Paint): string[] {
+  const { status, reason, base, result, delivery, durationMs } = report;
+  const next = nextCommand(report);
   const range = `${shortSha(base)} ${shortSha(result)}`;
   return [
     `${paint(`drive: ${status.toUpperCase()}`, 'bold', statusMarks[status].ink)} · ${duration(durationMs)}`,
@@ -71,6 +71,6 @@ function ending(
           ),
         ]
       : []),
-    ...(next ? [next] : []),
+    ...(next ? [`To go on: ${next}`] : []),
   ];
 }

@@ -1,0 +1,87 @@
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { createHighlighter } from '../../../src/report/html/highlight.js';
+import { markup } from '../../../src/report/html/markup.js';
+import { prose } from '../../../src/report/html/prose.js';
+import { noBackdrop } from '../../../src/report/html/review/backdrop.js';
+import { renderHtml } from '../../../src/report/html/review/render-html.js';
+import { aFile, aFinding, aLens, aReport } from '../../support/sample-report.js';
+import { ATTACKS, expectInert, hostileText, reportOf, seeded, signalsIn } from '../hostile.js';
+
+const added = (after) => ({
+  before: [],
+  after,
+  hunks: [{ oldStart: 1, oldCount: 0, newStart: 1, newCount: after.length }],
+});
+const backdropOf = (files) => ({ files: new Map(files), commits: new Map(), gap: null });
+
+test('a template escapes every string, and keeps markup', () => {
+  expect(markup`<p title="${`"'`}">${['<&>', markup`<br>`, 0, null, false]}</p>`.source).toBe(
+    '<p title="&#34;&#39;">&#60;&#38;&#62;<br>0</p>',
+  );
+});
+
+test('prose has code, quotes, lists and bold, and nothing else', () => {
+  const text = '**No** `a<b`, [x](y) __init__\n> > said\n\n- one\n- two\n1. first\n```js\n**x**\n```';
+  expect(markup`${prose(text)}`.source).toBe(
+    '<p><strong>No</strong> <code>a&#60;b</code>, [x](y) __init__</p><blockquote><p>said</p></blockquote>' +
+      '<ul><li>one</li><li>two</li></ul><ol><li>first</li></ol><pre><code>**x**</code></pre>',
+  );
+});
+
+test('each line of a string that spans lines is whole markup with its own colour', () => {
+  const lines = createHighlighter()('a.js', ['`one ${', 'x} two', 'three`;']).map(({ source }) => source);
+  expect(lines[1]).toBe('<span class="hljs-subst">x}</span><span class="hljs-string"> two</span>');
+  expect(lines[2]).toBe('<span class="hljs-string">three`</span>;');
+  for (const line of lines) expect(line.split('<span').length).toBe(line.split('</span>').length);
+});
+
+test('a hunk that begins inside a string is coloured as a string', () => {
+  const after = ['"""', ...Array(20).fill('text'), 'import this', '"""'];
+  const file = {
+    before: after.toSpliced(21, 1),
+    after,
+    hunks: [{ oldStart: 22, oldCount: 0, newStart: 22, newCount: 1 }],
+  };
+  const html = renderHtml(aReport({ change: { files: [aFile({ path: 'a.py' })] } }), backdropOf([['a.py', file]]));
+  expect(html).toContain('<span class="hljs-string">import this</span>');
+});
+
+test('hostile text in every field and in the diff adds no element and no signal', () => {
+  const tagsOf = (html) => new Set(html.match(/<[a-z!][^\s>]*/gi));
+  function pageOf(texts) {
+    const report = reportOf(texts);
+    return renderHtml(report, backdropOf(report.change.files.map(({ path }) => [path, added(texts)])));
+  }
+  const ours = new Set([...tagsOf(pageOf(['a'])), '<blockquote', '<strong']);
+  fc.assert(
+    fc.property(fc.array(hostileText, { minLength: 1, maxLength: 7 }), (texts) => {
+      const html = pageOf(texts);
+      expect([...tagsOf(html)].filter((tag) => !ours.has(tag))).toEqual([]);
+      expect(html.split('\n').flatMap(signalsIn)).toEqual(['🎯', 'review-swarm: FAILED']);
+      expectInert(html);
+    }),
+    { ...seeded(100), examples: ATTACKS.map((attack) => [[attack]]) },
+  );
+});
+
+test('a huge change gives a bounded page, which keeps the lines of a finding and says what it left out', () => {
+  const lines = Array.from({ length: 5000 }, (_, i) => `line ${i + 1} here`);
+  const files = Array.from({ length: 600 }, (_, i) => aFile({ path: `f${i}.txt`, additions: 5000, deletions: 0 }));
+  const notes = Array.from({ length: 600 }, () => aFinding({ severity: 'note', path: 'f0.txt' }));
+  const findings = [...notes, aFinding({ path: 'f599.txt', line: 4000, endLine: 4000 })];
+  const report = aReport({ lenses: [aLens({ findings })], change: { files } });
+  const html = renderHtml(report, backdropOf(files.map(({ path }) => [path, added(lines)])));
+  expect(html.length).toBeLessThan(2_000_000);
+  expect(html).toContain('<code>line 4000 here</code><i class="flag bad"');
+  expect(html).toContain('2,993 changed lines are left out');
+  expect(html).toContain('The diff of 590 more files did not fit');
+  expect(html).toContain('The 101 least severe findings did not fit');
+  expect(html).toContain('500 of 600 files');
+});
+
+test('without the commits, a finding shows its excerpt and the page says why', () => {
+  const html = renderHtml(aReport({ lenses: [aLens({ findings: [aFinding()] })] }), noBackdrop('No commits.'));
+  expect(html).toContain('The diff is not shown, only what the findings quote. No commits.');
+  expect(html.replace(/<[^>]+>/g, '')).toContain('12  await retry(send, 3);');
+});

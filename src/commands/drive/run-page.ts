@@ -1,0 +1,32 @@
+import { open } from 'node:fs/promises';
+import { readJournal } from '../../drive/run/journal.js';
+import type { RunStore } from '../../drive/run/run-store.js';
+import type { RunReport } from '../../report/drive/run-report.js';
+import { renderRunHtml } from '../../report/html/run/render-run-html.js';
+import { trackAttempts } from './track-attempts.js';
+
+const MOST_LOG_BYTES = { step: 100_000, page: 2_000_000 };
+
+/** A run as HTML, with what its journal and logs hold. Both were masked as they were written. */
+export async function runPage(report: RunReport, runs: RunStore): Promise<string> {
+  const tracker = trackAttempts();
+  await readJournal(runs.dirOf(report.run), tracker.see);
+  const logged = report.steps.flatMap(({ name, log }) => (log === null ? [] : [{ name, log }]));
+  const most = Math.min(MOST_LOG_BYTES.step, Math.floor(MOST_LOG_BYTES.page / logged.length));
+  const logs = new Map<string, { text: string; bytesLeftOut: number }>();
+  for (const { name, log } of logged) logs.set(name, await readEnd(log, most));
+  return renderRunHtml(report, { attempts: tracker.attempts(report), logs });
+}
+
+/** From the start of a line, if what is kept has one. */
+async function readEnd(path: string, most: number): Promise<{ text: string; bytesLeftOut: number }> {
+  const file = await open(path);
+  try {
+    const position = Math.max(0, (await file.stat()).size - most);
+    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(most), position });
+    const start = position === 0 ? 0 : buffer.subarray(0, bytesRead - 1).indexOf('\n') + 1;
+    return { text: buffer.toString('utf8', start, bytesRead), bytesLeftOut: position + start };
+  } finally {
+    await file.close();
+  }
+}

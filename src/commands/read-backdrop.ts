@@ -1,0 +1,76 @@
+import type { Change } from '../git/change.js';
+import type { Clone } from '../git/find-clone.js';
+import { type Repository, openRepository } from '../git/open-repository.js';
+import { readCommits } from '../git/read-commits.js';
+import { readDiff } from '../git/read-diff.js';
+import type { Target } from '../git/target.js';
+import { type Backdrop, noBackdrop } from '../report/html/review/backdrop.js';
+import { MOST, chooseShown, citedCommits } from '../report/html/review/choose-shown.js';
+import { isSha } from '../report/phrases.js';
+import type { Report } from '../review/report.js';
+import { Sources } from '../review/sources.js';
+import type { Environment } from '../system/environment.js';
+import { messageOf } from '../system/errors.js';
+import { type Redactor, createRedactor } from '../system/redact.js';
+import { clip } from '../system/words.js';
+
+/** Where the commits of a report may be found. */
+export interface Origin {
+  clone: Clone | null;
+  target: Target;
+  env: Environment;
+  signal: AbortSignal;
+}
+
+/** A partial clone fetches what it lacks, and the verdict does not wait long for a picture of it. */
+const PATIENCE_MS = 60_000;
+/** A command line holds only so many. */
+const MOST_COMMITS = 600;
+
+/** Reads from git what the page shows beside a report. If that cannot be had, the page does without. */
+export async function readBackdrop(report: Report, { clone, target, env, signal }: Origin): Promise<Backdrop> {
+  const remote = target.kind === 'hosted' ? target.remote : undefined;
+  const redactor = createRedactor({ ...env, REVIEW_SWARM_GITHUB_TOKEN: remote?.token });
+  const { base, head } = report.change;
+  // `aggregate` may have them from a file.
+  if (!isSha(base) || !isSha(head)) return noBackdrop('The report names no commits.');
+  try {
+    const patience = AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]);
+    const repo = await openRepository({ clone, remote, env, signal: patience });
+    const { findings, files } = chooseShown(report);
+    const cited = findings.flatMap((finding) => citedCommits(finding).slice(0, MOST.commitsOfFinding));
+    const commits = await commitFacts(repo, [...new Set([base, head, ...cited])].slice(0, MOST_COMMITS), redactor);
+    if (!commits.has(base) || !commits.has(head)) {
+      return { ...noBackdrop('This clone does not have the commits. Fetch them to see it.'), commits };
+    }
+    const wanted = new Set(files.filter(({ allowance }) => allowance !== null).map(({ path }) => path));
+    return { files: await maskedFiles(repo, report, wanted, redactor), commits, gap: null };
+  } catch (error) {
+    signal.throwIfAborted();
+    return noBackdrop(`It could not be read: ${clip(await redactor.text(messageOf(error)), 500)}`);
+  }
+}
+
+async function commitFacts(repo: Repository, shas: string[], redactor: Redactor): Promise<Backdrop['commits']> {
+  const commits = await readCommits(repo, ['--no-walk=unsorted', '--ignore-missing', ...shas]);
+  const facts = commits.map(async ({ sha, time, message }) => {
+    const [subject = ''] = (await redactor.text(message)).split('\n', 1);
+    return [sha, { time, subject }] as const;
+  });
+  return new Map(await Promise.all(facts));
+}
+
+async function maskedFiles(
+  repo: Repository,
+  { change: reported }: Report,
+  wanted: ReadonlySet<string>,
+  redactor: Redactor,
+): Promise<Backdrop['files']> {
+  const files = await readDiff(repo, reported.base, reported.head, {
+    skip: async (entries) => new Map(entries.flatMap(({ path }) => (wanted.has(path) ? [] : [[path, 'not shown']]))),
+  });
+  const change: Change = { ...reported, baseTip: reported.base, description: '', commits: [], files };
+  const sources = new Sources(repo, change, redactor, undefined);
+  const masked = await Promise.all(files.filter(({ skipped }) => skipped === null).map((file) => sources.mask(file)));
+  return new Map(masked.map((file) => [file.path, file]));
+}

@@ -1,0 +1,53 @@
+import type { Evidence } from '../../../probes/finding.js';
+import { clip } from '../../../system/words.js';
+import { pathAndLine, remarksOn, shortRef, statusLabel } from '../../phrases.js';
+import { type Content, type Markup, dotted, markup } from '../markup.js';
+import { badge, list } from '../parts.js';
+import { inline, prose } from '../prose.js';
+import type { ShownFinding } from './choose-shown.js';
+import { timeLine } from './time-line.js';
+import { type View, tones } from './view.js';
+
+const LONGEST_QUOTE = 2000;
+const MOST_SUGGESTED_LINES = 60;
+
+export function findingCard(finding: ShownFinding, view: View): Markup {
+  const { anchor, severity, challenge, evidence } = finding;
+  const remarks = remarksOn(finding).map(({ label, text }) => markup`<h5>${label}</h5><p>${inline(text)}</p>`);
+  return markup`<article class="finding ${tones[severity]}" id="${anchor}" ${filterKeys(finding)} tabindex="-1"
+    aria-labelledby="${anchor}-title">
+    <p class="about">${badge(tones[severity], severity)} ${dotted(finding.lens, linesOf(finding), statusLabel(finding))}</p>
+    <h4 id="${anchor}-title">${inline(finding.title || 'Untitled')}</h4>
+    ${prose(finding.body)}
+    ${timeLine(finding, view)}
+    ${evidence.length > 0 && markup`<h5>Evidence</h5>${list('evidence', evidence.map(citation))}`}
+    ${suggestion(finding, view)}
+    ${remarks}
+    ${challenge?.evidence && markup`<h5>Disproof</h5>${list('evidence', [citation(challenge.evidence)])}`}
+    <p class="rule">${dotted(finding.rule, `id ${finding.id}`)}</p>
+    </article>\n`;
+}
+
+/** The attributes by which the page's script shows and hides an element. */
+export function filterKeys({ lens, severity }: ShownFinding): Markup {
+  return markup`data-lens="${lens}" data-severity="${severity}"`;
+}
+
+function linesOf({ line, endLine, side }: ShownFinding): string {
+  if (line === null) return '';
+  const lines = endLine !== null && endLine > line ? `lines ${line}–${endLine}` : `line ${line}`;
+  return side === 'base' ? `${lines} before the change` : lines;
+}
+
+function citation({ ref, path, line, quote }: Evidence): Markup {
+  return markup`<span class="when">${dotted(shortRef(ref), path !== null && pathAndLine(path, line))}</span>
+    ${quote !== '' && markup`<pre><code>${clip(quote, LONGEST_QUOTE)}</code></pre>`}`;
+}
+
+function suggestion({ suggestion: text, path }: ShownFinding, { highlight }: View): Content {
+  if (text === null) return null;
+  if (text === '') return markup`<h5>Suggestion</h5><p>Remove the quoted lines.</p>`;
+  const lines = text.trimEnd().split('\n');
+  const code = highlight(path ?? '', lines.slice(0, MOST_SUGGESTED_LINES)).map((line) => [line, '\n']);
+  return markup`<h5>Suggestion</h5><pre><code>${code}${lines.length > MOST_SUGGESTED_LINES && '…'}</code></pre>`;
+}

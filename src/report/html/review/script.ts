@@ -1,0 +1,50 @@
+/** Runs in the browser. It only hides, shows and focuses what is on the page already. */
+export const REVIEW_SCRIPT = `
+const toolbar = document.querySelector('.toolbar');
+const all = (selector) => [...document.querySelectorAll(selector)];
+const cards = all('.finding');
+let current = null;
+
+function tell() {
+  const shown = cards.filter((card) => !card.hidden);
+  const at = shown.indexOf(current);
+  const total = cards.length + (cards.length === 1 ? ' finding' : ' findings');
+  const count = shown.length < cards.length ? shown.length + ' of ' + total + ' shown' : total;
+  document.getElementById('position').textContent = at < 0 ? count : 'Finding ' + (at + 1) + ' of ' + shown.length;
+  for (const button of all('.stepper button')) button.disabled = shown.length === 0;
+}
+
+function filter() {
+  const off = all('.toolbar input:not(:checked)');
+  for (const each of all('[data-severity]')) each.hidden = off.some((box) => each.dataset[box.name] === box.value);
+  current = null;
+  tell();
+}
+
+function go(card) {
+  card.closest('details').open = true;
+  card.focus({ preventScroll: true });
+  card.scrollIntoView();
+}
+
+function step(by) {
+  const shown = cards.filter((card) => !card.hidden);
+  const at = shown.indexOf(current);
+  if (shown.length > 0) go(shown.at(at < 0 ? Math.min(by, 0) : (at + by) % shown.length));
+}
+
+if (toolbar) {
+  toolbar.hidden = false;
+  toolbar.addEventListener('change', filter);
+  document.getElementById('next').addEventListener('click', () => step(1));
+  document.getElementById('previous').addEventListener('click', () => step(-1));
+  document.addEventListener('keydown', ({ key, ctrlKey, metaKey, altKey }) => {
+    if (!ctrlKey && !metaKey && !altKey && (key === 'j' || key === 'k')) step(key === 'j' ? 1 : -1);
+  });
+  document.addEventListener('focusin', ({ target }) => {
+    current = target.closest('.finding') ?? current;
+    tell();
+  });
+  filter();
+}
+`;

@@ -1,0 +1,76 @@
+import { plural, shortSha } from '../../../system/words.js';
+import { nextCommand } from '../../drive/render-run.js';
+import type { RunReport } from '../../drive/run-report.js';
+import { duration } from '../../phrases.js';
+import { type Content, type Markup, dotted, markup } from '../markup.js';
+import { page } from '../page.js';
+import { list, section } from '../parts.js';
+import { RUN_STYLE } from '../styles/run.js';
+import { type RunDetails, tones } from './run-details.js';
+import { reasonBox, stepBox } from './step-box.js';
+import { stepGraph } from './step-graph.js';
+import { timeChart } from './time-chart.js';
+
+/** Not every browser unfolds what a link leads into. */
+const SCRIPT = `
+document.addEventListener('click', ({ target }) => {
+  const step = document.getElementById(target.closest('.graph a')?.getAttribute('href').slice(1));
+  if (step) step.closest('details').open = true;
+});
+`;
+
+/** A drive run as one page that needs no other file, with a final newline. */
+export function renderRunHtml(report: RunReport, details: RunDetails): string {
+  const { steps, status, workflow, durationMs } = report;
+  const done = `${steps.filter((step) => step.status === 'completed').length} of ${plural(steps.length, 'step')} completed`;
+  const graph = section('graph', 'Graph', stepGraph(steps), done);
+  const times = section(
+    'times',
+    'Time',
+    timeChart(steps, details.attempts, durationMs),
+    'A bar for each attempt, dashed if it did not complete. Pauses are left out',
+  );
+  const boxes = steps.map((step, i) => stepBox(step, i, details));
+  return page({
+    title: `${capitalised(status)} · ${workflow} · review-swarm drive`,
+    skipTo: { id: 'steps', label: 'Skip to the steps' },
+    header: header(report),
+    main: [markup`<div class="charts">${graph}${times}</div>`, section('steps', 'Steps', boxes)],
+    style: RUN_STYLE,
+    script: SCRIPT,
+  });
+}
+
+function header(report: RunReport): Markup {
+  const { run, workflow, status, reason, base, isolation, startedAt, durationMs, flags, images } = report;
+  const facts = dotted(
+    markup`Started <time datetime="${startedAt}">${startedAt.slice(0, 16).replace('T', ' ')} UTC</time>`,
+    duration(durationMs),
+    markup`from <code>${shortSha(base)}</code>`,
+    `isolation: ${isolation}`,
+  );
+  const next = nextCommand(report);
+  const built = images.map(({ tag, id }) => markup`<p>Built <code>${tag}</code> (<code>${id}</code>)</p>`);
+  const flagged = flags.map(({ step, text }) => `Flag on ${step}: ${text}`);
+  return markup`<p class="masthead"><code>review-swarm drive · run ${run}</code></p>
+    <h1><span class="verdict ${tones[status]}">${capitalised(status)}</span> ${workflow}</h1>
+    <p class="muted">${facts}</p>
+    ${reason !== null && reasonBox(reason, tones[status])}
+    <div class="outcome">${work(report)}${built}${next !== null && markup`<p>To go on: <code>${next}</code></p>`}</div>
+    ${list('notices', flagged)}`;
+}
+
+function work({ base, result, delivery }: RunReport): Content {
+  const diff = markup`The work is in a commit: <code>git diff ${shortSha(base)} ${shortSha(result)}</code>`;
+  const link = (url: string): Content =>
+    url.startsWith('https://') ? markup`<a href="${url}" rel="noreferrer">${url}</a>` : url;
+  return [
+    markup`<p>${result === base ? 'No file was changed.' : diff}</p>`,
+    delivery?.url && markup`<p>Pull request: ${link(delivery.url)}</p>`,
+    delivery && !delivery.url && markup`<p>It was left on <code>${delivery.branch ?? delivery.ref}</code>.</p>`,
+  ];
+}
+
+function capitalised(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}

@@ -1,0 +1,36 @@
+import type { RunStatus, StepStatus } from '../../drive/run-report.js';
+import type { Tone } from '../parts.js';
+
+export type Outcome = StepStatus | 'interrupted' | 'sent back';
+
+/** Times count from the run's start, without its pauses. */
+export interface Attempt {
+  step: string;
+  startMs: number;
+  endMs: number;
+  outcome: Outcome;
+  reason: string | null;
+}
+
+/** What the page shows that a run's report does not hold. Secrets are already masked. */
+export interface RunDetails {
+  attempts: readonly Attempt[];
+  /** The end of each step's log, and how many bytes came before it. */
+  logs: ReadonlyMap<string, { text: string; bytesLeftOut: number }>;
+}
+
+export const tones: Record<Outcome | RunStatus, Tone> = {
+  pending: 'quiet',
+  running: 'info',
+  completed: 'good',
+  failed: 'bad',
+  skipped: 'quiet',
+  parked: 'warn',
+  interrupted: 'warn',
+  'sent back': 'warn',
+};
+
+/** By its place in the report, since a name may hold anything. */
+export function stepAnchor(index: number): string {
+  return `step-${index + 1}`;
+}

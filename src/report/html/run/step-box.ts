@@ -1,0 +1,61 @@
+import { clip, plural } from '../../../system/words.js';
+import type { StepReport } from '../../drive/run-report.js';
+import { duration } from '../../phrases.js';
+import { type Content, type Markup, dotted, markup } from '../markup.js';
+import { type Tone, badge, scrolling, table } from '../parts.js';
+import { inline } from '../prose.js';
+import { type Attempt, type RunDetails, stepAnchor, tones } from './run-details.js';
+
+const LONGEST_REASON = 4000;
+const LONGEST_ATTEMPT_REASON = 500;
+const MOST_ATTEMPTS = 50;
+
+/** A step's attempts and log. It starts unfolded if it needs a look. */
+export function stepBox(step: StepReport, index: number, details: RunDetails): Markup {
+  const { name, status, reason, dependsOn } = step;
+  const attempts = details.attempts.filter((attempt) => attempt.step === name);
+  const log = details.logs.get(name);
+  const facts = dotted(
+    step.attempts > 0 && duration(step.durationMs),
+    step.attempts > 1 && plural(step.attempts, 'attempt'),
+    dependsOn.length > 0 && `after ${dependsOn.join(', ')}`,
+  );
+  return markup`<details class="step"${['failed', 'parked', 'running'].includes(status) && ' open'}>
+    <summary>${badge(tones[status], status)}<h3>${name}</h3><span class="muted">${facts}</span></summary>
+    <div id="${stepAnchor(index)}" tabindex="-1">
+    ${reason !== null && status !== 'completed' && reasonBox(withoutLog(reason, log?.text ?? ''), tones[status])}
+    ${attempts.length > 1 && attemptTable(name, attempts)}
+    ${logView(name, log)}</div></details>\n`;
+}
+
+/** A failure's reason often ends with the command's last lines, which the log below it shows. */
+function withoutLog(reason: string, log: string): string {
+  const [first = '', ...rest] = reason.trim().split('\n');
+  return log.includes(rest.join('\n').trim()) ? first : reason;
+}
+
+export function reasonBox(reason: string, tone: Tone): Markup {
+  return markup`<p class="callout reason ${tone}">${clip(reason.trim(), LONGEST_REASON)}</p>`;
+}
+
+function attemptTable(name: string, attempts: readonly Attempt[]): Markup {
+  const rows = attempts.map(({ outcome, reason, startMs, endMs }, i) => [
+    i + 1,
+    markup`${badge(tones[outcome], outcome)} ${clip(reason?.split('\n', 1)[0] ?? '', LONGEST_ATTEMPT_REASON)}`,
+    duration(startMs),
+    duration(endMs - startMs),
+  ]);
+  return table(`Attempts of ${name}`, ['Attempt', 'Outcome', 'Began at', 'Took'], rows.slice(-MOST_ATTEMPTS), 2);
+}
+
+function logView(name: string, log: { text: string; bytesLeftOut: number } | undefined): Content {
+  if (!log || (log.text.trim() === '' && log.bytesLeftOut === 0)) return markup`<p class="muted">It has no log.</p>`;
+  const { text, bytesLeftOut } = log;
+  // A progress bar redraws its line after a carriage return, and a terminal shows only the last state.
+  const lines = text.split('\n').map((line) => line.trimEnd().split('\r').at(-1));
+  const cut = `The first ${plural(bytesLeftOut, 'byte')} of the log are left out. \`drive status\` names its file.`;
+  return [
+    bytesLeftOut > 0 && markup`<p class="muted">${inline(cut)}</p>`,
+    markup`<div class="log">${scrolling(`Log of ${name}`, markup`<pre><code>${lines.join('\n').trimEnd()}</code></pre>`)}</div>`,
+  ];
+}

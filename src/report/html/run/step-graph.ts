@@ -1,0 +1,87 @@
+import { Graph, layout } from '@dagrejs/dagre';
+import { clip, plural } from '../../../system/words.js';
+import type { StepReport } from '../../drive/run-report.js';
+import { statusMarks } from '../../drive/step-marks.js';
+import { duration } from '../../phrases.js';
+import { plainLine } from '../../sanitise.js';
+import { type Markup, dotted, markup } from '../markup.js';
+import { scrolling } from '../parts.js';
+import { stepAnchor, tones } from './run-details.js';
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+interface Drawing {
+  width: number;
+  height: number;
+  boxes: { step: StepReport; centre: Point }[];
+  arrows: Point[][];
+}
+
+const BOX = { width: 184, height: 48 };
+const LONGEST_NAME = 18;
+/** Past these, laying it out takes seconds, and nobody could read it. */
+const MOST = { steps: 100, dependencies: 300 };
+/** What fits across a laptop's screen. */
+const WIDEST = 1200;
+
+/** The steps and what each waits for. A box leads to its step. */
+export function stepGraph(steps: readonly StepReport[]): Markup {
+  const dependencies = steps.flatMap(({ dependsOn }) => dependsOn).length;
+  if (steps.length > MOST.steps || dependencies > MOST.dependencies) {
+    return markup`<p class="muted">The graph is too large to draw. Each step below names those that it waits for.</p>`;
+  }
+  const across = laidOut(steps, 'LR');
+  const down = across.width > WIDEST ? laidOut(steps, 'TB') : across;
+  const drawing = down.width < across.width ? down : across;
+  const arrows = drawing.arrows.map((points) => markup`<path class="edge" d="${curve(points)}"/>`);
+  const boxes = drawing.boxes.map(({ step, centre }, i) => box(step, i, centre));
+  return scrolling(
+    'The graph of steps',
+    markup`<svg class="graph" width="${drawing.width}" height="${drawing.height}">
+      <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto">
+      <path d="M0 0L8 4L0 8z"/></marker>${arrows}${boxes}</svg>`,
+  );
+}
+
+function laidOut(steps: readonly StepReport[], rankdir: 'LR' | 'TB'): Drawing {
+  const anchors = new Map(steps.map(({ name }, i) => [name, stepAnchor(i)]));
+  const edges = steps.flatMap(({ dependsOn }, i) =>
+    dependsOn.flatMap((name) => anchors.get(name) ?? []).map((from) => ({ from, to: stepAnchor(i) })),
+  );
+  const graph = new Graph();
+  graph.setGraph({ rankdir, nodesep: 16, edgesep: 12, ranksep: rankdir === 'LR' ? 48 : 28, marginx: 20, marginy: 20 });
+  for (const anchor of anchors.values()) graph.setNode(anchor, { ...BOX });
+  for (const { from, to } of edges) graph.setEdge(from, to, {});
+  layout(graph);
+  return {
+    width: Math.ceil(graph.graph().width),
+    height: Math.ceil(graph.graph().height),
+    boxes: steps.map((step, i) => ({ step, centre: graph.node(stepAnchor(i)) })),
+    arrows: edges.map(({ from, to }) => graph.edge(from, to).points),
+  };
+}
+
+/** Through the middle of each segment, rounding the corners. */
+function curve(points: readonly Point[]): string {
+  const parts = points.map(({ x, y }, i) => {
+    const at = `${x.toFixed(1)} ${y.toFixed(1)}`;
+    const next = points[i + 1];
+    if (i === 0 || !next) return `${i === 0 ? 'M' : 'L'}${at}`;
+    return `Q${at} ${((x + next.x) / 2).toFixed(1)} ${((y + next.y) / 2).toFixed(1)}`;
+  });
+  return parts.join('');
+}
+
+function box({ name, status, attempts, durationMs }: StepReport, index: number, { x, y }: Point): Markup {
+  const facts = dotted(status, attempts > 0 && duration(durationMs), attempts > 1 && `×${attempts}`);
+  const corner = `${Math.round(x - BOX.width / 2)} ${Math.round(y - BOX.height / 2)}`;
+  return markup`<a href="#${stepAnchor(index)}" class="${tones[status]}"><g transform="translate(${corner})">
+    <title>${dotted(name, status, plural(attempts, 'attempt'))}</title>
+    <rect width="${BOX.width}" height="${BOX.height}" rx="8"/>
+    <text class="mark" x="17" y="29">${statusMarks[status].glyph}</text>
+    <text class="name" x="32" y="21">${clip(plainLine(name), LONGEST_NAME)}</text>
+    <text x="32" y="37">${facts}</text></g></a>\n`;
+}

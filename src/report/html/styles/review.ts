@@ -1,0 +1,84 @@
+/** On a wide screen a finding floats in the margin, level with its line, so that the code is not broken up. */
+export const REVIEW_STYLE = `
+.lenses { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(15rem, 100%), 1fr)); gap: .75rem;
+  margin-top: 1.1rem }
+.lens { padding: .65rem .9rem; border: 1px solid var(--line); border-radius: 8px; background: var(--card) }
+.lens .heading { justify-content: space-between }
+.lens h2 { font-size: .9375rem }
+.lens > :nth-child(n + 3) { margin-top: .4rem }
+
+.toolbar, fieldset, .stepper, label { display: flex; flex-wrap: wrap; align-items: center; gap: .4rem }
+.toolbar { gap: .5rem 1.5rem; margin: -.5rem -.5rem .25rem; padding: .5rem; background: var(--page) }
+fieldset { min-width: 0; padding: 0; border: 0 }
+legend { float: left; padding: 0 .2rem 0 0; color: var(--muted) }
+label, button { padding: .2rem .65rem; border: 1px solid var(--line); border-radius: 6px; background: var(--card);
+  color: inherit; font: inherit; cursor: pointer }
+label:hover, button:enabled:hover, .index a:hover { background: var(--sunk) }
+button:disabled { color: var(--muted); cursor: default }
+input { accent-color: var(--ink) }
+kbd { margin-left: .2rem; color: var(--muted) }
+.stepper { margin-left: auto }
+#position { margin-right: .4rem }
+
+.index { max-height: 19rem; overflow: auto; margin-bottom: 1rem; padding: 0; border: 1px solid var(--line);
+  border-radius: 8px; background: var(--card); list-style: none }
+.index:not(:has(li:not([hidden]))) { display: none }
+.index li:not([hidden]) ~ li { border-top: 1px solid var(--line) }
+.index a { display: grid; grid-template-columns: 4.4rem minmax(0, 1fr); align-items: baseline; justify-items: start;
+  gap: 0 .6rem; padding: .4rem .9rem; color: inherit; text-decoration: none; outline-offset: -2px }
+.index a > code { grid-column: 2 }
+
+.file { margin-bottom: .75rem }
+.file > summary { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 .7rem; position: relative;
+  padding: .5rem .9rem .5rem 2rem; border: 1px solid var(--line); border-radius: 8px; background: var(--card) }
+.file > summary::-webkit-details-marker { display: none }
+.file > summary::before { content: ''; position: absolute; top: 1rem; left: .85rem; width: .4rem; height: .4rem;
+  border: solid var(--muted); border-width: 0 1.5px 1.5px 0; rotate: -45deg }
+.file[open] > summary { border-radius: 8px 8px 0 0 }
+.file[open] > summary::before { rotate: 45deg }
+.size { margin-left: auto; font: .78rem var(--mono); white-space: nowrap }
+.size > span { color: var(--tone) }
+.diff { border: 1px solid var(--line); border-top: 0; border-radius: 0 0 8px 8px; background: var(--card) }
+.diff > :last-child, .diff > :last-child > .lines > :last-child { border-radius: 0 0 7px 7px }
+
+.spot { display: flex; flex-direction: column }
+.spot > .lines { order: -1 }
+.finding { margin: .6rem; padding: .75rem 1rem; border: 1px solid var(--line); border-left: 4px solid var(--tone);
+  border-radius: 8px; background: var(--card); scroll-margin-top: 7rem }
+.finding:focus { outline: 2px solid var(--info); outline-offset: 2px }
+.finding > * + * { margin-top: .5rem }
+.finding h4 { font-size: .9688rem; line-height: 1.35 }
+.finding h5 { margin-top: .85rem; color: var(--muted); font-size: .6875rem; font-weight: 600; letter-spacing: .06em;
+  text-transform: uppercase }
+.finding h5 + * { margin-top: .25rem }
+:is(.finding, .lens, .notices, .index span, .plain) :not(pre, .when) > code, .index span > code {
+  padding: .05rem .25rem; border-radius: 4px; background: var(--sunk); font-size: .88em }
+.about { color: var(--muted); font-size: .8125rem }
+.about .badge { margin-right: .25rem }
+.rule, .when, .when code { color: var(--muted); font: .72rem/1.6 var(--mono) }
+.evidence, .time-line { padding: 0; list-style: none }
+.evidence li + li { margin-top: .4rem }
+.time-line li { position: relative; margin-left: .3rem; padding: 0 0 .45rem 1rem; line-height: 1.4 }
+.time-line li::before { content: ''; position: absolute; inset: .6rem auto -.6rem 0; border-left: 1px solid var(--muted) }
+.time-line li::after { content: ''; position: absolute; top: .28rem; left: -4px; width: 7px; height: 7px;
+  border: 1px solid var(--muted); border-radius: 50%; background: var(--card) }
+.time-line .when { display: block }
+.time-line .now { padding-bottom: 0 }
+.time-line .now::before { content: none }
+.time-line .now::after { border-color: var(--tone); background: var(--tone) }
+.reading { margin: .25rem 0 .75rem }
+
+@media (min-width: 50rem) {
+  .toolbar { position: sticky; top: 0; z-index: 2 }
+  summary, .scroll, section { scroll-margin-top: 4rem }
+  .index a { grid-template-columns: 4.4rem minmax(0, 1fr) fit-content(40%) }
+  .index a > code { grid-column: 3 }
+}
+@media screen and (min-width: 68rem) {
+  .margined { display: flow-root; --margin: clamp(25rem, 35vw, 31rem); padding-right: calc(var(--margin) + 1rem) }
+  .spot { display: block }
+  .annotated, .apart { clear: right }
+  .finding { float: right; clear: right; width: var(--margin); margin: 0 calc(-1rem - 1px - var(--margin)) .75rem 0 }
+}
+@media print { .toolbar { display: none } .index { max-height: none } }
+`;

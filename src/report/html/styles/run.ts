@@ -1,0 +1,39 @@
+/** A narrow graph stands beside the time chart, and a wide one above it. */
+export const RUN_STYLE = `
+.outcome { margin-top: .6rem }
+.reason { white-space: pre-wrap }
+.charts { display: flex; flex-wrap: wrap; gap: 0 1.5rem }
+#graph { flex: 1 1 auto; min-width: 0 }
+#times { flex: 100 1 30rem; min-width: 0 }
+
+.graph { display: block; margin: auto }
+.graph marker { fill: var(--muted) }
+.graph .edge { fill: none; stroke: var(--muted); stroke-width: 1.1; marker-end: url(#arrow) }
+.graph rect { fill: var(--wash); stroke: var(--tone); stroke-opacity: .45 }
+.graph a:hover rect { stroke-opacity: 1 }
+.graph text { fill: var(--muted); font-size: 11.5px }
+.graph .name { fill: var(--ink); font: 600 12.5px var(--mono); font-variant-ligatures: none }
+.graph .mark { fill: var(--tone); font-size: 14px; font-weight: 700; text-anchor: middle }
+
+.chart { display: grid; grid-template-columns: fit-content(30%) minmax(0, 1fr) auto; gap: 0 1rem; padding: .75rem 1rem;
+  border: 1px solid var(--line); border-radius: 8px; background: var(--card); list-style: none }
+.chart li { display: grid; grid-column: 1 / -1; grid-template-columns: subgrid; align-items: center }
+.chart svg { width: 100%; height: 28px; overflow: visible }
+.chart line { stroke: var(--line) }
+.chart rect { fill: var(--tone); fill-opacity: .75; stroke: var(--card) }
+.chart rect:is(.bad, .warn, .quiet) { fill: var(--wash); fill-opacity: 1; stroke: var(--tone); stroke-dasharray: 4 2 }
+.axis { display: flex; grid-column: 2; justify-content: space-between; margin-top: .2rem; font-size: .75rem }
+
+.step { margin-bottom: .5rem; border: 1px solid var(--line); border-radius: 8px; background: var(--card) }
+.step > summary { padding: .5rem .9rem }
+.step > summary::marker { color: var(--muted) }
+.step > summary > * { display: inline-block; margin-left: .6rem }
+.step > summary > .badge { min-width: 5.2rem; margin-left: .3rem; text-align: center }
+.step > div { padding: 0 .9rem .9rem; scroll-margin-top: 4rem; outline-offset: -2px }
+.step > div > * { margin-top: 0 }
+.step > div > * + * { margin-top: .6rem }
+.step tbody th { width: 6rem; min-width: 0 }
+/* Reversed, so that a long log starts at its end. */
+.log .scroll { display: flex; flex-direction: column-reverse; max-height: 28rem; border: 0; background: var(--sunk) }
+@media print { .log .scroll { max-height: none } }
+`;
