@@ -16,12 +16,12 @@ inputs:
     description: For `drive`, a Slack webhook that is told of a parked run. When empty, `SLACK_WEBHOOK_URL` is used.
   model:
     description: >-
-      `SPEC` or `LENS=SPEC`, one to a line or separated by commas. When empty, the config and the keys present decide.
+      `SPEC` or `LENS=SPEC`, one to a line or separated by commas. When empty, the config decides, else `auto`.
       `none` runs the probes alone. For `drive`, `SPEC` or `AGENT=SPEC`.
   lenses:
     description: The lenses to run, one to a line or separated by commas. When empty, all in the base's config.
   pr:
-    description: The number or URL of the pull request to review, for an event that names none.
+    description: The number or URL of the pull request to review, for an event that names none. It is in this repository.
   mode:
     description: >-
       What the step does. `review` runs lenses, `aggregate` joins the results of other jobs, and `drive` runs one tick.
@@ -40,20 +40,21 @@ inputs:
   workflow:
     description: For `drive`, the path of the workflow file in the checkout. When empty, the tick that ships with the Action.
   task:
-    description: For `drive`, the value of the workflow's variable `task`.
+    description: For `drive`, the value of the workflow's variable `task`. When empty, the dispatch's.
   run:
-    description: For `drive`, the id of a parked or interrupted run to go on with.
+    description: For `drive`, the id of a parked or interrupted run to go on with. When empty, the dispatch's.
   answer:
-    description: For `drive`, the answer to the question of `run`.
+    description: For `drive`, the answer to the question of `run`. When empty, the dispatch's.
 
 outputs:
   verdict:
     description: >-
       `passed`, `failed` or `error`; `pending` while a fork waits for a maintainer. Empty if the event called for no review.
+      A run that could not start, or could not post its result, is `error`.
   report:
-    description: The path of `report.json`, with the transcripts beside it. Empty if the review could not run.
+    description: The path of `report.json` under `RUNNER_TEMP`, with the transcripts beside it. Empty if no lens ran.
   status:
-    description: For `drive`, `completed`, `parked`, `waiting`, `failed`, `interrupted` or `error`.
+    description: For `drive`, `completed`, `parked` or `waiting`; or, with a failed step, `failed`, `interrupted` or `error`.
   run:
     description: For `drive`, the id of the run. Empty if none was started.
   pull-request:

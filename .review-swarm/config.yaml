@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/config.json
 # The layers of src/, top first. A folder imports only the folders below it; what it needs from above is passed in.
 boundaries:
   - from: [src/cli.ts, src/action.ts]

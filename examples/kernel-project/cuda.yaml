@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/workflow.json
 # Needs docker, podman or buildah, and the base image. Pull that first, or set `pull: true` for docker.build.
 version: '1.0'
 name: kernel-project-cuda

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/workflow.json
 # Paths are from the repository's root, because each sandbox is a clone of the whole repository.
 version: '1.0'
 name: kernel-project

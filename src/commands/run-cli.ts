@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Command, CommanderError, Option } from 'commander';
+import { Argument, Command, CommanderError, Option } from 'commander';
 import { MODEL_SPEC_FORMS } from '../models/model-spec.js';
 import { formats } from '../report/formats.js';
 import { plainText } from '../report/sanitise.js';
@@ -14,6 +14,7 @@ import type { InitFlags } from './init/init.js';
 import type { Invocation } from './invocation.js';
 import { type LensFlags, lens } from './lens.js';
 import type { ReplayFlags } from './replay.js';
+import type { SchemaFlags } from './schema.js';
 
 const INTERRUPTED = 130;
 
@@ -37,7 +38,8 @@ export async function runCli(args: readonly string[], process: Process): Promise
   }
 }
 
-function program({ stdout, stderr }: Process, runner: Runner): Command {
+/** The manual's tables of commands and flags are generated from this. */
+export function program({ stdout, stderr }: Process, runner: Runner): Command {
   const root = new Command('review-swarm')
     .description('A pull-request gate whose evidence is checked by code.')
     .version(packageVersion())
@@ -52,21 +54,34 @@ function program({ stdout, stderr }: Process, runner: Runner): Command {
   root
     .command('lens')
     .description('Review a pull request, a range of commits, or the work in progress.')
-    .addOption(new Option('--pr <N|URL>', 'a pull request').conflicts(['head', 'staged']))
+    .addOption(
+      new Option('--pr <N|URL>', 'a pull request: open, merged or closed, from a fork or not').conflicts([
+        'head',
+        'staged',
+      ]),
+    )
     .option('--repo <OWNER/NAME>', "the pull request's repository (default: origin)")
-    .option('--base <REF>', 'what to compare with (default: the default branch)', given)
+    .option(
+      '--base <REF>',
+      "what to compare with (default: the remote's default branch, else the local one; with --staged, HEAD)",
+      given,
+    )
     .option('--head <REF>', 'the commit to review (default: this branch and its uncommitted work)', given)
     .addOption(new Option('--staged', 'review only what is staged').conflicts('head'))
     .option('-C <DIR>', 'the repository (default: here)', given)
     .option('--lens <a,b>', "the lenses to run (default: the config's)", addNames)
-    .option('--model <[LENS=]SPEC>', `repeatable; one of ${MODEL_SPEC_FORMS.join(', ')}`, addOne)
+    .option(
+      '--model <[LENS=]SPEC>',
+      `the model for all lenses, or for one; repeatable; one of ${MODEL_SPEC_FORMS.join(', ')}`,
+      addOne,
+    )
     .option('--config <FILE>', "a config to use in place of the base branch's", given)
     .option('--no-cache', 'ask the models even if a result for the same input is stored')
     .addOption(
-      new Option('--dry-run', 'show the files, groups, models and estimated tokens, and ask no model').conflicts([
-        'post',
-        'out',
-      ]),
+      new Option(
+        '--dry-run',
+        'show the files, groups, models and estimated tokens, as text or JSON, and ask no model',
+      ).conflicts(['post', 'out']),
     )
     .addOption(new Option('--format <FORMAT>', 'what to print').choices(Object.keys(formats)).default('text'))
     .option('--out <DIR>', 'also write each transcript and report.json there', given)
@@ -107,7 +122,11 @@ function program({ stdout, stderr }: Process, runner: Runner): Command {
   root
     .command('init')
     .description('Write the GitHub workflows and a short config. Nothing is overwritten.')
-    .option('--model <SPEC>', 'anthropic[:MODEL], openai[:MODEL] or none (default: by the key that is set)', given)
+    .option(
+      '--model <SPEC>',
+      'one of anthropic[:MODEL], openai[:MODEL] or none (default: the provider whose key is set, else anthropic)',
+      given,
+    )
     .option('--action <OWNER/NAME@REF>', 'where the workflows get review-swarm from', given)
     .option('-C <DIR>', 'the repository (default: here)', given)
     .action(runner<InitFlags>(async (...args) => (await import('./init/init.js')).init(...args)));
@@ -119,6 +138,14 @@ function program({ stdout, stderr }: Process, runner: Runner): Command {
     .addOption(new Option('--format <FORMAT>', 'what to print').choices(['text', 'json']).default('text'))
     .action(
       runner<{ format: 'text' | 'json' }>(async (...args) => (await import('./doctor/doctor.js')).doctor(...args)),
+    );
+
+  root
+    .command('schema')
+    .description('Print a JSON Schema, for an editor or a validator.')
+    .addArgument(new Argument('<NAME>', 'what it describes').choices(['config', 'workflow', 'policy', 'report']))
+    .action((name: string) =>
+      runner<SchemaFlags>(async (...args) => (await import('./schema.js')).schema(...args))({ name }),
     );
 
   defineDrive(root, runner);

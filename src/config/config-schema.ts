@@ -6,7 +6,7 @@ import type { Probe } from '../probes/probe.js';
 import { messageOf } from '../system/errors.js';
 import type { Config } from './config.js';
 import { defaultConfig } from './default-config.js';
-import { type Field, convert, expected, glob, list, mapping, number, oneOf, text, version } from './fields.js';
+import { type Field, VERSION, convert, expected, glob, list, mapping, number, oneOf, text, version } from './fields.js';
 import { rulesField } from './rules-field.js';
 import type { KnownLens } from './shipped-lenses.js';
 
@@ -17,34 +17,82 @@ export function configSchema(lenses: readonly KnownLens[], probes: readonly Prob
   const names = lenses.map((lens) => lens.name);
   const defaults = defaultConfig(lenses, probes);
   const keys = {
-    lenses: z._default(lensList(names), defaults.lenses),
-    models: z._default(models([...names, CHALLENGE]), defaults.models),
-    ignore: z._default(list(glob), defaults.ignore),
-    context: z._default(list(glob), defaults.context),
-    rules: z._default(rulesField(probes), new Map(defaults.rules)),
-    boundaries: z._default(list(boundary), defaults.boundaries),
-    generated: z._default(list(mapping('key', { path: glob, from: sources })), defaults.generated),
-    verify: z._default(list(text('a bash command')), defaults.verify),
-    waivers: z._default(list(mapping('key', { id: findingId, reason: text('a reason') })), defaults.waivers),
-    budget: z.prefault(
-      mapping('key', {
-        tokens: z._default(count, defaults.budget.tokens),
-        minutes: z._default(minutes, defaults.budget.minutes),
-        contextTokens: z._default(contextSize, defaults.budget.contextTokens),
-      }),
-      {},
+    lenses: about('The lenses in the gate; at least one', z._default(lensList(names), defaults.lenses), {
+      unset: `${defaults.lenses.map((name) => `\`${name}\``).join(', ')}, then your own`,
+    }),
+    models: about(
+      'A model spec for each lens, and for `challenge`. One that runs a program comes only from a flag or an Action input',
+      z._default(models([...names, CHALLENGE]), defaults.models),
     ),
-    prices: z._default(list(price), defaults.prices),
+    ignore: about('Patterns of files that are listed but not reviewed', z._default(list(glob), defaults.ignore)),
+    context: about(
+      "Patterns of files that the models read as the repository's rules",
+      z._default(list(glob), defaults.context),
+    ),
+    rules: about(
+      'For each probe: `off`, `on`, a severity, or `{ severity, ...options }`. `false` and `true` work too',
+      z._default(rulesField(probes), new Map(defaults.rules)),
+      { unset: 'all on' },
+    ),
+    boundaries: about('Imports that are forbidden', z._default(list(boundary), defaults.boundaries)),
+    generated: about('Generated files, and what they are made from', z._default(list(generated), defaults.generated)),
+    verify: about(
+      'The commands with which drive verifies a change',
+      z._default(list(text('a bash command')), defaults.verify),
+      {
+        unset: 'the usual test command',
+      },
+    ),
+    waivers: about('Accepted findings', z._default(list(waiver), defaults.waivers)),
+    budget: about('What one review may use', z.prefault(budget(defaults.budget), {})),
+    prices: about("Each model's price, to show what a review cost", z._default(list(price), defaults.prices)),
   } satisfies Record<keyof Config, unknown>;
-  return convert(mapping('key', { version, ...keys }), ({ version: _version, ...config }) => config);
+  return convert(mapping('key', { version: format, ...keys }), ({ version: _version, ...config }) => config);
 }
 
-const count = number('a whole number above 0', (value) => Number.isSafeInteger(value) && value > 0);
-const minutes = number('a number of minutes above 0, up to 1440', (value) => value > 0 && value <= 1440);
-const contextSize = number('a whole number, 8000 or more', (value) => Number.isSafeInteger(value) && value >= 8000);
+/** For the JSON Schema and the manual. `unset` is what holds when the key is left out, where that is no value. */
+function about<Schema extends Field<unknown>>(description: string, field: Schema, more: object = {}): Schema {
+  return field.check(z.meta({ description, ...more }));
+}
+
+function whole(what: string, minimum: number): Field<number> {
+  const field = number(what, (value) => Number.isSafeInteger(value) && value >= minimum);
+  return field.check(z.meta({ type: 'integer', minimum }));
+}
+
+const format = about("The file's format. A higher one asks you to upgrade review-swarm", version, {
+  default: VERSION,
+  minimum: VERSION,
+  maximum: VERSION,
+});
+
+const A_DAY = 1440;
+const minutes = number(`a number of minutes above 0, up to ${A_DAY}`, (value) => value > 0 && value <= A_DAY).check(
+  z.meta({ exclusiveMinimum: 0, maximum: A_DAY }),
+);
+
+function budget(defaults: Config['budget']): Field<Config['budget']> {
+  return mapping('key', {
+    tokens: about(
+      'Tokens for one review. Write `1500000` or `1_500_000`',
+      z._default(whole('a whole number above 0', 1), defaults.tokens),
+    ),
+    minutes: about(`Time for one review, up to ${A_DAY}`, z._default(minutes, defaults.minutes)),
+    contextTokens: about(
+      'The most in one request; at least 8000',
+      z._default(whole('a whole number, 8000 or more', 8000), defaults.contextTokens),
+    ),
+  });
+}
+
 const amount = number('a price for a million tokens', (value) => value >= 0);
 const price = convert(
-  mapping('key', { model: text('a model', specProblem), input: amount, cached: z.optional(amount), output: amount }),
+  mapping('key', {
+    model: about('A model spec', text('a model', specProblem), { modelSpec: true }),
+    input: about('For a million input tokens', amount),
+    cached: about('For a million cached input tokens', z.optional(amount), { unset: `${CACHED_SHARE} of \`input\`` }),
+    output: about('For a million output tokens', amount),
+  }),
   ({ model, input, cached = input * CACHED_SHARE, output }) => ({
     model: modelName(parseModelSpec(model)),
     input,
@@ -52,19 +100,30 @@ const price = convert(
     output,
   }),
 );
+
 const sources = list(glob).check(z.minLength(1, 'Name at least one file that it is generated from.'));
+const generated = mapping('key', {
+  path: about('A pattern of generated files', glob),
+  from: about('Patterns of their sources', sources),
+});
+
 const patterns = list(glob).check(z.minLength(1, 'Name at least one path pattern.'));
 const boundary = mapping('key', {
-  from: patterns,
-  deny: patterns,
-  reason: z._default(z.nullable(text('a reason')), null),
+  from: about('Patterns of the files that the boundary holds for', patterns),
+  deny: about('Patterns of what they may not import', patterns),
+  reason: about('Shown in the finding', z._default(z.nullable(text('a reason')), null)),
 });
 
 const ID = "a finding's id (8 hex characters, as the report shows it)";
+const HEX = /^[0-9a-fA-F]{8}$/;
 const findingId = convert(
-  text(ID, (value) => (/^[0-9a-f]{8}$/i.test(value) ? null : expected(ID, value))),
+  text(ID, (value) => (HEX.test(value) ? null : expected(ID, value))),
   (id) => id.toLowerCase(),
 );
+const waiver = mapping('key', {
+  id: about("The finding's id, as the report shows it", findingId, { pattern: HEX.source }),
+  reason: about('Why it is accepted', text('a reason')),
+});
 
 function lensList(names: readonly string[]): Field<string[]> {
   const some = z.minLength(1, `${NO_LENS} Name at least one of: ${names.join(', ')}.`);
@@ -72,7 +131,9 @@ function lensList(names: readonly string[]): Field<string[]> {
 }
 
 function models(names: readonly string[]): Field<Record<string, string>> {
-  const spec = z.optional(text('a model, such as anthropic or openai:MODEL', modelProblem));
+  const spec = z.optional(
+    text('a model, such as anthropic or openai:MODEL', modelProblem).check(z.meta({ modelSpec: true })),
+  );
   return convert(mapping('lens', Object.fromEntries(names.map((name) => [name, spec]))), (chosen) =>
     Object.fromEntries(Object.entries(chosen).flatMap(([name, model]) => (model ? [[name, model]] : []))),
   );

@@ -40,7 +40,10 @@ const lensSchema = z.object({
   durationMs: amount,
 });
 
-const reportSchema: z.ZodMiniType<Report> = z.object({
+const basisSchema = z.object({ settings: z.nullable(text), description: z.nullable(text) });
+
+/** The published JSON Schema is generated from this. */
+export const reportSchema = z.object({
   version: z.literal(REPORT_VERSION),
   verdict: z.enum(['passed', 'failed', 'error']),
   line: text,
@@ -54,10 +57,12 @@ const reportSchema: z.ZodMiniType<Report> = z.object({
   }),
   lenses: z.array(lensSchema).check(z.minLength(1)),
   complete: z.boolean(),
-  basis: z.object({ settings: z.nullable(text), description: z.nullable(text) }),
+  basis: z.optional(basisSchema),
   notices: texts,
   durationMs: amount,
 });
+
+const withBasis: z.ZodMiniType<Report> = z.extend(reportSchema, { basis: basisSchema });
 
 export function parseReport(name: string, content: string): ReportFile {
   let json: unknown;
@@ -70,7 +75,7 @@ export function parseReport(name: string, content: string): ReportFile {
   if (version !== REPORT_VERSION) {
     return { name, problem: `has version ${version}, and this release reads version ${REPORT_VERSION}` };
   }
-  const { data, error } = reportSchema.safeParse(json);
+  const { data, error } = withBasis.safeParse(json);
   if (!error) return { name, report: data };
   const fields = error.issues.map(({ path }) => path.join('.') || 'report');
   return { name, problem: `lacks a valid ${listSome(fields, 3)}` };

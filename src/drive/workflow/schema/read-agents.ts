@@ -1,16 +1,16 @@
 import { isAbsolute, join } from 'node:path';
+import * as z from 'zod/mini';
 import { oneOf, text } from '../../../config/fields.js';
 import type { Problem } from '../../../config/source.js';
 import { parseModelSpec } from '../../../models/model-spec.js';
 import { messageOf } from '../../../system/errors.js';
 import type { Folders } from '../workflow.js';
 import type { Entry } from './entry.js';
+import { type Keys, defaulted, optional, readerOf, required } from './keys.js';
 import { readNames, unknownAmong } from './read-names.js';
 import { REFUSED_KEYS } from './refusals.js';
 import type { DeclaredAgent } from './uses.js';
 import { choice, timeout } from './value-fields.js';
-
-const CLIS = ['claude', 'codex', 'opencode'];
 
 const PRESETS = {
   lead: 'You lead this work: decide what is to be done, and say so plainly.',
@@ -18,6 +18,30 @@ const PRESETS = {
   reviewer: "You review others' work: look for what is wrong, and give the evidence.",
   analyst: 'You investigate, and report what the evidence shows.',
 };
+
+const MODEL = text('a model, such as anthropic or openai:MODEL', specProblem).check(z.meta({ modelSpec: true }));
+const DEFAULT_MODEL = 'auto';
+
+const CONSTRAINT_KEYS = {
+  model: optional('The model of the `cli`', text("a model's name")),
+  timeoutMs: optional('The default `timeoutMs` of its steps', timeout),
+} satisfies Keys;
+
+export const AGENT_KEYS = {
+  name: required('What steps and `--model` call it', text('a name')),
+  model: defaulted("A model spec. A `command:` path is relative to the repository's root", MODEL, DEFAULT_MODEL),
+  cli: optional('An agent CLI, in place of `model`', oneOf('CLI', ['claude', 'codex', 'opencode'])),
+  role: optional('Told to the agent', text('a role')),
+  preset: optional(
+    'Adds a sentence to the role, and restricts nothing',
+    choice('preset', ['lead', 'worker', 'reviewer', 'analyst']),
+  ),
+  constraints: { description: "The agent's time limit, and the model of its `cli`", holds: { keys: CONSTRAINT_KEYS } },
+  differentFrom: {
+    description: "With `model: auto`, prefer another family than that agent's",
+    holds: text("an agent's name"),
+  },
+} satisfies Keys;
 
 export function readAgents(
   list: Entry,
@@ -30,14 +54,15 @@ export function readAgents(
   const chosen = readFlags(flags, names, problems);
   const agents = new Map<string, DeclaredAgent>(
     items.map((at, i) => {
-      at.mapping(['name', 'model', 'cli', 'role', 'preset', 'constraints', 'differentFrom'], REFUSED_KEYS);
-      at.get('constraints').mapping(['model', 'timeoutMs']);
+      at.mapping(Object.keys(AGENT_KEYS), REFUSED_KEYS);
+      at.get('constraints').mapping(Object.keys(CONSTRAINT_KEYS));
+      const read = readerOf(at, AGENT_KEYS);
       const name = names[i] ?? '';
       const [own, flagged] = [readModel(at), chosen.get(name) ?? chosen.get(null)];
       const model = flagged === undefined ? own && anchor(own, root) : anchor(flagged, startDir);
-      const preset = at.get('preset').optional(choice('preset', ['lead', 'worker', 'reviewer', 'analyst']));
-      const role = [at.get('role').optional(text('a role')), preset && PRESETS[preset]].filter(Boolean).join('\n');
-      const timeoutMs = at.get('constraints', 'timeoutMs').optional(timeout) ?? null;
+      const preset = read('preset');
+      const role = [read('role'), preset && PRESETS[preset]].filter(Boolean).join('\n');
+      const timeoutMs = CONSTRAINT_KEYS.timeoutMs.read(at.get('constraints', 'timeoutMs')) ?? null;
       return [name, { at, agent: model ? { name, model, role } : null, timeoutMs }];
     }),
   );
@@ -54,10 +79,10 @@ function readModel(at: Entry): string | undefined {
   const [model, cli, narrowed] = [at.get('model'), at.get('cli'), at.get('constraints', 'model')];
   if (!cli.present) {
     if (narrowed.present) narrowed.report('This goes with "cli". Add that, or write "model: PROVIDER:MODEL".');
-    return model.present ? model.required(text('a model, such as anthropic or openai:MODEL', specProblem)) : 'auto';
+    return model.present ? model.required(MODEL) : DEFAULT_MODEL;
   }
   if (model.present) model.report('There is a "cli" too. Keep one: "model: claude:MODEL" names both.');
-  const [program, name] = [cli.required(oneOf('CLI', CLIS)), narrowed.optional(text("a model's name"))];
+  const [program, name] = [AGENT_KEYS.cli.read(cli), CONSTRAINT_KEYS.model.read(narrowed)];
   return program && name ? `${program}:${name}` : program;
 }
 

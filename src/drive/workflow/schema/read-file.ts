@@ -1,7 +1,7 @@
-import { expected, text } from '../../../config/fields.js';
 import type { Problem } from '../../../config/source.js';
 import type { Choices, Folders, Preparation, WorkflowFiles } from '../workflow.js';
 import { Entry } from './entry.js';
+import { FILE_KEYS, WORKFLOW_KEYS } from './file-keys.js';
 import { readAgents } from './read-agents.js';
 import { readNames } from './read-names.js';
 import { type ReadPolicy, readPolicy } from './read-policy.js';
@@ -11,24 +11,8 @@ import { type StepPart, readSteps } from './read-steps.js';
 import { readVars } from './read-variables.js';
 import { REFUSED_KEYS, SUCCESSOR } from './refusals.js';
 import type { Part } from './uses.js';
-import { anyText } from './value-fields.js';
 
-const KEYS = [
-  'version',
-  'name',
-  'description',
-  'vars',
-  'swarm',
-  'errorHandling',
-  'sandbox',
-  'policy',
-  'prepare',
-  'agents',
-  'workflows',
-  'trajectories',
-];
 const IGNORED = [['swarm', 'channel'], ['trajectories']];
-const VERSION = text("'1.0'", (value) => (/^1(\.0){0,2}$/.test(value) ? null : expected("version '1.0'", value)));
 
 /** A workflow file, as far as it could be read. */
 export interface Draft extends ReadPolicy {
@@ -46,9 +30,8 @@ export function readFile(files: WorkflowFiles, choices: Choices, folders: Folder
   const at = Entry.open(files.workflow, problems);
   if (at === null || isSuccessor(at)) return null;
   if (!at.present) at.report('This file is empty. Add a list of "workflows", each with a "name" and "steps".');
-  if (!at.mapping(KEYS, REFUSED_KEYS)) return null;
-  at.get('version').optional(VERSION);
-  for (const key of ['name', 'description']) at.get(key).optional(anyText);
+  if (!at.mapping(Object.keys(FILE_KEYS), REFUSED_KEYS)) return null;
+  for (const key of ['version', 'name', 'description'] as const) FILE_KEYS[key].read(at.get(key));
 
   const settings = readSettings(at, folders.home);
   const preparations = readPreparations(at.get('prepare'));
@@ -58,10 +41,10 @@ export function readFile(files: WorkflowFiles, choices: Choices, folders: Folder
   const list = at.get('workflows');
   if (list.items().length === 0) list.report('The file has no workflow. Add one, with a "name" and "steps".');
   const items = list.mappings('a workflow: a mapping with a "name" and "steps"');
-  const names = readNames(items, 'workflow', text('a name'));
+  const names = readNames(items, 'workflow', WORKFLOW_KEYS.name.holds);
   const workflows = items.map((item, i) => {
-    item.mapping(['name', 'description', 'steps']);
-    item.get('description').optional(anyText);
+    item.mapping(Object.keys(WORKFLOW_KEYS));
+    WORKFLOW_KEYS.description.read(item.get('description'));
     return { name: names[i] ?? '', steps: readSteps(item.get('steps'), around) };
   });
   return {

@@ -1,29 +1,40 @@
 import { flag, glob, text } from '../../../config/fields.js';
 import type { Preparation } from '../workflow.js';
 import type { Entry } from './entry.js';
+import { type Keys, defaulted, optional, readerOf, required, several } from './keys.js';
 import { readNames } from './read-names.js';
-import { readExports, readVariables } from './read-variables.js';
+import { EXPORTS, VARIABLES, readExports, readVariables } from './read-variables.js';
 import { WORK_KEYS, readWork } from './read-work.js';
 import { type Part, Uses } from './uses.js';
 import { safeName, timeout, unfilled } from './value-fields.js';
 
-const KEYS = ['name', ...WORK_KEYS, 'inputs', 'produces', 'exports', 'env', 'network', 'timeoutMs'];
+export const PREPARATION_KEYS = {
+  name: required("Written as a step's is", safeName),
+  ...WORK_KEYS,
+  inputs: several('Patterns of the files that key its cache', glob),
+  produces: several('Paths that must exist afterwards', text('a path', unfilled)),
+  exports: { description: 'Variables for the step', holds: EXPORTS },
+  env: { description: 'Added to `sandbox.env`', holds: VARIABLES },
+  network: defaulted('`false` needs isolation, except for an action', flag, true),
+  timeoutMs: optional('Its time limit', timeout),
+} satisfies Keys;
 
 export function readPreparations(list: Entry): Part<Preparation>[] {
   const items = list.mappings('a preparation: a mapping with a "name", and a "command" or an "action"');
   const names = readNames(items, 'preparation', safeName);
   return items.map((at, i) => {
-    at.mapping(KEYS);
+    at.mapping(Object.keys(PREPARATION_KEYS));
+    const read = readerOf(at, PREPARATION_KEYS);
     const uses = new Uses();
     const value = {
       name: names[i] ?? '',
       work: readWork(at, uses),
-      inputs: at.get('inputs').list(glob),
-      produces: at.get('produces').list(text('a path', unfilled)),
+      inputs: read('inputs'),
+      produces: read('produces'),
       exports: readExports(at.get('exports')),
       env: readVariables(at.get('env')),
-      network: at.get('network').optional(flag) ?? true,
-      timeoutMs: at.get('timeoutMs').optional(timeout) ?? null,
+      network: read('network'),
+      timeoutMs: read('timeoutMs') ?? null,
     };
     return { at, value, uses };
   });

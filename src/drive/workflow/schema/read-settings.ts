@@ -1,11 +1,50 @@
 import type { SandboxSettings, Workflow } from '../workflow.js';
 import type { Entry } from './entry.js';
-import { readVariables } from './read-variables.js';
+import { type Keys, defaulted, optional, readerOf, several } from './keys.js';
+import { VARIABLES, readVariables } from './read-variables.js';
 import { choice, delay, matching, retries, timeout, whole } from './value-fields.js';
 
-const CONCURRENCY = 4;
 /** With `strategy: retry` and no `maxRetries`. */
 const RETRIES = 2;
+
+export const SWARM_KEYS = {
+  pattern: defaulted(
+    '`pipeline` makes each step depend on the one before it',
+    choice('pattern', ['dag', 'pipeline']),
+    'dag',
+  ),
+  timeoutMs: optional('For the whole run', timeout),
+  maxConcurrency: defaulted('Steps at once', whole(1, 256), 4),
+  channel: { description: 'Has no effect', holds: { json: {} } },
+} satisfies Keys;
+
+export const HANDLING_KEYS = {
+  strategy: defaulted(
+    'With `continue`, steps that do not depend on a failed one go on, and the run still fails. `retry` is `fail-fast` with retries',
+    choice('strategy', ['fail-fast', 'continue', 'retry']),
+    'fail-fast',
+  ),
+  maxRetries: optional('For each step that sets no count of its own', retries, `0, or ${RETRIES} with \`retry\``),
+  retryDelayMs: defaulted('Between attempts', delay, 0),
+} satisfies Keys;
+
+export const SANDBOX_KEYS = {
+  workspace: defaulted(
+    'One clone for the whole run, or one for each step',
+    choice('workspace', ['shared', 'per-step']),
+    'shared',
+  ),
+  isolation: defaulted(
+    '`auto` is the best that the machine has',
+    choice('kind of isolation', ['auto', 'bubblewrap', 'none']),
+    'auto',
+  ),
+  env: { description: 'Environment variables for every step: names to pass on, or a mapping', holds: VARIABLES },
+  readable: several(
+    'Further folders that an isolated step may read. Each starts with `/` or `~/`',
+    matching('a folder that starts with / or ~/', /^~?\//),
+  ),
+} satisfies Keys;
 
 export interface Settings extends Pick<
   Workflow,
@@ -18,29 +57,29 @@ export interface Settings extends Pick<
 
 /** `swarm`, `errorHandling` and `sandbox`, which hold for every workflow of the file. */
 export function readSettings(file: Entry, home: string): Settings {
-  const [swarm, handling] = [file.get('swarm'), file.get('errorHandling')];
-  swarm.mapping(['pattern', 'timeoutMs', 'maxConcurrency', 'channel']);
-  handling.mapping(['strategy', 'maxRetries', 'retryDelayMs']);
-  const strategy = handling.get('strategy').optional(choice('strategy', ['fail-fast', 'continue', 'retry']));
+  file.get('swarm').mapping(Object.keys(SWARM_KEYS));
+  file.get('errorHandling').mapping(Object.keys(HANDLING_KEYS));
+  const swarm = readerOf(file.get('swarm'), SWARM_KEYS);
+  const handling = readerOf(file.get('errorHandling'), HANDLING_KEYS);
+  const strategy = handling('strategy');
   return {
-    pipeline: swarm.get('pattern').optional(choice('pattern', ['dag', 'pipeline'])) === 'pipeline',
-    timeoutMs: swarm.get('timeoutMs').optional(timeout) ?? null,
-    maxConcurrency: swarm.get('maxConcurrency').optional(whole(1, 256)) ?? CONCURRENCY,
+    pipeline: swarm('pattern') === 'pipeline',
+    timeoutMs: swarm('timeoutMs') ?? null,
+    maxConcurrency: swarm('maxConcurrency'),
     continueOnFailure: strategy === 'continue',
-    attempts: 1 + (handling.get('maxRetries').optional(retries) ?? (strategy === 'retry' ? RETRIES : 0)),
-    retryDelayMs: handling.get('retryDelayMs').optional(delay) ?? 0,
+    attempts: 1 + (handling('maxRetries') ?? (strategy === 'retry' ? RETRIES : 0)),
+    retryDelayMs: handling('retryDelayMs'),
     sandbox: readSandbox(file.get('sandbox'), home),
   };
 }
 
 function readSandbox(at: Entry, home: string): SandboxSettings {
-  at.mapping(['workspace', 'isolation', 'env', 'readable']);
-  const what = 'a folder that starts with / or ~/';
-  const readable = at.get('readable').list(matching(what, /^~?\//));
+  at.mapping(Object.keys(SANDBOX_KEYS));
+  const read = readerOf(at, SANDBOX_KEYS);
   return {
-    workspace: at.get('workspace').optional(choice('workspace', ['shared', 'per-step'])) ?? 'shared',
-    isolation: at.get('isolation').optional(choice('kind of isolation', ['auto', 'bubblewrap', 'none'])) ?? 'auto',
+    workspace: read('workspace'),
+    isolation: read('isolation'),
     env: readVariables(at.get('env')),
-    readable: readable.map((path) => path.replace(/^~/, () => home)),
+    readable: read('readable').map((path) => path.replace(/^~/, () => home)),
   };
 }

@@ -1,35 +1,21 @@
 import { posix } from 'node:path';
-import { flag, text } from '../../../config/fields.js';
+import { text } from '../../../config/fields.js';
 import { unknownName } from '../../../system/unknown-name.js';
 import { clip } from '../../../system/words.js';
 import { STEP_TYPES } from '../step-types/step-types.js';
 import type { CommonStep, Step } from '../workflow.js';
 import type { Entry } from './entry.js';
+import { readerOf } from './keys.js';
 import { readNames, unknownAmong } from './read-names.js';
 import { readVariables } from './read-variables.js';
 import { readVerification } from './read-verification.js';
 import { REFUSED_KEYS, REFUSED_STEP_TYPES } from './refusals.js';
+import { DEFAULT_TYPE, ON_FAILURE_KEYS, STEP_KEYS } from './step-keys.js';
 import { type DeclaredAgent, type Part, Uses } from './uses.js';
-import { leavesWorkspace, retries, safeName, timeout, unfilled, whole } from './value-fields.js';
+import { safeName } from './value-fields.js';
 
-const COMMON_KEYS = [
-  'name',
-  'type',
-  'dependsOn',
-  'timeoutMs',
-  'maxIterations',
-  'retries',
-  'cwd',
-  'env',
-  'network',
-  'prepare',
-  'needs',
-  'verification',
-  'expectChange',
-  'onFailure',
-  'runs-on',
-];
-const DEFAULT_TYPE = 'agent';
+const COMMON_KEYS = Object.keys(STEP_KEYS);
+const OWN_KEYS = new Map([...STEP_TYPES].map(([name, { keys }]) => [name, Object.keys(keys)]));
 const TYPE = text('a step type', (type) =>
   STEP_TYPES.has(type)
     ? null
@@ -68,35 +54,33 @@ export function readSteps(list: Entry, around: Surroundings): StepPart[] {
 
 function readCommon(at: Entry, around: Surroundings, uses: Uses): Omit<CommonStep, 'name' | 'dependsOn'> {
   const { preparations } = around;
-  const further = at.get('retries').optional(retries);
+  const read = readerOf(at, STEP_KEYS);
+  const further = read('retries');
   const listed = at.get('prepare').list(text('a name', (name) => unknownAmong('preparation', name, preparations)));
   for (const need of at.get('needs').items()) {
     const type = need.required(text("an action's type"));
     if (type !== undefined) uses.needs.push({ at: need, type });
   }
-  const cwd = at.get('cwd').optional(text('a folder', (path) => unfilled(path) ?? leavesWorkspace(path)));
+  const cwd = read('cwd');
   return {
-    attempts:
-      at.get('maxIterations').optional(whole(1, 100)) ?? (further === undefined ? around.attempts : further + 1),
-    timeoutMs: at.get('timeoutMs').optional(timeout) ?? null,
-    cwd: posix.normalize(cwd ?? '.').replace(/\/$/, ''),
+    attempts: read('maxIterations') ?? (further === undefined ? around.attempts : further + 1),
+    timeoutMs: read('timeoutMs') ?? null,
+    cwd: posix.normalize(cwd).replace(/\/$/, ''),
     env: readVariables(at.get('env')),
-    network: at.get('network').optional(flag) ?? true,
+    network: read('network'),
     prepare: preparations.filter((name) => !at.get('prepare').present || listed.includes(name)),
     verification: readVerification(at.get('verification'), uses),
-    expectChange: at.get('expectChange').optional(flag) ?? false,
+    expectChange: read('expectChange'),
     needs: uses.needs.map(({ type }) => type),
     onFailure: readOnFailure(at.get('onFailure')),
-    runsOn: at.get('runs-on').list(text("a runner's label")),
+    runsOn: read('runs-on'),
   };
 }
 
 function readOnFailure(at: Entry): CommonStep['onFailure'] {
-  if (!at.mapping(['backTo', 'rounds'])) return null;
-  const [backTo, rounds = 3] = [
-    at.get('backTo').required(text("a step's name")),
-    at.get('rounds').optional(whole(1, 100)),
-  ];
+  if (!at.mapping(Object.keys(ON_FAILURE_KEYS))) return null;
+  const read = readerOf(at, ON_FAILURE_KEYS);
+  const [backTo, rounds] = [read('backTo'), read('rounds')];
   return backTo === undefined ? null : { backTo, rounds };
 }
 
@@ -107,19 +91,20 @@ function readOwn(at: Entry, common: CommonStep, { agents }: Surroundings, uses: 
   if (!type) {
     // The keys of a refused type would only repeat the refusal.
     if (typeof written.value !== 'string' || !REFUSED_STEP_TYPES.has(written.value)) {
-      at.mapping([...new Set([...COMMON_KEYS, ...[...STEP_TYPES.values()].flatMap(({ keys }) => keys)])], REFUSED_KEYS);
+      at.mapping([...new Set([...COMMON_KEYS, ...[...OWN_KEYS.values()].flat()])], REFUSED_KEYS);
     }
     return null;
   }
-  const misplaced = [...STEP_TYPES].flatMap(([other, { keys }]) =>
+  const misplaced = [...OWN_KEYS].flatMap(([other, keys]) =>
     keys.map((key) => {
       const why = written.present ? `this one's type is ${name}` : `with no "type" this one's is ${name}`;
       return [key, `This key is for steps of type ${other}, and ${why}. Remove it, or write "type: ${other}".`];
     }),
   );
-  at.mapping([...COMMON_KEYS, ...type.keys], { ...REFUSED_KEYS, ...Object.fromEntries(misplaced) });
+  const own = Object.keys(type.keys);
+  at.mapping([...COMMON_KEYS, ...own], { ...REFUSED_KEYS, ...Object.fromEntries(misplaced) });
   // A step that forgot its type lacks all the default type's keys, and has been told why.
-  const forgot = !written.present && !type.keys.some((key) => at.keys.includes(key));
+  const forgot = !written.present && !own.some((key) => at.keys.includes(key));
   if (forgot && misplaced.some(([key = '']) => at.keys.includes(key))) return null;
   return type.read(at, common, { agents, uses });
 }

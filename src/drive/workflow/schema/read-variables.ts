@@ -4,8 +4,24 @@ import type { Variables } from '../workflow.js';
 import { type Entry, isMapping } from './entry.js';
 import { anyText, matching, unfilled } from './value-fields.js';
 
-const NAME = /^[a-z_]\w*$/i;
+const NAME = /^[A-Za-z_]\w*$/;
+const VAR_NAME = /^[A-Za-z_][\w-]*$/;
 const WHAT = "a variable's name, of letters, digits and _";
+
+const SCALAR = ['string', 'number', 'boolean'];
+const aName = { type: 'string', pattern: NAME.source };
+const mappingOf = (name: RegExp, type: string[]): object => ({
+  type: 'object',
+  propertyNames: { pattern: name.source },
+  additionalProperties: { type },
+});
+
+// What the three readers below accept, as JSON Schema.
+export const VARIABLES = {
+  json: { anyOf: [{ type: 'array', items: aName }, mappingOf(NAME, [...SCALAR, 'null']), aName] },
+};
+export const EXPORTS = { json: mappingOf(NAME, SCALAR) };
+export const VARS = { json: mappingOf(VAR_NAME, [...SCALAR, 'null']) };
 
 /** `env`: a list of names to pass on, or a mapping, in which a name with no value is passed on. */
 export function readVariables(at: Entry): Variables {
@@ -39,7 +55,7 @@ export function readVars(at: Entry): Map<string, string | null> {
   return new Map(
     at.keys.map((name) => {
       const entry = at.get(name);
-      if (!/^[a-z_][\w-]*$/i.test(name)) entry.report(expected('a name of letters, digits, "-" and "_"', name));
+      if (!VAR_NAME.test(name)) entry.report(expected('a name of letters, digits, "-" and "_"', name));
       if (GO_WORDS.includes(name)) entry.report(`{{${name}}} is left alone, for Go templates. Choose another name.`);
       return [name, entry.present ? (entry.required(anyText) ?? '') : null];
     }),

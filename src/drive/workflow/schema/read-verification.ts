@@ -2,8 +2,9 @@ import { convert, text } from '../../../config/fields.js';
 import { findTemplates } from '../find-templates.js';
 import type { Verification } from '../workflow.js';
 import type { Entry } from './entry.js';
+import { type Keys, required } from './keys.js';
 import type { Uses } from './uses.js';
-import { choice, leavesWorkspace, whole } from './value-fields.js';
+import { anyText, choice, leavesWorkspace, whole } from './value-fields.js';
 
 const VALUES = {
   output_contains: text('the text to look for'),
@@ -12,10 +13,22 @@ const VALUES = {
   file_exists: text('a path', leavesWorkspace),
   custom: text('a bash command'),
 };
-const TYPE = choice('verification type', ['output_contains', 'last_line', 'exit_code', 'file_exists', 'custom']);
+
+export const VERIFICATION_KEYS = {
+  type: required(
+    'The kind of check',
+    choice('verification type', ['output_contains', 'last_line', 'exit_code', 'file_exists', 'custom']),
+  ),
+  value: {
+    description:
+      'Case-sensitive text for `output_contains`, the line that ends the output for `last_line`, a code for `exit_code` ' +
+      '(0 by default), a path for `file_exists`, or for `custom` a command that passes with exit 0',
+    holds: anyText,
+  },
+} satisfies Keys;
 
 export function readVerification(at: Entry, uses: Uses): Verification | null {
-  const type = at.mapping(['type', 'value']) ? at.get('type').required(TYPE) : undefined;
+  const type = at.mapping(Object.keys(VERIFICATION_KEYS)) ? VERIFICATION_KEYS.type.read(at.get('type')) : undefined;
   if (type === undefined) return null;
   const written = at.get('value');
   if (type === 'exit_code' && !written.present) return { type, value: '0' };

@@ -1,19 +1,24 @@
 import { expected, text } from '../../../config/fields.js';
 import type { Work } from '../workflow.js';
 import { type Entry, isMapping } from './entry.js';
+import { type Keys, optional } from './keys.js';
 import type { Uses } from './uses.js';
 
-export const WORK_KEYS = ['command', 'action', 'params'];
+export const WORK_KEYS = {
+  command: optional('Run by bash, without `-e`', text('a bash command')),
+  action: { description: 'An action, in place of `command`', holds: { json: { $ref: '#/definitions/actionName' } } },
+  params: { description: "The action's parameters", holds: { json: { type: 'object' } } },
+} satisfies Keys;
 
-export function readWork(at: Entry, uses: Uses, optional = false): Work {
+export function readWork(at: Entry, uses: Uses, mayFail = false): Work {
   const [written, action, params] = [at.get('command'), at.get('action'), at.get('params')];
   if (written.present && action.present) action.report('There is a "command" too. Keep one, or split them in two.');
   if (!written.present && !action.present) at.report('This has nothing to do. Add a "command" or an "action".');
   if (params.present && !action.present)
     params.report('Only an action takes parameters. Add "action", or remove this.');
 
-  const command = written.optional(text('a bash command'));
-  if (command !== undefined) uses.commands.push({ at: written, command, optional });
+  const command = WORK_KEYS.command.read(written);
+  if (command !== undefined) uses.commands.push({ at: written, command, optional: mayFail });
   const type = action.optional(text("an action's type, such as fs.chmod"));
   const given = params.value ?? {};
   if (!isMapping(given)) params.report(expected('a mapping of parameters', given));

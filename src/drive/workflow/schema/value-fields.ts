@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { type Field, convert, expected, number, oneOf, text } from '../../../config/fields.js';
+import { scopeProblem, tidyScope } from '../../guard/scope.js';
 import { findTemplates } from '../find-templates.js';
 
 /** Node's timers fire at once when set for longer. */
@@ -7,7 +8,8 @@ const LONGEST_MS = 2 ** 31 - 1;
 
 export function whole(least: number, most: number, unit = ''): Field<number> {
   const what = `a whole number${unit && ` of ${unit}`} from ${least} to ${most}`;
-  return number(what, (value) => Number.isInteger(value) && value >= least && value <= most);
+  const field = number(what, (value) => Number.isInteger(value) && value >= least && value <= most);
+  return field.check(z.meta({ type: 'integer', minimum: least, maximum: most }));
 }
 
 export const timeout = whole(1, LONGEST_MS, 'milliseconds');
@@ -18,14 +20,16 @@ export function choice<const Name extends string>(kind: string, names: readonly 
   return convert(oneOf(kind, names), (written) => names.find((name) => name === written) ?? names[0]);
 }
 
+/** `pattern` goes into the JSON Schema, which has no flags. */
 export function matching(what: string, pattern: RegExp): Field<string> {
-  return text(what, (value) => (pattern.test(value) ? null : expected(what, value)));
+  const field = text(what, (value) => (pattern.test(value) ? null : expected(what, value)));
+  return field.check(z.meta({ pattern: pattern.source }));
 }
 
 /** It becomes part of the names of files and refs, and of `{{steps.NAME.output}}`. */
 export const safeName = matching(
   'a name of at most 64 letters, digits, "-" and "_" that starts with a letter or digit',
-  /^[a-z\d][\w-]{0,63}$/i,
+  /^[A-Za-z\d][\w-]{0,63}$/,
 );
 
 /** As written: it may be empty, and is not trimmed. */
@@ -41,3 +45,8 @@ export function leavesWorkspace(path: string): string | null {
   if (!/^([/~]|[a-z]:[\\/])/i.test(path) && !path.split('/').includes('..')) return null;
   return expected('a path inside the workspace, relative and with no ".."', path);
 }
+
+export const scopePath: Field<string> = convert(
+  text('a path', (path) => unfilled(path) ?? scopeProblem(path)),
+  tidyScope,
+);

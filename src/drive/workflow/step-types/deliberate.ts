@@ -1,7 +1,7 @@
-import { convert, text } from '../../../config/fields.js';
-import { scopeProblem, tidyScope } from '../../guard/scope.js';
+import { text } from '../../../config/fields.js';
+import { type Keys, defaulted, readerOf, required, several } from '../schema/keys.js';
 import { unknownAmong } from '../schema/read-names.js';
-import { unfilled, whole } from '../schema/value-fields.js';
+import { scopePath, whole } from '../schema/value-fields.js';
 import type { Agent, CommonStep } from '../workflow.js';
 import type { StepType } from './step-type.js';
 
@@ -16,10 +16,17 @@ export interface DeliberateStep extends CommonStep {
   scope: string[] | null;
 }
 
-const DEFAULT_ROUNDS = 3;
+const KEYS = {
+  proposer: { description: 'The agent that proposes plans', holds: text("an agent's name"), required: true },
+  critic: { description: 'Another agent, which judges them', holds: text("an agent's name"), required: true },
+  task: required('What the plan is for', text('a task')),
+  rounds: defaulted('How many plans an attempt may propose', whole(1, 100), 3),
+  scope: several('What the plans may change', scopePath, "the work package's scope"),
+} satisfies Keys;
 
 export const deliberate: StepType = {
-  keys: ['proposer', 'critic', 'task', 'rounds', 'scope'],
+  description: 'A proposer and a critic agree on a plan of actions, which the runner performs',
+  keys: KEYS,
 
   read(at, common, { agents, uses }) {
     const known = text("an agent's name", (name) => unknownAmong('agent', name, [...agents.keys()]));
@@ -29,11 +36,11 @@ export const deliberate: StepType = {
       return declared?.agent;
     });
     if (critic && critic === proposer) at.get('critic').report('An agent cannot be its own critic. Name another.');
-    const task = at.get('task').required(text('a task'));
+    const read = readerOf(at, KEYS);
+    const task = read('task');
     uses.texts.push(at.get('task'));
-    const rounds = at.get('rounds').optional(whole(1, 100)) ?? DEFAULT_ROUNDS;
-    const path = text('a path', (written) => unfilled(written) ?? scopeProblem(written));
-    const scope = at.get('scope').present ? at.get('scope').list(convert(path, tidyScope)) : null;
+    const rounds = read('rounds');
+    const scope = at.get('scope').present ? read('scope') : null;
     if (!proposer || !critic || task === undefined) return null;
     return { ...common, type: 'deliberate', proposer, critic, task, rounds, scope };
   },

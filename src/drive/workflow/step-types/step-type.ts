@@ -1,10 +1,12 @@
 import type { Entry } from '../schema/entry.js';
+import type { Keys } from '../schema/keys.js';
 import type { DeclaredAgent, Uses } from '../schema/uses.js';
 import type { CommonStep, Step } from '../workflow.js';
 
 export interface StepType {
+  description: string;
   /** Besides those that every step has. */
-  keys: readonly string[];
+  keys: Keys;
   /** Reads those keys, and adds to `uses` what must be checked. Null only after a problem was reported. */
   read(at: Entry, common: CommonStep, context: { agents: ReadonlyMap<string, DeclaredAgent>; uses: Uses }): Step | null;
 }
