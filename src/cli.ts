@@ -1,7 +1,11 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { runCli } from './commands/run-cli.js';
 import { codeOf } from './system/errors.js';
 import { interruptSignal } from './system/interrupt-signal.js';
+
+// Streaming git's output would grow V8's space for new objects by 30 to 60 MB, which buys no measurable time.
+setFlagsFromString('--semi-space-growth-factor=1');
 
 const { argv, env, stdout, stderr } = process;
 

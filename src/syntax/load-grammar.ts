@@ -26,8 +26,9 @@ async function load(file: string): Promise<Grammar> {
 }
 
 async function startRuntime(): Promise<typeof TreeSitter> {
-  // A grammar's lexer is one huge function. Optimising it costs more time and memory than a whole review.
-  setFlagsFromString('--liftoff-only');
+  // A grammar's lexer is one huge function. Optimising it costs more time and memory than a whole review. Once V8 has
+  // started, the first flag no longer implies the next two. Most functions never run, and so need no validating.
+  setFlagsFromString('--liftoff-only --no-wasm-dynamic-tiering --no-wasm-tier-up --wasm-lazy-validation');
   const treeSitter = await import('web-tree-sitter');
   await treeSitter.Parser.init({ wasmBinary: await readWasm('web-tree-sitter', 'web-tree-sitter.wasm') });
   return treeSitter;
