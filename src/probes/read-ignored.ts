@@ -1,8 +1,6 @@
-import picomatch from 'picomatch';
 import { foldersAbove } from '../git/marked-generated.js';
 import type { Repository } from '../git/open-repository.js';
 import { readFiles } from '../git/read-tree.js';
-import type { PathTest } from '../system/match-globs.js';
 
 /** Tells which of `paths` the `.gitignore` files of a commit leave out. */
 export async function readIgnored(
@@ -18,20 +16,18 @@ export async function readIgnored(
   );
   const rules = folders.flatMap((folder) => {
     const lines = files.get(`${folder}.gitignore`) ?? 'absent';
-    return typeof lines === 'string' ? [] : lines.flatMap((line) => ruleOf(folder, line.trim()));
+    return typeof lines === 'string' ? [] : lines.flatMap((line) => fromRoot(folder, line));
   });
-  const isLeftOut = (path: string, isFolder: boolean): boolean =>
-    rules.findLast((rule) => (isFolder || !rule.foldersOnly) && rule.test(path))?.ignores ?? false;
-  return (path, isFolder = false) =>
-    isLeftOut(path, isFolder) ||
-    foldersAbove(path).some((folder) => folder !== '' && isLeftOut(folder.slice(0, -1), true));
+  if (rules.length === 0) return () => false;
+  const { default: ignore } = await import('ignore');
+  const list = ignore({ ignoreCase: false, allowRelativePaths: true }).add(rules);
+  return (path, isFolder = false) => list.ignores(isFolder ? `${path}/` : path);
 }
 
-function ruleOf(folder: string, line: string): { test: PathTest; ignores: boolean; foldersOnly: boolean }[] {
-  const pattern = line.replace(/^!|\/$/g, '');
-  if (/^(#|\/?$)/.test(pattern)) return [];
-  const glob = pattern.includes('/') ? pattern.replace(/^\//, '') : `**/${pattern}`;
-  const matches = picomatch(glob, { dot: true, windows: false, nobrace: true, noextglob: true, nonegate: true });
-  const test = (path: string): boolean => path.startsWith(folder) && matches(path.slice(folder.length));
-  return [{ test, ignores: !line.startsWith('!'), foldersOnly: line.endsWith('/') }];
+/** A rule of a folder's `.gitignore`, as the root's would have to write it. */
+function fromRoot(folder: string, line: string): string[] {
+  const pattern = line.replace(/^!/, '');
+  if (line.startsWith('#') || /^\/?\s*$/.test(pattern)) return [];
+  const start = `${line.startsWith('!') ? '!' : ''}/${folder.replace(/[\\*?[]/g, '\\$&')}`;
+  return [pattern.trimEnd().slice(0, -1).includes('/') ? start + pattern.replace(/^\//, '') : `${start}**/${pattern}`];
 }

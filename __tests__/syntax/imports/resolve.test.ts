@@ -110,6 +110,18 @@ test.each([
   expect(await edgesIn({ [from]: code }, from)).toMatchObject([{ runs }]);
 });
 
+test.each([
+  ['[dependencies]\nmy-app = "1"', false],
+  ['[dependencies.my-app]\nversion = "1"', false],
+  ['[target."cfg(unix)".dev-dependencies]\n  my-app = { git = "https://example.com/x" }', false],
+  ['[dependencies]\nmy-app = { version = "1", path = ".." }', true],
+  ['[dependencies]\nmy-app.workspace = true', true],
+  ['[dependencies', true],
+])('with %j, that a crate is the copy in this repository is certain: %s', async (manifest, certain) => {
+  const files = { ...cargo, 'src/b.rs': '', 'o/Cargo.toml': manifest, 'o/src/lib.rs': 'use my_app::b::Thing;' };
+  expect(await edgesIn(files, 'o/src/lib.rs')).toMatchObject([{ to: { files: ['src/b.rs'], certain } }]);
+});
+
 test('every language has rules for its imports', () => {
   expect(Object.keys(importRules).sort()).toEqual(languages.map(({ name }) => name).sort());
 });

@@ -1,12 +1,9 @@
+import stripJsonComments from 'strip-json-comments';
+import { type Json, objectOf } from '../object-of.js';
 import { folderOf, join } from '../paths.js';
 import type { Project } from '../project.js';
 
-export type Json = Record<string, unknown>;
-
 const MANIFEST = /^(?!(.*\/)?node_modules\/)(.*\/)?(package|[jt]sconfig[^/]*)\.json$/s;
-const STRING = String.raw`"(?:[^"\\\n]|\\.)*"`;
-const COMMENT = new RegExp(String.raw`(${STRING})|//.*|/\*[^]*?(?:\*/|$)`, 'g');
-const LAST_COMMA = new RegExp(String.raw`(${STRING})|,(?=\s*[}\]])`, 'g');
 
 export function manifestsOf(project: Project): string[] {
   return [...project.matching(MANIFEST), ...[...project.manifests.keys()].flatMap((path) => linked(path, project))];
@@ -15,10 +12,6 @@ export function manifestsOf(project: Project): string[] {
 /** A manifest that is absent or broken says nothing. */
 export function jsonOf(path: string | undefined, project: Project): Json {
   return project.derive(parseAll).get(path ?? '') ?? {};
-}
-
-export function objectOf(value: unknown): Json {
-  return typeof value === 'object' && value !== null ? (value as Json) : {};
 }
 
 /** Every string in a value, in order. */
@@ -68,7 +61,7 @@ function parseAll({ manifests }: Project): Map<string, Json> {
 
 function parseJson(text: string): Json {
   try {
-    return objectOf(JSON.parse(text.replace(COMMENT, '$1').replace(LAST_COMMA, '$1')));
+    return objectOf(JSON.parse(stripJsonComments(text, { trailingCommas: true })));
   } catch {
     return {};
   }

@@ -1,4 +1,5 @@
-import { type Json, stringsOf } from './manifests.js';
+import { type Json } from '../object-of.js';
+import { stringsOf } from './manifests.js';
 
 /** Looks a name up in `paths`, `exports` or `imports`: an exact key wins, then the one with the most before its `*`. */
 export function matchPattern(table: Json, name: string): string[] {

@@ -1,6 +1,7 @@
+import { type Json, objectOf } from '../object-of.js';
 import { folderOf, join } from '../paths.js';
 import type { Project } from '../project.js';
-import { type Json, jsonOf, manifestsNamed, objectOf, stringsOf } from './manifests.js';
+import { jsonOf, manifestsNamed, stringsOf } from './manifests.js';
 import { matchPattern } from './match-pattern.js';
 
 const DEPENDENCIES = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];

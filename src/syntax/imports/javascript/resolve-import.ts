@@ -1,8 +1,9 @@
 import { isBuiltin } from 'node:module';
 import type { Request, Resolution } from '../import.js';
+import { objectOf } from '../object-of.js';
 import { folderOf, join } from '../paths.js';
 import type { Project } from '../project.js';
-import { jsonOf, objectOf, splitPackage } from './manifests.js';
+import { jsonOf, splitPackage } from './manifests.js';
 import { matchPattern } from './match-pattern.js';
 import { exportedPlaces, findPackage, isLocalVersion, mainsOf, versionOf } from './packages.js';
 import { configuredPlaces } from './tsconfig.js';

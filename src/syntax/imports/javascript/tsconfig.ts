@@ -1,6 +1,7 @@
+import { objectOf } from '../object-of.js';
 import { folderOf, join } from '../paths.js';
 import type { Project } from '../project.js';
-import { jsonOf, linked, objectOf } from './manifests.js';
+import { jsonOf, linked } from './manifests.js';
 import { matchPattern } from './match-pattern.js';
 
 /** Where `paths` and `baseUrl` say to look. An editor's config may only refer to the configs that hold them. */

@@ -1,13 +1,7 @@
 import type { Request, Resolution } from '../import.js';
 import { folderOf, foldersUp, join, stemOf } from '../paths.js';
 import type { Project } from '../project.js';
-
-interface Crate {
-  name: string;
-  library: string;
-  /** The files that its manifest names as targets. */
-  targets: string[];
-}
+import { cratesOf } from './crates-of.js';
 
 /** A module: the folder of its children, and the file that holds it. */
 interface Module {
@@ -43,11 +37,9 @@ export function resolveImport({ specifier, form, scope = [] }: Request, from: st
   const [manifest = ''] = project.above(from, 'Cargo.toml');
   const crate = [...project.derive(cratesOf).values()].find(({ name }) => name === first);
   if (!crate) return { files: [], certain: false, packages };
-  const declared = project.text(manifest).replaceAll('-', '_');
-  const dependency = new RegExp(`^${first.replace(/\W/g, '')}\\s*=\\s*("|\\{(?![^}]*\\b(path|workspace)\\b))`, 'm');
   const found = descend({ folder: folderOf(crate.library), file: crate.library }, rest, project);
-  // A bare version means the registry's copy, unless the workspace patches it.
-  return { ...found, certain: found.certain && !dependency.test(declared), packages };
+  const isInstalled = project.derive(cratesOf).get(manifest)?.installed.includes(first) ?? false;
+  return { ...found, certain: found.certain && !isInstalled, packages };
 }
 
 /** Follows the names for as long as they are files. */
@@ -105,16 +97,4 @@ function crateRoot(from: string, project: Project): Module {
     folder: foldersUp(from).find((up) => /(^|\/)(tests|examples|benches|bin)$/.test(up)) ?? '',
     file: undefined,
   };
-}
-
-function cratesOf({ manifests }: Project): Map<string, Crate> {
-  const crates = [...manifests].map(([path, text]): [string, Crate] => {
-    const tables = text.split(/^(?=\[)/m);
-    const value = (table: string, key: string): string | undefined =>
-      new RegExp(`^${key}\\s*=\\s*["']([^"']+)`, 'm').exec(tables.find((each) => each.startsWith(table)) ?? '')?.[1];
-    const name = (value('[lib]', 'name') ?? value('[package]', 'name') ?? '').replaceAll('-', '_');
-    const targets = [...text.matchAll(/^path\s*=\s*["']([^"']+\.rs)/gm)].map(([, to = '']) => join(folderOf(path), to));
-    return [path, { name, library: join(folderOf(path), value('[lib]', 'path') ?? 'src/lib.rs'), targets }];
-  });
-  return new Map(crates);
 }
