@@ -11,7 +11,7 @@ const SAMPLE =
 /** Whole keys, also in JSON or joined strings. The scanner's own rule misses those, and elliptic-curve keys. */
 export function findPrivateKeys(path: string, text: string): Candidate[] {
   return [...text.matchAll(KEY)].flatMap(({ index, 0: whole, 1: type = '', 2: body = '' }) => {
-    const value = (body.replace(/\\+[rn]/g, '\n').match(MATERIAL) ?? []).join('');
+    const value = (body.replace(/(?<!\\)\\+[rn]/g, '\n').match(MATERIAL) ?? []).join('');
     const isEncrypted = `${type}${body}`.includes('ENCRYPTED');
     if (value.length < 64 || new Set(value).size < 20 || body.includes('...')) return [];
     if (!isEncrypted && !MAGIC.test(value)) return [];
