@@ -1,7 +1,13 @@
 import type { Node } from 'web-tree-sitter';
-import type { FunctionSpan } from './find-functions.js';
-import type { BranchKind, Language } from './language.js';
+import type { BranchKind, Language, NodeReaders } from './language.js';
 import { endLineOf, lineOf, readNodes } from './nodes.js';
+
+/** Lines count from 1. */
+export interface FunctionSpan {
+  name: string;
+  line: number;
+  endLine: number;
+}
 
 export interface Branch {
   line: number;
@@ -32,31 +38,39 @@ interface Open {
   costliestCase: number;
 }
 
+/** Outer functions come before inner ones. */
 export function findComplexity(root: Node, language: Language): Complexity[] {
   const found: Complexity[] = [];
   const open: Open[] = [];
-  const nodes = [
-    ...readNodes(root, language.functions).map(([node, name]) => ({ node, name, kind: 'function' as const })),
-    ...readNodes(root, language.branches).map(([node, kind]) => ({ node, name: '', kind })),
-  ].map((each) => ({ ...each, start: each.node.startIndex, end: each.node.endIndex }));
-
-  for (const { node, name, kind, start, end } of nodes.sort((a, b) => a.start - b.start || b.end - a.end)) {
-    closeUpTo(start, open);
-    const outer = open.at(-1);
-    if (kind === 'function') {
-      const span = { name, line: lineOf(node), endLine: endLineOf(node) };
+  for (const [node, fact] of readNodes(root, readersOf(language))) {
+    closeUpTo(node.startIndex, open);
+    const [outer, end] = [open.at(-1), node.endIndex];
+    if (typeof fact === 'object') {
+      const span = { name: fact.name, line: lineOf(node), endLine: endLineOf(node) };
       const owner = { ...span, within: outer?.owner.name ?? '', score: 0, branches: [] };
       found.push(owner);
-      open.push({ kind, end, owner, depth: 0, score: 0, costliestCase: 0 });
+      open.push({ kind: 'function', end, owner, depth: 0, score: 0, costliestCase: 0 });
     } else if (outer) {
-      const depth = outer.depth + (kind === 'nests' ? 1 : 0);
-      const cost = { nests: depth, flat: 1, case: 0 }[kind];
+      const depth = outer.depth + (fact === 'nests' ? 1 : 0);
+      const cost = { nests: depth, flat: 1, case: 0 }[fact];
       if (cost > 0) outer.owner.branches.push({ line: lineOf(node), cost, depth });
-      open.push({ kind, end, owner: outer.owner, depth, score: cost, costliestCase: 0 });
+      open.push({ kind: fact, end, owner: outer.owner, depth, score: cost, costliestCase: 0 });
     }
   }
   closeUpTo(Infinity, open);
   return found;
+}
+
+/** One table, because each walk of a tree costs a third of parsing it. */
+function readersOf({ functions, branches }: Language): NodeReaders<BranchKind | { name: string }> {
+  const readers: ReturnType<typeof readersOf> = { ...branches };
+  for (const [type, nameOf] of Object.entries(functions)) {
+    readers[type] = (node) => {
+      const name = nameOf(node);
+      return name ? { name } : null;
+    };
+  }
+  return readers;
 }
 
 function closeUpTo(index: number, open: Open[]): void {

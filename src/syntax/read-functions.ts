@@ -1,4 +1,4 @@
-import type { FunctionSpan } from './find-functions.js';
+import type { FunctionSpan } from './find-complexity.js';
 import { readSyntax } from './read-syntax.js';
 
 export type { FunctionSpan };

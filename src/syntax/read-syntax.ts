@@ -1,17 +1,16 @@
-import { type Ballast, findBallast } from './find-ballast.js';
-import { type Complexity, findComplexity } from './find-complexity.js';
+import type { Node } from 'web-tree-sitter';
+import { clip } from '../system/words.js';
+import { type Complexity, type FunctionSpan, findComplexity } from './find-complexity.js';
 import { type EmptyHandler, findEmptyHandlers } from './find-empty-handlers.js';
-import { type FunctionSpan, findFunctions } from './find-functions.js';
 import { type Tests, findTests } from './find-tests.js';
 import type { Language } from './language.js';
 import { languageOf } from './languages.js';
 import { withTree } from './with-tree.js';
 
-/** Everything that is read from a file's tree, as plain data. A new kind of fact is a field here and a `find` file. */
+/** What is often wanted from a file's tree, as plain data. A new kind of fact is a field here and a `find` file. */
 export interface Syntax {
   functions: FunctionSpan[];
   emptyHandlers: EmptyHandler[];
-  ballast: Ballast;
   complexity: Complexity[];
   tests: Tests;
 }
@@ -24,15 +23,21 @@ export async function readSyntax(path: string, lines: readonly string[]): Promis
   const language = languageOf(path, lines);
   if (!language) return null;
   const readings = known.get(lines) ?? new Map<Language, Promise<Syntax | null>>();
-  const syntax =
-    readings.get(language) ??
-    withTree(language, lines, (root) => ({
-      functions: findFunctions(root, language),
-      emptyHandlers: findEmptyHandlers(root, language, lines),
-      ballast: findBallast(root, language, lines),
-      complexity: findComplexity(root, language),
-      tests: findTests(root, language, lines),
-    }));
+  const syntax = readings.get(language) ?? withTree(language, lines, (root) => factsOf(root, language, lines));
   known.set(lines, readings.set(language, syntax));
   return syntax;
+}
+
+function factsOf(root: Node, language: Language, lines: readonly string[]): Syntax {
+  const complexity = findComplexity(root, language);
+  return {
+    functions: complexity.map(({ name, line, endLine }) => ({
+      name: clip(name.replace(/\s+/g, ' '), 100),
+      line,
+      endLine,
+    })),
+    emptyHandlers: findEmptyHandlers(root, language, lines),
+    complexity,
+    tests: findTests(root, language, lines),
+  };
 }

@@ -71,7 +71,12 @@ async function update<Entry extends Indexed>(
 
 function search(repo: Repository, words: readonly string[], range: string): Promise<Commit[]> {
   const patterns = words.map((word) => `--grep=${word}`);
-  return readCommits(repo, ['--no-merges', '--fixed-strings', '--regexp-ignore-case', ...patterns, range]);
+  // A walk of the whole history reads each part of the pack once, so keeping much of it mapped saves nothing.
+  const git = repo.git.configured([
+    ['core.packedGitLimit', '16m'],
+    ['core.packedGitWindowSize', '4m'],
+  ]);
+  return readCommits({ ...repo, git }, ['--no-merges', '--fixed-strings', '--regexp-ignore-case', ...patterns, range]);
 }
 
 function newestFirst<Entry extends Indexed>(entries: Entry[]): Entry[] {

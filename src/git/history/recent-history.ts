@@ -1,3 +1,4 @@
+import type { Commit } from '../change.js';
 import type { Repository } from '../open-repository.js';
 import { readCommits } from '../read-commits.js';
 import { openCache } from './cache.js';
@@ -56,9 +57,9 @@ async function readSnapshot(repo: Repository, tip: string): Promise<Snapshot> {
   const cache = repo.historyGap === null ? openCache<Snapshot>(repo, CACHE) : null;
   const last = await cache?.read(KEY);
   if (last?.tip === tip) return last;
-  const [landings = [], commits = []] = await Promise.all(
-    ['--first-parent', '--no-merges'].map((which) => readCommits(repo, [which, `-n${DEPTH}`, tip])),
-  );
+  const list = (which: string): Promise<Commit[]> => readCommits(repo, [which, `-n${DEPTH}`, tip]);
+  const landings = await list('--first-parent');
+  const commits = landings.some(({ parents }) => parents.length > 1) ? await list('--no-merges') : landings;
   const wanted = [...new Map([...landings, ...commits].map((commit) => [commit.sha, commit])).values()];
   const seen = new Map(last?.all.map((commit) => [commit.sha, commit]));
   const unseen = await readEdits(

@@ -8,7 +8,7 @@ const SAYS_SO = [
   /\b(previously|earlier|was|were|got|been|later|had to be) (reverted|backed out|rolled back)\b/i,
   /\(take (\d|two|three)\)|\b(take[- ](2|two)|(second|2nd|third|3rd) (attempt|try))\W*$/im,
   // These words also describe what code does, so they count only where they describe the change.
-  /(^\W*|[:\]] |\b(this( \w+)?|we|I) )(re-?appl(y|ies|ied)|re-?introduc(e|es|ed)|reinstate[sd]?|resurrects?|brings? back)\b/im,
+  /(^[^\w\n]*|[:\]] |\b(this( \w+)?|we|I) )(re-?appl(y|ies|ied)|re-?introduc(e|es|ed)|reinstate[sd]?|resurrects?|brings? back)\b/im,
 ];
 const PULL = /(?:#|\/pull\/|\bGH-|\bPR )(\d{1,9})\b/gi;
 /** Lines that name the pull request a commit came from, or the one it reverts. */

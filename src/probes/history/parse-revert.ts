@@ -22,11 +22,11 @@ const AREA = String.raw`(?:[^\s:"]{1,40}(?: [^\s:"]{1,20})?: |\[[^\]]{1,30}\] ?|
 const SUBJECT = new RegExp(String.raw`^${AREA}{0,3}?(?:partial(?:ly)? |temporarily )?${VERB}(?![\w-])(.*)`, 'i');
 const RELAND = /^(re-?(apply|land)|un-?revert)\b/i;
 const STATEMENT =
-  /\b(?:this (?:\w+ ){0,2}(?:reverts|backs out|rolls back)|^\W*(?:reverts?|backed out))\s+(?:(?:the )?(?:commits?|changeset):?\s+)?((?:[0-9a-f]{7,64}\b(?:,?\s+(?:and\s+)?)?)+)/gim;
+  /\b(?:this (?:\w+ ){0,2}(?:reverts|backs out|rolls back)|^[^\w\n]*(?:reverts?|backed out))\s+(?:(?:the )?(?:commits?|changeset):?\s+)?((?:[0-9a-f]{7,64}\b(?:,?\s+(?:and\s+)?)?)+)/gim;
 /** A word of hex letters alone, or a number alone, is seldom an id. */
 const ID = /\b(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,64}\b/g;
 const BOILERPLATE =
-  /^\W*this reverts commit\s+[0-9a-f]{7,64}(\s+\([^)]*\))?(,\s+reversing\s+changes\s+made\s+to\s+[0-9a-f]+)?(\.|$)|^\W*reverts \S*#\d+\.?$|^\* revert .*|^-{3,}$/gim;
+  /^[^\w\n]*this reverts commit\s+[0-9a-f]{7,64}(\s+\([^)]*\))?(,\s+reversing\s+changes\s+made\s+to\s+[0-9a-f]+)?(\.|$)|^[^\w\n]*reverts \S*#\d+\.?$|^\* revert .*|^-{3,}$/gim;
 const TRAILER =
   /^([\w]+(-\w+)+: .*|(closes|fixes|refs?|bug|cc):? +(\S*#\d+|https?:\S+)\.?|\(cherry picked from .*)$/gim;
 

@@ -1,9 +1,8 @@
 import { type Change, type ChangedFile, addedLines, removedLines } from '../../git/change.js';
 import { isSourcePath, isTestPath } from '../../git/file-kinds.js';
-import type { Ballast } from '../../syntax/find-ballast.js';
 import { languageOf } from '../../syntax/languages.js';
-import type { FunctionSpan } from '../../syntax/read-functions.js';
-import { type Syntax, readSyntax } from '../../syntax/read-syntax.js';
+import { type Ballast, readBallast } from '../../syntax/read-ballast.js';
+import { type FunctionSpan, readFunctions } from '../../syntax/read-functions.js';
 import { plural } from '../../system/words.js';
 import { foldHits } from '../fold-hits.js';
 import { isHandWritten } from '../is-hand-written.js';
@@ -26,7 +25,7 @@ export const fileSize: Probe<'maxLines'> = {
     const hits: Hit[] = [];
     for (const file of change.files.filter((each) => crosses(each, maxLines))) {
       if (!isHard && isSplitFromLarger(file, change, maxLines)) continue;
-      hits.push(hitFor(file, await readSyntax(file.path, file.after), maxLines, isHard));
+      hits.push(await hitFor(file, maxLines, isHard));
     }
     return foldHits(hits, (count) => `${count} more files are past the limit of ${maxLines} lines`);
   },
@@ -46,11 +45,12 @@ function isSplitFromLarger(file: ChangedFile, change: Change, maxLines: number):
   return added.filter(({ text }) => left.has(text.trim())).length > added.length / 2;
 }
 
-function hitFor(file: ChangedFile, syntax: Syntax | null, maxLines: number, isHard: boolean): Hit {
+async function hitFor(file: ChangedFile, maxLines: number, isHard: boolean): Promise<Hit> {
   const [before, after] = [file.before.length, file.after.length];
-  const excuse =
-    syntax && !isHard ? (ballastExcuse(syntax.ballast, after, maxLines) ?? creepExcuse(file, syntax, maxLines)) : null;
-  const parts = partsOf(syntax?.functions ?? [], after);
+  const functions = (await readFunctions(file.path, file.after)) ?? [];
+  const ballast = isHard ? null : await readBallast(file.path, file.after);
+  const excuse = ballast && (ballastExcuse(ballast, after, maxLines) ?? creepExcuse(file, functions, maxLines));
+  const parts = partsOf(functions, after);
   const paragraphs = [
     growth(file, parts),
     excuse ?? 'Move a part that has a job of its own into another file, while that is still easy.',
@@ -77,7 +77,7 @@ function ballastExcuse(ballast: Ballast, length: number, maxLines: number): stri
 }
 
 /** Nobody splits a file in the course of a small edit to its functions. A new part, however small, can go elsewhere. */
-function creepExcuse(file: ChangedFile, { functions }: Syntax, maxLines: number): string | null {
+function creepExcuse(file: ChangedFile, functions: readonly FunctionSpan[], maxLines: number): string | null {
   if (file.after.length - file.before.length > maxLines * CREEP) return null;
   const added = new Set(addedLines(file).map(({ number }) => number));
   const isEdited = ({ line, endLine }: FunctionSpan): boolean =>

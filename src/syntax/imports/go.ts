@@ -49,8 +49,8 @@ function resolve({ specifier }: Request, from: string, project: Project): Resolu
   if (!module) return { files: [], certain: false, packages };
   const folder = join(module.folder, specifier.slice(module.name.length));
   const manifest = own ? project.text(join(own.folder, 'go.mod')) : '';
-  const required = [...manifest.matchAll(/(\S+) v\d/g)].map(([, name = '']) => name).filter(holds);
-  const replaced = [...manifest.matchAll(/(\S+)(?: v\S+)? => \./g)].some(([, name]) => name === module.name);
+  const required = [...manifest.matchAll(/(?<!\S)(\S+) v\d/g)].map(([, name = '']) => name).filter(holds);
+  const replaced = [...manifest.matchAll(/(?<!\S)(\S+)(?: v\S+)? => \./g)].some(([, name]) => name === module.name);
   // Another module is used at its published version, unless it is replaced or in the workspace.
   const isLocal = module === own || replaced || required.length === 0 || project.above(from, 'go.work').length > 0;
   const certain = isLocal && required.every((name) => name.length <= module.name.length);

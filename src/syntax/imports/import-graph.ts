@@ -30,6 +30,8 @@ export class ImportGraph {
   constructor(
     readonly repo: Repository,
     readonly commit: string,
+    /** The lines of files that the caller has read already, by path. */
+    readonly known: ReadonlyMap<string, readonly string[]> = new Map(),
   ) {
     const parsed = parsedIn.get(repo);
     this.#parsed = parsed && parsed.size < MOST_KEPT ? parsed : new Map<string, Promise<Parsed>>();
@@ -56,11 +58,13 @@ export class ImportGraph {
       const entry = tree.get(path);
       return entry && entry.mode !== SYMLINK ? { path, key: `${entry.oid} ${path}` } : [];
     });
-    const wanted = files.filter(({ key }) => !this.#parsed.has(key)).map(({ path }) => path);
+    const wanted = files
+      .filter(({ path, key }) => !this.#parsed.has(key) && !this.known.has(path))
+      .map(({ path }) => path);
     const texts = await readFiles(this.repo, this.commit, wanted);
     const edges: Edge[] = [];
     for (const { path: from, key } of files) {
-      const lines = texts.get(from) ?? 'absent';
+      const lines = this.known.get(from) ?? texts.get(from) ?? 'absent';
       if (!this.#parsed.has(key)) this.#parsed.set(key, parse(from, lines));
       const parsed = await this.#parsed.get(key);
       if (!parsed && importRulesOf(from, typeof lines === 'string' ? [] : lines)) this.unread.add(from);

@@ -40,6 +40,7 @@ export const javascript: Language = {
     else_clause: plainElse,
     binary_expression: logicalRun,
   },
+  branchHint: /\b(if|else|for|while|do|switch|catch)\b|&&|\|\||\?/g,
   tests: javascriptTests,
 };
 

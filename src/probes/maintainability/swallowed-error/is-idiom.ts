@@ -55,7 +55,7 @@ function isResultTested(code: string, next: readonly string[]): boolean {
 
 function isOneStatement(code: string): boolean {
   let depth = 0;
-  for (const [token] of code.replace(/;$/, '').matchAll(/[()[\]{};]|\n(?!\s*[.?:])/g)) {
+  for (const [token] of code.replace(/;$/, '').matchAll(/[()[\]{};]|(?<!\n)\n(?!\s*[.?:])/g)) {
     if ('([{'.includes(token)) depth++;
     else if (')]}'.includes(token)) depth--;
     else if (depth === 0) return false;

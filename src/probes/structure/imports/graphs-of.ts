@@ -1,4 +1,4 @@
-import type { Change } from '../../../git/change.js';
+import { type Change, basePath } from '../../../git/change.js';
 import { ImportGraph } from '../../../syntax/imports/import-graph.js';
 import { listSome } from '../../../system/words.js';
 import type { ProbeContext } from '../../probe.js';
@@ -16,9 +16,14 @@ const known = new WeakMap<Change, Graphs>();
 export function graphsOf({ repo, change }: ProbeContext): Graphs {
   const shared = known.get(change);
   if (shared) return shared;
-  const base = new ImportGraph(repo, change.base);
+  const [before, after] = [new Map<string, readonly string[]>(), new Map<string, readonly string[]>()];
+  for (const file of change.files) {
+    if (file.before.length > 0) before.set(basePath(file), file.before);
+    if (file.after.length > 0) after.set(file.path, file.after);
+  }
+  const base = new ImportGraph(repo, change.base, before);
   const moves = new Map(change.files.map(({ path, oldPath }) => [path, oldPath]));
-  const head = new ImportGraph(repo, change.head);
+  const head = new ImportGraph(repo, change.head, after);
   const graphs = { base, head, oldPathOf: (path: string) => moves.get(path) ?? path };
   known.set(change, graphs);
   return graphs;

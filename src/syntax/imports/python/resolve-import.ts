@@ -6,7 +6,7 @@ import { STANDARD_LIBRARY } from './standard-library.js';
 export const MANIFEST =
   /(^|\/)(pyproject\.toml|setup\.(py|cfg)|pytest\.ini|Pipfile|requirements[^/]*(\/[^/]+)?\.(txt|in))$/;
 const ENDINGS = ['/__init__.py', '.py', '.pyx', '.pyi', '/__init__.pyi'];
-const ROOT_SETTING = /^\s*(?:where|pythonpath|package[-_]dir|python-source)\s*=\s*(.*)|\bfrom\s*=\s*(".*?")/gm;
+const ROOT_SETTING = /^[ \t]*(?:where|pythonpath|package[-_]dir|python-source)\s*=\s*(.*)|\bfrom\s*=\s*(".*?")/gm;
 
 export function resolveImport(imported: Request, from: string, project: Project): Resolution {
   const { specifier, member, form } = imported;
