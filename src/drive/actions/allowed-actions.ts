@@ -24,3 +24,8 @@ export function allowedActions(policy: Policy): AllowedAction[] {
       .join('; '),
   }));
 }
+
+/** A tool's name cannot hold a dot. */
+export function toolName(type: string): string {
+  return type.replace(/\W/g, '_');
+}

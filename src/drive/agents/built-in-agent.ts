@@ -5,9 +5,9 @@ import { type Prompt, addUsage, noUsage } from '../../models/model.js';
 import { openModels } from '../../models/open-models.js';
 import { paragraphs } from '../../models/providers/provider.js';
 import { runToolLoop } from '../../models/run-tool-loop.js';
-import { clip } from '../../system/words.js';
 import { StepFailure } from '../step-failure.js';
 import { type AgentResult, type AgentRun, execInStep } from './agent-run.js';
+import { loopLogging } from './loop-logging.js';
 import { openToolbox } from './tools/open-toolbox.js';
 
 export const AGENT_LIMITS = { turns: 200, tokens: 5_000_000, contextTokens: 190_000 };
@@ -41,9 +41,8 @@ export async function runBuiltInAgent(spec: ModelSpec, run: AgentRun, limits = A
       contextTokens: limits.contextTokens,
       maxTurns: limits.turns,
       signal,
-      onCall: ({ name, input }) => log(`→ ${name} ${clip(JSON.stringify(input), 300)}\n`),
       onUsage: (more) => (usage = addUsage(usage, more)),
-      onNotice: (text) => log(`${text}\n`),
+      ...loopLogging(log),
     });
     log(`${output}\n`);
     return { output, code: 0, usage };

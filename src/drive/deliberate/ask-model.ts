@@ -4,8 +4,8 @@ import type { ModelSpec } from '../../models/model-spec.js';
 import { openModels } from '../../models/open-models.js';
 import { paragraphs } from '../../models/providers/provider.js';
 import { runToolLoop } from '../../models/run-tool-loop.js';
-import { clip } from '../../system/words.js';
 import { AGENT_LIMITS } from '../agents/built-in-agent.js';
+import { loopLogging } from '../agents/loop-logging.js';
 import { openToolbox } from '../agents/tools/open-toolbox.js';
 import { StepFailure } from '../step-failure.js';
 import type { Turn } from './turn.js';
@@ -30,9 +30,8 @@ export async function askModel<Reply>(spec: ModelSpec, turn: Turn<Reply>): Promi
       budget: new Budget(TURN_TOKENS),
       contextTokens: AGENT_LIMITS.contextTokens,
       signal,
-      onCall: ({ name, input }) => log(`→ ${name} ${clip(JSON.stringify(input), 300)}\n`),
       onUsage: () => undefined,
-      onNotice: (text) => log(`${text}\n`),
+      ...loopLogging(log),
     });
   } catch (error) {
     signal.throwIfAborted();

@@ -2,10 +2,11 @@ import { paragraphs } from '../../models/providers/provider.js';
 import { messageOf } from '../../system/errors.js';
 import { clip, clipStart } from '../../system/words.js';
 import type { ActionCall } from '../actions/action.js';
+import { toolName } from '../actions/allowed-actions.js';
 import { runAgent } from '../agents/run-agent.js';
 import { openToolbox } from '../agents/tools/open-toolbox.js';
 import { StepFailure } from '../step-failure.js';
-import { toolName } from './lookup-tools.js';
+import { NEEDS_A_PERSON, NO_QUESTION } from '../steps/step-kind.js';
 import { LOOKUP, readReply } from './replies.js';
 import { NeedsPerson, type Turn } from './turn.js';
 
@@ -29,7 +30,7 @@ export async function askProgram<Reply>(turn: Turn<Reply>): Promise<Reply> {
     run.signal.throwIfAborted();
     const { output, code } = await runAgent({ ...run, task });
     const reply = output.replaceAll(task, '').trim();
-    if (code === 75) throw new NeedsPerson(clipStart(reply, 4000) || 'It exited with code 75, and printed nothing.');
+    if (code === NEEDS_A_PERSON) throw new NeedsPerson(clipStart(reply, 4000) || NO_QUESTION);
     if (code !== 0) throw new StepFailure(`The agent ${name} failed with exit code ${code}. Its output is in the log.`);
     const wanted = readReply(reply, LOOKUP);
     const judgement = wanted

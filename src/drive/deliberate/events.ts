@@ -28,4 +28,3 @@ export const eventSchema = z.discriminatedUnion('type', [
 export type Event = z.infer<typeof eventSchema>;
 export type Role = z.infer<typeof role>;
 export type Proposal = Extract<Event, { type: 'proposal' }>;
-export type Critique = Extract<Event, { type: 'critique' }>;

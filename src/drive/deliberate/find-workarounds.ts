@@ -66,6 +66,6 @@ function standIn({ call, plan }: Refused, later: readonly ActionCall[]): string 
 function targetsOf({ params }: ActionCall): string[] {
   return TARGETS.flatMap((key) => [params[key]].flat())
     .filter((value) => typeof value === 'string')
-    .map((value) => URL.parse(value)?.host || value)
+    .map((value) => (URL.canParse(value) && new URL(value).host) || value)
     .filter((value) => value.length >= SHORTEST_TARGET);
 }

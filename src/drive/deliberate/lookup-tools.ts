@@ -1,7 +1,7 @@
 import type { Tool } from '../../models/model.js';
 import { clip } from '../../system/words.js';
 import type { ActionContext } from '../actions/action.js';
-import { allowedActions } from '../actions/allowed-actions.js';
+import { allowedActions, toolName } from '../actions/allowed-actions.js';
 import { runAction } from '../actions/run-action.js';
 import { StepFailure } from '../step-failure.js';
 import type { Role } from './events.js';
@@ -9,8 +9,6 @@ import type { Transcript } from './open-transcript.js';
 
 const WEB_ACTIONS = ['web.fetch', 'web.search'];
 const SAVED_CHARACTERS = 128_000;
-
-export const toolName = (type: string): string => type.replace(/\W/g, '_');
 
 /** The permitted web actions, less `save_to`: only an approved plan writes. Each call is saved. */
 export function lookupTools(role: Role, context: ActionContext, transcript: Transcript): Tool[] {

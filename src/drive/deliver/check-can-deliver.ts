@@ -8,7 +8,7 @@ import { SET_A_TOKEN } from '../../github/explain-failure.js';
 import { UserError } from '../../system/errors.js';
 import { shortSha } from '../../system/words.js';
 import type { Run } from '../run/run.js';
-import { resolveVariables } from '../sandbox/resolve-variables.js';
+import { variableHolding } from '../sandbox/variable-holding.js';
 import type { DeliverStep } from '../workflow/deliver-step.js';
 import { ancestorsOf } from '../workflow/dependencies.js';
 import { branchOf, targetOf, tokenNotices } from './destination.js';
@@ -37,10 +37,7 @@ export async function checkCanDeliver(run: Run, step: DeliverStep, signal: Abort
 }
 
 function checkTokenStaysOut({ workflow, project }: Run, token: string): void {
-  const [name] =
-    [workflow.sandbox, ...workflow.prepare, ...workflow.steps]
-      .flatMap(({ env }) => Object.entries(resolveVariables(env, project.env)))
-      .find(([, value]) => value.includes(token)) ?? [];
+  const name = variableHolding([token], workflow, project.env);
   if (name === undefined) return;
   throw new UserError(
     `The workflow passes ${name} into a sandbox, and that holds the token that pushes. Take it out of \`env\`, or pass a read-only token under another name.`,

@@ -41,7 +41,7 @@ export function passedOn({ sandbox, prepare }: Workflow, step: Step): string[] {
   );
 }
 
-/** The rule by which output is masked. Any other name, such as PATH or CUDA_HOME, is the runner's to set. */
+/** Any other name, such as PATH or CUDA_HOME, is the runner's to set. */
 export function isSecret(name: string): boolean {
   return SECRET_NAME.test(name);
 }

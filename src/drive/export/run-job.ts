@@ -1,14 +1,13 @@
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import pLimit from 'p-limit';
 import type { RunReport } from '../../report/drive/run-report.js';
 import { withDeadline } from '../../system/with-deadline.js';
-import type { RunFacts } from '../actions/action.js';
 import { type Entry, entrySchema } from '../run/entries.js';
-import { JOURNAL_FILE, Journal } from '../run/journal.js';
+import { JOURNAL_FILE } from '../run/journal.js';
 import { type Project, branchOf, headOf } from '../run/open-project.js';
-import { equip } from '../run/own-run.js';
+import { openRun } from '../run/open-run.js';
+import { startJournal } from '../run/own-run.js';
 import { runStep } from '../run/run-step.js';
 import type { RunInputs } from '../run/run-store.js';
 import type { Run } from '../run/run.js';
@@ -35,27 +34,14 @@ export async function runJob(project: Project, inputs: RunInputs, job: Job): Pro
     headOf(project),
     branchOf(project),
   ]);
-  const { workflow, isolation } = loaded;
   const hash = fingerprint(loaded);
   // It is the same in every job, and when a job is run again.
   const id = `actions-${project.env.GITHUB_RUN_ID || `${base.slice(0, 8)}-${hash.slice(0, 8)}`}`;
-  const steps = workflow.steps.map(({ name, dependsOn }) => ({ name, dependsOn }));
   const dir = await mkdtemp(join(tmpdir(), 'review-swarm-job-'));
-  const journal = await Journal.create(dir, {
-    workflow: workflow.name,
-    base,
-    branch,
-    isolation: isolation.kind,
-    steps,
-  });
+  const journal = await startJournal(dir, loaded, base, branch);
   try {
-    const facts: RunFacts = {
-      images: () => journal.state.images,
-      recordImage: ({ tag, id: image }) => journal.append({ type: 'image-built', tag, id: image }),
-    };
-    const parts = await equip(project, loaded, { id, base, facts, logOf: () => null });
-    const run = { ...parts, id, journal, facts, landing: pLimit(1) };
-    await work(run, job, { run: id, workflow: hash, base }, dir).finally(() => parts.sandboxes.close(false));
+    const run = await openRun(project, loaded, { id, journal, logOf: () => null });
+    await work(run, job, { run: id, workflow: hash, base }, dir).finally(() => run.sandboxes.close(false));
     const report = project.runs.reportOf(id, journal.state);
     return { ...report, steps: report.steps.filter(({ status }) => status !== 'pending') };
   } finally {
@@ -105,5 +91,6 @@ function ending({ journal: { state } }: Run, name: string | null): Entry {
 
 async function entriesIn(dir: string): Promise<Entry[]> {
   const lines = (await readFile(join(dir, JOURNAL_FILE), 'utf8')).trimEnd().split('\n');
-  return lines.map((line) => entrySchema.parse(JSON.parse(line)));
+  // An artifact has its own `startedAt`.
+  return lines.map((line) => entrySchema.parse(JSON.parse(line))).filter(({ type }) => type !== 'taken-over');
 }

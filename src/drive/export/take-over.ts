@@ -19,7 +19,7 @@ export async function takeOver(run: Run, dir: string, origin: Origin, steps: rea
 
   // The delivered commit is dated by this, so a delivering job that is run again makes the same one.
   const startedAt = Math.min(journal.state.startedAt, ...[...artifacts.values()].map((each) => each.startedAt));
-  journal.state = { ...journal.state, startedAt };
+  await journal.append({ type: 'taken-over', startedAt });
 
   let result = origin.base;
   for (const [step, work] of leaves) result = await sandboxes.join(result, work, step);

@@ -1,8 +1,9 @@
 import { fetchIntoClone } from '../../git/fetch-into-clone.js';
 import { listRemote } from '../../git/remote/list-remote.js';
 import type { Remote } from '../../git/target.js';
+import { buildsOn } from '../../git/work/builds-on.js';
 import { keepCommit, workRef } from '../../git/work/keep-commit.js';
-import { descendsFrom, mergeOnto } from '../../git/work/merge-onto.js';
+import { mergeOnto } from '../../git/work/merge-onto.js';
 import { withWorkStore } from '../../git/work/with-work-store.js';
 import { listSome, shortSha } from '../../system/words.js';
 import { commitsOf } from '../run/commits-of.js';
@@ -32,8 +33,8 @@ export async function followBase(
       'Any other answer tries the merge again.',
   });
   return withWorkStore(clone, runs.dirOf(id), async (store) => {
-    if (await descendsFrom(store, base, tip)) return null;
-    if (!(await descendsFrom(store, tip, base))) {
+    if (await buildsOn(store, base, tip)) return null;
+    if (!(await buildsOn(store, tip, base))) {
       const why = clone.shallow ? 'This clone is shallow: run `git fetch --unshallow`.' : 'It was rewritten.';
       return conflicted(`does not hold the commit that the run started from. ${why}`);
     }

@@ -19,7 +19,7 @@ import { INPUTS_FILE, SEEN_FILE, parseInputs, printInputs } from '../run/run-sto
 import type { RunState } from '../run/state.js';
 import { anchoredInputs, portableInputs } from './portable-inputs.js';
 
-export const RUN_REFS = 'refs/review-swarm/runs/';
+const RUN_REFS = 'refs/review-swarm/runs/';
 
 /** The ids of the runs that are kept on the remote, oldest first. */
 export async function remoteRuns({ repo }: Project, remote: Remote): Promise<string[]> {

@@ -1,8 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { stampOf } from '../../git/work/stamps.js';
+import { withDeadline } from '../../system/with-deadline.js';
 import { clipStart } from '../../system/words.js';
 import { runAction } from '../actions/run-action.js';
 import { isWithin } from '../sandbox/is-within.js';
+import { OutputTail } from '../sandbox/output-tail.js';
 import { resolveVariables } from '../sandbox/resolve-variables.js';
 import type { Log } from '../sandbox/sandbox.js';
 import { StepFailure } from '../step-failure.js';
@@ -20,16 +22,12 @@ export async function runPreparation(
   outer: AbortSignal,
 ): Promise<void> {
   const { name, timeoutMs } = planned.preparation;
-  const deadline = new AbortController();
-  const late = new StepFailure(`It took more than its timeoutMs of ${timeoutMs}.`);
-  const timer = timeoutMs === null ? undefined : setTimeout(() => deadline.abort(late), timeoutMs);
+  const late = (): Error => new StepFailure(`It took more than its timeoutMs of ${timeoutMs}.`);
   try {
-    await perform(context, planned, log, AbortSignal.any([outer, deadline.signal]));
+    await withDeadline(outer, timeoutMs, late, (signal) => perform(context, planned, log, signal));
   } catch (error) {
     if (outer.aborted || !(error instanceof StepFailure)) throw error;
     throw new StepFailure(`Preparation "${name}" failed. ${error.message}`);
-  } finally {
-    clearTimeout(timer);
   }
   const missing = await missingProduct(planned);
   if (missing === null) return;
@@ -72,14 +70,14 @@ async function perform(context: PrepareContext, planned: Planned, log: Log, sign
     return;
   }
   const command = fillCommand(work.command, values);
-  let tail = '';
+  const tail = new OutputTail(2 * OUTPUT_CHARACTERS);
   const keepTail: Log = (text) => {
-    tail = (tail + text).slice(-2 * OUTPUT_CHARACTERS);
+    tail.add(text);
     log(text);
   };
   const { code } = await shell.exec(command.argv, { env: { ...own, ...command.env }, network, log: keepTail, signal });
   if (code === 0) return;
   const ending = code === null ? 'was ended by a signal' : `exited with code ${code}`;
-  const output = clipStart(tail.trim(), OUTPUT_CHARACTERS);
+  const output = clipStart(tail.text.trim(), OUTPUT_CHARACTERS);
   throw new StepFailure(`Its command ${ending}${output === '' ? ' and printed nothing.' : `:\n${output}`}`);
 }

@@ -40,6 +40,8 @@ export const entrySchema = z.discriminatedUnion('type', [
     steps: z.array(z.object({ name: text, dependsOn: z.array(text) })),
   }),
   z.object({ type: z.literal('resumed'), isolation: text }),
+  // In a job of an exported workflow: when the earliest job before it began.
+  z.object({ type: z.literal('taken-over'), startedAt: z.number() }),
   z.object({ type: z.literal('attempt-started'), ...step }),
   z.object({ type: z.literal('attempt-failed'), ...step, ...flags, ...work, output: text, reason: text }),
   z.object({

@@ -13,14 +13,21 @@ type Publish = (state: RunState, next: { entry: Dated; write: () => Promise<void
 /** The append-only record of a run. Only the holder of the run's lock may open it. */
 export class Journal {
   readonly #inOrder = pLimit(1);
+  #state: RunState;
   /** Whether it has entries that were not published. */
   isAhead = true;
 
   private constructor(
     private readonly file: FileHandle,
-    /** What the entries on disk add up to. */
-    public state: RunState,
-  ) {}
+    state: RunState,
+  ) {
+    this.#state = state;
+  }
+
+  /** What the entries on disk add up to. */
+  get state(): RunState {
+    return this.#state;
+  }
 
   static async create(dir: string, started: Omit<Entry & { type: 'started' }, 'type' | 'version'>): Promise<Journal> {
     const entry = { type: 'started', version: JOURNAL_VERSION, ...started, at: Date.now() } as const;
@@ -45,7 +52,7 @@ export class Journal {
       const toDisk = (): Promise<void> => write(this.file, dated);
       await (publish ? publish(next, { entry: dated, write: toDisk }) : toDisk());
       this.isAhead = !publish;
-      this.state = next;
+      this.#state = next;
     });
   }
 

@@ -1,21 +1,16 @@
-import pLimit from 'p-limit';
 import { hasLocalChanges } from '../../git/has-local-changes.js';
 import type { RunReport } from '../../report/drive/run-report.js';
 import { messageOf } from '../../system/errors.js';
-import { createRedactor } from '../../system/redact.js';
-import type { RunFacts } from '../actions/action.js';
 import { handOver } from '../people/hand-over.js';
-import { openSandboxes } from '../workspace/open-sandboxes.js';
 import { checkWithheld } from './check-withheld.js';
 import { cleanUp } from './clean-up.js';
 import { Journal } from './journal.js';
 import { type Loaded, loadWorkflow } from './load-workflow.js';
 import { lockRun } from './lock.js';
 import { type Project, branchOf, headOf } from './open-project.js';
+import { openRun } from './open-run.js';
 import type { RunInputs } from './run-store.js';
 import { runWorkflow } from './run-workflow.js';
-import type { Run } from './run.js';
-import { openStepLog } from './step-log.js';
 
 export async function startRun(project: Project, inputs: RunInputs): Promise<RunReport> {
   const [loaded, base, branch, dirty] = await Promise.all([
@@ -27,12 +22,19 @@ export async function startRun(project: Project, inputs: RunInputs): Promise<Run
   checkWithheld(project, loaded.workflow);
   if (dirty)
     project.onProgress({ kind: 'notice', text: 'The run starts from HEAD, without your uncommitted changes.' });
-  const { workflow, isolation } = loaded;
-  const steps = workflow.steps.map(({ name, dependsOn }) => ({ name, dependsOn }));
   const id = await project.runs.create(inputs);
-  const create = (dir: string): Promise<Journal> =>
-    Journal.create(dir, { workflow: workflow.name, base, branch, isolation: isolation.kind, steps });
+  const create = (dir: string): Promise<Journal> => startJournal(dir, loaded, base, branch);
   return owning(project, id, create, (journal) => drive(project, id, loaded, journal));
+}
+
+export function startJournal(
+  dir: string,
+  { workflow, isolation }: Loaded,
+  base: string,
+  branch: string | null,
+): Promise<Journal> {
+  const steps = workflow.steps.map(({ name, dependsOn }) => ({ name, dependsOn }));
+  return Journal.create(dir, { workflow: workflow.name, base, branch, isolation: isolation.kind, steps });
 }
 
 /** Holds the run's lock while `use` works, and hands the run over however that ends. */
@@ -65,47 +67,13 @@ export async function owning(
 }
 
 export async function drive(project: Project, id: string, loaded: Loaded, journal: Journal): Promise<void> {
-  const facts: RunFacts = {
-    images: () => journal.state.images,
-    recordImage: ({ tag, id: image }) => journal.append({ type: 'image-built', tag, id: image }),
-  };
   const { kind, lacking } = loaded.isolation;
   project.onProgress({ kind: 'notice', text: `Run ${id}, with isolation: ${kind}.${lacking ? ` ${lacking}` : ''}` });
-  const parts = await equip(project, loaded, {
-    id,
-    base: journal.state.base,
-    facts,
-    logOf: (step) => project.runs.logOf(id, step),
-  });
+  const run = await openRun(project, loaded, { id, journal, logOf: (step) => project.runs.logOf(id, step) });
   try {
-    await runWorkflow({ ...parts, id, journal, facts, landing: pLimit(1) }, project.signal);
+    await runWorkflow(run, project.signal);
   } finally {
-    await parts.sandboxes.close(!['completed', 'failed'].includes(journal.state.status));
+    await run.sandboxes.close(!['completed', 'failed'].includes(journal.state.status));
     await cleanUp(project);
   }
-}
-
-/** All that a run needs besides its journal. */
-export async function equip(
-  project: Project,
-  { workflow, isolation, inputs }: Loaded,
-  { id, base, facts, logOf }: { id: string; base: string; facts: RunFacts; logOf: (step: string) => string | null },
-): Promise<Omit<Run, 'id' | 'journal' | 'facts' | 'landing'>> {
-  const { clone, stateDir, env, onProgress } = project;
-  const redactor = createRedactor({ ...workflow.vars, ...env });
-  const values = new Map(Object.entries(workflow.vars));
-  const sandboxes = await openSandboxes({
-    clone,
-    stateDir,
-    runId: id,
-    base,
-    workflow,
-    isolation,
-    values,
-    run: facts,
-    env,
-  });
-  const openLog: Run['openLog'] = (step) =>
-    openStepLog(logOf(step), redactor, (text) => onProgress({ kind: 'output', step, text }));
-  return { project, inputs, workflow, sandboxes, redactor, openLog };
 }

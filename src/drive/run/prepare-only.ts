@@ -4,7 +4,7 @@ import { StepFailure } from '../step-failure.js';
 import { cleanUp } from './clean-up.js';
 import { loadWorkflow } from './load-workflow.js';
 import { type Project, headOf } from './open-project.js';
-import { equip } from './own-run.js';
+import { equip } from './open-run.js';
 import { prepareFirst } from './prepare-first.js';
 import type { RunInputs } from './run-store.js';
 

@@ -37,7 +37,7 @@ export interface StepState {
 }
 
 /** Work that goes back to a step as soon as nothing is running. */
-export interface Rejection {
+interface Rejection {
   backTo: string;
   feedback: string;
   /** A person's own words, where `feedback` holds more than those. */
@@ -124,6 +124,8 @@ export function applyEntry(before: RunState, entry: Dated): RunState {
       const pauses = { ...state.pauses, parks: state.pauses.parks + Number(entry.status === 'parked') };
       return { ...halted(state), status: entry.status, reason: entry.reason, pauses };
     }
+    case 'taken-over':
+      return { ...state, startedAt: entry.startedAt };
     case 'rewound':
       return rewind(state);
     case 'image-built':

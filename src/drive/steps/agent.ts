@@ -1,5 +1,5 @@
 import type { Tool } from '../../models/model.js';
-import { allowedActions } from '../actions/allowed-actions.js';
+import { allowedActions, toolName } from '../actions/allowed-actions.js';
 import { runAction } from '../actions/run-action.js';
 import { agentSpec, familyOf } from '../agents/agent-spec.js';
 import { runAgent } from '../agents/run-agent.js';
@@ -7,12 +7,20 @@ import { guardDiff } from '../guard/guard-diff.js';
 import { fillText } from '../workflow/templates.js';
 import type { AgentStep } from '../workflow/workflow.js';
 import { describeExit, wasKilled } from './describe-exit.js';
-import { type Attempt, NEEDS_A_PERSON, type Performed, type StepKind, actionContext } from './step-kind.js';
+import {
+  type Attempt,
+  NEEDS_A_PERSON,
+  NO_QUESTION,
+  type Performed,
+  type StepKind,
+  actionContext,
+  describeAnswers,
+  scopeOf,
+} from './step-kind.js';
 
 export const kind: StepKind<AgentStep> = {
   perform,
-  guard: ({ run, step, start }, work) =>
-    guardDiff(run, start, work, step.scope ?? run.journal.state.package?.scope ?? null),
+  guard: ({ run, step, start }, work) => guardDiff(run, start, work, scopeOf(run, step)),
   async preflight({ project: { env, onProgress } }, { agent }) {
     if (agent.avoids === undefined) return;
     const [own, other] = [agent, { ...agent, model: agent.avoids, avoids: undefined }].map((each) =>
@@ -43,8 +51,7 @@ async function perform(attempt: Attempt<AgentStep>): Promise<Performed> {
   });
   // What the agent was told can hold the very word that it is asked to answer with.
   const own = [asked, ...told, step.agent.role].reduce(withoutEcho, output).trim();
-  if (code === NEEDS_A_PERSON)
-    stop = { status: 'parked', reason: own || 'It exited with code 75, and printed nothing.' };
+  if (code === NEEDS_A_PERSON) stop = { status: 'parked', reason: own || NO_QUESTION };
   const tolerated =
     code === 0 || code === NEEDS_A_PERSON || (!wasKilled(code) && step.verification?.type === 'exit_code');
   return {
@@ -56,9 +63,7 @@ async function perform(attempt: Attempt<AgentStep>): Promise<Performed> {
 }
 
 function whatHappened({ step, state }: Attempt): string[] {
-  const answers = state.answers.map(
-    ({ question, by, answer }) => `A person was asked:\n${question}\n\n${by} answered:\n${answer}`,
-  );
+  const answers = describeAnswers(state);
   const earlier =
     state.feedback === null
       ? answers
@@ -89,7 +94,7 @@ function actionTools(attempt: Attempt, onStop: (stop: Performed['stop']) => unkn
   return allowedActions(attempt.run.workflow.policy)
     .filter(({ type }) => attempt.step.needs.includes(type))
     .map(({ type, description, limits, parameters }) => ({
-      name: type.replace(/\W/g, '_'),
+      name: toolName(type),
       description: `${description} ${limits}`.trim(),
       parameters,
       async run(input) {

@@ -11,16 +11,21 @@ import { guardDiff } from '../guard/guard-diff.js';
 import { StepFailure } from '../step-failure.js';
 import type { DeliberateStep } from '../workflow/step-types/deliberate.js';
 import { fillText } from '../workflow/templates.js';
-import { type Attempt, type Performed, type StepKind, actionContext, failed, succeeded } from './step-kind.js';
+import {
+  type Attempt,
+  type Performed,
+  type StepKind,
+  actionContext,
+  describeAnswers,
+  failed,
+  scopeOf,
+  succeeded,
+} from './step-kind.js';
 
 export const kind: StepKind<DeliberateStep> = {
   perform,
   guard: ({ run, step, start }, work) => guardDiff(run, start, work, scopeOf(run, step)),
 };
-
-function scopeOf({ journal }: Attempt['run'], step: DeliberateStep): string[] | null {
-  return step.scope ?? journal.state.package?.scope ?? null;
-}
 
 async function perform(attempt: Attempt<DeliberateStep>): Promise<Performed> {
   const { run, step, state, signal } = attempt;
@@ -66,9 +71,7 @@ function taskOf({ run, step, state, values }: Attempt<DeliberateStep>): string {
     scope !== null && `Only these may change: ${scope.join(', ')}`,
     step.needs.length > 0 && `The task is expected to need: ${step.needs.join(', ')}`,
     state.feedback !== null && `An earlier plan has run, and its work is in place. ${state.feedback}`,
-    ...state.answers.map(
-      ({ question, by, answer }) => `A person was asked:\n${question}\n\n${by} answered:\n${answer}`,
-    ),
+    ...describeAnswers(state),
     state.reason !== null && `The last attempt's work is in place. It failed:\n${state.reason}`,
   );
 }

@@ -4,7 +4,14 @@ import { fillParams } from '../workflow/templates.js';
 import type { DeterministicStep } from '../workflow/workflow.js';
 import { describeExit, wasKilled } from './describe-exit.js';
 import { runCommand } from './run-command.js';
-import { type Attempt, NEEDS_A_PERSON, type Performed, type StepKind, actionContext } from './step-kind.js';
+import {
+  type Attempt,
+  NEEDS_A_PERSON,
+  NO_QUESTION,
+  type Performed,
+  type StepKind,
+  actionContext,
+} from './step-kind.js';
 
 export const kind: StepKind<DeterministicStep> = { perform };
 
@@ -32,7 +39,7 @@ async function perform(attempt: Attempt<DeterministicStep>): Promise<Performed> 
         .trim(),
       4000,
     );
-    return { ...done, stop: { status: 'parked', reason: question || 'It exited with code 75, and printed nothing.' } };
+    return { ...done, stop: { status: 'parked', reason: question || NO_QUESTION } };
   }
   const tolerated = code === 0 || (!wasKilled(code) && (!step.failOnError || step.verification?.type === 'exit_code'));
   return tolerated ? done : { ...done, failure: describeExit('The command', result) };

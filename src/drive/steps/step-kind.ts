@@ -46,6 +46,7 @@ export interface Performed extends Achieved {
 
 /** The exit code with which a command asks for a person. */
 export const NEEDS_A_PERSON = 75;
+export const NO_QUESTION = `It exited with code ${NEEDS_A_PERSON}, and printed nothing.`;
 
 export function succeeded(output: string): Performed {
   return { output, code: 0, failure: null };
@@ -58,4 +59,14 @@ export function failed(failure: string): Performed {
 export function actionContext({ run, step, sandbox, log, signal }: Attempt): ActionContext {
   const { workflow, facts, project } = run;
   return { shell: sandbox, policy: workflow.policy, run: facts, env: project.env, network: step.network, log, signal };
+}
+
+/** What a step may change: its own scope, else the work package's. Null is no limit. */
+export function scopeOf({ journal }: Run, step: { scope: string[] | null }): string[] | null {
+  return step.scope ?? journal.state.package?.scope ?? null;
+}
+
+/** As an agent is told them. */
+export function describeAnswers({ answers }: StepState): string[] {
+  return answers.map(({ question, by, answer }) => `A person was asked:\n${question}\n\n${by} answered:\n${answer}`);
 }

@@ -6,7 +6,8 @@ import { findProgram } from '../sandbox/find-program.js';
 import { checkActions } from './check-actions.js';
 import { checkIsolation } from './check-isolation.js';
 import { checkPrograms } from './check-programs.js';
-import { type WorkflowCheck, analyse, conclude } from './parse-workflow.js';
+import { type Analysis, type WorkflowCheck, analyse, conclude } from './parse-workflow.js';
+import type { StepPart } from './schema/read-steps.js';
 import type { Choices, WorkflowFiles } from './workflow.js';
 
 export interface Machine {
@@ -19,21 +20,29 @@ export interface Machine {
 
 /** All that is wrong with the file, and all that this machine lacks to run the chosen workflow. */
 export async function checkWorkflow(files: WorkflowFiles, choices: Choices, machine: Machine): Promise<WorkflowCheck> {
-  const { env, startDir, root } = machine;
-  const folders = { root: resolve(root), startDir: resolve(startDir), home: env.HOME || homedir() };
-  const analysis = analyse(files, choices, folders);
-  const { draft, vars } = analysis;
-  const steps = analysis.chosen?.steps ?? [];
-  if (draft === null) return conclude(analysis);
+  const analysis = analyseOn(files, choices, machine);
+  await checkMachine(analysis, analysis.chosen?.steps ?? [], machine);
+  return conclude(analysis);
+}
 
+export function analyseOn(files: WorkflowFiles, choices: Choices, { env, startDir, root }: Machine): Analysis {
+  return analyse(files, choices, { root: resolve(root), startDir: resolve(startDir), home: env.HOME || homedir() });
+}
+
+/** Adds to the analysis what this machine lacks to run `steps`. */
+export async function checkMachine(
+  { draft, vars }: Analysis,
+  steps: readonly StepPart[],
+  machine: Machine,
+): Promise<void> {
+  if (draft === null) return;
   await checkActions(draft, steps, vars, machine);
   for (const { at, agent } of new Set(steps.flatMap(({ uses }) => uses.agents))) {
     const place = at.get(at.get('cli').present ? 'cli' : 'model');
-    for (const message of agent ? await checkAgent(agent, { env, startDir }) : []) place.report(message);
+    for (const message of agent ? await checkAgent(agent, machine) : []) place.report(message);
   }
   // Isolation cannot be tried without bash.
-  const hasBash = findProgram('bash', env) !== undefined;
+  const hasBash = findProgram('bash', machine.env) !== undefined;
   if (!hasBash) steps[0]?.at.report('Steps run with bash, which is not on PATH. Install it.');
-  checkPrograms(draft, steps, hasBash && (await checkIsolation(draft, steps, machine)), env);
-  return conclude(analysis);
+  checkPrograms(draft, steps, hasBash && (await checkIsolation(draft, steps, machine)), machine.env);
 }

@@ -14,7 +14,3 @@ export async function mergeOnto(store: WorkStore, tip: string, commits: readonly
   }
   return merged.size < commits.length ? { conflicts: [...conflicts] } : { commits: merged };
 }
-
-export async function descendsFrom({ git }: WorkStore, commit: string, ancestor: string): Promise<boolean> {
-  return (await git.run(['merge-base', '--is-ancestor', ancestor, commit], { allow: [1] })).code === 0;
-}

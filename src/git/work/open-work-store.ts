@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { memoise } from '../../system/memoise.js';
 import type { Clone } from '../find-clone.js';
 import { Git } from '../git.js';
+import { IDENTITY, commitText } from './commit-text.js';
 import { type ObjectType, isPlain, writeObject } from './write-object.js';
 
 /**
@@ -20,8 +21,6 @@ export interface WorkStore {
   /** Whether this store made `commit` directly on top of `parent`. It saves asking git. */
   madeOn(commit: string, parent: string): boolean;
 }
-
-export const IDENTITY = { name: 'review-swarm', email: 'review-swarm@localhost' };
 
 /** `dir` is new for each process, so the locks of one that was killed are in nobody's way. */
 export async function openWorkStore(clone: Clone, dir: string): Promise<WorkStore> {
@@ -57,19 +56,11 @@ export async function openWorkStore(clone: Clone, dir: string): Promise<WorkStor
     treeOf: async (commit) => made.get(commit)?.tree ?? askTree(commit),
     madeOn: (commit, parent) => made.get(commit)?.parents.includes(parent) ?? false,
     async commit(tree, parents, message) {
-      const commit = await write('commit', Buffer.from(commitText(tree, parents, message)));
+      const commit = await write('commit', Buffer.from(commitText(tree, parents, message, Date.now())));
       made.set(commit, { tree, parents });
       return commit;
     },
   };
-}
-
-function commitText(tree: string, parents: readonly string[], message: string): string {
-  const bad = [tree, ...parents].find((id) => !/^([0-9a-f]{40}|[0-9a-f]{64})$/.test(id));
-  if (bad !== undefined) throw new Error(`A commit needs full ids, and "${bad}" is not one.`);
-  const who = `${IDENTITY.name} <${IDENTITY.email}> ${Math.floor(Date.now() / 1000)} +0000`;
-  const lines = [...new Set(parents)].map((parent) => `parent ${parent}\n`).join('');
-  return `tree ${tree}\n${lines}author ${who}\ncommitter ${who}\n\n${message.replaceAll('\0', '').trimEnd()}\n`;
 }
 
 export function formatSettings(objectFormat: string): string {

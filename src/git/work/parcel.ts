@@ -9,8 +9,7 @@ export async function packParcel(
   commits: readonly string[],
 ): Promise<string> {
   const entries = Object.entries(files).map(
-    async ([name, input]) =>
-      `100644 blob ${await store.git.text(['hash-object', '-w', '--stdin'], { input })}\t${name}\n`,
+    async ([name, text]) => `100644 blob ${await store.write('blob', Buffer.from(text))}\t${name}\n`,
   );
   const tree = await store.git.text(['mktree'], { input: (await Promise.all(entries)).join('') });
   return store.commit(tree, commits, `Keep a drive run\n\n${randomUUID()}`);

@@ -53,8 +53,8 @@ async function readLines({ git }: WorkStore, id: string): Promise<string[]> {
   return (await git.run(['cat-file', 'blob', id])).stdout.toString('latin1').match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
-function writeBlob({ git }: WorkStore, lines: readonly string[]): Promise<string> {
-  return git.text(['hash-object', '-w', '--stdin'], { input: Buffer.from(lines.join(''), 'latin1') });
+function writeBlob(store: WorkStore, lines: readonly string[]): Promise<string> {
+  return store.write('blob', Buffer.from(lines.join(''), 'latin1'));
 }
 
 async function readEdits({ git }: WorkStore, from: string, to: string, lines: string[]): Promise<LineEdit[]> {

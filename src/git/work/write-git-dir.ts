@@ -1,7 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { IDENTITY } from './commit-text.js';
 import type { Source } from './describe-source.js';
-import { IDENTITY, formatSettings } from './open-work-store.js';
+import { formatSettings } from './open-work-store.js';
 
 /** Writes the `.git` that `git clone --shared` would, with the source's branch at `head`, and starts no process. */
 export async function writeGitDir(source: Source, dir: string, head: string): Promise<void> {

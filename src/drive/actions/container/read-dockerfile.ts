@@ -1,5 +1,5 @@
 import { DockerfileParser, type Instruction, JSONInstruction, ModifiableInstruction, Onbuild } from 'dockerfile-ast';
-import { expandWord } from './expand-word.js';
+import { type Variables, expandWord } from './expand-word.js';
 
 /** Something outside the build's context that a Dockerfile reaches for. */
 export interface Reach {
@@ -89,21 +89,39 @@ function interpret(statements: readonly Statement[], buildArgs: Readonly<Record<
       stages.push(words[2] ?? '');
       scope = new Map();
     }
-    const before = new Map(scope);
-    for (const [name, written] of statement.assignments) {
-      const given = keyword === 'ARG' && Object.hasOwn(buildArgs, name) ? buildArgs[name] : undefined;
-      const inherited = before.has(name) || /^(BUILD|TARGET)[A-Z]+$|_proxy$/i.test(name) ? null : unset(globals, name);
-      const value = given ?? (written === null ? inherited : expandWord(written, before));
-      // Engines differ on whether an ARG replaces an ENV of the same name.
-      scope.set(name, keyword === 'ARG' && fromEnv.has(name) ? null : value);
-      if (keyword === 'ENV') fromEnv.add(name);
-      facts.settings.push(`${name}=${value ?? written ?? ''}`);
-    }
+    facts.settings.push(...assign(statement, scope, { buildArgs, globals, fromEnv }));
   }
   return facts;
 }
 
-function unset(globals: ReadonlyMap<string, string | null>, name: string): string | null {
+/** What decides an ARG's value, besides its own stage. */
+interface Surroundings {
+  buildArgs: Readonly<Record<string, string>>;
+  globals: Variables;
+  /** The names that an ENV has set so far. */
+  fromEnv: Set<string>;
+}
+
+/** Carries out an ARG or ENV on `scope`, and gives its settings. */
+function assign(
+  { keyword, assignments }: Statement,
+  scope: Map<string, string | null>,
+  { buildArgs, globals, fromEnv }: Surroundings,
+): string[] {
+  const before = new Map(scope);
+  return assignments.map(([name, written]) => {
+    const given = keyword === 'ARG' && Object.hasOwn(buildArgs, name) ? buildArgs[name] : undefined;
+    const value = given ?? (written === null ? inherited(name, before, globals) : expandWord(written, before));
+    // Engines differ on whether an ARG replaces an ENV of the same name.
+    scope.set(name, keyword === 'ARG' && fromEnv.has(name) ? null : value);
+    if (keyword === 'ENV') fromEnv.add(name);
+    return `${name}=${value ?? written ?? ''}`;
+  });
+}
+
+/** The value of a variable that is declared with none. */
+function inherited(name: string, before: Variables, globals: Variables): string | null {
+  if (before.has(name) || /^(BUILD|TARGET)[A-Z]+$|_proxy$/i.test(name)) return null;
   return globals.has(name) ? (globals.get(name) ?? null) : '';
 }
 

@@ -1,7 +1,8 @@
 // Follows just enough of bash's grammar to know how each template is quoted. Values never enter the script, so a
 // misreading here can split a value or show a variable's name, but cannot paste one in.
 import { type Template, findTemplates } from '../find-templates.js';
-import { type Slot, type Word, fromName, judgeWords, markSlots, readsScript } from './judge-words.js';
+import { CommandList } from './command-list.js';
+import { type Slot, type Word, markSlots, readsScript } from './judge-words.js';
 
 interface HereDocument {
   delimiter: string;
@@ -48,34 +49,29 @@ export class Scanner {
   /** Reads commands to the end, or if `nested`, to the parenthesis that closes them. */
   commands(nested: boolean): void {
     const outer = this.current;
-    let words: Word[] = [];
-    let [depth, cases, redirected] = [0, 0, false];
-    const inTest = (): boolean => fromName(words)[0]?.text === '[[' && !words.some(({ text }) => text === ']]');
+    const list = new CommandList();
     while (this.at < this.text.length) {
-      const char = this.text.charAt(this.at);
-      if (this.take(/[ \t]+|\\\n|#.*/y) || this.hereDocument(words)) continue;
-      if (this.take(/<<</y)) words.push({ text: '<<<', slots: [] });
-      else if (this.take(/[<>]\(/y)) this.commands(true);
-      else if (this.take(/[<>]&|&>|>\||[<>]/y)) redirected = !inTest();
-      else if (!inTest() && opensArithmetic(this.text, this.at) && this.take(/\(\(/y)) this.arithmetic('(', ')', 2);
-      else if (WORD_END.test(char)) {
-        this.take(/[^]/y);
-        if (char === '\n') for (const document of this.pending.splice(0)) this.body(document);
-        // Inside `case`, a parenthesis with no partner ends a pattern.
-        if (char === ')' && nested && depth === 0 && cases === 0) break;
-        depth = Math.max(0, depth + (char === '(' ? 1 : char === ')' ? -1 : 0));
-        if (inTest()) continue;
-        judgeWords(words);
-        [words, redirected] = [[], false];
-      } else {
-        const word = this.word();
-        if (fromName(words).length === 0) cases += word.text === 'case' ? 1 : word.text === 'esac' ? -1 : 0;
-        if (!redirected) words.push(word);
-        redirected = false;
-      }
+      if (this.withinCommand(list)) continue;
+      const operator = this.text.charAt(this.at);
+      this.take(/[^]/y);
+      if (operator === '\n') for (const document of this.pending.splice(0)) this.body(document);
+      if (operator === ')' && nested && list.isOutermost) break;
+      list.separate(operator);
     }
-    judgeWords(words);
+    list.end();
     this.current = outer;
+  }
+
+  /** Reads one piece of a command. False at an operator that may end it. */
+  private withinCommand(list: CommandList): boolean {
+    if (this.take(/[ \t]+|\\\n|#.*/y) || this.hereDocument(list.words)) return true;
+    if (this.take(/<<</y)) list.words.push({ text: '<<<', slots: [] });
+    else if (this.take(/[<>]\(/y)) this.commands(true);
+    else if (this.take(/[<>]&|&>|>\||[<>]/y)) list.redirect();
+    else if (!list.inTest && opensArithmetic(this.text, this.at) && this.take(/\(\(/y)) this.arithmetic('(', ')', 2);
+    else if (WORD_END.test(this.text.charAt(this.at))) return false;
+    else list.add(this.word());
+    return true;
   }
 
   private word(): Word {
