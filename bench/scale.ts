@@ -45,8 +45,8 @@ await runBenchmark(async (scratch) => {
     options: {
       rounds: { type: 'string', default: '3' },
       only: { type: 'string' },
-      changed: { type: 'string', default: '200' },
-      tree: { type: 'string', default: '10000' },
+      changed: { type: 'string', default: '400' },
+      tree: { type: 'string', default: '30000' },
       history: { type: 'string', default: '20000' },
     },
   });

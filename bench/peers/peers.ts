@@ -15,12 +15,12 @@ export interface Peer {
   contender(bin: string, diff: string): Contender;
 }
 
-const DANGER_SAYS = 'Danger read the diff of';
+const DANGER_SAYS = 'Files that Danger saw:';
+/** `danger local` cannot give the diff of a new file. */
 const DANGERFILE = `
-const files = [...danger.git.created_files, ...danger.git.modified_files];
 schedule(async () => {
-  const diffs = await Promise.all(files.map((file) => danger.git.diffForFile(file)));
-  message('${DANGER_SAYS} ' + diffs.filter(Boolean).length + ' files');
+  const diffs = await Promise.all(danger.git.modified_files.map((file) => danger.git.diffForFile(file)));
+  message('${DANGER_SAYS} ' + (diffs.filter(Boolean).length + danger.git.created_files.length));
 });
 `;
 
@@ -97,7 +97,8 @@ export const PEERS: Record<string, Peer> = {
     staged: true,
     contender: (bin) => ({
       start: (url) => ({
-        command: [join(bin, 'code-review-gpt'), 'review'],
+        // Outside CI, it prints its report only with --debug.
+        command: [join(bin, 'code-review-gpt'), 'review', '--debug'],
         env: { OPENAI_API_KEY: 'x', OPENAI_BASE_URL: `${url}/v1` },
       }),
       script: () => ({
@@ -108,7 +109,7 @@ export const PEERS: Record<string, Peer> = {
           confidence: 5,
         }),
       }),
-      hasResult: ({ stdout }) => stdout.includes(VERDICT),
+      hasResult: ({ stdout }) => stdout.split('Markdown report:')[1]?.includes(VERDICT) === true,
     }),
   },
 
