@@ -53,8 +53,9 @@ export function fieldSchema(field) {
   if (def.type !== 'object') throw new Error(`A field of the kind "${def.type}" has no JSON Schema. Add it here.`);
   const long = mappingSchema(mapValues(def.shape, keyOf));
   if (typeof expanded === 'string') return long;
-  // With anyOf, an editor explains a mistake in one form by what the other expects.
-  return { ...when({ type: 'object' }, long), else: fieldSchema(def.shape[Object.keys(expanded)[0]]) };
+  // With anyOf, an editor explains a mistake in one form by what the other expects. With if, it suggests only examples.
+  const short = def.shape[Object.keys(expanded)[0]];
+  return { examples: inspect(short).meta.enum, ...when({ type: 'object' }, long), else: fieldSchema(short) };
 }
 
 function scalarSchema({ type, pattern, minimum, maximum, exclusiveMinimum }, accepts) {
