@@ -30,6 +30,11 @@ export class Git {
     return new Git(this.cwd, { ...this.env, ...env }, this.signal);
   }
 
+  /** Its processes also end when `signal` aborts. */
+  until(signal: AbortSignal): Git {
+    return new Git(this.cwd, this.env, AbortSignal.any([this.signal, signal]));
+  }
+
   /** Adds settings through the environment, where a token is not visible in the list of processes. */
   configured(settings: readonly (readonly [key: string, value: string])[]): Git {
     const first = Number(this.env.GIT_CONFIG_COUNT ?? 0);

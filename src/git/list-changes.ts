@@ -1,3 +1,4 @@
+import { tooManyListed } from './change-limits.js';
 import type { ChangedFile, FileStatus } from './change.js';
 import { fetchBlobs } from './fetch.js';
 import { GitError } from './git.js';
@@ -20,11 +21,13 @@ export async function listChanges(
   from: string,
   to: string,
   paths: readonly string[] = [],
+  most = Infinity,
 ): Promise<ChangeEntry[]> {
-  const list = async (renames: string[]): Promise<ChangeEntry[]> =>
-    parseRaw(
-      (await repo.git.text(['diff-tree', '-r', '-z', '--raw', ...renames, from, to, '--', ...paths])).split('\0'),
-    );
+  const list = async (renames: string[]): Promise<ChangeEntry[]> => {
+    const { stdout } = await repo.git.run(['diff-tree', '-r', '-z', '--raw', ...renames, from, to, '--', ...paths]);
+    if (countEntries(stdout) > most) throw tooManyListed(most);
+    return parseRaw(stdout.toString('utf8').split('\0'));
+  };
   // Telling a rename needs the content of both files.
   if (repo.partial) await fetchBlobs(repo, (await list(['--no-renames'])).flatMap(blobsOf));
   return list(FIND_RENAMES).catch((error: unknown) => {
@@ -32,6 +35,13 @@ export async function listChanges(
     // Some content is missing. Unchanged files can still be paired by their ids.
     return list(['--find-renames=100%']);
   });
+}
+
+/** In the bytes, because as text a million entries would not fit in memory. */
+function countEntries(raw: Buffer): number {
+  let count = 0;
+  for (let at = raw.indexOf(':'); at >= 0; at = raw.indexOf('\0:', at + 1)) count++;
+  return count;
 }
 
 /** Reads the NUL-separated fields of `--raw -z` output. */

@@ -1,4 +1,5 @@
 import type { PathTest } from '../system/match-globs.js';
+import { MAX_LOG_BYTES } from './change-limits.js';
 import { type Change, type ChangedFile, basePath } from './change.js';
 import { skippedFile } from './describe-file.js';
 import { hasGeneratedHeader, isLockFile } from './file-kinds.js';
@@ -22,14 +23,19 @@ export async function readChange(repo: Repository, range: Range, exclusions: Exc
   const skip = (entries: readonly ChangeEntry[]): Promise<Map<string, string>> =>
     reasonsToSkip(repo, range.baseTip, entries, exclusions);
   const [commits, files] = await Promise.all([
-    readCommits(repo, ['--reverse', `^${range.base}`, `${range.head}${range.uncommitted ? '^@' : ''}`]),
-    readDiff(repo, range.base, range.head, { skip }),
+    readCommits(
+      repo,
+      ['--reverse', `^${range.base}`, `${range.head}${range.uncommitted ? '^@' : ''}`],
+      [],
+      MAX_LOG_BYTES,
+    ),
+    readDiff(repo, range.base, range.head, { skip, sift }),
   ]);
-  return {
-    ...range,
-    commits,
-    files: files.map((file) => (staysGenerated(file) ? skippedFile(file, 'generated') : file)),
-  };
+  return { ...range, commits, files };
+}
+
+function sift(file: ChangedFile): ChangedFile {
+  return staysGenerated(file) ? skippedFile(file, 'generated') : file;
 }
 
 /** The header counts for the path that had it, and only while the file keeps it. */

@@ -1,3 +1,4 @@
+import { logTooLong } from './change-limits.js';
 import type { Commit } from './change.js';
 import type { Repository } from './open-repository.js';
 
@@ -10,8 +11,11 @@ export async function readCommits(
   repo: Repository,
   args: readonly string[],
   paths: readonly string[] = [],
+  maxBytes?: number,
 ): Promise<Commit[]> {
-  const fields = (await repo.git.text(['log', '-z', FORMAT, ...args, '--', ...paths])).split('\0');
+  const { stdout, truncated } = await repo.git.run(['log', '-z', FORMAT, ...args, '--', ...paths], { maxBytes });
+  if (truncated) throw logTooLong(stdout.length);
+  const fields = stdout.toString('utf8').split('\0');
   const commits: Commit[] = [];
   for (let i = 0; i + FIELDS <= fields.length; i += FIELDS) {
     const [sha = '', parents = '', author = '', time, text = ''] = fields.slice(i, i + FIELDS);

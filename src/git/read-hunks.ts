@@ -10,18 +10,21 @@ const LINE_BYTES = 200;
 
 /**
  * Where git finds differences, keyed by `<old id>..<new id>`. Only the headers of the patch are read, so no path has
- * to be unquoted. Files that git calls binary are left out.
+ * to be unquoted. Files that git calls binary are left out, and so are keys that are not `wanted`.
  */
 export async function readHunks(
   repo: Repository,
   from: string,
   to: string,
   paths: readonly string[] = [],
+  wanted?: ReadonlySet<string>,
 ): Promise<Map<string, Hunk[]>> {
   const found = new Map<string, Hunk[]>();
   const options = [...PATCH, ...FIND_RENAMES, '--ignore-cr-at-eol', '--diff-filter=MR'];
   const args = ['diff-tree', '-r', ...options, from, to, '--', ...paths];
-  await repo.git.configured([['core.bigFileThreshold', String(MAX_FILE_BYTES)]]).run(args, { onData: reader(found) });
+  await repo.git
+    .configured([['core.bigFileThreshold', String(MAX_FILE_BYTES)]])
+    .run(args, { onData: reader(found, wanted) });
   return found;
 }
 
@@ -39,14 +42,14 @@ export async function diffLines(
   return found.get(`${from}..${to}`) ?? [];
 }
 
-function reader(found: Map<string, Hunk[]>): (chunk: Buffer) => void {
+function reader(found: Map<string, Hunk[]>, wanted?: ReadonlySet<string>): (chunk: Buffer) => void {
   let line = '';
   let key = '';
   let hunks: Hunk[] = [];
   const readLine = (): void => {
     if (line.startsWith('index ')) [key, hunks] = [line.split(' ')[1] ?? '', []];
     const header = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/.exec(line);
-    if (header === null) return;
+    if (header === null || wanted?.has(key) === false) return;
     const [oldCount, newCount] = [Number(header[2] ?? 1), Number(header[4] ?? 1)];
     // Git numbers an empty range by the line before it.
     const oldStart = Number(header[1]) + (oldCount === 0 ? 1 : 0);

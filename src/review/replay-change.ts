@@ -1,4 +1,5 @@
 import { exclusionsOf } from '../config/exclusions-of.js';
+import { ChangeTooLarge } from '../git/change-limits.js';
 import type { Commit } from '../git/change.js';
 import { GitError } from '../git/git.js';
 import { rangeOfMerged } from '../git/merged-changes.js';
@@ -17,7 +18,7 @@ export async function replayChange(setting: Omit<Plan, 'change'>, commit: Commit
     const errors = [...new Set(lenses.flatMap(({ error }) => error ?? []))];
     return { ...known, verdict, findings: lenses.flatMap(({ findings }) => findings), errors };
   } catch (error) {
-    if (!(error instanceof GitError)) throw error;
+    if (!(error instanceof GitError || error instanceof ChangeTooLarge)) throw error;
     return { ...known, verdict: 'error', findings: [], errors: [await redactor.text(error.message)] };
   }
 }

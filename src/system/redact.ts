@@ -36,7 +36,11 @@ export function createRedactor(env: Environment): Redactor {
   async function file(paths: readonly string[], lines: readonly string[]): Promise<string[]> {
     if (lines.length === 0) return [];
     const secretPath = paths.find(isSecretFile);
-    return (await text((secretPath ? maskSecretFile(secretPath, lines) : lines).join('\n'), paths)).split('\n');
+    const shown = secretPath ? maskSecretFile(secretPath, lines) : lines;
+    const whole = shown.join('\n');
+    const masked = await text(whole, paths);
+    // Most files hold no secret, and then their text is not held twice.
+    return masked === whole ? [...shown] : masked.split('\n');
   }
 
   return { text: (content) => text(content), file };

@@ -1,3 +1,4 @@
+import { ChangeTooLarge } from '../../git/change-limits.js';
 import { type ChangedFile, basePath } from '../../git/change.js';
 import { fetchCommits } from '../../git/fetch.js';
 import { GitError } from '../../git/git.js';
@@ -25,7 +26,7 @@ export async function changesSince(sources: Sources, then: Ends): Promise<Since>
     });
     return await Promise.all(files.filter(({ path }) => own.has(path)).map((file) => sources.mask(file)));
   } catch (error) {
-    if (error instanceof GitError) return null;
+    if (error instanceof GitError || error instanceof ChangeTooLarge) return null;
     throw error;
   }
 }
