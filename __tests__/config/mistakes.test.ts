@@ -66,6 +66,6 @@ test('limits on size, aliases, depth and the length of the message', async () =>
   expect(await refusal({ [CONFIG]: `a0: &a0 [x]\n${levels.join('\n')}` })).toContain('aliases');
   expect(await refusal({ [CONFIG]: '# filler\n'.repeat(20_000) })).toContain('larger than 128 KiB');
   expect(await refusal({ [CONFIG]: `ignore: ${'['.repeat(20_000)}` })).toContain(CONFIG);
-  expect(await refusal({ [CONFIG]: 'ignore: &a [*a]' })).toContain('found a list');
+  expect(await refusal({ [CONFIG]: 'ignore: &a [*a]' })).toContain('never ends');
   expect(await refusal({ [CONFIG]: `lenses: [${'x,'.repeat(60)}]` })).toContain('and 10 more');
 });

@@ -1,23 +1,13 @@
-import {
-  type Document,
-  LineCounter,
-  type YAMLError,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  parseAllDocuments,
-  visit,
-} from 'yaml';
+import { LineCounter, type YAMLError, isMap, isNode, isScalar, isSeq, parseAllDocuments } from 'yaml';
 import { clip } from '../system/words.js';
+import { QUOTE_IT, type Slip, TOO_DEEP, checkYamlSize } from './check-yaml-size.js';
 import { type Field, VERSION, splitIssue } from './fields.js';
-import { type Checked, type Problem, type Source, refused } from './source.js';
-
-const MAX_ALIASES = 100;
-const QUOTE_IT = 'Put a value that starts with *, !, & or @ in quotes.';
+import { pastedCause, pastedValues } from './pasted.js';
+import { type Checked, MAX_SOURCE_BYTES, type Problem, type Source, TOO_LONG, refused } from './source.js';
 
 /** What to say in place of the parser's words, which are about its own API or give no cure. */
 const SYNTAX: Partial<Record<YAMLError['code'], string>> = {
+  RESOURCE_EXHAUSTION: TOO_DEEP,
   DUPLICATE_KEY: 'This key is set twice. Keep one.',
   TAB_AS_INDENT: 'YAML cannot be indented with tabs. Use spaces.',
   TAG_RESOLVE_FAILED: `YAML reads this as a tag. ${QUOTE_IT}`,
@@ -25,17 +15,6 @@ const SYNTAX: Partial<Record<YAMLError['code'], string>> = {
   NON_STRING_KEY: 'YAML reads this as a mapping or list used as a key. Put a value that starts with { or [ in quotes.',
   BLOCK_AS_IMPLICIT_KEY: 'This is not valid YAML. Check the indentation, and put text that holds ": " in quotes.',
 };
-
-/** What copying from a web page leaves on a line. It is the cause of any problem there, and hard to see. */
-const PASTED: readonly [sign: RegExp, message: string][] = [
-  [/^```/, 'This is a Markdown code fence. Remove it.'],
-  [/^[ -]*\u00A0|:\u00A0/, 'This line has a no-break space (U+00A0) where YAML needs a plain one. Retype its spaces.'],
-];
-
-interface Slip {
-  offset: number;
-  message: string;
-}
 
 export interface YamlDocument {
   data: unknown;
@@ -56,12 +35,14 @@ export function parseYaml<Value>(source: Source, schema: Field<Value>): Checked<
 
 /** Reads one YAML document, with no schema. A key that is set twice is a problem that leaves the document readable. */
 export function readYaml({ file, text }: Source): { value: YamlDocument | null; problems: Problem[] } {
+  if (text.length > MAX_SOURCE_BYTES) return refused(file, null, TOO_LONG);
   const lineCounter = new LineCounter();
-  const lineAt = (offset: number): number => lineCounter.linePos(Math.min(offset, text.trimEnd().length)).line || 1;
+  const end = text.trimEnd().length;
+  const lineAt = (offset: number): number => lineCounter.linePos(Math.min(offset, end)).line || 1;
   const lines = text.split('\n');
   const place = ({ offset, message }: Slip): Problem => {
     const line = lineAt(offset);
-    return { file, line, message: PASTED.find(([sign]) => sign.test(lines[line - 1] ?? ''))?.[1] ?? message };
+    return { file, line, message: pastedCause(lines[line - 1] ?? '') ?? message };
   };
   // Scalars stay text, for the schema to read: as numbers, the ids 00123456 and 1e345678 would be lost.
   const options = { schema: 'failsafe', customTags: ['null' as const], merge: true, stringKeys: true };
@@ -74,11 +55,13 @@ export function readYaml({ file, text }: Source): { value: YamlDocument | null; 
   }));
   const [document, second] = documents.filter(({ contents }) => !isScalar(contents) || contents.value !== null);
   if (second) slips.push({ offset: second.range[0], message: 'A second YAML document starts here. Keep one.' });
-  const dangling = document && errors.length === 0 ? danglingAliases(document) : [];
   // After any other syntax error the tree is a guess, and what the schema said of it would mislead.
-  if (dangling.length > 0 || errors.some(({ code }) => code !== 'DUPLICATE_KEY')) {
+  const isSound = errors.every(({ code }) => code === 'DUPLICATE_KEY');
+  const oversize = document && isSound ? checkYamlSize(document) : [];
+  const misread = document && isSound && oversize.length === 0 ? pastedValues(document) : oversize;
+  if (!isSound || misread.length > 0) {
     const firstOfLine = new Map(
-      [...slips, ...dangling]
+      [...slips, ...misread]
         .map(place)
         .reverse()
         .map((problem) => [problem.line, problem]),
@@ -88,13 +71,10 @@ export function readYaml({ file, text }: Source): { value: YamlDocument | null; 
 
   let data: unknown;
   try {
-    data = document?.toJS({ maxAliasCount: MAX_ALIASES }) ?? null;
+    // The parser's own count refuses an anchor that is merely used often, and lets empty lists multiply.
+    data = document?.toJS({ maxAliasCount: -1 }) ?? null;
   } catch {
-    return refused(
-      file,
-      null,
-      `Its aliases or "<<" keys cannot be expanded (at most ${MAX_ALIASES}). Write the values out.`,
-    );
+    return refused(file, null, 'A "<<" key is given something that is not a mapping. Give it the alias of one.');
   }
   const written = Number(document?.get('version'));
   if (Number.isInteger(written) && written > VERSION) {
@@ -114,20 +94,6 @@ function within(node: unknown, text: string, near: string): number | undefined {
   if (!isNode(node) || !node.range) return undefined;
   const found = text.slice(node.range[0], node.range[1]).indexOf(near);
   return found < 0 ? undefined : node.range[0] + found;
-}
-
-/** An unquoted `*.md` is an alias to YAML, and no syntax error. */
-function danglingAliases(document: Document): Slip[] {
-  const anchors = new Set<string | undefined>();
-  const slips: Slip[] = [];
-  visit(document, {
-    Value: (_, { anchor }) => void anchors.add(anchor),
-    Alias: (_, { source, range }) => {
-      const message = `YAML reads *${clip(source, 60)} as an alias, and no anchor has that name. ${QUOTE_IT}`;
-      if (!anchors.has(source)) slips.push({ offset: range?.[0] ?? 0, message });
-    },
-  });
-  return slips;
 }
 
 /** Where the deepest part of `path` that is written out starts. */

@@ -3,12 +3,10 @@ import { buffer } from 'node:stream/consumers';
 import type { Repository } from '../git/open-repository.js';
 import { type Blob, readBlobs } from '../git/read-blobs.js';
 import { SUBMODULE, SYMLINK, type Tree } from '../git/read-tree.js';
-import { decodeText } from '../system/decode-text.js';
 import { UserError, codeOf, messageOf } from '../system/errors.js';
+import { decodeSource } from './decode-source.js';
 import { FOLDER, LENS_FOLDER } from './find-files.js';
-import { type Checked, type Source, refused } from './source.js';
-
-export const MAX_SOURCE_BYTES = 128 * 1024;
+import { type Checked, MAX_SOURCE_BYTES, type Source, TOO_LONG, refused } from './source.js';
 
 /** Reads files of `tree`, in the order given. No link is followed. */
 export async function readSources(repo: Repository, tree: Tree, files: readonly string[]): Promise<Checked<Source>[]> {
@@ -42,10 +40,6 @@ export async function readStandIn(file: string): Promise<Checked<Source>> {
 
 function decode(file: string, blob: Blob): Checked<Source> {
   if (blob === 'missing') return refused(file, null, 'The clone lacks its content. Fetch the base branch in full.');
-  if (blob === 'too large' || blob.length > MAX_SOURCE_BYTES) {
-    return refused(file, null, `It is larger than ${MAX_SOURCE_BYTES / 1024} KiB. Shorten it.`);
-  }
-  const text = decodeText(blob, true)?.text;
-  if (text === undefined || text.includes('\0')) return refused(file, null, 'It is not text. Save it as UTF-8.');
-  return { value: { file, text: text.replace(/^\uFEFF+/, '').replace(/\r+\n|\r/g, '\n') }, problems: [] };
+  if (blob === 'too large' || blob.length > MAX_SOURCE_BYTES) return refused(file, null, TOO_LONG);
+  return decodeSource(file, blob);
 }

@@ -1,3 +1,6 @@
+export const MAX_SOURCE_BYTES = 128 * 1024;
+export const TOO_LONG = `It is larger than ${MAX_SOURCE_BYTES / 1024} KiB. Shorten it.`;
+
 /** A file that configures the review. `text` has no byte order mark, and its lines end in `\n`. */
 export interface Source {
   file: string;

@@ -6,12 +6,19 @@ export interface LensText {
   line: number;
 }
 
+const MARKER = /^---(\s+#.*)?$/;
+/** What a word processor, or a finger that stays down, makes of the marker. */
+const DASHES = /^(-{4,}|-?[–—][-–—]?)$/;
+
 /** Null when the front matter is opened and never closed. */
 export function splitFrontMatter(text: string): LensText | null {
-  const lines = text.split(/\r?\n/);
+  const lines = text.split(/\r\n?|\n/);
   const open = lines.findIndex((line) => line.trim() !== '');
-  if (lines[open]?.trim() !== '---') return { frontMatter: '', brief: text.trim(), line: 1 };
-  const close = lines.findIndex((line, i) => i > open && line.trimEnd() === '---');
+  const fence = lines[open]?.trim() ?? '';
+  const isRetyped = DASHES.test(fence) && /^[a-z]+:/.test(lines[open + 1] ?? '');
+  if (!MARKER.test(fence) && !isRetyped) return { frontMatter: '', brief: lines.join('\n').trim(), line: 1 };
+  const closes = (line: string): boolean => MARKER.test(line) || DASHES.test(line) || line === '...';
+  const close = lines.findIndex((line, i) => i > open && closes(line.trimEnd()));
   if (close < 0) return null;
   const frontMatter = '\n'.repeat(open + 1) + lines.slice(open + 1, close).join('\n');
   const brief = lines.slice(close + 1).join('\n');

@@ -1,10 +1,14 @@
 import picomatch from 'picomatch';
+import { plural } from './words.js';
+
+export const MAX_GLOB_CHARACTERS = 4000;
 
 export type PathTest = (path: string) => boolean;
 
 /**
  * Matches paths from the repository's root, dotfiles included. A pattern that names a folder matches all that is in
- * it, and one that starts with `!` takes paths out again.
+ * it, and one that starts with `!` takes paths out again. An accent matches whether it is composed or, as
+ * macOS may store it, not.
  */
 export function matchGlobs(globs: readonly string[]): PathTest {
   const include = compile(globs.filter((glob) => !glob.startsWith('!')));
@@ -16,6 +20,7 @@ export function matchGlobs(globs: readonly string[]): PathTest {
 export function globProblem(glob: string): string | null {
   const pattern = normalise(glob.replace(/^!/, ''));
   if (pattern === '') return 'it is empty';
+  if (pattern.length > MAX_GLOB_CHARACTERS) return `it is longer than ${plural(MAX_GLOB_CHARACTERS, 'character')}`;
   if (pattern.split('/').includes('..')) return 'it leaves the repository';
   if (/\\[\w*]/.test(pattern)) return 'folders are separated by "/", not "\\"';
   try {
@@ -32,13 +37,14 @@ function compile(globs: readonly string[]): PathTest {
     globs.map(normalise).flatMap((glob) => [glob, `${glob}/**`]),
     { dot: true, windows: false, flags: 's' },
   );
-  return (path) => test(path);
+  return (path) => test(path.normalize());
 }
 
 function normalise(glob: string): string {
   // A name in parentheses, as in `app/(shop)`, is a folder's name and not a group.
   return glob
     .trim()
-    .replace(/^\.?\/+|\/+$/g, '')
+    .normalize()
+    .replace(/^\.?\/+|(?<!\/)\/+$/g, '')
     .replace(/(?<![\\@!?*+])\(([\w .-]+)\)/g, '\\($1\\)');
 }

@@ -4,19 +4,35 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { readStandIn } from '../../config/read-sources.js';
 import { type Source, describeProblem } from '../../config/source.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
+import { plural } from '../../system/words.js';
 import { Entry } from './schema/entry.js';
 import type { WorkflowFiles } from './workflow.js';
+
+/** In all the workflows of a file. */
+export const MAX_STEPS = 500;
 
 /** A policy file that is nowhere is left null, for the check to report on the line that names it. */
 export async function readWorkflowFiles(path: string, repoRoot: string): Promise<WorkflowFiles> {
   const workflow = await read(path, 'workflow');
-  const named = Entry.open(workflow, [])?.get('policy').value;
+  const at = Entry.open(workflow, []);
+  if (at) refuseTooManySteps(path, at);
+  const named = at?.get('policy').value;
   if (typeof named !== 'string') return { workflow, policy: null };
   const policy = named.trim();
   for (const file of isAbsolute(policy) ? [policy] : [join(dirname(path), policy), join(repoRoot, policy)]) {
     if ((await stat(file).catch(() => null))?.isFile()) return { workflow, policy: await read(file, 'policy') };
   }
   return { workflow, policy: null };
+}
+
+/** Before the checks, some of which compare every step with every other. */
+function refuseTooManySteps(file: string, at: Entry): void {
+  const workflows = at.get('workflows').items();
+  const steps = workflows.reduce((sum, workflow) => sum + workflow.get('steps').items().length, 0);
+  if (steps <= MAX_STEPS) return;
+  throw new UserError(
+    `${file}: It has ${plural(steps, 'step')}, and the limit is ${MAX_STEPS}. Split the file, or join commands in a script.`,
+  );
 }
 
 async function read(file: string, kind: string): Promise<Source> {
