@@ -60,7 +60,7 @@ async function changedFunctions(file: ChangedFile): Promise<{ path: string; name
   const touched = (before ?? []).filter(({ line, endLine }) =>
     file.hunks.some(({ oldStart, oldCount }) => oldStart <= endLine && oldStart + oldCount > line),
   );
-  const names = new Set(touched.flatMap(({ name }) => /[A-Za-z_$][\w$]{3,}$/.exec(name) ?? []));
+  const names = new Set(touched.flatMap(({ name }) => /[A-Za-z_$][\w$]{3,}$/.exec(name.slice(-200)) ?? []));
   return [...names].map((name) => ({
     path: file.path,
     name,

@@ -24,7 +24,9 @@ export function packPieces(pieces: readonly Piece[], room: number): Piece[][] {
   const folders = new Map<string, Piece[]>();
   for (const piece of pieces.toSorted((a, b) => compare(kinship(a.path), kinship(b.path)))) {
     const [folder] = kinship(piece.path);
-    folders.set(folder, [...(folders.get(folder) ?? []), ...divide(piece, room)]);
+    const parts = folders.get(folder) ?? [];
+    for (const part of divide(piece, room)) parts.push(part);
+    folders.set(folder, parts);
   }
   const units = [...folders.values()].flatMap((all) => (sizeOf(all) <= room ? [all] : all.map((piece) => [piece])));
   return fill(units, sizeOf, room).map((group) => group.flat());

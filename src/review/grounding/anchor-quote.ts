@@ -2,7 +2,7 @@ import type { ChangedFile } from '../../git/change.js';
 import type { Side } from '../../probes/finding.js';
 import { fileHeading } from '../dossier/render-diff.js';
 import type { Sources } from '../sources.js';
-import { type Place, findQuote, squeeze } from './find-quote.js';
+import { type Place, findQuote, quoteFinder, squeeze } from './find-quote.js';
 
 /** Where a quote was found. `line` is null in the author's text, and in a file's heading. */
 export interface Anchor {
@@ -39,8 +39,9 @@ export async function anchorQuote(sources: Sources, claim: Claim): Promise<Ancho
   if (inText && claim.path === null) return authors;
   if (squeeze(claim.quote).length < SHORTEST_ELSEWHERE) return null;
 
+  const find = quoteFinder(claim.quote);
   const elsewhere = (await sources.allChanged())
-    .flatMap((file) => candidatesIn(file, claim.quote))
+    .flatMap((file) => candidatesIn(file, find))
     .filter(({ touched }) => touched);
   if (new Set(elsewhere.map(({ path }) => path)).size === 1) return best(elsewhere, claim.line);
   return inText ? authors : null;
@@ -53,7 +54,7 @@ export function spellingsOf(path: string): string[] {
 
 async function inFile(sources: Sources, path: string, { quote, line }: Claim): Promise<Anchor | null> {
   const changed = await sources.changed(path);
-  const found = changed && best(candidatesIn(changed, quote), line);
+  const found = changed && best(candidatesIn(changed, quoteFinder(quote)), line);
   if (found) return found;
   if (changed && findQuote([`## ${fileHeading(changed)}`], quote).length > 0) {
     return { path: changed.path, side: changed.status === 'deleted' ? 'base' : 'head', line: null, endLine: null };
@@ -67,17 +68,30 @@ async function inFile(sources: Sources, path: string, { quote, line }: Claim): P
   );
 }
 
-function candidatesIn({ path, before, after, hunks }: ChangedFile, quote: string): Candidate[] {
-  const overlaps = ({ line, endLine }: Place, start: number, count: number): boolean =>
-    count > 0 && line < start + count && endLine >= start;
-  const inHead = findQuote(after, quote).map((place): Candidate => {
-    const touched = hunks.some((hunk) => overlaps(place, hunk.newStart, hunk.newCount));
-    return { ...place, path, side: 'head', touched };
-  });
-  const removed = findQuote(before, quote)
-    .filter((place) => hunks.some((hunk) => overlaps(place, hunk.oldStart, hunk.oldCount)))
-    .map((place): Candidate => ({ ...place, path, side: 'base', touched: true }));
-  return [...inHead, ...removed];
+function candidatesIn(
+  { path, before, after, hunks }: ChangedFile,
+  find: (lines: readonly string[]) => Place[],
+): Candidate[] {
+  const on = (side: Side, lines: readonly string[], ranges: [start: number, count: number][]): Candidate[] => {
+    const changed = ranges.filter(([, count]) => count > 0).map(([start, count]) => ({ start, end: start + count }));
+    let next = 0;
+    // Places and hunks are both in order.
+    return find(lines).map((place) => {
+      while ((changed[next]?.end ?? Infinity) <= place.line) next++;
+      return { ...place, path, side, touched: (changed[next]?.start ?? Infinity) <= place.endLine };
+    });
+  };
+  const inHead = on(
+    'head',
+    after,
+    hunks.map((hunk) => [hunk.newStart, hunk.newCount]),
+  );
+  const inBase = on(
+    'base',
+    before,
+    hunks.map((hunk) => [hunk.oldStart, hunk.oldCount]),
+  );
+  return [...inHead, ...inBase.filter(({ touched }) => touched)];
 }
 
 /** Added lines, then removed ones, then the rest; among equals, the nearest to the line that was named. */

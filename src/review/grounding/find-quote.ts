@@ -17,22 +17,37 @@ const SHORTEST_IN_PARTS = 10;
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '', '#39': '', '#x27': '' };
 /** How far apart, in characters, the parts of a quote with an ellipsis may be. */
 const LONGEST_GAP = 4000;
+/** A longer quote is found by its start. */
+export const MAX_QUOTE_CHARACTERS = 4000;
 
 /**
  * Every place where `quote` stands in `lines`. White space, wrapping, quotation marks, escapes, line numbers and
  * an ellipsis are forgiven. Names, numbers and operators have to be right.
  */
 export function findQuote(lines: readonly string[], quote: string): Place[] {
-  const readings = readingsOf(quote);
-  for (const unwrap of [false, true]) {
-    const haystack = flatten(lines, unwrap);
-    for (const parts of readings) {
+  return quoteFinder(quote)(lines);
+}
+
+/** `findQuote`, for looking in many files. */
+export function quoteFinder(quote: string): (lines: readonly string[]) => Place[] {
+  const readings = readingsOf(quote.slice(0, MAX_QUOTE_CHARACTERS));
+  const forms = [false, true].map((unwrap) => {
+    const needlesOf = (parts: string[]): string[][] => {
       const needles = parts.map((part) => flatten(part.split('\n'), unwrap).text).filter(Boolean);
-      const places = isTelling(needles.join(''), parts.length) ? search(haystack, needles) : [];
-      if (places.length > 0) return places;
+      return isTelling(needles.join(''), parts.length) ? [needles] : [];
+    };
+    const distinct = new Map(readings.flatMap(needlesOf).map((needles) => [needles.join('\n'), needles]));
+    return { unwrap, searches: [...distinct.values()] };
+  });
+  return (lines) => {
+    for (const { unwrap, searches } of forms) {
+      for (const needles of searches) {
+        const places = search(haystackOf(lines, unwrap), needles);
+        if (places.length > 0) return places;
+      }
     }
-  }
-  return [];
+    return [];
+  };
 }
 
 /** Text without what `findQuote` forgives. */
@@ -47,8 +62,8 @@ export function squeeze(text: string): string {
 function readingsOf(quote: string): string[][] {
   const unfenced = quote.replace(/^\s*```[\w+-]*\n|\n```\s*$/g, '');
   const unescaped = unfenced
-    .replace(/\\+[nr]/g, '\n')
-    .replace(/\\+t/g, ' ')
+    .replace(/(?<!\\)\\+[nr]/g, '\n')
+    .replace(/(?<!\\)\\+t/g, ' ')
     .replace(/\\u([0-9a-f]{4})/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)))
     .replace(/&(lt|gt|amp|quot|#39|#x27);/g, (_, name: string) => ENTITIES[name] ?? '');
   // An escape in the source, such as "\n", can also come back as the character that it stands for.
@@ -83,13 +98,25 @@ function isTelling(needle: string, parts: number): boolean {
 interface Flat {
   text: string;
   /** Where each line ends in `text`. */
-  ends: number[];
+  ends: Uint32Array;
+}
+
+/** Each finding whose quote is not where it says has every changed file searched. */
+const haystacks = new WeakMap<readonly string[], { plain: Flat; unwrapped?: Flat }>();
+
+function haystackOf(lines: readonly string[], unwrap: boolean): Flat {
+  const known = haystacks.get(lines) ?? { plain: flatten(lines, false) };
+  haystacks.set(lines, known);
+  if (!unwrap) return known.plain;
+  if (known.unwrapped) return known.unwrapped;
+  const unwrapped = flatten(lines, true);
+  return (known.unwrapped = unwrapped.text === known.plain.text ? known.plain : unwrapped);
 }
 
 function flatten(lines: readonly string[], unwrap: boolean): Flat {
   const parts = lines.map((line) => squeeze(unwrap ? line.replace(LEADER, '').replace(JOINER, '') : line));
   let size = 0;
-  return { text: parts.join(''), ends: parts.map((part) => (size += part.length)) };
+  return { text: parts.join(''), ends: Uint32Array.from(parts, (part) => (size += part.length)) };
 }
 
 function search({ text, ends }: Flat, [first = '', ...rest]: readonly string[]): Place[] {
@@ -101,7 +128,10 @@ function search({ text, ends }: Flat, [first = '', ...rest]: readonly string[]):
     while ((ends[line] ?? Infinity) <= start) line++;
     let last = line;
     while ((ends[last] ?? Infinity) < end) last++;
-    places.push({ line: line + 1, endLine: last + 1 });
+    // A minified line can hold the quote a million times.
+    const previous = places.at(-1);
+    if (previous?.line !== line + 1 || previous.endLine !== last + 1)
+      places.push({ line: line + 1, endLine: last + 1 });
   }
   return places;
 }

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Evidence } from '../../probes/finding.js';
 import { clip } from '../../system/words.js';
 import type { Draft } from '../finish-findings.js';
@@ -5,6 +6,13 @@ import type { Proposal } from '../parse-answer.js';
 import type { Sources } from '../sources.js';
 import { anchorQuote } from './anchor-quote.js';
 import { type Checked, checkCitation, checkCommit } from './check-citation.js';
+import { MAX_QUOTE_CHARACTERS } from './find-quote.js';
+
+/** Of a finding's commits, and of its evidence. They only support it, so the rest are left out. */
+export const MAX_CITATIONS = 20;
+
+/** A check may start git, and an answer may ask for thousands. */
+const inTurn = pLimit(8);
 
 /** What is left of a model's finding once code has checked it. */
 export interface Grounded {
@@ -16,11 +24,15 @@ export interface Grounded {
 }
 
 export async function groundFinding(sources: Sources, rule: string, proposal: Proposal): Promise<Grounded> {
-  const { severity, title, body, quote } = proposal;
+  const { severity, title, body } = proposal;
+  const quote = proposal.quote.slice(0, MAX_QUOTE_CHARACTERS);
+  const citations = proposal.evidence
+    .slice(0, MAX_CITATIONS)
+    .map((each) => ({ ...each, quote: each.quote.slice(0, MAX_QUOTE_CHARACTERS) }));
   const [anchor, commits, evidence] = await Promise.all([
-    anchorQuote(sources, proposal),
-    Promise.all(proposal.commits.map((ref) => checkCommit(sources, ref))),
-    Promise.all(proposal.evidence.map((citation) => checkCitation(sources, citation))),
+    inTurn(() => anchorQuote(sources, { ...proposal, quote })),
+    inTurn.map(proposal.commits.slice(0, MAX_CITATIONS), (ref) => checkCommit(sources, ref)),
+    inTurn.map(citations, (citation) => checkCitation(sources, citation)),
   ]);
   const struck = [...commits, ...evidence].flatMap((checked) => ('problem' in checked ? checked.problem : []));
   if (anchor === null) return { proposal, draft: null, problems: [whyUnanchored(proposal), ...struck] };

@@ -62,7 +62,7 @@ export async function commitOf(sources: Sources, ref = 'head'): Promise<string> 
 
 /** The repository's root is the empty path. */
 export function cleanPath(path = ''): string {
-  return path.replace(/^(\.?\/)+|^\.$|\/+$/g, '');
+  return path.replace(/^(\.?\/)+|^\.$|(?<!\/)\/+$/g, '');
 }
 
 export function linesOf(text: FileText, path: string): readonly string[] {
