@@ -1,4 +1,5 @@
 import type { Discussion, LookUpDiscussion } from '../review/discussion.js';
+import { memoise } from '../system/memoise.js';
 import { fullName } from './address.js';
 import type { GitHub } from './connect.js';
 import { hasStatus } from './explain-failure.js';
@@ -12,17 +13,7 @@ interface Remark {
 
 /** Lenses ask about the same numbers, so each is read once. A failure is not remembered. */
 export function lookUpDiscussion(github: GitHub): LookUpDiscussion {
-  const known = new Map<number, Promise<Discussion | null>>();
-  return (number) => {
-    const discussion =
-      known.get(number) ??
-      readDiscussion(github, number).catch((error: unknown) => {
-        known.delete(number);
-        throw error;
-      });
-    known.set(number, discussion);
-    return discussion;
-  };
+  return memoise((number: number) => readDiscussion(github, number));
 }
 
 async function readDiscussion(github: GitHub, number: number): Promise<Discussion | null> {

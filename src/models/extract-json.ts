@@ -1,9 +1,9 @@
+import { parseJson } from '../system/parse-json.js';
+import { scanObject } from './scan-object.js';
+
 /** A brace that opens something meant as an object, valid or not, as opposed to a brace in prose or code. */
 const OBJECT_START = String.raw`\{(?=\s*(?:["'“}]|/[/*]|[\w$-]{1,80}\s*:))`;
 const LEADING_THOUGHT = /^\s*<(think|thinking)>/;
-const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
-/** Outside a string, these show that the object was abandoned and the reply has moved on. */
-const ABANDONED = /\n[ \t]{0,8}```|<\/think/y;
 const VALUE_FOLLOWS = /(?:["']\s*:|[[,])\s*$/;
 const NEXT_KEY = /,\s*"[\w$-]+"\s*:[\s[]*$/;
 
@@ -26,7 +26,7 @@ export function extractJson(text: string, fits: (value: unknown) => boolean): un
       continue;
     }
     const { end, json } = scanObject(text, mark.index);
-    const value = json === undefined ? undefined : parse(json);
+    const value = json === undefined ? undefined : parseJson(json);
     // A stray quote can make an object seem to close early, even as valid JSON, leaving its members to look top-level.
     const before = text.slice(Math.max(0, mark.index - 80), mark.index);
     const isMember: boolean = sawBroken ? VALUE_FOLLOWS.test(before) : sawObject && NEXT_KEY.test(before);
@@ -43,50 +43,4 @@ function endOfLeadingThought(text: string): number {
   if (!tag) return 0;
   const close = text.indexOf(`</${tag}>`);
   return close < 0 ? text.length : close;
-}
-
-/** Finds the object's end, and mends the slips that have one reading. `json` is absent when it never closes. */
-function scanObject(text: string, start: number): { end: number; json?: string } {
-  const inlineCode = text[start - 1] === '`';
-  const out: string[] = [];
-  let depth = 0;
-  let inString = false;
-  for (let i = start; i < text.length; i++) {
-    const char = text.charAt(i);
-    if (inString) {
-      if (char === '\\') out.push(matchesAt(ESCAPE, text, i) ? char + text.charAt(++i) : '\\\\');
-      else out.push(char < ' ' ? JSON.stringify(char).slice(1, -1) : char);
-      inString = char !== '"';
-      continue;
-    }
-    if ((inlineCode && char === '`') || matchesAt(ABANDONED, text, i)) return { end: i };
-    if ((char === '}' || char === ']') && dropsComma(out)) out.length = out.lastIndexOf(',');
-    if (!isSpace(char) || !isSpace(out.at(-1))) out.push(char);
-    if (char === '"') inString = true;
-    if (char === '{') depth++;
-    if (char === '}' && --depth === 0) return { end: i + 1, json: out.join('') };
-  }
-  return { end: text.length };
-}
-
-/** Runs of white space are kept as one character, so a trailing comma is at most two back. */
-function dropsComma(out: string[]): boolean {
-  return out.at(isSpace(out.at(-1)) ? -2 : -1) === ',';
-}
-
-function isSpace(char: string | undefined): boolean {
-  return char === ' ' || char === '\n' || char === '\r' || char === '\t';
-}
-
-function matchesAt(pattern: RegExp, text: string, index: number): boolean {
-  pattern.lastIndex = index;
-  return pattern.test(text);
-}
-
-function parse(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }

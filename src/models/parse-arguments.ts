@@ -1,11 +1,8 @@
+import { parseJson } from '../system/parse-json.js';
+
 /** A tool call's arguments, or undefined when they are not JSON. Models write nothing for a call that needs none. */
 export function parseArguments(text: string): unknown {
-  if (text.trim() === '') return {};
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return text.trim() === '' ? {} : parseJson(text);
 }
 
 /** What the history repeats. Servers reject a conversation that holds broken arguments, even the model's own. */

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { severities } from '../../probes/finding.js';
 import { folded, joinBlocks } from '../../report/markdown/blocks.js';
 import type { InlineText } from '../../report/render-inline.js';
+import { parseJson } from '../../system/parse-json.js';
 
 /** With no more than this, a comment cannot outgrow GitHub's 65,536 characters. */
 export const MOST_ENTRIES = 4;
@@ -36,6 +37,7 @@ const LABELS = {
   waived: '**Waived**',
   lowered: '**Now a note**',
 };
+const HEADER = /^<!-- swarm-inline: (.*) -->(?:\n|$)/;
 const LOCAL_NOTE = "> **Local run.** This is not the gate's result.";
 
 export const isOpen = ({ state }: Entry): boolean => state === 'open';
@@ -64,7 +66,7 @@ function formatEntry(entry: Entry, index: number): string {
 export function parseInline(body: string): InlineContent | null {
   // An edit in the browser changes the line endings.
   const text = body.replaceAll('\r\n', '\n');
-  const header = parseHeader(/^<!-- swarm-inline: (.*) -->(?:\n|$)/.exec(text)?.[1] ?? '');
+  const header = headerSchema.safeParse(parseJson(HEADER.exec(text)?.[1] ?? '')).data;
   if (!header) return null;
   const entries = header.entries.map((entry, index) => {
     const part = (name: keyof InlineText): string =>
@@ -77,12 +79,4 @@ export function parseInline(body: string): InlineContent | null {
 /** Sanitised text cannot hold a marker, so these are ours. */
 function opening(name: keyof InlineText, index: number): string {
   return `<!-- swarm-${name}: ${index} -->\n`;
-}
-
-function parseHeader(json: string): z.infer<typeof headerSchema> | null {
-  try {
-    return headerSchema.parse(JSON.parse(json));
-  } catch {
-    return null;
-  }
 }

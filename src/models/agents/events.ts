@@ -1,12 +1,8 @@
+import { parseJson } from '../../system/parse-json.js';
+
 /** The lines of an agent's output that are JSON. Wrappers and version managers print others. */
 export function parseEvents(output: string): unknown[] {
-  return output.split('\n').flatMap((line): unknown => {
-    try {
-      return JSON.parse(line);
-    } catch {
-      return [];
-    }
-  });
+  return output.split('\n').flatMap((line) => parseJson(line) ?? []);
 }
 
 export function ofType(events: readonly unknown[], type: string): unknown[] {

@@ -1,5 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
+import { parseJson } from '../../system/parse-json.js';
 import { runProcess } from '../../system/run-process.js';
 import { clipStart } from '../../system/words.js';
 import { ModelError } from '../model-error.js';
@@ -110,10 +111,6 @@ function table(keys: readonly string[], value: string): string {
 }
 
 function parse(json: string): object | null {
-  try {
-    const value: unknown = JSON.parse(json);
-    return typeof value === 'object' ? value : null;
-  } catch {
-    return null;
-  }
+  const value = parseJson(json);
+  return typeof value === 'object' ? value : null;
 }
