@@ -21,6 +21,12 @@ test('a marker counts only as the whole first line', () => {
   expect(parseHeader('Look:\n<!-- swarm-lens: history -->\n')).toBeNull();
 });
 
-test('a comment whose state was mangled is still recognised', () => {
-  expect(parseHeader('<!-- swarm-lens: history -->\n<!-- swarm-state: {oops -->\n')?.lens).toBe('history');
-});
+test.each(['{oops -->', '{"memory":[{"lens":'])(
+  'a comment with the state %s is ours, and its memory unreadable',
+  (rest) => {
+    expect(parseHeader(`<!-- swarm-lens: history -->\n<!-- swarm-state: ${rest}\n`)).toMatchObject({
+      lens: 'history',
+      state: { memory: [{ lens: 'history', data: '' }] },
+    });
+  },
+);

@@ -1,6 +1,8 @@
+import { parseJson } from '../system/parse-json.js';
+
 /**
- * A fetch that ends with `signal`, or after `timeoutMs`, and that reads the whole body first:
- * Octokit takes a body that breaks off for an empty success.
+ * A fetch that ends with `signal`, or after `timeoutMs`, and that succeeds only with a whole body:
+ * Octokit takes one that breaks off for an empty list, and a list of no comments forgets every blocker.
  */
 export function boundedFetch(send: typeof fetch, signal: AbortSignal, timeoutMs: number): typeof fetch {
   return async (url, init) => {
@@ -8,9 +10,11 @@ export function boundedFetch(send: typeof fetch, signal: AbortSignal, timeoutMs:
     const timer = setTimeout(() => deadline.abort(new Error(`timed out after ${timeoutMs / 1000} s`)), timeoutMs);
     try {
       const response = await send(url, { ...init, signal: AbortSignal.any([signal, deadline.signal]) });
-      const body = await response.arrayBuffer();
-      const headers = Object.fromEntries(response.headers);
-      return new Response(body.byteLength > 0 ? body : null, { status: response.status, headers });
+      const { ok, status } = response;
+      const body = await response.text();
+      // A body that comes with no length ends when its connection does, so only its content shows a cut.
+      if (ok && status !== 204 && parseJson(body) === undefined) throw new Error('the reply is cut short or not JSON');
+      return new Response(body || null, { status, headers: Object.fromEntries(response.headers) });
     } finally {
       clearTimeout(timer);
     }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
 import type { HostedTarget } from '../git/target.js';
+import { parseJson } from '../system/parse-json.js';
 
 export const MAX_COMMENT_LENGTH = 65_536;
 export const STATE_VERSION = 1;
@@ -37,7 +38,7 @@ export interface CommentHeader {
   state: CommentState;
 }
 
-const HEADER = /^<!-- (?:review-swarm|swarm-lens: (\S+)) -->(?:\r?\n<!-- swarm-state: (.*) -->)?(?:\r?\n|$)/;
+const HEADER = /^<!-- (?:review-swarm|swarm-lens: (\S+)) -->(?:\r?\n<!-- swarm-state:([^\r\n]*))?(?:\r?\n|$)/;
 const LOCAL_NOTE =
   "> **Local run.** This was posted from someone's own machine, with their settings. It is not the gate's result.\n\n";
 
@@ -57,7 +58,7 @@ export function parseHeader(body: string): CommentHeader | null {
   const match = HEADER.exec(body);
   if (!match) return null;
   const [, lens = null, json = '{}'] = match;
-  return { lens, state: parseState(json, lens) };
+  return { lens, state: parseState(json.replace(/-->$/, ''), lens) };
 }
 
 /** Stands for all of a pull request that its author can change. */
@@ -73,10 +74,7 @@ function formatHeader({ lens, state }: CommentHeader): string {
 }
 
 function parseState(json: string, lens: string | null): CommentState {
-  try {
-    return stateSchema.parse(JSON.parse(json));
-  } catch {
-    // The comment is still ours to replace. It may have held blockers, so its memory is unreadable, not absent.
-    return stateSchema.parse({ memory: [{ lens: lens ?? '', serial: 0, data: '' }] });
-  }
+  // A mangled comment is still ours to replace. It may have held blockers, so its memory is unreadable, not absent.
+  const unreadable = { memory: [{ lens: lens ?? '', serial: 0, data: '' }] };
+  return stateSchema.safeParse(parseJson(json)).data ?? stateSchema.parse(unreadable);
 }
