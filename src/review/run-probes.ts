@@ -1,5 +1,6 @@
 import { allProbes } from '../probes/all-probes.js';
-import type { Finding } from '../probes/finding.js';
+import type { Finding, Severity } from '../probes/finding.js';
+import type { ProbeContext } from '../probes/probe.js';
 import { messageOf } from '../system/errors.js';
 import { type Draft, finishFindings } from './finish-findings.js';
 import type { Plan } from './plan.js';
@@ -18,13 +19,20 @@ export async function runProbes({ repo, change, config }: Plan, sources: Sources
     const settings = probe.rule.startsWith(`${lens}/`) ? config.rules.get(probe.rule) : undefined;
     return settings ? { probe, ...settings } : [];
   });
-  const context = { change, repo, declared: config, hasNumber: (number: number) => hasNumber(sources, number) };
   const results = await Promise.all(
     active.map(async ({ probe, severity, options }) => {
       const { rule } = probe;
       const notices: string[] = [];
       try {
-        const hits = await probe.run({ ...context, severity, notice: (text) => notices.push(text) }, options);
+        const context: ProbeContext = {
+          change,
+          repo,
+          declared: config,
+          severity,
+          hasNumber: (number) => hasNumber(sources, number, severity),
+          notice: (text) => notices.push(text),
+        };
+        const hits = await probe.run(context, options);
         const drafts = hits.map((hit): Draft => ({ ...hit, rule, severity: hit.excused ? 'note' : severity }));
         return { findings: await finishFindings(sources, drafts), notices, errors: [] };
       } catch (error) {
@@ -40,8 +48,9 @@ export async function runProbes({ repo, change, config }: Plan, sources: Sources
   };
 }
 
-/** Git alone cannot say no: it knows nothing of issues. */
-async function hasNumber(sources: Sources, number: number): Promise<boolean | null> {
+/** Git alone cannot say no: it knows nothing of issues. A rule that blocks must not pass because GitHub is down. */
+async function hasNumber(sources: Sources, number: number, severity: Severity): Promise<boolean | null> {
   if (!sources.lookUp) return null;
-  return sources.discussion(number).then(Boolean, () => null);
+  const exists = sources.discussion(number).then(Boolean);
+  return severity === 'blocker' ? exists : exists.catch(() => null);
 }
