@@ -3,7 +3,7 @@ import { StepFailure } from '../step-failure.js';
 import type { Run } from './run.js';
 
 /** How the first preparation shows among the steps. No step can have this name. */
-const PREPARING = '(prepare)';
+export const PREPARING = '(prepare)';
 
 /** Runs every preparation once, in a sandbox of its own, so that one which fails stops the run before any step. */
 export async function prepareFirst(
