@@ -2,7 +2,9 @@ const LONGEST_TOKEN = 200;
 
 /** `1 file`, `2 files`. */
 export function plural(count: number, noun: string, many = `${noun}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : many}`;
+  // The first `toLocaleString` takes 25 ms to load its data.
+  const digits = Number.isInteger(count) ? `${count}`.replace(/\B(?=(\d{3})+$)/g, ',') : count.toLocaleString('en-US');
+  return `${digits} ${count === 1 ? noun : many}`;
 }
 
 /** `4 MiB`. */
