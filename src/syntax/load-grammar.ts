@@ -10,6 +10,9 @@ export interface Grammar {
   createParser(): TreeSitter.Parser;
 }
 
+/** Output that fits one chunk is not copied again, and the part of a chunk that stays empty takes no memory. */
+const LARGEST_BYTES = 6 * 1024 * 1024;
+
 let runtime: Promise<typeof TreeSitter> | undefined;
 const grammars = new Map<string, Promise<Grammar>>();
 
@@ -38,7 +41,7 @@ async function startRuntime(): Promise<typeof TreeSitter> {
 async function readWasm(folder: string, file: string): Promise<Uint8Array> {
   const bundled = new URL(`${file}.br`, import.meta.url);
   const bytes = existsSync(bundled)
-    ? brotliDecompressSync(await readFile(bundled))
+    ? brotliDecompressSync(await readFile(bundled), { chunkSize: LARGEST_BYTES })
     : await readFile(createRequire(import.meta.url).resolve(`${folder}/${file}`));
   // Under jest a Buffer is not an instance of the Uint8Array that tree-sitter checks for.
   return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -12,7 +12,7 @@ import { type LineShift, lineShifts, significantLine } from './significant-lines
 const CACHE = { name: 'shifts', version: 1 };
 const OPEN_FILES = 16;
 /** Bounds the memory that old files take. */
-const EDITS_AT_ONCE = 40;
+const EDITS_AT_ONCE = 20;
 
 /** The lines that each of these past edits shifted. An edit whose content cannot be had is left out. */
 export async function readShifts(repo: Repository, edits: readonly Edit[]): Promise<Map<Edit, LineShift[]>> {
