@@ -1,7 +1,7 @@
 import { languageOf } from './languages.js';
+import { COMMENTS } from './nodes.js';
 import { withTree } from './with-tree.js';
 
-const COMMENTS = ['comment', 'line_comment', 'block_comment', 'html_comment'];
 /** With no grammar, a guess that errs towards calling text a comment. */
 const LIKELY_COMMENT = /\/\*[^]*?\*\/|<!--[^]*?-->|(?:^|(?<=\s))(?:\/\/|#|--\s|;;|\*\s).*$/gm;
 
@@ -14,10 +14,12 @@ export async function blankComments(path: string, lines: readonly string[]): Pro
       const docstrings = root
         .descendantsOfType('string')
         .filter((node) => node.parent?.type === 'expression_statement');
-      return [...root.descendantsOfType(COMMENTS), ...docstrings].map(({ startIndex, endIndex }) => ({
-        startIndex,
-        endIndex,
-      }));
+      return [...root.descendantsOfType([...COMMENTS, 'html_comment']), ...docstrings].map(
+        ({ startIndex, endIndex }) => ({
+          startIndex,
+          endIndex,
+        }),
+      );
     }));
   if (!spans) return blankLikelyComments(lines.join('\n')).split('\n');
   const units = lines.join('\n').split('');

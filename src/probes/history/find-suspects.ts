@@ -3,6 +3,7 @@ import { type Change, basePath } from '../../git/change.js';
 import type { Edit } from '../../git/history/read-edits.js';
 import { readBlobs } from '../../git/read-blobs.js';
 import { readTree } from '../../git/read-tree.js';
+import { groupBy } from '../../syntax/group-by.js';
 import { decodeText, splitLines } from '../../system/decode-text.js';
 import { listSome, shortSha } from '../../system/words.js';
 import type { Repository } from '../../git/open-repository.js';
@@ -96,11 +97,7 @@ async function likelyRenames(
   return TRAITS.flatMap((traitOf) => {
     // A file that the revert deleted can only come back as a new file.
     const groupOf = (path: string, isNew: boolean): string => `${isNew} ${traitOf(posix.parse(path))}`;
-    const groups = new Map<string, NetLines[]>();
-    for (const net of nets) {
-      const group = groupOf(basePath(net.file), net.file.status === 'added');
-      groups.set(group, [...(groups.get(group) ?? []), net]);
-    }
+    const groups = groupBy(nets, ({ file }) => groupOf(basePath(file), file.status === 'added'));
     return gone
       .map((each) => ({ ...each, alike: groups.get(groupOf(each.edit.path, each.edit.newOid === null)) ?? [] }))
       .filter(({ alike }) => alike.length > 0)

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { type ChangedFile, addedLines, removedLines } from '../../git/change.js';
 import { isLockFile, isSourcePath, isTestPath } from '../../git/file-kinds.js';
+import { groupBy } from '../../syntax/group-by.js';
 import { matchGlobs } from '../../system/match-globs.js';
 import { clip, listSome, shortSha } from '../../system/words.js';
 import { foldHits } from '../fold-hits.js';
@@ -28,12 +29,8 @@ export const missedCompanion: Probe<'support' | 'confidence'> = {
       (file) => file.status === 'modified' && isSignificantPath(file.path) && editedCode(file).length > 0,
     );
     const found = (await findCompanions(repo, change, files, thresholds)).filter((each) => isOwed(each, declared));
-    const byFile = new Map<ChangedFile, Companion[]>();
-    const named = new Set<string>();
-    for (const each of found) {
-      if (!named.has(each.companion)) byFile.set(each.file, [...(byFile.get(each.file) ?? []), each]);
-      named.add(each.companion);
-    }
+    const firsts = [...groupBy(found, ({ companion }) => companion).values()].flatMap((same) => same.slice(0, 1));
+    const byFile = groupBy(firsts, ({ file }) => file);
     return foldHits(
       [...byFile.values()].flatMap(describe),
       (count) => `${count} more files change without a companion`,

@@ -1,7 +1,7 @@
 import { type Change, basePath } from '../../git/change.js';
+import { groupBy } from '../../syntax/group-by.js';
 import { importRulesOf } from '../../syntax/imports/import-rules.js';
 import { folderOf } from '../../syntax/imports/paths.js';
-import { groupBy } from '../../syntax/imports/project.js';
 import { matchGlobs } from '../../system/match-globs.js';
 import { foldHits } from '../fold-hits.js';
 import { isOwnCode } from '../is-own-code.js';

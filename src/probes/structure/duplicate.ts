@@ -9,6 +9,7 @@ import { excuseFor } from './duplicate/excuse-for.js';
 import { familyOf } from './duplicate/family-of.js';
 import { type Block, codeFileOf, newBlocks, removedKeys } from './duplicate/new-blocks.js';
 import { searchUnchanged } from './duplicate/search-unchanged.js';
+import { addedCount, withinLimit } from './duplicate/within-limit.js';
 
 const SHORTEST = 3;
 
@@ -38,12 +39,8 @@ export const duplicate: Probe<'minLines'> = {
   },
 };
 
-function addedCount({ hunks }: ChangedFile): number {
-  return hunks.reduce((sum, { newCount }) => sum + newCount, 0);
-}
-
 async function copiesIn(context: ProbeContext, family: string, changed: ChangedFile[], size: number): Promise<Copy[]> {
-  const files = changed.map((file) => codeFileOf(family, file));
+  const files = withinLimit(changed, context).map((file) => codeFileOf(family, file));
   const blocks = newBlocks(files, removedKeys(family, context.change.files), size);
   if (blocks.length === 0) return [];
   const finder = new CopyFinder(blocks, size);

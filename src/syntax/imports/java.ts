@@ -1,9 +1,10 @@
 import type { Node } from 'web-tree-sitter';
+import { groupBy } from '../group-by.js';
 import { partsOf } from '../nodes.js';
 import { anyOf } from './any-of.js';
 import { type Import, type ImportRules, type Request, type Resolution, spanOf } from './import.js';
 import { folderOf, foldersUp, nameOf, prefixesOf, stemOf } from './paths.js';
-import { type Project, groupBy } from './project.js';
+import type { Project } from './project.js';
 
 const CLASS = /\.(java|kt|scala|groovy)$/;
 const SOURCE_ROOT = /(^|\/)(src|java[\w-]*|kotlin|scala|groovy|main|tests?|sources?)\/$|^$/;

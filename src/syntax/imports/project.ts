@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by.js';
 import { folderOf, foldersUp, join, nameOf } from './paths.js';
 
 /** What resolution knows of a commit: the names of its files, and the text of its manifests. */
@@ -42,17 +43,6 @@ export class Project {
     if (!this.#derived.has(compute)) this.#derived.set(compute, compute(this));
     return this.#derived.get(compute) as Index;
   }
-}
-
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 const byFolder = ({ files }: Project): Map<string, string[]> => groupBy(files.keys(), folderOf);

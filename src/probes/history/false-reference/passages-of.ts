@@ -1,6 +1,7 @@
 import { type Change, type ChangedFile, addedLines, removedLines } from '../../../git/change.js';
 import { isCodePath, isTestPath } from '../../../git/file-kinds.js';
 import { shortSha } from '../../../system/words.js';
+import { isBorrowed } from '../../is-borrowed.js';
 import { fencedLines, isProsePath } from '../../prose.js';
 
 /** A line that the author wrote for people. */
@@ -21,8 +22,7 @@ const MAY_CITE = /[0-9a-f]{7}|[#:/]\d|(?:PR|request|issue) \d/i;
 const LONGEST_LINE = 4000;
 const BUMP =
   /^(\S+: )?(bump \S+ from |bump the .* group|update (dependency|module|all) )|^(Bumps \[|updated-dependencies:)/im;
-const NOT_OURS =
-  /(^|\/)(_?vendor(ed)?|third[-_]?party|node_modules|(__)?(test)?fixtures?(__)?|test[-_]?data|__snapshots__)\/|(issue|pull_request)_template/i;
+const TEMPLATE = /(issue|pull_request)_template/i;
 const COMMENT = /(?:^|\s)(?:\/\/[/!]?|\/\*+|#|--)\s(.*)|^\s*\*\s(.*)/;
 const OUTPUT =
   /^\s*(>|commit [0-9a-f]+\s*$|at \S+ \(|at \S+:\d+|File "|-->|#\d+\s+(0x|\[))|\b(error|warning|note|panicked at)(\[\w+\])?: .*:\d|:\d+:? (fatal )?(error|warning|note)\b/;
@@ -50,7 +50,8 @@ export function passagesOf(change: Change): Passage[] {
 function addedPassages(file: ChangedFile, moved: ReadonlySet<string>): Passage[] {
   const { path, after } = file;
   const isYaml = /\.ya?ml$/.test(path) && !isTestPath(path);
-  if (NOT_OURS.test(path) || !(isProsePath(path) || isYaml || isCodePath(path) || path.endsWith('.toml'))) return [];
+  if (isBorrowed(path) || TEMPLATE.test(path)) return [];
+  if (!(isProsePath(path) || isYaml || isCodePath(path) || path.endsWith('.toml'))) return [];
   const added = addedLines(file).filter(({ text }) => MAY_CITE.test(text) && !moved.has(text.trim()));
   if (added.length === 0) return [];
   const prose = isProsePath(path) ? withoutCode(after, path) : null;

@@ -1,6 +1,6 @@
 import { type ChangedFile, addedLines, removedLines } from '../../../git/change.js';
 import type { Complexity } from '../../../syntax/find-complexity.js';
-import { likeness } from '../likeness.js';
+import { likeness, wordsOf } from '../likeness.js';
 
 export interface Versions {
   file: ChangedFile;
@@ -73,8 +73,4 @@ function idOf({ within, name }: Complexity): string {
 
 function shapeOf(line: string): string {
   return line.replace(/[\s;{}]/g, '').replaceAll('"', "'");
-}
-
-function wordsOf(lines: readonly string[], { line, endLine }: Complexity): Set<string> {
-  return new Set(lines.slice(line - 1, endLine).flatMap((text) => text.match(/\w+/g) ?? []));
 }

@@ -1,5 +1,6 @@
 import { isLockFile } from '../../../git/file-kinds.js';
 import { EXECUTABLE, SUBMODULE, SYMLINK } from '../../../git/read-tree.js';
+import { isBorrowed } from '../../is-borrowed.js';
 import { isProsePath } from '../../prose.js';
 
 const SCRIPT =
@@ -9,12 +10,10 @@ const MANIFEST =
 /** What tells of the past is right to keep old names. */
 const RECORD =
   /(^|\/)(change[-_]?logs?(\.d)?|changes|history|news|releases?[-_]?notes?|relnotes|releases|\.changeset|blog|_posts|adrs?|rfcs?|decisions)\/|(^|\/)(change[-_]?log|changes|history|news|releases|release[-_]?notes|migrat(ion|ing)|upgrad(e|ing))([-_.][^/]*)?(\.(mdx?|rst|txt|adoc))?$(?<!\.(sh|ya?ml|[cm]?[jt]s|py))/i;
-const NOT_OURS =
-  /(^|\/)(_?vendor(ed)?|third[-_]?party|node_modules|(__)?(test)?fixtures?(__)?|test[-_]?data|__snapshots__)\/|ignore$/i;
 
 /** Whether a file is one of the docs, scripts, workflows and manifests whose paths should be kept true. */
 export function isReferrer(path: string, mode: string): boolean {
   if (mode === SUBMODULE || mode === SYMLINK) return false;
   const isWanted = mode === EXECUTABLE || isProsePath(path) || SCRIPT.test(path) || MANIFEST.test(path);
-  return isWanted && !RECORD.test(path) && !NOT_OURS.test(path) && !isLockFile(path);
+  return isWanted && !RECORD.test(path) && !isBorrowed(path) && !/ignore$/i.test(path) && !isLockFile(path);
 }

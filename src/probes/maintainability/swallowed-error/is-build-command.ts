@@ -1,3 +1,5 @@
+import { nameOf } from '../../../syntax/imports/paths.js';
+
 /** What may stand before the program: variables, and programs that only start another. */
 const LAUNCHER =
   /^(\w+=("[^"]*"|'[^']*'|\S*)|sudo|env|time|exec|do|then|cross-env|xvfb-run|timeout \S+|npx|bunx|(pnpm|bundle) exec|(uv|poetry|pipenv) run|python[\d.]* -m|-\S+)\s+/;
@@ -22,7 +24,7 @@ export function isBuildCommand(code: string): boolean {
 function builds(command: string): boolean {
   while (LAUNCHER.test(command)) command = command.replace(LAUNCHER, '');
   const [path = '', ...words] = command.split(/\s+/);
-  const program = path.slice(path.lastIndexOf('/') + 1).replace(/["']/g, '');
+  const program = nameOf(path).replace(/["']/g, '');
   const rest = words.join(' ').replace(/\d?>.*/, '');
   if (NO_CHECK.test(rest)) return false;
   if (CHECKER.test(program) || BUILDER.test(program)) return true;

@@ -1,7 +1,7 @@
 import type { ChangedFile } from '../../../git/change.js';
 import type { TestCase } from '../../../syntax/find-tests.js';
 import type { Syntax } from '../../../syntax/read-syntax.js';
-import { likeness } from '../likeness.js';
+import { likeness, wordsOf } from '../likeness.js';
 
 export interface TestFile {
   file: ChangedFile;
@@ -59,9 +59,9 @@ export function pairTests(files: readonly TestFile[]): TestPair[] {
       link(pair, namesakes.shift(), namesakes.length === 0);
     }
   }
-  const candidates = [...left].slice(0, MOST_CANDIDATES).map((old) => ({ old, words: wordsOf(old) }));
+  const candidates = [...left].slice(0, MOST_CANDIDATES).map((old) => ({ old, words: wordsOf(old.lines, old.test) }));
   for (const pair of candidates.length > 0 ? pairs.filter(({ old }) => !old) : []) {
-    const words = wordsOf(pair.now);
+    const words = wordsOf(pair.now.lines, pair.now.test);
     const [best] = candidates
       .filter(({ old }) => left.has(old))
       .map((each) => ({ ...each, share: each.old.test.name === pair.now.test.name ? 1 : likeness(words, each.words) }))
@@ -78,8 +78,4 @@ function versionsOf(file: ChangedFile, lines: readonly string[], syntax: Syntax 
     const text = lines.slice(test.line - 1, test.endLine).join('');
     return { file, lines, syntax, test, text: text.replace(/\s/g, '') };
   });
-}
-
-function wordsOf({ lines, test }: Version): Set<string> {
-  return new Set(lines.slice(test.line - 1, test.endLine).flatMap((line) => line.match(/\w+/g) ?? []));
 }

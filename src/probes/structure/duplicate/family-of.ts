@@ -1,5 +1,6 @@
 import { isCodePath, isLockFile, isTestPath } from '../../../git/file-kinds.js';
 import { EXECUTABLE } from '../../../git/read-tree.js';
+import { nameOf } from '../../../syntax/imports/paths.js';
 import { isHandWritten } from '../../is-hand-written.js';
 
 /** Files between which a block can be copied as it is. Scripts are pasted into YAML, so the two go together. */
@@ -19,7 +20,7 @@ const NO_LOGIC = /(^|\/)package\.json$|\.(d\.[cm]?ts|pyi)$|[.-]d\.tsx?$|(^|\/)te
 /** The kind of code that a file holds, or null if copies in it are of no concern. */
 export function familyOf(path: string, mode: string | null): string | null {
   if (!mode?.startsWith('100')) return null;
-  const name = path.slice(path.lastIndexOf('/') + 1);
+  const name = nameOf(path);
   const family =
     FAMILIES.find(([, paths]) => paths.test(name))?.[0] ??
     (isCodePath(path) ? name.slice(name.lastIndexOf('.') + 1).toLowerCase() : null) ??

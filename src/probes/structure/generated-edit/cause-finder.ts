@@ -7,7 +7,7 @@ import {
   removedLines,
 } from '../../../git/change.js';
 import { hasGeneratedHeader, isLockFile, isTestPath } from '../../../git/file-kinds.js';
-import { nameOf } from '../../../syntax/imports/paths.js';
+import { nameOf, stemOf } from '../../../syntax/imports/paths.js';
 
 const GENERATOR = /(^|[/._-])(gen|(re|code|auto)gen|generat\w+|mk\w+|templates?)([/._-]|$)/i;
 /** Schemas, grammars and templates are there to have something generated from them. */
@@ -30,13 +30,13 @@ export function causeFinder(change: Change, others: readonly ChangedFile[]): (fi
 
   const sources = others.filter(({ path }) => !isTestPath(path) && !/\.(md|rst|txt)$/i.test(path));
   const names = new Set(sources.flatMap((file) => [...shiftedNames(file)]));
-  const stems = new Set(sources.flatMap(({ path }) => stemOf(path)));
+  const stems = new Set(sources.flatMap(({ path }) => sourceStemOf(path)));
   const fileNames = new Set(paths.map(nameOf));
   return (file) => {
     const header = file.before.slice(0, 15).join('\n').slice(0, 3000);
     return (
       (header.match(/[\w.-]*\w/g) ?? []).some((word) => fileNames.has(word)) ||
-      stems.has(stemOf(file.path)) ||
+      stems.has(sourceStemOf(file.path)) ||
       hasNewStamp(file) ||
       // What a generator copies from its source shows in both diffs.
       [...shiftedNames(file)].some((name) => names.has(name))
@@ -49,7 +49,7 @@ export function causeFinder(change: Change, others: readonly ChangedFile[]): (fi
  * A subject with the file's full name does not count: a web editor writes that for an edit by hand.
  */
 export function isRefresh({ files, commits }: Change, { path, after }: ChangedFile): boolean {
-  const words = new Set(stemOf(path).toLowerCase().split(/[-_]/));
+  const words = new Set(sourceStemOf(path).toLowerCase().split(/[-_]/));
   const saysSo = ({ subject }: Commit): boolean =>
     REFRESH.test(subject) &&
     !subject.includes(nameOf(path)) &&
@@ -81,8 +81,6 @@ function shiftedNames(file: ChangedFile): Set<string> {
 }
 
 /** `user.proto`, `user.pb.go`, `user_pb2.py` and `mock_user.go` share one. */
-function stemOf(path: string): string {
-  return nameOf(path)
-    .replace(/(?!^)\..*/s, '')
-    .replace(/^(mock|zz_generated)_|[_-](pb2?(_grpc)?|grpc|gen|generated|string|mock)$/g, '');
+function sourceStemOf(path: string): string {
+  return stemOf(path).replace(/^(mock|zz_generated)_|[_-](pb2?(_grpc)?|grpc|gen|generated|string|mock)$/g, '');
 }

@@ -1,4 +1,5 @@
 import stripJsonComments from 'strip-json-comments';
+import { groupBy } from '../../group-by.js';
 import { type Json, objectOf } from '../object-of.js';
 import { folderOf, join } from '../paths.js';
 import type { Project } from '../project.js';
@@ -46,13 +47,8 @@ function inPackage(specifier: string, project: Project): string | undefined {
   return manifestsNamed(name, project).map((manifest) => join(folderOf(manifest), subpath))[0];
 }
 
-function byPackageName(project: Project): Map<string, string[]> {
-  const packages = new Map<string, string[]>();
-  for (const path of project.endingIn('package.json')) {
-    const { name } = jsonOf(path, project);
-    if (typeof name === 'string') packages.set(name, [...(packages.get(name) ?? []), path]);
-  }
-  return packages;
+function byPackageName(project: Project): Map<unknown, string[]> {
+  return groupBy(project.endingIn('package.json'), (path) => jsonOf(path, project).name);
 }
 
 function parseAll({ manifests }: Project): Map<string, Json> {
