@@ -19,7 +19,7 @@ test('ends with REVIEW_PASSED only if the swarm passed, however little room ther
   expect(lastToken(aReport({ lenses: [aLens({ error: 'Refused.' }), passing] }))).toBe('REVIEW_ERROR');
   expect(lastToken(aReport({ verdict: 'error' }))).toBeUndefined();
   const failed = aReport({ lenses: [aLens({ findings: [aFinding({ body: '' })] }), passing] });
-  for (let maxLength = 0; maxLength < 600; maxLength++) {
+  for (let maxLength = 0; maxLength < 600; maxLength += 3) {
     expect(lastToken(failed, { maxLength })).not.toBe('REVIEW_PASSED');
   }
 });

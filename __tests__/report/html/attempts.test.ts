@@ -27,5 +27,6 @@ test('attempts have their outcomes, on a clock that leaves out pauses', () => {
     [35, 40, 'sent back', null],
     [50, 70, 'running', null],
   ]);
+  expect(tracker.attempts({}).map(({ number }) => number)).toEqual([1, 2, 2, 3]);
   expect(attempts('interrupted').at(-1)).toEqual([50, 70, 'interrupted', null]);
 });

@@ -91,10 +91,12 @@ browserTest('a drive run shows its graph, attempts and masked logs, and runs non
     command('broken', 'cat page.txt; exit 3', { dependsOn: ['setup', 'flaky'] }),
     command('ship', 'true', { dependsOn: ['broken'] }),
   ];
-  const { text } = driveProject(steps, { files: { 'page.txt': `${MORE_HTML}\n${FAKE_TOKEN}\n` } });
+  const prepare = [{ name: 'tools', command: 'echo Tools are ready' }];
+  const { text } = driveProject(steps, { prepare, files: { 'page.txt': `${MORE_HTML}\n${FAKE_TOKEN}\n` } });
   const { code, stdout } = await text(['run', 'drive.yaml', '--format', 'html']);
   expect(code).toBe(1);
   expect(stdout).not.toContain(FAKE_TOKEN);
+  expect(stdout).toMatch(/Log of the preparation[^]*Tools are ready/);
   expect(stdout).toMatch(/The first [\d,]+ bytes of the log are left out/);
   expect(await text(['status', 'latest', '--format', 'html'])).toMatchObject({ code: 0, stdout });
   expect(await text(['resume', 'latest', '--format', 'html'])).toMatchObject({ code: 1, stdout });
@@ -115,7 +117,10 @@ browserTest('a drive run shows its graph, attempts and masked logs, and runs non
   await page.keyboard.press('Enter');
   expect(await page.locator(':focus table').innerText()).toMatch(/failed.*exited with code 1[^]*completed/);
   expect(page.events).toEqual([]);
-  await page.evaluate(`document.querySelector('.log code').textContent = 'Shortened, or the check takes minutes'`);
+  await page
+    .locator('#step-1 code')
+    .last()
+    .evaluate((log) => (log.textContent = 'Shortened, to keep the check quick'));
   await expectAccessible(page);
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.setViewportSize({ width: 320, height: 640 });

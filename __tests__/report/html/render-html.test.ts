@@ -36,6 +36,19 @@ test('each line of a string that spans lines is whole markup with its own colour
   for (const line of lines) expect(line.split('<span').length).toBe(line.split('</span>').length);
 });
 
+test('text that would keep a grammar busy is shown without colour', () => {
+  const lines = Array(1000).fill('<a '.repeat(100));
+  const shown = createHighlighter(50)('a.html', lines).map(({ source }) => source);
+  expect(new Set(shown)).toEqual(new Set(['&#60;a '.repeat(100)]));
+});
+
+test('a commit with an impossible date is on the time line without one', () => {
+  const sha = 'a1'.repeat(20);
+  const report = aReport({ lenses: [aLens({ findings: [aFinding({ commits: [sha] })] })] });
+  const html = renderHtml(report, { ...backdropOf([]), commits: new Map([[sha, { time: 1e15, subject: 'Late' }]]) });
+  expect(html).toContain('<span class="when"><code>a1a1a1a1</code></span> <span>Late</span>');
+});
+
 test('a hunk that begins inside a string is coloured as a string', () => {
   const after = ['"""', ...Array(20).fill('text'), 'import this', '"""'];
   const file = {

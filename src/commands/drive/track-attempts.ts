@@ -12,17 +12,25 @@ export interface AttemptTracker {
 /** Works out when each attempt began and how it ended, which a run's state does not keep. */
 export function trackAttempts(): AttemptTracker {
   const ended: Attempt[] = [];
-  const open = new Map<string, { startMs: number; failures: number }>();
+  const open = new Map<string, { number: number; startMs: number; failures: number }>();
   return {
     see({ steps, durationMs }) {
       for (const step of steps.values()) {
         const begun = open.get(step.name);
         const isOpen = step.status === 'running' && step.open;
-        if (isOpen && !begun) open.set(step.name, { startMs: durationMs, failures: step.failures });
+        if (isOpen && !begun)
+          open.set(step.name, { number: step.attempts, startMs: durationMs, failures: step.failures });
         if (isOpen || !begun) continue;
         const outcome = outcomeOf(step, begun.failures);
         const reason = outcome === 'interrupted' ? null : step.reason;
-        ended.push({ step: step.name, startMs: begun.startMs, endMs: durationMs, outcome, reason });
+        ended.push({
+          step: step.name,
+          number: begun.number,
+          startMs: begun.startMs,
+          endMs: durationMs,
+          outcome,
+          reason,
+        });
         open.delete(step.name);
       }
     },
@@ -30,7 +38,14 @@ export function trackAttempts(): AttemptTracker {
       const outcome = status === 'running' ? status : 'interrupted';
       return [
         ...ended,
-        ...[...open].map(([step, { startMs }]): Attempt => ({ step, startMs, endMs, outcome, reason: null })),
+        ...[...open].map(([step, { number, startMs }]): Attempt => ({
+          step,
+          number,
+          startMs,
+          endMs,
+          outcome,
+          reason: null,
+        })),
       ];
     },
   };

@@ -1,3 +1,4 @@
+import { Script, createContext } from 'node:vm';
 import hljs from 'highlight.js/lib/core';
 import { clip } from '../../system/words.js';
 import { plainText } from '../sanitise.js';
@@ -7,21 +8,37 @@ import { Markup, escapeHtml } from './markup.js';
 /** One piece of markup for each line. */
 export type Highlight = (path: string, lines: readonly string[]) => Markup[];
 
-/** One line of minified code would bury the page, and some grammars take quadratic time in a line's length. */
+/** One line of minified code would bury the page. */
 const LONGEST_LINE = 400;
-const MOST_CHARACTERS = { text: 400_000, page: 2_000_000 };
+const MOST_CHARACTERS = 400_000;
+const PAGE_MS = 5000;
 
 for (const [name, { grammar }] of Object.entries(languages)) hljs.registerLanguage(name, grammar);
 
-/** For one page. Once its allowance is spent, code is shown without colour. */
-export function createHighlighter(): Highlight {
-  let left = MOST_CHARACTERS.page;
+/**
+ * For one page. Several grammars take quadratic time on text that is made for it, so there is a time limit, and only
+ * `vm` can stop a regular expression. Once the time is spent, code is shown without colour.
+ */
+export function createHighlighter(allowedMs = PAGE_MS): Highlight {
+  const [script, context] = [new Script('work()'), createContext()];
+  let leftMs = allowedMs;
+
+  function coloured(text: string, language: string): string | null {
+    const startedAt = Date.now();
+    context.work = () => hljs.highlight(text, { language, ignoreIllegals: true }).value;
+    try {
+      return String(script.runInContext(context, { timeout: leftMs }));
+    } catch {
+      return null;
+    } finally {
+      leftMs -= Date.now() - startedAt;
+    }
+  }
+
   return (path, lines) => {
     const text = plainText(lines.map((line) => clip(line, LONGEST_LINE)).join('\n'));
-    const language = text.length <= Math.min(left, MOST_CHARACTERS.text) ? languageOf(path) : undefined;
-    if (language === undefined) return splitLines(escapeHtml(text));
-    left -= text.length;
-    return splitLines(hljs.highlight(text, { language, ignoreIllegals: true }).value);
+    const language = leftMs > 0 && text.length <= MOST_CHARACTERS ? languageOf(path) : undefined;
+    return splitLines((language && coloured(text, language)) ?? escapeHtml(text));
   };
 }
 

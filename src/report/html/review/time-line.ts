@@ -5,6 +5,9 @@ import { type Content, type Markup, markup } from '../markup.js';
 import { MOST, citedCommits } from './choose-shown.js';
 import type { View } from './view.js';
 
+/** Git takes any number for a date. */
+const YEAR_10000 = 253_402_300_800;
+
 /** The commits that a finding cites, oldest first, and then this change. */
 export function timeLine(finding: Finding, { commits, change }: View): Content {
   const cited = citedCommits(finding).filter((sha) => sha !== change.head);
@@ -14,10 +17,11 @@ export function timeLine(finding: Finding, { commits, change }: View): Content {
 
   function when(sha: string): Markup {
     const commit = commits.get(sha);
-    return markup`<span class="when">${commit && markup`<time>${dayOf(commit)}</time> `}<code>${shortSha(sha)}</code></span>`;
+    return markup`<span class="when">${commit && commit.time < YEAR_10000 && markup`<time>${dayOf(commit)}</time> `}<code>${shortSha(sha)}</code></span>`;
   }
   const past = shown.map(
-    (sha) => markup`<li>${when(sha)} <span>${clip(commits.get(sha)?.subject ?? 'Not in this clone', 200)}</span></li>`,
+    (sha) =>
+      markup`<li>${when(sha)} <span>${clip(commits.get(sha)?.subject ?? 'This commit was not read', 200)}</span></li>`,
   );
   const more = cited.length - shown.length;
   return markup`<h5>Time line</h5><ol class="time-line">${past}

@@ -7,7 +7,7 @@ import { page } from '../page.js';
 import { list, section } from '../parts.js';
 import { RUN_STYLE } from '../styles/run.js';
 import { type RunDetails, tones } from './run-details.js';
-import { reasonBox, stepBox } from './step-box.js';
+import { preparationBox, reasonBox, stepBox } from './step-box.js';
 import { stepGraph } from './step-graph.js';
 import { timeChart } from './time-chart.js';
 
@@ -30,7 +30,8 @@ export function renderRunHtml(report: RunReport, details: RunDetails): string {
     timeChart(steps, details.attempts, durationMs),
     'A bar for each attempt, dashed if it did not complete. Pauses are left out',
   );
-  const boxes = steps.map((step, i) => stepBox(step, i, details));
+  const prepared = details.preparation && preparationBox(details.preparation, details.attempts.length === 0);
+  const boxes = [prepared, steps.map((step, i) => stepBox(step, i, details))];
   return page({
     title: `${capitalised(status)} · ${workflow} · review-swarm drive`,
     skipTo: { id: 'steps', label: 'Skip to the steps' },

@@ -6,17 +6,27 @@ export type Outcome = StepStatus | 'interrupted' | 'sent back';
 /** Times count from the run's start, without its pauses. */
 export interface Attempt {
   step: string;
+  /** One that was cut short is begun again under its own number. */
+  number: number;
   startMs: number;
   endMs: number;
   outcome: Outcome;
   reason: string | null;
 }
 
+export interface LogEnd {
+  text: string;
+  /** What came before it. */
+  bytesLeftOut: number;
+}
+
 /** What the page shows that a run's report does not hold. Secrets are already masked. */
 export interface RunDetails {
   attempts: readonly Attempt[];
-  /** The end of each step's log, and how many bytes came before it. */
-  logs: ReadonlyMap<string, { text: string; bytesLeftOut: number }>;
+  /** By step. */
+  logs: ReadonlyMap<string, LogEnd>;
+  /** Of the preparations that ran before any step. */
+  preparation: LogEnd | null;
 }
 
 export const tones: Record<Outcome | RunStatus, Tone> = {

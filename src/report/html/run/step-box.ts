@@ -4,7 +4,7 @@ import { duration } from '../../phrases.js';
 import { type Content, type Markup, dotted, markup } from '../markup.js';
 import { type Tone, badge, scrolling, table } from '../parts.js';
 import { inline } from '../prose.js';
-import { type Attempt, type RunDetails, stepAnchor, tones } from './run-details.js';
+import { type Attempt, type LogEnd, type RunDetails, stepAnchor, tones } from './run-details.js';
 
 const LONGEST_REASON = 4000;
 const LONGEST_ATTEMPT_REASON = 500;
@@ -28,6 +28,13 @@ export function stepBox(step: StepReport, index: number, details: RunDetails): M
     ${logView(name, log)}</div></details>\n`;
 }
 
+/** It starts unfolded if the run got no further. */
+export function preparationBox(log: LogEnd, isLast: boolean): Markup {
+  return markup`<details class="step"${isLast && ' open'}>
+    <summary>${badge('quiet', 'prepare')}<h3>Before any step</h3></summary>
+    <div>${logView('the preparation', log)}</div></details>\n`;
+}
+
 /** A failure's reason often ends with the command's last lines, which the log below it shows. */
 function withoutLog(reason: string, log: string): string {
   const [first = '', ...rest] = reason.trim().split('\n');
@@ -39,8 +46,8 @@ export function reasonBox(reason: string, tone: Tone): Markup {
 }
 
 function attemptTable(name: string, attempts: readonly Attempt[]): Markup {
-  const rows = attempts.map(({ outcome, reason, startMs, endMs }, i) => [
-    i + 1,
+  const rows = attempts.map(({ number, outcome, reason, startMs, endMs }) => [
+    number,
     markup`${badge(tones[outcome], outcome)} ${clip(reason?.split('\n', 1)[0] ?? '', LONGEST_ATTEMPT_REASON)}`,
     duration(startMs),
     duration(endMs - startMs),
@@ -48,7 +55,7 @@ function attemptTable(name: string, attempts: readonly Attempt[]): Markup {
   return table(`Attempts of ${name}`, ['Attempt', 'Outcome', 'Began at', 'Took'], rows.slice(-MOST_ATTEMPTS), 2);
 }
 
-function logView(name: string, log: { text: string; bytesLeftOut: number } | undefined): Content {
+function logView(name: string, log: LogEnd | undefined): Content {
   if (!log || (log.text.trim() === '' && log.bytesLeftOut === 0)) return markup`<p class="muted">It has no log.</p>`;
   const { text, bytesLeftOut } = log;
   // A progress bar redraws its line after a carriage return, and a terminal shows only the last state.

@@ -46,6 +46,7 @@ kbd { margin-left: .2rem; color: var(--muted) }
 .finding { margin: .6rem; padding: .75rem 1rem; border: 1px solid var(--line); border-left: 4px solid var(--tone);
   border-radius: 8px; background: var(--card); scroll-margin-top: 7rem }
 .finding:focus { outline: 2px solid var(--info); outline-offset: 2px }
+.spot:has(> .finding:is(:hover, :focus)) .flag { border-left-width: 8px }
 .finding > * + * { margin-top: .5rem }
 .finding h4 { font-size: .9688rem; line-height: 1.35 }
 .finding h5 { margin-top: .85rem; color: var(--muted); font-size: .6875rem; font-weight: 600; letter-spacing: .06em;
@@ -68,6 +69,7 @@ kbd { margin-left: .2rem; color: var(--muted) }
 .time-line .now::after { border-color: var(--tone); background: var(--tone) }
 .reading { margin: .25rem 0 .75rem }
 
+@media (max-width: 30rem) { legend { width: 100% } kbd { display: none } }
 @media (min-width: 50rem) {
   .toolbar { position: sticky; top: 0; z-index: 2 }
   summary, .scroll, section { scroll-margin-top: 4rem }
