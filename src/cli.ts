@@ -4,8 +4,8 @@ import { runCli } from './commands/run-cli.js';
 import { codeOf } from './system/errors.js';
 import { interruptSignal } from './system/interrupt-signal.js';
 
-// Streaming git's output would grow V8's space for new objects by 30 to 60 MB, which buys no measurable time.
-setFlagsFromString('--semi-space-growth-factor=1');
+// Left alone, V8 answers the garbage from git's output with 40 to 70 MB more heap, which buys no measurable time.
+setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=30');
 
 const { argv, env, stdout, stderr } = process;
 
