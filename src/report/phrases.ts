@@ -1,7 +1,7 @@
 import { addUsage, noUsage } from '../models/model.js';
 import { type Finding, severities } from '../probes/finding.js';
 import type { LensResult, ReportedFile } from '../review/report.js';
-import { plural, shortSha } from '../system/words.js';
+import { plural, shortSha, withCommas } from '../system/words.js';
 
 // Wording that the formats share. Whatever holds a report's text is still untrusted.
 
@@ -86,8 +86,8 @@ export function remarksOn({ challenge, settled }: Finding): Remark[] {
 /** Requests, tokens, money and time. */
 export function cost(lenses: readonly LensResult[], durationMs: number): string {
   const usage = lenses.map((lens) => lens.usage).reduce(addUsage, noUsage());
-  const cached = usage.cachedTokens > 0 ? ` (${usage.cachedTokens.toLocaleString('en-US')} cached)` : '';
-  const tokens = `${plural(usage.inputTokens, 'token')} in${cached}, ${usage.outputTokens.toLocaleString('en-US')} out`;
+  const cached = usage.cachedTokens > 0 ? ` (${withCommas(usage.cachedTokens)} cached)` : '';
+  const tokens = `${plural(usage.inputTokens, 'token')} in${cached}, ${withCommas(usage.outputTokens)} out`;
   const stored = lenses.filter((lens) => lens.cached).length;
   const parts = [
     usage.requests > 0 ? plural(usage.requests, 'model request') : 'No model requests',

@@ -1,10 +1,13 @@
 const LONGEST_TOKEN = 200;
 
+/** `12,345`. Whole numbers avoid `toLocaleString`, whose first call takes 25 ms to load its data. */
+export function withCommas(count: number): string {
+  return Number.isInteger(count) ? `${count}`.replace(/\B(?=(\d{3})+$)/g, ',') : count.toLocaleString('en-US');
+}
+
 /** `1 file`, `2 files`. */
 export function plural(count: number, noun: string, many = `${noun}s`): string {
-  // The first `toLocaleString` takes 25 ms to load its data.
-  const digits = Number.isInteger(count) ? `${count}`.replace(/\B(?=(\d{3})+$)/g, ',') : count.toLocaleString('en-US');
-  return `${digits} ${count === 1 ? noun : many}`;
+  return `${withCommas(count)} ${count === 1 ? noun : many}`;
 }
 
 /** `4 MiB`. */
