@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
-import { assignModels, modelName } from '../../src/models/assign-models.js';
-import { allowedInRepository, parseModelSpec } from '../../src/models/model-spec.js';
+import { assignModels } from '../../src/models/assign-models.js';
+import { allowedInRepository, modelName, parseModelSpec } from '../../src/models/model-spec.js';
 import { UserError } from '../../src/system/errors.js';
 
 const lenses = ['maintainability', 'history', 'structure'];

@@ -1,5 +1,5 @@
 import type { LensResult, Report } from '../review/report.js';
-import { lensVerdict, swarmVerdict, verdictLine } from '../review/verdict.js';
+import { concluded, lensVerdict } from '../review/verdict.js';
 
 const AWAITED = "It is waiting for a maintainer's `/review-swarm review`.";
 
@@ -10,5 +10,5 @@ export function awaitApproval(report: Report): Report {
     const error = lens.error !== null && lens.probes.length > 0 ? `${lens.error}\n\n${AWAITED}` : AWAITED;
     return { ...lens, error, verdict: lensVerdict(lens.findings, error) };
   });
-  return { ...report, lenses, verdict: swarmVerdict(lenses), line: verdictLine(lenses) };
+  return { ...report, ...concluded(lenses) };
 }

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
 import type { HostedTarget } from '../git/target.js';
+import { digestOf } from '../system/digest-of.js';
 import { parseJson } from '../system/parse-json.js';
 
 export const MAX_COMMENT_LENGTH = 65_536;
@@ -63,9 +63,7 @@ export function parseHeader(body: string): CommentHeader | null {
 
 /** Stands for all of a pull request that its author can change. */
 export function changeKey({ headSha, baseRef, title, description }: HostedTarget): string {
-  return createHash('sha256')
-    .update(JSON.stringify([headSha, baseRef, title, description]))
-    .digest('hex');
+  return digestOf([headSha, baseRef, title, description]);
 }
 
 function formatHeader({ lens, state }: CommentHeader): string {

@@ -5,8 +5,6 @@ import { type ModelSpec, allowedInRepository, modelName, parseModelSpec, require
 import { setting } from './providers/provider.js';
 import { PROVIDERS } from './providers/providers.js';
 
-export { modelName };
-
 /** In place of a lens's name, it names the model that challenges blockers. */
 export const CHALLENGE = 'challenge';
 

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { type Evidence, type Finding, type Severity, type Side, severities } from '../probes/finding.js';
+import { digestOf } from '../system/digest-of.js';
 import { clip } from '../system/words.js';
 import { squeeze } from './grounding/find-quote.js';
 import type { Sources } from './sources.js';
@@ -93,5 +93,5 @@ function excerptOf(lines: readonly string[], line: number, endLine: number): Fin
 }
 
 function idOf(identity: readonly unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 8);
+  return digestOf(identity).slice(0, 8);
 }

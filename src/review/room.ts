@@ -3,6 +3,9 @@
 /** The standing instructions, the tools' definitions and a shipped brief. A test holds them to this. */
 export const FIXED_TOKENS = 3800;
 
+/** The part of `FIXED_TOKENS` that is for the brief. */
+const SHIPPED_BRIEF = 900;
+
 /** With less, a request would hold a few lines of the diff. */
 export const LEAST_ROOM = 500;
 
@@ -13,5 +16,3 @@ export const TASK_SHARES = { probed: 0.05, earlier: 0.12 };
 export function roomIn(contextTokens: number, longestBrief: number): number {
   return Math.max(LEAST_ROOM, contextTokens - FIXED_TOKENS - Math.max(0, longestBrief - SHIPPED_BRIEF));
 }
-
-const SHIPPED_BRIEF = 900;

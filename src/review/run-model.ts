@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { authorsText } from '../git/change.js';
 import type { Model } from '../models/model.js';
 import type { Finding } from '../probes/finding.js';
+import { digestOf } from '../system/digest-of.js';
 import { messageOf } from '../system/errors.js';
 import { packageVersion } from '../system/package-version.js';
 import { askModels } from './ask-models.js';
@@ -107,5 +107,5 @@ function keyOf({ plan, dossier }: Shared, lens: PlannedLens, model: Model, probe
 }
 
 function hash(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
+  return digestOf(value).slice(0, 32);
 }

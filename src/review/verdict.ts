@@ -1,5 +1,5 @@
 import type { Finding } from '../probes/finding.js';
-import type { LensResult, LensVerdict, SwarmVerdict } from './report.js';
+import type { LensResult, LensVerdict, Report, SwarmVerdict } from './report.js';
 
 const INITIALS = new Map([
   ['maintainability', 'M'],
@@ -24,6 +24,11 @@ export function verdictLine(lenses: readonly Pick<LensResult, 'name' | 'verdict'
   const detail = parts.length > 0 ? ` (${parts.join(' ')})` : '';
   const probesOnly = lenses.length > 0 && lenses.every((lens) => lens.model === null);
   return `🎯 review-swarm: ${swarmVerdict(lenses).toUpperCase()}${detail}${probesOnly ? ' · probes only' : ''}`;
+}
+
+/** The fields of a report that follow from its lenses, and so must change with them. */
+export function concluded(lenses: LensResult[]): Pick<Report, 'verdict' | 'line' | 'lenses'> {
+  return { verdict: swarmVerdict(lenses), line: verdictLine(lenses), lenses };
 }
 
 /** The built-in lenses lead, in the order M, H, S; the others keep the order they were given in. */

@@ -4,7 +4,7 @@ import { mostSevereFirst } from '../../review/finish-findings.js';
 import type { Memory } from '../../review/memory/memory.js';
 import type { LensResult, Report } from '../../review/report.js';
 import { settleFinding } from '../../review/settle-finding.js';
-import { lensVerdict, swarmVerdict, verdictLine } from '../../review/verdict.js';
+import { concluded, lensVerdict } from '../../review/verdict.js';
 import type { PullMemory } from './pull-memory.js';
 
 /**
@@ -31,7 +31,7 @@ export function catchUp(
     const verdict = lensVerdict(findings, lens.error);
     return { ...lens, findings: mostSevereFirst(findings), fixed: lens.fixed.filter(isOther), verdict };
   });
-  return { ...report, lenses, verdict: swarmVerdict(lenses), line: verdictLine(lenses) };
+  return { ...report, ...concluded(lenses) };
 }
 
 function unsettled({ settled, ...finding }: Finding): Finding {

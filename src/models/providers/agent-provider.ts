@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { realpath, stat } from 'node:fs/promises';
+import { digestOf } from '../../system/digest-of.js';
 import type { AgentCli } from '../agents/agent-cli.js';
 import { type Agent, openAgent } from '../agents/open-agent.js';
 import { readAgent } from '../agents/read-agent.js';
@@ -61,5 +61,5 @@ export function agentProvider(cli: AgentCli, readOnly: ReadOnly): Provider {
 async function originOf({ path, env }: Agent): Promise<string> {
   const choices = Object.entries(env).filter(([name]) => /_(BASE_URL|MODEL|CONFIG_CONTENT)$/.test(name));
   const facts = [await realpath(path), (await stat(path)).size, choices.map(String).sort()];
-  return createHash('sha256').update(JSON.stringify(facts)).digest('hex');
+  return digestOf(facts);
 }
