@@ -1,5 +1,5 @@
 // Measures what ten times the changed files, the tree or the history costs a review with no cache.
-//   node bench/run.mjs scale [--rounds N] [--only changed,tree,history] [--changed N] [--tree N] [--history N]
+//   node bench/run.mjs scale [--rounds N] [--only AXIS,...] [--changed N] [--lenses N] [--tree N] [--history N]
 // "Less start-up" takes the cost of reviewing a tiny repository from both sides, to show growth that it would hide.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -14,14 +14,13 @@ import { type Contender, runContender } from './support/run-contender.js';
 
 const FACTOR = 10;
 const TINY: Size = { files: 5, changed: 5, commits: 100 };
-const AXES: Record<string, { label: string; sizeOf: (n: number) => Size; providers: string[] }> = {
-  changed: {
-    label: 'Changed files',
-    sizeOf: (n) => ({ ...TINY, files: n, changed: n }),
-    providers: ['none', 'anthropic'],
-  },
-  tree: { label: 'Files in the tree', sizeOf: (n) => ({ ...TINY, files: n }), providers: ['none'] },
-  history: { label: 'Commits', sizeOf: (n) => ({ ...TINY, files: 200, commits: n }), providers: ['none'] },
+const allChanged = (n: number): Size => ({ ...TINY, files: n, changed: n });
+const AXES: Record<string, { label: string; sizeOf: (n: number) => Size; provider: string }> = {
+  changed: { label: 'Changed files', sizeOf: allChanged, provider: 'none' },
+  // It has a smaller N of its own, because a model's review of 4,000 such files stops part-way, as an error.
+  lenses: { label: 'Changed files', sizeOf: allChanged, provider: 'anthropic' },
+  tree: { label: 'Files in the tree', sizeOf: (n) => ({ ...TINY, files: n }), provider: 'none' },
+  history: { label: 'Commits', sizeOf: (n) => ({ ...TINY, files: 200, commits: n }), provider: 'none' },
 };
 
 /** The cost of reviewing each clone, measured in turns. */
@@ -46,32 +45,31 @@ await runBenchmark(async (scratch) => {
       rounds: { type: 'string', default: '3' },
       only: { type: 'string' },
       changed: { type: 'string', default: '400' },
+      lenses: { type: 'string', default: '200' },
       tree: { type: 'string', default: '30000' },
       history: { type: 'string', default: '20000' },
     },
   });
   const rounds = countOf('rounds', values.rounds);
   const axes = chosen(AXES, values.only).map(([name, axis]) => {
-    return { ...axis, n: countOf(name, values[name as 'changed' | 'tree' | 'history'], TINY.changed) };
+    return { ...axis, n: countOf(name, values[name as 'changed' | 'lenses' | 'tree' | 'history'], TINY.changed) };
   });
   const cli = buildCli('scale');
 
   console.log(`No cache, median time and most memory of ${rounds}`);
   printMachine();
   printHead('N', 'Review', 'Cost', 'Start-up', 'N', '10 N', 'Ratio', 'Less start-up', `At most ${FACTOR}×`);
-  for (const { label, sizeOf, providers, n } of axes) {
+  for (const { label, sizeOf, provider, n } of axes) {
     const clones = [TINY, sizeOf(n), sizeOf(FACTOR * n)].map((size, i) => {
       const clone = join(scratch.dir, `clone${i}`);
       generateRepository(scratch, clone, size);
       return clone;
     });
-    for (const provider of providers) {
-      const costs = await inTurns(scratch, reviewSwarm(cli, { provider }), clones, rounds);
-      const names = [`${label}: ${n.toLocaleString('en')}`, provider === 'none' ? 'Probes only' : 'Instant model'];
-      const [times, memories] = [costs.map(({ seconds }) => seconds), costs.map(({ megabytes }) => megabytes)];
-      printGrowth([...names, 'Time'], times, inSeconds);
-      printGrowth([...names, 'Memory'], memories, inMegabytes);
-    }
+    const costs = await inTurns(scratch, reviewSwarm(cli, { provider }), clones, rounds);
+    const names = [`${label}: ${n.toLocaleString('en')}`, provider === 'none' ? 'Probes only' : 'Instant model'];
+    const [times, memories] = [costs.map(({ seconds }) => seconds), costs.map(({ megabytes }) => megabytes)];
+    printGrowth([...names, 'Time'], times, inSeconds);
+    printGrowth([...names, 'Memory'], memories, inMegabytes);
     for (const clone of clones) rmSync(clone, { recursive: true });
   }
 });

@@ -31,8 +31,8 @@ export function reviewSwarm(cli: string[], { provider, lenses = THREE_LENSES, co
     script: asks ? () => ({ text: JSON.stringify({ summary: VERDICT, findings: [] }) }) : undefined,
     hasResult({ stdout }) {
       const reports: LensReport[] = JSON.parse(stdout).lenses;
-      const finished = reports.filter(({ error, summary }) => error === null && (!asks || summary.includes(VERDICT)));
-      return finished.length === lenses.length;
+      for (const { error } of reports) if (error !== null) throw new Error(error);
+      return reports.filter(({ summary }) => !asks || summary.includes(VERDICT)).length === lenses.length;
     },
   };
 }

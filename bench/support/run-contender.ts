@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../src/system/environment.js';
+import { messageOf } from '../../src/system/errors.js';
 import { type Cost, type Run, lastWords, measure } from './measure.js';
 import type { Scratch } from './run-benchmark.js';
 import { type Pace, type Script, startModel } from './start-model.js';
@@ -54,7 +55,7 @@ function faultIn(run: Run, contender: Contender, requests: number): string | nul
   if (!contender.script && requests > 0) return 'It asked a model';
   try {
     return contender.hasResult(run) ? null : 'Its output holds no finished review';
-  } catch {
-    return 'Its output cannot be read';
+  } catch (error) {
+    return `Its output holds no finished review (${messageOf(error)})`;
   }
 }
