@@ -3,6 +3,8 @@ import { extractJson } from '../models/extract-json.js';
 import { severities } from '../probes/finding.js';
 import { listSome } from '../system/words.js';
 
+export const MAX_FINDINGS = 200;
+
 /** Only what would lose a finding's meaning makes it invalid. A slip in an optional field does not. */
 export const lenient = <Schema extends z.ZodMiniType>(
   schema: Schema,
@@ -72,15 +74,25 @@ export function parseAnswer(reply: string): Answer {
   const [problem = null] = [
     answers.length === 0 && 'it holds no JSON object with a "findings" list',
     invalid.length > 0 && `these fields are missing or not valid: ${listSome(invalid.map((field) => field.join('.')))}`,
+    findings.length > MAX_FINDINGS && `it has more than ${MAX_FINDINGS} findings, where the most severe are enough`,
     losesSomething(reply, answers.length, findings) && 'a part of it is broken, or outside the one "findings" list',
     answers.some(({ error }) => Boolean(error)) && 'it reports an error',
   ].filter((each) => each !== false);
   return {
     summary: (answers.findLast((each) => each.findings.length > 0) ?? answers.at(-1))?.summary ?? '',
-    findings: [...new Map(findings.map((each) => [JSON.stringify(each), each])).values()],
+    findings: [...new Map(withinLimit(findings).map((each) => [JSON.stringify(each), each])).values()],
     accounts: answers.flatMap((each) => each.earlier),
     problem,
   };
+}
+
+/** An answer past the limit cannot pass, and its blockers still count. */
+function withinLimit(findings: Proposal[]): Proposal[] {
+  return findings.length > MAX_FINDINGS ? findings.filter(isBlocker).slice(0, MAX_FINDINGS) : findings;
+}
+
+function isBlocker({ severity }: Proposal): boolean {
+  return severity === 'blocker';
 }
 
 /** Whether the reply, apart from the model's thinking, shows signs of a blocker or an answer that was not read. */
@@ -88,6 +100,8 @@ function losesSomething(reply: string, answers: number, findings: readonly Propo
   const said = reply.replace(/^\s*<(think|thinking)>[^]*?<\/\1>|^[^]*?\n<\/think>[ \t]*\n/, '');
   const blockers = said.match(/(?<!\\)"severity"\s*:\s*"blocker"/gi)?.length ?? 0;
   const lists = said.match(/(?<!\\)"findings"\s*:/g)?.length ?? 0;
-  const read = findings.filter(({ severity }) => severity === 'blocker').length;
-  return blockers > read || (lists > answers && findings.length === 0);
+  // An answer can break off before its list, beside an empty one that it quotes from the change.
+  const begun = said.match(/\{\s*"(?:summary|findings|earlier)"\s*:/g)?.length ?? 0;
+  const read = findings.filter(isBlocker).length;
+  return blockers > read || (lists > answers && findings.length === 0) || (begun > answers && read === 0);
 }

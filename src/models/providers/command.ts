@@ -10,11 +10,11 @@ import { clipStart } from '../../system/words.js';
 import { estimateUsage } from '../budget.js';
 import { ModelError } from '../model-error.js';
 import type { Conversation, Prompt, ToolDefinition } from '../model.js';
+import { MAX_REPLY_BYTES } from '../reply-limits.js';
 import { NO_TOOLS, type Provider, paragraphs, withReply } from './provider.js';
 
 /** The program reads text that a change's author wrote, so it gets nothing that can post to the repository. */
 const WITHHELD = /^(INPUT_|ACTIONS_|(GITHUB|GH)_(\w+_)?(TOKEN|PAT)$|GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)$)/i;
-const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 const STDERR_SHOWN = 600;
 
 export const command: Provider = {

@@ -1,5 +1,7 @@
+import { mebibytes, plural } from '../../system/words.js';
 import { ModelError } from '../model-error.js';
 import type { Reply } from '../model.js';
+import { MAX_REPLY_BYTES, MAX_TOOL_CALLS, ReplyTooLarge } from '../reply-limits.js';
 import { type Fault, overflow, quoteServer } from './diagnose.js';
 import type { Endpoint } from './endpoint.js';
 
@@ -13,10 +15,15 @@ export interface Answer<Item> extends Reply {
   items: Item[];
 }
 
+function sizeOf({ text, calls }: Reply): number {
+  return calls.reduce((sum, call) => sum + Buffer.byteLength(call.arguments), Buffer.byteLength(text));
+}
+
 /** Why an answer cannot be used. Part of an answer is never used: it could lack the one finding that matters. */
 export function faultIn(answer: Answer<unknown>, { name, key }: Endpoint): Fault | null {
   const said = `(${quoteServer(answer.detail || 'no reason given', key)})`;
   const fault = (kind: Fault['kind'], message: string): Fault => ({ kind, error: new ModelError(message) });
+  const tooLarge = (amount: string): Fault => ({ kind: 'final', error: new ReplyTooLarge(name, amount) });
   switch (answer.ending) {
     case 'refused':
       return fault('final', `${name} refused to answer ${said}. Choose another model.`);
@@ -30,6 +37,8 @@ export function faultIn(answer: Answer<unknown>, { name, key }: Endpoint): Fault
     case 'stopped':
       return fault('transient', `The stream from ${name} stopped before the reply was complete ${said}. Run again.`);
     case 'complete':
+      if (sizeOf(answer) > MAX_REPLY_BYTES) return tooLarge(mebibytes(MAX_REPLY_BYTES));
+      if (answer.calls.length > MAX_TOOL_CALLS) return tooLarge(plural(MAX_TOOL_CALLS, 'tool call'));
       if (answer.text.trim() || answer.calls.length > 0) return null;
       return fault('transient', `${name} gave an empty reply. Run again, or choose another model.`);
   }

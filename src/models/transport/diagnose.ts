@@ -1,6 +1,7 @@
 import { codeOf, messageOf } from '../../system/errors.js';
 import { clip } from '../../system/words.js';
 import { ContextOverflow, ModelError } from '../model-error.js';
+import { ReplyTooLarge } from '../reply-limits.js';
 import type { Endpoint } from './endpoint.js';
 
 export interface Fault {
@@ -34,6 +35,7 @@ const STREAM_STATUS: [RegExp, number][] = [
 
 /** What an error from either SDK, or from the connection under it, means for the user and for a retry. */
 export function diagnose(thrown: unknown, endpoint: Endpoint): Fault {
+  if (thrown instanceof ReplyTooLarge) return { kind: 'final', error: thrown };
   const { name, model, url, keyVariable, urlVariable } = endpoint;
   const { status, detail, codes, headers, answered } = readError(thrown, endpoint.key);
   const said = `(${status ? `${status}: ` : ''}${detail})`;
