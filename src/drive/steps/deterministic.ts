@@ -24,7 +24,7 @@ async function perform(attempt: Attempt<DeterministicStep>): Promise<Performed> 
   }
   const result = await runCommand(attempt, step.work.command);
   const { code } = result;
-  const done = { output: result.stdout.replace(/\n+$/, ''), code, failure: null };
+  const done = { output: result.stdout.replace(/(?<!\n)\n+$/, ''), code, failure: null };
   if (code !== null && step.terminalSuccessExitCodes.includes(code)) {
     return {
       ...done,

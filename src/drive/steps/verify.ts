@@ -22,7 +22,7 @@ const CHECKS: Record<Verification['type'], Check> = {
       .trim()
       .split('\n')
       .at(-1)
-      ?.replace(/^[\s*`#]+|[\s*`.]+$/g, '');
+      ?.replace(/^[\s*`#]+|(?<![\s*`.])[\s*`.]+$/g, '');
     return last === wanted ? null : `The output does not end with the line "${wanted}".`;
   },
   exit_code(value, { values }, { code }) {
