@@ -1,10 +1,11 @@
+// oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { copyPackage } from '../support/copy-package.js';
 import { createRepo } from '../support/repo.js';
-import { lens, run, runCli } from '../support/run-bundle.js';
+import { lens, projectRoot, run, runCli } from '../support/run-bundle.js';
 import { testWith } from '../support/tools.js';
 
 const read = (repo, path) => readFileSync(join(repo.dir, path), 'utf8');
@@ -39,6 +40,8 @@ test('it writes workflows that name the model, and a config of what it finds, wh
     ignore: ['vendor/**'],
     verify: ['go test ./...'],
   });
+  const [, schema] = /\$schema=https:\/\/raw\.githubusercontent\.com\/acme\/review-swarm\/v1\/(.+)/.exec(config);
+  expect(JSON.parse(read({ dir: projectRoot }, schema)).properties).toHaveProperty('verify');
   expect(config.match(/path: .*,/g)).toEqual(['path: "api/client??v2?.go",']);
 
   repo.commit('Add the gate');
@@ -81,7 +84,7 @@ test('what is there under another name, uncommitted or broken is kept, and not w
   ]);
   // It wrote no address, so it must not claim that the placeholder is gone.
   const { stdout } = await init(repo, ['--action', 'acme/review-swarm@v1']);
-  expect(stdout).toMatch(/Replace OWNER.*\n +\.github\/workflows\/review-swarm-follow-up\.yml\n2\./);
+  expect(stdout).toMatch(/Replace OWNER.*\n +\.github\/workflows\/review-swarm-follow-up\.yml\n +If/);
   expect(stdout).not.toMatch(/Wrote|git add|acme/);
 });
 

@@ -29,7 +29,7 @@ export async function checkWorkflow(patient: Patient): Promise<string> {
   const committed = await readTree(repo, head);
   const placeholders = workflows.filter(({ placeholder }) => placeholder).map(({ path }) => path);
   const faults = [
-    ...(placeholders.length > 0 ? [`${REPLACE_PLACEHOLDER} see ${placeholders.join(', ')}.`] : []),
+    ...(placeholders.length > 0 ? [`${REPLACE_PLACEHOLDER} ${placeholders.join(', ')}.`] : []),
     ...workflows.flatMap(faultsOf),
     ...gates.flatMap(({ path }) => (committed.has(path) ? [] : `${path} is not committed. Commit and merge it.`)),
   ];

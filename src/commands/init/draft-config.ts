@@ -15,14 +15,19 @@ const RUNNERS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn' };
 const MOST_CONTEXT = 10;
 const MOST_GENERATED = 3;
 
-/** A short config that holds only what differs from the defaults. */
-export function draftConfig(survey: Survey): string {
+/** A short config that holds only what differs from the defaults. `address` is the Action's, on github.com. */
+export function draftConfig(survey: Survey, address: string | null): string {
   const { paths, ruleFiles } = survey;
   const ignore = distinct(paths.map((path) => VENDORED.exec(path)?.[0])).map((folder) => `${folder}**`);
   const context = contextIn(paths.filter((path) => !VENDORED.test(path) && !isTestPath(path)));
   const verify = testCommandsOf(survey);
   const read = ruleFiles.length > 0 ? `, besides ${listSome(ruleFiles)}` : '';
+  const source = /^([^/]+\/[^/]+)@(.+)$/
+    .exec(address ?? '')
+    ?.slice(1)
+    .join('/');
   const parts = [
+    source && `# yaml-language-server: $schema=https://raw.githubusercontent.com/${source}/schemas/config.json`,
     '# Read from the base branch, so an edit counts once it is merged. Every key is optional.\nversion: 1',
     `# Rule files and decision records that models read${read}.\n${entry('context', context, 'docs/decisions/*.md')}`,
     ignore.length > 0 && `# Listed, and not reviewed.\nignore: ${list(ignore)}`,

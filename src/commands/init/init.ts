@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { CONFIG_FILE } from '../../config/find-files.js';
 import { findClone } from '../../git/find-clone.js';
 import { openRepository } from '../../git/open-repository.js';
+import { loginHost } from '../../github/hosts.js';
 import { type ModelSpec, modelName, parseModelSpec } from '../../models/model-spec.js';
 import { setting } from '../../models/providers/provider.js';
 import { PROVIDERS } from '../../models/providers/providers.js';
@@ -50,7 +51,10 @@ export async function init({ action, model }: InitFlags, { cwd, env, signal, std
   const config = CONFIGS.find((path) => existsSync(join(workTree, path)));
   const head = config ? null : await clone.git.commit('HEAD');
   const found = head ? await surveyRepository(await openRepository({ clone, env, signal }), head) : NOTHING_FOUND;
-  files.set(config ?? CONFIG_FILE, config ? null : draftConfig(found));
+  files.set(
+    config ?? CONFIG_FILE,
+    config ? null : draftConfig(found, loginHost(env) === 'github.com' ? address : null),
+  );
 
   const written = [];
   for (const [path, text] of files) {

@@ -13,7 +13,12 @@ export interface SetUp {
 export function leftToDo({ spec, written, withPlaceholder }: SetUp): string {
   const key = spec && PROVIDERS.get(spec.provider)?.needs;
   const steps = [
-    withPlaceholder.length > 0 && [REPLACE_PLACEHOLDER, ...withPlaceholder.map((path) => `  ${path}`)],
+    withPlaceholder.length > 0 && [
+      REPLACE_PLACEHOLDER,
+      ...withPlaceholder.map((path) => `  ${path}`),
+      'If there is none, push a clone of review-swarm to a repository that yours may use.',
+    ],
+    spec === null && ["Add the model's key that the workflows name to the repository's secrets, if it is not there."],
     key && [
       `Add the secret for ${modelName(spec)}, in Settings > Secrets and variables > Actions, or:`,
       `  gh secret set ${key}`,

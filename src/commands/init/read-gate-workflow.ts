@@ -2,7 +2,7 @@ import { parseDocument } from 'yaml';
 
 /** As the shipped workflows have it. */
 export const PLACEHOLDER = 'OWNER/review-swarm@main';
-export const REPLACE_PLACEHOLDER = `Replace ${PLACEHOLDER} with the GitHub repository that holds review-swarm, and a commit of it:`;
+export const REPLACE_PLACEHOLDER = `Replace ${PLACEHOLDER} with the GitHub repository that holds review-swarm, and a commit of it, in`;
 export const WORKFLOW_FOLDER = '.github/workflows';
 
 /** A GitHub workflow that runs review-swarm. */
