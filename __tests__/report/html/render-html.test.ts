@@ -93,6 +93,24 @@ test('a huge change gives a bounded page, which keeps the lines of a finding and
   expect(html).toContain('500 of 600 files');
 });
 
+test('every line of a diff is shown once and in order, and those far from a finding are folded', () => {
+  const lines = Array.from({ length: 120 }, (_, i) => `L${i + 1}`);
+  function pageOf(places) {
+    const findings = places.map(([line, more]) => aFinding({ path: 'a', line, endLine: line + more }));
+    const change = { files: [aFile({ path: 'a', additions: 120, deletions: 0 })] };
+    return renderHtml(aReport({ lenses: [aLens({ findings })], change }), backdropOf([['a', added(lines)]]));
+  }
+  fc.assert(
+    fc.property(fc.array(fc.tuple(fc.integer({ min: 1, max: 120 }), fc.nat(30)), { maxLength: 5 }), (places) => {
+      const html = pageOf(places);
+      expect(html.match(/(?<=<code>)L\d+/g)).toEqual(lines);
+      expect(html.split('<article').length - 1).toBe(places.length);
+    }),
+    seeded(50),
+  );
+  expect(pageOf([[60, 0]]).match(/\d+(?= more lines of the diff)/g)).toEqual(['54', '36']);
+});
+
 test('without the commits, a finding shows its excerpt and the page says why', () => {
   const html = renderHtml(aReport({ lenses: [aLens({ findings: [aFinding()] })] }), noBackdrop('No commits.'));
   expect(html).toContain('The diff is not shown, only what the findings quote. No commits.');

@@ -41,7 +41,8 @@ export function diffRows(file: Diff, places: readonly Place[], allowance: number
   const rows: Row[] = [];
   let gap: GapRow | null = null;
   for (const [i, row] of all.entries()) {
-    if (kept[i]) {
+    // A gap of one line would take as much room as the line.
+    if (kept[i] || (kept[i + 1] && (i === 0 || kept[i - 1]))) {
       rows.push(row);
       gap = null;
       continue;

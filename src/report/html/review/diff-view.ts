@@ -3,13 +3,17 @@ import { plural } from '../../../system/words.js';
 import { excerptRows } from '../../excerpt-rows.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import type { ShownFile, ShownFinding } from './choose-shown.js';
-import { type GapRow, type LineRow, type Row, diffRows, isLine } from './diff-rows.js';
+import { type LineRow, type Row, diffRows, isLine } from './diff-rows.js';
 import { filterKeys, findingCard } from './finding-card.js';
-import { type View, tones } from './view.js';
+import { gapRow, lineRow } from './row-markup.js';
+import type { View } from './view.js';
 
 /** On a narrow screen a finding follows its lines, but no more of them than this. */
 const MOST_LINES_BEFORE = 12;
 const MOST_EXCERPT_LINES = 40;
+/** Rows around a finding. Those after it fill the height of its card. */
+const UNFOLDED = { before: 5, after: 24 };
+const FEWEST_FOLDED = 10;
 
 /** A file's rows with each finding at its first line. Findings that have no line among the rows come after them. */
 export function diffView({ path, findings, allowance }: ShownFile, view: View): Content {
@@ -35,16 +39,30 @@ export function diffView({ path, findings, allowance }: ShownFile, view: View): 
     return lineRow(kind, row, code, flagging);
   }
 
-  const parts: Content[] = [];
-  for (let at = 0; at < rows.length;) {
-    const here = findings.filter((_, i) => starts[i] === at);
-    const length = Math.max(1, ...here.map(({ line, endLine }) => (endLine ?? line ?? 0) - (line ?? 0) + 1));
-    const end = Math.min(at + length, at + MOST_LINES_BEFORE, ...starts.filter((start) => start > at));
-    const shown = rows.slice(at, end).map(show);
-    const cards = here.map((finding) => findingCard(finding, view));
-    parts.push(here.length === 0 ? shown : markup`<div class="spot">${cards}<div class="lines">${shown}</div></div>`);
-    at = end;
+  /** The rows between two findings. Those far from both are folded, so that a finding is in sight at once. */
+  function between(from: number, to: number): Content {
+    const first = from === 0 ? 0 : from + UNFOLDED.after;
+    const end = to === rows.length ? to : to - UNFOLDED.before;
+    const far = rows.slice(first, Math.max(first, end));
+    if (placed.length === 0 || far.length < FEWEST_FOLDED) return rows.slice(from, to).map(show);
+    const summary = `${plural(far.filter(isLine).length, 'more line')} of the diff`;
+    const fold = markup`<details class="far"><summary class="gap">${summary}</summary>${far.map(show)}</details>`;
+    return [rows.slice(from, first).map(show), fold, rows.slice(end, to).map(show)];
   }
+
+  const parts: Content[] = [];
+  const spots = [...new Set(starts)].filter((start) => start >= 0).sort((a, b) => a - b);
+  let done = 0;
+  for (const [i, at] of spots.entries()) {
+    const here = findings.filter((_, each) => starts[each] === at);
+    const length = Math.max(1, ...here.map(({ line, endLine }) => (endLine ?? line ?? 0) - (line ?? 0) + 1));
+    const end = Math.min(at + length, at + MOST_LINES_BEFORE, spots[i + 1] ?? rows.length);
+    const cards = here.map((finding) => findingCard(finding, view));
+    const spot = markup`<div class="spot">${cards}<div class="lines">${rows.slice(at, end).map(show)}</div></div>`;
+    parts.push(between(done, at), spot);
+    done = end;
+  }
+  parts.push(between(done, rows.length));
   const others = findings.filter((finding) => !placed.includes(finding));
   return [parts, others.map((finding) => excerptView(finding, rows.length > 0, view))];
 }
@@ -70,19 +88,4 @@ export function excerptView(finding: ShownFinding, besideDiff: boolean, view: Vi
 function covers({ side, line, endLine }: ShownFinding, row: LineRow): boolean {
   const number = row[side];
   return number !== null && line !== null && number >= line && number <= (endLine ?? line);
-}
-
-const SIGNS = { added: '+', removed: '−', same: '' };
-
-function lineRow(kind: keyof typeof SIGNS, { base, head }: LineRow, code: Content, findings: ShownFinding[]): Markup {
-  // The worst is drawn last, and so on top.
-  const flags = findings.map((each) => markup`<i class="flag ${tones[each.severity]}" ${filterKeys(each)}></i>`);
-  const gutter = markup`<span>${base}</span><span>${head}</span><span>${SIGNS[kind]}</span>`;
-  return markup`<div class="row ${kind}">${gutter}<code>${code}</code>${flags.slice(0, 8).reverse()}</div>\n`;
-}
-
-function gapRow({ lines, changed }: GapRow): Markup {
-  return changed === 0
-    ? markup`<div class="gap">${plural(lines, 'unchanged line')}</div>`
-    : markup`<div class="gap cut">${plural(changed, 'changed line is', 'changed lines are')} left out, to keep the page small</div>`;
 }

@@ -36,7 +36,7 @@ export function renderRunHtml(report: RunReport, details: RunDetails): string {
     title: `${capitalised(status)} · ${workflow} · review-swarm drive`,
     skipTo: { id: 'steps', label: 'Skip to the steps' },
     header: header(report),
-    main: [markup`<div class="charts">${graph}${times}</div>`, section('steps', 'Steps', boxes)],
+    main: markup`<div class="columns">${graph}<div>${times}${section('steps', 'Steps', boxes)}</div></div>`,
     style: RUN_STYLE,
     script: SCRIPT,
   });

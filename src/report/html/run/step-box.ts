@@ -23,7 +23,7 @@ export function stepBox(step: StepReport, index: number, details: RunDetails): M
   return markup`<details class="step"${['failed', 'parked', 'running'].includes(status) && ' open'}>
     <summary>${badge(tones[status], status)}<h3>${name}</h3><span class="muted">${facts}</span></summary>
     <div id="${stepAnchor(index)}" tabindex="-1">
-    ${reason !== null && status !== 'completed' && reasonBox(withoutLog(reason, log?.text ?? ''), tones[status])}
+    ${reason !== null && status !== 'completed' && reasonBox(status === 'failed' ? withoutLog(reason, log?.text ?? '') : reason, tones[status])}
     ${attempts.length > 1 && attemptTable(name, attempts)}
     ${logView(name, log)}</div></details>\n`;
 }

@@ -9,6 +9,7 @@ export const CODE_STYLE = `
 .removed { background: var(--bad-wash) }
 .flag { position: absolute; inset: 0 auto 0 0; border-left: 4px solid var(--tone) }
 .gap { padding: .2rem .9rem; background: var(--sunk); color: var(--muted); font-size: .75rem }
+.far > .gap { background: var(--info-wash); color: var(--info); outline-offset: -2px }
 .gap.cut { background: var(--warn-wash); color: var(--warn) }
 @media (max-width: 40rem) { .row { grid-template-columns: 5ch 5ch 2ch minmax(0, 1fr) } }
 

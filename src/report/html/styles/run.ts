@@ -1,10 +1,10 @@
-/** A narrow graph stands beside the time chart, and a wide one above it. */
+/** A narrow graph stands beside the rest, and a wide one above it. */
 export const RUN_STYLE = `
 .outcome { margin-top: .6rem }
 .reason { white-space: pre-wrap }
-.charts { display: flex; flex-wrap: wrap; gap: 0 1.5rem }
+.columns { display: flex; flex-wrap: wrap; gap: 0 1.5rem }
 #graph { flex: 1 1 auto; min-width: 0 }
-#times { flex: 100 1 30rem; min-width: 0 }
+#graph + div { flex: 100 1 30rem; min-width: 0 }
 
 .graph { display: block; margin: auto }
 .graph marker { fill: var(--muted) }
