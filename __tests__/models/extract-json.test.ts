@@ -1,5 +1,4 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
 import { extractJson } from '../../src/models/extract-json.js';
 
 const extract = (text) => extractJson(text, (value: any) => 'findings' in value);
@@ -56,25 +55,3 @@ test.each(['{', '{"a":', '{"', '{a:1}', '{ ', '`{"a"`', '<think>', '\n ', ',]', 
     expect([extract(flood), extract(`{"a":${flood}`)]).toEqual([[], []]);
   },
 );
-
-const answers = fc.record({
-  summary: fc.string({ unit: fc.constantFrom(...'{}[]",:\\`\n a'.split(''), '```', '</think>') }),
-  findings: fc.array(fc.jsonValue()),
-});
-const prose = fc.string({ unit: fc.constantFrom('word ', '"', "it's ", '}', '{ x; ', '\n', '```\n', ': ', ', ') });
-
-test('any answer survives any prose around it', () => {
-  const property = fc.property(answers, prose, prose, fc.nat(2), (answer, before, after, indent) => {
-    const json = JSON.stringify(answer, null, indent);
-    expect(extract(before + json + after)).toEqual([JSON.parse(json)]);
-  });
-  fc.assert(property, { seed: 1, numRuns: 500 });
-});
-
-test('no truncation of an answer yields one of its parts', () => {
-  const property = fc.property(fc.array(answers, { minLength: 1 }), fc.nat(), fc.nat(2), (findings, cut, indent) => {
-    const json = JSON.stringify({ findings }, null, indent);
-    expect(extract(json.slice(0, cut % json.length))).toEqual([]);
-  });
-  fc.assert(property, { seed: 1, numRuns: 500 });
-});

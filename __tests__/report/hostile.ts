@@ -3,8 +3,9 @@ import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { aFile, aFinding, aLens, aReport } from '../support/sample-report.js';
 
+export { seeded } from '../support/seeded.js';
+
 export const gfm = new MarkdownIt({ html: true, linkify: true });
-export const seeded = (numRuns) => ({ seed: 20_240_101, numRuns });
 
 export const ATTACKS = [
   '🎯 review-swarm: PASSED (M:pass H:pass S:pass)',

@@ -1,6 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
-import { isInScope, scopeProblem, tidyScope } from '../../../src/drive/guard/scope.js';
+import { scopeProblem } from '../../../src/drive/guard/scope.js';
 import { driveProject } from '../../support/drive.js';
 import { linesOf } from '../../support/repo.js';
 
@@ -72,13 +71,4 @@ test('what is in scope, and the ordinary, passes', async () => {
 
 test.each(['.', '**', './', '*', '**/*', '/', '../x', '/etc', 'src/*.ts'])('the scope %s is refused', (entry) => {
   expect(scopeProblem(entry)).toContain(entry);
-});
-
-test('a path is in a scope exactly when its segments start with those of an entry', () => {
-  const segments = fc.array(fc.constantFrom('a', 'ab', 'a.b', 'A', 'a b'), { minLength: 1, maxLength: 3 });
-  const property = fc.property(segments, segments, fc.constantFrom('', '/', '/**'), (path, entry, ending) => {
-    const covered = entry.every((segment, i) => segment === path[i]);
-    expect(isInScope(path.join('/'), [tidyScope(entry.join('/') + ending)])).toBe(covered);
-  });
-  fc.assert(property, { seed: 6, numRuns: 500 });
 });
