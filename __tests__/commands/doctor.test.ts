@@ -4,7 +4,7 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { hasOwner } from '../../src/commands/doctor/has-owner.js';
+import { hasOwner } from '../../src/commands/init/code-owners.js';
 import { TOKENS, startGitHub } from '../support/github-server.js';
 import { createRepo } from '../support/repo.js';
 import { runCli } from '../support/run-bundle.js';
@@ -88,7 +88,7 @@ test('it follows a set-up from init to its end', async () => {
   });
   expect(await doctor(repo.dir)).toMatchObject({
     workflow: expect.stringMatching(/^warning.*Add `statuses: write` to.*Remove the filter/s),
-    owners: expect.stringMatching(/:\n\/\.review-swarm\/ @YOUR-TEAM\n\/CODEOWNERS @YOUR-TEAM$/),
+    owners: expect.stringMatching(/:\n\/\.review-swarm\/ @YOUR-ORG\/YOUR-TEAM\n\/CODEOWNERS @YOUR-ORG\/YOUR-TEAM$/),
   });
 
   repo.commit('Mend', { [path]: gate, CODEOWNERS: '* @alice\n' });
@@ -97,6 +97,22 @@ test('it follows a set-up from init to its end', async () => {
     owners: expect.stringMatching(/^ok/),
   });
   expect((await doctor(repo.write({ [path]: 'on: [' }).dir)).workflow).toContain('not valid YAML');
+});
+
+test('doing as init says satisfies it, even where git ignores the files', async () => {
+  const repo = createRepo({ '.gitignore': '.*\n' });
+  const { stdout } = await runCli(['init', '--action', 'acme/review-swarm@v1'], { cwd: repo.dir });
+  expect((await doctor(repo.dir)).workflow).toMatch(/^warning: Git ignores .*git add --force/);
+
+  const owners = stdout.match(/\/\S+ @YOUR-.*/g).map((line) => line.replace(/@.*/, '@alice'));
+  repo.write({ [/to the end of (\S+),/.exec(stdout)[1]]: owners.join('\n') });
+  repo.git(.../git (add .*)/.exec(stdout)[1].split(' '));
+  repo.git('commit', '--message', 'Gate');
+  expect(await doctor(repo.dir)).toMatchObject({
+    workflow: expect.stringMatching(/^ok/),
+    owners: expect.stringMatching(/^ok/),
+  });
+  expect((await runCli(['init'], { cwd: repo.dir })).stdout).not.toMatch(/CODEOWNERS|git add/);
 });
 
 test.each([
@@ -110,7 +126,7 @@ test.each([
   ['/workflows/ @a', false],
   ['# * @a', false],
   ['* @a\n/.github/workflows/', false],
-  ['/.github/ @YOUR-TEAM', false],
+  ['/.github/ @YOUR-ORG/YOUR-TEAM', false],
 ])('CODEOWNERS %j guards the workflow: %s', (text, wanted) => {
   expect(hasOwner(text.split('\n'), '.github/workflows/gate.yml')).toBe(wanted);
 });

@@ -85,13 +85,14 @@ test('what is there under another name, uncommitted or broken is kept, and not w
   // It wrote no address, so it must not claim that the placeholder is gone.
   const { stdout } = await init(repo, ['--action', 'acme/review-swarm@v1']);
   expect(stdout).toMatch(/Replace OWNER.*\n +\.github\/workflows\/review-swarm-follow-up\.yml\n +If/);
-  expect(stdout).not.toMatch(/Wrote|git add|acme/);
+  expect(stdout).not.toMatch(/Wrote|git add.*yml|acme/);
 });
 
 test.each([
   [{ 'go.mod': 'module a\n', Makefile: 'test:\n' }, { verify: ['go test ./...'] }],
   [{ Makefile: 'test:\n' }, { verify: ['make test'] }],
   [{ 'package.json': '{"scripts":{"test":"x"}}', 'pnpm-lock.yaml': '' }, { verify: ['pnpm test'] }],
+  [{ 'package.json': '{"scripts":{"test":"x"}}', 'bun.lock': '' }, { verify: ['bun run test'] }],
   [
     { 'docs/internals/CODE_STYLE.md': '', 'doc/adr/1.rst': '', 'tests/adr/1.md': '', 'src/style.md': '' },
     { context: ['docs/internals/CODE_STYLE.md', 'doc/adr/*.rst'] },

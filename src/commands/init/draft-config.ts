@@ -11,7 +11,7 @@ const RULES = [
 ];
 const VENDORED = /^(vendor|third[-_]party|node_modules)\//;
 const FROM_PROTO = /(_grpc)?\.pb\.(go|cc|h)$|_pb2(_grpc)?\.pyi?$|_pb\.[jt]s$/;
-const RUNNERS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn' };
+const RUNNERS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun run', 'bun.lockb': 'bun run' };
 const MOST_CONTEXT = 10;
 const MOST_GENERATED = 3;
 

@@ -12,6 +12,7 @@ import type { Environment } from '../../system/environment.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
 import { packagePath } from '../../system/package-path.js';
 import type { Invocation } from '../invocation.js';
+import { CODE_OWNERS, judgeOwners } from './code-owners.js';
 import { draftConfig } from './draft-config.js';
 import { findOwnAddress } from './find-own-address.js';
 import { findWorkflows } from './find-workflows.js';
@@ -64,9 +65,20 @@ export async function init({ action, model }: InitFlags, { cwd, env, signal, std
   }
   const isNew = written.some((path) => path.startsWith(WORKFLOW_FOLDER));
   if (isNew) stdout.write(`\n${describeChoices(spec, address, action === undefined)}\n`);
-  const withPlaceholder = (await findWorkflows(workTree)).flatMap(({ path, placeholder }) => (placeholder ? path : []));
-  stdout.write(`\n${leftToDo({ spec: isNew ? spec : null, written, withPlaceholder })}`);
+  const workflows = await findWorkflows(workTree);
+  const withPlaceholder = workflows.flatMap(({ path, placeholder }) => (placeholder ? path : []));
+  const owners = judgeOwners(await readCodeOwners(workTree), workflows);
+  stdout.write(`\n${leftToDo({ spec: isNew ? spec : null, written, withPlaceholder, owners })}`);
   return 0;
+}
+
+async function readCodeOwners(workTree: string): Promise<Map<string, string[]>> {
+  const found = new Map<string, string[]>();
+  for (const path of CODE_OWNERS) {
+    const text = await readFile(join(workTree, path), 'utf8').catch(() => null);
+    if (text !== null) found.set(path, text.split('\n'));
+  }
+  return found;
 }
 
 /** By default the provider whose key is set here, else Anthropic. */

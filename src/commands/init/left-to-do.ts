@@ -1,5 +1,6 @@
 import { type ModelSpec, modelName } from '../../models/model-spec.js';
 import { PROVIDERS } from '../../models/providers/providers.js';
+import type { Owners } from './code-owners.js';
 import { REPLACE_PLACEHOLDER } from './read-gate-workflow.js';
 
 export interface SetUp {
@@ -7,10 +8,13 @@ export interface SetUp {
   spec: ModelSpec | null;
   written: readonly string[];
   withPlaceholder: readonly string[];
+  owners: Owners;
 }
 
 /** In an order that never leaves the branch waiting for a status that nothing sets. */
-export function leftToDo({ spec, written, withPlaceholder }: SetUp): string {
+export function leftToDo({ spec, written, withPlaceholder, owners }: SetUp): string {
+  const unguarded = owners.missing.length > 0;
+  const toCommit = unguarded ? [...written, owners.file] : written;
   const key = spec && PROVIDERS.get(spec.provider)?.needs;
   const steps = [
     withPlaceholder.length > 0 && [
@@ -22,15 +26,16 @@ export function leftToDo({ spec, written, withPlaceholder }: SetUp): string {
     key && [
       `Add the secret for ${modelName(spec)}, in Settings > Secrets and variables > Actions, or:`,
       `  gh secret set ${key}`,
+      'With no key, set `model: none` in the workflows, and the probes alone are the gate.',
     ],
-    [
-      'A pull request can edit the workflow that judges it, so name an owner in CODEOWNERS, if none is named:',
-      '  /.github/        @YOUR-TEAM',
-      '  /.review-swarm/  @YOUR-TEAM',
+    unguarded && [
+      `A pull request can edit the gate. Add this to the end of ${owners.file}, with your team or @LOGIN:`,
+      ...owners.missing.map((line) => `  ${line}`),
     ],
-    written.length > 0 && [
-      'Commit the files, and merge them into the default branch:',
-      `  git add ${written.join(' ')}`,
+    toCommit.length > 0 && [
+      "From the repository's root, commit the files, and merge them into the default branch:",
+      // Many a .gitignore leaves out every name that starts with a dot.
+      `  git add --force ${toCommit.join(' ')}`,
     ],
     [
       'In Settings > Rules, for that branch, require the status "review-swarm" from GitHub Actions,',
@@ -38,6 +43,6 @@ export function leftToDo({ spec, written, withPlaceholder }: SetUp): string {
     ],
   ];
   const numbered = steps.filter((step) => Array.isArray(step)).map((lines, i) => `${i + 1}. ${lines.join('\n   ')}`);
-  const next = '`review-swarm doctor` checks the set-up. `review-swarm replay` tries the probes on your past work.';
+  const next = 'In place of `init`, run `doctor` to check the set-up, or `replay` to try the probes on your past work.';
   return `Left to do:\n${numbered.join('\n')}\n\n${next}\n`;
 }
