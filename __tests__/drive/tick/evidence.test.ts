@@ -28,6 +28,13 @@ test.each([
   expect(result.steps.verify.output).toContain(`; grep -q fixed state\n[exit code ${code}]`);
 });
 
+test.each(['pnpm test', 'yarn test', 'bun run test'])("`%s` runs the base's test script too", async (text) => {
+  const verify = { name: 'verify', type: 'verify', commands: [`echo ${text}`], dependsOn: ['build'] };
+  const files = { 'package.json': '{"scripts":{"test":"exit 3"}}' };
+  const { steps } = await project('echo {} > package.json', [BUILD, verify], { files }).drive();
+  expect(steps.verify.reason).toContain('[exit code 3]');
+});
+
 test('a verify step says when it shares its workspace with agents', async () => {
   const steps = [BUILD, { name: 'verify', type: 'verify', commands: ['true'], dependsOn: ['build'] }];
   expect((await project('true', steps).text(['run', 'drive.yaml'])).stderr).toContain('also sees the ignored files');

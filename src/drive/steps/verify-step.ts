@@ -29,7 +29,7 @@ export const kind: StepKind<VerifyStep> = {
       step.commands?.map((text) => ({ text, ...fillCommand(text, values) })) ??
       (await findVerifyCommands(run.project.repo, base)).map(literal);
     // Otherwise a builder that may edit package.json would choose its own test.
-    const replaced = own.some(({ text }) => /\bnpm (run )?test(\s|$)/.test(text))
+    const replaced = own.some(({ text }) => /\b((p?npm|yarn) (run )?|bun run )test(\s|$)/.test(text))
       ? await replacedTestScript(run.project.repo, posix.join(step.cwd, 'package.json'), base, start)
       : [];
     const commands = [
