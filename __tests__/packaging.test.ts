@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { copyPackage } from './support/copy-package.js';
 import { createRepo } from './support/repo.js';
-import { bundleDir, projectRoot, run } from './support/run-bundle.js';
+import { bundleDir, projectRoot, run, runCli } from './support/run-bundle.js';
 import { tempDir } from './support/temp-dir.js';
 import { testWith } from './support/tools.js';
 
@@ -75,6 +75,13 @@ test.each([
 
   const { stdout } = await swarm('drive', 'check', 'shipped:cuda-image', '--model', `command:${process.execPath}`);
   expect(stdout).toContain('No problems');
+});
+
+test('an unknown shipped workflow is refused with the known ones', async () => {
+  expect(await runCli(['drive', 'check', 'shipped:tick'], { cwd: createRepo().dir })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Known: cuda-image, drive.'),
+  });
 });
 
 testWith('bwrap')('an installed copy runs the shipped tick to its end', async () => {

@@ -84,7 +84,7 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
       ).conflicts(['post', 'out']),
     )
     .addOption(new Option('--format <FORMAT>', 'what to print').choices(Object.keys(formats)).default('text'))
-    .option('--out <DIR>', 'also write each transcript and report.json there', given)
+    .option('--out <DIR>', 'also write each transcript, report.json and report.html there', given)
     .option('--post', 'post the comments, and the status review-swarm/local, on the pull request')
     .addHelpText('after', '\nExit codes: 0 passed, 1 failed, 2 could not review, 130 interrupted.')
     .action(runner<LensFlags>(lens));
@@ -99,7 +99,7 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
     .option('--head <REF>', "the commit that the results must be for (default: the reports')", given)
     .option('-C <DIR>', 'the repository (default: here)', given)
     .addOption(new Option('--format <FORMAT>', 'what to print').choices(Object.keys(formats)).default('text'))
-    .option('--out <DIR>', 'also write each transcript and report.json there', given)
+    .option('--out <DIR>', 'also write each transcript, report.json and report.html there', given)
     .addHelpText('after', '\nExit codes: 0 passed, 1 failed, 2 a result is missing or unusable, 130 interrupted.')
     .action((dirs: string[], flags: Omit<AggregateFlags, 'dirs'>) =>
       runner<AggregateFlags>(async (...args) => (await import('./aggregate/aggregate.js')).aggregate(...args))({
@@ -133,7 +133,7 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
 
   root
     .command('doctor')
-    .description('Check git, the history, config, keys, token, sandbox and container engine, and give the cures.')
+    .description('Check this machine and the set-up of the gate, and give the cures.')
     .option('-C <DIR>', 'the repository (default: here)', given)
     .addOption(new Option('--format <FORMAT>', 'what to print').choices(['text', 'json']).default('text'))
     .action(

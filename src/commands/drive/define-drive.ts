@@ -14,7 +14,7 @@ export function defineDrive(root: Command, runner: Runner): void {
     .description('Run a workflow of commands and agents, each in a prepared sandbox.')
     .addHelpText(
       'after',
-      '\nExit codes: 0 completed, 1 failed, 2 invalid or cannot start, 75 parked, 130 interrupted.',
+      '\nFILE is a path, or shipped:drive or shipped:cuda-image.\nExit codes: 0 completed, 1 failed, 2 invalid or cannot start, 75 parked, 130 interrupted.',
     );
 
   /** A command's arguments join its flags, under their names in lower case. */

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { type Project, type ProjectOptions, openProject } from '../../drive/run/open-project.js';
 import type { RunInputs } from '../../drive/run/run-store.js';
@@ -8,7 +8,9 @@ import type { RunReport, RunStatus } from '../../report/drive/run-report.js';
 import { createRunView } from '../../report/drive/run-view.js';
 import { renderJson } from '../../report/render-json.js';
 import { terminalStyle } from '../../report/terminal-style.js';
+import { UserError } from '../../system/errors.js';
 import { packagePath } from '../../system/package-path.js';
+import { unknownName } from '../../system/unknown-name.js';
 import type { Invocation } from '../invocation.js';
 
 export interface DriveFlags {
@@ -51,7 +53,7 @@ export async function withProject<Result>(
 
 /** The file is looked for from where the command was typed, and then in the repository that `-C` names. */
 export async function readInputs(flags: FileFlags, { cwd, startDir }: Invocation, root: string): Promise<RunInputs> {
-  const file = flags.file.replace(/^shipped:([\w-]+)$/, (_, name: string) => packagePath('workflows', `${name}.yaml`));
+  const file = flags.file.replace(/^shipped:([\w-]+)$/, (_, name: string) => shippedWorkflow(name));
   const path = [startDir, cwd].map((dir) => resolve(dir, file)).find(existsSync) ?? resolve(startDir, file);
   const choices = { workflow: flags.workflow ?? null, vars: flags.var ?? {}, models: flags.model ?? [] };
   const files = await readWorkflowFiles(path, root);
@@ -60,6 +62,12 @@ export async function readInputs(flags: FileFlags, { cwd, startDir }: Invocation
   );
   const ownPaths = [...new Set(real.map((file) => relative(realpathSync(root), file)))];
   return { files, choices, startDir, ownPaths, deliver: flags.deliver ?? true };
+}
+
+function shippedWorkflow(name: string): string {
+  const known = readdirSync(packagePath('workflows')).map((file) => file.replace(/\.yaml$/, ''));
+  if (!known.includes(name)) throw new UserError(unknownName('shipped workflow', name, known));
+  return packagePath('workflows', `${name}.yaml`);
 }
 
 /** Does the work, prints the run as it then stands, and returns the exit code. */
