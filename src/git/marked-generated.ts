@@ -1,3 +1,4 @@
+import { foldersAbove } from '../system/repo-paths.js';
 import type { Repository } from './open-repository.js';
 import { readFiles, readTree } from './read-tree.js';
 import { withIndex } from './with-index.js';
@@ -24,9 +25,4 @@ export async function markedGenerated(
     const fields = (await git.text(['check-attr', '--cached', '-z', '--stdin', ATTRIBUTE], { input })).split('\0');
     return new Set(paths.filter((_, i) => ['set', 'true'].includes(fields[i * 3 + 2] ?? '')));
   });
-}
-
-/** `a/b/c.ts` lies in ``, `a/` and `a/b/`. */
-export function foldersAbove(path: string): string[] {
-  return ['', ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1))];
 }

@@ -1,6 +1,6 @@
-import { foldersAbove } from '../git/marked-generated.js';
 import type { Repository } from '../git/open-repository.js';
 import { readFiles } from '../git/read-tree.js';
+import { foldersAbove } from '../system/repo-paths.js';
 
 /** Tells which of `paths` the `.gitignore` files of a commit leave out. */
 export async function readIgnored(

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
@@ -7,6 +6,7 @@ import { writeBundle } from '../../git/bundles/write-bundle.js';
 import type { Clone } from '../../git/find-clone.js';
 import { buildsOn } from '../../git/work/builds-on.js';
 import { workRef } from '../../git/work/keep-commit.js';
+import { digestOf } from '../../system/digest-of.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
 import { writeAtomic } from '../../system/write-atomic.js';
 import { entrySchema } from '../run/entries.js';
@@ -35,8 +35,7 @@ export type Artifact = Omit<z.infer<typeof schema>, 'version'>;
 export type Origin = Pick<Artifact, 'run' | 'workflow' | 'base'>;
 
 export function fingerprint({ workflow, inputs: { files, choices } }: Loaded): string {
-  const parts = [files.workflow.text, files.policy?.text, workflow.name, workflow.vars, choices.models];
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+  return digestOf([files.workflow.text, files.policy?.text, workflow.name, workflow.vars, choices.models]);
 }
 
 /** Work that equals the base has no bundle. */

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { type BytePath, fromBytePath } from '../../git/work/byte-paths.js';
 import type { Entry } from '../../git/work/trees.js';
+import { digestOf } from '../../system/digest-of.js';
 import { matchGlobs } from '../../system/match-globs.js';
 import { resolveVariables } from '../sandbox/resolve-variables.js';
 import { StepFailure } from '../step-failure.js';
@@ -44,7 +44,7 @@ async function inputsOf(preparation: Preparation, target: PrepareTarget): Promis
 }
 
 function digest(facts: unknown): string {
-  return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 32);
+  return digestOf(facts).slice(0, 32);
 }
 
 function matchInputs({ name, inputs }: Preparation, entries: Map<BytePath, Entry>): [BytePath, Entry][] {

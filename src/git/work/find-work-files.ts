@@ -1,5 +1,6 @@
 import type { Stats } from 'node:fs';
 import { UserError } from '../../system/errors.js';
+import { folderOf } from '../../system/repo-paths.js';
 import type { Git } from '../git.js';
 import { type BytePath, foldersOf, fromBytePath, joinRecords, splitRecords } from './byte-paths.js';
 import { type Stamp, cutStamp } from './stamps.js';
@@ -26,7 +27,7 @@ export function trackedOf(paths: Iterable<BytePath>, submodules: ReadonlySet<Byt
   const files = new Set(paths);
   const folders = new Set<BytePath>();
   for (const path of files) {
-    if (folders.has(path.slice(0, Math.max(0, path.lastIndexOf('/'))))) continue;
+    if (folders.has(folderOf(path))) continue;
     for (const folder of foldersOf(path)) folders.add(folder);
   }
   return { files, folders, submodules };

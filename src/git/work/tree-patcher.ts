@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { folderOf, nameOf } from '../../system/repo-paths.js';
 import { blobReader } from '../read-blobs.js';
 import { type BytePath, foldersOf, hostPath } from './byte-paths.js';
 import type { WorkStore } from './open-work-store.js';
@@ -75,10 +76,9 @@ export class TreePatcher {
   }
 
   #set(path: BytePath, mode: string, id: string): boolean {
-    const slash = path.lastIndexOf('/');
-    const folder = path.slice(0, Math.max(0, slash));
+    const folder = folderOf(path);
     const object = this.#folders.get(folder);
-    const edited = object && withEntry(object, path.slice(slash + 1), { mode, id });
+    const edited = object && withEntry(object, nameOf(path), { mode, id });
     if (edited) this.#folders.set(folder, edited);
     return Boolean(edited);
   }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type ChangedFile, addedLines, removedLines } from '../../git/change.js';
 import { isLockFile, isSourcePath, isTestPath } from '../../git/file-kinds.js';
-import { groupBy } from '../../syntax/group-by.js';
+import { groupBy } from '../../system/group-by.js';
 import { matchGlobs } from '../../system/match-globs.js';
 import { clip, listSome, shortSha } from '../../system/words.js';
 import { foldHits } from '../fold-hits.js';

@@ -1,8 +1,8 @@
 import { type Change, basePath } from '../../git/change.js';
-import { groupBy } from '../../syntax/group-by.js';
 import { importRulesOf } from '../../syntax/imports/import-rules.js';
-import { folderOf } from '../../syntax/imports/paths.js';
+import { groupBy } from '../../system/group-by.js';
 import { matchGlobs } from '../../system/match-globs.js';
+import { folderOf } from '../../system/repo-paths.js';
 import { foldHits } from '../fold-hits.js';
 import { isOwnCode } from '../is-own-code.js';
 import { noticeNoGrammar } from '../notice-no-grammar.js';

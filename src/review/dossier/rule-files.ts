@@ -1,8 +1,8 @@
 import { basePath } from '../../git/change.js';
-import { foldersAbove } from '../../git/marked-generated.js';
 import { SYMLINK, type Tree, readTree } from '../../git/read-tree.js';
 import { estimateTokens } from '../../models/budget.js';
 import { matchGlobs } from '../../system/match-globs.js';
+import { foldersAbove } from '../../system/repo-paths.js';
 import { clip, plural, shortSha } from '../../system/words.js';
 import type { Sources } from '../sources.js';
 import { fitLines } from './fit-lines.js';

@@ -1,10 +1,10 @@
 import type { Node } from 'web-tree-sitter';
+import { folderOf, nameOf } from '../../system/repo-paths.js';
 import { fieldText, lineOf, readNodes } from '../nodes.js';
 import { ancestorsOf } from './ancestors-of.js';
 import { anyOf } from './any-of.js';
 import { findIncluded } from './find-included.js';
 import type { Import, ImportRules } from './import.js';
-import { folderOf, nameOf } from './paths.js';
 
 /** Include guards make cycles harmless. */
 export const cpp: ImportRules = {

@@ -1,5 +1,5 @@
+import { join } from '../../system/repo-paths.js';
 import type { Resolution } from './import.js';
-import { join } from './paths.js';
 import type { Project } from './project.js';
 
 /**

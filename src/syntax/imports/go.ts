@@ -1,8 +1,8 @@
 import type { Node } from 'web-tree-sitter';
+import { folderOf, join } from '../../system/repo-paths.js';
 import { fieldText } from '../nodes.js';
 import { anyOf } from './any-of.js';
 import { type Import, type ImportRules, type Request, type Resolution, spanOf } from './import.js';
-import { folderOf, join } from './paths.js';
 import type { Project } from './project.js';
 
 interface Module {

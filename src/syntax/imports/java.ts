@@ -1,9 +1,9 @@
 import type { Node } from 'web-tree-sitter';
-import { groupBy } from '../group-by.js';
+import { groupBy } from '../../system/group-by.js';
+import { folderOf, foldersUp, nameOf, prefixesOf, stemOf } from '../../system/repo-paths.js';
 import { partsOf } from '../nodes.js';
 import { anyOf } from './any-of.js';
 import { type Import, type ImportRules, type Request, type Resolution, spanOf } from './import.js';
-import { folderOf, foldersUp, nameOf, prefixesOf, stemOf } from './paths.js';
 import type { Project } from './project.js';
 
 const CLASS = /\.(java|kt|scala|groovy)$/;

@@ -1,3 +1,4 @@
+import { folderOf, nameOf, stemOf } from '../../system/repo-paths.js';
 import { anyOf } from './any-of.js';
 import type { ImportRules } from './import.js';
 import { manifestsOf } from './javascript/manifests.js';
@@ -5,7 +6,6 @@ import { packageAliases } from './javascript/packages.js';
 import { readImports } from './javascript/read-imports.js';
 import { resolveImport } from './javascript/resolve-import.js';
 import { configAliases } from './javascript/tsconfig.js';
-import { folderOf, nameOf, stemOf } from './paths.js';
 import type { Project } from './project.js';
 
 const QUOTE = '["\'`]';

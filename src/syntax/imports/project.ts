@@ -1,5 +1,5 @@
-import { groupBy } from '../group-by.js';
-import { folderOf, foldersUp, join, nameOf } from './paths.js';
+import { groupBy } from '../../system/group-by.js';
+import { folderOf, foldersUp, join, nameOf } from '../../system/repo-paths.js';
 
 /** What resolution knows of a commit: the names of its files, and the text of its manifests. */
 export class Project {

@@ -1,6 +1,6 @@
+import { folderOf, nameOf, stemOf } from '../../system/repo-paths.js';
 import { anyOf, escapePattern } from './any-of.js';
 import type { ImportRules } from './import.js';
-import { folderOf, nameOf, stemOf } from './paths.js';
 import { readImports } from './python/read-imports.js';
 import { MANIFEST, resolveImport } from './python/resolve-import.js';
 

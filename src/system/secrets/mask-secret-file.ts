@@ -1,3 +1,4 @@
+import { nameOf } from '../repo-paths.js';
 import { maskAssignments } from './mask-assignments.js';
 
 export const MASK = '[redacted]';
@@ -30,8 +31,4 @@ function maskSetting(line: string): string {
   const endsBase64 = /^[A-Z0-9]*[a-z][A-Za-z0-9]*={1,2}["']?$/.test(line.trim());
   if (label === undefined || endsBase64) return /^\s*#/.test(line) ? `# ${MASK}` : MASK;
   return /^[[{]?\s*$/.test(value) ? line : label + MASK;
-}
-
-function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type ChangedFile, basePath } from '../../../git/change.js';
-import { foldersAbove } from '../../../git/marked-generated.js';
+import { foldersAbove } from '../../../system/repo-paths.js';
 
 /** A file that the head no longer has, or a folder that is now empty. */
 export interface Removal {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { foldersAbove } from '../../../git/marked-generated.js';
+import { foldersAbove } from '../../../system/repo-paths.js';
 import { isProsePath } from '../../prose.js';
 import type { Mention } from './mentions-in.js';
 import type { Removal, Removals } from './removals-of.js';

@@ -1,4 +1,4 @@
-import { nameOf } from '../../../syntax/imports/paths.js';
+import { nameOf } from '../../../system/repo-paths.js';
 
 /** What may stand before the program: variables, and programs that only start another. */
 const LAUNCHER =

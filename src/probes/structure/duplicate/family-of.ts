@@ -1,6 +1,6 @@
 import { isCodePath, isLockFile, isTestPath } from '../../../git/file-kinds.js';
 import { EXECUTABLE } from '../../../git/read-tree.js';
-import { nameOf } from '../../../syntax/imports/paths.js';
+import { nameOf } from '../../../system/repo-paths.js';
 import { isHandWritten } from '../../is-hand-written.js';
 
 /** Files between which a block can be copied as it is. Scripts are pasted into YAML, so the two go together. */

@@ -1,7 +1,6 @@
 import { parseDocument } from 'yaml';
+import { type Json, objectOf } from '../../../system/object-of.js';
 import { severities } from '../../finding.js';
-
-type Data = Record<string, unknown>;
 
 const OFF = /^(off|false|no)$/i;
 const DEFAULT_LENSES = ['maintainability', 'history', 'structure'];
@@ -11,18 +10,18 @@ export function configLoosens(oldLines: readonly string[], newLines: readonly st
   const [before, after] = [parse(oldLines), parse(newLines)];
   if (before === null || after === null) return [];
   const [lost, gained] = [missingFrom(after, before), missingFrom(before, after)];
-  const lenses = (config: Data): unknown[] => listOf(config.lenses ?? DEFAULT_LENSES);
-  const rules = new Set([before, after].flatMap((config) => Object.keys(dataOf(config.rules))));
+  const lenses = (config: Json): unknown[] => listOf(config.lenses ?? DEFAULT_LENSES);
+  const rules = new Set([before, after].flatMap((config) => Object.keys(objectOf(config.rules))));
   return [
     ...lenses(before).flatMap((lens) => (lenses(after).includes(lens) ? [] : `drops the lens ${code(lens)}`)),
-    ...[...rules].flatMap((rule) => ruleLoosens(rule, dataOf(before.rules)[rule], dataOf(after.rules)[rule])),
+    ...[...rules].flatMap((rule) => ruleLoosens(rule, objectOf(before.rules)[rule], objectOf(after.rules)[rule])),
     ...gained('ignore').flatMap((glob) => (String(glob).startsWith('!') ? [] : `ignores ${code(glob)}`)),
-    ...gained('generated').map((pair) => `skips ${code(dataOf(pair).path)} as generated`),
-    ...gained('waivers').map((waiver) => `waives the finding ${code(dataOf(waiver).id)}`),
-    ...lost('boundaries').map((boundary) => `removes or alters the boundary for ${code(dataOf(boundary).from)}`),
+    ...gained('generated').map((pair) => `skips ${code(objectOf(pair).path)} as generated`),
+    ...gained('waivers').map((waiver) => `waives the finding ${code(objectOf(waiver).id)}`),
+    ...lost('boundaries').map((boundary) => `removes or alters the boundary for ${code(objectOf(boundary).from)}`),
     ...lost('context').map((glob) => `no longer shows the lenses ${code(glob)}`),
-    ...Object.entries(dataOf(after.models)).flatMap(([lens, model]) =>
-      model === 'none' && dataOf(before.models)[lens] !== 'none' ? `takes the model from the lens ${code(lens)}` : [],
+    ...Object.entries(objectOf(after.models)).flatMap(([lens, model]) =>
+      model === 'none' && objectOf(before.models)[lens] !== 'none' ? `takes the model from the lens ${code(lens)}` : [],
     ),
   ];
 }
@@ -31,8 +30,8 @@ export function configLoosens(oldLines: readonly string[], newLines: readonly st
 export function workflowLoosens(oldLines: readonly string[], newLines: readonly string[]): string[] {
   const [before, after] = [parse(oldLines), parse(newLines)];
   if (before === null || after === null) return [];
-  const events = ({ on }: Data): unknown[] =>
-    typeof on === 'string' || Array.isArray(on) ? listOf(on) : Object.keys(dataOf(on));
+  const events = ({ on }: Json): unknown[] =>
+    typeof on === 'string' || Array.isArray(on) ? listOf(on) : Object.keys(objectOf(on));
   const uses = (lines: readonly string[], key: string): number =>
     lines.filter((line) => line.replace(/^[\s-]*/, '').startsWith(`${key}:`) && !/:\s*false\b/.test(line)).length;
   const limits = ['continue-on-error', 'if', 'paths', 'paths-ignore', 'branches-ignore', 'lenses'];
@@ -60,16 +59,16 @@ function ruleLoosens(rule: string, oldValue: unknown, newValue: unknown): string
   ];
 }
 
-function levelOf({ severity }: Data): string {
+function levelOf({ severity }: Json): string {
   return typeof severity === 'string' ? severity : 'default';
 }
 
-function settingsOf(value: unknown): Data {
-  return typeof value === 'string' ? { severity: value } : dataOf(value);
+function settingsOf(value: unknown): Json {
+  return typeof value === 'string' ? { severity: value } : objectOf(value);
 }
 
 /** The entries of a list in `other` that `config` lacks. */
-function missingFrom(config: Data, other: Data): (key: string) => unknown[] {
+function missingFrom(config: Json, other: Json): (key: string) => unknown[] {
   return (key) => {
     const kept = new Set(listOf(config[key]).map((entry) => JSON.stringify(entry)));
     return listOf(other[key]).filter((entry) => !kept.has(JSON.stringify(entry)));
@@ -77,19 +76,15 @@ function missingFrom(config: Data, other: Data): (key: string) => unknown[] {
 }
 
 /** Every scalar is a string, so that an id such as `12345e67` stays as it is written. */
-function parse(lines: readonly string[]): Data | null {
+function parse(lines: readonly string[]): Json | null {
   const document = parseDocument(lines.join('\n'), { schema: 'failsafe', logLevel: 'silent' });
   try {
     const data: unknown = document.toJS();
-    return document.errors.length > 0 ? null : dataOf(JSON.parse(JSON.stringify(data ?? null)));
+    return document.errors.length > 0 ? null : objectOf(JSON.parse(JSON.stringify(data ?? null)));
   } catch {
     // Too many aliases, or one that holds itself.
     return null;
   }
-}
-
-function dataOf(value: unknown): Data {
-  return typeof value === 'object' && value !== null ? (value as Data) : {};
 }
 
 function listOf(value: unknown): unknown[] {

@@ -7,7 +7,7 @@ import {
   removedLines,
 } from '../../../git/change.js';
 import { hasGeneratedHeader, isLockFile, isTestPath } from '../../../git/file-kinds.js';
-import { nameOf, stemOf } from '../../../syntax/imports/paths.js';
+import { nameOf, stemOf } from '../../../system/repo-paths.js';
 
 const GENERATOR = /(^|[/._-])(gen|(re|code|auto)gen|generat\w+|mk\w+|templates?)([/._-]|$)/i;
 /** Schemas, grammars and templates are there to have something generated from them. */

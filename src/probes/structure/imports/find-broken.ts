@@ -1,6 +1,6 @@
 import { readFiles, readTree } from '../../../git/read-tree.js';
 import type { Edge } from '../../../syntax/imports/import-graph.js';
-import { foldersUp } from '../../../syntax/imports/paths.js';
+import { foldersUp } from '../../../system/repo-paths.js';
 import type { ProbeContext } from '../../probe.js';
 import { graphsOf } from './graphs-of.js';
 

@@ -1,9 +1,9 @@
 import { readTree } from '../../../git/read-tree.js';
 import { searchTree } from '../../../git/search-tree.js';
-import { groupBy } from '../../../syntax/group-by.js';
 import type { ImportGraph } from '../../../syntax/imports/import-graph.js';
 import { importRulesOf } from '../../../syntax/imports/import-rules.js';
 import { languageOf } from '../../../syntax/languages.js';
+import { groupBy } from '../../../system/group-by.js';
 import type { ProbeContext } from '../../probe.js';
 import { graphsOf } from './graphs-of.js';
 

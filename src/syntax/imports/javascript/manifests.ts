@@ -1,7 +1,7 @@
 import stripJsonComments from 'strip-json-comments';
-import { groupBy } from '../../group-by.js';
-import { type Json, objectOf } from '../object-of.js';
-import { folderOf, join } from '../paths.js';
+import { groupBy } from '../../../system/group-by.js';
+import { type Json, objectOf } from '../../../system/object-of.js';
+import { folderOf, join } from '../../../system/repo-paths.js';
 import type { Project } from '../project.js';
 
 const MANIFEST = /^(?!(.*\/)?node_modules\/)(.*\/)?(package|[jt]sconfig[^/]*)\.json$/s;

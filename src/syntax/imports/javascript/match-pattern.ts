@@ -1,4 +1,4 @@
-import { type Json } from '../object-of.js';
+import type { Json } from '../../../system/object-of.js';
 import { stringsOf } from './manifests.js';
 
 /** Looks a name up in `paths`, `exports` or `imports`: an exact key wins, then the one with the most before its `*`. */

@@ -1,5 +1,5 @@
-import { type Json, objectOf } from '../object-of.js';
-import { folderOf, join } from '../paths.js';
+import { type Json, objectOf } from '../../../system/object-of.js';
+import { folderOf, join } from '../../../system/repo-paths.js';
 import type { Project } from '../project.js';
 import { jsonOf, manifestsNamed, stringsOf } from './manifests.js';
 import { matchPattern } from './match-pattern.js';

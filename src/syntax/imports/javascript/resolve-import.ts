@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
+import { objectOf } from '../../../system/object-of.js';
+import { folderOf, join } from '../../../system/repo-paths.js';
 import type { Request, Resolution } from '../import.js';
-import { objectOf } from '../object-of.js';
-import { folderOf, join } from '../paths.js';
 import type { Project } from '../project.js';
 import { jsonOf, splitPackage } from './manifests.js';
 import { matchPattern } from './match-pattern.js';

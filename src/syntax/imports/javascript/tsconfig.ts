@@ -1,5 +1,5 @@
-import { objectOf } from '../object-of.js';
-import { folderOf, join } from '../paths.js';
+import { objectOf } from '../../../system/object-of.js';
+import { folderOf, join } from '../../../system/repo-paths.js';
 import type { Project } from '../project.js';
 import { jsonOf, linked } from './manifests.js';
 import { matchPattern } from './match-pattern.js';

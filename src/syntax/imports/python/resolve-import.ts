@@ -1,5 +1,5 @@
+import { folderOf, foldersUp, join, prefixesOf } from '../../../system/repo-paths.js';
 import type { Request, Resolution } from '../import.js';
-import { folderOf, foldersUp, join, prefixesOf } from '../paths.js';
 import type { Project } from '../project.js';
 import { STANDARD_LIBRARY } from './standard-library.js';
 

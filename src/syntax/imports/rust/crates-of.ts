@@ -1,6 +1,6 @@
 import { parse } from 'smol-toml';
-import { type Json, objectOf } from '../object-of.js';
-import { folderOf, join } from '../paths.js';
+import { type Json, objectOf } from '../../../system/object-of.js';
+import { folderOf, join } from '../../../system/repo-paths.js';
 import type { Project } from '../project.js';
 
 /** Names are as code writes them, with `_` for `-`. */

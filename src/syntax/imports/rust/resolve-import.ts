@@ -1,5 +1,5 @@
+import { folderOf, foldersUp, join, stemOf } from '../../../system/repo-paths.js';
 import type { Request, Resolution } from '../import.js';
-import { folderOf, foldersUp, join, stemOf } from '../paths.js';
 import type { Project } from '../project.js';
 import { cratesOf } from './crates-of.js';
 

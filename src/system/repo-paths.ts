@@ -1,3 +1,4 @@
+// Paths as git writes them: relative to the root, with `/` on every system.
 import { posix } from 'node:path';
 
 /** The root is the empty string. */
@@ -22,6 +23,11 @@ export function join(...parts: string[]): string {
 export function foldersUp(path: string): string[] {
   const folder = folderOf(path);
   return folder === '' ? [''] : [folder, ...foldersUp(folder)];
+}
+
+/** `a/b/c.ts` lies in ``, `a/` and `a/b/`. */
+export function foldersAbove(path: string): string[] {
+  return ['', ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1))];
 }
 
 /** `a`, `a.b` and `a.b.c`. */
