@@ -1,5 +1,5 @@
 import type { PathTest } from '../system/match-globs.js';
-import { MAX_LOG_BYTES } from './change-limits.js';
+import { changeLimit } from './change-limits.js';
 import { type Change, type ChangedFile, basePath } from './change.js';
 import { skippedFile } from './describe-file.js';
 import { hasGeneratedHeader, isLockFile } from './file-kinds.js';
@@ -27,7 +27,7 @@ export async function readChange(repo: Repository, range: Range, exclusions: Exc
       repo,
       ['--reverse', `^${range.base}`, `${range.head}${range.uncommitted ? '^@' : ''}`],
       [],
-      MAX_LOG_BYTES,
+      changeLimit('logBytes'),
     ),
     readDiff(repo, range.base, range.head, { skip, sift }),
   ]);

@@ -1,4 +1,4 @@
-import { ChangeMeter, MAX_LISTED_FILES } from './change-limits.js';
+import { ChangeMeter, changeLimit } from './change-limits.js';
 import type { ChangedFile, Hunk } from './change.js';
 import { skippedFile } from './describe-file.js';
 import { fitHunks } from './fit-hunks.js';
@@ -23,7 +23,7 @@ export async function readDiff(
   to: string,
   { paths, skip, sift }: DiffOptions = {},
 ): Promise<ChangedFile[]> {
-  const entries = await listChanges(repo, from, to, paths, MAX_LISTED_FILES);
+  const entries = await listChanges(repo, from, to, paths, changeLimit('listedFiles'));
   if (entries.length === 0) return [];
   const skipped = await skip?.(entries);
   const wanted = entries.filter(({ path }) => !skipped?.has(path));

@@ -24,26 +24,30 @@ export function createRedactor(env: Environment): Redactor {
   );
   let scanner: Promise<CredentialScanner> | undefined;
 
-  async function text(content: string, paths: readonly string[] = []): Promise<string> {
-    if (content === '') return content;
-    const findCredentials = await (scanner ??= loadCredentialScanner());
+  function masked(findCredentials: CredentialScanner, content: string, paths: readonly string[] = []): string {
     const credentials = findCredentials(content);
     const values = [...own, ...repeatable(content, credentials)];
     const likely = [findLikelySecrets(content), findConfigSecrets(paths, content)];
     return mask(content, [credentials, ...likely, ...values.map((each) => spansOf(content, each))].flat());
   }
 
+  async function text(content: string): Promise<string> {
+    return content === '' ? content : masked(await (scanner ??= loadCredentialScanner()), content);
+  }
+
   async function file(paths: readonly string[], lines: readonly string[]): Promise<string[]> {
     if (lines.length === 0) return [];
+    // All of a change's files are masked at once. With no wait after this one, only one of them is ever held joined.
+    const findCredentials = await (scanner ??= loadCredentialScanner());
     const secretPath = paths.find(isSecretFile);
     const shown = secretPath ? maskSecretFile(secretPath, lines) : lines;
     const whole = shown.join('\n');
-    const masked = await text(whole, paths);
+    const result = masked(findCredentials, whole, paths);
     // Most files hold no secret, and then their text is not held twice.
-    return masked === whole ? [...shown] : masked.split('\n');
+    return result === whole ? [...shown] : result.split('\n');
   }
 
-  return { text: (content) => text(content), file };
+  return { text, file };
 }
 
 /** A password that is known from an address is as secret on the next line. A plain word would take code with it. */
