@@ -2,6 +2,7 @@ import { appendFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Redactor } from '../../system/redact.js';
 import { clipStart } from '../../system/words.js';
+import { OutputTail } from '../sandbox/output-tail.js';
 import type { Log } from '../sandbox/sandbox.js';
 
 export interface StepLog {
@@ -11,8 +12,8 @@ export interface StepLog {
 }
 
 /** Past this, only the end of the output is kept. */
-const MOST_CHARACTERS = 8 * 1024 * 1024;
-const END_CHARACTERS = 64 * 1024;
+export const MOST_CHARACTERS = 8 * 1024 * 1024;
+export const END_CHARACTERS = 64 * 1024;
 /** A key that has not ended by then is not one. */
 const LONGEST_HELD = 32 * 1024;
 
@@ -21,6 +22,8 @@ export function openStepLog(path: string | null, redactor: Redactor, show: (text
   let held = '';
   let ready = '';
   let size = 0;
+  // Twice what is kept, so that the cut can be made outside a secret.
+  const rest = new OutputTail(2 * END_CHARACTERS);
   let flushed: Promise<unknown> = path === null ? Promise.resolve() : mkdir(dirname(path), { recursive: true });
 
   function flush(text: string): void {
@@ -41,17 +44,17 @@ export function openStepLog(path: string | null, redactor: Redactor, show: (text
   return {
     write(text) {
       size += text.length;
+      if (size > MOST_CHARACTERS) return rest.add(text);
       held += text;
-      if (size > MOST_CHARACTERS) {
-        if (held.length > END_CHARACTERS * 2) held = clipStart(held, END_CHARACTERS);
-        return;
-      }
+      // A progress bar is one long line, which must not be searched again for each piece.
+      if (!text.includes('\n')) return;
       const end = wholePart(held);
       flush(held.slice(0, end));
       held = held.slice(end);
     },
     async close() {
       const cut = size > MOST_CHARACTERS ? '\n[The output is too long to keep. Its end follows.]\n' : '';
+      if (cut) held = clipStart(held + rest.text, END_CHARACTERS);
       if (held !== '') flush(`${cut}${held}${held.endsWith('\n') ? '' : '\n'}`);
       held = '';
       await flushed;

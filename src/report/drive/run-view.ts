@@ -16,6 +16,8 @@ type Ended = Extract<RunProgress, { kind: 'ended' }>;
 
 /** The whole of a step's output is in its log file. */
 const GROUP_CHARACTERS = 1_000_000;
+/** A write for each line takes minutes over a step that prints millions. */
+const SOME_LINES = /(?:[^\n]*\n){1,1000}/g;
 
 /** Live rows on a terminal, a folded group for each step on Actions, and prefixed lines anywhere else. */
 export function createRunView(stream: ProgressStream, env: Environment): RunView {
@@ -30,7 +32,11 @@ function logView(stream: ProgressStream): RunView {
       if (event.kind === 'notice') stream.write(`${plainText(event.text)}\n`);
       else if (event.kind === 'started') say(event.step, startOf(event.attempt));
       else if (event.kind === 'ended') say(event.step, outcome(event));
-      else for (const line of plainText(event.text).replace(/\n$/, '').split('\n')) say(event.step, `│ ${line}`);
+      else {
+        const prefix = `[${plainLine(event.step)}] │ `;
+        for (const [lines] of plainText(event.text).replace(/\n?$/, '\n').matchAll(SOME_LINES))
+          stream.write(`${prefix}${lines.slice(0, -1).split('\n').join(`\n${prefix}`)}\n`);
+      }
     },
     stop: () => undefined,
   };
