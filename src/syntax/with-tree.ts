@@ -2,8 +2,8 @@ import type { Node, Tree } from 'web-tree-sitter';
 import type { Language } from './language.js';
 import { loadGrammar } from './load-grammar.js';
 
-const MAX_CHARACTERS = 1_000_000;
-const MINIFIED = { characters: 5000, perLine: 250 };
+export const MAX_CHARACTERS = 1_000_000;
+export const MINIFIED = { characters: 5000, perLine: 250 };
 const TIMEOUT_MS = 5000;
 
 const deadlines = new WeakMap<Tree, () => boolean>();

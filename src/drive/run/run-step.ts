@@ -16,7 +16,7 @@ export class Cancelled extends Error {
 }
 
 /** What the journal keeps of a step's output, and so what a template can give. */
-const OUTPUT_CHARACTERS = 100_000;
+export const OUTPUT_CHARACTERS = 100_000;
 
 /** Runs a step to an outcome, and journals it. It rejects, with no outcome, on an interrupt or a fault of the runner. */
 export async function runStep(run: Run, step: Step, signal: AbortSignal): Promise<void> {

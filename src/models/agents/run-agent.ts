@@ -7,7 +7,7 @@ import type { Access } from './agent-cli.js';
 import type { Agent } from './open-agent.js';
 
 /** The output holds all that the agent's tools answered. */
-const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
+export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 
 export interface AgentRun {
   folder: string;

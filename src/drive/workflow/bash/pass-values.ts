@@ -3,7 +3,7 @@ import { StepFailure } from '../../step-failure.js';
 /** Linux takes at most 128 KiB in one variable, and a character is at most 4 bytes. */
 const PIECE = /.{1,30000}/gsu;
 /** macOS takes 1 MiB of arguments and variables in all. */
-const MAX_BYTES = 768 * 1024;
+export const MAX_BYTES = 768 * 1024;
 
 interface Value {
   name: string;
