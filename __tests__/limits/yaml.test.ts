@@ -1,0 +1,84 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import * as limits from '../../src/config/check-yaml-size.js';
+import { parseLens } from '../../src/config/parse-lens.js';
+import { readYaml } from '../../src/config/parse-yaml.js';
+import { MAX_SOURCE_BYTES } from '../../src/config/source.js';
+import { parseWorkPackage } from '../../src/drive/steps/work-package.js';
+import { parseWorkflow } from '../../src/drive/workflow/parse-workflow.js';
+import { MAX_STEPS, readWorkflowFiles } from '../../src/drive/workflow/read-workflow-files.js';
+import { MAX_GLOB_CHARACTERS, globProblem } from '../../src/system/match-globs.js';
+import { tempDir } from '../support/temp-dir.js';
+
+const CHOICES = { workflow: null, vars: {}, models: [] };
+const times = (count, make) => Array.from({ length: count }, (_, i) => make(i)).join('');
+const messagesOf = ({ problems }) => problems.map(({ message }) => message).join('\n');
+const problemsIn = (text) => messagesOf(readYaml({ file: 'a.yaml', text }));
+const nested = (depth, inner = '') => `${'['.repeat(depth)}${inner}${']'.repeat(depth)}`;
+const bomb = (first, next) => `a0: &a0 ${first}\n${times(40, (i) => `a${i + 1}: &a${i + 1} ${next(`*a${i}`)}\n`)}`;
+const BOMB = bomb('[]', (alias) => `[${alias}, ${alias}]`);
+
+test.each([
+  ['size', MAX_SOURCE_BYTES, (n) => '#'.repeat(n), 'larger than 128 KiB'],
+  ['depth', limits.MAX_YAML_DEPTH, nested, 'nested more than 50 deep'],
+  ['depth through an alias', limits.MAX_YAML_DEPTH, (n) => `[&a ${nested(20)}, ${nested(n - 21, '*a')}]`, 'nested'],
+  ['aliases', limits.MAX_YAML_ALIASES, (n) => `[&a x${', *a'.repeat(n)}]`, 'more than 1,000 aliases'],
+  [
+    'values',
+    limits.MAX_YAML_VALUES,
+    (n) => `[&a [${'x,'.repeat(999)}]${', *a'.repeat(48)}${', x'.repeat(n - 49_001)}]`,
+    '50,000',
+  ],
+  [
+    'text',
+    limits.MAX_YAML_CHARACTERS,
+    (n) => `[&a ${'x'.repeat(8192)}${', *a'.repeat(126)}, ${'x'.repeat(n - 127 * 8192)}]`,
+    '1 MiB',
+  ],
+])('%s: read at the limit, refused past it', (_, limit, make, cause) => {
+  expect(problemsIn(make(limit))).toBe('');
+  expect(problemsIn(make(limit + 1))).toContain(cause);
+});
+
+test.each([
+  ['lists that double', BOMB, 'aliases written out'],
+  ['merges that double', bomb('{ x: 1 }', (alias) => `{ <<: [${alias}, ${alias}] }`), 'aliases written out'],
+  ['a list that holds itself', 'a: &a [*a]', 'never ends'],
+  ['a mapping that merges itself', 'a: &a { <<: *a }', 'never ends'],
+  ['a merge of text', 'a: { <<: text }', 'not a mapping'],
+  ['more depth than the stack has', nested(10_000), 'nested more than 50 deep'],
+])('%s', (_, text, cause) => expect(problemsIn(text)).toContain(cause));
+
+test('the limits hold for front matter, workflows and policies', () => {
+  const source = { file: 'a.md', text: `---\n${BOMB}---\nText.` };
+  const yaml = { file: 'a.yaml', text: BOMB };
+  const results = [
+    parseLens(source, []),
+    parseWorkPackage(source),
+    parseWorkflow({ workflow: yaml, policy: null }, CHOICES),
+    parseWorkflow({ workflow: { file: 'b.yaml', text: 'policy: a.yaml' }, policy: yaml }, CHOICES),
+  ];
+  for (const result of results) expect(messagesOf(result)).toContain('aliases written out');
+});
+
+test('steps: read at the limit, each merging one anchor, and refused past it', async () => {
+  const read = (count) => {
+    const file = join(tempDir(), 'drive.yaml');
+    const rest = times(count - 1, (i) => `    - { <<: *step, name: s${i + 1}, dependsOn: s${i} }\n`);
+    writeFileSync(
+      file,
+      `workflows:\n- name: a\n  steps:\n    - &step { name: s0, type: deterministic, command: ls }\n${rest}`,
+    );
+    return readWorkflowFiles(file, '.');
+  };
+  const { workflow, problems } = parseWorkflow(await read(MAX_STEPS), CHOICES);
+  expect(problems).toEqual([]);
+  expect(workflow.steps.at(-1)).toMatchObject({ name: 's499', dependsOn: ['s498'], work: { command: 'ls' } });
+  await expect(read(MAX_STEPS + 1)).rejects.toThrow('501 steps, and the limit is 500');
+});
+
+test('a path pattern', () => {
+  expect(globProblem('a'.repeat(MAX_GLOB_CHARACTERS))).toBeNull();
+  expect(globProblem('a'.repeat(MAX_GLOB_CHARACTERS + 1))).toBe('it is longer than 4,000 characters');
+});
