@@ -4,11 +4,11 @@ import { command, driveProject } from '../../support/drive.js';
 const COMPILE = 'echo run >> "$OUTSIDE/builds"; grep good kernel > "$BUILD_DIR/out" || { echo E0308; false; }';
 
 /** Its agent breaks the kernel, and runs `mend` once it is told so. */
-function project(workspace, mend, preparation = {}) {
+function project(workspace, mend, preparation = {}, next = {}) {
   const script = `#!/bin/bash\nif grep -q E0308; then ${mend}; else echo bad > kernel; fi\n`;
   const steps = [
     { name: 'build', agent: 'builder', task: 'Build it.', maxIterations: 2 },
-    command('test', 'cat "$BUILD_DIR/out"', { dependsOn: ['build'] }),
+    command('test', 'cat "$BUILD_DIR/out"', { dependsOn: ['build'], ...next }),
   ];
   return driveProject(steps, {
     sandbox: { workspace },
@@ -41,4 +41,9 @@ test('a preparation with no inputs is tried too, and the next step does not repe
   const { drive, word } = project('per-step', 'echo good again > kernel', { inputs: undefined });
   expect((await drive()).steps.test.output).toBe('good again');
   expect(word('builds')).toBe('run\n'.repeat(3));
+});
+
+test('an agent may break a preparation that no later step runs', async () => {
+  const { statuses, steps } = await project('shared', 'true', {}, { command: 'cat kernel', prepare: [] }).drive();
+  expect([statuses, steps.build.attempts, steps.test.output]).toEqual([['completed', 'completed'], 1, 'bad']);
 });

@@ -11,6 +11,7 @@ import type { Run } from '../run/run.js';
 import { resolveInside } from '../sandbox/resolve-inside.js';
 import { resolveVariables } from '../sandbox/resolve-variables.js';
 import { StepFailure } from '../step-failure.js';
+import { ancestorsOf } from '../workflow/dependencies.js';
 import type { TemplateValues } from '../workflow/workflow.js';
 import { readQuestion } from './read-question.js';
 import { type Attempt, type Performed, failed } from './step-kind.js';
@@ -52,14 +53,19 @@ export async function attemptStep(given: Omit<Attempt, 'values' | 'env'>): Promi
   }
 }
 
-/** A preparation that an agent has broken would otherwise fail the next step, and the agent would never hear of it. */
+/** A preparation that an agent has broken would otherwise fail a later step, and the agent would never hear of it. */
 function couldMendPreparation(
   { run, step, start }: Pick<Attempt, 'run' | 'step' | 'start'>,
   { work, failure, stop }: Attempted,
 ): boolean {
   const wouldLand = work !== start && failure === null && !stop;
-  const isBuiltOn = run.workflow.steps.some(({ dependsOn }) => dependsOn.includes(step.name));
-  return wouldLand && isBuiltOn && step.type === 'agent' && step.attempts > 1 && step.prepare.length > 0;
+  if (!wouldLand || step.type !== 'agent' || step.attempts <= 1 || step.prepare.length === 0) return false;
+  // The task may be to take away what a preparation needs, if no later step runs it.
+  const { steps } = run.workflow;
+  return steps.some(
+    (later) =>
+      step.prepare.every((name) => later.prepare.includes(name)) && ancestorsOf(later, steps).includes(step.name),
+  );
 }
 
 async function judge(attempt: Attempt, performed: Performed, work: string, refusal: string | null): Promise<Performed> {
