@@ -12,6 +12,7 @@ import { Sources } from '../review/sources.js';
 import type { Environment } from '../system/environment.js';
 import { messageOf } from '../system/errors.js';
 import { type Redactor, createRedactor } from '../system/redact.js';
+import { withDeadline } from '../system/with-deadline.js';
 import { clip } from '../system/words.js';
 
 /** Where the commits of a report may be found. */
@@ -34,8 +35,8 @@ export async function readBackdrop(report: Report, { clone, target, env, signal 
   const { base, head } = report.change;
   // `aggregate` may have them from a file.
   if (!isSha(base) || !isSha(head)) return noBackdrop('The report names no commits.');
-  try {
-    const patience = AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]);
+  const late = (): Error => new Error(`it took more than ${PATIENCE_MS / 1000} s`);
+  const read = async (patience: AbortSignal): Promise<Backdrop> => {
     const repo = await openRepository({ clone, remote, env, signal: patience });
     const { findings, files } = chooseShown(report);
     const cited = findings.flatMap((finding) => citedCommits(finding).slice(0, MOST.commitsOfFinding));
@@ -45,6 +46,9 @@ export async function readBackdrop(report: Report, { clone, target, env, signal 
     }
     const wanted = new Set(files.filter(({ allowance }) => allowance !== null).map(({ path }) => path));
     return { files: await maskedFiles(repo, report, wanted, redactor), commits, gap: null };
+  };
+  try {
+    return await withDeadline(signal, PATIENCE_MS, late, read);
   } catch (error) {
     signal.throwIfAborted();
     return noBackdrop(`It could not be read: ${clip(await redactor.text(messageOf(error)), 500)}`);

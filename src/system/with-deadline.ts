@@ -1,7 +1,10 @@
 /** A longer delay makes a timer fire at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Gives `work` a signal that aborts with `parent`, or with `reason()` after `ms`. A null `ms` is no deadline. */
+/**
+ * Gives `work` a signal that aborts with `parent`, or with `reason()` after `ms`. A null `ms` is no deadline.
+ * `AbortSignal.timeout` inside `AbortSignal.any` will not do: Node 20 collects it as garbage, and it never fires.
+ */
 export async function withDeadline<Result>(
   parent: AbortSignal,
   ms: number | null,

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
 import { engineQuirks } from '../../../src/drive/actions/container/engine-quirks.js';
 import { findEngine } from '../../../src/drive/actions/container/find-engine.js';
 import { TestRepo } from '../../support/repo.js';
@@ -65,6 +65,15 @@ test('a client with no daemon is passed over, unless it is named', async () => {
   const named = (name) => findEngine({ ...env, REVIEW_SWARM_ENGINE: name }, never);
   await expect(named('docker')).rejects.toThrow('docker does not work (no daemon)');
   await expect(named('podmn')).rejects.toThrow('Did you mean "podman"');
+});
+
+test('an engine that does not answer in time is given up', async () => {
+  const { env } = fakeEngines({ docker: '/bin/sleep 0.1' });
+  jest.useFakeTimers();
+  const found = findEngine({ ...env, REVIEW_SWARM_ENGINE: 'docker' }, never);
+  jest.advanceTimersByTime(30_000);
+  jest.useRealTimers();
+  await expect(found).rejects.toThrow('docker does not answer (it took more than 30 s)');
 });
 
 test('a base is pulled only if the policy allows, and the text that was checked is built', async () => {

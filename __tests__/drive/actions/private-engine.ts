@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeMachine, engineQuirks } from '../../../src/drive/actions/container/engine-quirks.js';
-import { findProgram } from '../../../src/drive/sandbox/find-program.js';
+import { findProgram } from '../../../src/system/find-program.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 
 export const ENGINE_TOOLS = ['podman', 'buildah', 'busybox'];

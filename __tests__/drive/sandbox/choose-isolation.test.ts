@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { chooseIsolation } from '../../../src/drive/sandbox/choose-isolation.js';
-import { findProgram } from '../../../src/drive/sandbox/find-program.js';
 import { resolveVariables } from '../../../src/drive/sandbox/resolve-variables.js';
 import { StepFailure } from '../../../src/drive/step-failure.js';
+import { findProgram } from '../../../src/system/find-program.js';
 import { TestRepo } from '../../support/repo.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 import { openTestShell, signal } from './open-test-shell.js';

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { type Field, convert, expected, mapping, text } from '../../config/fields.js';
+import { findProgram } from '../../system/find-program.js';
 import { unknownName } from '../../system/unknown-name.js';
 import { clipStart } from '../../system/words.js';
-import { findProgram } from '../sandbox/find-program.js';
 import { resolveInside } from '../sandbox/resolve-inside.js';
 import { StepFailure } from '../step-failure.js';
 import type { PermittedAction } from './action.js';

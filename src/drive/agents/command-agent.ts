@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { noUsage } from '../../models/model.js';
 import { paragraphs } from '../../models/providers/provider.js';
 import { UserError } from '../../system/errors.js';
-import { isProgram } from '../sandbox/find-program.js';
+import { isProgram } from '../../system/find-program.js';
 import { type AgentResult, type AgentRun, execInStep } from './agent-run.js';
 
 /** The real path of the program in `command:PATH`. */

@@ -1,9 +1,9 @@
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
+import { findProgram } from '../../system/find-program.js';
 import { StepFailure } from '../step-failure.js';
 import type { SandboxSettings } from '../workflow/workflow.js';
 import { type Bubblewrap, bubblewrap, runConfined } from './bubblewrap.js';
-import { findProgram } from './find-program.js';
 import { hostView } from './host-view.js';
 import { type Host, describeHost } from './host.js';
 import { noIsolation } from './no-isolation.js';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isProgram } from './find-program.js';
+import { isProgram } from '../../system/find-program.js';
 import { isWithin } from './is-within.js';
 
 /** Beside a `bin` folder, one of these shows that the parent is an installation and not somebody's files. */

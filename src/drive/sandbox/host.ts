@@ -1,7 +1,7 @@
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
+import { findProgram, pathFolders } from '../../system/find-program.js';
 import { basicVariables } from './basic-variables.js';
-import { findProgram, pathFolders } from './find-program.js';
 import { toolchainRoots } from './toolchain-roots.js';
 
 /** What any isolation needs to know of this machine. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import type { Environment } from '../../system/environment.js';
-import { pathFolders } from './find-program.js';
+import { pathFolders } from '../../system/find-program.js';
 
 interface Root {
   variable: string;

@@ -1,5 +1,5 @@
 import type { Environment } from '../../system/environment.js';
-import { findProgram } from '../sandbox/find-program.js';
+import { findProgram } from '../../system/find-program.js';
 import { firstProgram } from './bash/first-program.js';
 import { ancestorsOf } from './dependencies.js';
 import { type Draft, preparationsOf } from './schema/read-file.js';

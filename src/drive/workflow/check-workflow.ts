@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Environment } from '../../system/environment.js';
+import { findProgram } from '../../system/find-program.js';
 import { checkAgent } from '../agents/check-agent.js';
-import { findProgram } from '../sandbox/find-program.js';
 import { checkActions } from './check-actions.js';
 import { checkIsolation } from './check-isolation.js';
 import { checkPrograms } from './check-programs.js';

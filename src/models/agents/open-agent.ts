@@ -1,8 +1,8 @@
 import { delimiter, isAbsolute } from 'node:path';
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
+import { findProgramIn } from '../../system/find-program.js';
 import type { AgentCli } from './agent-cli.js';
-import { findProgram } from './find-program.js';
 
 /** An agent CLI that is installed, and the whole environment that it gets. */
 export interface Agent {
@@ -26,8 +26,8 @@ export async function openAgent(cli: AgentCli, from: Pick<Agent, 'name' | 'model
   const own = cli.variables(model, from.env);
   const kept = Object.entries(from.env).filter(([key, value]) => value && (GENERAL.test(key) || own.test(key)));
   const env = { ...Object.fromEntries(kept), ...cli.quiet, PATH: folders.join(delimiter), NO_COLOR: '1' };
-  const path = await findProgram(cli.program, folders);
-  if (path !== null) return { cli, name, model, path, env };
+  const path = findProgramIn(cli.program, folders);
+  if (path !== undefined) return { cli, name, model, path, env };
   throw new UserError(
     `${name} needs the program \`${cli.program}\`, which is not on PATH. ` +
       `Install it (npm install -g ${cli.npmPackage}), or choose another model.`,

@@ -1,5 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
+import { findProgramIn } from '../../system/find-program.js';
 import { parseJson } from '../../system/parse-json.js';
 import { runProcess } from '../../system/run-process.js';
 import { clipStart } from '../../system/words.js';
@@ -7,7 +8,6 @@ import { ModelError } from '../model-error.js';
 import type { Access } from './agent-cli.js';
 import { overrides } from './codex.js';
 import { at, textAt } from './events.js';
-import { findProgram } from './find-program.js';
 import type { Agent } from './open-agent.js';
 
 /** Works out what lets an agent read `folder`, and do nothing else. The user's own settings cannot widen it. */
@@ -67,7 +67,7 @@ export const readOnlyOpencode: ReadOnly = async ({ name, env }) => {
   if (!own) throw new ModelError(`${name} adds to OPENCODE_CONFIG_CONTENT, which is not plain JSON. Mend or unset it.`);
   // It searches with ripgrep, which it would download if there is none.
   const downloads = join(env.XDG_CACHE_HOME ?? join(env.HOME ?? '', '.cache'), 'opencode', 'bin');
-  const search = (await findProgram('rg', [...(env.PATH ?? '').split(delimiter), downloads])) ? 'allow' : 'deny';
+  const search = findProgramIn('rg', [...(env.PATH ?? '').split(delimiter), downloads]) ? 'allow' : 'deny';
   const permission = { '*': 'deny', read: 'allow', grep: search, glob: search };
   const agent = { [PROFILE]: { mode: 'primary', permission } };
   const config = { ...own, agent, share: 'disabled', snapshot: false, lsp: false, formatter: false };

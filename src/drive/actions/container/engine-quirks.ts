@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { Environment } from '../../../system/environment.js';
-import { findProgram } from '../../sandbox/find-program.js';
+import { findProgram } from '../../../system/find-program.js';
 
 /** What podman's and buildah's defaults take for granted, and containers and small virtual machines often lack. */
 export interface Machine {

@@ -1,8 +1,9 @@
 import type { Environment } from '../../../system/environment.js';
 import { messageOf } from '../../../system/errors.js';
+import { findProgram } from '../../../system/find-program.js';
 import { unknownName } from '../../../system/unknown-name.js';
+import { withDeadline } from '../../../system/with-deadline.js';
 import { clip, clipStart } from '../../../system/words.js';
-import { findProgram } from '../../sandbox/find-program.js';
 import type { ExecResult, Log } from '../../sandbox/sandbox.js';
 import { StepFailure } from '../../step-failure.js';
 import { callEngine } from './call-engine.js';
@@ -53,7 +54,8 @@ async function whyUnusable(engine: Engine, signal: AbortSignal): Promise<string 
   try {
     // `docker info` succeeds in some versions with no daemon. `docker version` does not.
     const question = engine.name === 'docker' ? 'version' : 'info';
-    const { code, stderr } = await engine.call([question], AbortSignal.any([signal, AbortSignal.timeout(PROBE_MS)]));
+    const late = (): Error => new Error(`it took more than ${PROBE_MS / 1000} s`);
+    const { code, stderr } = await withDeadline(signal, PROBE_MS, late, (bounded) => engine.call([question], bounded));
     return code === 0 ? null : `does not work (${clip(stderr.trim().split('\n').at(-1) ?? '', 200)})`;
   } catch (error) {
     signal.throwIfAborted();

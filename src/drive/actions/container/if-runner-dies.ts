@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Environment } from '../../../system/environment.js';
-import { findProgram } from '../../sandbox/find-program.js';
+import { findProgram } from '../../../system/find-program.js';
 
 /** Standard input ends with no line only when the runner has died. `nap` needs no program on PATH. */
 const WATCH = `read -r && exit

@@ -1,6 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join, resolve } from 'node:path';
-import type { Environment } from '../../system/environment.js';
+import type { Environment } from './environment.js';
 
 /** Without the relative entries, which would mean whatever folder a step is in. */
 export function pathFolders(env: Environment): string[] {
@@ -9,9 +9,12 @@ export function pathFolders(env: Environment): string[] {
 }
 
 export function findProgram(name: string, env: Environment): string | undefined {
-  return pathFolders(env)
-    .map((folder) => join(folder, name))
-    .find(isProgram);
+  return findProgramIn(name, pathFolders(env));
+}
+
+/** The path of the first executable file of that name. */
+export function findProgramIn(name: string, folders: readonly string[]): string | undefined {
+  return folders.map((folder) => join(folder, process.platform === 'win32' ? `${name}.exe` : name)).find(isProgram);
 }
 
 export function isProgram(path: string): boolean {
