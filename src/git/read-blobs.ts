@@ -28,32 +28,46 @@ export async function eachBlob(
   });
 }
 
+/** An object whose content is arriving. */
+interface Arriving {
+  oid: string;
+  type: string;
+  /** Null if it is too large to keep. */
+  content: Buffer | null;
+  size: number;
+  read: number;
+}
+
 /** The stream is `<oid> <type> <size>\n<content>\n`, or `<oid> missing\n`, again and again. */
 export function blobReader(visit: (oid: string, blob: Blob, type?: string) => unknown): (chunk: Buffer) => void {
   let header = '';
-  let current: { oid: string; type: string; content: Buffer | null; size: number; read: number } | null = null;
-  return (chunk) => {
-    for (let at = 0; at < chunk.length;) {
-      if (current === null) {
-        const end = chunk.indexOf(10, at);
-        header += chunk.toString('latin1', at, end < 0 ? chunk.length : end);
-        if (end < 0) return;
-        at = end + 1;
-        const [oid = '', type = '', length] = header.endsWith(' missing') ? [header.slice(0, -8)] : header.split(' ');
-        const size = Number(length);
-        header = '';
-        if (length === undefined) visit(oid, 'missing');
-        else current = { oid, type, size, read: 0, content: size > MAX_FILE_BYTES ? null : Buffer.alloc(size) };
-      } else {
-        const taken = Math.min(current.size + 1 - current.read, chunk.length - at);
-        if (current.content && current.read < current.size) chunk.copy(current.content, current.read, at, at + taken);
-        current.read += taken;
-        at += taken;
-        if (current.read > current.size) {
-          visit(current.oid, current.content ?? 'too large', current.type);
-          current = null;
-        }
-      }
+  let current: Arriving | null = null;
+
+  // Each of these two reads from `at`, and gives the place where it stopped.
+  function readHeader(chunk: Buffer, at: number): number {
+    const end = chunk.indexOf(10, at);
+    header += chunk.toString('latin1', at, end < 0 ? chunk.length : end);
+    if (end < 0) return chunk.length;
+    const [oid = '', type = '', length] = header.endsWith(' missing') ? [header.slice(0, -8)] : header.split(' ');
+    const size = Number(length);
+    header = '';
+    if (length === undefined) visit(oid, 'missing');
+    else current = { oid, type, size, read: 0, content: size > MAX_FILE_BYTES ? null : Buffer.alloc(size) };
+    return end + 1;
+  }
+
+  function readContent(object: Arriving, chunk: Buffer, at: number): number {
+    const taken = Math.min(object.size + 1 - object.read, chunk.length - at);
+    if (object.content && object.read < object.size) chunk.copy(object.content, object.read, at, at + taken);
+    object.read += taken;
+    if (object.read > object.size) {
+      visit(object.oid, object.content ?? 'too large', object.type);
+      current = null;
     }
+    return at + taken;
+  }
+
+  return (chunk) => {
+    for (let at = 0; at < chunk.length;) at = current ? readContent(current, chunk, at) : readHeader(chunk, at);
   };
 }
