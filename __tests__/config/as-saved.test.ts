@@ -67,8 +67,14 @@ test.each([
   ['---', '...'],
   ['—', '—'],
   ['----', '----'],
+  ['\u200B---', '---'],
 ])('front matter between %s and %s', (open, close) => {
   expect(load('lens', `${open}\ndefault: false\n${close}\nLook.`)).toMatchObject({ brief: 'Look.', byDefault: false });
+});
+
+test('a lens inside a code fence keeps its front matter', () => {
+  const lens = load('lens', '```markdown\n---\ndefault: false\n---\nLook.\n```\n');
+  expect(lens).toMatchObject({ brief: 'Look.', byDefault: false });
 });
 
 test('a work package with CR alone, as it comes from git', () => {
@@ -91,6 +97,23 @@ test.each([
   ['an ideographic space', 'budget:\n\u3000tokens: 5', /:2: .*U\+3000/],
   ['a full-width colon', 'ignore：a', /:1: .*full-width colon/],
   ['a zero-width space', 'ignore: vendor\u200B/**', /invisible character/],
+  ['a direction mark', 'ignore: vendor\u200E', /invisible character/],
+  ['colour codes', '\x1B[32mignore: a\x1B[0m', /:1: .*control character \(U\+001B\)/],
+  ['an end-of-file mark', 'ignore: a\x1A', /:1: .*control character \(U\+001A\)/],
+  ['a bullet', 'ignore:\n  • vendor', /dash or bullet/],
+  ['full-width brackets', 'ignore: ［vendor］', /brackets are full-width/],
+  ['full-width letters', 'models: { a: ｏｐｅｎａｉ }', /Did you mean "openai"/],
+  ['UTF-16 appended to UTF-8', Buffer.concat([Buffer.from('ignore: a\n'), wide('verify: b\r\n')]), /partly UTF-8/],
+  [
+    'UTF-8 appended to UTF-16',
+    Buffer.concat([wide('\uFEFFignore: a\r\n'), Buffer.from('verify: b\n')]),
+    /partly UTF-8/,
+  ],
+  [
+    'a code fence, and no message for each line',
+    '```yaml\n# Ours\nignore: a\nverify: b\n```',
+    /^(.*code fence.*\n?)+$/,
+  ],
   ['a tab', 'budget:\n\ttokens: 5', /:2: .*tabs/],
 ])('%s: the message names the cause', (_, bytes, message) => expect(load('config', bytes)).toMatch(message));
 

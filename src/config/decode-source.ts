@@ -6,9 +6,14 @@ import { type Checked, type Source, refused } from './source.js';
 const WINDOWS_1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ';
 /** Western text has no such run. Cyrillic, Arabic or CJK in a legacy code page has little else. */
 const OTHER_CODE_PAGE = /[\x80-\x9f\xa1-\xff]{4}/;
+/** A key or some words in one-byte characters, which UTF-16 never spells. */
+const NARROW = /[a-z]{4}: |(?: [a-z]{2,20}){3}/;
+const MIXED = 'It is partly UTF-8 and partly UTF-16, as `>>` in PowerShell leaves a file. Save all of it as UTF-8.';
 
 /** The text of a config, lens, workflow or policy, however an editor saved it. */
 export function decodeSource(file: string, bytes: Buffer): Checked<Source> {
+  const raw = bytes.toString('latin1');
+  if (/(?:\w\0){3}/.test(raw) && NARROW.test(raw)) return refused(file, null, MIXED);
   const wide = decodeWide(bytes);
   const decoded = wide ?? decodeText(bytes, true)?.text;
   if (decoded === undefined || decoded.includes('\0')) {

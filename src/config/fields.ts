@@ -66,8 +66,10 @@ export const glob: Field<string> = text('a path pattern', (value) => {
 /** Valid YAML and a valid pattern, but one that would quietly match nothing. */
 function slip(pattern: string): string | null {
   if (/[‘’“”„‚]/.test(pattern.charAt(0))) return 'its quotes are curly. Use straight ones';
-  if (/[\u200B\u2060\uFEFF]|^[\u200E\u200F\u202A-\u202E]/.test(pattern))
+  if (/[\u200B\u2060\uFEFF]|[^\P{Cc}\s]|^\p{Bidi_Control}|\p{Bidi_Control}$/u.test(pattern))
     return 'it holds an invisible character. Retype it';
+  if (/^[–—•]\s/.test(pattern)) return 'it starts with a dash or bullet from a word processor. Type "-"';
+  if (/^［.*］$/.test(pattern)) return 'its brackets are full-width. Use plain ones';
   if (/＊|\*[，、]/.test(pattern)) return 'it holds a full-width "*" or ",". Use plain ones';
   const several = /\n|[,;*/]\s|\s-\s/.test(pattern) || /\*[,;]/.test(pattern.replace(/\{[^{]*\}/g, ''));
   return several ? 'it looks like several patterns. Write a list, such as ["a/**", "b/**"]' : null;

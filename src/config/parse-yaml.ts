@@ -49,14 +49,17 @@ export function readYaml({ file, text }: Source): { value: YamlDocument | null; 
   const documents = parseAllDocuments(text, { ...options, lineCounter, prettyErrors: false, logLevel: 'silent' });
 
   const errors = documents.flatMap((document) => [...document.errors, ...document.warnings]);
-  const slips = errors.map(({ code, message, pos }) => ({
+  const first = errors.filter(({ code }) => code !== 'DUPLICATE_KEY').sort((a, b) => a.pos[0] - b.pos[0])[0];
+  // After one slip the parser may stumble on every line, so its own words are worth showing only for the first.
+  const telling = errors.filter((error) => error.code in SYNTAX || error === first);
+  const slips = telling.map(({ code, message, pos }) => ({
     offset: pos[0],
     message: SYNTAX[code] ?? `This is not valid YAML: ${clip(message, 200)}.`,
   }));
   const [document, second] = documents.filter(({ contents }) => !isScalar(contents) || contents.value !== null);
   if (second) slips.push({ offset: second.range[0], message: 'A second YAML document starts here. Keep one.' });
   // After any other syntax error the tree is a guess, and what the schema said of it would mislead.
-  const isSound = errors.every(({ code }) => code === 'DUPLICATE_KEY');
+  const isSound = first === undefined;
   const oversize = document && isSound ? checkYamlSize(document) : [];
   const misread = document && isSound && oversize.length === 0 ? pastedValues(document) : oversize;
   if (!isSound || misread.length > 0) {

@@ -11,6 +11,8 @@ const IN_VALUE = new RegExp(String.raw`^(?:-|[\w/.-]+:)${ODD_SPACE}|${ODD_SPACE}
 export function pastedCause(line: string): string | undefined {
   if (line.startsWith('```')) return 'This is a Markdown code fence. Remove it.';
   if (/^[ -]*[\w/.-]+：/.test(line)) return 'This line has a full-width colon (U+FF1A). Type ":" and a space.';
+  const odd = /[^\P{Cc}\t\r]/u.exec(line)?.[0];
+  if (odd) return `This line has a control character (${codePoint(odd)}), as text from a terminal does. Retype it.`;
   const space = IN_LINE.exec(line)?.[1];
   return space && oddSpace(space);
 }
@@ -29,7 +31,10 @@ export function pastedValues(document: Document): Slip[] {
 }
 
 function oddSpace(space: string): string {
-  const code = space.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
   const name = space === '\u00A0' ? 'a no-break space' : 'a special space';
-  return `This line has ${name} (U+${code}) where YAML needs a plain one. Retype its spaces.`;
+  return `This line has ${name} (${codePoint(space)}) where YAML needs a plain one. Retype its spaces.`;
+}
+
+function codePoint(character: string): string {
+  return `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
 }

@@ -12,7 +12,7 @@ const DASHES = /^(-{4,}|-?[–—][-–—]?)$/;
 
 /** Null when the front matter is opened and never closed. */
 export function splitFrontMatter(text: string): LensText | null {
-  const lines = text.split(/\r\n?|\n/);
+  const lines = unwrap(text.replace(/\r\n?/g, '\n')).split('\n');
   const open = lines.findIndex((line) => line.trim() !== '');
   const fence = lines[open]?.trim() ?? '';
   const isRetyped = DASHES.test(fence) && /^[a-z]+:/.test(lines[open + 1] ?? '');
@@ -23,4 +23,11 @@ export function splitFrontMatter(text: string): LensText | null {
   const frontMatter = '\n'.repeat(open + 1) + lines.slice(open + 1, close).join('\n');
   const brief = lines.slice(close + 1).join('\n');
   return { frontMatter, brief: brief.trim(), line: close + 2 };
+}
+
+/** Blanks what a copy from a chat or a web page leaves before the front matter, where it would make that prose. */
+function unwrap(text: string): string {
+  const visible = text.replace(/^[\u200B\u2060]+/, '');
+  const isFenced = /^\s*`{3,}\w* *\n---\s/.test(visible);
+  return isFenced ? visible.replace(/`+\w*/, '').replace(/\n`{3,}\s*$/, '') : visible;
 }

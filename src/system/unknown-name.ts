@@ -5,7 +5,7 @@ export function unknownName(kind: string, name: string, known: readonly string[]
 }
 
 export function nearest(name: string, known: readonly string[]): string | undefined {
-  const wanted = name.toLowerCase().slice(0, 200);
+  const wanted = name.slice(0, 200).normalize('NFKC').toLowerCase();
   const [best] = known
     .map((candidate) => ({ candidate, distance: distanceTo(wanted, candidate.toLowerCase()) }))
     .sort((a, b) => a.distance - b.distance);
