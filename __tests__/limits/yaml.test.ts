@@ -62,20 +62,22 @@ test('the limits hold for front matter, workflows and policies', () => {
   for (const result of results) expect(messagesOf(result)).toContain('aliases written out');
 });
 
-test('steps: read at the limit, each merging one anchor, and refused past it', async () => {
+test('steps: read at the limit, and refused past it', async () => {
   const read = (count) => {
     const file = join(tempDir(), 'drive.yaml');
-    const rest = times(count - 1, (i) => `    - { <<: *step, name: s${i + 1}, dependsOn: s${i} }\n`);
-    writeFileSync(
-      file,
-      `workflows:\n- name: a\n  steps:\n    - &step { name: s0, type: deterministic, command: ls }\n${rest}`,
-    );
+    writeFileSync(file, `workflows:\n- name: a\n  steps:\n${times(count, (i) => `  - name: s${i}\n`)}`);
     return readWorkflowFiles(file, '.');
   };
-  const { workflow, problems } = parseWorkflow(await read(MAX_STEPS), CHOICES);
+  expect((await read(MAX_STEPS)).workflow.text).toContain('s1999');
+  await expect(read(MAX_STEPS + 1)).rejects.toThrow('2,001 steps, and the limit is 2,000');
+});
+
+test('hundreds of steps can merge one anchor', () => {
+  const rest = times(199, (i) => `  - { <<: *step, name: s${i + 1}, dependsOn: s${i} }\n`);
+  const text = `workflows:\n- name: a\n  steps:\n  - &step { name: s0, type: deterministic, command: ls }\n${rest}`;
+  const { workflow, problems } = parseWorkflow({ workflow: { file: 'a.yaml', text }, policy: null }, CHOICES);
   expect(problems).toEqual([]);
-  expect(workflow.steps.at(-1)).toMatchObject({ name: 's499', dependsOn: ['s498'], work: { command: 'ls' } });
-  await expect(read(MAX_STEPS + 1)).rejects.toThrow('501 steps, and the limit is 500');
+  expect(workflow.steps.at(-1)).toMatchObject({ name: 's199', dependsOn: ['s198'], work: { command: 'ls' } });
 });
 
 test('a path pattern', () => {

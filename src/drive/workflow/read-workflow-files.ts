@@ -4,12 +4,12 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { readStandIn } from '../../config/read-sources.js';
 import { type Source, describeProblem } from '../../config/source.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
-import { plural } from '../../system/words.js';
+import { plural, withCommas } from '../../system/words.js';
 import { Entry } from './schema/entry.js';
 import type { WorkflowFiles } from './workflow.js';
 
 /** In all the workflows of a file. */
-export const MAX_STEPS = 500;
+export const MAX_STEPS = 2000;
 
 /** A policy file that is nowhere is left null, for the check to report on the line that names it. */
 export async function readWorkflowFiles(path: string, repoRoot: string): Promise<WorkflowFiles> {
@@ -31,7 +31,7 @@ function refuseTooManySteps(file: string, at: Entry): void {
   const steps = workflows.reduce((sum, workflow) => sum + workflow.get('steps').items().length, 0);
   if (steps <= MAX_STEPS) return;
   throw new UserError(
-    `${file}: It has ${plural(steps, 'step')}, and the limit is ${MAX_STEPS}. Split the file, or join commands in a script.`,
+    `${file}: It has ${plural(steps, 'step')}, and the limit is ${withCommas(MAX_STEPS)}. Split the file, or join commands in a script.`,
   );
 }
 
