@@ -117,6 +117,18 @@ test.each([
   ['a tab', 'budget:\n\ttokens: 5', /:2: .*tabs/],
 ])('%s: the message names the cause', (_, bytes, message) => expect(load('config', bytes)).toMatch(message));
 
+test.each([
+  ['ls \\ \n  -l', 'a space after the "\\"'],
+  ["cat <<'EOF' >a\nb\nEOF \nnpm test", 'ends a here-document'],
+  ['npm\u00A0test', 'no-break'],
+  ['“npm test”', 'curly quote'],
+  ["ls \\\n  -l \ncut -d\\ \ncat <<EOF \nword \nEOF\necho 'Fini\u00A0! “a”'", null],
+])('the command %j loads, with a notice if bash would misread it', (command, cause) => {
+  const text = `${STEPS}        command: ${JSON.stringify(command)}`;
+  const { problems, notices } = parseWorkflow({ workflow: { file: 'w', text }, policy: null }, CHOICES);
+  expect({ problems, notices }).toEqual({ problems: [], notices: cause ? [expect.stringContaining(cause)] : [] });
+});
+
 test('prose keeps its no-break spaces', () => {
   const reason = 'Accepté\u00A0! Voir «\u00A0v2\u00A0»';
   expect(load('config', `waivers:\n  - id: 3f9a1c2e\n    reason: ${reason}`).waivers).toEqual([

@@ -1,3 +1,4 @@
+import { commandNotices } from '../../config/command-notices.js';
 import type { Problem } from '../../config/source.js';
 import { unknownName } from '../../system/unknown-name.js';
 import { checkNeed } from '../actions/check-action.js';
@@ -93,6 +94,7 @@ export function conclude({ files, draft, chosen, vars, problems }: Analysis): Wo
   const verb = ignored.length > 1 ? 'have' : 'has';
   const notices =
     ignored.length > 0 ? [`${files.workflow.file}: ${ignored.join(' and ')} ${verb} no effect here.`] : [];
+  notices.push(...commandNotices(files.workflow.file, [...(draft?.preparations ?? []), ...(chosen?.steps ?? [])]));
   if (!draft || !chosen || problems.length > 0) return { workflow: null, problems: inOrder(problems, files), notices };
 
   const { pipeline: _pipeline, attempts: _attempts, ...settings } = draft.settings;
