@@ -1,5 +1,5 @@
 import { renderHtml } from '../../../src/report/html/review/render-html.js';
-import { HEAD, aFinding } from '../../support/sample-report.js';
+import { HEAD, aFile, aFinding, aLens, aReport } from '../../support/sample-report.js';
 import { REVERT, busyReport } from '../busy-report.js';
 
 const filler = (count) => Array.from({ length: count }, (_, i) => `const step${i} = plan('step', ${i}); // in order`);
@@ -41,4 +41,23 @@ export function busyPage() {
     [HEAD, on('2024-06-01', 'Retry failed jobs')],
   ]);
   return renderHtml(report, { files, commits, gap: null });
+}
+
+/** One added file of 120 lines, `L1` and so on, with a long finding at each of these lines or ranges. */
+export function crowdedPage(places) {
+  const after = Array.from({ length: 120 }, (_, i) => `L${i + 1}`);
+  const findings = places.map((place) => {
+    const [line, more = 0] = [place].flat();
+    return aFinding({
+      title: `About L${line}`,
+      body: 'Because.\n\n'.repeat(15),
+      path: 'a',
+      line,
+      endLine: line + more,
+    });
+  });
+  const change = { files: [aFile({ path: 'a', additions: 120, deletions: 0 })] };
+  const file = { before: [], after, hunks: [{ oldStart: 1, oldCount: 0, newStart: 1, newCount: 120 }] };
+  const backdrop = { files: new Map([['a', file]]), commits: new Map(), gap: null };
+  return renderHtml(aReport({ lenses: [aLens({ findings })], change }), backdrop);
 }

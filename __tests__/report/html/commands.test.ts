@@ -68,6 +68,22 @@ test("work that is not committed has a diff; a failed run removes our page, and 
   expect(readdirSync(out)).toEqual(['report.html']);
 });
 
+test('the highlighter and the styles are loaded for a page, and for no other format', async () => {
+  const repo = createRepo().write({ 'draft.js': 'sketch();\n' });
+  async function loadsPage(format) {
+    const dir = tempDir();
+    const { code } = await runCli(['lens', '--format', format], { cwd: repo.dir, env: { NODE_V8_COVERAGE: dir } });
+    expect(code).toBe(0);
+    const scripts = readdirSync(dir).flatMap((name) => JSON.parse(readFileSync(join(dir, name), 'utf8')).result);
+    const files = scripts
+      .filter(({ url }) => url.startsWith('file:'))
+      .map(({ url }) => readFileSync(new URL(url), 'utf8'));
+    return ['hljs-', '--good-wash'].map((mark) => files.some((text) => text.includes(mark)));
+  }
+  expect(await loadsPage('text')).toEqual([false, false]);
+  expect(await loadsPage('html')).toEqual([true, true]);
+});
+
 browserTest('a change full of HTML runs nothing and requests nothing', async () => {
   const path = `${HTML_TEXT}.html`;
   const repo = relanded(`Show ${MORE_HTML}`, { [path]: `${MORE_HTML}\n`, 'a.unknown': `${MORE_HTML}\n` });
@@ -112,7 +128,7 @@ browserTest('a drive run shows its graph, attempts and masked logs, and runs non
   ]);
   expect(await page.locator('.graph .edge').count()).toBe(4);
   const bars = await page.locator('.chart rect').evaluateAll((all) => all.map((bar) => bar.getAttribute('class')));
-  expect(bars).toEqual(['good', 'bad', 'good', 'bad']);
+  expect(bars).toEqual(['good', 'good', 'bad', 'good', 'bad']);
   await page.locator('.graph a').nth(1).focus();
   await page.keyboard.press('Enter');
   expect(await page.locator(':focus table').innerText()).toMatch(/failed.*exited with code 1[^]*completed/);

@@ -5,8 +5,10 @@ import { markup } from '../../../src/report/html/markup.js';
 import { prose } from '../../../src/report/html/prose.js';
 import { noBackdrop } from '../../../src/report/html/review/backdrop.js';
 import { renderHtml } from '../../../src/report/html/review/render-html.js';
+import { foldAfter, scenesOf } from '../../../src/report/html/review/scenes.js';
 import { aFile, aFinding, aLens, aReport } from '../../support/sample-report.js';
 import { ATTACKS, expectInert, hostileText, reportOf, seeded, signalsIn } from '../hostile.js';
+import { crowdedPage } from './busy-page.js';
 
 const added = (after) => ({
   before: [],
@@ -95,20 +97,27 @@ test('a huge change gives a bounded page, which keeps the lines of a finding and
 
 test('every line of a diff is shown once and in order, and those far from a finding are folded', () => {
   const lines = Array.from({ length: 120 }, (_, i) => `L${i + 1}`);
-  function pageOf(places) {
-    const findings = places.map(([line, more]) => aFinding({ path: 'a', line, endLine: line + more }));
-    const change = { files: [aFile({ path: 'a', additions: 120, deletions: 0 })] };
-    return renderHtml(aReport({ lenses: [aLens({ findings })], change }), backdropOf([['a', added(lines)]]));
-  }
   fc.assert(
     fc.property(fc.array(fc.tuple(fc.integer({ min: 1, max: 120 }), fc.nat(30)), { maxLength: 5 }), (places) => {
-      const html = pageOf(places);
+      const html = crowdedPage(places);
       expect(html.match(/(?<=<code>)L\d+/g)).toEqual(lines);
       expect(html.split('<article').length - 1).toBe(places.length);
     }),
     seeded(50),
   );
-  expect(pageOf([[60, 0]]).match(/\d+(?= more lines of the diff)/g)).toEqual(['54', '36']);
+  expect(crowdedPage([60]).match(/\d+(?= more lines of the diff)/g)).toEqual(['55', '36']);
+});
+
+test('a scene and its fold leave no scrap of another hunk in sight', () => {
+  const hunk = (length) => [...Array(length).fill({ base: null, head: 1 }), { lines: 50, changed: 0 }];
+  const rows = [...hunk(10), ...hunk(25), ...hunk(20)];
+  const [scene] = scenesOf(rows, [{ start: 13, end: 14 }]);
+  expect([scene.start, foldAfter(rows, scene)]).toEqual([11, 36]);
+});
+
+test("a lens's notices are under coverage, and its card leads there", () => {
+  const html = renderHtml(aReport({ lenses: [aLens({ notices: ['Nothing was looked up.'] })] }), backdropOf([]));
+  expect(html).toMatch(/<a href="#coverage">1 notice<[^]*id="coverage"[^]*Nothing was looked up/);
 });
 
 test('without the commits, a finding shows its excerpt and the page says why', () => {

@@ -1,6 +1,6 @@
 import { expect } from '@jest/globals';
 import { browserTest, expectAccessible, expectNoSideScroll, openPage } from '../../support/browser.js';
-import { busyPage } from './busy-page.js';
+import { busyPage, crowdedPage } from './busy-page.js';
 
 const html = busyPage();
 const [BLOCKER, FAR, REMOVED, WORDS] = [
@@ -23,12 +23,25 @@ browserTest('each finding stands beside its lines, with their old and new number
   expect(await flagged(WORDS)).toEqual(['runs 60 to 63 stalled']);
   expect(await texts(page.locator('.row', { hasText: 'run(jobs)' }))).toEqual(['101 99 run(jobs);']);
 
-  const row = await spotOf(page, BLOCKER).locator('.row').boundingBox();
+  const row = await spotOf(page, BLOCKER).locator('.row:has(.flag)').boundingBox();
   const card = await spotOf(page, BLOCKER).locator('.finding').boundingBox();
-  expect(card.y).toBeCloseTo(row.y, 0);
+  expect(row.y - card.y).toBeCloseTo(4 * row.height, 0);
   expect(card.x).toBeGreaterThan(row.x + row.width);
-  expect(await texts(spotOf(page, BLOCKER).locator('.row .hljs-keyword'))).toEqual(['await']);
+  expect(await texts(spotOf(page, BLOCKER).locator('.row:has(.flag) .hljs-keyword'))).toEqual(['await']);
   expect(page.events).toEqual([]);
+});
+
+browserTest('among many long findings in one file, each is in sight together with its own lines', async () => {
+  const page = await openPage(crowdedPage([20, 21, 23, 40, 60]), { viewport: { width: 1280, height: 700 } });
+  for (const line of [20, 21, 23, 40, 60]) {
+    await page.keyboard.press('j');
+    expect(await focused(page)).toBe(`About L${line}`);
+    const lit = page.locator('.row:has(.lit)');
+    expect(await texts(lit)).toEqual([`${line} + L${line}`]);
+    const [row, toolbar] = [await lit.boundingBox(), await page.locator('.toolbar').boundingBox()];
+    expect(row.y).toBeGreaterThan(toolbar.y + toolbar.height);
+    expect(row.y + row.height).toBeLessThan(700);
+  }
 });
 
 browserTest('it shows the time line, the challenge, coverage, what was dropped and the cost', async () => {

@@ -53,11 +53,16 @@ function coverage({ change: { files }, lenses }: Report): Content {
   const all = files.length > 0 && table('Files', ['File', 'Change', 'Review', 'Lines'], rows, 3);
   const title = files.length > MOST_FILES ? `${MOST_FILES} of ${plural(files.length, 'file')}` : 'All the files';
   const counts = [
-    `${plural(read.length, 'file')} ${given}`,
+    read.length > 0 && `${plural(read.length, 'file')} ${given}`,
     `${skipped.length} skipped`,
     `${unreviewed.length} unreviewed`,
   ];
-  const content = [files.length > MOST_UNFOLDED ? folded(title, all) : all, lenses.map(whatItRead)];
+  const notices = lenses.flatMap(({ name, notices: own }) => own.map((notice) => inline(`${name}: ${notice}`)));
+  const content = [
+    list('notices', notices),
+    files.length > MOST_UNFOLDED ? folded(title, all) : all,
+    lenses.map(whatItRead),
+  ];
   return section('coverage', 'Coverage', content, dotted(...counts));
 }
 

@@ -16,10 +16,8 @@ export function changesSection(report: Report, { findings, files, filesLeftOut }
   const worded = findings.filter(({ path }) => path === null).map((finding) => excerptView(finding, false, view));
   const flagged = files.filter((file) => file.findings.length > 0);
   const clean = files.filter((file) => file.findings.length === 0 && view.files.has(file.path));
-  const fileBox = (file: ShownFile): Markup => {
-    const hasFindings = file.findings.length > 0;
-    return box(titleOf(file), diffView(file, view), hasFindings, hasFindings || isSmall);
-  };
+  const fileBox = (file: ShownFile): Markup =>
+    box(titleOf(file), diffView(file, view), file.findings.length > 0 || isSmall);
   const findingsLeftOut = report.lenses.flatMap((lens) => lens.findings).length - findings.length;
   const notices = [
     view.gap !== null && `The diff is not shown, only what the findings quote. ${view.gap}`,
@@ -31,14 +29,14 @@ export function changesSection(report: Report, { findings, files, filesLeftOut }
   ];
   const boxes = [
     flagged.map(fileBox),
-    worded.length > 0 && box(markup`<h3>Description and commit messages</h3>`, worded, true, true),
+    worded.length > 0 && box(markup`<h3>Description and commit messages</h3>`, worded, true),
     clean.map(fileBox),
   ];
   return markup`${list('notices', notices.filter(Boolean))}<div class="${findings.length > 0 && 'margined'}">${boxes}</div>`;
 }
 
-function box(title: Markup, content: Content, hasFindings: boolean, isOpen: boolean): Markup {
-  return markup`<details class="file${hasFindings && ' annotated'}"${isOpen && ' open'}>
+function box(title: Markup, content: Content, isOpen: boolean): Markup {
+  return markup`<details class="file"${isOpen && ' open'}>
     <summary>${title}</summary><div class="diff">${content}</div></details>\n`;
 }
 

@@ -6,16 +6,13 @@ import type { ShownFile, ShownFinding } from './choose-shown.js';
 import { type LineRow, type Row, diffRows, isLine } from './diff-rows.js';
 import { filterKeys, findingCard } from './finding-card.js';
 import { gapRow, lineRow } from './row-markup.js';
+import { foldAfter, scenesOf } from './scenes.js';
 import type { View } from './view.js';
 
-/** On a narrow screen a finding follows its lines, but no more of them than this. */
-const MOST_LINES_BEFORE = 12;
 const MOST_EXCERPT_LINES = 40;
-/** Rows around a finding. Those after it fill the height of its card. */
-const UNFOLDED = { before: 5, after: 24 };
 const FEWEST_FOLDED = 10;
 
-/** A file's rows with each finding at its first line. Findings that have no line among the rows come after them. */
+/** A file's rows with each finding beside its own. Findings that have no line among the rows come after them. */
 export function diffView({ path, findings, allowance }: ShownFile, view: View): Content {
   const file = view.files.get(path);
   const rows = file && allowance !== null ? diffRows(file, findings, allowance) : [];
@@ -26,45 +23,46 @@ export function diffView({ path, findings, allowance }: ShownFile, view: View): 
     return view.highlight(path, source.slice(0, last));
   };
   const [before, after] = [upTo('base', file?.before), upTo('head', file?.after)];
-  const startOf = ({ side, line }: ShownFinding): number =>
-    line === null ? -1 : rows.findIndex((row) => isLine(row) && row[side] === line);
-  const starts = findings.map(startOf);
-  const placed = findings.filter((_, i) => starts[i] !== -1);
+  const placed = findings.flatMap((finding) => {
+    const { side, line, endLine } = finding;
+    const start = line === null ? -1 : rows.findIndex((row) => isLine(row) && row[side] === line);
+    return start === -1 ? [] : [{ finding, start, end: start + 1 + Math.max(0, (endLine ?? 0) - (line ?? 0)) }];
+  });
+  const beside = placed.map(({ finding }) => finding);
 
   function show(row: Row): Markup {
     if (!isLine(row)) return gapRow(row);
     const code = row.head === null ? before[(row.base ?? 0) - 1] : after[row.head - 1];
     const kind = row.base === null ? 'added' : row.head === null ? 'removed' : 'same';
-    const flagging = placed.filter((finding) => covers(finding, row));
+    const flagging = beside.filter((finding) => covers(finding, row));
     return lineRow(kind, row, code, flagging);
   }
 
-  /** The rows between two findings. Those far from both are folded, so that a finding is in sight at once. */
-  function between(from: number, to: number): Content {
-    const first = from === 0 ? 0 : from + UNFOLDED.after;
-    const end = to === rows.length ? to : to - UNFOLDED.before;
-    const far = rows.slice(first, Math.max(first, end));
-    if (placed.length === 0 || far.length < FEWEST_FOLDED) return rows.slice(from, to).map(show);
-    const summary = `${plural(far.filter(isLine).length, 'more line')} of the diff`;
-    const fold = markup`<details class="far"><summary class="gap">${summary}</summary>${far.map(show)}</details>`;
-    return [rows.slice(from, first).map(show), fold, rows.slice(end, to).map(show)];
+  /** Rows that are far from any finding are folded, so that a finding is in sight at once. */
+  function far(from: number, to: number): Content {
+    const some = rows.slice(from, to);
+    if (placed.length === 0 || some.length < FEWEST_FOLDED) return some.map(show);
+    const summary = `${plural(some.filter(isLine).length, 'more line')} of the diff`;
+    return markup`<details class="far"><summary class="gap">${summary}</summary>${some.map(show)}</details>`;
   }
 
-  const parts: Content[] = [];
-  const spots = [...new Set(starts)].filter((start) => start >= 0).sort((a, b) => a - b);
-  let done = 0;
-  for (const [i, at] of spots.entries()) {
-    const here = findings.filter((_, each) => starts[each] === at);
-    const length = Math.max(1, ...here.map(({ line, endLine }) => (endLine ?? line ?? 0) - (line ?? 0) + 1));
-    const end = Math.min(at + length, at + MOST_LINES_BEFORE, spots[i + 1] ?? rows.length);
-    const cards = here.map((finding) => findingCard(finding, view));
-    const spot = markup`<div class="spot">${cards}<div class="lines">${rows.slice(at, end).map(show)}</div></div>`;
-    parts.push(between(done, at), spot);
-    done = end;
-  }
-  parts.push(between(done, rows.length));
-  const others = findings.filter((finding) => !placed.includes(finding));
-  return [parts, others.map((finding) => excerptView(finding, rows.length > 0, view))];
+  const scenes = scenesOf(rows, placed);
+  const spots = scenes.map((scene, i) => {
+    const next = scenes[i + 1]?.start ?? rows.length;
+    const fold = Math.min(foldAfter(rows, scene), next);
+    const cards = scene.findings.map(({ finding }) => findingCard(finding, view));
+    const rest = [rows.slice(scene.end, fold).map(show), far(fold, next)];
+    return markup`<div class="spot">${sideBySide(cards, rows.slice(scene.start, scene.end).map(show), rest)}</div>`;
+  });
+  const others = findings.filter((finding) => !beside.includes(finding));
+  const excerpts = others.map((finding) => excerptView(finding, rows.length > 0, view));
+  return [far(0, scenes[0]?.start ?? rows.length), spots, excerpts];
+}
+
+/** On a narrow screen the cards come between `lines` and `rest`. */
+function sideBySide(cards: Content, lines: Content, rest: Content = null): Markup {
+  return markup`<div class="cards">${cards}</div>
+    <div class="code"><div class="lines">${lines}</div><div>${rest}</div></div>`;
 }
 
 /** A finding beside the code, or the words, that it carries itself. */
@@ -81,8 +79,8 @@ export function excerptView(finding: ShownFinding, besideDiff: boolean, view: Vi
   });
   const place = line === null ? 'About the whole file' : besideDiff ? 'Outside the changed lines' : 'Excerpt';
   const label = path === null ? 'In the words of the change' : place;
-  return markup`<div class="spot apart" ${filterKeys(finding)}>${findingCard(finding, view)}
-    <div class="lines"><div class="gap">${label}</div>${rows}</div></div>`;
+  const lines = markup`<div class="gap">${label}</div>${rows}`;
+  return markup`<div class="spot" ${filterKeys(finding)}>${sideBySide(findingCard(finding, view), lines)}</div>`;
 }
 
 function covers({ side, line, endLine }: ShownFinding, row: LineRow): boolean {

@@ -22,14 +22,14 @@ export function toolbar({ lenses }: Report, findings: readonly ShownFinding[]): 
   return (
     findings.length > 0 &&
     markup`<div class="toolbar" hidden>${choices('severity', 'Severity', severities)}${choices('lens', 'Lens', names)}
-    <div class="stepper"><span id="position" class="muted" role="status"></span>
-    <button type="button" id="previous" aria-keyshortcuts="k">Previous finding <kbd aria-hidden="true">k</kbd></button>
-    <button type="button" id="next" aria-keyshortcuts="j">Next finding <kbd aria-hidden="true">j</kbd></button>
+    <div class="stepper" role="group" aria-label="Go to a finding"><span id="position" class="muted" role="status"></span>
+    <button type="button" id="previous" aria-keyshortcuts="k">Previous <kbd aria-hidden="true">k</kbd></button>
+    <button type="button" id="next" aria-keyshortcuts="j">Next <kbd aria-hidden="true">j</kbd></button>
     </div></div>`
   );
 }
 
-/** One line for each finding, leading to it. */
+/** One line for each finding, leading to it. A lone finding is in sight without that. */
 export function findingIndex(findings: readonly ShownFinding[]): Content {
   const items = findings.map((finding) => {
     const { anchor, severity, title, path, line } = finding;
@@ -37,5 +37,5 @@ export function findingIndex(findings: readonly ShownFinding[]): Content {
       <span>${inline(title || 'Untitled')}</span>
       <code class="muted">${path === null ? 'description' : pathAndLine(path, line)}</code></a></li>`;
   });
-  return findings.length > 0 && markup`<ol class="index" aria-label="Findings, most severe first">${items}</ol>`;
+  return findings.length > 1 && markup`<ol class="index" aria-label="Findings, most severe first">${items}</ol>`;
 }

@@ -15,7 +15,9 @@ export function lineRow(
   findings: ShownFinding[],
 ): Markup {
   // The worst is drawn last, and so on top.
-  const flags = findings.map((each) => markup`<i class="flag ${tones[each.severity]}" ${filterKeys(each)}></i>`);
+  const flags = findings.map(
+    (each) => markup`<i class="flag ${tones[each.severity]}" ${filterKeys(each)} data-for="${each.anchor}"></i>`,
+  );
   const gutter = markup`<span>${base}</span><span>${head}</span><span>${SIGNS[kind]}</span>`;
   return markup`<div class="row ${kind}">${gutter}<code>${code}</code>${flags.slice(0, MOST_FLAGS).reverse()}</div>\n`;
 }

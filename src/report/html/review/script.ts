@@ -1,4 +1,4 @@
-/** Runs in the browser. It only hides, shows and focuses what is on the page already. */
+/** Runs in the browser. It only hides, shows, marks and focuses what is on the page already. */
 export const REVIEW_SCRIPT = `
 const toolbar = document.querySelector('.toolbar');
 const all = (selector) => [...document.querySelectorAll(selector)];
@@ -19,6 +19,10 @@ function filter() {
   for (const each of all('[data-severity]')) each.hidden = off.some((box) => each.dataset[box.name] === box.value);
   current = null;
   tell();
+}
+
+function light(card) {
+  for (const flag of all('.flag')) flag.classList.toggle('lit', flag.dataset.for === card?.id);
 }
 
 function go(card) {
@@ -43,8 +47,13 @@ if (toolbar) {
   });
   document.addEventListener('focusin', ({ target }) => {
     current = target.closest('.finding') ?? current;
+    light(current);
     tell();
   });
+  for (const card of cards) {
+    card.addEventListener('mouseenter', () => light(card));
+    card.addEventListener('mouseleave', () => light(current));
+  }
   filter();
 }
 `;

@@ -13,7 +13,11 @@ export function timeLine(finding: Finding, { commits, change }: View): Content {
   const cited = citedCommits(finding).filter((sha) => sha !== change.head);
   if (cited.length === 0) return null;
   const timeOf = (sha: string): number => commits.get(sha)?.time ?? 0;
-  const shown = cited.slice(0, MOST.commitsOfFinding).sort((a, b) => timeOf(a) - timeOf(b));
+  // Probes cite the newest first, which decides between commits of the same second.
+  const shown = cited
+    .slice(0, MOST.commitsOfFinding)
+    .reverse()
+    .sort((a, b) => timeOf(a) - timeOf(b));
 
   function when(sha: string): Markup {
     const commit = commits.get(sha);

@@ -1,5 +1,5 @@
 import type { LensResult, Report } from '../../../review/report.js';
-import { shortSha } from '../../../system/words.js';
+import { plural, shortSha } from '../../../system/words.js';
 import { changeSize, cost, droppedBlockers, findingCounts, modelName, roundCounts } from '../../phrases.js';
 import { Markup, dotted, escapeHtml, markup } from '../markup.js';
 import { badge, list } from '../parts.js';
@@ -17,11 +17,11 @@ export function verdictHeader(report: Report): Markup {
     cost(lenses, report.durationMs),
     roundCounts(lenses),
   );
-  const ofLenses = lenses.flatMap(({ name, notices }) => notices.map((notice) => `${name}: ${notice}`));
-  const notices = [droppedBlockers(lenses) ?? [], report.notices, ofLenses].flat();
+  const notices = [droppedBlockers(lenses) ?? [], report.notices].flat();
   // The one text that is not sanitised: code wrote it, and scripts look for it.
   const line = new Markup(escapeHtml(report.line));
-  return markup`<p class="masthead"><code>${line}</code></p>
+  return markup`<div class="masthead"><code>${line}</code>
+    <nav><a href="#findings">Findings</a> <a href="#coverage">Coverage</a> ${lenses.length > 0 && markup`<a href="#cost">Cost</a>`}</nav></div>
     <h1><span class="verdict ${tones[verdict]}">${VERDICT_WORDS[verdict]}</span> ${change.title || range}</h1>
     <p class="muted">${facts}</p>
     ${lenses.length > 0 && markup`<div class="lenses">${lenses.map(lensCard)}</div>`}
@@ -29,10 +29,11 @@ export function verdictHeader(report: Report): Markup {
 }
 
 function lensCard(lens: LensResult): Markup {
-  const { name, verdict, error, summary, findings } = lens;
+  const { name, verdict, error, summary, findings, notices } = lens;
   const counts = findingCounts(findings) || (error === null && 'No findings');
+  const noticed = notices.length > 0 && markup`<a href="#coverage">${plural(notices.length, 'notice')}</a>`;
   return markup`<div class="lens"><div class="heading"><h2>${name}</h2>${badge(tones[verdict], verdict)}</div>
-    <p class="muted">${dotted(counts, modelName(lens), lens.cached && 'stored result')}</p>
+    <p class="muted">${dotted(counts, modelName(lens), lens.cached && 'stored result', noticed)}</p>
     ${error !== null && markup`<div class="callout warn"><strong>Could not finish.</strong>${prose(error)}</div>`}
     ${prose(summary)}</div>`;
 }

@@ -21,13 +21,13 @@ document.addEventListener('click', ({ target }) => {
 
 /** A drive run as one page that needs no other file, with a final newline. */
 export function renderRunHtml(report: RunReport, details: RunDetails): string {
-  const { steps, status, workflow, durationMs } = report;
+  const { steps, status, workflow } = report;
   const done = `${steps.filter((step) => step.status === 'completed').length} of ${plural(steps.length, 'step')} completed`;
   const graph = section('graph', 'Graph', stepGraph(steps), done);
   const times = section(
     'times',
     'Time',
-    timeChart(steps, details.attempts, durationMs),
+    timeChart(report, details),
     'A bar for each attempt, dashed if it did not complete. Pauses are left out',
   );
   const prepared = details.preparation && preparationBox(details.preparation, details.attempts.length === 0);

@@ -1,5 +1,5 @@
 import { clip, plural } from '../../../system/words.js';
-import type { StepReport } from '../../drive/run-report.js';
+import type { StepReport, StepStatus } from '../../drive/run-report.js';
 import { duration } from '../../phrases.js';
 import { type Content, type Markup, dotted, markup } from '../markup.js';
 import { type Tone, badge, scrolling, table } from '../parts.js';
@@ -15,6 +15,7 @@ export function stepBox(step: StepReport, index: number, details: RunDetails): M
   const { name, status, reason, dependsOn } = step;
   const attempts = details.attempts.filter((attempt) => attempt.step === name);
   const log = details.logs.get(name);
+  const why = status === 'completed' || reason === null ? null : withoutLog(reason, log?.text ?? '', status);
   const facts = dotted(
     step.attempts > 0 && duration(step.durationMs),
     step.attempts > 1 && plural(step.attempts, 'attempt'),
@@ -23,9 +24,9 @@ export function stepBox(step: StepReport, index: number, details: RunDetails): M
   return markup`<details class="step"${['failed', 'parked', 'running'].includes(status) && ' open'}>
     <summary>${badge(tones[status], status)}<h3>${name}</h3><span class="muted">${facts}</span></summary>
     <div id="${stepAnchor(index)}" tabindex="-1">
-    ${reason !== null && status !== 'completed' && reasonBox(status === 'failed' ? withoutLog(reason, log?.text ?? '') : reason, tones[status])}
+    ${why !== null && reasonBox(why, tones[status])}
     ${attempts.length > 1 && attemptTable(name, attempts)}
-    ${logView(name, log)}</div></details>\n`;
+    ${(why === null || why.trim() !== log?.text.trim()) && logView(name, log)}</div></details>\n`;
 }
 
 /** It starts unfolded if the run got no further. */
@@ -36,9 +37,9 @@ export function preparationBox(log: LogEnd, isLast: boolean): Markup {
 }
 
 /** A failure's reason often ends with the command's last lines, which the log below it shows. */
-function withoutLog(reason: string, log: string): string {
+function withoutLog(reason: string, log: string, status: StepStatus): string {
   const [first = '', ...rest] = reason.trim().split('\n');
-  return log.includes(rest.join('\n').trim()) ? first : reason;
+  return status === 'failed' && log.includes(rest.join('\n').trim()) ? first : reason;
 }
 
 export function reasonBox(reason: string, tone: Tone): Markup {

@@ -8,6 +8,8 @@ import { type Markup, dotted, markup } from '../markup.js';
 import { scrolling } from '../parts.js';
 import { stepAnchor, tones } from './run-details.js';
 
+type Direction = 'LR' | 'TB';
+
 interface Point {
   x: number;
   y: number;
@@ -17,7 +19,8 @@ interface Drawing {
   width: number;
   height: number;
   boxes: { step: StepReport; centre: Point }[];
-  arrows: Point[][];
+  /** The paths. */
+  arrows: string[];
 }
 
 const BOX = { width: 184, height: 48 };
@@ -26,6 +29,7 @@ const LONGEST_NAME = 18;
 const MOST = { steps: 100, dependencies: 300 };
 /** What fits across a laptop's screen. */
 const WIDEST = 1200;
+const MARGIN = 20;
 
 /** The steps and what each waits for. A box leads to its step. */
 export function stepGraph(steps: readonly StepReport[]): Markup {
@@ -33,10 +37,8 @@ export function stepGraph(steps: readonly StepReport[]): Markup {
   if (steps.length > MOST.steps || dependencies > MOST.dependencies) {
     return markup`<p class="muted">The graph is too large to draw. Each step below names those that it waits for.</p>`;
   }
-  const across = laidOut(steps, 'LR');
-  const down = across.width > WIDEST ? laidOut(steps, 'TB') : across;
-  const drawing = down.width < across.width ? down : across;
-  const arrows = drawing.arrows.map((points) => markup`<path class="edge" d="${curve(points)}"/>`);
+  const drawing = bestDrawing(steps);
+  const arrows = drawing.arrows.map((path) => markup`<path class="edge" d="${path}"/>`);
   const boxes = drawing.boxes.map(({ step, centre }, i) => box(step, i, centre));
   return scrolling(
     'The graph of steps',
@@ -46,33 +48,60 @@ export function stepGraph(steps: readonly StepReport[]): Markup {
   );
 }
 
-function laidOut(steps: readonly StepReport[], rankdir: 'LR' | 'TB'): Drawing {
+/** One column fits beside the logs, and on a phone. Any other graph runs across if it can. */
+function bestDrawing(steps: readonly StepReport[]): Drawing {
+  const down = laidOut(steps, 'TB');
+  if (down.width < 2 * BOX.width) return down;
+  const across = laidOut(steps, 'LR');
+  return across.width <= Math.max(WIDEST, down.width) ? across : down;
+}
+
+function laidOut(steps: readonly StepReport[], rankdir: Direction): Drawing {
   const anchors = new Map(steps.map(({ name }, i) => [name, stepAnchor(i)]));
   const edges = steps.flatMap(({ dependsOn }, i) =>
     dependsOn.flatMap((name) => anchors.get(name) ?? []).map((from) => ({ from, to: stepAnchor(i) })),
   );
   const graph = new Graph();
-  graph.setGraph({ rankdir, nodesep: 16, edgesep: 12, ranksep: rankdir === 'LR' ? 48 : 28, marginx: 20, marginy: 20 });
+  graph.setGraph({
+    rankdir,
+    nodesep: 16,
+    edgesep: 12,
+    ranksep: rankdir === 'LR' ? 48 : 28,
+    marginx: MARGIN,
+    marginy: MARGIN,
+  });
   for (const anchor of anchors.values()) graph.setNode(anchor, { ...BOX });
   for (const { from, to } of edges) graph.setEdge(from, to, {});
   layout(graph);
+
+  function arrow({ from, to }: { from: string; to: string }): string {
+    // Only an arrow that passes other boxes needs the points between its ends.
+    const via: Point[] = graph.edge(from, to).points.slice(1, -1);
+    const [start, end] = [side(graph.node(from), rankdir, 1), side(graph.node(to), rankdir, -1)];
+    return curve(start, [...(via.length > 1 ? via : []), end], rankdir);
+  }
   return {
     width: Math.ceil(graph.graph().width),
     height: Math.ceil(graph.graph().height),
     boxes: steps.map((step, i) => ({ step, centre: graph.node(stepAnchor(i)) })),
-    arrows: edges.map(({ from, to }) => graph.edge(from, to).points),
+    arrows: edges.map(arrow),
   };
 }
 
-/** Through the middle of each segment, rounding the corners. */
-function curve(points: readonly Point[]): string {
-  const parts = points.map(({ x, y }, i) => {
-    const at = `${x.toFixed(1)} ${y.toFixed(1)}`;
-    const next = points[i + 1];
-    if (i === 0 || !next) return `${i === 0 ? 'M' : 'L'}${at}`;
-    return `Q${at} ${((x + next.x) / 2).toFixed(1)} ${((y + next.y) / 2).toFixed(1)}`;
+/** The middle of the side of a box by which arrows leave (1) or arrive (-1). */
+function side({ x, y }: Point, direction: Direction, sign: 1 | -1): Point {
+  return direction === 'LR' ? { x: x + (sign * BOX.width) / 2, y } : { x, y: y + (sign * BOX.height) / 2 };
+}
+
+/** It passes each point in the direction of the graph. */
+function curve(start: Point, points: readonly Point[], direction: Direction): string {
+  const at = ({ x, y }: Point): string => `${x.toFixed(1)} ${y.toFixed(1)}`;
+  const bends = points.map((to, i) => {
+    const from = points[i - 1] ?? start;
+    const halfway = direction === 'LR' ? { x: (from.x + to.x) / 2 } : { y: (from.y + to.y) / 2 };
+    return `C${at({ ...from, ...halfway })} ${at({ ...to, ...halfway })} ${at(to)}`;
   });
-  return parts.join('');
+  return `M${at(start)}${bends.join('')}`;
 }
 
 function box({ name, status, attempts, durationMs }: StepReport, index: number, { x, y }: Point): Markup {

@@ -55,6 +55,7 @@ section > .heading { margin-bottom: .6rem }
 .callout > * + * { margin-top: .4rem }
 .notices { margin: .75rem 0; padding: 0 0 0 .8rem; border-left: 2px solid var(--warn); color: var(--muted);
   list-style: none }
+.notices > li + li { margin-top: .25rem }
 .plain, .scroll { border: 1px solid var(--line); border-radius: 8px; background: var(--card) }
 .plain { padding: 0; list-style: none }
 .plain > li { padding: .5rem .9rem }

@@ -1,5 +1,7 @@
-/** On a wide screen a finding floats in the margin, level with its line, so that the code is not broken up. */
+/** On a wide screen findings stand in the margin, and their lines stay in sight for as long as they do. */
 export const REVIEW_STYLE = `
+.masthead { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between; gap: 0 1rem }
+nav a + a { margin-left: 1rem }
 .lenses { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(15rem, 100%), 1fr)); gap: .75rem;
   margin-top: 1.1rem }
 .lens { padding: .65rem .9rem; border: 1px solid var(--line); border-radius: 8px; background: var(--card) }
@@ -38,15 +40,14 @@ kbd { margin-left: .2rem; color: var(--muted) }
 .file[open] > summary::before { rotate: 45deg }
 .size { margin-left: auto; font: .78rem var(--mono); white-space: nowrap }
 .size > span { color: var(--tone) }
-.diff { border: 1px solid var(--line); border-top: 0; border-radius: 0 0 8px 8px; background: var(--card) }
-.diff > :last-child, .diff > :last-child > .lines > :last-child { border-radius: 0 0 7px 7px }
+.diff { border: 1px solid var(--line); border-top: 0 }
 
 .spot { display: flex; flex-direction: column }
-.spot > .lines { order: -1 }
+.code { display: contents }
+.lines { order: -1 }
 .finding { margin: .6rem; padding: .75rem 1rem; border: 1px solid var(--line); border-left: 4px solid var(--tone);
-  border-radius: 8px; background: var(--card); scroll-margin-top: 7rem }
+  border-radius: 8px; background: var(--card); scroll-margin-top: 6rem }
 .finding:focus { outline: 2px solid var(--info); outline-offset: 2px }
-.spot:has(> .finding:is(:hover, :focus)) .flag { border-left-width: 8px }
 .finding > * + * { margin-top: .5rem }
 .finding h4 { font-size: .9688rem; line-height: 1.35 }
 .finding h5 { margin-top: .85rem; color: var(--muted); font-size: .6875rem; font-weight: 600; letter-spacing: .06em;
@@ -69,7 +70,7 @@ kbd { margin-left: .2rem; color: var(--muted) }
 .time-line .now::after { border-color: var(--tone); background: var(--tone) }
 .reading { margin: .25rem 0 .75rem }
 
-@media (max-width: 30rem) { legend { width: 100% } kbd { display: none } }
+@media (max-width: 30rem) { legend { width: 100% } kbd { display: none } .index { max-height: 32rem } }
 @media (min-width: 50rem) {
   .toolbar { position: sticky; top: 0; z-index: 2 }
   summary, .scroll, section { scroll-margin-top: 4rem }
@@ -77,10 +78,11 @@ kbd { margin-left: .2rem; color: var(--muted) }
   .index a > code { grid-column: 3 }
 }
 @media screen and (min-width: 68rem) {
-  .margined { display: flow-root; --margin: clamp(25rem, 35vw, 31rem); padding-right: calc(var(--margin) + 1rem) }
-  .spot { display: block }
-  .annotated, .apart { clear: right }
-  .finding { float: right; clear: right; width: var(--margin); margin: 0 calc(-1rem - 1px - var(--margin)) .75rem 0 }
+  .margined { --margin: clamp(25rem, 35vw, 31rem); padding-right: calc(var(--margin) + 1rem) }
+  .spot { display: grid; grid-template: 'code cards' / minmax(0, 1fr) var(--margin); align-items: start;
+    gap: 0 calc(1rem + 1px); margin-right: calc(-1rem - 1px - var(--margin)) }
+  .code { display: block; grid-area: code; position: sticky; top: 6rem }
+  .finding { margin: 0 0 .75rem }
 }
 @media print { .toolbar { display: none } .index { max-height: none } }
 `;

@@ -18,10 +18,11 @@ export const RUN_STYLE = `
 .chart { display: grid; grid-template-columns: fit-content(30%) minmax(0, 1fr) auto; gap: 0 1rem; padding: .75rem 1rem;
   border: 1px solid var(--line); border-radius: 8px; background: var(--card); list-style: none }
 .chart li { display: grid; grid-column: 1 / -1; grid-template-columns: subgrid; align-items: center }
+.chart li > span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
 .chart svg { width: 100%; height: 28px; overflow: visible }
 .chart line { stroke: var(--line) }
-.chart rect { fill: var(--tone); fill-opacity: .75; stroke: var(--card) }
-.chart rect:is(.bad, .warn, .quiet) { fill: var(--wash); fill-opacity: 1; stroke: var(--tone); stroke-dasharray: 4 2 }
+.chart rect { fill: var(--tone); stroke: var(--card) }
+.chart rect:is(.bad, .warn, .quiet) { fill: var(--wash); stroke: var(--tone); stroke-dasharray: 4 2 }
 .axis { display: flex; grid-column: 2; justify-content: space-between; margin-top: .2rem; font-size: .75rem }
 
 .step { margin-bottom: .5rem; border: 1px solid var(--line); border-radius: 8px; background: var(--card) }
