@@ -1,0 +1,65 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from '@jest/globals';
+import * as yaml from '../../src/config/check-yaml-size.js';
+import { MAX_SOURCE_BYTES } from '../../src/config/source.js';
+import { OUTPUT_CHARACTERS } from '../../src/drive/run/run-step.js';
+import * as stepLog from '../../src/drive/run/step-log.js';
+import { KEPT_CHARACTERS } from '../../src/drive/sandbox/sandbox.js';
+import * as values from '../../src/drive/workflow/bash/pass-values.js';
+import { MAX_STEPS } from '../../src/drive/workflow/read-workflow-files.js';
+import { CHANGE_LIMITS, FULL_HEAP_BYTES } from '../../src/git/change-limits.js';
+import { MAX_FILE_BYTES } from '../../src/git/read-blobs.js';
+import { MAX_OUTPUT_BYTES } from '../../src/models/agents/run-agent.js';
+import * as reply from '../../src/models/reply-limits.js';
+import { MAX_COMPARED_LINES } from '../../src/probes/structure/duplicate/within-limit.js';
+import { MAX_QUOTE_CHARACTERS } from '../../src/review/grounding/find-quote.js';
+import { MAX_CITATIONS } from '../../src/review/grounding/ground-finding.js';
+import { MAX_FINDINGS } from '../../src/review/parse-answer.js';
+import * as syntax from '../../src/syntax/with-tree.js';
+import { MAX_GLOB_CHARACTERS } from '../../src/system/match-globs.js';
+
+const page = readFileSync(new URL('../../docs/limits.md', import.meta.url), 'utf8');
+
+function amountOf(text) {
+  const [number, unit] = text.replaceAll(',', '').split(' ');
+  return Number(number) * ({ KiB: 2 ** 10, MiB: 2 ** 20 }[unit] ?? 1);
+}
+
+test('every number in the manual is the one in the code', () => {
+  const rows = page
+    .split('\n')
+    .map((line) => line.split('|').map((cell) => cell.trim()))
+    .filter(([, , value = '']) => /^\d/.test(value));
+  expect(Object.fromEntries(rows.map(([, limit, value]) => [limit, amountOf(value)]))).toEqual({
+    'Files, skipped ones included': CHANGE_LIMITS.listedFiles,
+    'Files to read': CHANGE_LIMITS.readFiles,
+    'Text of those files, before and after': CHANGE_LIMITS.bytes,
+    'Lines of those files, before and after': CHANGE_LIMITS.lines,
+    'Commit messages': CHANGE_LIMITS.logBytes,
+    'One file': MAX_FILE_BYTES,
+    'One line': MAX_FILE_BYTES,
+    'Characters of a file whose syntax is read': syntax.MAX_CHARACTERS,
+    'Characters in its average line': syntax.MINIFIED.perLine,
+    'Added lines searched for copies': MAX_COMPARED_LINES,
+    Size: MAX_SOURCE_BYTES,
+    'Depth of lists and mappings': yaml.MAX_YAML_DEPTH,
+    Aliases: yaml.MAX_YAML_ALIASES,
+    'Keys and values, with aliases written out': yaml.MAX_YAML_VALUES,
+    'Text, with aliases written out': yaml.MAX_YAML_CHARACTERS,
+    'Characters in a path pattern': MAX_GLOB_CHARACTERS,
+    'Steps in a workflow file': MAX_STEPS,
+    'Its text, or one event of its stream': reply.MAX_REPLY_BYTES,
+    'Its whole stream': reply.MAX_STREAM_BYTES,
+    'All that an agent CLI prints in a review': MAX_OUTPUT_BYTES,
+    'Tool calls': reply.MAX_TOOL_CALLS,
+    Findings: MAX_FINDINGS,
+    'Commits, and pieces of evidence, in a finding': MAX_CITATIONS,
+    'Characters in a quote': MAX_QUOTE_CHARACTERS,
+    'Characters in its log': stepLog.MOST_CHARACTERS,
+    'Characters of the end, logged after that cut': stepLog.END_CHARACTERS,
+    'Characters that `verification` sees': KEPT_CHARACTERS,
+    'Characters in `output` and `{{steps.NAME.output}}`': OUTPUT_CHARACTERS,
+    'Values filled into one command': values.MAX_BYTES,
+  });
+  expect(amountOf(/a heap of (\S+ MiB)/.exec(page)[1])).toBe(FULL_HEAP_BYTES);
+});
