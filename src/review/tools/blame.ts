@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
 import { blameLines } from '../../git/blame-lines.js';
 import { readCommitsById } from '../../git/read-commits.js';
+import { optionalLine, optionalText } from '../../models/tool-input.js';
 import { plural, shortSha } from '../../system/words.js';
 import { numbered } from '../dossier/layout.js';
-import { cleanPath, commitOf, defineTool, linesOf, optionalLine, optionalText } from './define-tool.js';
+import { cleanPath, commitOf, defineTool, linesOf } from './define-tool.js';
 import { commitLine } from './log.js';
 
 const MOST_LINES = 150;

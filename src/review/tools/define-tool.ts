@@ -1,6 +1,7 @@
-import * as z from 'zod/mini';
+import type * as z from 'zod/mini';
 import type { FileText } from '../../git/read-tree.js';
-import { BadToolInput, type Tool } from '../../models/model.js';
+import type { Tool } from '../../models/model.js';
+import { optionalText, toolInput } from '../../models/tool-input.js';
 import { messageOf } from '../../system/errors.js';
 import { clip, plural } from '../../system/words.js';
 import type { Sources } from '../sources.js';
@@ -18,35 +19,21 @@ interface Definition<Shape extends z.core.$ZodShape> {
 
 export type ToolMaker = (sources: Sources) => Tool;
 
-export const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema =>
-  z.globalRegistry.add(schema, { description }) && schema;
-
-export const optionalText = (description: string): z.ZodMiniOptional<z.ZodMiniString<string>> =>
-  described(z.optional(z.string()), description);
-
-export const optionalLine = (description: string): z.ZodMiniOptional<z.ZodMiniNumber> =>
-  described(z.optional(z.coerce.number().check(z.gte(0))), description);
-
 export const refInput = optionalText(
   '"head" (the default), "base", a commit id, a tag, or "#N" for the head of pull request N',
 );
 
 export function defineTool<Shape extends z.core.$ZodShape>(definition: Definition<Shape>): ToolMaker {
   const { name, description } = definition;
-  const schema = z.object(definition.input);
-  const { $schema: _, ...parameters } = z.toJSONSchema(schema, { io: 'input' });
+  const { parameters, parse } = toolInput(name, definition.input);
   return (sources) => ({
     name,
     description,
     parameters,
     async run(input) {
-      const parsed = schema.safeParse(withoutBlanks(input));
-      if (!parsed.success) {
-        const fields = parsed.error.issues.map((issue) => issue.path.join('.') || 'arguments');
-        throw new BadToolInput(`${name} needs a valid ${fields.join(', ')}. It takes ${JSON.stringify(parameters)}`);
-      }
+      const given = parse(withoutBlanks(input));
       try {
-        return fit((await sources.redactor.text((await definition.run(parsed.data, sources)).join('\n'))).split('\n'));
+        return fit((await sources.redactor.text((await definition.run(given, sources)).join('\n'))).split('\n'));
       } catch (error) {
         throw new Error(await sources.redactor.text(messageOf(error)), { cause: error });
       }

@@ -2,11 +2,12 @@ import { runInNewContext } from 'node:vm';
 import * as z from 'zod/mini';
 import { readTree } from '../../git/read-tree.js';
 import { searchTree } from '../../git/search-tree.js';
+import { described, optionalText } from '../../models/tool-input.js';
 import { matchGlobs } from '../../system/match-globs.js';
 import { MASK } from '../../system/secrets/mask-secret-file.js';
 import { clip, shortSha } from '../../system/words.js';
 import { oneLine, shownPath } from '../dossier/layout.js';
-import { cleanPath, commitOf, defineTool, described, optionalText, refInput } from './define-tool.js';
+import { cleanPath, commitOf, defineTool, refInput } from './define-tool.js';
 
 const MOST_LINES = 80;
 

@@ -1,7 +1,8 @@
 import { EXECUTABLE, SUBMODULE, SYMLINK, readTree } from '../../git/read-tree.js';
+import { optionalText } from '../../models/tool-input.js';
 import { plural, shortSha } from '../../system/words.js';
 import { shownPath } from '../dossier/layout.js';
-import { cleanPath, commitOf, defineTool, optionalText, refInput } from './define-tool.js';
+import { cleanPath, commitOf, defineTool, refInput } from './define-tool.js';
 
 const KINDS = new Map([
   [EXECUTABLE, ' (executable)'],

@@ -1,10 +1,11 @@
 import type { Commit } from '../../git/change.js';
 import { fetchVersions } from '../../git/fetch-versions.js';
 import { dayOf, readCommits } from '../../git/read-commits.js';
+import { optionalText } from '../../models/tool-input.js';
 import { shortSha } from '../../system/words.js';
 import { oneLine } from '../dossier/layout.js';
 import type { Sources } from '../sources.js';
-import { cleanPath, commitOf, defineTool, optionalText } from './define-tool.js';
+import { cleanPath, commitOf, defineTool } from './define-tool.js';
 
 const MOST_COMMITS = 40;
 

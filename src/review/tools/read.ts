@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
+import { optionalLine } from '../../models/tool-input.js';
 import { plural, shortSha } from '../../system/words.js';
 import { numbered, shownPath } from '../dossier/layout.js';
-import { cleanPath, commitOf, defineTool, linesOf, optionalLine, refInput } from './define-tool.js';
+import { cleanPath, commitOf, defineTool, linesOf, refInput } from './define-tool.js';
 
 const MOST_LINES = 400;
 

@@ -2,10 +2,11 @@ import * as z from 'zod/mini';
 import { listChanges } from '../../git/list-changes.js';
 import { dayOf, emptyTree } from '../../git/read-commits.js';
 import { readDiff } from '../../git/read-diff.js';
+import { described, optionalText } from '../../models/tool-input.js';
 import { listSome } from '../../system/words.js';
 import { oneLine, quoted, shownPath } from '../dossier/layout.js';
 import { fileHeading, renderDiff } from '../dossier/render-diff.js';
-import { cleanPath, commitOf, defineTool, described, optionalText } from './define-tool.js';
+import { cleanPath, commitOf, defineTool } from './define-tool.js';
 
 const MOST_FILES = 20;
 

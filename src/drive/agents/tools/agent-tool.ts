@@ -1,5 +1,6 @@
-import * as z from 'zod/mini';
-import { BadToolInput, type Tool } from '../../../models/model.js';
+import type * as z from 'zod/mini';
+import type { Tool } from '../../../models/model.js';
+import { toolInput } from '../../../models/tool-input.js';
 import type { Redactor } from '../../../system/redact.js';
 import type { AgentRun } from '../agent-run.js';
 
@@ -18,18 +19,14 @@ interface Definition<Shape extends z.core.$ZodShape> {
 /** Unlike a review's tools, these take an empty string at its word: it is an empty file, or a deletion. */
 export function agentTool<Shape extends z.core.$ZodShape>(definition: Definition<Shape>): (bench: Bench) => Tool {
   const { name, description } = definition;
-  const schema = z.object(definition.input);
-  const { $schema: _, ...parameters } = z.toJSONSchema(schema, { io: 'input' });
+  const { parameters, parse } = toolInput(name, definition.input);
   return (bench) => ({
     name,
     description,
     parameters,
     async run(input) {
       const given = Object.entries(input ?? {}).filter(([, value]) => value !== null);
-      const parsed = schema.safeParse(Object.fromEntries(given));
-      if (parsed.success) return definition.run(parsed.data, bench);
-      const fields = parsed.error.issues.map((issue) => issue.path.join('.'));
-      throw new BadToolInput(`${name} needs a valid ${fields.join(', ')}. It takes ${JSON.stringify(parameters)}`);
+      return definition.run(parse(Object.fromEntries(given)), bench);
     },
   });
 }

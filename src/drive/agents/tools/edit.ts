@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { described } from '../../../review/tools/define-tool.js';
+import { described } from '../../../models/tool-input.js';
 import { MASK } from '../../../system/secrets/mask-secret-file.js';
 import { plural } from '../../../system/words.js';
 import { agentTool } from './agent-tool.js';

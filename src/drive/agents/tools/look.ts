@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { described, optionalLine, optionalText } from '../../../review/tools/define-tool.js';
+import { described, optionalLine, optionalText } from '../../../models/tool-input.js';
 import { clip } from '../../../system/words.js';
 import { execInStep } from '../agent-run.js';
 import { agentTool } from './agent-tool.js';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { described } from '../../../review/tools/define-tool.js';
+import { described } from '../../../models/tool-input.js';
 import { clipStart } from '../../../system/words.js';
 import { OutputTail } from '../../sandbox/output-tail.js';
 import { execInStep } from '../agent-run.js';
