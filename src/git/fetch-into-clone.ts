@@ -1,9 +1,8 @@
+import { FETCH } from './fetch.js';
 import type { Clone } from './find-clone.js';
 import type { Repository } from './open-repository.js';
 import { TARGET, reachRemote } from './remote/reach-remote.js';
 import type { Remote } from './target.js';
-
-const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-auto-gc', '--recurse-submodules=no'];
 
 /** Fetches one ref among the clone's own objects, which are all that a workspace sees. Returns its commit. */
 export async function fetchIntoClone(

@@ -1,5 +1,6 @@
 import { fetchBlobs } from './fetch.js';
 import type { Repository } from './open-repository.js';
+import { SUBMODULE } from './read-tree.js';
 
 /** In a repository that lacks old files, fetches every version of `paths` that leads up to `commit`. */
 export async function fetchVersions(repo: Repository, commit: string, paths: readonly string[]): Promise<void> {
@@ -12,6 +13,6 @@ export async function fetchVersions(repo: Repository, commit: string, paths: rea
   ]);
   await fetchBlobs(
     repo,
-    sides.flatMap(({ mode, oid }) => (oid && mode?.startsWith('1') && mode !== '160000' ? oid : [])),
+    sides.flatMap(({ mode, oid }) => (oid && mode?.startsWith('1') && mode !== SUBMODULE ? oid : [])),
   );
 }

@@ -6,7 +6,14 @@ import type { Repository } from './open-repository.js';
 import { remoteSettings } from './remote/remote-settings.js';
 
 const REMOTE = 'review-swarm-source';
-const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-auto-gc', '--recurse-submodules=no'];
+export const FETCH = [
+  'fetch',
+  '--quiet',
+  '--no-tags',
+  '--no-write-fetch-head',
+  '--no-auto-gc',
+  '--recurse-submodules=no',
+];
 const WITHOUT_FILES = '--filter=blob:none';
 const ATTEMPTS = 4;
 

@@ -33,7 +33,7 @@ export async function servePage(body) {
   return { host, url: `http://${host}/versions` };
 }
 
-export const pathIn = ({ output }) => /^The conversation is in (.*)/.exec(output)[1];
+const pathIn = ({ output }) => /^The conversation is in (.*)/.exec(output)[1];
 
 export function conversationOf(step) {
   const lines = readFileSync(pathIn(step), 'utf8').trimEnd().split('\n');

@@ -6,7 +6,7 @@ import { openSandboxes } from '../../../src/drive/workspace/open-sandboxes.js';
 import { findClone } from '../../../src/git/find-clone.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 
-export const signal = new AbortController().signal;
+const signal = new AbortController().signal;
 
 /** `command` or `action` stands for `work`. */
 export function preparation(name, { command, action, ...rest }: any) {

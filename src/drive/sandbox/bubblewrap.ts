@@ -1,11 +1,11 @@
 import { basename, dirname, resolve } from 'node:path';
 import { clipStart } from '../../system/words.js';
 import { StepFailure } from '../step-failure.js';
-import { realPathOf } from './find-toolchains.js';
 import { hide } from './host-view.js';
 import type { Host } from './host.js';
 import { type Mount, mountArguments } from './mount-arguments.js';
 import { type Launch, openShell } from './open-shell.js';
+import { realPathOf } from './real-path-of.js';
 import type { ExecResult, Isolation, ShellSetup } from './sandbox.js';
 import { supervise } from './supervise.js';
 

@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isProgram } from '../../system/find-program.js';
 import { isWithin } from './is-within.js';
+import { realPathOf } from './real-path-of.js';
 
 /** Beside a `bin` folder, one of these shows that the parent is an installation and not somebody's files. */
 const INSTALLATION_SIGNS = [
@@ -61,13 +62,5 @@ function linksIn(folder: string): string[] {
     return links.map((link) => join(folder, link.name));
   } catch {
     return [];
-  }
-}
-
-export function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
   }
 }

@@ -4,9 +4,10 @@ import { isAbsolute, join, resolve } from 'node:path';
 import type { Environment } from '../../system/environment.js';
 import { pathFolders } from '../../system/find-program.js';
 import { CERTIFICATE_VARIABLES } from './basic-variables.js';
-import { findToolchains, realPathOf } from './find-toolchains.js';
+import { findToolchains } from './find-toolchains.js';
 import { isWithin } from './is-within.js';
 import type { Mount } from './mount-arguments.js';
+import { realPathOf } from './real-path-of.js';
 import { toolchainRoots } from './toolchain-roots.js';
 
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store', '/gnu/store'];

@@ -16,8 +16,6 @@ export interface Difference {
   after: Entry | null;
 }
 
-export const SUBMODULE = '160000';
-
 export function isRegular(entry: Entry | null): entry is Entry {
   return entry?.mode.startsWith('100') ?? false;
 }

@@ -1,6 +1,7 @@
 import { lstat, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Git } from '../git.js';
+import { SUBMODULE } from '../read-tree.js';
 import { type BytePath, foldersOf, hostPath, joinRecords } from './byte-paths.js';
 import { FileHasher } from './file-hasher.js';
 import { type Tracked, findWorkFiles, trackedOf } from './find-work-files.js';
@@ -9,7 +10,7 @@ import type { WorkStore } from './open-work-store.js';
 import { readIndex } from './read-index.js';
 import { type Stamp, afterClockStep, cutStamp, isSame, isSettled } from './stamps.js';
 import { TreePatcher } from './tree-patcher.js';
-import { type Difference, SUBMODULE, diffTrees, listTree, withTreeIndex } from './trees.js';
+import { type Difference, diffTrees, listTree, withTreeIndex } from './trees.js';
 
 const IGNORE_FILE = /(^|\/)\.gitignore$/;
 

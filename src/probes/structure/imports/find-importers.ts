@@ -1,4 +1,4 @@
-import { readTree } from '../../../git/read-tree.js';
+import { EXECUTABLE, readTree } from '../../../git/read-tree.js';
 import { searchTree } from '../../../git/search-tree.js';
 import type { ImportGraph } from '../../../syntax/imports/import-graph.js';
 import { importRulesOf } from '../../../syntax/imports/import-rules.js';
@@ -15,7 +15,7 @@ export async function findImporters(context: ProbeContext, gone: readonly string
   const { repo, change } = context;
   const tree = await readTree(repo, change.head);
   // A script with no extension is known only by its first line.
-  const isScript = (path: string): boolean => tree.get(path)?.mode === '100755' && !/\.[^/]*$/.test(path);
+  const isScript = (path: string): boolean => tree.get(path)?.mode === EXECUTABLE && !/\.[^/]*$/.test(path);
   const sources = [...tree.keys()].filter((path) => languageOf(path, []) || isScript(path));
   const patterns = new Set<string>();
   const searched: string[] = [];
