@@ -11,8 +11,11 @@ import { COMMENT_PERMISSION, OwnComments } from './own-comments.js';
 import { postReviewing, postTranscripts, postUnfinished, postVerdict } from './post-comments.js';
 import { STATUS_PERMISSION, type Status, setStatus } from './statuses.js';
 import { type Destination, type Scope, type Thread, isLocal } from './thread.js';
+import { unfinishedReport } from './unfinished-report.js';
 
 export type { Destination };
+
+type Post = (thread: Thread) => Promise<void>;
 
 const STATES: Record<SwarmVerdict, Status['state']> = { passed: 'success', failed: 'failure', error: 'error' };
 const EDITED = 'The base, title or description changed during the review. Run the review again.';
@@ -79,7 +82,8 @@ export class Publisher {
   async #conclude(report: Report, standing: Standing): Promise<void> {
     const { github, onWarning } = this.#to;
     if (!isCurrent(standing)) onWarning(supersededWarning(standing));
-    if (standing.edited || standing.overtaken) return this.#close(github, standing, EDITED);
+    if (standing.edited || standing.overtaken)
+      return this.#close(github, standing, EDITED, (thread) => postUnfinished(thread, EDITED));
     if (!standing.pushed && this.#scope.complete) await this.#comment(github, (thread) => postVerdict(thread, report));
     if (this.#to.approval === 'awaited' && report.verdict !== 'failed')
       await this.#setStatus(github, 'pending', AWAITED);
@@ -87,12 +91,22 @@ export class Publisher {
   }
 
   /** Says `error`, even after a cancel. It never rejects, because the caller has a first failure to report. */
-  async abandon(cause: string): Promise<void> {
+  abandon(cause: string): Promise<void> {
+    return this.#abandon(cause, (thread) => postUnfinished(thread, cause));
+  }
+
+  /** The same in place of `publishVerdict`. The transcripts are other jobs', and stay. */
+  abandonVerdict(cause: string): Promise<void> {
+    this.#scope = { ...this.#scope, complete: true };
+    return this.#abandon(cause, (thread) => postVerdict(thread, unfinishedReport(thread.target, cause)));
+  }
+
+  async #abandon(cause: string, post: Post): Promise<void> {
     const { github, onWarning } = this.#to;
     // When in doubt, say `error`: the next run repairs a needless one, and nothing repairs a stale pass.
     const standing = await this.#standing(github.withSignal(AbortSignal.timeout(LAST_CHECK_MS))).catch(() => CURRENT);
-    await this.#close(github.withSignal(AbortSignal.timeout(LAST_WORDS_MS)), standing, cause).catch((error: unknown) =>
-      onWarning(`GitHub may not show that the review ended in an error. ${messageOf(error)}`),
+    await this.#close(github.withSignal(AbortSignal.timeout(LAST_WORDS_MS)), standing, cause, post).catch(
+      (error: unknown) => onWarning(`GitHub may not show that the review ended in an error. ${messageOf(error)}`),
     );
     await this.#rescue(github.withSignal(AbortSignal.timeout(LAST_WORDS_MS)));
   }
@@ -120,12 +134,12 @@ export class Publisher {
     );
   }
 
-  async #close(github: GitHub, { pushed, edited, overtaken }: Standing, cause: string): Promise<void> {
+  async #close(github: GitHub, { pushed, edited, overtaken }: Standing, cause: string, post: Post): Promise<void> {
     // After an edit, only this run's own pending status is left to settle: no newer run may come to do it.
     if (overtaken || (edited && this.#pendingId === null)) return;
     const results = await Promise.allSettled([
       this.#setStatus(github, 'error', cause),
-      pushed || this.#comment(github, (thread) => postUnfinished(thread, cause)),
+      pushed || this.#comment(github, post),
     ]);
     for (const result of results) if (result.status === 'rejected') throw result.reason;
   }
@@ -141,7 +155,7 @@ export class Publisher {
     return this.#ifPermitted(STATUS_PERMISSION, () => setStatus(github, status));
   }
 
-  async #comment(github: GitHub, post: (thread: Thread) => Promise<void>): Promise<void> {
+  async #comment(github: GitHub, post: Post): Promise<void> {
     const comments = this.#comments;
     if (!comments) return;
     const thread = { ...this.#to, github, comments, scope: this.#scope, memory: this.memory };

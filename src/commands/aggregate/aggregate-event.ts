@@ -5,7 +5,6 @@ import { catchUp } from '../../github/memory/catch-up.js';
 import { PullMemory } from '../../github/memory/pull-memory.js';
 import { readMemory } from '../../github/memory/read-memory.js';
 import { type Destination, Publisher } from '../../github/publisher.js';
-import { unfinishedReport } from '../../github/unfinished-report.js';
 import { plainText } from '../../report/sanitise.js';
 import { aggregateReports } from '../../review/aggregate/aggregate-reports.js';
 import type { Report } from '../../review/report.js';
@@ -19,8 +18,6 @@ import { conclude, showReport } from '../action/show-outcome.js';
 import { readExpected } from './read-expected.js';
 import { readReports } from './read-reports.js';
 
-const LAST_WORDS_MS = 30_000;
-
 const onWarning = (text: string): void => warning(plainText(text));
 
 /** The mode `aggregate`. The lenses' own jobs have posted their transcripts. */
@@ -32,18 +29,22 @@ export async function aggregateEvent(job: Job, inputs: Inputs): Promise<void> {
   const target = await targetOf(subject, github);
   const queuedPr = subject.kind === 'group' ? subject.queuedPr : undefined;
   const to: Destination = { github, target, context: 'review-swarm', runUrl: event.runUrl, queuedPr, onWarning };
+  const publisher = new Publisher(to);
   try {
     const report = await joinResults(job, inputs.reports, to);
     await showReport(report, github.url, target, job);
-    await publish(to, report);
+    await publisher.publishVerdict(report);
     conclude(report.verdict, report.line);
   } catch (error) {
     // No earlier pass may be left standing, even after a cancel.
-    const report = unfinishedReport(target, await createRedactor(env).text(messageOf(error)));
-    await publish({ ...to, github: github.withSignal(AbortSignal.timeout(LAST_WORDS_MS)) }, report).catch(
-      (second: unknown) => onWarning(`GitHub may not show that the review ended in an error. ${messageOf(second)}`),
-    );
+    await publisher.abandonVerdict(await createRedactor(env).text(messageOf(error)));
     throw error;
+  } finally {
+    for (const permission of publisher.denied) {
+      onWarning(
+        `The token lacks \`${permission}\`, so what needs that was not posted. Grant it under \`permissions:\`.`,
+      );
+    }
   }
 }
 
@@ -63,12 +64,4 @@ async function joinResults({ cwd, env, signal }: Job, dirs: readonly string[], t
   const redactor = createRedactor(env);
   const masked = dismissals.map(async (each) => ({ ...each, reason: await redactor.text(each.reason) }));
   return catchUp(report, new PullMemory(), { earlier, dismissals: await Promise.all(masked) }, expected.waivers);
-}
-
-async function publish(to: Destination, report: Report): Promise<void> {
-  const publisher = new Publisher(to);
-  await publisher.publishVerdict(report);
-  for (const permission of publisher.denied) {
-    onWarning(`The token lacks \`${permission}\`, so what needs that was not posted. Grant it under \`permissions:\`.`);
-  }
 }
