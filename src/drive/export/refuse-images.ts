@@ -1,7 +1,7 @@
 import type { ActionCall, Policy } from '../actions/action.js';
 import { matchesImage } from '../actions/container/image-name.js';
 import { ancestorsOf } from '../workflow/dependencies.js';
-import { type Draft, preparationsOf } from '../workflow/schema/read-file.js';
+import { type Draft, preparationsOf } from '../workflow/schema/read-draft.js';
 import type { StepPart } from '../workflow/schema/read-steps.js';
 import type { Uses } from '../workflow/schema/uses.js';
 

@@ -1,6 +1,6 @@
 import { isCheck } from '../deliver/judge-result.js';
 import { ancestorsOf } from '../workflow/dependencies.js';
-import type { Draft } from '../workflow/schema/read-file.js';
+import type { Draft } from '../workflow/schema/read-draft.js';
 import type { StepPart } from '../workflow/schema/read-steps.js';
 import { delivers } from './delivers.js';
 import { refuseImages } from './refuse-images.js';

@@ -2,7 +2,7 @@ import type { ActionCall, CheckContext } from '../actions/action.js';
 import { checkAction } from '../actions/check-action.js';
 import { ancestorsOf } from './dependencies.js';
 import { replaceTemplates } from './find-templates.js';
-import { type Draft, preparationsOf } from './schema/read-file.js';
+import { type Draft, preparationsOf } from './schema/read-draft.js';
 import type { StepPart } from './schema/read-steps.js';
 import type { Uses } from './schema/uses.js';
 import { mapTexts } from './templates.js';

@@ -1,7 +1,7 @@
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
 import { chooseIsolation } from '../sandbox/choose-isolation.js';
-import { type Draft, preparationsOf } from './schema/read-file.js';
+import { type Draft, preparationsOf } from './schema/read-draft.js';
 import type { StepPart } from './schema/read-steps.js';
 
 /** Reports what needs isolation and would not get it. Resolves to whether the run is isolated. */

@@ -2,7 +2,7 @@ import type { Environment } from '../../system/environment.js';
 import { findProgram } from '../../system/find-program.js';
 import { firstProgram } from './bash/first-program.js';
 import { ancestorsOf } from './dependencies.js';
-import { type Draft, preparationsOf } from './schema/read-file.js';
+import { type Draft, preparationsOf } from './schema/read-draft.js';
 import type { StepPart } from './schema/read-steps.js';
 import type { Uses } from './schema/uses.js';
 import type { Variables } from './workflow.js';

@@ -4,7 +4,7 @@ import { unknownName } from '../../system/unknown-name.js';
 import { checkNeed } from '../actions/check-action.js';
 import { checkTemplates } from './check-templates.js';
 import { ancestorsOf, findCycles } from './dependencies.js';
-import { type Draft, readFile } from './schema/read-file.js';
+import { type Draft, readDraft } from './schema/read-draft.js';
 import { unknownAmong } from './schema/read-names.js';
 import type { StepPart } from './schema/read-steps.js';
 import type { Choices, Folders, Workflow, WorkflowFiles } from './workflow.js';
@@ -36,7 +36,7 @@ export function parseWorkflow(
 
 export function analyse(files: WorkflowFiles, choices: Choices, folders: Folders): Analysis {
   const problems: Problem[] = [];
-  const draft = readFile(files, choices, folders, problems);
+  const draft = readDraft(files, choices, folders, problems);
   if (draft === null) return { files, draft, chosen: undefined, vars: new Map(), problems };
 
   const names = draft.workflows.map(({ name }) => name);

@@ -26,7 +26,7 @@ export interface Draft extends ReadPolicy {
 }
 
 /** Null when the file is not of this format at all. */
-export function readFile(files: WorkflowFiles, choices: Choices, folders: Folders, problems: Problem[]): Draft | null {
+export function readDraft(files: WorkflowFiles, choices: Choices, folders: Folders, problems: Problem[]): Draft | null {
   const at = Entry.open(files.workflow, problems);
   if (at === null || isSuccessor(at)) return null;
   if (!at.present) at.report('This file is empty. Add a list of "workflows", each with a "name" and "steps".');
