@@ -52,7 +52,7 @@ outputs:
       `passed`, `failed` or `error`; `pending` while a fork waits for a maintainer. Empty if the event called for no review.
       A run that could not start, or could not post its result, is `error`.
   report:
-    description: The path of `report.json` under `RUNNER_TEMP`, with the transcripts beside it. Empty if no lens ran.
+    description: The path of `report.json` under `RUNNER_TEMP`, with the transcripts and `report.html` beside it. Empty if no lens ran.
   status:
     description: For `drive`, `completed`, `parked` or `waiting`; or, with a failed step, `failed`, `interrupted` or `error`.
   run:

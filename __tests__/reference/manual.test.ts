@@ -4,6 +4,7 @@ import { expect, test } from '@jest/globals';
 import MarkdownIt from 'markdown-it';
 import { parse, stringify } from 'yaml';
 import { fillRegions } from '../../scripts/generate/fill-regions.mjs';
+import { readGateWorkflow } from '../../src/commands/init/read-gate-workflow.js';
 import { projectRoot } from '../support/run-bundle.js';
 import { editorErrors, pages, productErrors, read } from './support.js';
 
@@ -74,12 +75,21 @@ function wholeFile(page, text) {
   return ['workflow', `${text}workflows: { name: w, steps: { name: s, type: verify } }`];
 }
 
-const examples = pages.flatMap((page) =>
+const fences = pages.flatMap((page) =>
   tokensOf(page)
     .filter(({ type, info }) => type === 'fence' && /^ya?ml\b/.test(info))
-    .map(({ map, content }) => [`${page}:${map[0] + 1}`, wholeFile(page, content)])
-    .filter(([, file]) => file),
+    .map(({ map, content }) => ({ at: `${page}:${map[0] + 1}`, content, file: wholeFile(page, content) })),
 );
+const examples = fences.filter(({ file }) => file).map(({ at, file }) => [at, file]);
+const gitHubWorkflows = fences.filter(({ content }) => /^jobs:/m.test(content)).map(({ at, content }) => [at, content]);
+
+test.each(gitHubWorkflows)("the GitHub workflow at %s can post, and uses the Action's inputs", (_, text) => {
+  expect(readGateWorkflow('gate.yml', text)).toMatchObject({ lacks: [], filtered: false });
+  const given = Object.values<any>(parse(text).jobs)
+    .flatMap(({ steps }) => steps.filter(({ uses }) => uses?.includes('review-swarm')))
+    .flatMap((step) => Object.keys(step.with ?? {}));
+  expect(Object.keys(parse(read('action.yml')).inputs)).toEqual(expect.arrayContaining(given));
+});
 
 test.each(examples)('the example at %s loads, and fits its schema', (_, [name, text]) => {
   expect([...productErrors(name, text), ...editorErrors(name, text)]).toEqual([]);

@@ -16,7 +16,7 @@ export const filesIn = (folder, pattern) =>
     .filter((name) => pattern.test(name))
     .map((name) => `${folder}/${name}`);
 
-export const pages = ['README.md', ...filesIn('docs', /\.md$/)];
+export const pages = ['README.md', ...filesIn('docs', /\.md$/), 'examples/kernel-project/README.md'];
 
 const ajv = new Ajv({ strictTypes: false, code: { optimize: false } });
 const compiled = new Map();

@@ -95,8 +95,12 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
     .argument('<DIR...>', 'folders with a report.json in them, or below them', addOne)
     .addOption(new Option('--pr <N|URL>', 'the pull request that the results must be for').conflicts('head'))
     .option('--repo <OWNER/NAME>', "the pull request's repository (default: origin)")
-    .option('--base <REF>', 'the branch whose config names the lenses (default: the default branch)', given)
-    .option('--head <REF>', "the commit that the results must be for (default: the reports')", given)
+    .option(
+      '--base <REF>',
+      'the branch whose config names the lenses (default: its base with --pr, else the default branch)',
+      given,
+    )
+    .option('--head <REF>', 'the commit that the results must be for (default: the one that most reports name)', given)
     .option('-C <DIR>', 'the repository (default: here)', given)
     .addOption(new Option('--format <FORMAT>', 'what to print').choices(Object.keys(formats)).default('text'))
     .option('--out <DIR>', 'also write each transcript, report.json and report.html there', given)
