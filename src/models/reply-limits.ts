@@ -1,4 +1,3 @@
-import { TransformStream } from 'node:stream/web';
 import { mebibytes } from '../system/words.js';
 import { ModelError } from './model-error.js';
 

@@ -1,13 +1,11 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import type { ClientOptions } from '@anthropic-ai/sdk';
-import type { Environment } from '../../system/environment.js';
 import type { Conversation, Prompt, SendOptions, ToolDefinition, Turn } from '../model.js';
 import { prefixKey } from '../prefix-key.js';
 import type { Answer } from '../transport/answer.js';
 import { ask } from '../transport/ask.js';
 import { CacheWarmer } from '../transport/cache-warmer.js';
 import { clientOptions } from '../transport/client-options.js';
-import { type Endpoint, readEndpoint } from '../transport/endpoint.js';
+import { readEndpoint } from '../transport/endpoint.js';
 import type { Provider } from './provider.js';
 import { readMessage } from './read-message.js';
 
@@ -26,7 +24,8 @@ export const anthropic: Provider = {
 
   async open(context) {
     const endpoint = readEndpoint(context, 'ANTHROPIC', 'https://api.anthropic.com');
-    const client = await createClient(endpoint, context.env);
+    const { AnthropicClient } = await import('./anthropic-client.js');
+    const client = new AnthropicClient({ ...(await clientOptions(endpoint, context.env)), apiKey: endpoint.key });
     const warmer = new CacheWarmer();
 
     function request(
@@ -37,7 +36,7 @@ export const anthropic: Provider = {
       return ask(endpoint, context.queue, options, async (signal, billed) => {
         try {
           // The stream's first event is the first to say what is billed.
-          return await readMessage(await client.messages.create(body, { signal }), JSON.stringify(body), (usage) => {
+          return await readMessage(await client.streamMessage(body, signal), JSON.stringify(body), (usage) => {
             release();
             billed(usage);
           });
@@ -76,21 +75,6 @@ export const anthropic: Provider = {
     return { family: 'anthropic', origin: endpoint.url.href, converse };
   },
 };
-
-async function createClient(endpoint: Endpoint, env: Environment): Promise<Anthropic> {
-  const { default: Sdk } = await import('@anthropic-ai/sdk');
-  const client = new Sdk({
-    ...(await clientOptions(endpoint, env)),
-    apiKey: endpoint.key,
-    authToken: null,
-    webhookKey: null,
-    openTelemetry: false,
-    streamIdleTimeout: null,
-  });
-  // The SDK fills these from `process.env`, and no option stops it. A test fails if it renames the field.
-  (client as unknown as { _options: ClientOptions })._options.defaultHeaders = undefined;
-  return client;
-}
 
 function opening({ shared, task }: Prompt): UserBlock[] {
   return [...textBlocks(shared).map((block) => ({ ...block, ...BREAKPOINT })), ...textBlocks(task)];

@@ -1,0 +1,71 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { afterEach, expect, test } from '@jest/globals';
+import { directFetch } from '../../src/models/transport/direct-fetch.js';
+import { PROVIDERS, converse, open, serve } from './harness.js';
+
+const servers = [];
+afterEach(() => {
+  for (const server of servers.splice(0)) server.close().closeAllConnections();
+});
+
+async function listen(handler) {
+  const server = createServer(handler);
+  servers.push(server);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return `http://127.0.0.1:${(server.address() as any).port}`;
+}
+
+test.each(PROVIDERS)('%s follows a redirect', async (provider) => {
+  const model = await serve([{ text: 'ok' }]);
+  const url = await listen(async (request, response) => {
+    if (!request.url.startsWith('/moved')) return response.writeHead(308, { location: `/moved${request.url}` }).end();
+    const body = Buffer.concat(await request.toArray());
+    const headers = Object.entries(request.headers).filter(([name]) => /^(x-api|anthropic|auth|content-t)/.test(name));
+    const reply = await fetch(model.url + request.url.slice(6), { method: 'POST', headers: headers as any, body });
+    return response.writeHead(reply.status, { 'content-type': 'text/event-stream' }).end(await reply.text());
+  });
+  const env = { ...model.env[provider], ANTHROPIC_BASE_URL: url, OPENAI_BASE_URL: `${url}/v1` };
+  const { answer, error } = await converse(await open(`${provider}:m`, env));
+  expect([answer, error]).toEqual(['ok', undefined]);
+});
+
+test('a direct request has a length, asks for no compression, and leaves its connection for the next', async () => {
+  const seen = [];
+  const url = await listen(({ headers, socket }, response) => {
+    seen.push([headers['content-length'], headers['accept-encoding'], socket.remotePort]);
+    response.end('é');
+  });
+  const send = await directFetch(new URL(url));
+  for (const body of ['é', 'é']) expect(await (await send(url, { method: 'POST', body })).text()).toBe('é');
+  expect(seen).toEqual([['2', 'identity', seen[0][2]], seen[0]]);
+});
+
+test('a reply with no body is an answer, and one with an impossible status is an error', async () => {
+  const url = await listen((request, response) => response.writeHead(Number(request.url.slice(1))).end());
+  const send = await directFetch(new URL(url));
+  expect((await send(`${url}/204`, {})).status).toBe(204);
+  await expect(send(`${url}/799`, {})).rejects.toThrow('status');
+});
+
+test('a body that breaks off, or is aborted, never reads as whole', async () => {
+  const url = await listen((request, response) =>
+    response.write('a', () => request.url === '/cut' && response.destroy()),
+  );
+  const send = await directFetch(new URL(url));
+  await expect(send(`${url}/cut`, {}).then((reply) => reply.text())).rejects.toThrow('aborted');
+  const stop = new AbortController();
+  const reply = await send(`${url}/hang`, { signal: stop.signal });
+  stop.abort();
+  await expect(reply.text()).rejects.toThrow('aborted');
+});
+
+test("an abort before the reply, or after all of it has arrived, is only that request's error", async () => {
+  const url = await listen((request, response) => request.url === '/whole' && response.end('a'));
+  const send = await directFetch(new URL(url));
+  await expect(send(`${url}/silent`, { signal: AbortSignal.timeout(20) })).rejects.toThrow('timeout');
+  const stop = new AbortController();
+  await send(`${url}/whole`, { signal: stop.signal });
+  stop.abort();
+  expect(await (await send(`${url}/whole`, {})).text()).toBe('a');
+});
