@@ -6,7 +6,6 @@ import { foldHits } from '../fold-hits.js';
 import type { Hit, Probe } from '../probe.js';
 import { findBuried } from './secret/find-buried.js';
 import { type FindSecrets, type Secret, findSecrets } from './secret/find-secrets.js';
-import { RULE_HINTS } from './secret/rule-hints.js';
 
 const ROTATE = 'Rotate it: revoke it and issue a new one, since whoever can read the commit has it.';
 const CURE = `${ROTATE} Then take it out of the branch's commits, and read it from the environment or a secret store.`;
@@ -19,7 +18,7 @@ export const secret: Probe = {
     const { files, commits } = context.change;
     const grown = files.filter(({ hunks }) => hunks.some(({ newCount }) => newCount > 0));
     if (grown.length === 0 && commits.length === 0) return [];
-    const scanner = await loadCredentialScanner(RULE_HINTS);
+    const scanner = await loadCredentialScanner();
     const find: FindSecrets = (path, lines) => findSecrets(scanner, path, lines);
     const added = grown.flatMap((file) => addedSecrets(file, find));
     const buried = await findBuried(context, find);

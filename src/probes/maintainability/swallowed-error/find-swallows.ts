@@ -3,7 +3,9 @@ import { lacks } from '../../../syntax/lacks.js';
 import { readSyntax } from '../../../syntax/read-syntax.js';
 import { type Script, embeddedScripts } from './embedded-scripts.js';
 import { isBuildCommand } from './is-build-command.js';
-import { isWorkflow, readWorkflow } from './read-workflow.js';
+
+const WORKFLOW =
+  /(^|\/)(\.(github|gitea|forgejo|circleci|buildkite|gitlab)\/.+|action|\.gitlab-ci|\.travis|\.cirrus|azure-pipelines|bitbucket-pipelines)\.ya?ml$/;
 
 export interface Swallow extends Omit<EmptyHandler, 'kind'> {
   kind: EmptyHandler['kind'] | 'continue-on-error';
@@ -13,8 +15,9 @@ export interface Swallow extends Omit<EmptyHandler, 'kind'> {
 
 /** Every place in a file that drops a failure, with a reason or without. Null for a file that cannot be checked. */
 export async function findSwallows(path: string, lines: readonly string[]): Promise<Swallow[] | null> {
-  if (isWorkflow(path)) {
-    const { scripts, tolerated } = readWorkflow(lines);
+  if (WORKFLOW.test(path)) {
+    if (!lines.some((line) => /\|\||continue-on-error/.test(line))) return [];
+    const { scripts, tolerated } = (await import('./read-workflow.js')).readWorkflow(lines);
     const steps = tolerated.map((step): Swallow => ({ ...step, kind: 'continue-on-error', endLine: step.line }));
     return [...(await inScripts(scripts)), ...steps];
   }

@@ -1,8 +1,6 @@
 import { LineCounter, type Node, type YAMLMap, isNode, isPair, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import { type Script, isBelowComment } from './embedded-scripts.js';
 
-const WORKFLOW =
-  /(^|\/)(\.(github|gitea|forgejo|circleci|buildkite|gitlab)\/.+|action|\.gitlab-ci|\.travis|\.cirrus|azure-pipelines|bitbucket-pipelines)\.ya?ml$/;
 const COMMAND_KEY = /^(run|commands?|bash|(\w+_)?script)$/;
 const SAYS_OPTIONAL = /optional|experimental|best.effort|non.?blocking|advisory|informational|allow\w* (to )?fail/i;
 
@@ -13,14 +11,9 @@ interface Tolerated {
   commented: boolean;
 }
 
-export function isWorkflow(path: string): boolean {
-  return WORKFLOW.test(path);
-}
-
 export function readWorkflow(lines: readonly string[]): { scripts: Script[]; tolerated: Tolerated[] } {
   const [scripts, tolerated]: [Script[], Tolerated[]] = [[], []];
   const text = lines.join('\n');
-  if (!/\|\||continue-on-error/.test(text)) return { scripts, tolerated };
   const lineCounter = new LineCounter();
   const lineOf = (node: Node): number => lineCounter.linePos(node.range?.[0] ?? 0).line;
 

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { RULE_HINTS } from '../../src/probes/maintainability/secret/rule-hints.js';
 import { loadCredentialScanner } from '../../src/system/secrets/load-credential-scanner.js';
 import { seeded } from '../support/seeded.js';
 
@@ -16,7 +15,7 @@ test('a hint hides nothing that its rule finds', async () => {
     `_authToken=${'a1'.repeat(18)}`,
     `https://${'a1'.repeat(20)}:x-oauth-basic@github.com/`,
   ];
-  const [plain, hinted] = [await loadCredentialScanner(), await loadCredentialScanner(RULE_HINTS)];
+  const [plain, hinted] = [await loadCredentialScanner({}), await loadCredentialScanner()];
   expect(samples.map(hinted)).toEqual(samples.map(plain));
   expect(patterns).toHaveLength(source.split('/(?<!\\p{L})').length - 1);
   expect(new Set(samples.flatMap(plain).map(({ kind }) => kind)).size).toBeGreaterThanOrEqual(15);
