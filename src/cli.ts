@@ -1,11 +1,10 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import { runCli } from './commands/run-cli.js';
 import { codeOf } from './system/errors.js';
 import { interruptSignal } from './system/interrupt-signal.js';
+import { keepHeapSmall } from './system/small-heap.js';
 
-// Left alone, V8 answers the garbage from git's output with 40 to 70 MB more heap, which buys no measurable time.
-setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=30');
+keepHeapSmall();
 
 const { argv, env, stdout, stderr } = process;
 

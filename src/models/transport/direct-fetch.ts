@@ -1,5 +1,6 @@
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import { ReadableStream } from 'node:stream/web';
+import { withUsualHeap } from '../../system/small-heap.js';
 
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 
@@ -13,7 +14,11 @@ const NO_BODY = new Set([204, 205, 304]);
  * for this would be a tenth of a short review's time.
  */
 export async function directFetch({ protocol }: URL): Promise<Fetch> {
-  const http = protocol === 'https:' ? await import('node:https') : await import('node:http');
+  const http = await withUsualHeap(async () => {
+    // Node loads these classes when they are first named.
+    void [Headers, TransformStream];
+    return protocol === 'https:' ? import('node:https') : import('node:http');
+  });
   const agent = new http.Agent({ keepAlive: true, timeout: IDLE_MS });
   return async (url, { method, headers, body, signal }) => {
     const fields = { ...Object.fromEntries(new Headers(headers)), 'accept-encoding': 'identity' };
