@@ -47,8 +47,12 @@ test.each([
   ['a list that holds itself', 'a: &a [*a]', 'never ends'],
   ['a mapping that merges itself', 'a: &a { <<: *a }', 'never ends'],
   ['a merge of text', 'a: { <<: text }', 'not a mapping'],
-  ['more depth than the stack has', nested(10_000), 'nested more than 50 deep'],
 ])('%s', (_, text, cause) => expect(problemsIn(text)).toContain(cause));
+
+test.each(['- ', '[', '{ a: ', '? '])('a file full of %j is refused before a document is built', (opener) => {
+  const text = `# Deep\n${opener.repeat(MAX_SOURCE_BYTES / 8)}`;
+  expect(readYaml({ file: 'a.yaml', text }).problems).toEqual([{ file: 'a.yaml', line: 2, message: limits.TOO_DEEP }]);
+});
 
 test('the limits hold for front matter, workflows and policies', () => {
   const source = { file: 'a.md', text: `---\n${BOMB}---\nText.` };

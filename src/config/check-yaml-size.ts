@@ -1,4 +1,15 @@
-import { type Alias, type Document, type Node, isAlias, isCollection, isNode, isPair, isScalar } from 'yaml';
+import {
+  type Alias,
+  type Document,
+  Lexer,
+  type Node,
+  Parser,
+  isAlias,
+  isCollection,
+  isNode,
+  isPair,
+  isScalar,
+} from 'yaml';
 import { clip, mebibytes, plural } from '../system/words.js';
 
 export const MAX_YAML_DEPTH = 50;
@@ -22,6 +33,19 @@ interface Size {
   values: number;
   characters: number;
   depth: number;
+}
+
+/**
+ * The line on which the text is nested far past the limit, or null. Building a document recurses, and V8 ends the
+ * process if it compiles a pattern with no stack left, so this is asked first.
+ */
+export function lineFarTooDeep(text: string): number | null {
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length > 2 * MAX_YAML_DEPTH) return text.slice(0, parser.offset).trimEnd().split('\n').length;
+  }
+  return null;
 }
 
 /** Why the document cannot be expanded: an alias to nothing or to itself, or a limit. It expands nothing to find out. */

@@ -1,13 +1,12 @@
 import { LineCounter, type YAMLError, isMap, isNode, isScalar, isSeq, parseAllDocuments } from 'yaml';
 import { clip } from '../system/words.js';
-import { QUOTE_IT, type Slip, TOO_DEEP, checkYamlSize } from './check-yaml-size.js';
+import { QUOTE_IT, type Slip, TOO_DEEP, checkYamlSize, lineFarTooDeep } from './check-yaml-size.js';
 import { type Field, VERSION, splitIssue } from './fields.js';
 import { pastedCause, pastedValues } from './pasted.js';
 import { type Checked, MAX_SOURCE_BYTES, type Problem, type Source, TOO_LONG, refused } from './source.js';
 
 /** What to say in place of the parser's words, which are about its own API or give no cure. */
 const SYNTAX: Partial<Record<YAMLError['code'], string>> = {
-  RESOURCE_EXHAUSTION: TOO_DEEP,
   DUPLICATE_KEY: 'This key is set twice. Keep one.',
   TAB_AS_INDENT: 'YAML cannot be indented with tabs. Use spaces.',
   TAG_RESOLVE_FAILED: `YAML reads this as a tag. ${QUOTE_IT}`,
@@ -36,6 +35,8 @@ export function parseYaml<Value>(source: Source, schema: Field<Value>): Checked<
 /** Reads one YAML document, with no schema. A key that is set twice is a problem that leaves the document readable. */
 export function readYaml({ file, text }: Source): { value: YamlDocument | null; problems: Problem[] } {
   if (text.length > MAX_SOURCE_BYTES) return refused(file, null, TOO_LONG);
+  const deepLine = lineFarTooDeep(text);
+  if (deepLine !== null) return refused(file, deepLine, TOO_DEEP);
   const lineCounter = new LineCounter();
   const end = text.trimEnd().length;
   const lineAt = (offset: number): number => lineCounter.linePos(Math.min(offset, end)).line || 1;
