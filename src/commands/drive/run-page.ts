@@ -15,7 +15,7 @@ export async function runPage(report: RunReport, runs: RunStore): Promise<string
   const tracker = trackAttempts();
   await readJournal(runs.dirOf(report.run), tracker.see);
   const logged = report.steps.flatMap(({ name, log }) => (log === null ? [] : [{ name, log }]));
-  const most = Math.min(MOST_LOG_BYTES.step, Math.floor(MOST_LOG_BYTES.page / logged.length));
+  const most = Math.min(MOST_LOG_BYTES.step, Math.floor(MOST_LOG_BYTES.page / (logged.length + 1)));
   const logs = new Map<string, LogEnd>();
   for (const { name, log } of logged) logs.set(name, await readEnd(log, most));
   const prepared = runs.logOf(report.run, PREPARING);

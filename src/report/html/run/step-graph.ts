@@ -66,7 +66,7 @@ function laidOut(steps: readonly StepReport[], rankdir: Direction): Drawing {
     rankdir,
     nodesep: 16,
     edgesep: 12,
-    ranksep: rankdir === 'LR' ? 48 : 28,
+    ranksep: rankdir === 'LR' ? 48 : 40,
     marginx: MARGIN,
     marginy: MARGIN,
   });

@@ -1,7 +1,7 @@
 /** The rows of a diff, and the colours of highlight.js's classes. */
 export const CODE_STYLE = `
 .row { position: relative; display: grid; grid-template-columns: 6ch 6ch 3ch minmax(0, 1fr);
-  background: var(--card); font: .78rem/1.65 var(--mono) }
+  font: .78rem/1.65 var(--mono) }
 .row > span { color: var(--muted); text-align: right; white-space: nowrap; -webkit-user-select: none; user-select: none }
 .row > span:nth-child(3) { text-align: center }
 .row > code { min-height: 1.65em; padding: 0 .75rem 0 4ch; text-indent: -4ch; white-space: pre-wrap }

@@ -40,7 +40,8 @@ kbd { margin-left: .2rem; color: var(--muted) }
 .file[open] > summary::before { rotate: 45deg }
 .size { margin-left: auto; font: .78rem var(--mono); white-space: nowrap }
 .size > span { color: var(--tone) }
-.diff { border: 1px solid var(--line); border-top: 0 }
+.diff { padding-bottom: 6px; border: 1px solid var(--line); border-top: 0; border-radius: 0 0 8px 8px;
+  background: var(--card) }
 
 .spot { display: flex; flex-direction: column }
 .code { display: contents }
