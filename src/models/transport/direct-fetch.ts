@@ -15,8 +15,8 @@ const NO_BODY = new Set([204, 205, 304]);
  */
 export async function directFetch({ protocol }: URL): Promise<Fetch> {
   const http = await withUsualHeap(async () => {
-    // Node loads these classes when they are first named.
-    void [Headers, TransformStream];
+    // Node loads its fetch and stream classes when they are first used.
+    await new Response('').text();
     return protocol === 'https:' ? import('node:https') : import('node:http');
   });
   const agent = new http.Agent({ keepAlive: true, timeout: IDLE_MS });
