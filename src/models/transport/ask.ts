@@ -14,7 +14,7 @@ const PATIENCE = {
   transient: { faults: 3, firstWaitMs: 500 },
   'rate-limit': { faults: Infinity, firstWaitMs: 1000 },
 };
-/** A longer wait than this is a daily cap, which no review outlasts. */
+/** A longer wait than this, at once or in all, is a daily cap. A drive step may have no deadline that would end it. */
 const LONGEST_WAIT_MS = 60 * 60_000;
 const LONGEST_BACKOFF_MS = 30_000;
 const NOTABLE_WAIT_MS = 10_000;
@@ -38,7 +38,7 @@ export async function ask<Item>(
       const patience = PATIENCE[result.kind];
       const count = ++faults[result.kind];
       const waitMs = waitAfter(count, result.waitMs, patience.firstWaitMs);
-      if (count >= patience.faults || waitMs > LONGEST_WAIT_MS) throw giveUp(result, requests);
+      if (count >= patience.faults || waitedMs + waitMs > LONGEST_WAIT_MS) throw giveUp(result, requests);
       // Before the slot is released, so that the next in the queue does not run into the same limit.
       if (result.kind === 'rate-limit') queue.holdOff(waitMs);
       return waitMs;
