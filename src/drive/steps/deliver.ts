@@ -2,6 +2,7 @@ import { commitToPublish } from '../../git/remote/commit-to-publish.js';
 import { treeId } from '../../git/remote/tree-id.js';
 import { workRef } from '../../git/work/keep-commit.js';
 import { renderPull } from '../../report/drive/render-pull.js';
+import { UserError } from '../../system/errors.js';
 import { checkCanDeliver } from '../deliver/check-can-deliver.js';
 import { findOrigin } from '../deliver/find-origin.js';
 import { judgeResult } from '../deliver/judge-result.js';
@@ -44,6 +45,10 @@ async function deliver({ run, signal }: Attempt<DeliverStep>): Promise<Performed
     const why = inputs.deliver ? 'The repository has no remote' : 'The run has --no-deliver';
     return { ...succeeded(`${why}, so the work stays on ${ref}.`), delivery: { commit, ref, branch: null, url: null } };
   }
-  const { branch, url, said } = await publish(run, origin, commit, facts);
+  const { branch, url, said } = await publish(run, origin, commit, facts).catch((error: unknown) => {
+    if (!(error instanceof UserError)) throw error;
+    const cure = `The work is kept: \`review-swarm drive resume ${run.id}\` delivers it, where a new run could do so twice.`;
+    throw new UserError(`${error.message}\n${cure}`, { cause: error });
+  });
   return { ...succeeded(said.join('\n')), delivery: { commit, ref, branch, url } };
 }
