@@ -27,6 +27,8 @@ afterAll(() => {
 class TestGitHub extends GitHubState {
   url = '';
   requests = [];
+  /** Sees every request, and may name a fault for it. */
+  chooseFault: (request) => keyof typeof FAULTS | undefined = () => undefined;
   #faults = [];
   #hooks = [];
 
@@ -63,8 +65,8 @@ class TestGitHub extends GitHubState {
       response.writeHead(status, { 'content-type': 'application/json; charset=utf-8', ...headers });
       response.end(body === undefined ? undefined : JSON.stringify(body));
     };
-    const fault = take(this.#faults, request);
-    if (fault) FAULTS[fault.kind]({ perform: () => answer(this, request), send, response });
+    const fault = this.chooseFault(request) ?? take(this.#faults, request)?.kind;
+    if (fault) FAULTS[fault]({ perform: () => answer(this, request), send, response });
     else send(answer(this, request));
   }
 }

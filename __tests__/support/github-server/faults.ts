@@ -14,10 +14,16 @@ export const FAULTS = {
     response.destroy();
   },
   'cut-body': ({ perform, response }) => {
-    const json = JSON.stringify(perform().body);
+    const json = JSON.stringify(perform().body ?? {});
     response.writeHead(200, { 'content-type': 'application/json', 'content-length': Buffer.byteLength(json) });
     response.write(json.slice(0, 1), () => response.destroy());
   },
+  // With no length and no chunks, as from an old proxy, only the JSON itself shows that it was cut.
+  'cut-unframed': ({ perform, response }) => {
+    perform();
+    response.socket.end('HTTP/1.1 200 OK\r\ncontent-type: application/json\r\nconnection: close\r\n\r\n');
+  },
+  '429': ({ send }) => send(refusal(429, 'Too Many Requests', { 'retry-after': '1' })),
   '5xx': ({ send }) => send(refusal(502, 'Server Error')),
   '5xx-after-work': ({ perform, send }) => {
     perform();

@@ -1,0 +1,51 @@
+// Import this before the product. It notes each line that has asked GitHub for something and met a fault.
+import { readFileSync, readdirSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { jest } from '@jest/globals';
+import { connect } from '../../src/github/connect.js';
+
+const SRC = fileURLToPath(new URL('../../src/', import.meta.url));
+const REQUESTS = ['rest', 'graphql', 'request'];
+const DRIVE = /^github\/(?:run-issue|draft-pulls|list-own-branch-pulls|may-push)\.ts/;
+const faulted = new Set();
+const siteOf = (error) => /\/src\/([^:]+:\d+)/.exec(error?.stack.split('\n')[2])?.[1];
+
+// Jest's own limit is 100, and it maps every frame of every failed request to its source.
+Error.stackTraceLimit = 5;
+
+const watching = (send) => async (api, attempt) => {
+  let asked;
+  const get = (target, key) => {
+    if (REQUESTS.includes(key)) asked = new Error();
+    return target[key];
+  };
+  try {
+    return await send(new Proxy(api, { get }), attempt);
+  } catch (error) {
+    if (error.name === 'HttpError' && error.status >= 429) faulted.add(siteOf(asked));
+    throw error;
+  }
+};
+
+const watched = (github) => ({
+  ...github,
+  call: (purpose, send) => github.call(purpose, watching(send)),
+  withSignal: (signal) => watched(github.withSignal(signal)),
+});
+
+jest.unstable_mockModule('../../src/github/connect.js', () => ({
+  connect: async (connection) => watched(await connect(connection)),
+}));
+
+/** The lines that call GitHub, and that no fault in this test file has reached. `part` is `drive` or `gate`. */
+export function unreachedCalls(part) {
+  const request = new RegExp(String.raw`\bapi\.(?:${REQUESTS.join('|')})\b`);
+  const sites = (readdirSync(SRC, { recursive: true }) as string[])
+    .filter((path) => path.endsWith('.ts') && DRIVE.test(path) === (part === 'drive'))
+    .flatMap((path) => {
+      const lines = readFileSync(SRC + path, 'utf8').split('\n');
+      return lines.flatMap((line, i) => (request.test(line) ? `${path}:${i + 1}` : []));
+    });
+  if (sites.length === 0) throw new Error('No line that calls GitHub was found. Mend the pattern that finds them.');
+  return sites.filter((site) => !faulted.has(site));
+}
