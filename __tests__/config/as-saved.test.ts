@@ -126,7 +126,8 @@ test.each([
 ])('the command %j loads, with a notice if bash would misread it', (command, cause) => {
   const text = `${STEPS}        command: ${JSON.stringify(command)}`;
   const { problems, notices } = parseWorkflow({ workflow: { file: 'w', text }, policy: null }, CHOICES);
-  expect({ problems, notices }).toEqual({ problems: [], notices: cause ? [expect.stringContaining(cause)] : [] });
+  expect(problems).toEqual([]);
+  expect(notices.map((notice) => notice.includes(cause))).toEqual(cause ? [true] : []);
 });
 
 test('prose keeps its no-break spaces', () => {
