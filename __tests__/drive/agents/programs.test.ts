@@ -97,6 +97,17 @@ test.each([
   expect(problems).toEqual([expect.stringContaining(problem)]);
 });
 
+test('codex is sent to the endpoint that the key is for', async () => {
+  const events = [
+    { type: 'item.completed', item: { type: 'agent_message', text: 'Done' } },
+    { type: 'turn.completed' },
+  ];
+  const program = withProgram('codex', `echo "$@" >args\n${printing(...events)}`);
+  const env = { ...program, OPENAI_API_KEY: 'key', OPENAI_BASE_URL: 'http://127.0.0.1:9/v1' };
+  const { repo } = await runTestAgent('codex', { env });
+  expect(readFileSync(join(repo.dir, 'args'), 'utf8')).toContain('base_url="http://127.0.0.1:9/v1"');
+});
+
 test.each(['auto', 'codex', 'command:codex'])('%s lacks nothing with its key and program', async (model) => {
   const startDir = folderWith({ codex: script('') });
   const env = cleanEnv({ PATH: startDir, OPENAI_API_KEY: 'key' });

@@ -7,7 +7,8 @@ const LOGIN_FILE = 'auth.json';
 const ARGS = ['--sandbox=danger-full-access', ...overrides('approval_policy="never"', 'allow_login_shell=false')];
 
 export const workingCodex: WorkingCli = {
-  cli: codex,
+  // `grant` sees only these. Without the endpoint, a gateway's key and the prompt would go to OpenAI.
+  cli: { ...codex, variables: (...args) => new RegExp(`${codex.variables(...args).source}|^OPENAI_BASE_URL$`) },
   folderVariable: 'CODEX_HOME',
 
   grant(env) {
