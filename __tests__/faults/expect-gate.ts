@@ -44,10 +44,12 @@ function expectNoFalsePass(run, clean, before) {
 }
 
 /** Whatever GitHub would still take, the run has used to take a pass down. */
-function expectNoStalePass(run, { name, lasts, server }) {
+function expectNoStalePass(run, clean, { name, lasts, server }) {
   if (run.verdict !== 'error') return expect(run.states.at(-1)).toBe(STATES[run.verdict]);
   const isDown = (route) => server === 'github' && lasts !== 'spell' && (lasts === 'outage' || route.test(name));
-  if (!isDown(/^POST .*statuses/)) expect(run.states.at(-1)).toBe('error');
+  // A fork's run ends by saying `pending`, which may have arrived though no reply did.
+  const isWaiting = clean.verdict === 'pending' && /^POST .*statuses/.test(name) && run.states.at(-1) === 'pending';
+  if (!isWaiting && !isDown(/^POST .*statuses/)) expect(run.states.at(-1)).toBe('error');
   const verdict = run.comments.find((body) => body.startsWith('<!-- review-swarm -->')) ?? '';
   if (!isDown(/GET .*issues\/7\/comments|\/user|viewer| review-swarm$/)) expect(verdict).not.toMatch(PASS);
 }
@@ -73,7 +75,7 @@ export async function expectGateToHold(gate, verdict, { mayNotStart = false, ...
     expectNoFalsePass({ ...run, isUnchallenged }, clean, before);
     if (fault.server === 'model' && fault.lasts !== 'spell') expect(run.verdict).not.toBe('passed');
     const hasWritten = run.states.length > before.states.length;
-    if (hasWritten || !mayNotStart) expectNoStalePass(run, fault);
+    if (hasWritten || !mayNotStart) expectNoStalePass(run, clean, fault);
     expectNoDuplicate(run, clean, before);
     // What a failed run leaves behind must not mislead the next.
     const left = JSON.stringify([outlineOf(run), run.comments.map((body) => body.split('\n')[1])]);

@@ -40,11 +40,12 @@ function play(steps, rules, dice) {
   const record = (type, step?, more = {}) => (state = applyEntry(state, { ...blank, type, step, ...more }));
   const byName = new Map<string, any>(steps.map((step) => [step.name, { ...step, detours: [...step.detours] }]));
   const [running, done, parked, rejected] = [new Set<string>(), new Set(), new Set(), new Set<string>()];
-  const outcomes = [];
+  const [begun, open] = [[], new Set()];
   let isHalted = false;
   const undo = (name) => {
     done.delete(name);
     parked.delete(name);
+    open.delete(name);
     for (const later of steps) if (later.dependsOn.includes(name)) undo(later.name);
   };
 
@@ -53,8 +54,10 @@ function play(steps, rules, dice) {
     expect([done.has(name), running.has(name), parked.size, rejected.size]).toEqual([false, false, 0, 0]);
     expect(isHalted).toBe(false);
     record('attempt-started', name);
-    // An attempt that a kill cut short is begun again under its own number.
-    expect(state.steps.get(name).attempts).toBe(outcomes.filter((each) => each === name).length + 1);
+    // An attempt that a kill cut short is begun again under its own number, unless what it built on was sent back.
+    if (!open.has(name)) begun.push(name);
+    open.add(name);
+    expect(state.steps.get(name).attempts).toBe(begun.filter((each) => each === name).length);
     running.add(name);
     expect(running.size).toBeLessThanOrEqual(
       [...running].some((each) => rules.alone.has(each)) ? 1 : rules.maxConcurrency,
@@ -65,7 +68,7 @@ function play(steps, rules, dice) {
     const { detours, dependsOn, fails } = byName.get(name);
     const detour = detours.pop();
     running.delete(name);
-    outcomes.push(name);
+    open.delete(name);
     if (detour === 'retry') return record('attempt-failed', name);
     if (detour === 'park') return parked.add(name) && record('step-parked', name);
     if (detour === 'reject' && dependsOn.length > 0) {
