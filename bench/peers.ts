@@ -9,6 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { UserError, messageOf } from '../src/system/errors.js';
 import { shortSha } from '../src/system/words.js';
+import { DEFAULT_COMMIT, copyChange } from './peers/copy-change.js';
 import { installPeer } from './peers/install-peer.js';
 import { requireBubblewrap, requireLoopbackOnly, runLoopbackOnly } from './peers/loopback-only.js';
 import { PEERS } from './peers/peers.js';
@@ -19,21 +20,6 @@ import { printMachine } from './support/print.js';
 import { type Scratch, chosen, countOf, git, runBenchmark } from './support/run-benchmark.js';
 
 const USAGE = 'Usage: node bench/run.mjs peers CLONE [--commit SHA] [--rounds N] [--only PEER,...] [--python PROGRAM]';
-
-/** A repository that holds the commit as `pr`, its parent as `main`, their history and nothing else. */
-function copyChange(scratch: Scratch, clone: string, commit: string): string {
-  const source = join(scratch.dir, 'source.git');
-  git(scratch, 'init', '--quiet', '--bare', '--initial-branch=main', source);
-  try {
-    const sha = git(scratch, '-C', clone, 'rev-parse', '--verify', '--end-of-options', `${commit}^{commit}`);
-    git(scratch, '-C', source, 'fetch', '--quiet', '--no-tags', clone, `${sha}:refs/heads/pr`);
-    git(scratch, '-C', source, 'branch', 'main', 'pr^');
-    return source;
-  } catch (error) {
-    const cure = 'Name a full clone, and with --commit one of its commits that has a parent.';
-    throw new UserError(`Cannot copy ${commit} from ${clone}. ${cure}\n${messageOf(error)}`);
-  }
-}
 
 /** Node, git and the system's folders, without whatever else the user has installed. */
 function plainPath({ dir, env }: Scratch): string {
@@ -59,7 +45,7 @@ await runBenchmark(async (scratch) => {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
-      commit: { type: 'string', default: '54eadc2f' },
+      commit: { type: 'string', default: DEFAULT_COMMIT },
       rounds: { type: 'string', default: '7' },
       only: { type: 'string' },
       python: { type: 'string', default: 'python3' },

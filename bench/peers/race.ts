@@ -47,7 +47,7 @@ function entriesOf({ cli, peers }: Plan, diff: string): Entry[] {
 }
 
 /** Each has its own clone, so that none reads what another left. */
-function checkOut(scratch: Scratch, source: string, folder: string, peer: Peer | undefined): Place {
+export function checkOut(scratch: Scratch, source: string, folder: string, peer?: Peer): Place {
   const clone = join(scratch.dir, folder, 'clone');
   git(scratch, 'clone', '--quiet', '--branch', 'pr', source, clone);
   git(scratch, '-C', clone, 'branch', 'main', 'origin/main');
