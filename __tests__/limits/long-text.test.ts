@@ -1,7 +1,10 @@
 // With quadratic time, each of these would take many minutes.
+import { createHash } from 'node:crypto';
 import { expect, test } from '@jest/globals';
+import { END_CHARACTERS, MOST_CHARACTERS, openStepLog } from '../../src/drive/run/step-log.js';
 import { parseRevert, reasonOf } from '../../src/probes/history/parse-revert.js';
 import { MAX_QUOTE_CHARACTERS, findQuote } from '../../src/review/grounding/find-quote.js';
+import { createRedactor } from '../../src/system/redact.js';
 import { command, driveProject } from '../support/drive.js';
 import { createRepo } from '../support/repo.js';
 import { FAKE_TOKEN, answer, blocker, reviewWith } from '../support/review.js';
@@ -28,6 +31,18 @@ test('a commit message of a million empty lines', () => {
   const message = `Tidy\n${'\n'.repeat(1e6)}It leaks.\nReverts 1a2b3c4d`;
   expect(parseRevert(message)?.cited).toEqual(['1a2b3c4d']);
   expect(reasonOf(message)).toBe('It leaks. Reverts 1a2b3c4d');
+});
+
+test("the cut before a log's end does not open a private key", async () => {
+  const [begin, end] = ['BEGIN', 'END'].map((word) => `-----${word} RSA PRIVATE` + ' KEY-----');
+  const body = Array.from({ length: 26 }, (_, i) => createHash('sha384').update(`${i}`).digest('base64'));
+  let shown = '';
+  const log = openStepLog(null, createRedactor({}), (text) => (shown += text));
+  log.write('a'.repeat(MOST_CHARACTERS));
+  log.write(`\n${[begin, ...body, end].join('\n')}\n${'b\n'.repeat((END_CHARACTERS - 800) / 2)}`);
+  await log.close();
+  expect(shown).toContain('too long to keep');
+  expect(body.filter((line) => shown.includes(line))).toEqual([]);
 });
 
 test('steps that print more than the heap holds keep the end of it', async () => {

@@ -54,7 +54,7 @@ export function openStepLog(path: string | null, redactor: Redactor, show: (text
     },
     async close() {
       const cut = size > MOST_CHARACTERS ? '\n[The output is too long to keep. Its end follows.]\n' : '';
-      if (cut) held = clipStart(held + rest.text, END_CHARACTERS);
+      if (cut) held = clipStart(await redactor.text((held + rest.text).slice(-2 * END_CHARACTERS)), END_CHARACTERS);
       if (held !== '') flush(`${cut}${held}${held.endsWith('\n') ? '' : '\n'}`);
       held = '';
       await flushed;
