@@ -56,7 +56,7 @@ export async function lens(flags: LensFlags, invocation: Invocation): Promise<nu
     progress.stop(),
   );
 
-  await printReport(report, { format: flags.format, out }, { ...chosen, env, signal, stdout });
+  await printReport(report, { format: flags.format, out }, { ...chosen, env, signal, stdout, stderr });
   for (const { text } of problems) stderr.write(`review-swarm: ${plainText(text)}\n`);
   return problems.some(({ fatal }) => fatal) ? exitCodes.error : exitCodes[report.verdict];
 }

@@ -10,25 +10,34 @@ import type { Invocation } from './invocation.js';
 import type { Origin } from './read-backdrop.js';
 
 const OUR_REPORT = /^## \S+ lens — [^]*\nREVIEW_[A-Z]+\n$|^\{\n {2}"version": \d+,\n {2}"verdict":/;
+const PAGE = 'report.html';
 const OUR_PAGE = /^<!doctype html>\n<html lang="en" data-generator="review-swarm">/;
 
 /** Prints the report as `--format` says, and writes the files of `--out`. */
 export async function printReport(
   report: Report,
   { format, out }: { format: Format; out: string | null },
-  { stdout, ...origin }: Origin & Pick<Invocation, 'stdout'>,
+  { stdout, stderr, ...origin }: Origin & Pick<Invocation, 'stdout' | 'stderr'>,
 ): Promise<void> {
   const style = { ...terminalStyle(stdout, origin.env), root: origin.clone?.workTree ?? null };
   const text = await formats[format](report, style, () => backdropOf(report, origin));
   stdout.write(text);
-  if (out !== null) await writeReports(report, out, origin, format === 'html' ? text : undefined);
+  if (out === null) return;
+  const isWhole = await writeReports(report, out, origin, format === 'html' ? text : undefined);
+  if (!isWhole) stderr.write(`${join(out, PAGE)} is not a page of ours, so it was left. Move it to get ours there.\n`);
 }
 
-/** Writes each lens's transcript, `report.json` and `report.html`. `page` is the last, if it is rendered already. */
-export async function writeReports(report: Report, dir: string, origin: Origin, page?: string): Promise<void> {
+/**
+ * Writes each lens's transcript, `report.json` and `report.html`. `page` is the last, if it is rendered already. False
+ * when someone else's page has that name, as that of a test run or of coverage often has.
+ */
+export async function writeReports(report: Report, dir: string, origin: Origin, page?: string): Promise<boolean> {
   await writing(dir, Promise.all([...reportFiles(report)].map(([name, text]) => writeAtomic(join(dir, name), text))));
+  const present = await readFile(join(dir, PAGE), 'utf8').catch(() => null);
+  if (present !== null && !OUR_PAGE.test(present)) return false;
   const html = page ?? (await renderPage(report, await backdropOf(report, origin)));
-  await writing(dir, writeAtomic(join(dir, 'report.html'), html));
+  await writing(dir, writeAtomic(join(dir, PAGE), html));
+  return true;
 }
 
 async function backdropOf(report: Report, origin: Origin): Promise<Backdrop> {
@@ -47,7 +56,7 @@ async function removeReports(dir: string): Promise<void> {
   for (const entry of await readdir(dir, { withFileTypes: true })) {
     const path = join(dir, entry.name);
     if (!entry.isFile() || !/^report\.(?:json|html)$|\.md$/.test(entry.name)) continue;
-    if ((entry.name === 'report.html' ? OUR_PAGE : OUR_REPORT).test(await readFile(path, 'utf8'))) await rm(path);
+    if ((entry.name === PAGE ? OUR_PAGE : OUR_REPORT).test(await readFile(path, 'utf8'))) await rm(path);
   }
 }
 

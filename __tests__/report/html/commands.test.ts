@@ -66,6 +66,9 @@ test("work that is not committed has a diff; a failed run removes our page, and 
   writeFileSync(join(out, 'report.html'), '<!doctype html>\n<p>Mine');
   await lens('--base', 'nope');
   expect(readdirSync(out)).toEqual(['report.html']);
+  const { code, stderr } = await lens();
+  expect([code, readFileSync(join(out, 'report.html'), 'utf8')]).toEqual([0, '<!doctype html>\n<p>Mine']);
+  expect(stderr).toContain('report.html is not a page of ours');
 });
 
 test('the highlighter and the styles are loaded for a page, and for no other format', async () => {

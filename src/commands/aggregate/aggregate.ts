@@ -18,7 +18,7 @@ export interface AggregateFlags extends TargetFlags {
 
 /** `review-swarm aggregate`. Returns the exit code. */
 export async function aggregate(flags: AggregateFlags, invocation: Invocation): Promise<number> {
-  const { startDir, env, signal, stdout } = invocation;
+  const { startDir, env, signal, stdout, stderr } = invocation;
   const out = flags.out === undefined ? null : resolve(startDir, flags.out);
   if (flags.dirs.some((dir) => resolve(startDir, dir) === out)) {
     throw new UserError('--out is a folder that results are read from, and would overwrite them. Name another.');
@@ -29,6 +29,6 @@ export async function aggregate(flags: AggregateFlags, invocation: Invocation): 
   const expected = await readExpected({ clone, target, claimed: claimedChange(files), env, signal });
   const report = aggregateReports(files, expected);
 
-  await printReport(report, { format: flags.format, out }, { clone, target, env, signal, stdout });
+  await printReport(report, { format: flags.format, out }, { clone, target, env, signal, stdout, stderr });
   return exitCodes[report.verdict];
 }
