@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { afterEach, expect, test } from '@jest/globals';
 import { directFetch } from '../../src/models/transport/direct-fetch.js';
 import { PROVIDERS, converse, open, serve } from './harness.js';
@@ -39,6 +40,21 @@ test('a direct request has a length, asks for no compression, and leaves its con
   const send = await directFetch(new URL(url));
   for (const body of ['é', 'é']) expect(await (await send(url, { method: 'POST', body })).text()).toBe('é');
   expect(seen).toEqual([['2', 'identity', seen[0][2]], seen[0]]);
+});
+
+test.each([
+  ['gzip', gzipSync],
+  ['deflate', deflateSync],
+  ['br', brotliCompressSync],
+])('a reply in %s is read all the same, and never as whole if it is cut', async (encoding, pack) => {
+  const url = await listen((request, response) => {
+    const packed = pack('é'.repeat(100));
+    response.writeHead(200, { 'content-encoding': encoding });
+    response.end(request.url === '/cut' ? packed.subarray(0, -3) : packed);
+  });
+  const send = await directFetch(new URL(url));
+  expect(await (await send(url, {})).text()).toBe('é'.repeat(100));
+  await expect(send(`${url}/cut`, {}).then((reply) => reply.text())).rejects.toThrow('unexpected end');
 });
 
 test('a reply with no body is an answer, and one with an impossible status is an error', async () => {

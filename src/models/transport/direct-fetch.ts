@@ -1,4 +1,5 @@
 import type { ClientRequest, IncomingMessage } from 'node:http';
+import { type Readable, pipeline } from 'node:stream';
 import { ReadableStream } from 'node:stream/web';
 import { withUsualHeap } from '../../system/small-heap.js';
 
@@ -49,14 +50,24 @@ function limitConnecting(request: ClientRequest, connected: string): void {
   });
 }
 
-function responseOf(reply: IncomingMessage): Response {
+async function responseOf(reply: IncomingMessage): Promise<Response> {
   const { statusCode: status = 0, headersDistinct } = reply;
   const headers = Object.entries(headersDistinct).map(([name, all = []]): [string, string] => [name, all.join(', ')]);
   try {
     if (NO_BODY.has(status)) reply.resume();
-    return new Response(NO_BODY.has(status) ? null : (ReadableStream.from(reply) as BodyInit), { status, headers });
+    const body = NO_BODY.has(status) ? null : ReadableStream.from(await decoded(reply));
+    return new Response(body as BodyInit | null, { status, headers });
   } catch (error) {
     reply.destroy();
     throw error;
   }
+}
+
+/** Some gateways compress a reply although they were asked not to. */
+async function decoded(reply: IncomingMessage): Promise<Readable> {
+  const encoding = reply.headers['content-encoding']?.toLowerCase() ?? '';
+  if (!/^(?:(?:x-)?gzip|deflate|br)$/.test(encoding)) return reply;
+  const zlib = await import('node:zlib');
+  // The reader gets a failure from the stream that is returned.
+  return pipeline(reply, encoding === 'br' ? zlib.createBrotliDecompress() : zlib.createUnzip(), () => undefined);
 }
