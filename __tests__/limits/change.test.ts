@@ -4,6 +4,7 @@ import { afterAll, beforeEach, expect, jest, test } from '@jest/globals';
 import { ChangeMeter, changeLimit, tooManyListed } from '../../src/git/change-limits.js';
 import { MAX_FILE_BYTES } from '../../src/git/read-blobs.js';
 import { MAX_COMPARED_LINES, withinLimit } from '../../src/probes/structure/duplicate/within-limit.js';
+import { generatedEdit } from '../../src/probes/structure/generated-edit.js';
 import { createRepo } from '../support/repo.js';
 import { planOf } from '../support/review.js';
 import { lens } from '../support/run-bundle.js';
@@ -75,6 +76,18 @@ test('what is ignored, generated or binary does not count', async () => {
   const repo = createRepo({ 'a.ts': generated });
   repo.commit('Generate', { 'a.ts': `${generated}a\n` });
   expect(await filesOf(repo)).toMatchObject([{ skipped: 'generated' }]);
+});
+
+test('nor does the search for edits by hand fail on them, unless it gates', async () => {
+  const generated = `// @generated\n${'\n'.repeat(changeLimit('lines'))}`;
+  const repo = createRepo({ 'a.ts': generated });
+  repo.commit('Generate', { 'a.ts': `${generated}a\n` });
+  const notices = [];
+  const { repo: opened, change } = await planOf(repo);
+  const context: any = { repo: opened, change, declared: { generated: [] }, notice: (text) => notices.push(text) };
+  expect(await generatedEdit.run({ ...context, severity: 'concern' }, {})).toEqual([]);
+  expect(notices).toEqual([expect.stringContaining('too much generated text')]);
+  await expect(generatedEdit.run({ ...context, severity: 'blocker' }, {})).rejects.toThrow('under `generated`');
 });
 
 test('too many files to list', async () => {

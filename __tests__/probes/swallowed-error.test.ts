@@ -121,6 +121,7 @@ test.each([swallowedError, weakenedTest, complexity])('$rule has the same words 
     'The checks for swallowed errors, weakened tests and complexity did not apply to a.rb, b.php: language not supported.',
     'The checks that read syntax did not apply to d.js: too large or too slow to parse.',
   ]);
+  await expect(runProbe(probe, {}, files, {}, { severity: 'blocker' })).rejects.toThrow(/d\.js.*Split the file/);
 });
 
 test.each([

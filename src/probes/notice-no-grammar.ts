@@ -3,6 +3,7 @@ import { isSourcePath } from '../git/file-kinds.js';
 import { languageOf } from '../syntax/languages.js';
 import { listSome } from '../system/words.js';
 import { isOwnCode } from './is-own-code.js';
+import { SHRINK_OR_IGNORE, leftUnchecked } from './left-unchecked.js';
 import type { ProbeContext } from './probe.js';
 
 const CHECKS = {
@@ -24,7 +25,8 @@ export function noticeNoGrammar({ change, notice }: ProbeContext, lens: keyof ty
 }
 
 /** For a file that gave no syntax tree. Says nothing if that is for want of a grammar. */
-export function noticeUnparsed({ notice }: ProbeContext, { path, after }: ChangedFile): void {
-  if (languageOf(path, after))
-    notice(`The checks that read syntax did not apply to ${path}: too large or too slow to parse.`);
+export function noticeUnparsed(context: ProbeContext, { path, after }: ChangedFile): void {
+  if (!languageOf(path, after)) return;
+  const what = `The checks that read syntax did not apply to ${path}: too large or too slow to parse.`;
+  leftUnchecked(context, what, SHRINK_OR_IGNORE);
 }

@@ -16,6 +16,12 @@ test('a new import, of types too, is reported on its line with the reason', asyn
   expect(hits[0].body).toContain('> The kernel knows no product');
 });
 
+test('padding does not carry an import across', async () => {
+  const padded = { 'kernel/a.ts': `${uses}// ${'x'.repeat(50_000)}\n` };
+  await expect(run({}, padded)).rejects.toThrow(/not read in .*kernel\/a\.ts.*`ignore`/);
+  expect(await run({}, { 'app/a.ts': padded['kernel/a.ts'] })).toEqual({ hits: [], notices: [] });
+});
+
 test.each([
   ['a file that moves in', { 'app/a.ts': uses }, { 'app/a.ts': null, 'kernel/a.ts': uses }, undefined],
   ['a file that is built', {}, { 'kernel/a.ts': "import '../sdk/built.js';" }, undefined],
@@ -52,9 +58,9 @@ test('a pattern that names a folder is not about a package of the same name', as
   expect((await run({ 'database/db.go': '' }, after, ['database/**'])).hits).toEqual([]);
 });
 
-test('folds many into one, and names what it could not read', async () => {
+test('folds many into one, and names a language that it cannot read', async () => {
   const many = Object.fromEntries(Array.from({ length: 9 }, (_, i) => [`kernel/${i}.ts`, uses]));
-  const { hits, notices } = await run({}, { ...many, 'kernel/a.rb': 'x', 'kernel/m.js': 'f();'.repeat(2000) });
+  const { hits, notices } = await run({}, { ...many, 'kernel/a.rb': 'x' });
   expect(hits.map(({ title }) => title).slice(4)).toEqual(['5 more forbidden imports']);
-  expect(notices).toEqual([expect.stringContaining('kernel/a.rb'), expect.stringContaining('kernel/m.js')]);
+  expect(notices).toEqual([expect.stringContaining('kernel/a.rb')]);
 });

@@ -6,10 +6,11 @@ import { matchGlobs } from '../../system/match-globs.js';
 import { folderOf } from '../../system/repo-paths.js';
 import { listSome } from '../../system/words.js';
 import { foldHits } from '../fold-hits.js';
+import { SHRINK_OR_IGNORE, leftUnchecked } from '../left-unchecked.js';
 import { noticeNoGrammar } from '../notice-no-grammar.js';
 import type { Boundary, Hit, Probe } from '../probe.js';
 import { type Crossing, type Fence, fenceOf, findCrossings } from './imports/find-crossings.js';
-import { graphsOf, noticeUnread } from './imports/graphs-of.js';
+import { describeUnread, graphsOf } from './imports/graphs-of.js';
 
 export const boundary: Probe = {
   rule: 'structure/boundary',
@@ -28,7 +29,8 @@ export const boundary: Probe = {
     const { base, head, oldPathOf } = graphsOf(context);
     const paths = files.map(({ path }) => path);
     const edges = await head.edgesOf(paths);
-    noticeUnread(context, paths);
+    const unread = describeUnread(context, paths);
+    if (unread) leftUnchecked(context, unread, SHRINK_OR_IGNORE);
     const all = [...(await readTree(context.repo, head.commit)).keys()];
     const fences = boundaries.map((each) => fenceOf(each, all));
     const crossers = new Set(fences.flatMap((each) => findCrossings(each, edges)).map(({ edge }) => edge.from));

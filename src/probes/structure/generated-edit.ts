@@ -1,16 +1,19 @@
 import { type ChangedFile, basePath } from '../../git/change.js';
+import { ChangeTooLarge } from '../../git/change-limits.js';
 import { isUnread } from '../../git/describe-file.js';
 import { hasGeneratedHeader, isLockFile, isTestPath } from '../../git/file-kinds.js';
 import { readDiff } from '../../git/read-diff.js';
 import { matchGlobs } from '../../system/match-globs.js';
-import { listSome } from '../../system/words.js';
+import { listSome, plural } from '../../system/words.js';
 import { isOwnCode } from '../is-own-code.js';
+import { leftUnchecked } from '../left-unchecked.js';
 import type { Hit, Probe, ProbeContext } from '../probe.js';
 import { causeFinder, isRefresh } from './generated-edit/cause-finder.js';
 import { declaredPairs } from './generated-edit/declared-pairs.js';
 
 /** More paths would not fit on a command line. */
 const MOST_PATHS = 200;
+const DECLARE = "Declare them under `generated` in the base branch's config.";
 
 export const generatedEdit: Probe = {
   rule: 'structure/generated-edit',
@@ -23,21 +26,23 @@ export const generatedEdit: Probe = {
   },
 };
 
-async function editedDespiteHeader({ change, repo, declared, notice }: ProbeContext): Promise<ChangedFile[]> {
+async function editedDespiteHeader(context: ProbeContext): Promise<ChangedFile[]> {
+  const { change, declared } = context;
   const isDeclared = matchGlobs(declared.generated.map(({ path }) => path));
   const edited = change.files.filter(
     ({ path, oldOid, newOid }) =>
       oldOid && newOid && oldOid !== newOid && !isLockFile(path) && !isDeclared(path) && !isCopiedIn(path),
   );
   const hidden = edited.filter(({ skipped }) => skipped === 'generated');
-  const paths = [...new Set(hidden.flatMap((file) => [file.path, basePath(file)]))];
-  if (paths.length > MOST_PATHS) {
-    notice(`${paths.length} generated files changed, too many to check for edits by hand.`);
+  const read = await readHidden(context, hidden);
+  if (read === null) {
+    const what = `The change has too much generated text to check for edits by hand: ${plural(hidden.length, 'file')}.`;
+    leftUnchecked(context, what, DECLARE);
     return [];
   }
-  const read = paths.length > 0 ? await readDiff(repo, change.base, change.head, { paths }) : [];
   const unread = read.filter(isUnread).map(({ path }) => path);
-  if (unread.length > 0) notice(`Could not read ${listSome(unread)} to look for edits by hand.`);
+  if (unread.length > 0)
+    leftUnchecked(context, `Could not read ${listSome(unread)} to look for edits by hand.`, DECLARE);
 
   const marked = [...edited, ...read].filter(({ before, hunks }) => hunks.length > 0 && hasGeneratedHeader(before));
   if (marked.length === 0) return [];
@@ -47,6 +52,17 @@ async function editedDespiteHeader({ change, repo, declared, notice }: ProbeCont
     change.files.filter(({ path }) => !generated.has(path)),
   );
   return marked.filter((file) => !hasCause(file));
+}
+
+/** Generated files count toward no limit of a review, so they can be more than can be read. Then this is null. */
+async function readHidden({ repo, change }: ProbeContext, files: ChangedFile[]): Promise<ChangedFile[] | null> {
+  const paths = [...new Set(files.flatMap((file) => [file.path, basePath(file)]))];
+  if (paths.length === 0) return [];
+  if (paths.length > MOST_PATHS) return null;
+  return readDiff(repo, change.base, change.head, { paths }).catch((error: unknown) => {
+    if (error instanceof ChangeTooLarge) return null;
+    throw error;
+  });
 }
 
 /** Its source lies in another repository. */

@@ -29,9 +29,15 @@ export function graphsOf({ repo, change }: ProbeContext): Graphs {
   return graphs;
 }
 
-/** Says which of the files that a probe asked for could not be read. */
-export function noticeUnread(context: ProbeContext, paths: Iterable<string>): void {
+/** A sentence on those of `paths` that a probe asked for and that could not be read. Null if there are none. */
+export function describeUnread(context: ProbeContext, paths: Iterable<string>): string | null {
   const unread = [...new Set(paths)].filter((path) => graphsOf(context).head.unread.has(path));
-  if (unread.length === 0) return;
-  context.notice(`Imports were not read in files that are too large, minified or missing: ${listSome(unread.sort())}.`);
+  if (unread.length === 0) return null;
+  return `Imports were not read in files that are too large, minified or missing: ${listSome(unread.sort())}.`;
+}
+
+/** For files that a search reached. Most lie outside the change, whose author cannot mend them, so they stop nothing. */
+export function noticeUnread(context: ProbeContext, paths: Iterable<string>): void {
+  const unread = describeUnread(context, paths);
+  if (unread) context.notice(unread);
 }
