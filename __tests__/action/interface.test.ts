@@ -28,8 +28,8 @@ test("this repository's gate runs from the base, and again after an edit", () =>
   expect(jobs.review.steps[0].with.ref).toMatch(/^\$\{\{ github\.base_ref \|\| github\.event\.merge_group\.base_ref /);
 });
 
-test('the manual shows the workflow that users copy', () => {
-  expect(read('docs/action.md')).toContain(read('examples/workflows/review-swarm.yml'));
+test('the README shows the workflow that users copy', () => {
+  expect(read('README.md')).toContain(read('examples/workflows/review-swarm.yml'));
 });
 
 test.each(['.github', 'examples'])(
