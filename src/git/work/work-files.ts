@@ -29,6 +29,8 @@ export class WorkFiles {
   /** Each path in the tree. Null where the file could change again without its times showing it. */
   #seen = new Map<BytePath, Stamp | null>();
   #tracked: Tracked = trackedOf([], new Set());
+  /** Whether a file has come or gone since `#tracked` was made. */
+  #hasOtherPaths = false;
 
   constructor(
     private readonly store: WorkStore,
@@ -63,22 +65,23 @@ export class WorkFiles {
 
   /** From now on, the files of the last `read` count even if they come to be ignored. */
   track(): void {
-    const { files, submodules } = this.#tracked;
-    if (files.size === this.#seen.size && [...files].every((path) => this.#seen.has(path))) return;
-    this.#begin(this.#tree, this.#seen, [...submodules]);
+    if (this.#hasOtherPaths) this.#begin(this.#tree, this.#seen, [...this.#tracked.submodules]);
   }
 
   /** The tree of the files as they are, less what is ignored or `hidden`. */
   async read(hidden: ReadonlySet<BytePath>): Promise<string> {
     const now = Date.now();
     const { files, ignored } = await findWorkFiles(this.#git, this.#tracked, hidden);
-    const removed = [...this.#seen.keys()].filter((path) => !files.has(path));
-    const written: BytePath[] = [];
+    const [written, added]: [BytePath[], BytePath[]] = [[], []];
     files.forEach((stamp, path) => {
-      if (stamp === null || isSame(this.#seen.get(path), stamp)) return;
+      const old = this.#seen.get(path);
+      if (old === undefined) added.push(path);
+      if (stamp === null || isSame(old, stamp)) return;
       written.push(path);
       if (!isSettled(stamp, now)) files.set(path, null);
     });
+    const hasLost = files.size - added.length < this.#seen.size;
+    const removed = hasLost ? [...this.#seen.keys()].filter((path) => !files.has(path)) : [];
     if (written.length + removed.length > 0) {
       const patched = removed.length === 0 ? await this.#patcher.patch(this.#tree, written) : null;
       this.#tree = patched ?? (await this.#hash(written, removed, [...files.keys(), ...ignored]));
@@ -87,6 +90,7 @@ export class WorkFiles {
       this.#tracked = { ...this.#tracked, submodules: new Set(left) };
     }
     this.#seen = files;
+    this.#hasOtherPaths ||= hasLost || added.length > 0;
     this.ignored = ignored;
     return this.#tree;
   }
@@ -125,6 +129,7 @@ export class WorkFiles {
     this.#tree = tree;
     this.#seen = seen;
     this.#tracked = trackedOf(seen.keys(), new Set(submodules));
+    this.#hasOtherPaths = false;
   }
 
   async #apply(tree: string, differences: readonly [BytePath, Difference][]): Promise<void> {
