@@ -19,11 +19,16 @@ const COMMANDS = {
   'adds a file': 'echo new > src/0/$RANDOM$RANDOM.txt',
 };
 
+interface Sample {
+  added: number;
+  clone: number;
+}
+
 const { values } = parseArgs({
   options: {
     files: { type: 'string', default: '5000' },
     steps: { type: 'string', default: '20' },
-    rounds: { type: 'string', default: '3' },
+    rounds: { type: 'string', default: '7' },
     isolation: { type: 'string', default: 'bubblewrap' },
   },
 });
@@ -87,30 +92,36 @@ function timeClone(command: string): { clone: number; bare: number } {
   return { clone, bare };
 }
 
-function measure(workspace: string, command: string): { added: number; clone: number } {
-  const samples = Array.from({ length: rounds }, () => {
-    const step = (timeRun(workspace, command, 1 + steps) - timeRun(workspace, command, 1)) / steps;
-    const clones = Array.from({ length: 5 }, () => timeClone(command));
-    return { added: step - median(clones.map(({ bare }) => bare)), clone: median(clones.map(({ clone }) => clone)) };
-  });
-  return { added: median(samples.map(({ added }) => added)), clone: median(samples.map(({ clone }) => clone)) };
+function sample(workspace: string, command: string): Sample {
+  // A run's journal is synced, and would wait for whatever came before it to reach the disk.
+  run('sync', []);
+  const step = (timeRun(workspace, command, 1 + steps) - timeRun(workspace, command, 1)) / steps;
+  const clones = Array.from({ length: 5 }, () => timeClone(command));
+  return { added: step - median(clones.map(({ bare }) => bare)), clone: median(clones.map(({ clone }) => clone)) };
 }
 
 try {
   createSource();
   console.log(`${files} files, ${steps} steps, median of ${rounds}, isolation: ${values.isolation}`);
   printMachine();
-  printHead('Workspace', 'Each step', 'Added to a step', '`git clone --shared`', 'Ratio', 'Target');
-  for (const workspace of ['shared', 'per-step']) {
-    for (const [label, command] of Object.entries(COMMANDS)) {
-      const { added, clone } = measure(workspace, command);
-      const [target, met] =
-        workspace === 'shared'
-          ? [`${SHARED_TARGET_MS} ms`, added <= SHARED_TARGET_MS]
-          : [`${CLONES_TARGET}×`, added <= CLONES_TARGET * clone];
-      const figures = [`${added.toFixed(0)} ms`, `${clone.toFixed(0)} ms`, inTimes(added / clone)];
-      printRow(workspace, label, ...figures, `${target}: ${judge(met)}`);
-    }
+  const cases = ['shared', 'per-step'].flatMap((workspace) =>
+    Object.entries(COMMANDS).map(([label, command]) => ({ workspace, label, command, samples: [] as Sample[] })),
+  );
+  // In turns, so that a slow minute of the machine falls on every case.
+  for (let round = 0; round < rounds; round++) {
+    for (const { workspace, command, samples } of cases) samples.push(sample(workspace, command));
+  }
+  printHead('Workspace', 'Each step', 'Added to a step', 'Range', '`git clone --shared`', 'Ratio', 'Target');
+  for (const { workspace, label, samples } of cases) {
+    const times = samples.map(({ added }) => added);
+    const [added, ratio] = [median(times), median(samples.map((each) => each.added / each.clone))];
+    const [target, met] =
+      workspace === 'shared'
+        ? [`${SHARED_TARGET_MS} ms`, added <= SHARED_TARGET_MS]
+        : [`${CLONES_TARGET}×`, ratio <= CLONES_TARGET];
+    const range = `${Math.min(...times).toFixed(0)} to ${Math.max(...times).toFixed(0)}`;
+    const clone = `${median(samples.map((each) => each.clone)).toFixed(0)} ms`;
+    printRow(workspace, label, `${added.toFixed(0)} ms`, range, clone, inTimes(ratio), `${target}: ${judge(met)}`);
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true });
