@@ -1,6 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { describe, expect, test } from '@jest/globals';
 import { createRedactor } from '../../src/system/redact.js';
+import { clipStart } from '../../src/system/words.js';
 
 const redactor = createRedactor({});
 const noise = (length) => 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7'.repeat(9).slice(0, length);
@@ -57,7 +58,7 @@ test("masks this process's own keys, but not a dummy one", async () => {
 describe('a private key', () => {
   const body = [...pem.trim().split('\n').slice(1, -2), noise(12)];
   const lines = [BEGIN, ...body, END];
-  test.each([
+  const forms = [
     ['as written', lines.join('\n')],
     ['with CRLF', lines.join('\r\n')],
     ['in JSON', JSON.stringify({ key: lines.join('\n') })],
@@ -65,12 +66,26 @@ describe('a private key', () => {
     ['in a comment', lines.map((line) => `# ${line}`).join('\n')],
     ['encrypted', [BEGIN, 'Proc-Type: 4,ENCRYPTED', '', ...body, END].join('\n')],
     ['cut short', [BEGIN, ...body.slice(0, -1)].join('\n')],
-  ])('is masked %s, and the lines keep their numbers', async (_, key) => {
+  ];
+  test.each(forms)('is masked %s, and the lines keep their numbers', async (_, key) => {
     const text = `before()\n${key}\nafter()`;
     const masked = await redactor.text(text);
     for (const line of body) expect(masked).not.toContain(line);
     expect(masked.split('\n')).toHaveLength(text.split('\n').length);
     expect(masked).toMatch(/^before\(\)\n[^]*\nafter\(\)$/);
+  });
+
+  test.each(forms)('%s is not opened by a cut before the masking, wherever that falls', async (_, key) => {
+    const text = `before()\n${key}\nafter()`;
+    for (let length = 10; length < text.length; length += 7) {
+      const masked = await redactor.text(clipStart(text, length));
+      expect([length, body.filter((line) => masked.includes(line.slice(-12)))]).toEqual([length, []]);
+      expect(masked).toMatch(/\nafter\(\)$/);
+    }
+  });
+
+  test('whose first line is gone already is left out by the next cut', () => {
+    expect(clipStart(`${[...body, END].join('\n')}\nafter()`, 400)).toBe('…\nafter()');
   });
 });
 

@@ -1,3 +1,5 @@
+import { pastPrivateKey } from './secrets/past-private-key.js';
+
 const LONGEST_TOKEN = 200;
 
 /** `12,345`. Whole numbers avoid `toLocaleString`, whose first call takes 25 ms to load its data. */
@@ -29,7 +31,9 @@ export function clip(text: string, length: number): string {
 
 /** Like `clip`, keeping the end. */
 export function clipStart(text: string, length: number): string {
-  return text.length <= length ? text : `…${text.slice(tokenAround(text, text.length - length + 1).end)}`;
+  if (text.length <= length) return text;
+  const at = text.length - length + 1;
+  return `…${text.slice(Math.max(tokenAround(text, at).end, pastPrivateKey(text, at)))}`;
 }
 
 /** A cut never goes through what may be a secret, because masking would not know the part that is left. */
