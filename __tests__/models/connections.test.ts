@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { afterEach, expect, test } from '@jest/globals';
+import { diagnose } from '../../src/models/transport/diagnose.js';
 import { directFetch } from '../../src/models/transport/direct-fetch.js';
 import { PROVIDERS, converse, open, serve } from './harness.js';
 
@@ -84,4 +85,15 @@ test("an abort before the reply, or after all of it has arrived, is only that re
   await send(`${url}/whole`, { signal: stop.signal });
   stop.abort();
   expect(await (await send(`${url}/whole`, {})).text()).toBe('a');
+});
+
+test.each([
+  'self-signed certificate',
+  'self-signed certificate in certificate chain',
+  'unable to verify the first certificate',
+  'unable to get local issuer certificate',
+])('"%s" is not tried again, and has its cure', (message) => {
+  const endpoint: any = { name: 'm', url: new URL('https://127.0.0.1'), urlVariable: 'URL' };
+  const { kind, error } = diagnose(new Error('Connection error.', { cause: new Error(message) }), endpoint);
+  expect([kind, error.message]).toEqual(['final', expect.stringContaining('NODE_EXTRA_CA_CERTS')]);
 });

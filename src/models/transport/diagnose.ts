@@ -27,6 +27,7 @@ export const OVERFLOW =
 const QUOTA = /insufficient_quota|billing_|exceeded your current quota|credit balance|(spend|spending|usage)[ _]limit/i;
 /** llama.cpp gives status 500 for a feature that it lacks. */
 const UNSUPPORTED = /not support|unsupported|requires --/i;
+const UNTRUSTED = /self.signed certificate|unable to (verify the first|get (local )?issuer) certificate/i;
 /** An error inside a stream has a type in place of a status. */
 const STREAM_STATUS: [RegExp, number][] = [
   [/rate_limit/, 429],
@@ -44,6 +45,10 @@ export function diagnose(thrown: unknown, endpoint: Endpoint): Fault {
   const rejected = (message: string): Fault => ({ kind: 'final', error: new RequestRejected(message, detail) });
   const transient = (message: string): Fault => ({ kind: 'transient', error: new ModelError(message), waitMs });
 
+  if (!answered && UNTRUSTED.test(detail)) {
+    const cure = `Check ${urlVariable}, or set NODE_EXTRA_CA_CERTS to a file with its authority's certificate.`;
+    return final(`The certificate of ${name} at ${url.origin} is not trusted ${said}. ${cure}`);
+  }
   if (!answered) {
     return transient(
       `The connection to ${name} at ${url.origin} failed ${said}. Check ${urlVariable} and the network.`,
