@@ -11,6 +11,7 @@ import { CHANGE_LIMITS, FULL_HEAP_BYTES } from '../../src/git/change-limits.js';
 import { MAX_FILE_BYTES } from '../../src/git/read-blobs.js';
 import { MAX_OUTPUT_BYTES } from '../../src/models/agents/run-agent.js';
 import * as reply from '../../src/models/reply-limits.js';
+import { MAX_VERSIONS } from '../../src/probes/maintainability/secret/find-buried.js';
 import { MAX_COMPARED_LINES } from '../../src/probes/structure/duplicate/within-limit.js';
 import { MAX_QUOTE_CHARACTERS } from '../../src/review/grounding/find-quote.js';
 import { MAX_CITATIONS } from '../../src/review/grounding/ground-finding.js';
@@ -40,6 +41,7 @@ test('every number in the manual is the one in the code', () => {
     'One line': MAX_FILE_BYTES,
     'Characters of a file whose syntax is read': syntax.MAX_CHARACTERS,
     'Characters in its average line': syntax.MINIFIED.perLine,
+    'Earlier versions of files searched for secrets': MAX_VERSIONS,
     'Added lines searched for copies': MAX_COMPARED_LINES,
     Size: MAX_SOURCE_BYTES,
     'Depth of lists and mappings': yaml.MAX_YAML_DEPTH,

@@ -1,4 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { secret } from '../../src/probes/maintainability/secret.js';
 import { runReview } from '../../src/review/run-review.js';
@@ -103,4 +105,24 @@ test('finds a secret that a later commit takes out, also in a partial clone', as
   const { json, found } = await review(repo.clone('--filter=blob:none'), 'HEAD~2');
   expect(found).toMatchObject([{ severity: 'blocker', path: 'a.js', line: null, commits: [added] }]);
   expect(json).not.toContain(FAKE_TOKEN.slice(4));
+});
+
+function buryKey(others) {
+  const files = (text) => Object.fromEntries(Array.from({ length: others }, (_, i) => [`a/${i}.txt`, `${text} ${i}`]));
+  const repo = createRepo();
+  repo.commit('Add', { ...files('old'), 'server.pem': RSA });
+  repo.commit('Remove', { ...files('new'), 'server.pem': null });
+  return repo;
+}
+
+test('a key is found under hundreds of other versions', async () => {
+  expect((await review(buryKey(320), 'HEAD~2')).found).toMatchObject([{ severity: 'blocker' }]);
+});
+
+test('an earlier version that cannot be had does not pass', async () => {
+  const repo = buryKey(1);
+  const oid = repo.git('rev-parse', 'HEAD~1:server.pem');
+  rmSync(join(repo.dir, '.git/objects', oid.slice(0, 2), oid.slice(2)));
+  const [lens] = JSON.parse((await review(repo, 'HEAD~2')).json).lenses;
+  expect(lens).toMatchObject({ verdict: 'error', error: expect.stringContaining('Not scanned for secrets') });
 });

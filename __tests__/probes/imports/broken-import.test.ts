@@ -106,3 +106,10 @@ test('finds an unchanged importer in a partial clone', async () => {
   const context: any = { repo, change, declared: { ignore: [], generated: [] }, notice: () => {} };
   expect(await brokenImport.run(context, {})).toMatchObject([{ path: 'a.js' }]);
 });
+
+test('padding an importer in the change is an error, and one outside it is named', async () => {
+  const padded = `${js['a.js']}const logo = '${'x'.repeat(50_000)}';\n`;
+  await expect(hitsOf(js, { 'b.js': null, 'a.js': padded })).rejects.toThrow(/not read in .*a\.js/);
+  const { hits, notices } = await runProbe(brokenImport, { ...js, 'a.js': padded }, { 'b.js': null });
+  expect([hits, notices]).toEqual([[], [expect.stringContaining('a.js')]]);
+});

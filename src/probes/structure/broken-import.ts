@@ -5,11 +5,12 @@ import { matchGlobs } from '../../system/match-globs.js';
 import { folderOf } from '../../system/repo-paths.js';
 import { foldHits } from '../fold-hits.js';
 import { isOwnCode } from '../is-own-code.js';
+import { SHRINK_OR_IGNORE, leftUnchecked } from '../left-unchecked.js';
 import { noticeNoGrammar } from '../notice-no-grammar.js';
 import type { Hit, Probe } from '../probe.js';
 import { type Broken, findBroken } from './imports/find-broken.js';
 import { findImporters } from './imports/find-importers.js';
-import { noticeUnread } from './imports/graphs-of.js';
+import { describeUnread, noticeUnread } from './imports/graphs-of.js';
 import { readExcuses } from './imports/read-excuses.js';
 
 export const brokenImport: Probe = {
@@ -24,10 +25,16 @@ export const brokenImport: Probe = {
     const gone = left.map(basePath);
     const moved = left.filter(({ status, path, after }) => status === 'renamed' && importRulesOf(path, after));
     const isIgnored = matchGlobs(declared.ignore);
-    const paths = [...moved.map(({ path }) => path), ...(await findImporters(context, gone))].filter(
-      (path) => isOwnCode(path) && !isIgnored(path),
-    );
+    const isJudged = (path: string): boolean => isOwnCode(path) && !isIgnored(path);
+    const importers = (await findImporters(context, gone)).filter(isJudged);
+    const paths = [...moved.map(({ path }) => path).filter(isJudged), ...importers];
     const broken = await findBroken(context, paths);
+    const edited = new Set(change.files.filter(({ hunks }) => hunks.length > 0).map(({ path }) => path));
+    const unread = describeUnread(
+      context,
+      importers.filter((path) => edited.has(path)),
+    );
+    if (unread) leftUnchecked(context, unread, SHRINK_OR_IGNORE);
     noticeUnread(context, paths);
     if (broken.length === 0) return [];
 

@@ -4,14 +4,15 @@ import { eachBlob } from '../../../git/read-blobs.js';
 import { decodeText, splitLines } from '../../../system/decode-text.js';
 import { matchGlobs } from '../../../system/match-globs.js';
 import { plural } from '../../../system/words.js';
+import { leftUnchecked } from '../../left-unchecked.js';
 import type { ProbeContext } from '../../probe.js';
 import type { FindSecrets, Secret } from './find-secrets.js';
 
-const MOST_VERSIONS = 300;
+export const MAX_VERSIONS = 50_000;
 
 /** The sure secrets that a commit of the change brings into a version of a file which the head no longer has. */
 export async function findBuried(context: ProbeContext, find: FindSecrets): Promise<Secret[]> {
-  const { repo, change, declared, notice } = context;
+  const { repo, change, declared } = context;
   const commits = change.commits.filter(({ sha, parents }) => sha !== change.head && parents.length === 1);
   if (commits.length === 0) return [];
   const isIgnored = matchGlobs(declared.ignore);
@@ -23,22 +24,26 @@ export async function findBuried(context: ProbeContext, find: FindSecrets): Prom
         : { commit, path, oldOid, newOid },
     ),
   );
-  const edits = all.slice(0, MOST_VERSIONS);
-  let unread = all.length - edits.length;
+  const leave = (count: number, cure: string): void => {
+    const what = `Not scanned for secrets: ${plural(count, 'file version')} from the change's earlier commits.`;
+    if (count > 0) leftUnchecked(context, what, cure);
+  };
+  const edits = all.slice(0, MAX_VERSIONS);
+  leave(all.length - edits.length, `At most ${plural(MAX_VERSIONS, 'version')} are read. Squash the commits.`);
+  let missing = 0;
 
   const found = new Map<string, Secret[]>();
   const scan = (paths: Map<string, string>): Promise<void> =>
     eachBlob(repo, paths.keys(), (oid, blob) => {
       const path = paths.get(oid) ?? '';
-      if (blob === 'missing') unread++;
+      if (blob === 'missing') missing++;
       const decoded = typeof blob === 'string' ? null : decodeText(blob, isTextPath(path));
       found.set(oid, decoded ? find(path, splitLines(decoded.text)) : []);
     });
   await scan(new Map(edits.map(({ newOid, path }) => [newOid, path])));
   const suspects = edits.filter(({ newOid }) => found.get(newOid)?.some(({ doubt }) => doubt === null));
   await scan(new Map(suspects.flatMap(({ oldOid, path }) => (oldOid && !found.has(oldOid) ? [[oldOid, path]] : []))));
-  if (unread > 0)
-    notice(`Not scanned for secrets: ${plural(unread, 'file version')} from the change's earlier commits.`);
+  leave(missing, 'They could not be fetched. Review again with the remote in reach, or in a full clone.');
 
   return suspects.flatMap(({ commit, oldOid, newOid }) => {
     const before = new Set(found.get(oldOid ?? '')?.map(({ value }) => value));
