@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a as l}from"./chunk-GJSDDVBV.js";function T(o,n){let t=o.isTTY===!0&&n.TERM!=="dumb",e=n.FORCE_COLOR?!["0","false"].includes(n.FORCE_COLOR):t&&!n.NO_COLOR,i=o.isTTY&&o.columns||100,s=t&&e&&n.TERM!=="linux";return{color:e,links:s,width:Math.max(40,Math.min(i,120))}}l(T,"terminalStyle");export{T as a};

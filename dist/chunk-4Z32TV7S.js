@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a as e}from"./chunk-GJSDDVBV.js";function a(t){return{output:t,code:0,failure:null}}e(a,"succeeded");function m(t){return{output:"",code:1,failure:t}}e(m,"failed");function c({run:t,step:r,sandbox:n,log:o,signal:i}){let{workflow:p,facts:s,project:u}=t;return{shell:n,policy:p.policy,run:s,env:u.env,network:r.network,log:o,signal:i}}e(c,"actionContext");export{a,m as b,c};

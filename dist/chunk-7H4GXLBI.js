@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a as i}from"./chunk-GJSDDVBV.js";import{randomUUID as m}from"node:crypto";import{mkdir as a,rename as n,rm as c,writeFile as w}from"node:fs/promises";import{dirname as s}from"node:path";async function u(r,o){await a(s(r),{recursive:!0});let t=`${r}.${m()}.tmp`;try{await w(t,o),await n(t,r)}catch(e){throw await c(t,{force:!0}),e}}i(u,"writeAtomic");export{u as a};

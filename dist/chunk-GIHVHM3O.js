@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a as o}from"./chunk-GJSDDVBV.js";function i(n,r){return{lenses:n.filter(e=>e.byDefault).map(e=>e.name),models:{},ignore:[],context:[],rules:new Map(r.map(({rule:e,severity:t,options:s})=>[e,{severity:t,options:{...s}}])),boundaries:[],generated:[],verify:[],waivers:[],budget:{tokens:15e5,minutes:15,contextTokens:128e3},prices:[]}}o(i,"defaultConfig");export{i as a};

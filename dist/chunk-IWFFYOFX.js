@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a as e}from"./chunk-NAA3XFZM.js";import{a as t}from"./chunk-GJSDDVBV.js";import{existsSync as a}from"node:fs";import{dirname as o,join as i}from"node:path";import{fileURLToPath as m}from"node:url";function c(...n){let r=o(m(import.meta.url));for(;!a(i(r,"package.json"));){if(o(r)===r)throw new e("review-swarm cannot find its own package.json. Install the whole package, not dist/ alone.");r=o(r)}return i(r,...n)}t(c,"packagePath");export{c as a};

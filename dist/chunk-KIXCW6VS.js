@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a as n}from"./chunk-GJSDDVBV.js";var o={bold:1,dim:2,red:31,green:32,yellow:33,blue:34,cyan:36},p={pass:{glyph:"\u2713",ink:"green"},fail:{glyph:"\u2717",ink:"red"},error:{glyph:"!",ink:"yellow"}};function l(r){return(e,...t)=>r&&e!==""&&t.length>0?`\x1B[${t.map(i=>o[i]).join(";")}m${e}\x1B[0m`:e}n(l,"painter");function s(r,e){return`\x1B]8;;${e}\x1B\\${r}\x1B]8;;\x1B\\`}n(s,"hyperlink");export{p as a,l as b,s as c};

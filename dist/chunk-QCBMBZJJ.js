@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a as t}from"./chunk-GJSDDVBV.js";var o=class extends Error{static{t(this,"BadToolInput")}name="BadToolInput"};function r(){return{requests:0,inputTokens:0,cachedTokens:0,outputTokens:0}}t(r,"noUsage");function s(e,n){return{requests:e.requests+n.requests,inputTokens:e.inputTokens+n.inputTokens,cachedTokens:e.cachedTokens+n.cachedTokens,outputTokens:e.outputTokens+n.outputTokens}}t(s,"addUsage");export{o as a,r as b,s as c};

@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a}from"./chunk-ERIHVMFB.js";import"./chunk-2DSBO7IT.js";import"./chunk-EVQQZPTT.js";import"./chunk-PVHY35FS.js";import"./chunk-6VXYTKTT.js";import"./chunk-LTBB7GVG.js";import"./chunk-SET3BBLB.js";import"./chunk-7H4GXLBI.js";import"./chunk-75AE2AIN.js";import"./chunk-BRGXDYS7.js";import"./chunk-OXQXMXJ2.js";import"./chunk-5Q25WM5G.js";import"./chunk-I5EHUR4X.js";import"./chunk-MXKD3YRG.js";import"./chunk-NAA3XFZM.js";import"./chunk-GJSDDVBV.js";export{a as prepareShared};

@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a,b,c,d,e,f}from"./chunk-SEPM2UKV.js";import"./chunk-2OSKUIXC.js";import"./chunk-SOQKPS4U.js";import"./chunk-QRYHQH3J.js";import"./chunk-BFW4GJZU.js";import"./chunk-TWMOOERR.js";import"./chunk-MXKD3YRG.js";import"./chunk-NAA3XFZM.js";import"./chunk-GJSDDVBV.js";export{b as DEPENDABOT,a as commitId,f as isFork,c as readPull,d as readPullDetails,e as targetOfPull};
