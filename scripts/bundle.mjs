@@ -3,16 +3,15 @@
 //   node scripts/bundle.mjs --out DIR  writes DIR
 //   node scripts/bundle.mjs --check    fails if dist/ is not what the source builds
 import { chmodSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join, relative, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { build } from 'esbuild';
 
-const MAX_BYTES = 6_000_000;
+const MAX_BYTES = 10_000_000;
 const GRAMMARS = 'node_modules/@vscode/tree-sitter-wasm/wasm';
 const RUNTIME = 'node_modules/web-tree-sitter/web-tree-sitter.wasm';
-const CORE = 'src/commands/lens.ts';
 const root = fileURLToPath(new URL('..', import.meta.url));
 
 /** The licence of every package whose code is in the bundle, and of every grammar. */
@@ -54,25 +53,6 @@ function compress(path) {
   return brotliCompressSync(readFileSync(join(root, path)), { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } });
 }
 
-/**
- * esbuild makes a chunk for each set of lazy imports that share a file, and Node takes a millisecond to load even the
- * smallest. Here each of our lazy imports also reaches what every review needs, which so becomes one chunk.
- */
-const oneCoreChunk = {
-  name: 'one-core-chunk',
-  setup(plugin) {
-    plugin.onResolve({ filter: /^\./ }, async ({ kind, path, importer, resolveDir }) => {
-      if (kind !== 'dynamic-import' || !importer.startsWith(join(root, 'src'))) return undefined;
-      const found = await plugin.resolve(path, { kind: 'import-statement', resolveDir });
-      return found.errors.length > 0 ? found : { path: relative(root, found.path), namespace: 'lazy' };
-    });
-    plugin.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
-      contents: `import './${CORE}'; export * from ${JSON.stringify(`./${path}`)};`,
-      resolveDir: root,
-    }));
-  },
-};
-
 async function bundle() {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
@@ -80,7 +60,6 @@ async function bundle() {
     outdir: 'dist',
     bundle: true,
     splitting: true,
-    plugins: [oneCoreChunk],
     minify: true,
     // Error classes are told apart by name, in the SDKs too.
     keepNames: true,

@@ -1,7 +1,4 @@
 import { runAction } from './commands/action/run-action.js';
 import { interruptSignal } from './system/interrupt-signal.js';
-import { keepHeapSmall } from './system/small-heap.js';
-
-keepHeapSmall();
 
 await runAction({ cwd: process.cwd(), env: process.env, signal: interruptSignal() });

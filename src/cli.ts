@@ -2,12 +2,8 @@
 import { runCli } from './commands/run-cli.js';
 import { codeOf } from './system/errors.js';
 import { interruptSignal } from './system/interrupt-signal.js';
-import { keepHeapSmall } from './system/small-heap.js';
 
 const { argv, env, stdout, stderr } = process;
-
-// Drive looks at every file after each step, and a small heap slows that down.
-if (argv[2] !== 'drive') keepHeapSmall();
 
 // If the process ends without an answer, that must not read as a pass.
 process.exitCode = 2;

@@ -62,6 +62,11 @@ test('UTF-16 with no ASCII at all, and Windows-1252', () => {
   expect(load('lens', Buffer.from('Caf\xe9 \x96 \x93API\x94', 'latin1')).brief).toBe('Café – “API”');
 });
 
+test('a line of Windows-1252 in a file of UTF-8, with no line break after it', () => {
+  const bytes = Buffer.concat([Buffer.from('\uFEFFядро → é\r\n'), Buffer.from('caf\xe9', 'latin1')]);
+  expect(load('lens', bytes).brief).toBe('ядро → é\ncafé');
+});
+
 test.each([
   ['--- # keys', '---'],
   ['---', '...'],

@@ -22,8 +22,6 @@ const BOMB = bomb('[]', (alias) => `[${alias}, ${alias}]`);
 test.each([
   ['size', MAX_SOURCE_BYTES, (n) => '#'.repeat(n), 'larger than 128 KiB'],
   ['depth', limits.MAX_YAML_DEPTH, nested, 'nested more than 50 deep'],
-  ['depth through an alias', limits.MAX_YAML_DEPTH, (n) => `[&a ${nested(20)}, ${nested(n - 21, '*a')}]`, 'nested'],
-  ['aliases', limits.MAX_YAML_ALIASES, (n) => `[&a x${', *a'.repeat(n)}]`, 'more than 1,000 aliases'],
   [
     'values',
     limits.MAX_YAML_VALUES,
@@ -44,6 +42,7 @@ test.each([
 test.each([
   ['lists that double', BOMB, 'aliases written out'],
   ['merges that double', bomb('{ x: 1 }', (alias) => `{ <<: [${alias}, ${alias}] }`), 'aliases written out'],
+  ['empty merges that double', bomb('{}', (alias) => `{ <<: [${alias}, ${alias}] }`), 'aliases written out'],
   ['a list that holds itself', 'a: &a [*a]', 'never ends'],
   ['a mapping that merges itself', 'a: &a { <<: *a }', 'never ends'],
   ['a merge of text', 'a: { <<: text }', 'not a mapping'],

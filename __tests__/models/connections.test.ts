@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { afterEach, expect, test } from '@jest/globals';
+import { clientOptions } from '../../src/models/transport/client-options.js';
 import { diagnose } from '../../src/models/transport/diagnose.js';
-import { directFetch } from '../../src/models/transport/direct-fetch.js';
 import { PROVIDERS, converse, open, serve } from './harness.js';
 
 const servers = [];
@@ -32,35 +32,27 @@ test.each(PROVIDERS)('%s follows a redirect', async (provider) => {
   expect([answer, error]).toEqual(['ok', undefined]);
 });
 
-test('a direct request has a length, asks for no compression, and leaves its connection for the next', async () => {
-  const seen = [];
-  const url = await listen(({ headers, socket }, response) => {
-    seen.push([headers['content-length'], headers['accept-encoding'], socket.remotePort]);
-    response.end('é');
-  });
-  const send = await directFetch(new URL(url));
-  for (const body of ['é', 'é']) expect(await (await send(url, { method: 'POST', body })).text()).toBe('é');
-  expect(seen).toEqual([['2', 'identity', seen[0][2]], seen[0]]);
-});
+const fetchFor = async (url) => (await clientOptions({ name: 'm', url: new URL(url) } as any, {})).fetch;
 
 test.each([
   ['gzip', gzipSync],
   ['deflate', deflateSync],
   ['br', brotliCompressSync],
 ])('a reply in %s is read all the same, and never as whole if it is cut', async (encoding, pack) => {
+  const chunks = [{ delta: { content: 'é' } }, { delta: {}, finish_reason: 'stop' }];
+  const packed = pack(chunks.map((choice) => `data: ${JSON.stringify({ choices: [choice] })}\n\n`).join(''));
   const url = await listen((request, response) => {
-    const packed = pack('é'.repeat(100));
-    response.writeHead(200, { 'content-encoding': encoding });
-    response.end(request.url === '/cut' ? packed.subarray(0, -3) : packed);
+    response.writeHead(200, { 'content-encoding': encoding, 'content-type': 'text/event-stream' });
+    response.end(request.url.startsWith('/cut') ? packed.subarray(0, -20) : packed);
   });
-  const send = await directFetch(new URL(url));
-  expect(await (await send(url, {})).text()).toBe('é'.repeat(100));
-  await expect(send(`${url}/cut`, {}).then((reply) => reply.text())).rejects.toThrow('unexpected end');
+  const ask = async (path) => converse(await open('compatible:m', { OPENAI_BASE_URL: url + path }));
+  expect((await ask('/whole')).answer).toBe('é');
+  expect((await ask('/cut')).error.message).toMatch(/stopped before the reply was complete|connection .* failed/);
 });
 
 test('a reply with no body is an answer, and one with an impossible status is an error', async () => {
   const url = await listen((request, response) => response.writeHead(Number(request.url.slice(1))).end());
-  const send = await directFetch(new URL(url));
+  const send = await fetchFor(url);
   expect((await send(`${url}/204`, {})).status).toBe(204);
   await expect(send(`${url}/799`, {})).rejects.toThrow('status');
 });
@@ -69,8 +61,8 @@ test('a body that breaks off, or is aborted, never reads as whole', async () => 
   const url = await listen((request, response) =>
     response.write('a', () => request.url === '/cut' && response.destroy()),
   );
-  const send = await directFetch(new URL(url));
-  await expect(send(`${url}/cut`, {}).then((reply) => reply.text())).rejects.toThrow('aborted');
+  const send = await fetchFor(url);
+  await expect(send(`${url}/cut`, {}).then((reply) => reply.text())).rejects.toThrow('terminated');
   const stop = new AbortController();
   const reply = await send(`${url}/hang`, { signal: stop.signal });
   stop.abort();
@@ -79,7 +71,7 @@ test('a body that breaks off, or is aborted, never reads as whole', async () => 
 
 test("an abort before the reply, or after all of it has arrived, is only that request's error", async () => {
   const url = await listen((request, response) => request.url === '/whole' && response.end('a'));
-  const send = await directFetch(new URL(url));
+  const send = await fetchFor(url);
   await expect(send(`${url}/silent`, { signal: AbortSignal.timeout(20) })).rejects.toThrow('timeout');
   const stop = new AbortController();
   await send(`${url}/whole`, { signal: stop.signal });

@@ -1,6 +1,6 @@
 import { LineCounter, type YAMLError, isMap, isNode, isScalar, isSeq, parseAllDocuments } from 'yaml';
 import { clip } from '../system/words.js';
-import { QUOTE_IT, type Slip, TOO_DEEP, checkYamlSize, lineFarTooDeep } from './check-yaml-size.js';
+import { QUOTE_IT, type Slip, TOO_DEEP, checkAliases, lineTooDeep } from './check-yaml-size.js';
 import { type Field, VERSION, splitIssue } from './fields.js';
 import { pastedCause, pastedValues } from './pasted.js';
 import { type Checked, MAX_SOURCE_BYTES, type Problem, type Source, TOO_LONG, refused } from './source.js';
@@ -35,7 +35,7 @@ export function parseYaml<Value>(source: Source, schema: Field<Value>): Checked<
 /** Reads one YAML document, with no schema. A key that is set twice is a problem that leaves the document readable. */
 export function readYaml({ file, text }: Source): { value: YamlDocument | null; problems: Problem[] } {
   if (text.length > MAX_SOURCE_BYTES) return refused(file, null, TOO_LONG);
-  const deepLine = lineFarTooDeep(text);
+  const deepLine = lineTooDeep(text);
   if (deepLine !== null) return refused(file, deepLine, TOO_DEEP);
   const lineCounter = new LineCounter();
   const end = text.trimEnd().length;
@@ -61,8 +61,8 @@ export function readYaml({ file, text }: Source): { value: YamlDocument | null; 
   if (second) slips.push({ offset: second.range[0], message: 'A second YAML document starts here. Keep one.' });
   // After any other syntax error the tree is a guess, and what the schema said of it would mislead.
   const isSound = first === undefined;
-  const oversize = document && isSound ? checkYamlSize(document) : [];
-  const misread = document && isSound && oversize.length === 0 ? pastedValues(document) : oversize;
+  const badAlias = document && isSound ? checkAliases(document) : null;
+  const misread = badAlias ? [badAlias] : document && isSound ? pastedValues(document) : [];
   if (!isSound || misread.length > 0) {
     const firstOfLine = new Map(
       [...slips, ...misread]
@@ -75,7 +75,6 @@ export function readYaml({ file, text }: Source): { value: YamlDocument | null; 
 
   let data: unknown;
   try {
-    // The parser's own count refuses an anchor that is merely used often, and lets empty lists multiply.
     data = document?.toJS({ maxAliasCount: -1 }) ?? null;
   } catch {
     return refused(file, null, 'A "<<" key is given something that is not a mapping. Give it the alias of one.');

@@ -14,7 +14,6 @@ export interface EmptyHandler {
 }
 
 export function findEmptyHandlers(root: Node, language: Language, lines: readonly string[]): EmptyHandler[] {
-  if (language.handlerHint?.test(lines.join('\n')) === false) return [];
   const found = readNodes(root, language.emptyHandlers);
   if (found.length === 0) return [];
   const { anywhere, alone } = commentLines(root, lines);

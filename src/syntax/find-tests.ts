@@ -36,7 +36,7 @@ const PROSE = [
 ];
 
 export function findTests(root: Node, { tests }: Language, lines: readonly string[]): Tests {
-  const found = tests && lines.some((line) => tests.hint.test(line)) ? readNodes(root, tests.readers) : [];
+  const found = tests && lines.some((line) => tests.declaration.test(line)) ? readNodes(root, tests.readers) : [];
   if (found.length === 0) return { cases: [], code: [] };
   const code = withoutProse(root, lines.join('\n'));
   const open: { end: number; test: TestCase }[] = [];

@@ -12,20 +12,16 @@ export interface Language {
   functions: NodeReaders<string>;
   /** Gives a handler that does nothing with the failure it handles. */
   emptyHandlers: NodeReaders<HandlerNodes>;
-  /** Matches the text of every file that has such a handler, so that other files need not be parsed. */
-  handlerHint?: RegExp;
   /** Gives what a node is, if it makes a file longer without adding to its logic. Comments need no entry. */
   ballast: NodeReaders<BallastKind>;
   /** Gives the way in which a node splits the flow of control. */
   branches: NodeReaders<BranchKind>;
-  /** Matches every branch that has a cost, between its start and the next line that ends in `;`. Global. */
-  branchHint?: RegExp;
   tests?: TestSyntax;
 }
 
 export interface TestSyntax {
-  /** Matches some line of every file that has tests, so that other files cost nothing. */
-  hint: RegExp;
+  /** Matches a line that declares a test. In a file with no such line, a class or a call is no group of tests. */
+  declaration: RegExp;
   readers: NodeReaders<TestNodes>;
 }
 

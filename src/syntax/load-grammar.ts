@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { setFlagsFromString } from 'node:v8';
 import { brotliDecompressSync } from 'node:zlib';
 import type * as TreeSitter from 'web-tree-sitter';
 
@@ -9,9 +8,6 @@ export interface Grammar {
   /** The caller deletes the parser. */
   createParser(): TreeSitter.Parser;
 }
-
-/** Output that fits one chunk is not copied again, and the part of a chunk that stays empty takes no memory. */
-const LARGEST_BYTES = 6 * 1024 * 1024;
 
 let runtime: Promise<typeof TreeSitter> | undefined;
 const grammars = new Map<string, Promise<Grammar>>();
@@ -29,9 +25,6 @@ async function load(file: string): Promise<Grammar> {
 }
 
 async function startRuntime(): Promise<typeof TreeSitter> {
-  // A grammar's lexer is one huge function. Optimising it costs more time and memory than a whole review. Once V8 has
-  // started, the first flag no longer implies the next two. Most functions never run, and so need no validating.
-  setFlagsFromString('--liftoff-only --no-wasm-dynamic-tiering --no-wasm-tier-up --wasm-lazy-validation');
   const treeSitter = await import('web-tree-sitter');
   await treeSitter.Parser.init({ wasmBinary: await readWasm('web-tree-sitter', 'web-tree-sitter.wasm') });
   return treeSitter;
@@ -41,7 +34,7 @@ async function startRuntime(): Promise<typeof TreeSitter> {
 async function readWasm(folder: string, file: string): Promise<Uint8Array> {
   const bundled = new URL(`${file}.br`, import.meta.url);
   const bytes = existsSync(bundled)
-    ? brotliDecompressSync(await readFile(bundled), { chunkSize: LARGEST_BYTES })
+    ? brotliDecompressSync(await readFile(bundled))
     : await readFile(createRequire(import.meta.url).resolve(`${folder}/${file}`));
   // Under jest a Buffer is not an instance of the Uint8Array that tree-sitter checks for.
   return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -1,26 +1,48 @@
 import { isUtf8 } from 'node:buffer';
+import iconv from 'iconv-lite';
+import { chardet } from 'jschardet';
 
 export interface DecodedText {
   text: string;
   encoding: 'UTF-8' | 'UTF-16' | 'Latin-1';
 }
 
-const SAMPLE_BYTES = 8000;
-/** Code in one-byte characters, which a false byte order mark would turn into noise. UTF-16 has no such run. */
-const NARROW_TEXT = /[a-z][\n a-z./|()=;-]{13}/;
+const ENCODINGS = { includeEncodings: ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'cp1252'] };
+/** Words or shell code in one-byte characters. Real UTF-16 has no such run. */
+const ONE_BYTE_CODE = /[a-z][\n a-z./|()=;-]{13}/;
+const SAMPLE_CHARACTERS = 8000;
+
+/** The text of bytes in UTF-8, UTF-16 or Windows-1252, with or without a byte order mark. */
+export function decode(bytes: Buffer): DecodedText {
+  // The detector takes 60 MB when it is first used, which a review of plain UTF-8 does not need.
+  const isPlain = isUtf8(bytes) && !bytes.includes(0);
+  return decodeAs(bytes, (isPlain ? null : chardet.detect(bytes, ENCODINGS).encoding) ?? 'utf-8');
+}
+
+function decodeAs(bytes: Buffer, name: string): DecodedText {
+  const encoding = name.includes('16') ? 'UTF-16' : isUtf8(bytes) ? 'UTF-8' : 'Latin-1';
+  return { text: iconv.decode(bytes, name), encoding };
+}
 
 /**
- * Decodes a file, or returns null for one that is not text. A stray NUL does not make a file binary, as it does for
- * git: that would be a way to hide code. `expectText` is for files whose name or past says that they are text.
+ * Decodes a file of the repository, or returns null for one that is not text. Neither a NUL nor a false byte order mark
+ * can hide code: git calls the first binary, and the second would turn the code into noise.
+ * `expectText` is for files whose name or past says that they are text.
  */
 export function decodeText(bytes: Buffer, expectText = false): DecodedText | null {
-  const utf16 = decodeUtf16(bytes);
-  if (utf16 !== null && controlShare(utf16) < 0.01) return { text: utf16, encoding: 'UTF-16' };
-  const valid = isUtf8(bytes);
-  const text = valid ? bytes.toString('utf8').replace(/^\uFEFF/, '') : decodeWithLatin1(bytes);
+  const claimed = decode(bytes);
+  const decoded = claimed.encoding === 'UTF-16' && !isReallyWide(bytes) ? decodeAs(bytes, 'utf-8') : claimed;
+  const { text, encoding } = decoded;
+  const valid = encoding === 'UTF-8';
   const tolerated = expectText || text.startsWith('#!') ? (valid ? 1 : 0.08) : valid ? 0.1 : 0.005;
-  if (controlShare(text) > tolerated || (!expectText && text.startsWith('%PDF-'))) return null;
-  return { text, encoding: valid ? 'UTF-8' : 'Latin-1' };
+  return controlShare(text) > tolerated || (!expectText && text.startsWith('%PDF-')) ? null : decoded;
+}
+
+/** One NUL can make a script look like UTF-16. The real thing has a byte order mark, or a NUL in nearly every pair. */
+function isReallyWide(bytes: Buffer): boolean {
+  const nuls = bytes.reduce((count, byte) => count + Number(byte === 0), 0);
+  const hasMark = /^(fffe|feff)/.test(bytes.toString('hex', 0, 2));
+  return nuls > (hasMark ? 0 : bytes.length * 0.45) && !ONE_BYTE_CODE.test(bytes.toString('latin1'));
 }
 
 /** Lines as git counts them, without their endings. */
@@ -30,34 +52,8 @@ export function splitLines(text: string): string[] {
   return lines;
 }
 
-function decodeUtf16(bytes: Buffer): string | null {
-  if (bytes.length < 2 || bytes.length % 2 !== 0) return null;
-  const order = byteOrder(bytes);
-  if (order === null || NARROW_TEXT.test(bytes.toString('latin1'))) return null;
-  return (order === 'big' ? Buffer.from(bytes).swap16() : bytes).toString('utf16le').replace(/^\uFEFF/, '');
-}
-
-function byteOrder(bytes: Buffer): 'little' | 'big' | null {
-  const sample = bytes.subarray(0, SAMPLE_BYTES);
-  if (!bytes.includes(0)) return null;
-  const mark = bytes.readUInt16LE(0);
-  if (mark === 0xfeff || mark === 0xfffe) return mark === 0xfeff ? 'little' : 'big';
-  // With no byte order mark, only text that is nearly all ASCII can be told from other data.
-  const zeros = (offset: number): number => sample.filter((byte, i) => i % 2 === offset && byte === 0).length;
-  if (zeros(1) > sample.length * 0.45 && zeros(0) === 0) return 'little';
-  return zeros(0) > sample.length * 0.45 && zeros(1) === 0 ? 'big' : null;
-}
-
-/** Line by line, so that one stray byte does not garble the UTF-8 in the rest of the file. */
-function decodeWithLatin1(bytes: Buffer): string {
-  return bytes.toString('latin1').replace(/^.*[\x80-\xff].*$/gm, (line) => {
-    const raw = Buffer.from(line, 'latin1');
-    return isUtf8(raw) ? raw.toString('utf8') : line;
-  });
-}
-
 function controlShare(text: string): number {
-  const length = Math.min(text.length, SAMPLE_BYTES);
+  const length = Math.min(text.length, SAMPLE_CHARACTERS);
   let controls = 0;
   for (let i = 0; i < length; i++) {
     const code = text.charCodeAt(i);

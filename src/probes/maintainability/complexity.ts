@@ -10,7 +10,6 @@ import { noticeNoGrammar, noticeUnparsed } from '../notice-no-grammar.js';
 import type { Hit, Probe } from '../probe.js';
 import { showName } from '../show-name.js';
 import { type Versions, formerScores } from './complexity/former-scores.js';
-import { mayGrow } from './complexity/may-grow.js';
 
 const MOST_HITS = 3;
 /** A comment that binds a function to the shape of code elsewhere. */
@@ -33,7 +32,6 @@ export const complexity: Probe<'maxComplexity'> = {
     const edited = context.change.files.filter(({ hunks }) => hunks.length > 0);
     const suspects: Omit<Growth, 'former'>[] = [];
     for (const file of edited.filter(isJudged)) {
-      if (!(await mayGrow(file, least))) continue;
       const syntax = await readSyntax(file.path, file.after);
       if (syntax === null) noticeUnparsed(context, file);
       const added = addedNumbers(file);

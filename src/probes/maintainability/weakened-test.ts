@@ -1,5 +1,4 @@
 import { type ChangedFile, basePath } from '../../git/change.js';
-import { lacks } from '../../syntax/lacks.js';
 import { type Syntax, readSyntax } from '../../syntax/read-syntax.js';
 import { listSome } from '../../system/words.js';
 import { isHandWritten } from '../is-hand-written.js';
@@ -39,19 +38,19 @@ function isJudged(file: ChangedFile): boolean {
 }
 
 async function readTestFile(context: ProbeContext, file: ChangedFile): Promise<TestFile[]> {
-  const after = await syntaxIfTests(file.path, file.after);
+  const after = await syntaxIfAny(file.path, file.after);
   if (after === null) {
     noticeUnparsed(context, file);
     return [];
   }
   // A file with no tests now is read only if it may have handed them to another.
   const mayHaveHadTests = after?.tests.cases.length || /test|spec/i.test(basePath(file));
-  const before = mayHaveHadTests ? await syntaxIfTests(basePath(file), file.before) : undefined;
+  const before = mayHaveHadTests ? await syntaxIfAny(basePath(file), file.before) : undefined;
   return before === null ? [] : [{ file, before, after }];
 }
 
-async function syntaxIfTests(path: string, lines: readonly string[]): Promise<Syntax | null | undefined> {
-  return lines.length === 0 || lacks('tests', path, lines) ? undefined : readSyntax(path, lines);
+async function syntaxIfAny(path: string, lines: readonly string[]): Promise<Syntax | null | undefined> {
+  return lines.length === 0 ? undefined : readSyntax(path, lines);
 }
 
 /** One hit for each of the first few files; it lists the other places. */

@@ -10,14 +10,12 @@ export const bash: Language = {
   shebang: /\b(ba|da|k|z)?sh\b/,
   functions: { function_definition: ownName },
   emptyHandlers: { list: orTrue },
-  handlerHint: /\|\|[\s\\]*(#|true|:|exit 0|\/(usr|bin))/,
   ballast: { array: tableWithout('command') },
   branches: {
     ...all('nests', 'if_statement for_statement c_style_for_statement while_statement case_statement'),
     ...all('flat', 'elif_clause else_clause'),
     ...all('case', 'case_item'),
   },
-  branchHint: /\b(if|elif|else|for|select|while|until|case)\b/g,
 };
 
 function orTrue(list: Node): HandlerNodes | null {

@@ -4,7 +4,7 @@ import { fieldText, unconditional } from '../nodes.js';
 
 const GOOGLE_TEST = /^\s*(TYPED_)?TEST(_[FP])?\(/;
 
-export const cppTests: TestSyntax = { hint: GOOGLE_TEST, readers: { function_definition: readTest } };
+export const cppTests: TestSyntax = { declaration: GOOGLE_TEST, readers: { function_definition: readTest } };
 
 function readTest(node: Node): TestNodes | null {
   const signature = fieldText(node, 'declarator') ?? '';

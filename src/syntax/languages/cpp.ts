@@ -15,7 +15,6 @@ export const cpp: Language = {
       node.parent?.type === 'init_declarator' ? fieldText(node.parent, 'declarator') : callbackName(node),
   },
   emptyHandlers: { catch_clause: emptyCatch },
-  handlerHint: /\bcatch\s*[(/]/,
   ballast: {
     preproc_ifdef: (node) =>
       C_TEST_GUARD.test(`#ifdef ${fieldText(node, 'name')}`) && node.firstChild?.type === '#ifdef' ? 'tests' : null,
@@ -30,7 +29,6 @@ export const cpp: Language = {
     else_clause: plainElse,
     binary_expression: logicalRun,
   },
-  branchHint: /\b(if|else|for|while|do|switch|catch|and|or)\b|&&|\|\||\?/g,
   tests: cppTests,
 };
 

@@ -5,7 +5,7 @@ import { callbackName, fieldText, ownName, unconditional } from '../nodes.js';
 const SKIP_CALL = /^\w+(\.T\(\))?\.Skip(f|Now)?\(/;
 
 export const goTests: TestSyntax = {
-  hint: /^func (\(.*\) )?Test/,
+  declaration: /^func (\(.*\) )?Test/,
   readers: { function_declaration: readTest, method_declaration: readTest, func_literal: readSubtest },
 };
 

@@ -6,7 +6,7 @@ const TEST = /@([a-z.]+\.)?(Parameterized|Repeated)?Test\b/;
 const SKIP = /^@([a-z.]+\.)?(Disabled\b|Ignore\b|Test\b.*\benabled\s*=\s*false)/s;
 
 export const javaTests: TestSyntax = {
-  hint: TEST,
+  declaration: TEST,
   readers: {
     method_declaration: readMethod,
     class_declaration: (node) => ({ name: ownName(node) ?? '', body: null, skip: annotation(node, SKIP) }),

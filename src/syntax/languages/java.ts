@@ -16,7 +16,6 @@ export const java: Language = {
       node.parent?.type === 'variable_declarator' ? ownName(node.parent) : callbackName(node),
   },
   emptyHandlers: { catch_clause: (clause) => (isNamedAsIgnored(clause) ? null : emptyCatch(clause)) },
-  handlerHint: /\bcatch\b/,
   ballast: { array_initializer: tableWithout('block'), enum_body: tableWithout('block') },
   branches: {
     ...all('nests', 'for_statement enhanced_for_statement while_statement do_statement switch_expression'),

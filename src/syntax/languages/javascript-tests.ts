@@ -11,7 +11,8 @@ const SKIP_CALL = /^(return )?(this|t|ctx|context|test)\.(skip|fixme)\(\s*(\)|['
 const FUNCTIONS = ['arrow_function', 'function_expression', 'generator_function'];
 
 export const javascriptTests: TestSyntax = {
-  hint: /(^\s*|await |=> |\bt\.|Deno\.|QUnit\.)[fx]?(it|test|specify|describe|suite|context)(\(|\.(only|skip|todo|fixme|each|for|conc|se|fail|runIf|describe))/,
+  declaration:
+    /(^\s*|await |=> |\bt\.|Deno\.|QUnit\.)[fx]?(it|test|specify|describe|suite|context)(\(|\.(only|skip|todo|fixme|each|for|conc|se|fail|runIf|describe))/,
   readers: { call_expression: readTest },
 };
 

@@ -30,7 +30,6 @@ export const javascript: Language = {
     arrow_function: valueName,
   },
   emptyHandlers: { catch_clause: emptyCatch, call_expression: emptyPromiseCatch },
-  handlerHint: /\bcatch\b/,
   ballast: { array: table, object: table },
   branches: {
     ...all('nests', 'for_statement for_in_statement while_statement do_statement switch_statement catch_clause'),
@@ -40,7 +39,6 @@ export const javascript: Language = {
     else_clause: plainElse,
     binary_expression: logicalRun,
   },
-  branchHint: /\b(if|else|for|while|do|switch|catch)\b|&&|\|\||\?/g,
   tests: javascriptTests,
 };
 

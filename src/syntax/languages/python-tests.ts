@@ -6,7 +6,7 @@ const SKIP_MARK = /^@?([\w.]+\.)?(skip\b|skip[iI]f\(\s*True\b|expectedFailure\b|
 const SKIP_CALL = /^(pytest\.skip|self\.skipTest|raise (unittest\.)?SkipTest)\b/;
 
 export const pythonTests: TestSyntax = {
-  hint: /^\s*(async )?def test/,
+  declaration: /^\s*(async )?def test/,
   readers: { function_definition: readFunction, class_definition: readClass, module: readModule },
 };
 

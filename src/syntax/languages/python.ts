@@ -16,7 +16,6 @@ export const python: Language = {
     lambda: ({ parent }) => (parent?.type === 'assignment' ? fieldText(parent, 'left') : null),
   },
   emptyHandlers: { except_clause: emptyExcept },
-  handlerHint: /\bexcept\b/,
   ballast: {
     list: table,
     tuple: table,

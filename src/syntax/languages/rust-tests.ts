@@ -4,7 +4,7 @@ import { COMMENTS, ownName } from '../nodes.js';
 
 const TEST = /^\s*#\[(\w+::)*(rs)?test(_case)?\b/;
 
-export const rustTests: TestSyntax = { hint: TEST, readers: { function_item: readTest } };
+export const rustTests: TestSyntax = { declaration: TEST, readers: { function_item: readTest } };
 
 function readTest(node: Node): TestNodes | null {
   const attributes: Node[] = [];

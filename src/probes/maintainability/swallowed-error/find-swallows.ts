@@ -1,5 +1,4 @@
 import type { EmptyHandler } from '../../../syntax/find-empty-handlers.js';
-import { lacks } from '../../../syntax/lacks.js';
 import { readSyntax } from '../../../syntax/read-syntax.js';
 import { type Script, embeddedScripts } from './embedded-scripts.js';
 import { isBuildCommand } from './is-build-command.js';
@@ -26,7 +25,6 @@ export async function findSwallows(path: string, lines: readonly string[]): Prom
 }
 
 async function inCode(path: string, lines: readonly string[]): Promise<Swallow[] | null> {
-  if (lacks('emptyHandlers', path, lines)) return [];
   const syntax = await readSyntax(path, lines);
   if (!syntax) return null;
   return syntax.emptyHandlers
