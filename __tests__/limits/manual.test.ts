@@ -15,7 +15,7 @@ import { MAX_VERSIONS } from '../../src/probes/maintainability/secret/find-burie
 import { MAX_COMPARED_LINES } from '../../src/probes/structure/duplicate/within-limit.js';
 import { MAX_QUOTE_CHARACTERS } from '../../src/review/grounding/find-quote.js';
 import { MAX_CITATIONS } from '../../src/review/grounding/ground-finding.js';
-import { MAX_FINDINGS } from '../../src/review/parse-answer.js';
+import { MAX_FINDINGS } from '../../src/review/lens/parse-answer.js';
 import * as syntax from '../../src/syntax/with-tree.js';
 import { MAX_GLOB_CHARACTERS } from '../../src/system/match-globs.js';
 

@@ -4,7 +4,7 @@ import { Readable, pipeline } from 'node:stream';
 import { expect, test } from '@jest/globals';
 import { MAX_REPLY_BYTES, MAX_TOOL_CALLS } from '../../src/models/reply-limits.js';
 import { MAX_CITATIONS } from '../../src/review/grounding/ground-finding.js';
-import { MAX_FINDINGS, parseAnswer } from '../../src/review/parse-answer.js';
+import { MAX_FINDINGS, parseAnswer } from '../../src/review/lens/parse-answer.js';
 import { runReview } from '../../src/review/run-review.js';
 import { createRepo } from '../support/repo.js';
 import { answer, blocker, calls, planOf, reviewWith } from '../support/review.js';

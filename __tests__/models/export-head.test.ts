@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { batchBySize } from '../../src/git/batch-by-size.js';
 import { readTree } from '../../src/git/read-tree.js';
-import { exportHead } from '../../src/review/export-head.js';
+import { exportHead } from '../../src/review/lens/export-head.js';
 import { runReview } from '../../src/review/run-review.js';
 import { createRepo } from '../support/repo.js';
 import { FAKE_TOKEN, UPHELD, answer, blocker, planOf, sourcesOf } from '../support/review.js';

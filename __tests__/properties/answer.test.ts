@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { extractJson } from '../../src/models/extract-json.js';
-import { parseAnswer } from '../../src/review/parse-answer.js';
+import { parseAnswer } from '../../src/review/lens/parse-answer.js';
 import { seeded } from '../support/seeded.js';
 
 const EMPTY = '{"summary": "Fine.", "findings": []}';

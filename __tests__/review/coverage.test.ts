@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { estimateTokens } from '../../src/models/budget.js';
 import { packPieces } from '../../src/review/dossier/pieces.js';
-import { FIXED_TOKENS } from '../../src/review/room.js';
+import { FIXED_TOKENS } from '../../src/review/dossier/room.js';
 import { createRepo, linesOf } from '../support/repo.js';
 import { answer, blocker, calls, lensOf, reviewWith } from '../support/review.js';
 

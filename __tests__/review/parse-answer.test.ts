@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { ANSWER_FORM } from '../../src/review/dossier/instructions.js';
-import { parseAnswer } from '../../src/review/parse-answer.js';
+import { parseAnswer } from '../../src/review/lens/parse-answer.js';
 
 const reply = (...findings) => JSON.stringify({ summary: 'Done.', findings });
 const BAD = JSON.stringify({ severity: 'blocker', title: 'Bad' });

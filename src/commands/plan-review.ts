@@ -21,7 +21,7 @@ import { UserError } from '../system/errors.js';
 import { createRedactor } from '../system/redact.js';
 import { unknownName } from '../system/unknown-name.js';
 import { plural } from '../system/words.js';
-import { staffLenses } from './staff-lenses.js';
+import { openLensModels } from './staff-lenses.js';
 
 export interface ReviewRequest {
   /** The repository, or a folder in it. */
@@ -75,7 +75,7 @@ export async function planReview(request: ReviewRequest): Promise<Plan> {
   });
   const [change, lenses] = await Promise.all([
     readChange(repo, range, exclusionsOf(config)),
-    staffLenses(chosen, assigned, openModels({ env, cwd: startDir })),
+    openLensModels(chosen, assigned, openModels({ env, cwd: startDir })),
   ]);
   return {
     repo,

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Argument, Command, CommanderError, Option } from 'commander';
-import { MODEL_SPEC_FORMS } from '../models/model-spec.js';
+import { KEYED_SPEC_FORMS, MODEL_SPEC_FORMS } from '../models/model-spec.js';
+import { KEYED_PROVIDERS } from '../models/providers/providers.js';
 import { formats } from '../report/formats.js';
 import { plainText } from '../report/sanitise.js';
 import { exitCodes } from '../review/verdict.js';
@@ -128,7 +129,7 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
     .description('Write the GitHub workflows and a short config. Nothing is overwritten.')
     .option(
       '--model <SPEC>',
-      'one of anthropic[:MODEL], openai[:MODEL] or none (default: the provider whose key is set, else anthropic)',
+      `one of ${KEYED_SPEC_FORMS} or none (default: the provider whose key is set, else ${KEYED_PROVIDERS[0]?.name})`,
       given,
     )
     .option('--action <OWNER/NAME@REF>', 'where the workflows get review-swarm from', given)

@@ -5,7 +5,7 @@ import type { OpenModel } from '../models/open-models.js';
 import type { PlannedLens } from '../review/plan.js';
 
 /** Opens each lens's model, and the one that is to challenge its blockers. */
-export async function staffLenses(
+export async function openLensModels(
   lenses: readonly Lens[],
   assigned: Assignment,
   open: OpenModel,

@@ -3,7 +3,7 @@ import { UserError } from '../system/errors.js';
 import { unknownName } from '../system/unknown-name.js';
 import { type ModelSpec, allowedInRepository, modelName, parseModelSpec, requireSettings } from './model-spec.js';
 import { setting } from './providers/provider.js';
-import { PROVIDERS } from './providers/providers.js';
+import { API_KEY_NAMES, KEYED_PROVIDERS } from './providers/providers.js';
 
 /** In place of a lens's name, it names the model that challenges blockers. */
 export const CHALLENGE = 'challenge';
@@ -31,9 +31,6 @@ export interface Assignment {
   notices: string[];
 }
 
-const AUTOMATIC = [...PROVIDERS].flatMap(([name, { automatic, needs }]) => (automatic && needs ? { name, needs } : []));
-const KEYS = AUTOMATIC.map(({ needs }) => needs).join(' or ');
-
 export function assignModels(options: AssignOptions): Assignment {
   const { env } = options;
   const specFor = readChoices(options);
@@ -51,15 +48,16 @@ export function assignModels(options: AssignOptions): Assignment {
   const assigned = { byLens, inPlay, challenger: challengerOf(specFor(CHALLENGE), env) };
   if (keyless.length === 0) return { ...assigned, notices: [] };
   if (options.requireModel) {
+    const inputs = KEYED_PROVIDERS.map(({ actionInput }) => `\`${actionInput}\``).join(' or ');
     throw new UserError(
-      `No API key is set, so no model can review ${keyless.join(', ')}. Give the Action its \`anthropic-api-key\` or ` +
-        '`openai-api-key` input (pull requests from forks and Dependabot do not get your secrets), or set ' +
+      `No API key is set, so no model can review ${keyless.join(', ')}. Give the Action its ${inputs} ` +
+        'input (pull requests from forks and Dependabot do not get your secrets), or set ' +
         '`model: none` to gate on the probes alone.',
     );
   }
   const notice =
     `No model read the change for ${keyless.join(', ')}: only probes ran, so its logic, its design, its claims and ` +
-    `the repository's written rules went unchecked. Set ${KEYS} for a full review.`;
+    `the repository's written rules went unchecked. Set ${API_KEY_NAMES} for a full review.`;
   return { ...assigned, notices: [notice] };
 }
 
@@ -108,5 +106,5 @@ function chooseFor(lens: string, env: Environment): ModelSpec | null {
 }
 
 function available(env: Environment): ModelSpec[] {
-  return AUTOMATIC.filter(({ needs }) => setting(env, needs)).map(({ name }) => parseModelSpec(name));
+  return KEYED_PROVIDERS.filter(({ variable }) => setting(env, variable)).map(({ name }) => parseModelSpec(name));
 }

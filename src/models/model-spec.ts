@@ -2,7 +2,7 @@ import type { Environment } from '../system/environment.js';
 import { UserError } from '../system/errors.js';
 import { unknownName } from '../system/unknown-name.js';
 import { setting } from './providers/provider.js';
-import { PROVIDERS } from './providers/providers.js';
+import { KEYED_PROVIDERS, PROVIDERS } from './providers/providers.js';
 
 export interface ModelSpec {
   /** `auto`, `none`, or a name in the provider table. */
@@ -20,6 +20,9 @@ export const MODEL_SPEC_FORMS: readonly string[] = [
     row.defaultModel === undefined ? `${name}:${row.argument}` : `${name}[:${row.argument}]`,
   ),
 ];
+
+/** The forms for the providers that need only a key. */
+export const KEYED_SPEC_FORMS = KEYED_PROVIDERS.map(({ name }) => `${name}[:MODEL]`).join(', ');
 
 export function parseModelSpec(text: string): ModelSpec {
   const [first = '', ...rest] = text.split(':');

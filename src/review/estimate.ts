@@ -1,13 +1,11 @@
 import { estimateTokens } from '../models/budget.js';
 import { noUsage } from '../models/model.js';
-import type { Plan } from './plan.js';
-import { prepareShared } from './prepare-shared.js';
-import { priceOf } from './price-of.js';
+import { FIXED_TOKENS } from './dossier/room.js';
+import { REVIEW_SHARE } from './lens/model-session.js';
+import { priceOf } from './lens/run-lens.js';
+import { type Plan, startReview } from './plan.js';
 import type { ReportedChange } from './report.js';
 import { reportedChange } from './reported-change.js';
-import { FIXED_TOKENS } from './room.js';
-import { REVIEW_SHARE } from './session.js';
-import { Sources } from './sources.js';
 
 /** What `--dry-run` prints. Tokens are those of the opening requests, before any cache's discount. */
 export interface Estimate {
@@ -31,8 +29,8 @@ export interface Estimate {
 /** Works out what a review would send, and sends nothing. */
 export async function estimateReview(plan: Plan): Promise<Estimate> {
   const { budget, prices } = plan.config;
-  const sources = new Sources(plan.repo, plan.change, plan.redactor, undefined);
-  const made = plan.change.files.length === 0 ? [] : (await prepareShared(plan, sources)).dossier.groups;
+  const review = startReview(plan);
+  const made = plan.change.files.length === 0 ? [] : (await review.dossier()).groups;
   const groups = made.map(({ paths, text }) => ({
     files: paths,
     estimatedTokens: FIXED_TOKENS + estimateTokens(text),
@@ -49,7 +47,7 @@ export async function estimateReview(plan: Plan): Promise<Estimate> {
   return {
     version: 1,
     dryRun: true,
-    change: await reportedChange(sources),
+    change: await reportedChange(review.sources),
     groups,
     lenses,
     estimatedTokens: sum(lenses),

@@ -1,11 +1,15 @@
 import type { Config, Lens } from '../config/config.js';
 import type { Change } from '../git/change.js';
 import type { Repository } from '../git/open-repository.js';
+import { Budget, estimateTokens } from '../models/budget.js';
 import type { Model } from '../models/model.js';
 import type { Redactor } from '../system/redact.js';
 import type { LookUpDiscussion } from './discussion.js';
+import { type Dossier, buildDossier } from './dossier/build-dossier.js';
+import { roomIn } from './dossier/room.js';
 import type { Memory, Reuse } from './memory/memory.js';
 import type { Basis, Progress } from './report.js';
+import { Sources } from './sources.js';
 
 export interface PlannedLens extends Lens {
   /** Null for probes only. */
@@ -35,4 +39,25 @@ export interface Plan {
   stop: AbortController;
   startedAt: number;
   onProgress(event: Progress): void;
+}
+
+/** A plan that is being run, with what its lenses share. */
+export interface Review extends Plan {
+  sources: Sources;
+  budget: Budget;
+  /** Built when the first model needs it. */
+  dossier(): Promise<Dossier>;
+}
+
+export function startReview(plan: Plan): Review {
+  const { repo, change, redactor, lookUp, config, lenses } = plan;
+  const sources = new Sources(repo, change, redactor, lookUp);
+  const room = roomIn(config.budget.contextTokens, Math.max(...lenses.map(({ brief }) => estimateTokens(brief))));
+  let dossier: Promise<Dossier> | undefined;
+  return {
+    ...plan,
+    sources,
+    budget: new Budget(config.budget.tokens),
+    dossier: () => (dossier ??= buildDossier(sources, config.context, room)),
+  };
 }

@@ -1,20 +1,19 @@
 import pLimit from 'p-limit';
 import { listSome } from '../system/words.js';
-import { removeExport } from './export-head.js';
-import type { Plan } from './plan.js';
-import type { Shared } from './prepare-shared.js';
+import { removeExport } from './lens/export-head.js';
+import { runLens } from './lens/run-lens.js';
+import { type Plan, type Review, startReview } from './plan.js';
 import { type LensResult, REPORT_VERSION, type Report } from './report.js';
 import { reportedChange } from './reported-change.js';
-import { runLens } from './run-lens.js';
-import { Sources } from './sources.js';
 import { swarmVerdict, verdictLine } from './verdict.js';
 
 const LENSES_AT_ONCE = 8;
 
 /** Runs the lenses in parallel. It rejects only when the user cancels. */
 export async function runReview(plan: Plan): Promise<Report> {
-  const sources = new Sources(plan.repo, plan.change, plan.redactor, plan.lookUp);
-  const lenses = await runLenses(plan, sources).finally(() => removeExport(sources));
+  const review = startReview(plan);
+  const { sources } = review;
+  const lenses = await runLenses(review).finally(() => removeExport(sources));
   plan.signal.throwIfAborted();
   return {
     version: REPORT_VERSION,
@@ -29,13 +28,10 @@ export async function runReview(plan: Plan): Promise<Report> {
   };
 }
 
-function runLenses(plan: Plan, sources: Sources): Promise<LensResult[]> {
-  let prepared: Promise<Shared> | undefined;
-  const shared = (): Promise<Shared> =>
-    (prepared ??= import('./prepare-shared.js').then(({ prepareShared }) => prepareShared(plan, sources)));
-  return pLimit(LENSES_AT_ONCE).map(plan.lenses, async (lens) => {
-    const result = await runLens({ plan, sources, shared }, lens);
-    if (!plan.signal.aborted) plan.onProgress({ kind: 'lens-done', result });
+function runLenses(review: Review): Promise<LensResult[]> {
+  return pLimit(LENSES_AT_ONCE).map(review.lenses, async (lens) => {
+    const result = await runLens(review, lens);
+    if (!review.signal.aborted) review.onProgress({ kind: 'lens-done', result });
     return result;
   });
 }

@@ -1,6 +1,7 @@
 import type { HostedTarget } from '../../git/target.js';
 import type { GitHub } from '../../github/connect.js';
 import { DEPENDABOT, isFork, readPull, targetOfPull } from '../../github/read-pull.js';
+import { KEYED_PROVIDERS } from '../../models/providers/providers.js';
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
 import { type Subject, chooseSubject } from './choose-subject.js';
@@ -10,7 +11,8 @@ import type { NoOrder, Order } from './order.js';
 import type { WorkflowEvent } from './read-event.js';
 import type { Inputs } from './read-inputs.js';
 
-const NEEDS_KEY = /^(?:[^:=]*=)?\s*(?:auto|anthropic|openai)\b/;
+/** Matches `SPEC` or `LENS=SPEC` if that model needs an API key. */
+const NEEDS_KEY = new RegExp(`^(?:[^:=]*=)?\\s*(?:auto|${KEYED_PROVIDERS.map(({ name }) => name).join('|')})\\b`);
 const NO_SECRETS =
   'This job cannot review the pull request: GitHub gives no secrets to runs for forks and Dependabot. Nothing is wrong ' +
   "with the change. The repository's follow-up workflow takes over when this job ends, and sets the status " +
@@ -30,7 +32,8 @@ export async function chooseOrder(
   const subject = chooseSubject(event, inputs.pr, env);
   if (subject.kind === 'group') return { target: subject.target, queuedPr: subject.queuedPr };
   const outside = event.name === 'pull_request' && (isFork(subject.copy) || env.GITHUB_ACTOR === DEPENDABOT);
-  const keyless = !env.ANTHROPIC_API_KEY && !env.OPENAI_API_KEY && inputs.models.every((spec) => NEEDS_KEY.test(spec));
+  const keyless =
+    KEYED_PROVIDERS.every(({ variable }) => !env[variable]) && inputs.models.every((spec) => NEEDS_KEY.test(spec));
   // The job fails, because GitHub counts a job that passed as a check that passed.
   if (outside && keyless) throw new UserError(NO_SECRETS);
   return { target: await targetOf(subject, github), approval: 'given' };

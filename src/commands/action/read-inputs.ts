@@ -1,4 +1,5 @@
 import { getInput, setSecret } from '@actions/core';
+import { KEYED_PROVIDERS } from '../../models/providers/providers.js';
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
 import { unknownName } from '../../system/unknown-name.js';
@@ -6,8 +7,7 @@ import { unknownName } from '../../system/unknown-name.js';
 /** Each secret input, and the variable that carries it to the rest of the code and stands in when it is empty. */
 const SECRETS = [
   ['github-token', 'GITHUB_TOKEN'],
-  ['anthropic-api-key', 'ANTHROPIC_API_KEY'],
-  ['openai-api-key', 'OPENAI_API_KEY'],
+  ...KEYED_PROVIDERS.map(({ actionInput, variable }) => [actionInput, variable] as const),
   ['slack-webhook', 'SLACK_WEBHOOK_URL'],
 ] as const;
 

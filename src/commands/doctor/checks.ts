@@ -8,6 +8,7 @@ import { findPulls } from '../../github/find-pulls.js';
 import { mayPush } from '../../github/may-push.js';
 import { assignModels } from '../../models/assign-models.js';
 import { modelName } from '../../models/model-spec.js';
+import { API_KEY_NAMES } from '../../models/providers/providers.js';
 import { UserError } from '../../system/errors.js';
 import { checkOwners, checkWorkflow } from './gate-checks.js';
 import { Caveat, type Patient, given } from './patient.js';
@@ -80,8 +81,7 @@ async function models({ settings, env }: Patient): Promise<string> {
     env,
     requireModel: false,
   });
-  if (notices.length > 0)
-    throw new Caveat('No key is set here, so only the probes run. Set ANTHROPIC_API_KEY or OPENAI_API_KEY.');
+  if (notices.length > 0) throw new Caveat(`No key is set here, so only the probes run. Set ${API_KEY_NAMES}.`);
   const names = [...byLens.values()].map((spec) => (spec ? modelName(spec) : 'none'));
   return `${[...new Set(names)].join(', ')} (no request was sent)`;
 }

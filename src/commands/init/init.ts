@@ -5,9 +5,9 @@ import { CONFIG_FILE } from '../../config/find-files.js';
 import { findClone } from '../../git/find-clone.js';
 import { openRepository } from '../../git/open-repository.js';
 import { loginHost } from '../../github/hosts.js';
-import { type ModelSpec, modelName, parseModelSpec } from '../../models/model-spec.js';
+import { KEYED_SPEC_FORMS, type ModelSpec, modelName, parseModelSpec } from '../../models/model-spec.js';
 import { setting } from '../../models/providers/provider.js';
-import { PROVIDERS } from '../../models/providers/providers.js';
+import { KEYED_PROVIDERS, PROVIDERS } from '../../models/providers/providers.js';
 import type { Environment } from '../../system/environment.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
 import { packagePath } from '../../system/package-path.js';
@@ -83,12 +83,10 @@ async function readCodeOwners(workTree: string): Promise<Map<string, string[]>> 
 
 /** By default the provider whose key is set here, else Anthropic. */
 function chooseModel(named: string | undefined, env: Environment): ModelSpec {
-  const keyed = [...PROVIDERS].find(([, { automatic, needs }]) => automatic && needs && setting(env, needs));
-  const spec = parseModelSpec(named ?? keyed?.[0] ?? 'anthropic');
+  const keyed = KEYED_PROVIDERS.find(({ variable }) => setting(env, variable)) ?? KEYED_PROVIDERS[0];
+  const spec = parseModelSpec(named ?? keyed?.name ?? 'none');
   if (spec.provider === 'none' || PROVIDERS.get(spec.provider)?.automatic) return spec;
-  throw new UserError(
-    'init sets up anthropic[:MODEL], openai[:MODEL] or none. For another model, edit the workflows afterwards.',
-  );
+  throw new UserError(`init sets up ${KEYED_SPEC_FORMS} or none. For another model, edit the workflows afterwards.`);
 }
 
 async function draftWorkflow(name: string, spec: ModelSpec, address: string | null): Promise<string> {

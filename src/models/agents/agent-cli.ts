@@ -1,7 +1,8 @@
 import type { Environment } from '../../system/environment.js';
 import type { Usage } from '../model.js';
+import type { Agent } from './open-agent.js';
 
-/** How to start an agent CLI for one prompt and read what it prints. It says nothing of what the agent may do. */
+/** How to start an agent CLI for one prompt and read what it prints. */
 export interface AgentCli {
   program: string;
   npmPackage: string;
@@ -15,6 +16,8 @@ export interface AgentCli {
   quiet: Environment;
   /** Makes it read the prompt from standard input, print JSON, and exit. */
   args(model: string): string[];
+  /** Works out what lets it read `folder`, and do nothing else. The user's own settings cannot widen that. */
+  readOnly(agent: Agent, folder: string, signal: AbortSignal): Promise<Access>;
   /** What it loads from any folder above its own, whatever it is told. */
   inherits: readonly string[];
   /** `events` are the lines of its output that are JSON. */

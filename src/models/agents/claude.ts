@@ -28,6 +28,19 @@ export const claude: AgentCli = {
     '--no-session-persistence',
     ...(model ? [`--model=${model}`] : []),
   ],
+  readOnly: async () => ({
+    args: [
+      '--tools',
+      'Read,Grep,Glob',
+      '--permission-mode',
+      'dontAsk',
+      '--safe-mode',
+      '--restricted',
+      '--strict-mcp-config',
+    ],
+    // Otherwise `@path` in the diff attaches that file.
+    env: { CLAUDE_CODE_DISABLE_ATTACHMENTS: '1' },
+  }),
   inherits: [],
 
   read(events) {

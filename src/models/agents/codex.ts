@@ -1,5 +1,12 @@
-import type { AgentCli } from './agent-cli.js';
-import { ofType, sumAt, textAt } from './events.js';
+import { realpath } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { parseJson } from '../../system/parse-json.js';
+import { runProcess } from '../../system/run-process.js';
+import { clipStart } from '../../system/words.js';
+import { ModelError } from '../model-error.js';
+import type { Access, AgentCli } from './agent-cli.js';
+import { at, ofType, sumAt, textAt } from './events.js';
+import type { Agent } from './open-agent.js';
 
 /** Settings of `config.toml`, as arguments. Unlike `--disable`, these are ignored by a version that lacks them. */
 export function overrides(...settings: string[]): string[] {
@@ -21,6 +28,20 @@ const QUIET = overrides(
   'features.unbounded_connection_retries=false',
 );
 
+/** Switched off for a review. */
+const FEATURES = [
+  'hooks',
+  'multi_agent',
+  'memories',
+  'browser_use',
+  'computer_use',
+  'image_generation',
+  'view_image',
+  'shell_snapshot',
+];
+
+const PROFILE = 'review-swarm';
+
 export const codex: AgentCli = {
   program: 'codex',
   npmPackage: '@openai/codex',
@@ -36,6 +57,7 @@ export const codex: AgentCli = {
     ...QUIET,
     ...(model ? [`--model=${model}`] : []),
   ],
+  readOnly,
   inherits: [],
 
   read(events) {
@@ -60,3 +82,52 @@ export const codex: AgentCli = {
     };
   },
 };
+
+/** It reads files with a shell. Its `--sandbox read-only` would let that read the whole disk, so it gets a profile. */
+async function readOnly(agent: Agent, folder: string, signal: AbortSignal): Promise<Access> {
+  const readable = [':minimal', folder, installationOf(await realpath(agent.path))];
+  const servers = await mcpServersOf(agent, folder, signal);
+  const settings = overrides(
+    `default_permissions="${PROFILE}"`,
+    `permissions.${PROFILE}.filesystem=${table(readable, '"read"')}`,
+    'approval_policy="never"',
+    'shell_environment_policy.inherit="core"',
+    'allow_login_shell=false',
+    'web_search="disabled"',
+    'project_doc_max_bytes=0',
+    'project_root_markers=[]',
+    'skills.include_instructions=false',
+    'notify=[]',
+    `mcp_servers=${table(servers, '{enabled=false}')}`,
+    ...FEATURES.map((feature) => `features.${feature}=false`),
+  );
+  return { args: ['--ignore-rules', ...settings], env: {} };
+}
+
+/** The user's servers run outside the sandbox, and can only be switched off by name. */
+async function mcpServersOf({ name, path, env }: Agent, cwd: string, signal: AbortSignal): Promise<string[]> {
+  const args = [
+    'mcp',
+    'list',
+    '--json',
+    ...overrides('project_root_markers=[]', 'features.plugins=false', 'analytics.enabled=false'),
+  ];
+  const { code, stdout, stderr } = await runProcess(path, args, { cwd, env, signal });
+  const servers = code === 0 && parseJson(stdout.toString('utf8'));
+  if (Array.isArray(servers))
+    return servers.filter((each) => at(each, 'enabled') !== false).map((each) => textAt(each, 'name'));
+  throw new ModelError(
+    `${name} could not list its MCP servers, which a review switches off (${clipStart(stderr.trim(), 300)}). ` +
+      'Check that `codex mcp list --json` works.',
+  );
+}
+
+/** The sandbox starts each command through the program itself, which npm keeps in a package beside the launcher's. */
+function installationOf(program: string): string {
+  return /^.*[\\/]node_modules(?=[\\/])/.exec(program)?.[0] ?? dirname(program);
+}
+
+/** An inline TOML table. */
+function table(keys: readonly string[], value: string): string {
+  return `{${keys.map((key) => `${JSON.stringify(key)}=${value}`).join(',')}}`;
+}

@@ -1,10 +1,18 @@
-import type { AgentCli } from './agent-cli.js';
+import { delimiter } from 'node:path';
+import { findProgramIn } from '../../system/find-program.js';
+import { parseJson } from '../../system/parse-json.js';
+import { join } from '../../system/repo-paths.js';
+import { ModelError } from '../model-error.js';
+import type { Access, AgentCli } from './agent-cli.js';
 import { at, ofType, sumAt, textAt } from './events.js';
+import type { Agent } from './open-agent.js';
 
 const OWN = 'OPENCODE_(API_KEY|AUTH_CONTENT|CONFIG|CONFIG_CONTENT|CONFIG_DIR)';
 
 /** Its models are named `PROVIDER/MODEL`. */
 const providerOf = (model: string): string => /^([\w-]+)\//.exec(model)?.[1] ?? 'opencode';
+
+const PROFILE = 'review-swarm';
 
 export const opencode: AgentCli = {
   program: 'opencode',
@@ -26,6 +34,7 @@ export const opencode: AgentCli = {
   },
   // Without a title, it asks a model for one.
   args: (model) => ['run', '--format', 'json', '--title', 'review-swarm', ...(model ? [`--model=${model}`] : [])],
+  readOnly,
   // It takes the whole of a repository above it for its project.
   inherits: ['.opencode', '.git'],
 
@@ -51,3 +60,25 @@ export const opencode: AgentCli = {
     };
   },
 };
+
+/** An agent's own permissions come after the user's, and the last rule that matches wins. */
+async function readOnly({ name, env }: Agent): Promise<Access> {
+  const own = parseJson(env.OPENCODE_CONFIG_CONTENT ?? '{}');
+  if (!own || typeof own !== 'object')
+    throw new ModelError(`${name} adds to OPENCODE_CONFIG_CONTENT, which is not plain JSON. Mend or unset it.`);
+  // It searches with ripgrep, which it would download if there is none.
+  const downloads = join(env.XDG_CACHE_HOME ?? join(env.HOME ?? '', '.cache'), 'opencode', 'bin');
+  const search = findProgramIn('rg', [...(env.PATH ?? '').split(delimiter), downloads]) ? 'allow' : 'deny';
+  const permission = { '*': 'deny', read: 'allow', grep: search, glob: search };
+  const agent = { [PROFILE]: { mode: 'primary', permission } };
+  const config = { ...own, agent, share: 'disabled', snapshot: false, lsp: false, formatter: false };
+  return {
+    args: ['--pure', '--agent', PROFILE],
+    env: {
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+      OPENCODE_DISABLE_PROJECT_CONFIG: '1',
+      OPENCODE_DISABLE_CLAUDE_CODE: '1',
+      OPENCODE_DISABLE_EXTERNAL_SKILLS: '1',
+    },
+  };
+}

@@ -3,7 +3,6 @@ import { digestOf } from '../../system/digest-of.js';
 import type { AgentCli } from '../agents/agent-cli.js';
 import { type Agent, openAgent } from '../agents/open-agent.js';
 import { readAgent } from '../agents/read-agent.js';
-import type { ReadOnly } from '../agents/read-only.js';
 import { runAgent } from '../agents/run-agent.js';
 import { ModelError } from '../model-error.js';
 import type { Conversation, Prompt } from '../model.js';
@@ -14,7 +13,7 @@ const OWN_TOOLS = `# Your tools
 Use your own tools to read and search files. Your working folder holds the text files of the change's head, with secrets masked. Binary files, symbolic links, and agents' settings and instructions are left out, so their absence shows nothing. There is no git history and no way to look up a pull request: cite only commits that the material above shows. Run nothing from the folder, and change nothing.`;
 
 /** The user's own agent CLI as a model. It runs its own tool loop, once for each turn of ours. */
-export function agentProvider(cli: AgentCli, readOnly: ReadOnly): Provider {
+export function agentProvider(cli: AgentCli): Provider {
   return {
     argument: 'MODEL',
     defaultModel: '',
@@ -35,7 +34,7 @@ export function agentProvider(cli: AgentCli, readOnly: ReadOnly): Provider {
             const folder = await untilAborted(options.signal, prompt.folder);
             const input = paragraphs(transcript, turn.text);
             const result = await queue.run(options.signal, async (signal) => {
-              const { args, env } = await readOnly(agent, folder, signal);
+              const { args, env } = await cli.readOnly(agent, folder, signal);
               return runAgent(agent, { folder, access: { args, env: { ...env, ...told } }, input, signal });
             });
             const { text, usage, error } = readAgent(agent, input, result);

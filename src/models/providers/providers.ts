@@ -1,7 +1,6 @@
 import { claude } from '../agents/claude.js';
 import { codex } from '../agents/codex.js';
 import { opencode } from '../agents/opencode.js';
-import { readOnlyClaude, readOnlyCodex, readOnlyOpencode } from '../agents/read-only.js';
 import { agentProvider } from './agent-provider.js';
 import { anthropic } from './anthropic.js';
 import { command } from './command.js';
@@ -13,8 +12,16 @@ export const PROVIDERS: ReadonlyMap<string, Provider> = new Map([
   ['anthropic', anthropic],
   ['openai', openai],
   ['compatible', compatible],
-  ['claude', agentProvider(claude, readOnlyClaude)],
-  ['codex', agentProvider(codex, readOnlyCodex)],
-  ['opencode', agentProvider(opencode, readOnlyOpencode)],
+  ['claude', agentProvider(claude)],
+  ['codex', agentProvider(codex)],
+  ['opencode', agentProvider(opencode)],
   ['command', command],
 ]);
+
+/** The providers that `auto` chooses among, each with the variable that holds its key. */
+export const KEYED_PROVIDERS = [...PROVIDERS].flatMap(([name, { automatic, needs }]) =>
+  automatic && needs ? { name, variable: needs, actionInput: `${name}-api-key` } : [],
+);
+
+/** For messages: `ANTHROPIC_API_KEY or OPENAI_API_KEY`. */
+export const API_KEY_NAMES = KEYED_PROVIDERS.map(({ variable }) => variable).join(' or ');

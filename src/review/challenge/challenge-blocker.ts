@@ -1,15 +1,14 @@
 import * as z from 'zod/mini';
 import { extractJson } from '../../models/extract-json.js';
 import { ModelError } from '../../models/model-error.js';
-import type { Model, Prompt } from '../../models/model.js';
 import type { Judgement } from '../../models/run-tool-loop.js';
 import type { Challenge, Finding } from '../../probes/finding.js';
 import { messageOf } from '../../system/errors.js';
 import { clip } from '../../system/words.js';
-import { SYSTEM, describeFinding } from '../dossier/instructions.js';
+import { describeFinding } from '../dossier/instructions.js';
 import { quoted, sections, shownPath } from '../dossier/layout.js';
-import { lenient } from '../parse-answer.js';
-import { type Session, converse } from '../session.js';
+import { ModelSession } from '../lens/model-session.js';
+import { lenient } from '../lens/parse-answer.js';
 import { checkRebuttal } from './check-rebuttal.js';
 
 const optional = lenient(z.nullable(z.string().check(z.minLength(1))), null);
@@ -43,13 +42,9 @@ ${REPLY_FORM}`;
 type Outcome = Omit<Challenge, 'model'>;
 
 /** Asks a second model to disprove a blocker. Only a rebuttal that checks out lowers it; a failure leaves it standing. */
-export async function challengeBlocker(
-  blocker: Finding,
-  model: Model,
-  { shared, lens }: Pick<Prompt, 'shared' | 'lens'>,
-  session: Session,
-): Promise<Finding> {
-  const { sources } = session;
+export async function challengeBlocker(session: ModelSession, blocker: Finding, dossierText: string): Promise<Finding> {
+  const { sources, stop } = session.review;
+  const model = session.lens.challenger ?? session.model;
   let retried = false;
 
   async function judge(reply: string): Promise<Judgement<Outcome>> {
@@ -62,7 +57,7 @@ export async function challengeBlocker(
     const checked = answer
       ? await checkRebuttal(sources, blocker, answer)
       : { problem: 'it holds no such JSON object' };
-    session.signal.throwIfAborted();
+    stop.signal.throwIfAborted();
     if (answer && 'value' in checked) {
       return {
         accept: { outcome: 'refuted', premise: answer.premise, reason: answer.reason, evidence: checked.value },
@@ -75,10 +70,10 @@ export async function challengeBlocker(
     return { retry: `That reply does not count: ${problem}. Answer once more:\n\n${REPLY_FORM}` };
   }
 
-  const prompt: Prompt = { system: SYSTEM, shared, task: taskOf(blocker, lens), lens, role: 'challenge' };
-  const outcome = await converse(model, prompt, judge, session).catch((error: unknown) =>
-    stands('unavailable', messageOf(error)),
-  );
+  const task = taskOf(blocker, session.lens.name);
+  const outcome = await session
+    .converse(model, { role: 'challenge', shared: dossierText, task }, judge)
+    .catch((error: unknown) => stands('unavailable', messageOf(error)));
   const mask = async (words: string): Promise<string> => clip(await sources.redactor.text(words), 1000);
   const challenge: Challenge = {
     outcome: outcome.outcome,

@@ -1,7 +1,7 @@
 import type { Finding } from '../../probes/finding.js';
 import { finishFindings } from '../finish-findings.js';
 import { type Anchor, anchorQuote } from '../grounding/anchor-quote.js';
-import type { Account } from '../parse-answer.js';
+import type { Account } from '../lens/parse-answer.js';
 import type { Sources } from '../sources.js';
 import { isTouched } from './changes-since.js';
 import type { Remembered } from './memory.js';

@@ -1,5 +1,5 @@
 import type { Finding } from '../../probes/finding.js';
-import type { Modelled } from '../modelled.js';
+import type { ModelOutcome } from '../lens/model-outcome.js';
 import type { FindingBrief } from '../report.js';
 import { type Ends, type LensMemory, type Remembered, briefOf } from './memory.js';
 
@@ -8,7 +8,7 @@ const MOST_CLOSED = 20;
 interface Outcome {
   now: Ends;
   probed: readonly Finding[];
-  modelled: Modelled;
+  modelled: ModelOutcome;
   before: FindingBrief[] | null;
 }
 

@@ -1,6 +1,6 @@
 import { addedLines, removedLines } from '../../git/change.js';
 import { findQuote } from '../grounding/find-quote.js';
-import type { Account } from '../parse-answer.js';
+import type { Account } from '../lens/parse-answer.js';
 import type { Earlier } from './recall.js';
 
 /** Why a model has not accounted for an earlier blocker, or null if it has, or need not. */

@@ -1,34 +1,32 @@
-import type { Usage } from '../models/model.js';
-import type { Finding } from '../probes/finding.js';
-import { messageOf } from '../system/errors.js';
-import { clip, listSome, plural } from '../system/words.js';
-import { type Asking, askGroup } from './ask-group.js';
-import type { LensAnswer } from './ask-lens.js';
-import { challengeBlocker } from './challenge/challenge-blocker.js';
-import type { Group } from './dossier/build-dossier.js';
-import { finishFindings } from './finish-findings.js';
-import { carryOver, joinRounds } from './memory/carry-over.js';
-import type { ModelResult } from './modelled.js';
-import { openSession } from './open-session.js';
-import type { Shared } from './prepare-shared.js';
-import { type Reading, readGroups } from './read-groups.js';
+import type { Finding } from '../../probes/finding.js';
+import { messageOf } from '../../system/errors.js';
+import { clip, listSome, plural } from '../../system/words.js';
+import { challengeBlocker } from '../challenge/challenge-blocker.js';
+import type { Group } from '../dossier/build-dossier.js';
+import { finishFindings } from '../finish-findings.js';
+import { carryOver, joinRounds } from '../memory/carry-over.js';
+import { recall } from '../memory/recall.js';
+import { type GroupAnswer, type GroupAnswers, askModel } from './ask-model.js';
+import type { ModelOutcome, ModelResult } from './model-outcome.js';
+import { ModelSession } from './model-session.js';
+import { inputsOf, outcomeOf, reuseResult, storeResult } from './reuse-result.js';
+
+/** A model's part of one lens. An earlier result for the same input stands in for the model. */
+export async function reviewWithModel(session: ModelSession, probed: readonly Finding[]): Promise<ModelOutcome> {
+  const inputs = await inputsOf(session, probed);
+  const reused = await reuseResult(session, inputs);
+  if (reused) return reused;
+  const result = await askAndChallenge(session, probed);
+  await storeResult(session, inputs, result);
+  return { ...outcomeOf(result, inputs), usage: session.usage };
+}
 
 /** Has the change read, sets the findings against earlier rounds, and has each new blocker challenged. */
-export async function askModels(
-  shared: Shared,
-  asking: Asking,
-): Promise<{ result: ModelResult; usage: Map<string, Usage> }> {
-  const { plan, sources, dossier } = shared;
-  const { lens, model, recalled } = asking;
-  const { session, read, notices, usage, progress } = openSession(shared, lens.name);
-
-  let started = 0;
-  const reading = await readGroups(dossier, (group) => {
-    progress(
-      `asking ${model.name}${dossier.groups.length > 1 ? `, part ${++started} of ${dossier.groups.length}` : ''}`,
-    );
-    return askGroup(shared, asking, group, session);
-  });
+async function askAndChallenge(session: ModelSession, probed: readonly Finding[]): Promise<ModelResult> {
+  const { review, lens, read, notices } = session;
+  const { sources, memory } = review;
+  const recalled = await recall(sources, memory?.earlier.get(lens.name), memory?.dismissals ?? []);
+  const reading = await askModel(session, probed, recalled);
   const finished = reading.failures.length === 0;
   const grounded = distinct(reading.answers);
   const found = await finishFindings(
@@ -41,9 +39,9 @@ export async function askModels(
 
   const challenged = fresh.map(async (finding) => {
     if (finding.severity !== 'blocker') return finding;
-    progress('challenging its blockers');
-    const group = groupOf(finding, [...reading.read, ...dossier.groups]);
-    return challengeBlocker(finding, lens.challenger ?? model, { shared: group?.text ?? '', lens: lens.name }, session);
+    session.progress('challenging its blockers');
+    const group = groupOf(finding, [...reading.read, ...(await review.dossier()).groups]);
+    return challengeBlocker(session, finding, group?.text ?? '');
   });
   const findings = [...open, ...(await Promise.all(challenged))];
 
@@ -59,7 +57,7 @@ export async function askModels(
   const struck = grounded.flatMap(({ draft, problems }) =>
     draft ? problems.map((problem) => `A citation of "${draft.title}" was struck out: ${problem}.`) : [],
   );
-  const result = {
+  return {
     summary: await mask(summaryOf(reading.answers)),
     findings,
     pending: carried.pending.filter(({ finding }) => !fresh.some(({ id }) => id === finding.id)),
@@ -67,9 +65,8 @@ export async function askModels(
     read: (await Promise.all(read.map(mask))).map((call) => clip(call, 300)),
     unreviewed: reading.unread,
     notices: await maskAll([...notices, ...struck, ...readingNotices(reading, withheld)]),
-    errors: await maskAll(errorsOf(reading, plan.change.files.length)),
+    errors: await maskAll(errorsOf(reading, review.change.files.length)),
   };
-  return { result, usage };
 }
 
 /** A long file is in several groups, and the challenger needs the one with the quoted line. */
@@ -82,7 +79,7 @@ function groupOf({ path, line, side }: Finding, groups: readonly Group[]): Group
 }
 
 /** Two parts of a change can lead to one finding. */
-function distinct(answers: readonly LensAnswer[]): LensAnswer['findings'] {
+function distinct(answers: readonly GroupAnswer[]): GroupAnswer['findings'] {
   const seen = new Set<string>();
   return answers.flatMap(({ findings }) => {
     const keyed = findings.map((each) => {
@@ -101,13 +98,13 @@ function distinct(answers: readonly LensAnswer[]): LensAnswer['findings'] {
   });
 }
 
-function summaryOf(answers: readonly LensAnswer[]): string {
+function summaryOf(answers: readonly GroupAnswer[]): string {
   const telling = answers.filter(({ findings }) => findings.length > 0);
   const summaries = new Set((telling.length > 0 ? telling : answers).flatMap(({ summary }) => summary || []));
   return [...summaries].slice(0, 4).join('\n\n');
 }
 
-function readingNotices({ read }: Reading, withheld: number): string[] {
+function readingNotices({ read }: GroupAnswers, withheld: number): string[] {
   return [
     read.length > 1 && `The change was read in ${read.length} parts, to fit the model's context.`,
     read.some(({ storyCut }) => storyCut) && 'The description and commit messages were too long to be given whole.',
@@ -116,7 +113,7 @@ function readingNotices({ read }: Reading, withheld: number): string[] {
   ].filter((notice) => notice !== false);
 }
 
-function errorsOf({ failures, unread }: Reading, files: number): string[] {
+function errorsOf({ failures, unread }: GroupAnswers, files: number): string[] {
   if (failures.length === 0) return [];
   const coverage = `${files - unread.length} of ${plural(files, 'file')} were reviewed. Not reviewed: ${listSome(unread)}.`;
   return [...failures.map(messageOf), ...(unread.length < files ? [coverage] : [])];

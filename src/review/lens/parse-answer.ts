@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { extractJson } from '../models/extract-json.js';
-import { severities } from '../probes/finding.js';
-import { listSome } from '../system/words.js';
+import { extractJson } from '../../models/extract-json.js';
+import { severities } from '../../probes/finding.js';
+import { listSome } from '../../system/words.js';
 
 export const MAX_FINDINGS = 200;
 

@@ -1,7 +1,7 @@
-import type { Usage } from '../models/model.js';
-import type { Finding } from '../probes/finding.js';
-import type { Remembered, Round } from './memory/memory.js';
-import type { DroppedFinding } from './report.js';
+import type { Usage } from '../../models/model.js';
+import type { Finding } from '../../probes/finding.js';
+import type { Remembered, Round } from '../memory/memory.js';
+import type { DroppedFinding } from '../report.js';
 
 /** What came of asking a model, with secrets masked. This is what is stored. */
 export interface ModelResult {
@@ -18,7 +18,7 @@ export interface ModelResult {
 }
 
 /** A model's part of one lens. */
-export interface Modelled extends ModelResult {
+export interface ModelOutcome extends ModelResult {
   /** Null unless a model finished, now or in the round that was reused. */
   round: Round | null;
   /** By the model's name. */
@@ -26,7 +26,7 @@ export interface Modelled extends ModelResult {
   cached: boolean;
 }
 
-export const NOT_MODELLED: Modelled = {
+export const NO_MODEL_OUTCOME: ModelOutcome = {
   summary: '',
   findings: [],
   pending: [],

@@ -1,12 +1,12 @@
-import { allProbes } from '../probes/all-probes.js';
-import type { Finding, Severity } from '../probes/finding.js';
-import type { ProbeContext } from '../probes/probe.js';
-import { messageOf } from '../system/errors.js';
-import { type Draft, finishFindings } from './finish-findings.js';
-import type { Plan } from './plan.js';
-import type { Sources } from './sources.js';
+import { allProbes } from '../../probes/all-probes.js';
+import type { Finding, Severity } from '../../probes/finding.js';
+import type { ProbeContext } from '../../probes/probe.js';
+import { messageOf } from '../../system/errors.js';
+import { type Draft, finishFindings } from '../finish-findings.js';
+import type { Review } from '../plan.js';
+import type { Sources } from '../sources.js';
 
-export interface Probed {
+export interface ProbeResults {
   rules: string[];
   findings: Finding[];
   notices: string[];
@@ -14,7 +14,7 @@ export interface Probed {
 }
 
 /** Runs the probes of one lens that the config leaves on. One that fails does not stop the others. */
-export async function runProbes({ repo, change, config }: Plan, sources: Sources, lens: string): Promise<Probed> {
+export async function runProbes({ repo, change, config, sources }: Review, lens: string): Promise<ProbeResults> {
   const active = allProbes.flatMap((probe) => {
     const settings = probe.rule.startsWith(`${lens}/`) ? config.rules.get(probe.rule) : undefined;
     return settings ? { probe, ...settings } : [];

@@ -1,0 +1,110 @@
+import type { Config } from '../../config/config.js';
+import { isUnread } from '../../git/describe-file.js';
+import { type Usage, addUsage, noUsage } from '../../models/model.js';
+import { API_KEY_NAMES } from '../../models/providers/providers.js';
+import type { Finding } from '../../probes/finding.js';
+import { messageOf } from '../../system/errors.js';
+import { listSome } from '../../system/words.js';
+import { mostSevereFirst } from '../finish-findings.js';
+import { carryOver } from '../memory/carry-over.js';
+import { compareRounds } from '../memory/compare-rounds.js';
+import { recall } from '../memory/recall.js';
+import { remember } from '../memory/remember.js';
+import type { Plan, PlannedLens, Review } from '../plan.js';
+import type { LensResult } from '../report.js';
+import { settleFinding } from '../settle-finding.js';
+import { lensVerdict } from '../verdict.js';
+import { type ModelOutcome, NO_MODEL_OUTCOME } from './model-outcome.js';
+import { ModelSession } from './model-session.js';
+import { reviewWithModel } from './review-with-model.js';
+import { type ProbeResults, runProbes } from './run-probes.js';
+
+const NO_PROBE_RESULTS: ProbeResults = { rules: [], findings: [], notices: [], errors: [] };
+
+/** The probes, then the model. Whatever goes wrong becomes the lens's `error`. */
+export async function runLens(review: Review, lens: PlannedLens): Promise<LensResult> {
+  const { change, config, sources } = review;
+  const startedAt = Date.now();
+  const empty = change.files.length === 0;
+  review.onProgress({ kind: 'lens', lens: lens.name, text: 'running the probes' });
+  const probed = empty ? NO_PROBE_RESULTS : await runProbes(review, lens.name);
+  // A force-push to an empty change and back must not wipe what was found.
+  const idle = { ...NO_MODEL_OUTCOME, pending: review.memory?.earlier.get(lens.name)?.findings ?? [] };
+  const fromModel = empty ? idle : await modelPart(review, lens, probed.findings);
+
+  const mask = (text: string): Promise<string> => sources.redactor.text(text);
+  const errors = empty ? [] : [...gapsIn(review, lens, probed.rules), ...probed.errors, ...fromModel.errors];
+  const error = errors.length === 0 ? null : await mask([...new Set(errors)].join('\n\n'));
+  const memory = review.memory?.earlier.get(lens.name);
+  const compared = compareRounds([...probed.findings, ...fromModel.findings], memory, change.head);
+  review.memory?.keep(
+    lens.name,
+    remember(memory, { now: change, probed: probed.findings, modelled: fromModel, before: compared.before }),
+  );
+  const dismissals = await Promise.all(
+    (review.memory?.dismissals ?? []).map(async (each) => ({ ...each, reason: await mask(each.reason) })),
+  );
+  const findings = mostSevereFirst(compared.findings.map((each) => settleFinding(each, config.waivers, dismissals)));
+  const isPending = (id: string): boolean => fromModel.pending.some(({ finding }) => finding.id === id);
+  return {
+    name: lens.name,
+    verdict: lensVerdict(findings, error),
+    model: empty ? null : (lens.model?.name ?? null),
+    error,
+    summary: fromModel.summary,
+    findings,
+    // A check that did not run has shown nothing to be fixed.
+    fixed: error === null ? compared.fixed.filter(({ id }) => !isPending(id)) : [],
+    dropped: fromModel.dropped,
+    probes: probed.rules,
+    read: fromModel.read,
+    unreviewed: fromModel.unreviewed,
+    notices: [...(await Promise.all(probed.notices.map(mask))), ...fromModel.notices],
+    cached: fromModel.cached,
+    usage: [...fromModel.usage.values()].reduce(addUsage, noUsage()),
+    cost: priceOf(fromModel.usage, config.prices),
+    durationMs: Date.now() - startedAt,
+  };
+}
+
+async function modelPart(review: Review, lens: PlannedLens, probed: Finding[]): Promise<ModelOutcome> {
+  const memory = review.memory?.earlier.get(lens.name);
+  try {
+    if (lens.model) return await reviewWithModel(new ModelSession(review, lens, lens.model), probed);
+    if (!memory) return NO_MODEL_OUTCOME;
+    // With no model to account for them, earlier findings stand for as long as their quotes do.
+    const { earlier } = await recall(review.sources, memory, []);
+    const { open, pending } = await carryOver(review.sources, earlier, null);
+    return { ...NO_MODEL_OUTCOME, findings: open, pending };
+  } catch (error) {
+    const unreviewed = review.change.files.map(({ path }) => path);
+    return { ...NO_MODEL_OUTCOME, pending: memory?.findings ?? [], unreviewed, errors: [messageOf(error)] };
+  }
+}
+
+/** What keeps a lens from passing even if it finds nothing. */
+function gapsIn({ repo, change }: Plan, lens: PlannedLens, probes: readonly string[]): string[] {
+  const unread = change.files.filter(isUnread).map((file) => `${file.path} (${file.skipped})`);
+  return [
+    unread.length > 0 &&
+      `Not every changed file could be read: ${listSome(unread)}. Fetch or mend it, or if it is not to be ` +
+        "reviewed, add it to `ignore` in the base branch's config.",
+    lens.name === 'history' && repo.historyGap,
+    lens.model === null &&
+      probes.length === 0 &&
+      `The ${lens.name} lens has no probes and no model, so it checked nothing. ` +
+        `Set ${API_KEY_NAMES}, name a model with --model, or leave the lens out with --lens.`,
+  ].filter((gap) => typeof gap === 'string');
+}
+
+/** What was spent, by the config's prices. Null if it has none, or none for a model that was used. */
+export function priceOf(usage: ReadonlyMap<string, Usage>, prices: Config['prices']): number | null {
+  if (prices.length === 0) return null;
+  let total = 0;
+  for (const [name, { inputTokens, cachedTokens, outputTokens }] of usage) {
+    const price = prices.find(({ model }) => model === name);
+    if (!price) return null;
+    total += (inputTokens - cachedTokens) * price.input + cachedTokens * price.cached + outputTokens * price.output;
+  }
+  return total / 1_000_000;
+}
