@@ -3,9 +3,8 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { runReplay } from '../src/commands/replay.js';
 import { allProbes } from '../src/probes/all-probes.js';
-import { type ReplayReport, summariseReplay } from '../src/review/replay-report.js';
+import { type ReplayReport, runReplay, summariseReplay } from '../src/review/replay.js';
 import { packagePath } from '../src/system/package-path.js';
 import { printRow } from './support/print.js';
 

@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { renderJson } from '../../src/report/render-json.js';
 import { aggregateReports } from '../../src/review/aggregate/aggregate-reports.js';
-import { claimedChange } from '../../src/review/aggregate/claimed-change.js';
 import { parseReport } from '../../src/review/aggregate/parse-report.js';
+import { claimedChange } from '../../src/review/aggregate/read-reports.js';
 import { busyReport } from '../report/busy-report.js';
 import { BASE, HEAD, aFinding, aLens, aReport } from '../support/sample-report.js';
 

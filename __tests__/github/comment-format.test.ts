@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { formatComment, parseHeader } from '../../src/github/comment-format.js';
+import { formatComment, parseHeader } from '../../src/publish/comments/comment-format.js';
 
 const state = { version: 1 as const, head: 'a'.repeat(40), local: false, partial: false, approved: null, memory: [] };
 

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { parseCommands } from '../../src/github/disputes/parse-commands.js';
-import { readMemory } from '../../src/github/memory/read-memory.js';
+import { parseCommands } from '../../src/publish/disputes/parse-commands.js';
+import { readMemory } from '../../src/publish/memory/read-memory.js';
 import { TOKENS } from '../support/github-server.js';
 import { pullOnGitHub } from './pull-on-github.js';
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { findToken } from '../../src/github/find-token.js';
+import { findToken } from '../../src/github/account.js';
 import { tempDir } from '../support/temp-dir.js';
 
 /** An environment whose only program is a `gh` that runs `script`. */

@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test } from '@jest/globals';
-import { parseHeader } from '../../src/github/comment-format.js';
-import { catchUp } from '../../src/github/memory/catch-up.js';
-import { readMemory } from '../../src/github/memory/read-memory.js';
-import { Publisher } from '../../src/github/publisher.js';
+import { parseHeader } from '../../src/publish/comments/comment-format.js';
+import { catchUp, readMemory } from '../../src/publish/memory/read-memory.js';
+import { Publisher } from '../../src/publish/publisher.js';
 import { BASE, aFinding, aLens, aReport } from '../support/sample-report.js';
 import { pullOnGitHub } from './pull-on-github.js';
 

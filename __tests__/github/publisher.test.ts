@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { connect } from '../../src/github/connect.js';
-import { Publisher } from '../../src/github/publisher.js';
-import { readPull } from '../../src/github/read-pull.js';
+import { readPull } from '../../src/github/pulls.js';
+import { Publisher } from '../../src/publish/publisher.js';
 import { TOKENS, startGitHub } from '../support/github-server.js';
 import { createRepo } from '../support/repo.js';
 import { aFinding, aLens, aReport } from '../support/sample-report.js';

@@ -1,5 +1,5 @@
 import { connect } from '../../src/github/connect.js';
-import { readPull } from '../../src/github/read-pull.js';
+import { readPull } from '../../src/github/pulls.js';
 import { TOKENS, startGitHub } from '../support/github-server.js';
 import { createRepo } from '../support/repo.js';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { connect } from '../../src/github/connect.js';
-import { lookUpDiscussion } from '../../src/github/look-up-discussion.js';
-import { readPull } from '../../src/github/read-pull.js';
+import { lookUpDiscussion } from '../../src/github/discussions.js';
+import { readPull } from '../../src/github/pulls.js';
 import { Interrupted } from '../../src/system/errors.js';
 import { TOKENS, startGitHub } from '../support/github-server.js';
 import { createRepo } from '../support/repo.js';

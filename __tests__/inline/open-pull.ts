@@ -1,6 +1,6 @@
 import { connect } from '../../src/github/connect.js';
-import { postInline } from '../../src/github/inline/post-inline.js';
-import { readPull } from '../../src/github/read-pull.js';
+import { readPull } from '../../src/github/pulls.js';
+import { postInline } from '../../src/publish/inline/post-inline.js';
 import { TOKENS, startGitHub } from '../support/github-server.js';
 import { createRepo, linesOf } from '../support/repo.js';
 import { aFinding, aLens, aReport } from '../support/sample-report.js';

@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { MOST_ENTRIES, formatInline, parseInline } from '../../src/github/inline/inline-format.js';
-import { commentablePlaces, placeOf } from '../../src/github/inline/place-finding.js';
-import { entryOf } from '../../src/github/inline/update-entry.js';
+import { MOST_ENTRIES, formatInline, parseInline } from '../../src/publish/inline/inline-format.js';
+import { commentablePlaces, placeOf } from '../../src/publish/inline/place-finding.js';
+import { entryOf } from '../../src/publish/inline/plan-inline.js';
 import { ATTACKS, expectInert, expectNoMention, hostileText, seeded, signalsIn, tagsOf } from '../report/hostile.js';
 import { aFinding, aReport } from '../support/sample-report.js';
 

@@ -1,10 +1,10 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { formatComment, parseHeader, replaceHeader } from '../../src/github/comment-format.js';
-import { MOST_ENTRIES, formatInline, parseInline } from '../../src/github/inline/inline-format.js';
-import { placeOf } from '../../src/github/inline/place-finding.js';
-import { entryOf } from '../../src/github/inline/update-entry.js';
-import { decodeMemories } from '../../src/github/memory/stored-memories.js';
+import { formatComment, parseHeader, replaceHeader } from '../../src/publish/comments/comment-format.js';
+import { MOST_ENTRIES, formatInline, parseInline } from '../../src/publish/inline/inline-format.js';
+import { placeOf } from '../../src/publish/inline/place-finding.js';
+import { entryOf } from '../../src/publish/inline/plan-inline.js';
+import { decodeMemories } from '../../src/publish/memory/stored-memories.js';
 import { decodeMemory, encodeMemory } from '../../src/review/memory/encode-memory.js';
 import { gfm, hostileText } from '../report/hostile.js';
 import { aFinding, aReport } from '../support/sample-report.js';

@@ -1,4 +1,6 @@
 import { resolve } from 'node:path';
+import { type ChosenTarget, type TargetOptions, chooseTarget } from '../library/choose-target.js';
+import { type GateOptions, dryRun, review } from '../library/review.js';
 import type { Format } from '../report/formats.js';
 import { createProgressView } from '../report/progress-view.js';
 import { renderEstimate } from '../report/render-estimate.js';
@@ -7,15 +9,12 @@ import type { TerminalOptions } from '../report/render-terminal.js';
 import { plainText } from '../report/sanitise.js';
 import { terminalStyle } from '../report/terminal-style.js';
 import type { Report } from '../review/report.js';
-import { runReview } from '../review/run-review.js';
 import { exitCodes } from '../review/verdict.js';
 import { UserError } from '../system/errors.js';
-import { type ChosenTarget, type TargetFlags, chooseTarget } from './choose-target.js';
 import type { Invocation } from './invocation.js';
-import { type ReviewRequest, planReview } from './plan-review.js';
 import { prepareReportFolder, printReport } from './write-reports.js';
 
-export interface LensFlags extends TargetFlags {
+export interface LensFlags extends TargetOptions {
   lens?: string[];
   model?: string[];
   config?: string;
@@ -34,50 +33,49 @@ export async function lens(flags: LensFlags, invocation: Invocation): Promise<nu
   const chosen = await chooseTarget(flags, invocation);
 
   const progress = createProgressView(stderr, env);
-  const request: ReviewRequest = {
-    ...chosen,
+  const options: GateOptions = {
+    chosen,
     cwd,
     startDir,
     env,
     lenses: flags.lens,
-    models: flags.model ?? [],
-    configFile: flags.config,
-    requireModel: false,
-    reuse: flags.cache ? 'same-input' : 'never',
+    models: flags.model,
+    config: flags.config,
+    cache: flags.cache,
     signal,
     onProgress: (event) => progress.update(event),
   };
   if (flags.dryRun) {
     const style = { ...terminalStyle(stdout, env), root: chosen.clone?.workTree ?? null };
-    stdout.write(await dryRun(request, flags.format, style).finally(() => progress.stop()));
+    stdout.write(await renderDryRun(options, flags.format, style).finally(() => progress.stop()));
     return 0;
   }
-  const { report, problems } = await (flags.post ? reviewAndPost(chosen, request) : review(request)).finally(() =>
-    progress.stop(),
-  );
+  const problems: PostingProblem[] = [];
+  const reviewed = flags.post ? reviewAndPost(chosen, options, problems) : review(options);
+  const report = await reviewed.finally(() => progress.stop());
 
   await printReport(report, { format: flags.format, out }, { ...chosen, env, signal, stdout, stderr });
   for (const { text } of problems) stderr.write(`review-swarm: ${plainText(text)}\n`);
   return problems.some(({ fatal }) => fatal) ? exitCodes.error : exitCodes[report.verdict];
 }
 
-async function dryRun(request: ReviewRequest, format: Format, style: TerminalOptions): Promise<string> {
+async function renderDryRun(options: GateOptions, format: Format, style: TerminalOptions): Promise<string> {
   if (format !== 'text' && format !== 'json') throw new UserError('--dry-run prints only --format text or json.');
-  const { estimateReview } = await import('../review/estimate.js');
-  const estimate = await estimateReview(await planReview(request));
+  const estimate = await dryRun(options);
   return format === 'json' ? renderJson(estimate) : renderEstimate(estimate, style);
 }
 
-interface Outcome {
-  report: Report;
-  problems: { text: string; fatal: boolean }[];
+interface PostingProblem {
+  text: string;
+  fatal: boolean;
 }
 
-async function review(request: ReviewRequest): Promise<Outcome> {
-  return { report: await runReview(await planReview(request)), problems: [] };
-}
-
-async function reviewAndPost({ hosted }: ChosenTarget, request: ReviewRequest): Promise<Outcome> {
+/** A report that GitHub would not take is still returned, and the cause is added to `problems`. */
+async function reviewAndPost(
+  { hosted }: ChosenTarget,
+  options: GateOptions,
+  problems: PostingProblem[],
+): Promise<Report> {
   if (!hosted) {
     throw new UserError(
       '--post needs a pull request on GitHub. Add --pr N, and --repo OWNER/NAME if origin is elsewhere.',
@@ -88,13 +86,13 @@ async function reviewAndPost({ hosted }: ChosenTarget, request: ReviewRequest): 
       '--post speaks for the whole pull request, so it cannot be given another base. Leave --base out.',
     );
   }
-  const { NotPosted, postReview } = await import('./post-review.js');
-  const problems: Outcome['problems'] = [];
   const onWarning = (text: string): unknown => problems.push({ text, fatal: false });
   try {
-    return { report: await postReview({ ...hosted, context: 'review-swarm/local', onWarning }, request), problems };
+    return await review({ ...options, postTo: { ...hosted, context: 'review-swarm/local', onWarning } });
   } catch (error) {
+    const { NotPosted } = await import('../publish/post-review.js');
     if (!(error instanceof NotPosted)) throw error;
-    return { report: error.report, problems: [...problems, { text: error.message, fatal: true }] };
+    problems.push({ text: error.message, fatal: true });
+    return error.report;
   }
 }

@@ -124,5 +124,7 @@ export function stoppedBy(signal: AbortSignal): AbortController {
 
 function stopAfter(stop: AbortController, minutes: number, startedAt: number): void {
   const reason = `The review's ${plural(minutes, 'minute')} ran out. Raise \`budget.minutes\` in the config.`;
-  setTimeout(() => stop.abort(new UserError(reason)), Math.max(0, startedAt + minutes * 60_000 - Date.now())).unref();
+  const left = Math.max(0, startedAt + minutes * 60_000 - Date.now());
+  const timer = setTimeout(() => stop.abort(new UserError(reason)), left).unref();
+  stop.signal.addEventListener('abort', () => clearTimeout(timer));
 }

@@ -2,16 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { GitHub as Octokit } from '@actions/github/lib/utils';
 import type { Environment } from '../system/environment.js';
 import { UserError } from '../system/errors.js';
+import { parseJson } from '../system/parse-json.js';
 import { type RepoName, fullName } from './address.js';
-import { boundedFetch } from './bounded-fetch.js';
-import { type Purpose, explainFailure } from './explain-failure.js';
-import { failureOf } from './failure.js';
+import { type Failure, type Purpose, explainFailure, failureOf, isOutage, isRateLimit } from './errors.js';
 import { apiUrl, webUrl } from './hosts.js';
-import { retryDelay } from './retry-delay.js';
 
 export type Api = InstanceType<typeof Octokit>;
 
-/** One repository on GitHub. */
+/** One repository on GitHub. Only this folder uses `at` and `call`: other code calls its functions, which are named for their intent. */
 export interface GitHub {
   repo: RepoName;
   /** The repository, as Octokit's parameters. */
@@ -72,4 +70,48 @@ export async function connect({ repo, token, env, signal: first, timeoutMs = 30_
     return { repo, at, url: `${webUrl(env)}/${fullName(repo)}`, token: token || null, call, withSignal };
   };
   return withSignal(first);
+}
+
+/**
+ * A fetch that ends with `signal`, or after `timeoutMs`, and that succeeds only with a whole body:
+ * Octokit takes one that breaks off for an empty list, and a list of no comments forgets every blocker.
+ */
+export function boundedFetch(send: typeof fetch, signal: AbortSignal, timeoutMs: number): typeof fetch {
+  return async (url, init) => {
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(new Error(`timed out after ${timeoutMs / 1000} s`)), timeoutMs);
+    try {
+      const response = await send(url, { ...init, signal: AbortSignal.any([signal, deadline.signal]) });
+      const { ok, status } = response;
+      const body = await response.text();
+      // A body that comes with no length ends when its connection does, so only its content shows a cut.
+      if (ok && status !== 204 && parseJson(body) === undefined) throw new Error('the reply is cut short or not JSON');
+      return new Response(body || null, { status, headers: Object.fromEntries(response.headers) });
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+}
+
+const MAX_ATTEMPTS = 4;
+const FIRST_DELAY_MS = 500;
+/** What GitHub asks for after a secondary limit that names no time. */
+const UNNAMED_WAIT_MS = 60_000;
+const LONGEST_WAIT_MS = 120_000;
+
+/** How long to wait after `attempt` (from 1) has failed, or null to give up. */
+export function retryDelay(failure: Failure, attempt: number, now: number): number | null {
+  if (attempt >= MAX_ATTEMPTS || !(isRateLimit(failure) || isOutage(failure))) return null;
+  const backOff = FIRST_DELAY_MS * 2 ** (attempt - 1);
+  const wait = Math.max(backOff, namedWait(failure, now) ?? (isRateLimit(failure) ? UNNAMED_WAIT_MS : 0));
+  return wait <= LONGEST_WAIT_MS ? wait : null;
+}
+
+/** The wait that GitHub asked for, in milliseconds. */
+export function namedWait({ headers }: Failure, now: number): number | null {
+  const after = Number(headers['retry-after']);
+  if (Number.isFinite(after)) return after * 1000;
+  const reset = Number(headers['x-ratelimit-reset']);
+  // The reset time is in whole seconds, so the limit may last up to a second longer.
+  return headers['x-ratelimit-remaining'] === '0' && Number.isFinite(reset) ? (reset + 1) * 1000 - now : null;
 }

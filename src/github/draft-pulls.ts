@@ -1,7 +1,7 @@
 import { UserError, messageOf } from '../system/errors.js';
 import { fullName } from './address.js';
 import type { Api, GitHub } from './connect.js';
-import { hasStatus } from './explain-failure.js';
+import { hasStatus } from './errors.js';
 
 export interface PullText {
   title: string;

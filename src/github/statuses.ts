@@ -1,6 +1,6 @@
 import { clip, shortSha } from '../system/words.js';
 import type { GitHub } from './connect.js';
-import { GitHubError, hasStatus } from './explain-failure.js';
+import { GitHubError, hasStatus } from './errors.js';
 
 export type StatusContext = 'review-swarm' | 'review-swarm/local';
 

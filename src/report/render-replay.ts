@@ -1,5 +1,5 @@
 import { type Finding, severities } from '../probes/finding.js';
-import type { ReplayReport, ReplayedChange } from '../review/replay-report.js';
+import type { ReplayReport, ReplayedChange } from '../review/replay.js';
 import { plural, shortSha } from '../system/words.js';
 import { duration } from './phrases.js';
 import { plainLine } from './sanitise.js';

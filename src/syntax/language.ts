@@ -1,4 +1,5 @@
 import type { Node } from 'web-tree-sitter';
+import type { ImportRules } from './imports/import.js';
 
 /** What differs between languages. Each table is keyed by the type of node that it reads. */
 export interface Language {
@@ -17,6 +18,7 @@ export interface Language {
   /** Gives the way in which a node splits the flow of control. */
   branches: NodeReaders<BranchKind>;
   tests?: TestSyntax;
+  imports?: ImportRules;
 }
 
 export interface TestSyntax {

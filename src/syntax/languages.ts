@@ -1,3 +1,4 @@
+import type { ImportRules } from './imports/import.js';
 import type { Language } from './language.js';
 import { bash } from './languages/bash.js';
 import { cpp } from './languages/cpp.js';
@@ -17,4 +18,8 @@ export function languageOf(path: string, lines: readonly string[]): Language | n
     languages.find(({ shebang }) => shebang?.test(first)) ??
     null
   );
+}
+
+export function importRulesOf(path: string, lines: readonly string[] = []): ImportRules | null {
+  return languageOf(path, lines)?.imports ?? null;
 }

@@ -1,6 +1,5 @@
-import { importRulesOf } from '../../../src/syntax/imports/import-rules.js';
 import { Project } from '../../../src/syntax/imports/project.js';
-import { languageOf } from '../../../src/syntax/languages.js';
+import { importRulesOf, languageOf } from '../../../src/syntax/languages.js';
 import { withTree } from '../../../src/syntax/with-tree.js';
 
 /** The resolved imports of one file, in a project that is a map of texts. */

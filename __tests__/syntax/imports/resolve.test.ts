@@ -1,5 +1,4 @@
 import { expect, test } from '@jest/globals';
-import { importRules } from '../../../src/syntax/imports/import-rules.js';
 import { Project } from '../../../src/syntax/imports/project.js';
 import { languages } from '../../../src/syntax/languages.js';
 import { edgesIn } from './edges-in.js';
@@ -65,7 +64,7 @@ test.each(cases)('$from: $code leads to $target', async ({ from, target, files }
 });
 
 test.each(cases)('$from: $code is found by a search for $target', ({ from, code, target, files }) => {
-  const rules = importRules[languages.find(({ extensions }) => extensions.test(from)).name];
+  const rules = languages.find(({ extensions }) => extensions.test(from)).imports;
   const texts = new Map<string, string>(Object.entries(files));
   const manifests = new Map([...texts].filter(([path]) => /\.(json|mod|toml)$/.test(path)));
   const patterns = rules.mentions([target], new Project(texts, manifests));
@@ -123,5 +122,5 @@ test.each([
 });
 
 test('every language has rules for its imports', () => {
-  expect(Object.keys(importRules).sort()).toEqual(languages.map(({ name }) => name).sort());
+  expect(languages.filter(({ imports }) => !imports)).toEqual([]);
 });

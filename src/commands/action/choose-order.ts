@@ -1,6 +1,6 @@
 import type { HostedTarget } from '../../git/target.js';
 import type { GitHub } from '../../github/connect.js';
-import { DEPENDABOT, isFork, readPull, targetOfPull } from '../../github/read-pull.js';
+import { DEPENDABOT, isFork, readPull, targetOfPull } from '../../github/pulls.js';
 import { KEYED_PROVIDERS } from '../../models/providers/providers.js';
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { HostedTarget } from '../../git/target.js';
 import { checkHost, fullName, parsePullArgument } from '../../github/address.js';
-import { commitId } from '../../github/read-pull.js';
+import { commitId } from '../../github/pulls.js';
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
 import { type WorkflowEvent, parsePayload } from './read-event.js';

@@ -11,9 +11,8 @@ import { packagePath } from '../../system/package-path.js';
 import { readInputs, withProject } from '../drive/with-project.js';
 import type { Invocation } from '../invocation.js';
 import { chooseTick } from './choose-tick.js';
-import { readEvent } from './read-event.js';
+import { type Job, readEvent } from './read-event.js';
 import { type Inputs, requireToken, secretsIn } from './read-inputs.js';
-import type { Job } from './review-event.js';
 import { concludeTick, showTick, showWaiting } from './show-tick.js';
 
 /** The mode `drive`. */

@@ -1,10 +1,9 @@
 import * as z from 'zod/mini';
 import { fullName } from '../../github/address.js';
-import { changeKey } from '../../github/comment-format.js';
 import type { GitHub } from '../../github/connect.js';
-import { findPulls } from '../../github/find-pulls.js';
-import { OwnComments } from '../../github/own-comments.js';
-import { DEPENDABOT, commitId, readPull } from '../../github/read-pull.js';
+import { DEPENDABOT, commitId, findPulls, readPull } from '../../github/pulls.js';
+import { changeKey } from '../../publish/comments/comment-format.js';
+import { OwnComments } from '../../publish/comments/own-comments.js';
 import { UserError } from '../../system/errors.js';
 import { shortSha } from '../../system/words.js';
 import { type NoOrder, type Order, unapprovedOrder } from './order.js';

@@ -1,11 +1,11 @@
 import { warning } from '@actions/core';
 import * as z from 'zod/mini';
+import { canWrite } from '../../github/account.js';
+import { type Reaction, react } from '../../github/comments.js';
 import type { GitHub } from '../../github/connect.js';
-import { canWrite } from '../../github/disputes/can-write.js';
-import { parseCommands } from '../../github/disputes/parse-commands.js';
-import { type Reaction, react } from '../../github/disputes/react.js';
-import { OwnComments } from '../../github/own-comments.js';
-import { readPullDetails } from '../../github/read-pull.js';
+import { readPullDetails } from '../../github/pulls.js';
+import { OwnComments } from '../../publish/comments/own-comments.js';
+import { parseCommands } from '../../publish/disputes/parse-commands.js';
 import { plainText } from '../../report/sanitise.js';
 import { messageOf } from '../../system/errors.js';
 import type { NoOrder, Order } from './order.js';

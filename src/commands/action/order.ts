@@ -1,5 +1,5 @@
 import type { HostedTarget } from '../../git/target.js';
-import type { Destination } from '../../github/thread.js';
+import type { Destination } from '../../publish/thread.js';
 import type { Reuse } from '../../review/memory/memory.js';
 import type { ForkPolicy } from './read-inputs.js';
 

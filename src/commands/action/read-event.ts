@@ -5,6 +5,13 @@ import { webUrl } from '../../github/hosts.js';
 import type { Environment } from '../../system/environment.js';
 import { UserError, messageOf } from '../../system/errors.js';
 
+/** What the step gets from the process that runs it. */
+export interface Job {
+  cwd: string;
+  env: Environment;
+  signal: AbortSignal;
+}
+
 /** What started the workflow. */
 export interface WorkflowEvent {
   name: string;

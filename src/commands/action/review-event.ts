@@ -1,24 +1,16 @@
 import { info, warning } from '@actions/core';
 import { connect } from '../../github/connect.js';
-import { lookUpDiscussion } from '../../github/look-up-discussion.js';
+import { lookUpDiscussion } from '../../github/discussions.js';
+import { review } from '../../library/review.js';
+import { NotPosted } from '../../publish/post-review.js';
 import { createProgressView } from '../../report/progress-view.js';
 import { plainText } from '../../report/sanitise.js';
-import type { Environment } from '../../system/environment.js';
-import { NotPosted, postReview } from '../post-review.js';
 import { chooseOrder } from './choose-order.js';
-import { readEvent } from './read-event.js';
+import { type Job, readEvent } from './read-event.js';
 import { type Inputs, requireToken } from './read-inputs.js';
 import { conclude, concludeWaiting, showReport } from './show-outcome.js';
 
-export { targetOf } from './choose-order.js';
-
 const onWarning = (text: string): void => warning(plainText(text));
-
-export interface Job {
-  cwd: string;
-  env: Environment;
-  signal: AbortSignal;
-}
 
 /** The mode `review`. */
 export async function reviewEvent(job: Job, inputs: Inputs): Promise<void> {
@@ -30,30 +22,19 @@ export async function reviewEvent(job: Job, inputs: Inputs): Promise<void> {
   const { target, approval, queuedPr, models = inputs.models, reuse } = order;
   const progress = createProgressView({ write: (text) => process.stdout.write(text) }, env);
   try {
-    const report = await postReview(
-      {
-        github,
-        target,
-        context: 'review-swarm',
-        runUrl: event.runUrl,
-        fold: inputs.fold,
-        approval,
-        queuedPr,
-        onWarning,
-      },
-      {
-        cwd: env.GITHUB_WORKSPACE || cwd,
-        env,
-        target,
-        lenses: inputs.lenses,
-        models,
-        reuse,
-        requireModel: true,
-        lookUp: lookUpDiscussion(github),
-        signal,
-        onProgress: (step) => progress.update(step),
-      },
-    );
+    const { runUrl } = event;
+    const report = await review({
+      chosen: { target, lookUp: lookUpDiscussion(github) },
+      postTo: { github, target, context: 'review-swarm', runUrl, fold: inputs.fold, approval, queuedPr, onWarning },
+      cwd: env.GITHUB_WORKSPACE || cwd,
+      env,
+      lenses: inputs.lenses,
+      models,
+      reuse,
+      requireModel: true,
+      signal,
+      onProgress: (step) => progress.update(step),
+    });
     await showReport(report, github.url, target, job);
     if (approval === 'awaited' && report.verdict !== 'failed') concludeWaiting();
     else conclude(report.verdict, report.line);

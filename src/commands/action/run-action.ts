@@ -2,8 +2,9 @@ import { Interrupted, UserError, messageOf } from '../../system/errors.js';
 import { createRedactor } from '../../system/redact.js';
 import { unknownName } from '../../system/unknown-name.js';
 import { aggregateEvent } from '../aggregate/aggregate-event.js';
+import type { Job } from './read-event.js';
 import { type Inputs, readInputs, withSecrets } from './read-inputs.js';
-import { type Job, reviewEvent } from './review-event.js';
+import { reviewEvent } from './review-event.js';
 import { showFailure } from './show-outcome.js';
 
 const MODES = new Map<string, (job: Job, inputs: Inputs) => Promise<void>>([

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { error, info, notice, setFailed, setOutput, summary, warning } from '@actions/core';
 import { findClone } from '../../git/find-clone.js';
 import type { Target } from '../../git/target.js';
-import { unfinishedReport } from '../../github/unfinished-report.js';
+import { unfinishedReport } from '../../publish/comments/unfinished-report.js';
 import { renderMarkdown } from '../../report/render-markdown.js';
 import { renderTerminal } from '../../report/render-terminal.js';
 import { plainText } from '../../report/sanitise.js';
@@ -13,7 +13,7 @@ import type { Report, SwarmVerdict } from '../../review/report.js';
 import type { Environment } from '../../system/environment.js';
 import { writeReports } from '../write-reports.js';
 import { chooseAnnotations } from './choose-annotations.js';
-import type { Job } from './review-event.js';
+import type { Job } from './read-event.js';
 
 export const OUTPUTS = ['verdict', 'report', 'status', 'run', 'pull-request'] as const;
 

@@ -1,8 +1,8 @@
-import { changeKey } from '../../github/comment-format.js';
-import type { Command } from '../../github/disputes/parse-commands.js';
-import { storedMemories } from '../../github/memory/stored-memories.js';
-import type { OwnComment } from '../../github/own-comments.js';
-import type { PullDetails } from '../../github/read-pull.js';
+import type { PullDetails } from '../../github/pulls.js';
+import { changeKey } from '../../publish/comments/comment-format.js';
+import type { OwnComment } from '../../publish/comments/own-comments.js';
+import type { Command } from '../../publish/disputes/parse-commands.js';
+import { storedMemories } from '../../publish/memory/stored-memories.js';
 import { decodeMemory } from '../../review/memory/encode-memory.js';
 import { shortSha } from '../../system/words.js';
 import { type Order, unapprovedOrder } from './order.js';

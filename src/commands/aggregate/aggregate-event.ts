@@ -1,22 +1,21 @@
 import { warning } from '@actions/core';
 import { findClone } from '../../git/find-clone.js';
 import { connect } from '../../github/connect.js';
-import { catchUp } from '../../github/memory/catch-up.js';
-import { PullMemory } from '../../github/memory/pull-memory.js';
-import { readMemory } from '../../github/memory/read-memory.js';
-import { type Destination, Publisher } from '../../github/publisher.js';
+import { PullMemory } from '../../publish/memory/pull-memory.js';
+import { catchUp, readMaskedMemory } from '../../publish/memory/read-memory.js';
+import { type Destination, Publisher } from '../../publish/publisher.js';
 import { plainText } from '../../report/sanitise.js';
 import { aggregateReports } from '../../review/aggregate/aggregate-reports.js';
+import { readExpected } from '../../review/aggregate/read-expected.js';
+import { readReports } from '../../review/aggregate/read-reports.js';
 import type { Report } from '../../review/report.js';
 import { UserError, messageOf } from '../../system/errors.js';
 import { createRedactor } from '../../system/redact.js';
+import { targetOf } from '../action/choose-order.js';
 import { chooseSubject } from '../action/choose-subject.js';
-import { readEvent } from '../action/read-event.js';
+import { type Job, readEvent } from '../action/read-event.js';
 import { type Inputs, requireToken } from '../action/read-inputs.js';
-import { type Job, targetOf } from '../action/review-event.js';
 import { conclude, showReport } from '../action/show-outcome.js';
-import { readExpected } from './read-expected.js';
-import { readReports } from './read-reports.js';
 
 const onWarning = (text: string): void => warning(plainText(text));
 
@@ -60,8 +59,5 @@ async function joinResults({ cwd, env, signal }: Job, dirs: readonly string[], t
   const report = aggregateReports(await readReports(dirs, workspace, null), expected);
 
   // This job can be run again long after its artifacts were made, and must not undo a later blocker or dismissal.
-  const { earlier, dismissals } = await readMemory(to);
-  const redactor = createRedactor(env);
-  const masked = dismissals.map(async (each) => ({ ...each, reason: await redactor.text(each.reason) }));
-  return catchUp(report, new PullMemory(), { earlier, dismissals: await Promise.all(masked) }, expected.waivers);
+  return catchUp(report, new PullMemory(), await readMaskedMemory(to, createRedactor(env)), expected.waivers);
 }

@@ -1,16 +1,15 @@
 import { resolve } from 'node:path';
+import { type TargetOptions, chooseTarget } from '../../library/choose-target.js';
 import type { Format } from '../../report/formats.js';
 import { aggregateReports } from '../../review/aggregate/aggregate-reports.js';
-import { claimedChange } from '../../review/aggregate/claimed-change.js';
+import { readExpected } from '../../review/aggregate/read-expected.js';
+import { claimedChange, readReports } from '../../review/aggregate/read-reports.js';
 import { exitCodes } from '../../review/verdict.js';
 import { UserError } from '../../system/errors.js';
-import { type TargetFlags, chooseTarget } from '../choose-target.js';
 import type { Invocation } from '../invocation.js';
 import { prepareReportFolder, printReport } from '../write-reports.js';
-import { readExpected } from './read-expected.js';
-import { readReports } from './read-reports.js';
 
-export interface AggregateFlags extends TargetFlags {
+export interface AggregateFlags extends TargetOptions {
   dirs: string[];
   format: Format;
   out?: string;

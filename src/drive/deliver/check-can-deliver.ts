@@ -4,7 +4,7 @@ import { pushRef } from '../../git/remote/push-ref.js';
 import { remoteHolds } from '../../git/remote/remote-holds.js';
 import type { Remote } from '../../git/target.js';
 import { checkCanOpenPull } from '../../github/draft-pulls.js';
-import { SET_A_TOKEN } from '../../github/explain-failure.js';
+import { SET_A_TOKEN } from '../../github/errors.js';
 import { UserError } from '../../system/errors.js';
 import { shortSha } from '../../system/words.js';
 import type { Run } from '../run/run.js';

@@ -1,6 +1,6 @@
+import { whoAmI } from '../../github/account.js';
 import type { GitHub } from '../../github/connect.js';
 import { defaultBranch } from '../../github/draft-pulls.js';
-import { whoAmI } from '../../github/who-am-i.js';
 import type { Run } from '../run/run.js';
 
 export function branchOf({ id }: Run): string {

@@ -1,8 +1,8 @@
 import type { Remote } from '../../git/target.js';
 import { withoutCredential } from '../../git/work/describe-source.js';
+import { findToken } from '../../github/account.js';
 import { parseRepoName, repoOfRemote } from '../../github/address.js';
 import { type GitHub, connect } from '../../github/connect.js';
-import { findToken } from '../../github/find-token.js';
 import { webUrl } from '../../github/hosts.js';
 import type { Environment } from '../../system/environment.js';
 import type { Project } from '../run/open-project.js';

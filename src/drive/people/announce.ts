@@ -1,5 +1,5 @@
 import type { GitHub } from '../../github/connect.js';
-import { commentOnce, findIssue, openIssue, setIssueState } from '../../github/run-issue.js';
+import { commentOnce, findIssue, openIssue, setIssueState } from '../../github/issues.js';
 import type { Journal } from '../run/journal.js';
 import { type Park, endComment, issueMarker, issueTitle, parkMarkdown, parkMarker, slackText } from './park-texts.js';
 import { postToSlack } from './post-to-slack.js';

@@ -1,4 +1,4 @@
-import { listOwnBranchPulls } from '../../github/list-own-branch-pulls.js';
+import { listOwnBranchPulls } from '../../github/pulls.js';
 import { findOrigin } from '../deliver/find-origin.js';
 import type { Project } from '../run/open-project.js';
 import { remoteRuns } from './run-ref.js';

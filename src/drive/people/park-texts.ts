@@ -1,4 +1,4 @@
-import type { Marked } from '../../github/run-issue.js';
+import type { Marked } from '../../github/issues.js';
 import { codeBlock, codeSpan, plainLine, plainText } from '../../report/sanitise.js';
 import { clip } from '../../system/words.js';
 import type { RunState } from '../run/state.js';

@@ -1,7 +1,7 @@
 import { basePath } from '../../git/change.js';
 import { readTree } from '../../git/read-tree.js';
 import type { Edge } from '../../syntax/imports/import-graph.js';
-import { importRulesOf } from '../../syntax/imports/import-rules.js';
+import { importRulesOf } from '../../syntax/languages.js';
 import { matchGlobs } from '../../system/match-globs.js';
 import { folderOf } from '../../system/repo-paths.js';
 import { listSome } from '../../system/words.js';

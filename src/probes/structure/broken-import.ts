@@ -1,5 +1,5 @@
 import { type Change, basePath } from '../../git/change.js';
-import { importRulesOf } from '../../syntax/imports/import-rules.js';
+import { importRulesOf } from '../../syntax/languages.js';
 import { groupBy } from '../../system/group-by.js';
 import { matchGlobs } from '../../system/match-globs.js';
 import { folderOf } from '../../system/repo-paths.js';

@@ -2,7 +2,7 @@ import { type ChangedFile, addedLines, basePath } from '../../git/change.js';
 import { isTestPath } from '../../git/file-kinds.js';
 import { readTree } from '../../git/read-tree.js';
 import type { Edge } from '../../syntax/imports/import-graph.js';
-import { importRulesOf } from '../../syntax/imports/import-rules.js';
+import { importRulesOf } from '../../syntax/languages.js';
 import { groupBy } from '../../system/group-by.js';
 import { plural } from '../../system/words.js';
 import { foldHits } from '../fold-hits.js';

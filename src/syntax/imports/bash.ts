@@ -14,7 +14,7 @@ const OWN_FOLDER = new RegExp(
   String.raw`^(?:${DIRNAME}|\$\(cd (?:-\S+ )*(?:${DIRNAME})/?(?: [&\d]?>\S* ?\S*)* ?(?:&&|;) pwd(?: -P)?\))`,
 );
 
-export const bash: ImportRules = {
+export const bashImports: ImportRules = {
   read,
   resolve({ specifier, relative }, from, project) {
     if (!relative) return findIncluded(specifier, [folderOf(from), ''], project);

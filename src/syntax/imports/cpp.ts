@@ -7,7 +7,7 @@ import { findIncluded } from './find-included.js';
 import type { Import, ImportRules } from './import.js';
 
 /** Include guards make cycles harmless. */
-export const cpp: ImportRules = {
+export const cppImports: ImportRules = {
   read: (root) => readNodes(root, { preproc_include: readInclude }).map(([, each]) => each),
   resolve({ specifier, relative }, from, project) {
     const found = relative ? findIncluded(specifier, [folderOf(from), ''], project) : { files: [], certain: false };

@@ -10,7 +10,7 @@ interface Module {
   folder: string;
 }
 
-export const go: ImportRules = {
+export const goImports: ImportRules = {
   read,
   resolve,
   manifests: (project) => project.endingIn('go.mod'),

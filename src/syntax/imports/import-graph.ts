@@ -1,9 +1,8 @@
 import type { Repository } from '../../git/open-repository.js';
 import { SYMLINK, readFiles, readTree } from '../../git/read-tree.js';
 import { memoise } from '../../system/memoise.js';
-import { languageOf } from '../languages.js';
+import { importRulesOf, languageOf } from '../languages.js';
 import { withTree } from '../with-tree.js';
-import { importRulesOf } from './import-rules.js';
 import type { Import, ImportRules, Resolution } from './import.js';
 import { Project } from './project.js';
 

@@ -9,7 +9,7 @@ import type { Project } from './project.js';
 const CLASS = /\.(java|kt|scala|groovy)$/;
 const SOURCE_ROOT = /(^|\/)(src|java[\w-]*|kotlin|scala|groovy|main|tests?|sources?)\/$|^$/;
 
-export const java: ImportRules = {
+export const javaImports: ImportRules = {
   read,
   resolve,
   mentions(paths) {

@@ -11,7 +11,7 @@ import type { Project } from './project.js';
 const QUOTE = '["\'`]';
 
 /** Also TypeScript and TSX. */
-export const javascript: ImportRules = {
+export const javascriptImports: ImportRules = {
   read: readImports,
   resolve: resolveImport,
   manifests: manifestsOf,

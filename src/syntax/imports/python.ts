@@ -4,7 +4,7 @@ import type { ImportRules } from './import.js';
 import { readImports } from './python/read-imports.js';
 import { MANIFEST, resolveImport } from './python/resolve-import.js';
 
-export const python: ImportRules = {
+export const pythonImports: ImportRules = {
   read: readImports,
   resolve: resolveImport,
   manifests: (project) => project.matching(MANIFEST),

@@ -5,7 +5,7 @@ import { readImports } from './rust/read-imports.js';
 import { resolveImport } from './rust/resolve-import.js';
 
 /** The modules of a crate may use each other freely, and Cargo refuses a cycle of crates. */
-export const rust: ImportRules = {
+export const rustImports: ImportRules = {
   read: readImports,
   resolve: resolveImport,
   manifests: (project) => project.endingIn('Cargo.toml'),

@@ -1,7 +1,8 @@
 import type { Node } from 'web-tree-sitter';
+import { all } from '../branch-readers.js';
+import { bashImports } from '../imports/bash.js';
 import type { HandlerNodes, Language } from '../language.js';
 import { ownName, partsOf, tableWithout } from '../nodes.js';
-import { all } from '../branch-readers.js';
 
 export const bash: Language = {
   name: 'Bash',
@@ -16,6 +17,7 @@ export const bash: Language = {
     ...all('flat', 'elif_clause else_clause'),
     ...all('case', 'case_item'),
   },
+  imports: bashImports,
 };
 
 function orTrue(list: Node): HandlerNodes | null {

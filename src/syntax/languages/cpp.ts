@@ -1,8 +1,9 @@
 import type { Node } from 'web-tree-sitter';
+import { all, ifOrElseIf, logicalRun, plainElse } from '../branch-readers.js';
+import { cppImports } from '../imports/cpp.js';
 import { C_TEST_GUARD } from '../inline-test-lines.js';
 import type { Language } from '../language.js';
 import { callbackName, emptyCatch, fieldText, tableWithout } from '../nodes.js';
-import { all, ifOrElseIf, logicalRun, plainElse } from '../branch-readers.js';
 import { cppTests } from './cpp-tests.js';
 
 export const cpp: Language = {
@@ -30,6 +31,7 @@ export const cpp: Language = {
     binary_expression: logicalRun,
   },
   tests: cppTests,
+  imports: cppImports,
 };
 
 /** Where `#if` splits a statement, the grammar takes `else if (x) {` for a function that returns an `else`. */

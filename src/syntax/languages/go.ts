@@ -1,7 +1,8 @@
 import type { Node } from 'web-tree-sitter';
+import { all, bareElse, ifOrElseIf, logicalRun } from '../branch-readers.js';
+import { goImports } from '../imports/go.js';
 import type { HandlerNodes, Language } from '../language.js';
 import { callbackName, fieldText, isEmptyBlock, ownName, partsOf, tableWithout } from '../nodes.js';
-import { all, ifOrElseIf, logicalRun, bareElse } from '../branch-readers.js';
 import { goTests } from './go-tests.js';
 
 export const go: Language = {
@@ -20,6 +21,7 @@ export const go: Language = {
     binary_expression: logicalRun,
   },
   tests: goTests,
+  imports: goImports,
 };
 
 function literalName(literal: Node): string | undefined {

@@ -1,7 +1,8 @@
 import type { Node } from 'web-tree-sitter';
+import { all, bareElse, ifOrElseIf, logicalRun } from '../branch-readers.js';
+import { javaImports } from '../imports/java.js';
 import type { Language } from '../language.js';
 import { callbackName, emptyCatch, fieldText, ownName, partsOf, tableWithout } from '../nodes.js';
-import { all, ifOrElseIf, logicalRun, bareElse } from '../branch-readers.js';
 import { javaTests } from './java-tests.js';
 
 export const java: Language = {
@@ -26,6 +27,7 @@ export const java: Language = {
     binary_expression: logicalRun,
   },
   tests: javaTests,
+  imports: javaImports,
 };
 
 /** By convention, the variable's name says that the exception is dropped on purpose. */

@@ -1,7 +1,8 @@
 import type { Node } from 'web-tree-sitter';
+import { all, ifOrElseIf, logicalRun, plainElse } from '../branch-readers.js';
+import { javascriptImports } from '../imports/javascript.js';
 import type { HandlerNodes, Language } from '../language.js';
 import { callbackName, emptyCatch, fieldText, isEmptyBlock, ownName, partsOf, tableWithout } from '../nodes.js';
-import { all, ifOrElseIf, logicalRun, plainElse } from '../branch-readers.js';
 import { javascriptTests } from './javascript-tests.js';
 
 /** For each node that binds a value, the field that holds the name. */
@@ -40,6 +41,7 @@ export const javascript: Language = {
     binary_expression: logicalRun,
   },
   tests: javascriptTests,
+  imports: javascriptImports,
 };
 
 function valueName(node: Node): string | undefined {

@@ -1,7 +1,8 @@
 import type { Node } from 'web-tree-sitter';
+import { all, ifOrElseIf, logicalRun } from '../branch-readers.js';
+import { pythonImports } from '../imports/python.js';
 import type { HandlerNodes, Language } from '../language.js';
 import { fieldText, ownName, partsOf, tableWithout } from '../nodes.js';
-import { all, ifOrElseIf, logicalRun } from '../branch-readers.js';
 import { pythonTests } from './python-tests.js';
 
 const table = tableWithout('lambda');
@@ -31,6 +32,7 @@ export const python: Language = {
     boolean_operator: logicalRun,
   },
   tests: pythonTests,
+  imports: pythonImports,
 };
 
 /** Passing over one named kind of exception is an idiom, and the name is its reason. */

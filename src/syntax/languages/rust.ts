@@ -1,6 +1,7 @@
+import { all, ifOrElseIf, logicalRun, plainElse } from '../branch-readers.js';
+import { rustImports } from '../imports/rust.js';
 import type { Language } from '../language.js';
 import { callbackName, fieldText, ownName, tableWithout } from '../nodes.js';
-import { all, ifOrElseIf, logicalRun, plainElse } from '../branch-readers.js';
 import { rustTests } from './rust-tests.js';
 
 export const rust: Language = {
@@ -26,4 +27,5 @@ export const rust: Language = {
     binary_expression: logicalRun,
   },
   tests: rustTests,
+  imports: rustImports,
 };

@@ -1,8 +1,7 @@
 import { EXECUTABLE, readTree } from '../../../git/read-tree.js';
 import { searchTree } from '../../../git/search-tree.js';
 import type { ImportGraph } from '../../../syntax/imports/import-graph.js';
-import { importRulesOf } from '../../../syntax/imports/import-rules.js';
-import { languageOf } from '../../../syntax/languages.js';
+import { importRulesOf, languageOf } from '../../../syntax/languages.js';
 import { groupBy } from '../../../system/group-by.js';
 import type { ProbeContext } from '../../probe.js';
 import { graphsOf } from './graphs-of.js';

@@ -1,5 +1,5 @@
 import type { Edge, ImportGraph } from '../../../syntax/imports/import-graph.js';
-import { importRulesOf } from '../../../syntax/imports/import-rules.js';
+import { importRulesOf } from '../../../syntax/languages.js';
 import type { Links } from './cyclic-groups.js';
 
 /** The files that an import loads along with the importer, if a cycle through them would do harm. */

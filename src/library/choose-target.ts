@@ -1,0 +1,96 @@
+import { notARepository } from '../commands/plan-review.js';
+import { type Clone, findClone } from '../git/find-clone.js';
+import type { HostedTarget, Target } from '../git/target.js';
+import {
+  type RepoName,
+  checkHost,
+  fullName,
+  parsePullArgument,
+  parseRepoName,
+  repoOfRemote,
+} from '../github/address.js';
+import type { GitHub } from '../github/connect.js';
+import type { LookUpDiscussion } from '../review/discussion.js';
+import type { Environment } from '../system/environment.js';
+import { UserError } from '../system/errors.js';
+
+export interface TargetOptions {
+  pr?: number | string;
+  repo?: string;
+  base?: string;
+  head?: string;
+  staged?: boolean;
+}
+
+interface Caller {
+  cwd: string;
+  env: Environment;
+  signal: AbortSignal;
+}
+
+export interface ChosenTarget {
+  target: Target;
+  clone: Clone | null;
+  /** Set for a pull request that GitHub described. */
+  hosted?: { github: GitHub; target: HostedTarget };
+  lookUp?: LookUpDiscussion;
+}
+
+/** Works out what is to be reviewed, asking GitHub if a pull request is there. */
+export async function chooseTarget(options: TargetOptions, caller: Caller): Promise<ChosenTarget> {
+  const { cwd, env, signal } = caller;
+  const { base, head, staged } = options;
+  if ([options.pr, head, staged || undefined].filter((each) => each !== undefined).length > 1) {
+    throw new UserError('`pr`, `head` and `staged` each say what to review. Give only one of them.');
+  }
+  const pull = options.pr === undefined ? null : parsePullArgument(String(options.pr));
+  checkHost(pull?.host ?? null, env);
+  const named = namedRepo(options.repo, pull?.repo ?? null);
+  if (named && !pull) throw new UserError('--repo says where a pull request is. Name one too: --pr N.');
+
+  const clone = await findClone(cwd, env, signal);
+  if (clone === null && named === null) throw notARepository(cwd);
+  const origin = clone?.origin ? repoOfRemote(clone.origin.url, env) : null;
+  if (pull === null) {
+    const lookUp = origin ? lookUpWhenAsked(origin, caller) : undefined;
+    return { target: { kind: 'local', base, head, staged }, clone, lookUp };
+  }
+  const repo = named ?? origin;
+  if (repo === null) return { target: { kind: 'pull-ref', pr: pull.number, base }, clone };
+
+  const { github, lookUp } = await reach(repo, caller);
+  const { readPull } = await import('../github/pulls.js');
+  const target = { ...(await readPull(github, pull.number)), base };
+  const ownClone = clone?.origin && origin && sameRepo(origin, repo) ? clone : null;
+  // The clone's own remote is the way that the user's credentials are known to work.
+  if (ownClone?.origin && !/^https?:/.test(ownClone.origin.url)) target.remote = { url: ownClone.origin.url };
+  return { target, clone: ownClone, hosted: { github, target }, lookUp };
+}
+
+function namedRepo(flag: string | undefined, inUrl: RepoName | null): RepoName | null {
+  const named = flag === undefined ? null : parseRepoName(flag);
+  if (named && inUrl && !sameRepo(named, inUrl)) {
+    throw new UserError(`--pr is in ${fullName(inUrl)}, but --repo says ${fullName(named)}. Leave --repo out.`);
+  }
+  return named ?? inUrl;
+}
+
+async function reach(repo: RepoName, { env, signal }: Caller): Promise<{ github: GitHub; lookUp: LookUpDiscussion }> {
+  const [{ connect }, { findToken }, { lookUpDiscussion }] = await Promise.all([
+    import('../github/connect.js'),
+    import('../github/account.js'),
+    import('../github/discussions.js'),
+  ]);
+  const github = await connect({ repo, token: await findToken(env), env, signal });
+  return { github, lookUp: lookUpDiscussion(github) };
+}
+
+/** A local review reaches GitHub only if a lens asks about a pull request or issue. */
+function lookUpWhenAsked(repo: RepoName, caller: Caller): LookUpDiscussion {
+  let reached: ReturnType<typeof reach> | undefined;
+  return async (number) => (await (reached ??= reach(repo, caller))).lookUp(number);
+}
+
+function sameRepo(a: RepoName, b: RepoName): boolean {
+  return fullName(a).toLowerCase() === fullName(b).toLowerCase();
+}

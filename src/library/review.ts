@@ -1,0 +1,88 @@
+import { type ReviewRequest, planReview } from '../commands/plan-review.js';
+import type { Destination } from '../publish/thread.js';
+import { type Estimate, estimateReview } from '../review/estimate.js';
+import type { Progress, Report } from '../review/report.js';
+import { runReview } from '../review/run-review.js';
+import type { Environment } from '../system/environment.js';
+import { chooseTarget } from './choose-target.js';
+
+export interface ReviewOptions {
+  /** The repository, or a folder in it. By default, the process's folder. */
+  cwd?: string;
+  /** What to compare with. By default, the remote's default branch, else the local one. */
+  base?: string;
+  /** The commit to review. By default, the current branch and its uncommitted work. */
+  head?: string;
+  /** Reviews only what is staged. */
+  staged?: boolean;
+  /** A pull request's number or URL. */
+  pr?: number | string;
+  /** The pull request's repository, as `OWNER/NAME`. By default, `origin`. */
+  repo?: string;
+  /** By default, those of the config. */
+  lenses?: string[];
+  /** Each is `SPEC` or `LENS=SPEC`, as for `--model`. `['none']` runs the probes alone. */
+  models?: string[];
+  /** A config file to use in place of the base branch's. */
+  config?: string;
+  /** False asks the models even if a result for the same input is stored. */
+  cache?: boolean;
+  /** Where keys and tokens are read from. By default, `process.env`. */
+  env?: Environment;
+  /** Cancels the review, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?: (event: Progress) => void;
+}
+
+/** What the command line and the Action add. It is no part of the library's interface. */
+export interface GateOptions
+  extends ReviewOptions, Partial<Pick<ReviewRequest, 'startDir' | 'requireModel' | 'reuse'>> {
+  /** What to review, if the caller has worked that out already. */
+  chosen?: Pick<ReviewRequest, 'target' | 'clone' | 'lookUp'>;
+  postTo?: Destination;
+}
+
+/**
+ * Reviews a change, and resolves to the report that `lens --format json` prints. A failed review resolves too. It rejects
+ * when the review cannot start, or is cancelled.
+ */
+export function review(options: GateOptions = {}): Promise<Report> {
+  return withRequest(options, async (request) => {
+    if (!options.postTo) return runReview(await planReview(request));
+    return (await import('../publish/post-review.js')).postReview(options.postTo, request);
+  });
+}
+
+/** Works out what `review` would send to the models, and sends nothing. */
+export function dryRun(options: GateOptions): Promise<Estimate> {
+  return withRequest(options, async (request) => estimateReview(await planReview(request)));
+}
+
+/** The request has a signal of its own, which ends whatever timer or process is left when `use` has ended. */
+async function withRequest<Result>(
+  options: GateOptions,
+  use: (request: ReviewRequest) => Promise<Result>,
+): Promise<Result> {
+  const { cwd = process.cwd(), env = process.env, signal: cancel } = options;
+  cancel?.throwIfAborted();
+  const own = new AbortController();
+  const { signal } = own;
+  cancel?.addEventListener('abort', () => own.abort(cancel.reason), { signal });
+  try {
+    return await use({
+      ...(options.chosen ?? (await chooseTarget(options, { cwd, env, signal }))),
+      cwd,
+      startDir: options.startDir,
+      env,
+      lenses: options.lenses,
+      models: options.models ?? [],
+      configFile: options.config,
+      requireModel: options.requireModel ?? false,
+      reuse: options.reuse ?? (options.cache === false ? 'never' : 'same-input'),
+      signal,
+      onProgress: (event) => options.onProgress?.(event),
+    });
+  } finally {
+    own.abort();
+  }
+}

@@ -1,0 +1,57 @@
+import { GitHubError } from '../../github/errors.js';
+import {
+  type ReviewThread,
+  deleteReviewComment,
+  editReviewComment,
+  setResolved,
+} from '../../github/review-comments.js';
+import { formatInline, isOpen } from './inline-format.js';
+import type { Speaker } from './own-inline.js';
+import type { InlinePlan } from './plan-inline.js';
+
+/** Brings comments that are already there up to date. A comment says that it is fixed whether or not its thread can. */
+export class CommentUpdater {
+  #mayResolve = true;
+
+  constructor(private readonly speaker: Speaker) {}
+
+  /** Resolves to whether a comment was changed. */
+  async apply({ kept, twins }: InlinePlan, threads: ReadonlyMap<number, ReviewThread>): Promise<boolean> {
+    const { github, pr } = this.speaker;
+    let changed = twins.length > 0;
+    for (const { comment, entries } of kept) {
+      const { id, content } = comment;
+      const resolved = await this.#settleThread(threads.get(id), !entries.some(isOpen), content.resolved);
+      const body = formatInline({ ...content, resolved, entries });
+      if (body === formatInline(content)) continue;
+      await editReviewComment(github, pr, id, body);
+      changed = true;
+    }
+    for (const { id } of twins) await deleteReviewComment(github, pr, id);
+    return changed;
+  }
+
+  /** What a person resolved stays resolved, and what a person reopened stays open. Resolves to the new `byUs`. */
+  async #settleThread(thread: ReviewThread | undefined, done: boolean, byUs: boolean): Promise<boolean> {
+    if (!thread) return byUs;
+    if (!thread.isResolved) return done && (byUs || (await this.#set(thread, true)));
+    const login = await this.speaker.login();
+    const resolver = thread.resolvedBy?.login;
+    // Under a person's token the name proves nothing. An App's covers a run that died before it could edit.
+    const isUs = resolver === undefined || [resolver, `${resolver}[bot]`].includes(login);
+    const ours = isUs && (byUs || (resolver !== undefined && login.endsWith('[bot]')));
+    return ours && (done || !(await this.#set(thread, false)));
+  }
+
+  async #set(thread: ReviewThread, resolved: boolean): Promise<boolean> {
+    if (!this.#mayResolve) return false;
+    try {
+      await setResolved(this.speaker.github, this.speaker.pr, thread, resolved);
+    } catch (error) {
+      // It takes `contents: write`, which a gate is right not to have.
+      if (!(error instanceof GitHubError)) throw error;
+      this.#mayResolve = false;
+    }
+    return this.#mayResolve;
+  }
+}

@@ -1,0 +1,35 @@
+import type { GitHub } from '../../github/connect.js';
+import { type DiffPlace, listReviewComments } from '../../github/review-comments.js';
+import { type InlineContent, parseInline } from './inline-format.js';
+
+/** A pull request, and who is speaking on it. */
+export interface Speaker {
+  github: GitHub;
+  pr: number;
+  local: boolean;
+  login: () => Promise<string>;
+}
+
+/** A comment of ours that starts a thread. */
+export interface PostedInline {
+  id: number;
+  content: InlineContent;
+  /** Where GitHub shows it today. Null once its lines have changed. */
+  place: DiffPlace | null;
+  /** The commit that it was first posted on. */
+  commit: string;
+  hasReplies: boolean;
+}
+
+/** Those that carry our marker and were written by this token's account, oldest first. */
+export async function listInline({ github, pr, local, login }: Speaker): Promise<PostedInline[]> {
+  const all = await listReviewComments(github, pr);
+  const answered = new Set(all.map(({ replyTo }) => replyTo));
+  const own: PostedInline[] = [];
+  for (const { id, replyTo, author, body, place, commit } of all) {
+    const content = replyTo ? null : parseInline(body);
+    if (content?.local !== local || author !== (await login())) continue;
+    own.push({ id, content, place, commit, hasReplies: answered.has(id) });
+  }
+  return own.sort((a, b) => a.id - b.id);
+}

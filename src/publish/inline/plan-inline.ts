@@ -1,0 +1,132 @@
+import type { DiffPlace, ReviewThread } from '../../github/review-comments.js';
+import { type Finding, severities } from '../../probes/finding.js';
+import type { Linking } from '../../report/markdown/links.js';
+import { renderInline } from '../../report/render-inline.js';
+import type { LensResult } from '../../review/report.js';
+import { type Entry, MOST_ENTRIES, isOpen } from './inline-format.js';
+import type { PostedInline } from './own-inline.js';
+import { isExactly, isSamePlace, placeFinding, placeOf } from './place-finding.js';
+
+export interface NewInline {
+  place: DiffPlace;
+  entries: Entry[];
+}
+
+/** What the pull request's inline comments should become. */
+export interface InlinePlan {
+  kept: { comment: PostedInline; entries: Entry[] }[];
+  created: NewInline[];
+  /** Posted by jobs that ran at the same moment. What they say is in an older comment now. */
+  twins: PostedInline[];
+}
+
+interface Raised {
+  lens: string;
+  finding: Finding;
+}
+
+/** A comment that is there, or is about to be. */
+interface Host {
+  place: DiffPlace | null;
+  entries: Entry[];
+  /** A finding that joined a resolved thread would not be seen. */
+  hidden?: boolean;
+}
+
+/** Blockers, then concerns. */
+export function raisedBy({ lenses }: Found): Raised[] {
+  return lenses
+    .flatMap(({ name, findings }) => findings.map((finding) => ({ lens: name, finding })))
+    .filter(({ finding }) => finding.severity !== 'note')
+    .sort((a, b) => severities.indexOf(a.finding.severity) - severities.indexOf(b.finding.severity));
+}
+
+/** `posted` is oldest first. */
+export function planInline(
+  found: Found,
+  posted: readonly PostedInline[],
+  threads: ReadonlyMap<number, ReviewThread>,
+  commentable: readonly DiffPlace[],
+): InlinePlan {
+  const raised = raisedBy(found);
+  const kept: (Host & { comment: PostedInline })[] = [];
+  const twins: PostedInline[] = [];
+  for (const comment of posted) {
+    const entries = comment.content.entries.map((entry) => updateEntry(entry, comment, found));
+    const hidden = threads.get(comment.id)?.isResolved ?? false;
+    const own = raised.filter((each) => shows({ entries }, each));
+    const host = kept.find((older) => canTake(older, own, comment.place));
+    const movable = own.length === entries.length && !comment.hasReplies && !hidden;
+    if (movable && (host || own.every((each) => kept.some((older) => shows(older, each))))) {
+      if (host) take(host, own, found);
+      twins.push(comment);
+    } else kept.push({ comment, place: comment.place, entries, hidden });
+  }
+
+  const created: NewInline[] = [];
+  for (const each of raised) {
+    const place = placeFinding(each.finding, commentable);
+    if (place === null || kept.some((comment) => shows(comment, each))) continue;
+    const host = [...kept, ...created].find((comment) => canTake(comment, [each], place));
+    if (host) take(host, [each], found);
+    else created.push({ place, entries: [entryOf(each.finding, each.lens, place, found)] });
+  }
+  return { kept, created, twins };
+}
+
+function shows({ entries }: Pick<Host, 'entries'>, { lens, finding }: Raised): boolean {
+  return entries.some((entry) => entry.lens === lens && entry.id === finding.id);
+}
+
+/** Two findings of one lens are two problems, even on one line. */
+function canTake(host: Host, raised: readonly Raised[], place: DiffPlace | null): boolean {
+  const open = host.entries.filter(isOpen);
+  const added = raised.filter((each) => !shows(host, each));
+  if (host.hidden || open.length === 0 || host.entries.length + added.length > MOST_ENTRIES) return false;
+  return isSamePlace(host.place, place) && added.every(({ lens }) => open.every((entry) => entry.lens !== lens));
+}
+
+function take(host: Host, raised: readonly Raised[], found: Found): void {
+  const added = raised.filter((each) => !shows(host, each));
+  host.entries.push(...added.map(({ lens, finding }) => entryOf(finding, lens, host.place, found)));
+}
+
+/** What this run found, and where its links lead. */
+export interface Found extends Linking {
+  lenses: readonly LensResult[];
+}
+
+/** `place` is the comment's: a suggestion replaces those lines, whatever the finding's own are. */
+export function entryOf(finding: Finding, lens: string, place: DiffPlace | null, linking: Linking): Entry {
+  const { id, rule, severity } = finding;
+  const state = stateOf(finding);
+  const text = renderInline(finding, lens, linking);
+  const suggestion = state === 'open' && isExactly(placeOf(finding), place) ? text.suggestion : '';
+  return { lens, id, modelled: rule.endsWith('/model'), severity, state, ...text, suggestion };
+}
+
+/** What an entry says after this run. New wording alone changes nothing. */
+export function updateEntry(entry: Entry, comment: PostedInline, found: Found): Entry {
+  const lens = found.lenses.find(({ name }) => name === entry.lens);
+  if (!lens) return entry;
+  const finding = lens.findings.find(({ id }) => id === entry.id);
+  if (finding) {
+    const now = entryOf(finding, lens.name, comment.place, found);
+    if (!isOpen(now) && lens.error !== null) return entry;
+    if (now.state !== entry.state || now.severity !== entry.severity) return now;
+    return entry.suggestion === '' ? entry : { ...entry, suggestion: now.suggestion };
+  }
+  if (!isOpen(entry) || !showsGone(lens, entry, found)) return entry;
+  return { ...entry, state: comment.commit === found.change.head ? 'withdrawn' : 'fixed', suggestion: '' };
+}
+
+function stateOf({ severity, settled }: Finding): Entry['state'] {
+  if (settled) return settled.by === null ? 'waived' : 'dismissed';
+  return severity === 'note' ? 'lowered' : 'open';
+}
+
+/** A check that did not run has shown nothing to be gone. */
+function showsGone({ error, model, fixed }: LensResult, entry: Entry, { change }: Found): boolean {
+  if (error !== null) return false;
+  return !entry.modelled || model !== null || change.files.length === 0 || fixed.some(({ id }) => id === entry.id);
+}

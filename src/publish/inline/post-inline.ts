@@ -1,0 +1,121 @@
+import type { HostedTarget } from '../../git/target.js';
+import { whoAmI } from '../../github/account.js';
+import type { GitHub } from '../../github/connect.js';
+import { GitHubError, hasStatus } from '../../github/errors.js';
+import { readPull } from '../../github/pulls.js';
+import {
+  type DiffPlace,
+  type ReviewThread,
+  listPatches,
+  listThreads,
+  submitReview,
+} from '../../github/review-comments.js';
+import type { Report } from '../../review/report.js';
+import { messageOf } from '../../system/errors.js';
+import { plural, shortSha } from '../../system/words.js';
+import { CommentUpdater } from './comment-updater.js';
+import { formatInline } from './inline-format.js';
+import { type Speaker, listInline } from './own-inline.js';
+import { commentablePlaces } from './place-finding.js';
+import { type NewInline, planInline, raisedBy } from './plan-inline.js';
+
+export interface InlineRequest {
+  target: HostedTarget;
+  report: Report;
+  /** Whether this is `--post` from someone's own machine. */
+  local: boolean;
+  /** Told of comments that GitHub would not take. */
+  onWarning?: (text: string) => void;
+}
+
+const MOST_PASSES = 3;
+
+/**
+ * Shows blockers and concerns beside their code, once each, and closes the threads of those that are gone.
+ * It speaks only for the report's lenses. Rejects with a `GitHubError`, which is `denied` for a read-only token.
+ */
+export async function postInline(github: GitHub, { target, report, local, onWarning }: InlineRequest): Promise<void> {
+  const { pr, headSha } = target;
+  if (pr === null) return;
+  let login: Promise<string> | undefined;
+  const speaker: Speaker = { github, pr, local, login: () => (login ??= whoAmI(github)) };
+  const found = { lenses: report.lenses, change: report.change, blobUrl: github.url };
+  const updater = new CommentUpdater(speaker);
+  let commentable: DiffPlace[] | undefined;
+
+  // Another lens's job may be writing at the same moment, so each pass that writes is checked by the next.
+  for (let pass = 1; pass <= MOST_PASSES; pass++) {
+    const posted = await listInline(speaker);
+    const hasFindings = raisedBy(found).length > 0;
+    if (posted.length === 0 && !hasFindings) return;
+    commentable ??= hasFindings ? await readCommentable(speaker) : [];
+    const threads = posted.length === 0 ? new Map<number, ReviewThread>() : await threadsIfKnown(speaker);
+    // GitHub counts the lines of patches and comments in its own head.
+    if ((await readPull(github, pr)).headSha !== headSha) return;
+
+    const plan = planInline(found, posted, threads, commentable);
+    const creates = pass === 1 && plan.created.length > 0;
+    const warning = creates ? await createReview(speaker, headSha, plan.created) : null;
+    if (warning !== null) onWarning?.(warning);
+    if (!(await updater.apply(plan, threads)) && !creates) return;
+  }
+}
+
+async function readCommentable({ github, pr }: Speaker): Promise<DiffPlace[]> {
+  return (await listPatches(github, pr)).flatMap(({ path, patch }) => commentablePlaces(path, patch));
+}
+
+/** Without threads, comments are still posted and edited. */
+function threadsIfKnown(speaker: Speaker): Promise<Map<number, ReviewThread>> {
+  return listThreads(speaker.github, speaker.pr).catch((error: unknown) => {
+    if (error instanceof GitHubError) return new Map<number, ReviewThread>();
+    throw error;
+  });
+}
+
+/** Enough to single out a few bad comments among a hundred, and well under GitHub's 80 writes a minute. */
+const MOST_REQUESTS = 40;
+
+/**
+ * Posts the comments as one review. GitHub refuses a whole review for one comment without saying which, so a refused
+ * one is sent again in halves. Resolves to a warning if some were left out.
+ */
+export async function createReview(speaker: Speaker, head: string, all: readonly NewInline[]): Promise<string | null> {
+  const queue = [all];
+  const refused: NewInline[] = [];
+  let reason = '';
+  for (let sent = 0; sent < MOST_REQUESTS; sent++) {
+    const comments = queue.shift();
+    if (!comments) break;
+    try {
+      await send(speaker, head, comments);
+    } catch (error) {
+      if (!hasStatus(error, 422)) throw error;
+      reason = messageOf(error);
+      const half = Math.ceil(comments.length / 2);
+      // An account that has a review in draft can submit no other, whatever is in it.
+      if (comments.length === 1 || /pending review/i.test(reason)) refused.push(...comments);
+      else queue.push(comments.slice(0, half), comments.slice(half));
+    }
+  }
+  const left = refused.length + queue.flat().length;
+  return left === 0 ? null : `${plural(left, 'inline comment')} could not be posted: see the transcripts. ${reason}`;
+}
+
+function send(speaker: Speaker, head: string, comments: readonly NewInline[]): Promise<void> {
+  const { github, pr, local } = speaker;
+  return submitReview(github, pr, async (isRetry) => {
+    const posted = isRetry ? await listInline(speaker) : [];
+    const ids = new Set(posted.flatMap(({ content }) => content.entries.map(({ id }) => id)));
+    const missing = comments.filter(({ entries }) => entries.some(({ id }) => !ids.has(id)));
+    if (missing.length === 0) return null;
+    return {
+      commit: head,
+      body: `review-swarm has ${plural(missing.length, 'new comment')} on ${shortSha(head)}.`,
+      comments: missing.map(({ place, entries }) => ({
+        place,
+        body: formatInline({ local, resolved: false, entries }),
+      })),
+    };
+  });
+}

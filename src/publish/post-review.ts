@@ -1,0 +1,77 @@
+import { type ReviewRequest, planReview } from '../commands/plan-review.js';
+import { SET_A_TOKEN } from '../github/errors.js';
+import type { LensResult, Report } from '../review/report.js';
+import { runReview } from '../review/run-review.js';
+import { concluded, lensVerdict } from '../review/verdict.js';
+import { UserError, messageOf } from '../system/errors.js';
+import { createRedactor } from '../system/redact.js';
+import { catchUp, readMaskedMemory, readMemory } from './memory/read-memory.js';
+import { type Destination, Publisher } from './publisher.js';
+
+/** The review finished, but GitHub would not take the result. The caller can still show `report`. */
+export class NotPosted extends UserError {
+  constructor(
+    cause: UserError,
+    readonly report: Report,
+  ) {
+    super(`The review finished, but its result was not posted. ${cause.message}`, { cause });
+  }
+}
+
+/** Reviews, and says so on GitHub before and after. Whatever ends the run, what it announced gets a final state. */
+export async function postReview(destination: Destination, request: ReviewRequest): Promise<Report> {
+  const { github, onWarning } = destination;
+  if (!github.token) throw new UserError(`Posting a review takes a GitHub token, and none was found: ${SET_A_TOKEN}.`);
+  const publisher = new Publisher(destination);
+  try {
+    return await reviewAndPublish(publisher, destination, request);
+  } catch (error) {
+    const redactor = createRedactor({ ...request.env, REVIEW_SWARM_GITHUB_TOKEN: github.token });
+    await publisher.abandon(await redactor.text(messageOf(error)));
+    throw error;
+  } finally {
+    if (publisher.denied.length > 0) onWarning(deniedWarning(publisher.denied));
+  }
+}
+
+async function reviewAndPublish(publisher: Publisher, to: Destination, request: ReviewRequest): Promise<Report> {
+  // Planning fetches, which can be slow or fail, so a run that chose nothing claims the gate before it.
+  const whole = request.lenses === undefined && request.configFile === undefined;
+  await publisher.announce({ complete: whole, lenses: request.lenses ?? [] });
+  publisher.memory = await readMemory(to);
+  const plan = await planReview({ ...request, memory: publisher.memory });
+  if (whole && !plan.complete) throw new Error("The plan leaves out a lens of the base's config.");
+  if (!whole) await publisher.announce({ complete: plan.complete, lenses: plan.lenses.map((lens) => lens.name) });
+
+  let report = await runReview(plan);
+  if (to.approval === 'awaited') report = awaitApproval(report);
+  try {
+    // The first reading gave the warnings.
+    const now = await readMaskedMemory({ ...to, onWarning: () => undefined }, plan.redactor);
+    report = catchUp(report, publisher.memory, now, plan.config.waivers);
+    await publisher.publish(report);
+  } catch (error) {
+    throw error instanceof UserError ? new NotPosted(error, report) : error;
+  }
+  return report;
+}
+
+function deniedWarning(permissions: readonly string[]): string {
+  const names = permissions.map((permission) => `\`${permission}\``).join(' and ');
+  return (
+    `The token lacks ${names}, so what needs that was not posted. Grant it, in a workflow under \`permissions:\`. ` +
+    'A pull request from a fork gets a read-only token whatever the workflow asks for.'
+  );
+}
+
+const AWAITED = "It is waiting for a maintainer's `/review-swarm review`.";
+
+/** Teams merge on a comment's words, so a review that has had its probes alone must not say that it passed. */
+export function awaitApproval(report: Report): Report {
+  const lenses = report.lenses.map((lens): LensResult => {
+    // A lens with no probes says that it needs a model, which is what it waits for.
+    const error = lens.error !== null && lens.probes.length > 0 ? `${lens.error}\n\n${AWAITED}` : AWAITED;
+    return { ...lens, error, verdict: lensVerdict(lens.findings, error) };
+  });
+  return { ...report, ...concluded(lenses) };
+}

@@ -1,0 +1,57 @@
+import type { HostedTarget } from '../git/target.js';
+import type { GitHub } from '../github/connect.js';
+import type { StatusContext } from '../github/statuses.js';
+import { type CommentState, STATE_VERSION, type StoredMemory, changeKey } from './comments/comment-format.js';
+import type { OwnComments } from './comments/own-comments.js';
+import type { PullMemory } from './memory/pull-memory.js';
+
+/** Where and how a run posts. */
+export interface Destination {
+  github: GitHub;
+  target: HostedTarget;
+  context: StatusContext;
+  /** The page of the workflow run. */
+  runUrl?: string;
+  /** One comment for everything. */
+  fold?: boolean;
+  /** Whether the change may be sent to a model, or waits for a maintainer to say so. Absent, it records neither. */
+  approval?: 'given' | 'awaited';
+  /** For a merge group: the pull request whose memory and dismissals it reads. */
+  queuedPr?: number;
+  onWarning: (text: string) => void;
+}
+
+/** What a run speaks for. */
+export interface Scope {
+  /** Whether it covers every lens of the base's config, and so writes the status and the verdict comment. */
+  complete: boolean;
+  /** The lenses that it is known to run. */
+  lenses: readonly string[];
+}
+
+/** One run's access to the comments of its pull request. */
+export interface Thread extends Destination {
+  comments: OwnComments;
+  scope: Scope;
+  memory: PullMemory;
+}
+
+export function isLocal({ context }: Destination): boolean {
+  return context !== 'review-swarm';
+}
+
+/** A run of some lenses may not write the verdict comment, so it keeps to their comments. */
+export function isFolded({ fold = false, scope }: Thread): boolean {
+  return fold && scope.complete;
+}
+
+export function stateOf({ target, comments, scope, approval }: Thread, memory: StoredMemory[]): CommentState {
+  return {
+    version: STATE_VERSION,
+    head: target.headSha,
+    local: comments.local,
+    partial: !scope.complete,
+    approved: approval === 'given' ? changeKey(target) : null,
+    memory,
+  };
+}

@@ -1,0 +1,144 @@
+import { resolve } from 'node:path';
+import { stoppedBy } from '../commands/plan-review.js';
+import type { Config } from '../config/config.js';
+import { exclusionsOf } from '../config/exclusions-of.js';
+import { loadSettings } from '../config/load-settings.js';
+import { ChangeTooLarge } from '../git/change-limits.js';
+import type { Commit } from '../git/change.js';
+import { completeHistory } from '../git/complete-history.js';
+import { findClone } from '../git/find-clone.js';
+import { GitError } from '../git/git.js';
+import { mergedCommits, rangeOfMerged } from '../git/merged-changes.js';
+import { openRepository } from '../git/open-repository.js';
+import { readChange } from '../git/read-change.js';
+import { defaultBase, resolveRevision } from '../git/resolve-revision.js';
+import type { Finding, Severity } from '../probes/finding.js';
+import type { Environment } from '../system/environment.js';
+import { UserError } from '../system/errors.js';
+import { createRedactor } from '../system/redact.js';
+import { unknownName } from '../system/unknown-name.js';
+import type { Plan } from './plan.js';
+import type { SwarmVerdict } from './report.js';
+import { runReview } from './run-review.js';
+
+export interface ReplayedChange {
+  /** The commit that brought the change into the branch. */
+  commit: string;
+  subject: string;
+  verdict: SwarmVerdict;
+  findings: Finding[];
+  errors: string[];
+}
+
+/** What `replay --format json` prints. */
+export interface ReplayReport {
+  version: 1;
+  tip: string;
+  /** Oldest first. */
+  changes: ReplayedChange[];
+  /** For each rule that ran, its findings by severity, and in how many changes it fired. */
+  rules: ({ rule: string; changes: number } & Record<Severity, number>)[];
+  totals: { changes: number; blocked: number; errors: number; concerns: number };
+  durationMs: number;
+}
+
+export interface ReplayOptions {
+  last: number;
+  base?: string;
+  config?: string;
+  rule?: string[];
+}
+
+/** Runs the probes on the last changes that were merged into a branch. */
+export async function runReplay(
+  options: ReplayOptions,
+  { cwd, startDir, env, signal }: { cwd: string; startDir: string; env: Environment; signal: AbortSignal },
+  onProgress: (done: number, total: number) => void,
+): Promise<ReplayReport> {
+  const startedAt = Date.now();
+  const stop = stoppedBy(signal);
+  const clone = await findClone(cwd, env, stop.signal);
+  if (clone === null) throw new UserError(`${cwd} is not in a git repository. Run this inside one, or use -C DIR.`);
+  const repo = await openRepository({ clone, env, signal: stop.signal });
+  await completeHistory(repo);
+  if (repo.historyGap !== null) throw new UserError(repo.historyGap);
+  const tip = await (options.base === undefined ? defaultBase(repo) : resolveRevision(repo, options.base, '--base'));
+  const configFile = options.config === undefined ? undefined : resolve(startDir, options.config);
+  const settings = await loadSettings({ repo, baseTip: tip, head: tip, configFile });
+  const config = { ...settings.config, rules: chooseRules(settings.config, options.rule) };
+  const rules = [...config.rules.keys()];
+  const lenses = [...settings.lenses.values()]
+    .filter(({ name }) => rules.some((rule) => lensOf(rule) === name))
+    .map((lens) => ({ ...lens, model: null, challenger: null }));
+
+  const commits = await mergedCommits(repo, tip, options.last);
+  if (commits.length === 0) throw new UserError('The branch has only its first commit, so there is nothing to replay.');
+  const quiet = {
+    notices: [],
+    complete: false,
+    lookUp: undefined,
+    reuse: 'never' as const,
+    onProgress: () => undefined,
+  };
+  const setting = { ...quiet, repo, config, lenses, redactor: createRedactor(env), signal, stop, startedAt };
+  const changes: ReplayedChange[] = [];
+  for (const commit of commits) {
+    onProgress(changes.length, commits.length);
+    changes.push(await replayChange(setting, commit));
+  }
+  return { version: 1, tip, changes, ...summariseReplay(changes, rules), durationMs: Date.now() - startedAt };
+}
+
+function chooseRules({ rules, lenses }: Config, named: readonly string[] | undefined): Config['rules'] {
+  const active = [...rules].filter(([rule]) => lenses.includes(lensOf(rule)));
+  const names = active.map(([rule]) => rule);
+  const unknown = named?.find((rule) => !names.includes(rule));
+  if (unknown !== undefined) throw new UserError(unknownName('or disabled rule', unknown, names));
+  const chosen = active.filter(([rule]) => named?.includes(rule) ?? true);
+  if (chosen.length === 0)
+    throw new UserError('No rule is on, so there is nothing to replay. Switch one on in `rules`.');
+  return new Map(chosen);
+}
+
+function lensOf(rule: string): string {
+  return rule.slice(0, rule.indexOf('/'));
+}
+
+export function summariseReplay(
+  changes: readonly ReplayedChange[],
+  rules: readonly string[],
+): Pick<ReplayReport, 'rules' | 'totals'> {
+  const all = changes.flatMap(({ findings }) => findings);
+  const count = (severity: Severity, rule?: string): number =>
+    all.filter((finding) => finding.severity === severity && (rule === undefined || finding.rule === rule)).length;
+  return {
+    rules: rules.map((rule) => ({
+      rule,
+      changes: changes.filter(({ findings }) => findings.some((finding) => finding.rule === rule)).length,
+      blocker: count('blocker', rule),
+      concern: count('concern', rule),
+      note: count('note', rule),
+    })),
+    totals: {
+      changes: changes.length,
+      blocked: changes.filter(({ verdict }) => verdict === 'failed').length,
+      errors: changes.filter(({ errors }) => errors.length > 0).length,
+      concerns: count('concern'),
+    },
+  };
+}
+
+/** Reviews one merged change as the gate would have, on the day that it was merged. */
+export async function replayChange(setting: Omit<Plan, 'change'>, commit: Commit): Promise<ReplayedChange> {
+  const { repo, config, redactor } = setting;
+  const known = { commit: commit.sha, subject: await redactor.text(commit.subject) };
+  try {
+    const change = await readChange(repo, await rangeOfMerged(repo, commit), exclusionsOf(config));
+    const { verdict, lenses } = await runReview({ ...setting, change });
+    const errors = [...new Set(lenses.flatMap(({ error }) => error ?? []))];
+    return { ...known, verdict, findings: lenses.flatMap(({ findings }) => findings), errors };
+  } catch (error) {
+    if (!(error instanceof GitError || error instanceof ChangeTooLarge)) throw error;
+    return { ...known, verdict: 'error', findings: [], errors: [await redactor.text(error.message)] };
+  }
+}
