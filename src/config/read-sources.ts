@@ -22,7 +22,7 @@ export async function readSources(repo: Repository, tree: Tree, files: readonly 
     if (entry === undefined) return wrongKind('a folder');
     if (entry.mode === SYMLINK) return wrongKind('a symbolic link, and links are not followed');
     if (entry.mode === SUBMODULE) return wrongKind('a submodule');
-    return wanted === 'folder' ? wrongKind('a file') : decode(file, blobs.get(entry.oid) ?? 'missing');
+    return wanted === 'folder' ? wrongKind('a file') : sourceOf(file, blobs.get(entry.oid) ?? 'missing');
   });
 }
 
@@ -30,7 +30,7 @@ export async function readSources(repo: Repository, tree: Tree, files: readonly 
 export async function readStandIn(file: string): Promise<Checked<Source>> {
   try {
     // A pipe has no size to ask for, so the read itself stops, one byte past the limit.
-    return decode(file, await buffer(createReadStream(file, { end: MAX_SOURCE_BYTES })));
+    return sourceOf(file, await buffer(createReadStream(file, { end: MAX_SOURCE_BYTES })));
   } catch (error) {
     const causes: Record<string, string> = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' };
     const cause = causes[codeOf(error) ?? ''] ?? messageOf(error);
@@ -38,7 +38,7 @@ export async function readStandIn(file: string): Promise<Checked<Source>> {
   }
 }
 
-function decode(file: string, blob: Blob): Checked<Source> {
+function sourceOf(file: string, blob: Blob): Checked<Source> {
   if (blob === 'missing') return refused(file, null, 'The clone lacks its content. Fetch the base branch in full.');
   if (blob === 'too large' || blob.length > MAX_SOURCE_BYTES) return refused(file, null, TOO_LONG);
   return decodeSource(file, blob);

@@ -18,11 +18,14 @@ const level = expand(
   oneOf('severity', [...severities, 'on', 'off']),
 );
 
-const amount = number('a number that is 0 or more', (value) => value >= 0);
+const optionValue = number('a number that is 0 or more', (value) => value >= 0);
 
 /** Null when the rule is off. */
 function ruleField(probe: Probe): Field<RuleSettings | null> {
-  const optionFields = Object.entries(probe.options ?? {}).map(([name, value]) => [name, z._default(amount, value)]);
+  const optionFields = Object.entries(probe.options ?? {}).map(([name, value]) => [
+    name,
+    z._default(optionValue, value),
+  ]);
   const shape: Record<string, Field<string | number>> = {
     severity: z._default(level, 'on'),
     ...Object.fromEntries(optionFields),

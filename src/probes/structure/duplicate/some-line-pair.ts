@@ -1,4 +1,4 @@
-const SHORTEST = 6;
+const SHORTEST_LINE = 6;
 const [NEWLINE, SPACE, HASH, SLASH, TILDE] = [10, 32, 35, 47, 126];
 
 /**
@@ -14,7 +14,7 @@ export function someLinePair(bytes: Uint8Array, visit: (hash: number) => boolean
   for (let i = 0, end = bytes.length; i <= end; i++) {
     const byte = i < end ? (bytes[i] ?? NEWLINE) : NEWLINE;
     if (byte === NEWLINE) {
-      if (length >= SHORTEST) {
+      if (length >= SHORTEST_LINE) {
         if (visit((Math.imul(previous, 0x9e3779b1) ^ hash) >> 1)) return true;
         previous = hash;
       }
