@@ -8,7 +8,7 @@ import { action, unreachedCalls } from './in-process.js';
 import { Injector, TIME_LIMIT, expectEachFault } from './matrix.js';
 
 const { CHECKS } = await import('../../src/commands/doctor/checks.js');
-const { examine } = await import('../../src/commands/doctor/patient.js');
+const { readSetup } = await import('../../src/commands/doctor/patient.js');
 
 jest.setTimeout(TIME_LIMIT);
 
@@ -88,7 +88,7 @@ test('doctor does not call a token good that it could not try', async () => {
   const invocation: any = { cwd: project.repo.dir, env: cleanEnv(project.env), signal: new AbortController().signal };
   const token = CHECKS.find(({ name }) => name === 'github');
   const check = (injector) =>
-    withFaults(project, injector, async () => ({ said: await token.run(examine(invocation)).catch(String) }));
+    withFaults(project, injector, async () => ({ said: await token.run(readSetup(invocation)).catch(String) }));
   await expectEachFault((await check(new Injector())).calls, async (injector, { lasts }) => {
     expect((await check(injector)).said).toMatch(lasts === 'once' ? /^the token reads/ : /Could not/);
   });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { formats, reportFiles } from '../../src/report/formats.js';
-import { noBackdrop } from '../../src/report/html/review/backdrop.js';
+import { noPageContext } from '../../src/report/html/review/backdrop.js';
 import { renderMarkdown } from '../../src/report/render-markdown.js';
 import { aLens, aReport } from '../support/sample-report.js';
 import { busyReport } from './busy-report.js';
@@ -61,7 +61,7 @@ test('JSON is the report as it is', () =>
   expect(JSON.parse(formats.json(busyReport(), terminal))).toEqual(busyReport()));
 
 test.each(Object.entries(formats))('%s ends with one newline', async (_name, render) => {
-  expect(await render(busyReport(), terminal, async () => noBackdrop(''))).toMatch(/[^\n]\n$/);
+  expect(await render(busyReport(), terminal, async () => noPageContext(''))).toMatch(/[^\n]\n$/);
 });
 
 test('the files are a transcript for each lens, and the report', () => {

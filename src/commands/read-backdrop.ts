@@ -4,7 +4,7 @@ import { type Repository, openRepository } from '../git/open-repository.js';
 import { readCommits } from '../git/read-commits.js';
 import { readDiff } from '../git/read-diff.js';
 import type { Target } from '../git/target.js';
-import { type Backdrop, noBackdrop } from '../report/html/review/backdrop.js';
+import { type PageContext, noPageContext } from '../report/html/review/backdrop.js';
 import { MOST, chooseShown, citedCommits } from '../report/html/review/choose-shown.js';
 import { isSha } from '../report/phrases.js';
 import type { Report } from '../review/report.js';
@@ -16,7 +16,7 @@ import { withDeadline } from '../system/with-deadline.js';
 import { clip } from '../system/words.js';
 
 /** Where the commits of a report may be found. */
-export interface Origin {
+export interface ReportSource {
   clone: Clone | null;
   target: Target;
   env: Environment;
@@ -29,20 +29,23 @@ const PATIENCE_MS = 60_000;
 const MOST_COMMITS = 600;
 
 /** Reads from git what the page shows beside a report. If that cannot be had, the page does without. */
-export async function readBackdrop(report: Report, { clone, target, env, signal }: Origin): Promise<Backdrop> {
+export async function readPageContext(
+  report: Report,
+  { clone, target, env, signal }: ReportSource,
+): Promise<PageContext> {
   const remote = target.kind === 'hosted' ? target.remote : undefined;
   const redactor = createRedactor({ ...env, REVIEW_SWARM_GITHUB_TOKEN: remote?.token });
   const { base, head } = report.change;
   // `aggregate` may have them from a file.
-  if (!isSha(base) || !isSha(head)) return noBackdrop('The report names no commits.');
+  if (!isSha(base) || !isSha(head)) return noPageContext('The report names no commits.');
   const late = (): Error => new Error(`it took more than ${PATIENCE_MS / 1000} s`);
-  const read = async (patience: AbortSignal): Promise<Backdrop> => {
+  const read = async (patience: AbortSignal): Promise<PageContext> => {
     const repo = await openRepository({ clone, remote, env, signal: patience });
     const { findings, files } = chooseShown(report);
     const cited = findings.flatMap((finding) => citedCommits(finding).slice(0, MOST.commitsOfFinding));
     const commits = await commitFacts(repo, [...new Set([base, head, ...cited])].slice(0, MOST_COMMITS), redactor);
     if (!commits.has(base) || !commits.has(head)) {
-      return { ...noBackdrop('This clone does not have the commits. Fetch them to see it.'), commits };
+      return { ...noPageContext('This clone does not have the commits. Fetch them to see it.'), commits };
     }
     const wanted = new Set(files.filter(({ allowance }) => allowance !== null).map(({ path }) => path));
     return { files: await maskedFiles(repo, report, wanted, redactor), commits, gap: null };
@@ -51,11 +54,11 @@ export async function readBackdrop(report: Report, { clone, target, env, signal 
     return await withDeadline(signal, PATIENCE_MS, late, read);
   } catch (error) {
     signal.throwIfAborted();
-    return noBackdrop(`It could not be read: ${clip(await redactor.text(messageOf(error)), 500)}`);
+    return noPageContext(`It could not be read: ${clip(await redactor.text(messageOf(error)), 500)}`);
   }
 }
 
-async function commitFacts(repo: Repository, shas: string[], redactor: Redactor): Promise<Backdrop['commits']> {
+async function commitFacts(repo: Repository, shas: string[], redactor: Redactor): Promise<PageContext['commits']> {
   const commits = await readCommits(repo, ['--no-walk=unsorted', '--ignore-missing', ...shas]);
   const facts = commits.map(async ({ sha, time, message }) => {
     const [subject = ''] = (await redactor.text(message)).split('\n', 1);
@@ -69,7 +72,7 @@ async function maskedFiles(
   { change: reported }: Report,
   wanted: ReadonlySet<string>,
   redactor: Redactor,
-): Promise<Backdrop['files']> {
+): Promise<PageContext['files']> {
   const files = await readDiff(repo, reported.base, reported.head, {
     skip: async (entries) => new Map(entries.flatMap(({ path }) => (wanted.has(path) ? [] : [[path, 'not shown']]))),
   });

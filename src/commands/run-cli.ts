@@ -15,7 +15,7 @@ import type { InitFlags } from './init/init.js';
 import type { Invocation } from './invocation.js';
 import { type LensFlags, lens } from './lens.js';
 import type { ReplayFlags } from './replay.js';
-import type { SchemaFlags } from './schema.js';
+import { type SchemaFlags, schema } from './schema.js';
 
 const INTERRUPTED = 130;
 
@@ -149,9 +149,7 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
     .command('schema')
     .description('Print a JSON Schema, for an editor or a validator.')
     .addArgument(new Argument('<NAME>', 'what it describes').choices(['config', 'workflow', 'policy', 'report']))
-    .action((name: string) =>
-      runner<SchemaFlags>(async (...args) => (await import('./schema.js')).schema(...args))({ name }),
-    );
+    .action((name: string) => runner<SchemaFlags>(schema)({ name }));
 
   defineDrive(root, runner);
   return root;

@@ -1,13 +1,13 @@
 import { mkdir, readFile, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Format, formats, renderPage, reportFiles } from '../report/formats.js';
-import type { Backdrop } from '../report/html/review/backdrop.js';
+import type { PageContext } from '../report/html/review/backdrop.js';
 import { terminalStyle } from '../report/terminal-style.js';
 import type { Report } from '../review/report.js';
 import { UserError, messageOf } from '../system/errors.js';
 import { writeAtomic } from '../system/write-atomic.js';
 import type { Invocation } from './invocation.js';
-import type { Origin } from './read-backdrop.js';
+import type { ReportSource } from './read-backdrop.js';
 
 const OUR_REPORT = /^## \S+ lens — [^]*\nREVIEW_[A-Z]+\n$|^\{\n {2}"version": \d+,\n {2}"verdict":/;
 const PAGE = 'report.html';
@@ -17,10 +17,10 @@ const OUR_PAGE = /^<!doctype html>\n<html lang="en" data-generator="review-swarm
 export async function printReport(
   report: Report,
   { format, out }: { format: Format; out: string | null },
-  { stdout, stderr, ...origin }: Origin & Pick<Invocation, 'stdout' | 'stderr'>,
+  { stdout, stderr, ...origin }: ReportSource & Pick<Invocation, 'stdout' | 'stderr'>,
 ): Promise<void> {
   const style = { ...terminalStyle(stdout, origin.env), root: origin.clone?.workTree ?? null };
-  const text = await formats[format](report, style, () => backdropOf(report, origin));
+  const text = await formats[format](report, style, () => pageContextOf(report, origin));
   stdout.write(text);
   if (out === null) return;
   const isWhole = await writeReports(report, out, origin, format === 'html' ? text : undefined);
@@ -31,17 +31,17 @@ export async function printReport(
  * Writes each lens's transcript, `report.json` and `report.html`. `page` is the last, if it is rendered already. False
  * when someone else's page has that name, as that of a test run or of coverage often has.
  */
-export async function writeReports(report: Report, dir: string, origin: Origin, page?: string): Promise<boolean> {
+export async function writeReports(report: Report, dir: string, origin: ReportSource, page?: string): Promise<boolean> {
   await writing(dir, Promise.all([...reportFiles(report)].map(([name, text]) => writeAtomic(join(dir, name), text))));
   const present = await readFile(join(dir, PAGE), 'utf8').catch(() => null);
   if (present !== null && !OUR_PAGE.test(present)) return false;
-  const html = page ?? (await renderPage(report, await backdropOf(report, origin)));
+  const html = page ?? (await renderPage(report, await pageContextOf(report, origin)));
   await writing(dir, writeAtomic(join(dir, PAGE), html));
   return true;
 }
 
-async function backdropOf(report: Report, origin: Origin): Promise<Backdrop> {
-  return (await import('./read-backdrop.js')).readBackdrop(report, origin);
+async function pageContextOf(report: Report, origin: ReportSource): Promise<PageContext> {
+  return (await import('./read-backdrop.js')).readPageContext(report, origin);
 }
 
 /** Called first, so that a bad folder costs no tokens, and a run that fails leaves no earlier pass behind. */

@@ -4,11 +4,10 @@ import { CACHED_SHARE } from '../models/budget.js';
 import { allowedInRepository, modelName, parseModelSpec } from '../models/model-spec.js';
 import type { Probe } from '../probes/probe.js';
 import { messageOf } from '../system/errors.js';
-import type { Config } from './config.js';
+import type { Config, KnownLens } from './config.js';
 import { defaultConfig } from './default-config.js';
 import { type Field, VERSION, convert, expected, glob, list, mapping, number, oneOf, text, version } from './fields.js';
 import { rulesField } from './rules-field.js';
-import type { KnownLens } from './shipped-lenses.js';
 
 export const NO_LENS = 'No lens is enabled, and a gate that checks nothing cannot pass.';
 

@@ -31,6 +31,11 @@ export interface Lens {
   brief: string;
 }
 
+export interface KnownLens extends Lens {
+  /** Whether it is in the gate when the config has no `lenses:` list. */
+  byDefault: boolean;
+}
+
 /** What judges a change. */
 export interface Settings {
   config: Config;

@@ -1,6 +1,5 @@
 import type { Probe } from '../probes/probe.js';
-import type { Config } from './config.js';
-import type { KnownLens } from './shipped-lenses.js';
+import type { Config, KnownLens } from './config.js';
 
 /** What a repository with no config gets. It is apart from the schema so that such a run loads no parser. */
 export function defaultConfig(lenses: readonly KnownLens[], probes: readonly Probe[]): Config {

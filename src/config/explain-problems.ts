@@ -3,7 +3,7 @@ import { type Problem, describeProblem } from './source.js';
 
 const MOST_SHOWN = 50;
 
-export interface Situation {
+export interface SettingsOrigin {
   baseTip: string;
   /** The file that `--config` named. */
   configFile: string | undefined;
@@ -14,7 +14,7 @@ export interface Situation {
 }
 
 /** One message for all that is wrong with the config and the lenses, and the way out. */
-export function explainProblems(problems: readonly Problem[], situation: Situation): string {
+export function explainProblems(problems: readonly Problem[], situation: SettingsOrigin): string {
   const files = [...new Set(problems.map(({ file }) => file))];
   const sorted = problems.toSorted(
     (a, b) => files.indexOf(a.file) - files.indexOf(b.file) || (a.line ?? 0) - (b.line ?? 0),
@@ -26,7 +26,7 @@ export function explainProblems(problems: readonly Problem[], situation: Situati
   return [heading, ...lines, ...(inBase.length > 0 ? wayOut(inBase, situation) : [])].join('\n');
 }
 
-function wayOut(files: readonly string[], { baseTip, touched, headConfig }: Situation): string[] {
+function wayOut(files: readonly string[], { baseTip, touched, headConfig }: SettingsOrigin): string[] {
   const origin = `Settings are read from the base (${shortSha(baseTip)}), so that a change never judges itself.`;
   if (!touched) return [`${origin} Mend them on the base branch.`];
   const onlyConfig = files.every((file) => /\.ya?ml$/.test(file));

@@ -3,12 +3,12 @@ import { type Tree, readTree } from '../git/read-tree.js';
 import { allProbes } from '../probes/all-probes.js';
 import type { Probe } from '../probes/probe.js';
 import { UserError } from '../system/errors.js';
-import type { Config, Settings } from './config.js';
+import type { Config, KnownLens, Settings } from './config.js';
 import { defaultConfig } from './default-config.js';
 import { explainProblems } from './explain-problems.js';
 import { FOLDER, findFiles } from './find-files.js';
 import { readSources, readStandIn } from './read-sources.js';
-import { type KnownLens, readShippedLenses } from './shipped-lenses.js';
+import { readShippedLenses } from './shipped-lenses.js';
 import { type Checked, type Source, refused } from './source.js';
 
 export interface SettingsRequest {

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import { nearest } from '../system/unknown-name.js';
 import { clip } from '../system/words.js';
+import type { KnownLens } from './config.js';
 import { flag, mapping, text, version } from './fields.js';
 import { parseYaml } from './parse-yaml.js';
-import type { KnownLens } from './shipped-lenses.js';
 import { type Checked, type Source, refused } from './source.js';
 import { splitFrontMatter } from './split-front-matter.js';
 

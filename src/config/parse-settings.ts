@@ -1,26 +1,29 @@
 import type { Probe } from '../probes/probe.js';
 import { NO_LENS, configSchema } from './config-schema.js';
-import type { Config } from './config.js';
+import type { Config, KnownLens } from './config.js';
 import { CONFIG_FILE } from './find-files.js';
 import { lensNameOf, parseLens } from './parse-lens.js';
 import { parseYaml } from './parse-yaml.js';
-import type { KnownLens } from './shipped-lenses.js';
 import { type Checked, type Problem, type Source, describeProblem, refused } from './source.js';
 
-export interface Sources {
+export interface SettingsSources {
   config: Checked<Source> | undefined;
   /** Whether `config` came from `--config`. */
   standIn: boolean;
   lenses: readonly Checked<Source>[];
 }
 
-export interface Parsed extends Checked<Config> {
+export interface ParsedSettings extends Checked<Config> {
   lenses: KnownLens[];
   notices: string[];
 }
 
 /** Checks the config and the repository's lenses together, so that one run reports every problem. */
-export function parseSettings(sources: Sources, shipped: readonly KnownLens[], probes: readonly Probe[]): Parsed {
+export function parseSettings(
+  sources: SettingsSources,
+  shipped: readonly KnownLens[],
+  probes: readonly Probe[],
+): ParsedSettings {
   const own = sources.lenses.map(({ value, problems }) => (value ? parseLens(value, shipped) : { value, problems }));
   const lenses = new Map(shipped.map((lens) => [lens.name, lens]));
   for (const { value } of own) if (value) lenses.set(value.name, value);
@@ -45,7 +48,11 @@ export function parseSettings(sources: Sources, shipped: readonly KnownLens[], p
   };
 }
 
-function parseConfig(read: Sources['config'], lenses: readonly KnownLens[], probes: readonly Probe[]): Checked<Config> {
+function parseConfig(
+  read: SettingsSources['config'],
+  lenses: readonly KnownLens[],
+  probes: readonly Probe[],
+): Checked<Config> {
   if (read?.value === null) return { value: null, problems: read.problems };
   const source = read?.value ?? { file: CONFIG_FILE, text: '' };
   const config = parseYaml(source, configSchema(lenses, probes));

@@ -1,16 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { UserError, messageOf } from '../system/errors.js';
 import { packagePath } from '../system/package-path.js';
-import type { Lens } from './config.js';
+import type { KnownLens } from './config.js';
 import { splitFrontMatter } from './split-front-matter.js';
 
 /** In the order of reports. Each has a file in `lenses/`. */
 export const SHIPPED_LENSES: readonly string[] = ['maintainability', 'history', 'structure', 'correctness', 'security'];
-
-export interface KnownLens extends Lens {
-  /** Whether it is in the gate when the config has no `lenses:` list. */
-  byDefault: boolean;
-}
 
 export function readShippedLenses(): Promise<KnownLens[]> {
   return Promise.all(SHIPPED_LENSES.map(readShippedLens));

@@ -11,7 +11,7 @@ import { defaultBase, resolveRevision } from './resolve-revision.js';
 import { snapshotWork } from './snapshot-work.js';
 import type { HostedTarget, LocalTarget, PullRefTarget, Target } from './target.js';
 
-type Ends = Pick<Range, 'baseTip' | 'head'> & Partial<Range> & { notices?: string[] };
+type TargetEnds = Pick<Range, 'baseTip' | 'head'> & Partial<Range> & { notices?: string[] };
 type Resolved = { range: Range; notices: string[] };
 
 /** Finds the commits that a target stands for, fetching what is needed. */
@@ -39,7 +39,7 @@ async function resolve(repo: Repository, target: Target): Promise<Resolved> {
   return { range: { uncommitted: false, pr: null, title: '', description: '', ...ends, base }, notices };
 }
 
-async function localEnds(repo: Repository, target: LocalTarget): Promise<Ends> {
+async function localEnds(repo: Repository, target: LocalTarget): Promise<TargetEnds> {
   const { clone } = repo;
   const committed = await (target.head === undefined
     ? clone?.git.commit('HEAD')
@@ -61,7 +61,7 @@ async function localEnds(repo: Repository, target: LocalTarget): Promise<Ends> {
   return { baseTip, head, description: target.description ?? '', uncommitted: head !== committed };
 }
 
-async function pullRefEnds(repo: Repository, { pr, base }: PullRefTarget): Promise<Ends> {
+async function pullRefEnds(repo: Repository, { pr, base }: PullRefTarget): Promise<TargetEnds> {
   const refs = await findPullRefs(repo, pr);
   if (refs === null) throw noSuchPull(repo, pr);
   const unread = `The description of pull request #${pr} was not read: the repository's remote is not on GitHub.`;
@@ -76,7 +76,7 @@ async function inferredBase(repo: Repository, pr: number, refs: PullRefs): Promi
   return inferPullBase(repo, pr, refs, main, branches);
 }
 
-async function hostedEnds(repo: Repository, target: HostedTarget): Promise<Ends> {
+async function hostedEnds(repo: Repository, target: HostedTarget): Promise<TargetEnds> {
   const { pr, title, description, headSha: head } = target;
   const base = target.baseSha ?? target.baseRef;
   let [baseTip, fetchedHead] = await fetchCommits(repo, [base, target.headRef]).catch(unlessGit([]));
@@ -93,7 +93,7 @@ function unlessGit(fallback: string[]): (error: unknown) => string[] {
   };
 }
 
-function fetching(repo: Repository, ends: Promise<Ends>): Promise<Ends> {
+function fetching(repo: Repository, ends: Promise<TargetEnds>): Promise<TargetEnds> {
   return ends.catch((error: unknown) => {
     if (!(error instanceof GitError) || lacksObjects(error)) throw error;
     const cure = error.detail.includes('not our ref')

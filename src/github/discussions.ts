@@ -4,7 +4,7 @@ import { fullName } from './address.js';
 import type { GitHub } from './connect.js';
 import { hasStatus } from './errors.js';
 
-interface Remark {
+interface DatedComment {
   user: { login: string } | null;
   body?: string | null;
   /** Absent from a review that its author has not submitted. */
@@ -50,7 +50,7 @@ async function readDiscussion(github: GitHub, number: number): Promise<Discussio
 async function readPullSide(
   github: GitHub,
   number: number,
-): Promise<{ merged: boolean; headSha: string; remarks: Remark[] }> {
+): Promise<{ merged: boolean; headSha: string; remarks: DatedComment[] }> {
   const purpose = { to: `read pull request #${number} of ${fullName(github.repo)}`, needs: 'pull-requests: read' };
   const at = { ...github.at, pull_number: number };
   const [{ data: pull }, reviews, inline] = await Promise.all([
@@ -66,4 +66,4 @@ async function readPullSide(
 }
 
 /** GitHub itself calls a deleted account `ghost`. */
-const authorOf = ({ user }: Pick<Remark, 'user'>): string => user?.login ?? 'ghost';
+const authorOf = ({ user }: Pick<DatedComment, 'user'>): string => user?.login ?? 'ghost';

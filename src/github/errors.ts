@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import { UserError, messageOf } from '../system/errors.js';
 import { clip, plural } from '../system/words.js';
-import { namedWait } from './connect.js';
 
 /** What a call is for, in the words that its error uses. */
 export interface Purpose {
@@ -40,13 +39,13 @@ export async function unlessGone(request: Promise<unknown>): Promise<boolean> {
 
 export const SET_A_TOKEN = 'set GITHUB_TOKEN or run `gh auth login`';
 
-interface Caller {
+interface RequestContext {
   apiUrl: string;
   anonymous: boolean;
   now: number;
 }
 
-export function explainFailure(failure: Failure, purpose: Purpose, caller: Caller): GitHubError {
+export function explainFailure(failure: Failure, purpose: Purpose, caller: RequestContext): GitHubError {
   const message = `Could not ${purpose.to}: ${causeAndCure(failure, purpose, caller)}`;
   return new GitHubError(message, failure.status, isDenied(failure));
 }
@@ -55,7 +54,7 @@ function isDenied({ status, message }: Failure): boolean {
   return status === 403 && /not accessible by|must have \w+ (?:access|rights)/i.test(message);
 }
 
-function causeAndCure(failure: Failure, { needs }: Purpose, { apiUrl, anonymous, now }: Caller): string {
+function causeAndCure(failure: Failure, { needs }: Purpose, { apiUrl, anonymous, now }: RequestContext): string {
   const { status } = failure;
   const said = clip(failure.message.replace(/\s+/g, ' ').trim(), 300);
   const answered = `GitHub answered ${status} (${said}).`;
@@ -112,4 +111,27 @@ export function isRateLimit({ status, message, headers }: Failure): boolean {
 
 export function isOutage({ status }: Failure): boolean {
   return status === null || status === 408 || status >= 500;
+}
+
+const MAX_ATTEMPTS = 4;
+const FIRST_DELAY_MS = 500;
+/** What GitHub asks for after a secondary limit that names no time. */
+const UNNAMED_WAIT_MS = 60_000;
+const LONGEST_WAIT_MS = 120_000;
+
+/** How long to wait after `attempt` (from 1) has failed, or null to give up. */
+export function retryDelay(failure: Failure, attempt: number, now: number): number | null {
+  if (attempt >= MAX_ATTEMPTS || !(isRateLimit(failure) || isOutage(failure))) return null;
+  const backOff = FIRST_DELAY_MS * 2 ** (attempt - 1);
+  const wait = Math.max(backOff, namedWait(failure, now) ?? (isRateLimit(failure) ? UNNAMED_WAIT_MS : 0));
+  return wait <= LONGEST_WAIT_MS ? wait : null;
+}
+
+/** The wait that GitHub asked for, in milliseconds. */
+export function namedWait({ headers }: Failure, now: number): number | null {
+  const after = Number(headers['retry-after']);
+  if (Number.isFinite(after)) return after * 1000;
+  const reset = Number(headers['x-ratelimit-reset']);
+  // The reset time is in whole seconds, so the limit may last up to a second longer.
+  return headers['x-ratelimit-remaining'] === '0' && Number.isFinite(reset) ? (reset + 1) * 1000 - now : null;
 }

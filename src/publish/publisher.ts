@@ -13,11 +13,11 @@ import { unfinishedReport } from './comments/unfinished-report.js';
 import { postInline } from './inline/post-inline.js';
 import { PullMemory } from './memory/pull-memory.js';
 import { rescueBlockers } from './memory/rescue-blockers.js';
-import { type Destination, type Scope, type Thread, isLocal } from './thread.js';
+import { type Destination, type Scope, type PostingContext, isLocal } from './thread.js';
 
 export type { Destination };
 
-type Post = (thread: Thread) => Promise<void>;
+type Post = (thread: PostingContext) => Promise<void>;
 
 const STATES: Record<SwarmVerdict, Status['state']> = { passed: 'success', failed: 'failure', error: 'error' };
 const EDITED = 'The base, title or description changed during the review. Run the review again.';
@@ -50,43 +50,43 @@ export class Publisher {
   async announce(scope: Scope): Promise<void> {
     const { github } = this.#to;
     this.#scope = scope;
-    const standing = await this.#standing(github);
-    if (standing.edited) return;
+    const freshness = await this.#freshness(github);
+    if (freshness.edited) return;
     this.#pendingId = await this.#setStatus(github, 'pending', `Reviewing ${shortSha(this.#to.target.headSha)}`);
-    if (isCurrent(standing)) await this.#comment(github, postReviewing);
+    if (isCurrent(freshness)) await this.#comment(github, postReviewing);
   }
 
   /** The status goes last: it turns green only when everything else has been said. */
   async publish(report: Report): Promise<void> {
     const { github } = this.#to;
     this.#scope = { ...this.#scope, lenses: report.lenses.map((lens) => lens.name) };
-    let standing = await this.#standing(github);
-    if (this.#mustSpeakLate(report, standing)) {
+    let freshness = await this.#freshness(github);
+    if (this.#mustSpeakLate(report, freshness)) {
       await this.announce(this.#scope);
-      standing = await this.#standing(github);
+      freshness = await this.#freshness(github);
     }
-    if (isCurrent(standing)) {
+    if (isCurrent(freshness)) {
       await this.#comment(github, (thread) => postTranscripts(thread, report));
       await this.#inline(report);
       // Waiting out a rate limit can have taken minutes.
-      standing = await this.#standing(github);
+      freshness = await this.#freshness(github);
     }
-    if (!isCurrent(standing)) await this.#rescue(github);
-    await this.#conclude(report, standing);
+    if (!isCurrent(freshness)) await this.#rescue(github);
+    await this.#conclude(report, freshness);
   }
 
   /** The verdict comment and the status alone, for lenses whose own jobs have posted their transcripts. */
   async publishVerdict(report: Report): Promise<void> {
     this.#scope = { ...this.#scope, complete: true };
-    await this.#conclude(report, await this.#standing(this.#to.github));
+    await this.#conclude(report, await this.#freshness(this.#to.github));
   }
 
-  async #conclude(report: Report, standing: Standing): Promise<void> {
+  async #conclude(report: Report, freshness: Freshness): Promise<void> {
     const { github, onWarning } = this.#to;
-    if (!isCurrent(standing)) onWarning(supersededWarning(standing));
-    if (standing.edited || standing.overtaken)
-      return this.#close(github, standing, EDITED, (thread) => postUnfinished(thread, EDITED));
-    if (!standing.pushed && this.#scope.complete) await this.#comment(github, (thread) => postVerdict(thread, report));
+    if (!isCurrent(freshness)) onWarning(supersededWarning(freshness));
+    if (freshness.edited || freshness.overtaken)
+      return this.#close(github, freshness, EDITED, (thread) => postUnfinished(thread, EDITED));
+    if (!freshness.pushed && this.#scope.complete) await this.#comment(github, (thread) => postVerdict(thread, report));
     if (this.#to.approval === 'awaited' && report.verdict !== 'failed')
       await this.#setStatus(github, 'pending', AWAITED);
     else await this.#setStatus(github, STATES[report.verdict], report.line.replace(/^.*?review-swarm: /, ''));
@@ -106,15 +106,15 @@ export class Publisher {
   async #abandon(cause: string, post: Post): Promise<void> {
     const { github, onWarning } = this.#to;
     // When in doubt, say `error`: the next run repairs a needless one, and nothing repairs a stale pass.
-    const standing = await this.#standing(github.withSignal(AbortSignal.timeout(LAST_CHECK_MS))).catch(() => CURRENT);
-    await this.#close(github.withSignal(AbortSignal.timeout(LAST_WORDS_MS)), standing, cause, post).catch(
+    const freshness = await this.#freshness(github.withSignal(AbortSignal.timeout(LAST_CHECK_MS))).catch(() => CURRENT);
+    await this.#close(github.withSignal(AbortSignal.timeout(LAST_WORDS_MS)), freshness, cause, post).catch(
       (error: unknown) => onWarning(`GitHub may not show that the review ended in an error. ${messageOf(error)}`),
     );
     await this.#rescue(github.withSignal(AbortSignal.timeout(LAST_WORDS_MS)));
   }
 
   /** A newer run that is still at work picks up this one's new blockers. One that has ended no longer can. */
-  #mustSpeakLate(report: Report, { pushed, edited, overtaken }: Standing): boolean {
+  #mustSpeakLate(report: Report, { pushed, edited, overtaken }: Freshness): boolean {
     const { withNews } = this.memory;
     const hasNews = report.lenses.some(({ name, verdict }) => verdict === 'fail' && withNews.includes(name));
     return hasNews && overtaken === 'ended' && !pushed && !edited;
@@ -136,7 +136,7 @@ export class Publisher {
     );
   }
 
-  async #close(github: GitHub, { pushed, edited, overtaken }: Standing, cause: string, post: Post): Promise<void> {
+  async #close(github: GitHub, { pushed, edited, overtaken }: Freshness, cause: string, post: Post): Promise<void> {
     // After an edit, only this run's own pending status is left to settle: no newer run may come to do it.
     if (overtaken || (edited && this.#pendingId === null)) return;
     const results = await Promise.allSettled([
@@ -146,8 +146,8 @@ export class Publisher {
     for (const result of results) if (result.status === 'rejected') throw result.reason;
   }
 
-  #standing(github: GitHub): Promise<Standing> {
-    return checkStanding(github, this.#to.target, this.#to.context, this.#pendingId);
+  #freshness(github: GitHub): Promise<Freshness> {
+    return checkFreshness(github, this.#to.target, this.#to.context, this.#pendingId);
   }
 
   async #setStatus(github: GitHub, state: Status['state'], description: string): Promise<number | null> {
@@ -176,14 +176,14 @@ export class Publisher {
   }
 }
 
-function supersededWarning({ edited, overtaken }: Standing): string {
+function supersededWarning({ edited, overtaken }: Freshness): string {
   if (overtaken) return 'A newer review of this commit has started, so this verdict was not posted.';
   if (edited) return `This verdict was not posted. ${EDITED}`;
   return 'The pull request has a newer commit, so its comments were left to the review of that commit.';
 }
 
 /** What has happened since a run read its target. Any of these makes its result old news. */
-export interface Standing {
+export interface Freshness {
   /** The pull request has another head. The result still holds for its own commit. */
   pushed: boolean;
   /** The base, title or description differs, so the result no longer holds even for its own commit. */
@@ -192,15 +192,15 @@ export interface Standing {
   overtaken: 'running' | 'ended' | null;
 }
 
-export const CURRENT: Standing = { pushed: false, edited: false, overtaken: null };
+export const CURRENT: Freshness = { pushed: false, edited: false, overtaken: null };
 
 /** `pendingId` is the pending status that this run set, if it set one. */
-export async function checkStanding(
+export async function checkFreshness(
   github: GitHub,
   target: HostedTarget,
   context: StatusContext,
   pendingId: number | null,
-): Promise<Standing> {
+): Promise<Freshness> {
   const [now, overtaken] = await Promise.all([
     target.pr === null ? target : readPull(github, target.pr),
     pendingId === null ? null : newerRun(github, target.headSha, context, pendingId),
@@ -212,6 +212,6 @@ export async function checkStanding(
   };
 }
 
-export function isCurrent({ pushed, edited, overtaken }: Standing): boolean {
+export function isCurrent({ pushed, edited, overtaken }: Freshness): boolean {
   return !pushed && !edited && !overtaken;
 }

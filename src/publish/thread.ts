@@ -30,7 +30,7 @@ export interface Scope {
 }
 
 /** One run's access to the comments of its pull request. */
-export interface Thread extends Destination {
+export interface PostingContext extends Destination {
   comments: OwnComments;
   scope: Scope;
   memory: PullMemory;
@@ -41,11 +41,11 @@ export function isLocal({ context }: Destination): boolean {
 }
 
 /** A run of some lenses may not write the verdict comment, so it keeps to their comments. */
-export function isFolded({ fold = false, scope }: Thread): boolean {
+export function isFolded({ fold = false, scope }: PostingContext): boolean {
   return fold && scope.complete;
 }
 
-export function stateOf({ target, comments, scope, approval }: Thread, memory: StoredMemory[]): CommentState {
+export function stateOf({ target, comments, scope, approval }: PostingContext, memory: StoredMemory[]): CommentState {
   return {
     version: STATE_VERSION,
     head: target.headSha,

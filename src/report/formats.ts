@@ -1,6 +1,6 @@
 import type { Report } from '../review/report.js';
 import { encodePath } from './encode-path.js';
-import type { Backdrop } from './html/review/backdrop.js';
+import type { PageContext } from './html/review/backdrop.js';
 import { renderJson } from './render-json.js';
 import { renderMarkdown } from './render-markdown.js';
 import { renderSarif } from './render-sarif.js';
@@ -10,7 +10,7 @@ import { renderTranscript } from './render-transcript.js';
 type Renderer = (
   report: Report,
   terminal: TerminalOptions,
-  backdrop: () => Promise<Backdrop>,
+  context: () => Promise<PageContext>,
 ) => string | Promise<string>;
 
 const renderers = {
@@ -18,7 +18,7 @@ const renderers = {
   markdown: (report) => renderMarkdown(report),
   json: renderJson,
   sarif: renderSarif,
-  html: async (report, _terminal, backdrop) => renderPage(report, await backdrop()),
+  html: async (report, _terminal, context) => renderPage(report, await context()),
 } satisfies Record<string, Renderer>;
 
 export type Format = keyof typeof renderers;
@@ -27,8 +27,8 @@ export type Format = keyof typeof renderers;
 export const formats: Record<Format, Renderer> = renderers;
 
 /** The renderer and its highlighter load only now, so that the other formats do not pay for them. */
-export async function renderPage(report: Report, backdrop: Backdrop): Promise<string> {
-  return (await import('./html/review/render-html.js')).renderHtml(report, backdrop);
+export async function renderPage(report: Report, context: PageContext): Promise<string> {
+  return (await import('./html/review/render-html.js')).renderHtml(report, context);
 }
 
 /** What `--out` writes besides the page, by file name. No lens's name can lead out of the folder. */

@@ -13,7 +13,7 @@ export interface ProgressView {
   stop(): void;
 }
 
-type Row = { text: string; since: number } | { result: LensResult };
+type LensProgress = { text: string; since: number } | { result: LensResult };
 
 export function createProgressView(stream: ProgressStream, env: Environment): ProgressView {
   return isLive(stream, env) ? liveView(stream, env) : logView(stream);
@@ -34,8 +34,8 @@ function logView(stream: ProgressStream): ProgressView {
 }
 
 function liveView(stream: ProgressStream, env: Environment): ProgressView {
-  const lenses = new Map<string, Row>();
-  let step: Row | null = null;
+  const lenses = new Map<string, LensProgress>();
+  let step: LensProgress | null = null;
   const live = liveLines(stream, env, () => {
     const nameWidth = Math.max(0, ...[...lenses.keys()].map((name) => name.length));
     const rows = [...lenses].map(([name, row]) => describe(`${name.padEnd(nameWidth)} · `, row));
@@ -55,7 +55,7 @@ function liveView(stream: ProgressStream, env: Environment): ProgressView {
   };
 }
 
-function describe(label: string, row: Row): LiveRow {
+function describe(label: string, row: LensProgress): LiveRow {
   if ('result' in row) return { ...verdictMarks[row.result.verdict], text: label + outcome(row.result) };
   return busyRow(label, row.since, row.text);
 }

@@ -5,7 +5,7 @@ import { duration } from './phrases.js';
 import { plainLine } from './sanitise.js';
 import { findingLines } from './terminal/finding-lines.js';
 import { painter } from './terminal/paint.js';
-import type { TerminalOptions, View } from './terminal/view.js';
+import type { TerminalOptions, TerminalView } from './terminal/view.js';
 import { indented, spaced, wrap, wrapProse } from './terminal/wrap.js';
 
 /** What would have been blocked, or with `everyFinding` all that was found; then how often each rule fires. */
@@ -18,7 +18,11 @@ export function renderReplay(report: ReplayReport, options: TerminalOptions, eve
   return `${lines.join('\n')}\n`;
 }
 
-function changeLines({ commit, subject, errors }: ReplayedChange, findings: readonly Finding[], view: View): string[] {
+function changeLines(
+  { commit, subject, errors }: ReplayedChange,
+  findings: readonly Finding[],
+  view: TerminalView,
+): string[] {
   if (findings.length + errors.length === 0) return [];
   const inner = { ...view, width: view.width - 2 };
   return [
@@ -32,7 +36,7 @@ function changeLines({ commit, subject, errors }: ReplayedChange, findings: read
   ];
 }
 
-function ruleTable({ rules }: ReplayReport, { paint }: View): string[] {
+function ruleTable({ rules }: ReplayReport, { paint }: TerminalView): string[] {
   const width = Math.max(...rules.map(({ rule }) => rule.length));
   const row = (name: string, cells: readonly (string | number)[]): string =>
     plainLine(name).padEnd(width) + cells.map((cell) => String(cell || '·').padStart(10)).join('');

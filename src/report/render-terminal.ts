@@ -4,7 +4,7 @@ import { changeSize, cost, droppedBlockers, duration, findingCounts, modelName }
 import { plainLine } from './sanitise.js';
 import { findingLines } from './terminal/finding-lines.js';
 import { painter, verdictMarks } from './terminal/paint.js';
-import type { TerminalOptions, View } from './terminal/view.js';
+import type { TerminalOptions, TerminalView } from './terminal/view.js';
 import { hanging, indented, spaced, wrap, wrapProse } from './terminal/wrap.js';
 
 export type { TerminalOptions };
@@ -25,7 +25,7 @@ export function renderTerminal(report: Report, options: TerminalOptions): string
   return `${lines.join('\n')}\n`;
 }
 
-export function changeLines(change: ReportedChange, view: View): string[] {
+export function changeLines(change: ReportedChange, view: TerminalView): string[] {
   const { paint, width } = view;
   const subject = [change.pr !== null && `PR #${change.pr}`, change.title].filter(Boolean).join(' · ');
   const range = `${shortSha(change.base)}..${change.uncommitted ? 'uncommitted work' : shortSha(change.head)}`;
@@ -53,7 +53,7 @@ function skippedByReason({ files }: ReportedChange): Map<string, string[]> {
 }
 
 /** Lenses that take one line each stay together; a blank line sets the others apart. */
-function lensesLines(lenses: readonly LensResult[], view: View): string[] {
+function lensesLines(lenses: readonly LensResult[], view: TerminalView): string[] {
   const blocks = lenses.map((lens) => [
     heading(lens, view),
     ...indented(body(lens, { ...view, width: view.width - 2 })),
@@ -64,7 +64,7 @@ function lensesLines(lenses: readonly LensResult[], view: View): string[] {
   });
 }
 
-function heading(lens: LensResult, { paint }: View): string {
+function heading(lens: LensResult, { paint }: TerminalView): string {
   const { glyph, ink } = verdictMarks[lens.verdict];
   const title = paint(`${glyph} ${plainLine(lens.name)} lens — ${lens.verdict.toUpperCase()}`, 'bold', ink);
   const details = [
@@ -76,7 +76,7 @@ function heading(lens: LensResult, { paint }: View): string {
   return `${title} ${paint(`· ${details.filter(Boolean).join(' · ')}`, 'dim')}`;
 }
 
-function body(lens: LensResult, view: View): string[] {
+function body(lens: LensResult, view: TerminalView): string[] {
   const error = lens.error === null ? [] : wrapProse(`Could not finish. ${lens.error}`, view.width);
   const opening = [...error.map((line) => view.paint(line, 'yellow')), ...wrapProse(lens.summary, view.width)];
   const findings = lens.findings.map((finding) => findingLines(finding, view));
@@ -90,6 +90,6 @@ function body(lens: LensResult, view: View): string[] {
   return [...(opening.length === 0 && findings.length > 0 ? [''] : []), ...spaced([opening, ...findings, remarks])];
 }
 
-export function remark(name: string, text: string, { paint, width }: View): string[] {
+export function remark(name: string, text: string, { paint, width }: TerminalView): string[] {
   return hanging(`${name}: `, text, width, (label) => paint(label, 'dim'));
 }

@@ -1,11 +1,5 @@
 import type { Environment } from '../system/environment.js';
-
-export interface TerminalStyle {
-  color: boolean;
-  /** Whether to write OSC 8 hyperlinks. */
-  links: boolean;
-  width: number;
-}
+import type { TerminalStyle } from './terminal/view.js';
 
 const DEFAULT_WIDTH = 100;
 /** Longer lines of prose are hard to read. */

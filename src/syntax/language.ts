@@ -14,7 +14,7 @@ export interface Language {
   /** Gives a handler that does nothing with the failure it handles. */
   emptyHandlers: NodeReaders<HandlerNodes>;
   /** Gives what a node is, if it makes a file longer without adding to its logic. Comments need no entry. */
-  ballast: NodeReaders<BallastKind>;
+  nonCodeLines: NodeReaders<NonCodeKind>;
   /** Gives the way in which a node splits the flow of control. */
   branches: NodeReaders<BranchKind>;
   tests?: TestSyntax;
@@ -29,7 +29,7 @@ export interface TestSyntax {
 
 export type NodeReaders<Fact> = Record<string, (node: Node) => Fact | null | undefined>;
 
-export type BallastKind = 'comments' | 'data' | 'tests';
+export type NonCodeKind = 'comments' | 'data' | 'tests';
 
 export type HandlerKind = 'catch' | 'promise' | 'except' | 'error-check' | 'or-true';
 

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import type { BallastKind, HandlerNodes, NodeReaders } from './language.js';
+import type { NonCodeKind, HandlerNodes, NodeReaders } from './language.js';
 import { checkTime } from './with-tree.js';
 
 export const COMMENTS = ['comment', 'line_comment', 'block_comment'];
@@ -39,7 +39,7 @@ export function emptyCatch(clause: Node): HandlerNodes | null {
 }
 
 /** Reads a literal: a long one, or a record declared outside any function, is data, unless it holds code. */
-export function tableWithout(...code: string[]): (literal: Node) => BallastKind | null {
+export function tableWithout(...code: string[]): (literal: Node) => NonCodeKind | null {
   return (literal) => {
     const span = endLineOf(literal) - lineOf(literal);
     const isTable = span >= 20 || (span >= 4 && literal.parent?.parent?.startPosition.column === 0);
@@ -86,4 +86,8 @@ export function unconditional(block: Node | null | undefined, statement: RegExp)
   const statements = partsOf(block).flatMap((part) => (part.type === 'statement_list' ? partsOf(part) : part));
   const first = statements.find(({ text }) => statement.test(text) || /\breturn\b/.test(text));
   return first && statement.test(first.text) ? first : undefined;
+}
+
+export function spanOf(node: Node): { line: number; endLine: number } {
+  return { line: lineOf(node), endLine: endLineOf(node) };
 }

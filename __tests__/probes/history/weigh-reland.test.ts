@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { isReland, weighReland } from '../../../src/probes/history/weigh-reland.js';
+import { isReland, measureReland } from '../../../src/probes/history/weigh-reland.js';
 
 const keys = (count) => Array.from({ length: count }, (_, i) => `deliverWithRetries(job,attempt${i})`);
 
@@ -8,7 +8,7 @@ function weigh(out, back, { swaps = false, others = [] } = {}) {
   const added = new Map(keys(back).map((text, i) => [text, { number: i + 1, text }]));
   const net: any = { file: { path: 'queue.ts' }, added, removed: new Set(swaps ? ['deliver(job)'] : []) };
   const shifts: any = [...keys(out).map((key) => [key, 1, 0]), ['deliver(job)', 0, 1]];
-  return weighReland([{ shifts, net, present: new Map() }, ...others]);
+  return measureReland([{ shifts, net, present: new Map() }, ...others]);
 }
 
 test.each([

@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from '@jest/globals';
 import { readFileSync, readdirSync } from 'node:fs';
 import { parse } from 'yaml';
 import { cyclicGroups } from '../../../src/probes/structure/imports/cyclic-groups.js';
-import { fenceOf, findCrossings } from '../../../src/probes/structure/imports/find-crossings.js';
+import { compileBoundary, findCrossings } from '../../../src/probes/structure/imports/find-crossings.js';
 import { loadedBy } from '../../../src/probes/structure/imports/walk-imports.js';
 import { matchGlobs } from '../../../src/system/match-globs.js';
 import { edgesIn } from '../../syntax/imports/edges-in.js';
@@ -41,7 +41,7 @@ test('every import in src/ resolves and obeys the boundaries', () => {
   expect(own.length).toBeGreaterThan(paths.length);
   expect(own.filter(({ to }) => to.files.length === 0).map(show)).toEqual([]);
   expect(
-    boundaries.flatMap((each) => findCrossings(fenceOf(each, paths), edges)).map(({ edge }) => show(edge)),
+    boundaries.flatMap((each) => findCrossings(compileBoundary(each, paths), edges)).map(({ edge }) => show(edge)),
   ).toEqual([]);
 });
 

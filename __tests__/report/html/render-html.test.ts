@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { createHighlighter } from '../../../src/report/html/highlight.js';
 import { markup } from '../../../src/report/html/markup.js';
 import { prose } from '../../../src/report/html/prose.js';
-import { noBackdrop } from '../../../src/report/html/review/backdrop.js';
+import { noPageContext } from '../../../src/report/html/review/backdrop.js';
 import { renderHtml } from '../../../src/report/html/review/render-html.js';
 import { foldAfter, scenesOf } from '../../../src/report/html/review/scenes.js';
 import { aFile, aFinding, aLens, aReport } from '../../support/sample-report.js';
@@ -121,7 +121,7 @@ test("a lens's notices are under coverage, and its card leads there", () => {
 });
 
 test('without the commits, a finding shows its excerpt and the page says why', () => {
-  const html = renderHtml(aReport({ lenses: [aLens({ findings: [aFinding()] })] }), noBackdrop('No commits.'));
+  const html = renderHtml(aReport({ lenses: [aLens({ findings: [aFinding()] })] }), noPageContext('No commits.'));
   expect(html).toContain('The diff is not shown, only what the findings quote. No commits.');
   expect(html.replace(/<[^>]+>/g, '')).toContain('12  await retry(send, 3);');
 });

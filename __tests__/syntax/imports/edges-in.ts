@@ -1,4 +1,4 @@
-import { Project } from '../../../src/syntax/imports/project.js';
+import { ProjectFiles } from '../../../src/syntax/imports/project.js';
 import { importRulesOf, languageOf } from '../../../src/syntax/languages.js';
 import { withTree } from '../../../src/syntax/with-tree.js';
 
@@ -8,8 +8,8 @@ export async function edgesIn(files, from) {
   const rules = importRulesOf(from, lines);
   const all = new Map<string, string>(Object.entries(files));
   const texts = new Map();
-  const wanted = () => (rules.manifests?.(new Project(all, texts)) ?? []).filter((path) => !texts.has(path));
+  const wanted = () => (rules.manifests?.(new ProjectFiles(all, texts)) ?? []).filter((path) => !texts.has(path));
   while (wanted().length > 0) for (const path of wanted()) texts.set(path, files[path]);
   const imports = await withTree(languageOf(from, lines), lines, (root) => rules.read(root, from));
-  return imports.map((each) => ({ ...each, from, rules, to: rules.resolve(each, from, new Project(all, texts)) }));
+  return imports.map((each) => ({ ...each, from, rules, to: rules.resolve(each, from, new ProjectFiles(all, texts)) }));
 }

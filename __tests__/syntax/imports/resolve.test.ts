@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { Project } from '../../../src/syntax/imports/project.js';
+import { ProjectFiles } from '../../../src/syntax/imports/project.js';
 import { languages } from '../../../src/syntax/languages.js';
 import { edgesIn } from './edges-in.js';
 
@@ -67,7 +67,7 @@ test.each(cases)('$from: $code is found by a search for $target', ({ from, code,
   const rules = languages.find(({ extensions }) => extensions.test(from)).imports;
   const texts = new Map<string, string>(Object.entries(files));
   const manifests = new Map([...texts].filter(([path]) => /\.(json|mod|toml)$/.test(path)));
-  const patterns = rules.mentions([target], new Project(texts, manifests));
+  const patterns = rules.mentions([target], new ProjectFiles(texts, manifests));
   const pattern = patterns.join('|').replaceAll('[:space:]', ' \\t').replaceAll('[:alnum:]', 'a-zA-Z0-9');
   expect(patterns).not.toEqual([]);
   expect(code).toMatch(new RegExp(pattern, 'm'));

@@ -5,9 +5,9 @@ import { KEYED_PROVIDERS } from '../../models/providers/providers.js';
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
 import { type Subject, chooseSubject } from './choose-subject.js';
-import { followRun } from './follow-run.js';
-import { obeyComment } from './obey-comment.js';
-import type { NoOrder, Order } from './order.js';
+import { requestOfWorkflowRun } from './follow-run.js';
+import { requestOfComment } from './obey-comment.js';
+import type { NoRequest, EventRequest } from './order.js';
 import type { WorkflowEvent } from './read-event.js';
 import type { Inputs } from './read-inputs.js';
 
@@ -19,15 +19,15 @@ const NO_SECRETS =
   '`review-swarm`. If that says it is waiting, a maintainer comments `/review-swarm review`. If no status appears, a ' +
   "maintainer adds review-swarm's examples/workflows/review-swarm-follow-up.yml to the default branch.";
 
-export async function chooseOrder(
+export async function chooseRequest(
   github: GitHub,
   event: WorkflowEvent,
   inputs: Inputs,
   env: Environment,
-): Promise<Order | NoOrder> {
+): Promise<EventRequest | NoRequest> {
   // Anyone can cause these two with the secrets present, so the input `pr` is no way round their checks.
-  if (event.name === 'issue_comment') return obeyComment(github, event, inputs.forks);
-  if (event.name === 'workflow_run') return followRun(github, event, inputs.forks);
+  if (event.name === 'issue_comment') return requestOfComment(github, event, inputs.forks);
+  if (event.name === 'workflow_run') return requestOfWorkflowRun(github, event, inputs.forks);
 
   const subject = chooseSubject(event, inputs.pr, env);
   if (subject.kind === 'group') return { target: subject.target, queuedPr: subject.queuedPr };

@@ -11,12 +11,12 @@ import { packagePath } from '../../system/package-path.js';
 import { readInputs, withProject } from '../drive/with-project.js';
 import type { Invocation } from '../invocation.js';
 import { chooseTick } from './choose-tick.js';
-import { type Job, readEvent } from './read-event.js';
+import { type ActionJob, readEvent } from './read-event.js';
 import { type Inputs, requireToken, secretsIn } from './read-inputs.js';
 import { concludeTick, showTick, showWaiting } from './show-tick.js';
 
 /** The mode `drive`. */
-export async function driveEvent(job: Job, inputs: Inputs): Promise<void> {
+export async function driveEvent(job: ActionJob, inputs: Inputs): Promise<void> {
   const env = Object.fromEntries(Object.entries(job.env).filter(([name]) => !name.startsWith('INPUT_')));
   const tick = chooseTick(await readEvent(env), inputs);
   requireToken(env);

@@ -6,7 +6,7 @@ import { changeKey } from '../../publish/comments/comment-format.js';
 import { OwnComments } from '../../publish/comments/own-comments.js';
 import { UserError } from '../../system/errors.js';
 import { shortSha } from '../../system/words.js';
-import { type NoOrder, type Order, unapprovedOrder } from './order.js';
+import { type NoRequest, type EventRequest, unapprovedRequest } from './order.js';
 import { type WorkflowEvent, parsePayload } from './read-event.js';
 import type { ForkPolicy } from './read-inputs.js';
 
@@ -23,7 +23,11 @@ const runEvent = z.object({
 });
 
 /** The event `workflow_run`: takes over from a `pull_request` run that had no secrets. */
-export async function followRun(github: GitHub, event: WorkflowEvent, forks: ForkPolicy): Promise<Order | NoOrder> {
+export async function requestOfWorkflowRun(
+  github: GitHub,
+  event: WorkflowEvent,
+  forks: ForkPolicy,
+): Promise<EventRequest | NoRequest> {
   const { repository, workflow_run: run } = parsePayload(runEvent, event);
   const { head_sha: sha, head_branch: branch, head_repository: source } = run;
   if (run.event !== 'pull_request') return { skip: 'The run that ended was not for a pull request.' };
@@ -49,5 +53,5 @@ export async function followRun(github: GitHub, event: WorkflowEvent, forks: For
   if (forks !== 'review' && verdict?.state.approved === changeKey(target)) {
     return { skip: 'This change has had its full review, or is having it now.' };
   }
-  return unapprovedOrder(target, forks);
+  return unapprovedRequest(target, forks);
 }

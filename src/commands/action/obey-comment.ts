@@ -8,10 +8,10 @@ import { OwnComments } from '../../publish/comments/own-comments.js';
 import { parseCommands } from '../../publish/disputes/parse-commands.js';
 import { plainText } from '../../report/sanitise.js';
 import { messageOf } from '../../system/errors.js';
-import type { NoOrder, Order } from './order.js';
+import type { NoRequest, EventRequest } from './order.js';
 import { type WorkflowEvent, parsePayload } from './read-event.js';
 import type { ForkPolicy } from './read-inputs.js';
-import { weighCommands } from './weigh-commands.js';
+import { interpretCommands } from './weigh-commands.js';
 
 const commentEvent = z.object({
   action: z.string(),
@@ -25,7 +25,11 @@ const commentEvent = z.object({
 });
 
 /** The event `issue_comment`. It answers with a reaction and in the log, because a comment would send mail. */
-export async function obeyComment(github: GitHub, event: WorkflowEvent, forks: ForkPolicy): Promise<Order | NoOrder> {
+export async function requestOfComment(
+  github: GitHub,
+  event: WorkflowEvent,
+  forks: ForkPolicy,
+): Promise<EventRequest | NoRequest> {
   const { action, issue, comment } = parsePayload(commentEvent, event);
   const { user } = comment;
   const commands = parseCommands(comment.body ?? '');
@@ -46,7 +50,7 @@ export async function obeyComment(github: GitHub, event: WorkflowEvent, forks: F
     readPullDetails(github, issue.number),
     new OwnComments(issue.number, false).list(github),
   ]);
-  const { order, problems } = weighCommands(commands, { pull, own, forks, writtenAt: comment.created_at });
+  const { request, problems } = interpretCommands(commands, { pull, own, forks, writtenAt: comment.created_at });
   await answer(problems.length > 0 ? 'unclear' : 'accepted', problems);
-  return order ?? refused;
+  return request ?? refused;
 }

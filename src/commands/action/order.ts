@@ -4,19 +4,19 @@ import type { Reuse } from '../../review/memory/memory.js';
 import type { ForkPolicy } from './read-inputs.js';
 
 /** The review that an event calls for. */
-export interface Order extends Pick<Destination, 'target' | 'approval' | 'queuedPr'> {
+export interface EventRequest extends Pick<Destination, 'target' | 'approval' | 'queuedPr'> {
   /** In place of the input `model`. */
   models?: string[];
   reuse?: Reuse;
 }
 
 /** An event that calls for none, and the reason, for the log. */
-export interface NoOrder {
+export interface NoRequest {
   skip: string;
 }
 
 /** For a change from a fork or Dependabot that no maintainer has approved. */
-export function unapprovedOrder(target: HostedTarget, forks: ForkPolicy): Order {
+export function unapprovedRequest(target: HostedTarget, forks: ForkPolicy): EventRequest {
   if (forks === 'review') return { target, approval: 'given' };
   return { target, models: ['none'], approval: forks === 'wait' ? 'awaited' : undefined };
 }

@@ -6,7 +6,7 @@ import type { Environment } from '../../system/environment.js';
 import { UserError, messageOf } from '../../system/errors.js';
 
 /** What the step gets from the process that runs it. */
-export interface Job {
+export interface ActionJob {
   cwd: string;
   env: Environment;
   signal: AbortSignal;

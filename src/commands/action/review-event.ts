@@ -5,21 +5,21 @@ import { review } from '../../library/review.js';
 import { NotPosted } from '../../publish/post-review.js';
 import { createProgressView } from '../../report/progress-view.js';
 import { plainText } from '../../report/sanitise.js';
-import { chooseOrder } from './choose-order.js';
-import { type Job, readEvent } from './read-event.js';
+import { chooseRequest } from './choose-order.js';
+import { type ActionJob, readEvent } from './read-event.js';
 import { type Inputs, requireToken } from './read-inputs.js';
 import { conclude, concludeWaiting, showReport } from './show-outcome.js';
 
 const onWarning = (text: string): void => warning(plainText(text));
 
 /** The mode `review`. */
-export async function reviewEvent(job: Job, inputs: Inputs): Promise<void> {
+export async function reviewEvent(job: ActionJob, inputs: Inputs): Promise<void> {
   const { cwd, env, signal } = job;
   const event = await readEvent(env);
   const github = await connect({ repo: event.repo, token: requireToken(env), env, signal });
-  const order = await chooseOrder(github, event, inputs, env);
-  if ('skip' in order) return info(`Nothing is reviewed. ${order.skip}`);
-  const { target, approval, queuedPr, models = inputs.models, reuse } = order;
+  const request = await chooseRequest(github, event, inputs, env);
+  if ('skip' in request) return info(`Nothing is reviewed. ${request.skip}`);
+  const { target, approval, queuedPr, models = inputs.models, reuse } = request;
   const progress = createProgressView({ write: (text) => process.stdout.write(text) }, env);
   try {
     const { runUrl } = event;

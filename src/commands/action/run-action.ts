@@ -2,19 +2,19 @@ import { Interrupted, UserError, messageOf } from '../../system/errors.js';
 import { createRedactor } from '../../system/redact.js';
 import { unknownName } from '../../system/unknown-name.js';
 import { aggregateEvent } from '../aggregate/aggregate-event.js';
-import type { Job } from './read-event.js';
+import type { ActionJob } from './read-event.js';
 import { type Inputs, readInputs, withSecrets } from './read-inputs.js';
 import { reviewEvent } from './review-event.js';
 import { showFailure } from './show-outcome.js';
 
-const MODES = new Map<string, (job: Job, inputs: Inputs) => Promise<void>>([
+const MODES = new Map<string, (job: ActionJob, inputs: Inputs) => Promise<void>>([
   ['review', reviewEvent],
   ['aggregate', aggregateEvent],
   ['drive', async (job, inputs) => (await import('./drive-event.js')).driveEvent(job, inputs)],
 ]);
 
 /** Runs the step. Whatever goes wrong becomes the verdict or status `error`, and a failed job. */
-export async function runAction(job: Job): Promise<void> {
+export async function runAction(job: ActionJob): Promise<void> {
   const env = withSecrets(job.env);
   let show = showFailure;
   try {

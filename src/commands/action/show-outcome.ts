@@ -13,7 +13,7 @@ import type { Report, SwarmVerdict } from '../../review/report.js';
 import type { Environment } from '../../system/environment.js';
 import { writeReports } from '../write-reports.js';
 import { chooseAnnotations } from './choose-annotations.js';
-import type { Job } from './read-event.js';
+import type { ActionJob } from './read-event.js';
 
 export const OUTPUTS = ['verdict', 'report', 'status', 'run', 'pull-request'] as const;
 
@@ -24,7 +24,7 @@ const FAILURE_BYTES = 40_000;
 export const output = (name: (typeof OUTPUTS)[number], value: string): void => setOutput(name, value);
 
 /** The log, annotations, job summary and files. None of them takes a permission. */
-export async function showReport(report: Report, blobUrl: string, target: Target, job: Job): Promise<void> {
+export async function showReport(report: Report, blobUrl: string, target: Target, job: ActionJob): Promise<void> {
   const { cwd, env, signal } = job;
   const resume = randomUUID();
   // The report quotes the change, and the runner obeys what it reads in the log.

@@ -5,10 +5,10 @@ import type { Command } from '../../publish/disputes/parse-commands.js';
 import { storedMemories } from '../../publish/memory/stored-memories.js';
 import { decodeMemory } from '../../review/memory/encode-memory.js';
 import { shortSha } from '../../system/words.js';
-import { type Order, unapprovedOrder } from './order.js';
+import { type EventRequest, unapprovedRequest } from './order.js';
 import type { ForkPolicy } from './read-inputs.js';
 
-interface Situation {
+interface PullState {
   pull: PullDetails;
   /** The gate's comments. */
   own: readonly OwnComment[];
@@ -18,15 +18,15 @@ interface Situation {
 }
 
 /** What a maintainer's commands lead to, and what is wrong with them. */
-export function weighCommands(
+export function interpretCommands(
   commands: readonly Command[],
-  { pull, own, forks, writtenAt }: Situation,
-): { order: Order | null; problems: string[] } {
+  { pull, own, forks, writtenAt }: PullState,
+): { request: EventRequest | null; problems: string[] } {
   const { target } = pull;
-  if (!pull.open) return { order: null, problems: ['The pull request is closed. Reopen it, then comment again.'] };
+  if (!pull.open) return { request: null, problems: ['The pull request is closed. Reopen it, then comment again.'] };
   const problems = commands.flatMap((command) => problemWith(command, own) ?? []);
   const valid = new Set(commands.flatMap((command) => (problemWith(command, own) === null ? command.kind : [])));
-  if (valid.size === 0) return { order: null, problems };
+  if (valid.size === 0) return { request: null, problems };
 
   const verdict = own.find(({ lens }) => lens === null);
   const approved = !pull.outside || forks === 'review' || verdict?.state.approved === changeKey(target);
@@ -34,8 +34,8 @@ export function weighCommands(
   const shown = verdict?.state.head === target.headSha;
   const seen = shown && Date.parse(verdict.updatedAt) < Date.parse(writtenAt);
   if (valid.has('review') && (approved || seen))
-    return { order: { target, approval: 'given', reuse: 'never' }, problems };
-  if (approved) return { order: { target, approval: 'given', reuse: 'same-change' }, problems };
+    return { request: { target, approval: 'given', reuse: 'never' }, problems };
+  if (approved) return { request: { target, approval: 'given', reuse: 'same-change' }, problems };
 
   if (valid.has('review')) {
     problems.push(
@@ -44,7 +44,7 @@ export function weighCommands(
     );
   }
   // The probes' run puts this commit in the verdict comment, so that the next command can approve it.
-  return { order: valid.has('dismiss') || !shown ? unapprovedOrder(target, forks) : null, problems };
+  return { request: valid.has('dismiss') || !shown ? unapprovedRequest(target, forks) : null, problems };
 }
 
 function problemWith(command: Command, own: readonly OwnComment[]): string | null {

@@ -13,14 +13,14 @@ import { UserError, messageOf } from '../../system/errors.js';
 import { createRedactor } from '../../system/redact.js';
 import { targetOf } from '../action/choose-order.js';
 import { chooseSubject } from '../action/choose-subject.js';
-import { type Job, readEvent } from '../action/read-event.js';
+import { type ActionJob, readEvent } from '../action/read-event.js';
 import { type Inputs, requireToken } from '../action/read-inputs.js';
 import { conclude, showReport } from '../action/show-outcome.js';
 
 const onWarning = (text: string): void => warning(plainText(text));
 
 /** The mode `aggregate`. The lenses' own jobs have posted their transcripts. */
-export async function aggregateEvent(job: Job, inputs: Inputs): Promise<void> {
+export async function aggregateEvent(job: ActionJob, inputs: Inputs): Promise<void> {
   const { env, signal } = job;
   const event = await readEvent(env);
   const subject = chooseSubject(event, inputs.pr, env);
@@ -47,7 +47,7 @@ export async function aggregateEvent(job: Job, inputs: Inputs): Promise<void> {
   }
 }
 
-async function joinResults({ cwd, env, signal }: Job, dirs: readonly string[], to: Destination): Promise<Report> {
+async function joinResults({ cwd, env, signal }: ActionJob, dirs: readonly string[], to: Destination): Promise<Report> {
   if (dirs.length === 0) {
     throw new UserError(
       "The input `reports` is empty. Set it to the folder that the lenses' artifacts were downloaded to.",

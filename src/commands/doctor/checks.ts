@@ -11,7 +11,7 @@ import { modelName } from '../../models/model-spec.js';
 import { API_KEY_NAMES } from '../../models/providers/providers.js';
 import { UserError } from '../../system/errors.js';
 import { checkOwners, checkWorkflow } from './gate-checks.js';
-import { Caveat, type Patient, given } from './patient.js';
+import { Caveat, type Setup, given } from './patient.js';
 
 export interface Check {
   name: string;
@@ -20,7 +20,7 @@ export interface Check {
   /** Said before what is wrong, where most users can do without. */
   onlyFor?: string;
   /** Says what it found. What is wrong is a `UserError`, with the cure. */
-  run(patient: Patient): Promise<string>;
+  run(setup: Setup): Promise<string>;
 }
 
 export const CHECKS: readonly Check[] = [
@@ -45,7 +45,7 @@ export const CHECKS: readonly Check[] = [
   },
 ];
 
-async function gitVersion({ env, signal }: Patient): Promise<string> {
+async function gitVersion({ env, signal }: Setup): Promise<string> {
   const said = await new Git('/', env, signal).text(['--version']);
   const [, major = 0, minor = 0] = (/(\d+)\.(\d+)/.exec(said) ?? []).map(Number);
   const isBefore = (wanted: number): boolean => major < 2 || (major === 2 && minor < wanted);
@@ -53,7 +53,7 @@ async function gitVersion({ env, signal }: Patient): Promise<string> {
   return isBefore(38) ? `${said}; drive needs 2.38 to merge parallel steps` : said;
 }
 
-async function history({ clone }: Patient): Promise<string> {
+async function history({ clone }: Setup): Promise<string> {
   const { shallow, origin } = await given(clone());
   if (!shallow) return 'whole';
   const now = origin ? 'so each review fetches its history' : 'and has no remote, so the history lens will be an error';
@@ -61,7 +61,7 @@ async function history({ clone }: Patient): Promise<string> {
   throw new UserError(`The clone is shallow, ${now}. ${cure} \`git fetch --unshallow\`.`);
 }
 
-async function config({ settings }: Patient): Promise<string> {
+async function config({ settings }: Setup): Promise<string> {
   const {
     config: { lenses },
     notices,
@@ -70,7 +70,7 @@ async function config({ settings }: Patient): Promise<string> {
   return `lenses: ${lenses.join(', ')}`;
 }
 
-async function models({ settings, env }: Patient): Promise<string> {
+async function models({ settings, env }: Setup): Promise<string> {
   const read = await given(settings());
   const { lenses, models: configured } = read.config;
   const { byLens, notices } = assignModels({
@@ -86,7 +86,7 @@ async function models({ settings, env }: Patient): Promise<string> {
   return `${[...new Set(names)].join(', ')} (no request was sent)`;
 }
 
-async function github({ clone, env, signal }: Patient): Promise<string> {
+async function github({ clone, env, signal }: Setup): Promise<string> {
   const origin = await findOrigin({ clone: await given(clone()), env, signal });
   if (origin === null)
     throw new UserError('There is no remote, so --pr needs a URL or --repo. Run `git remote add origin URL`.');

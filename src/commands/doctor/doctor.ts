@@ -5,9 +5,9 @@ import { UserError } from '../../system/errors.js';
 import { createRedactor } from '../../system/redact.js';
 import type { Invocation } from '../invocation.js';
 import { CHECKS, type Check } from './checks.js';
-import { Caveat, type Patient, examine } from './patient.js';
+import { Caveat, type Setup, readSetup } from './patient.js';
 
-interface Diagnosis {
+interface CheckResult {
   name: string;
   status: 'ok' | 'warning' | 'problem';
   detail: string;
@@ -18,8 +18,8 @@ const GLYPHS = { ok: '✓', warning: '!', problem: '✗' };
 /** `review-swarm doctor`. It exits with 1 if a review cannot run. */
 export async function doctor({ format }: { format: 'text' | 'json' }, invocation: Invocation): Promise<number> {
   const { env, stdout } = invocation;
-  const patient = examine(invocation);
-  const checks = await Promise.all(CHECKS.map((check) => diagnose(check, patient)));
+  const setup = readSetup(invocation);
+  const checks = await Promise.all(CHECKS.map((check) => runCheck(check, setup)));
   const { width } = terminalStyle(stdout, env);
   const lines = checks.flatMap(({ name, status, detail }) =>
     detail
@@ -32,16 +32,16 @@ export async function doctor({ format }: { format: 'text' | 'json' }, invocation
   return Number(ill);
 }
 
-async function diagnose(check: Check, patient: Patient): Promise<Diagnosis> {
+async function runCheck(check: Check, setup: Setup): Promise<CheckResult> {
   const { name, essential, onlyFor } = check;
   try {
-    return { name, status: 'ok', detail: await check.run(patient) };
+    return { name, status: 'ok', detail: await check.run(setup) };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return {
       name,
       status: essential && !(error instanceof Caveat) ? 'problem' : 'warning',
-      detail: await createRedactor(patient.env).text(onlyFor ? `${onlyFor} ${error.message}` : error.message),
+      detail: await createRedactor(setup.env).text(onlyFor ? `${onlyFor} ${error.message}` : error.message),
     };
   }
 }

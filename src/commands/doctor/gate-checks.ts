@@ -8,13 +8,13 @@ import {
   isWorkflowPath,
   readGateWorkflow,
 } from '../init/read-gate-workflow.js';
-import { type Patient, given } from './patient.js';
+import { type Setup, given } from './patient.js';
 
-export async function checkWorkflow(patient: Patient): Promise<string> {
-  const { repo, head } = await given(patient.commits());
-  const { paths, workflows } = await readWorkflows(patient);
+export async function checkWorkflow(setup: Setup): Promise<string> {
+  const { repo, head } = await given(setup.commits());
+  const { paths, workflows } = await readWorkflows(setup);
   const gates = workflows.filter(({ role }) => role === 'gate');
-  if (gates.length === 0) throw new UserError(await whyNoGate(patient, paths));
+  if (gates.length === 0) throw new UserError(await whyNoGate(setup, paths));
   const committed = await readTree(repo, head);
   const placeholders = workflows.filter(({ placeholder }) => placeholder).map(({ path }) => path);
   const faults = [
@@ -26,7 +26,7 @@ export async function checkWorkflow(patient: Patient): Promise<string> {
   return `${gates.map(({ path }) => path).join(', ')} (its secret and the required status are not checked)`;
 }
 
-async function whyNoGate({ clone }: Patient, paths: readonly string[]): Promise<string> {
+async function whyNoGate({ clone }: Setup, paths: readonly string[]): Promise<string> {
   const { workTree } = await clone();
   const ignored = workTree && (await findWorkflows(workTree)).find(({ role }) => role === 'gate');
   if (ignored) return `Git ignores ${ignored.path}. Add it and the config with \`git add --force\`.`;
@@ -45,18 +45,18 @@ function faultsOf({ path, role, lacks, filtered }: GateWorkflow): string[] {
   ].filter((fault) => fault !== false);
 }
 
-export async function checkOwners(patient: Patient): Promise<string> {
-  const { repo, work } = await given(patient.commits());
+export async function checkOwners(setup: Setup): Promise<string> {
+  const { repo, work } = await given(setup.commits());
   const found = [...(await readFiles(repo, work, CODE_OWNERS))]
     .filter(([, lines]) => lines !== 'absent')
     .map(([path, lines]) => [path, typeof lines === 'object' ? lines : []] as const);
-  const { file, missing } = judgeOwners(new Map(found), (await readWorkflows(patient)).workflows);
+  const { file, missing } = judgeOwners(new Map(found), (await readWorkflows(setup)).workflows);
   if (missing.length === 0) return `${file} guards the gate, if the branch's rules require a review from code owners`;
   const cure = `Add this to the end of ${file}, with your team or @LOGIN, and require a review from code owners:`;
   throw new UserError([`A pull request can edit the gate with no owner's review. ${cure}`, ...missing].join('\n'));
 }
 
-async function readWorkflows({ commits }: Patient): Promise<{ paths: string[]; workflows: GateWorkflow[] }> {
+async function readWorkflows({ commits }: Setup): Promise<{ paths: string[]; workflows: GateWorkflow[] }> {
   const { repo, work } = await commits();
   const paths = [...(await readTree(repo, work)).keys()].filter(isWorkflowPath);
   const workflows = [...(await readFiles(repo, work, paths))].flatMap(

@@ -8,7 +8,7 @@ import { UserError } from '../../system/errors.js';
 import type { Invocation } from '../invocation.js';
 
 /** What the checks look at. Each part is read once, when it is first asked for. */
-export interface Patient {
+export interface Setup {
   env: Environment;
   signal: AbortSignal;
   clone: () => Promise<Clone>;
@@ -20,7 +20,7 @@ export interface Patient {
 /** Something falls short, and yet a review can run. */
 export class Caveat extends UserError {}
 
-export function examine({ cwd, env, signal }: Invocation): Patient {
+export function readSetup({ cwd, env, signal }: Invocation): Setup {
   const clone = once(async () => {
     const found = await findClone(cwd, env, signal);
     if (found === null) throw new UserError(`${cwd} is not in a git repository. Run this inside one, or use -C DIR.`);

@@ -15,7 +15,7 @@ export interface CommitIndex<Entry extends Indexed> extends CacheKind {
 
 export type Indexed = Pick<Commit, 'sha' | 'time'>;
 
-interface Snapshot<Entry> {
+interface CachedIndex<Entry> {
   tip: string;
   entries: Entry[];
 }
@@ -36,7 +36,7 @@ export async function indexCommits<Entry extends Indexed>(
   const build = async (): Promise<Entry[]> => index.describe(repo, await search(repo, index.words, tip));
   // What is learnt from part of a history must not pass for the whole later.
   if (repo.historyGap !== null) return newestFirst(await build());
-  const cache = openCache<Snapshot<Entry>>(repo, index);
+  const cache = openCache<CachedIndex<Entry>>(repo, index);
   const last = await cache.read(KEY);
   if (last?.tip === tip) return last.entries;
   const entries = newestFirst((last && (await update(repo, index, last, tip))) ?? (await build()));
@@ -47,7 +47,7 @@ export async function indexCommits<Entry extends Indexed>(
 async function update<Entry extends Indexed>(
   repo: Repository,
   index: CommitIndex<Entry>,
-  last: Snapshot<Entry>,
+  last: CachedIndex<Entry>,
   tip: string,
 ): Promise<Entry[] | null> {
   const [gained, lost] = await Promise.all(

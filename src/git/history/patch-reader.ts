@@ -1,5 +1,5 @@
 /** One run of changed lines, and the unchanged line on each side of it, which is empty at an end of the file. */
-export interface Passage {
+export interface PatchRun {
   above: string;
   removed: string[];
   added: string[];
@@ -7,7 +7,7 @@ export interface Passage {
 }
 
 /** What an edit did to a file. Empty if that is not text, or too much to keep. */
-export type Patch = Passage[];
+export type Patch = PatchRun[];
 
 const MOST_LINES = 600;
 const LINE_BYTES = 2000;
@@ -15,7 +15,7 @@ const LINE_BYTES = 2000;
 /** Reads git's patches, made with one line of context, into `patches` by `<old id>..<new id>`. No id is no file. */
 export function patchReader(patches: Map<string, Patch>): (chunk: Buffer) => void {
   let patch: Patch = [];
-  let open: Passage | null = null;
+  let open: PatchRun | null = null;
   let [above, lines, inHunk] = ['', 0, false];
   const readLine = (line: string): void => {
     const [mark, text] = [line[0], line.slice(1).replace(/\r$/, '')];

@@ -23,7 +23,7 @@ export interface RecentHistory {
   commits: PastCommit[];
 }
 
-interface Snapshot {
+interface CachedHistory {
   tip: string;
   all: PastCommit[];
   landings: string[];
@@ -52,9 +52,9 @@ export function recentHistory(repo: Repository, tip: string): Promise<RecentHist
 }
 
 /** Listing commits is cheap, so they are listed afresh for each tip. Only the files of unseen commits are read. */
-async function readSnapshot(repo: Repository, tip: string): Promise<Snapshot> {
+async function readSnapshot(repo: Repository, tip: string): Promise<CachedHistory> {
   // At a gap, a commit seems to have no parent, which must not be remembered.
-  const cache = repo.historyGap === null ? openCache<Snapshot>(repo, CACHE) : null;
+  const cache = repo.historyGap === null ? openCache<CachedHistory>(repo, CACHE) : null;
   const last = await cache?.read(KEY);
   if (last?.tip === tip) return last;
   const list = (which: string): Promise<Commit[]> => readCommits(repo, [which, `-n${DEPTH}`, tip]);

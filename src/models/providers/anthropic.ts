@@ -1,8 +1,8 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Conversation, Prompt, SendOptions, ToolDefinition, Turn } from '../model.js';
 import { prefixKey } from '../prefix-key.js';
-import type { Answer } from '../transport/answer.js';
-import { ask } from '../transport/ask.js';
+import type { ProtocolReply } from '../transport/answer.js';
+import { sendRequest } from '../transport/ask.js';
 import { CacheWarmer } from '../transport/cache-warmer.js';
 import { clientOptions } from '../transport/client-options.js';
 import { readEndpoint } from '../transport/endpoint.js';
@@ -32,8 +32,8 @@ export const anthropic: Provider = {
       body: Anthropic.MessageCreateParamsStreaming,
       options: SendOptions,
       release: () => void,
-    ): Promise<Answer<Anthropic.ContentBlockParam>> {
-      return ask(endpoint, context.queue, options, async (signal, billed) => {
+    ): Promise<ProtocolReply<Anthropic.ContentBlockParam>> {
+      return sendRequest(endpoint, context.queue, options, async (signal, billed) => {
         try {
           // The stream's first event is the first to say what is billed.
           return await readMessage(await client.streamMessage(body, signal), JSON.stringify(body), (usage) => {

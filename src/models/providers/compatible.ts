@@ -1,6 +1,6 @@
 import type { OpenAI } from 'openai';
 import type { Conversation, Prompt, ToolDefinition, Turn } from '../model.js';
-import { ask } from '../transport/ask.js';
+import { sendRequest } from '../transport/ask.js';
 import { readEndpoint } from '../transport/endpoint.js';
 import { OptionalParts } from '../transport/optional-parts.js';
 import { openaiClient, resultText } from './openai-client.js';
@@ -38,7 +38,7 @@ export const compatible: Provider = {
           const { text, calls, usage, items } = await optional.negotiate(
             () => {
               const body = bodyWith(added);
-              return ask(endpoint, context.queue, options, async (signal) => {
+              return sendRequest(endpoint, context.queue, options, async (signal) => {
                 const { data, response } = await client.chat.completions.create(body, { signal }).withResponse();
                 return readCompletion(data, response, body);
               });

@@ -1,7 +1,7 @@
 import type { OpenAI } from 'openai';
 import type { Conversation, Prompt, ToolDefinition, Turn } from '../model.js';
 import { prefixKey } from '../prefix-key.js';
-import { ask } from '../transport/ask.js';
+import { sendRequest } from '../transport/ask.js';
 import { readEndpoint } from '../transport/endpoint.js';
 import { OptionalParts } from '../transport/optional-parts.js';
 import { openaiClient, resultText } from './openai-client.js';
@@ -47,7 +47,7 @@ export const openai: Provider = {
           const added = itemsOf(turn);
           const { text, calls, usage, items } = await optional.negotiate(() => {
             const body = bodyWith(added);
-            return ask(endpoint, context.queue, options, async (signal, billed) =>
+            return sendRequest(endpoint, context.queue, options, async (signal, billed) =>
               readResponse(await client.responses.create(body, { signal }), JSON.stringify(body), billed),
             );
           });

@@ -3,32 +3,32 @@ import type { OpenAI } from 'openai';
 import { estimateUsage } from '../budget.js';
 import type { ToolCall, Usage } from '../model.js';
 import { argumentsToEcho } from '../parse-arguments.js';
-import type { Answer } from '../transport/answer.js';
+import type { ProtocolReply } from '../transport/answer.js';
 
-type Message = OpenAI.ChatCompletionMessageParam;
+type ChatMessage = OpenAI.ChatCompletionMessageParam;
 
 /** A chunk or a whole completion. Servers leave out much that OpenAI always sends. */
-interface Piece {
-  choices?: { delta?: Content; message?: Content; finish_reason?: string | null }[];
+interface CompletionChunk {
+  choices?: { delta?: CompletionContent; message?: CompletionContent; finish_reason?: string | null }[];
   usage?: OpenAI.CompletionUsage | null;
   error?: unknown;
 }
 
-interface Content {
+interface CompletionContent {
   content?: string | null;
   refusal?: string | null;
   /** Thinking, which some servers require back beside the tool calls that it led to. */
   reasoning_content?: string | null;
-  tool_calls?: CallPiece[] | null;
+  tool_calls?: CallChunk[] | null;
 }
 
-interface CallPiece {
+interface CallChunk {
   index?: number;
   id?: string;
   function?: { name?: string; arguments?: unknown };
 }
 
-const ENDINGS = new Map<string, Answer<Message>['ending']>([
+const ENDINGS = new Map<string, ProtocolReply<ChatMessage>['ending']>([
   ['length', 'cut'],
   ['content_filter', 'refused'],
   ['error', 'stopped'],
@@ -39,17 +39,17 @@ const SMALLEST_CONTEXT = 1000;
 
 /** Reads a Chat Completions stream, or the plain JSON that some servers send in its place. */
 export async function readCompletion(
-  chunks: AsyncIterable<Piece>,
+  chunks: AsyncIterable<CompletionChunk>,
   response: Response,
   body: OpenAI.ChatCompletionCreateParams,
-): Promise<Answer<Message>> {
+): Promise<ProtocolReply<ChatMessage>> {
   const plain = /\/json/i.test(response.headers.get('content-type') ?? '');
   const written = { content: '', refusal: '', reasoning_content: '' };
   const calls: (ToolCall & { index?: number })[] = [];
   // A whole body is complete even if it does not say so.
   let finish = plain ? 'stop' : undefined;
-  let counts: Piece['usage'];
-  for await (const piece of plain ? [(await response.json()) as Piece] : chunks) {
+  let counts: CompletionChunk['usage'];
+  for await (const piece of plain ? [(await response.json()) as CompletionChunk] : chunks) {
     if (piece.error) throw Object.assign(new Error(JSON.stringify(piece.error)), { error: piece.error });
     const choice = piece.choices?.[0];
     const content = choice?.delta ?? choice?.message ?? {};
@@ -71,7 +71,7 @@ export async function readCompletion(
 }
 
 /** Some servers number no call, or give all of them one number, so a new id also starts a new call. */
-function addCall(calls: (ToolCall & { index?: number })[], { index, id, function: part }: CallPiece): void {
+function addCall(calls: (ToolCall & { index?: number })[], { index, id, function: part }: CallChunk): void {
   let call = calls.findLast((earlier) => earlier.index === index);
   if (!call || (id && call.id && id !== call.id)) calls.push((call = { index, id: '', name: '', arguments: '' }));
   call.id ||= id ?? '';
@@ -85,7 +85,7 @@ function newId(): string {
   return randomBytes(5).toString('hex').slice(0, 9);
 }
 
-function echo(content: string, reasoning: string, calls: ToolCall[]): Message {
+function echo(content: string, reasoning: string, calls: ToolCall[]): ChatMessage {
   if (calls.length === 0) return { role: 'assistant', content };
   return {
     role: 'assistant',
@@ -100,7 +100,7 @@ function echo(content: string, reasoning: string, calls: ToolCall[]): Message {
 }
 
 /** Ollama drops what does not fit and answers anyway. A word takes at least a token, so far fewer tokens show it. */
-function wasCut(messages: Message[], inputTokens: number): boolean {
+function wasCut(messages: ChatMessage[], inputTokens: number): boolean {
   const sent = messages.flatMap(({ role, content }) =>
     role !== 'assistant' && typeof content === 'string' ? content : [],
   );
@@ -108,7 +108,7 @@ function wasCut(messages: Message[], inputTokens: number): boolean {
   return inputTokens >= SMALLEST_CONTEXT && inputTokens < words * 0.6;
 }
 
-function usageOf(counts: Piece['usage']): Usage | undefined {
+function usageOf(counts: CompletionChunk['usage']): Usage | undefined {
   if (!counts?.prompt_tokens) return undefined;
   const cachedTokens = counts.prompt_tokens_details?.cached_tokens ?? 0;
   return { requests: 1, inputTokens: counts.prompt_tokens, cachedTokens, outputTokens: counts.completion_tokens ?? 0 };

@@ -2,9 +2,9 @@ import type Anthropic from '@anthropic-ai/sdk';
 import { estimateUsage } from '../budget.js';
 import type { Usage } from '../model.js';
 import { argumentsToEcho } from '../parse-arguments.js';
-import type { Answer } from '../transport/answer.js';
+import type { ProtocolReply } from '../transport/answer.js';
 
-type Ending = Answer<unknown>['ending'];
+type Ending = ProtocolReply<unknown>['ending'];
 type Counts = Partial<Anthropic.MessageDeltaUsage>;
 
 const ENDINGS: Partial<Record<Anthropic.StopReason, Ending>> = {
@@ -16,7 +16,7 @@ const ENDINGS: Partial<Record<Anthropic.StopReason, Ending>> = {
   model_context_window_exceeded: 'overflow',
 };
 
-interface Part {
+interface MessageBlock {
   block: Anthropic.ContentBlock;
   /** A tool call's arguments as written. The SDK's own reader completes broken ones by guessing. */
   json: string;
@@ -27,8 +27,8 @@ export async function readMessage(
   events: AsyncIterable<Anthropic.RawMessageStreamEvent>,
   sent: string,
   billed: (usage: Usage) => void,
-): Promise<Answer<Anthropic.ContentBlockParam>> {
-  const byIndex = new Map<number, Part>();
+): Promise<ProtocolReply<Anthropic.ContentBlockParam>> {
+  const byIndex = new Map<number, MessageBlock>();
   let counts: Counts = {};
   let stop: Anthropic.RawMessageDeltaEvent.Delta | undefined;
   const count = (more: Counts | undefined): void => {
@@ -60,7 +60,7 @@ export async function readMessage(
   };
 }
 
-function extend(part: Part | undefined, delta: Anthropic.RawContentBlockDelta): void {
+function extend(part: MessageBlock | undefined, delta: Anthropic.RawContentBlockDelta): void {
   if (!part) return;
   const { block } = part;
   if (delta.type === 'input_json_delta') part.json += delta.partial_json;
@@ -70,7 +70,7 @@ function extend(part: Part | undefined, delta: Anthropic.RawContentBlockDelta): 
 }
 
 /** Thinking goes back exactly as it came. A blank text block, which models do write, would be rejected. */
-function echo({ block, json }: Part): Anthropic.ContentBlockParam[] {
+function echo({ block, json }: MessageBlock): Anthropic.ContentBlockParam[] {
   if (block.type === 'text') return block.text.trim() ? [{ type: 'text', text: block.text }] : [];
   if (block.type === 'tool_use') return [{ ...block, input: argumentsToEcho(written(block, json)) }];
   return [block as Anthropic.ContentBlockParam];

@@ -2,9 +2,9 @@ import type { OpenAI } from 'openai';
 import { estimateUsage } from '../budget.js';
 import type { Usage } from '../model.js';
 import { argumentsToEcho } from '../parse-arguments.js';
-import type { Answer } from '../transport/answer.js';
+import type { ProtocolReply } from '../transport/answer.js';
 
-type Item = OpenAI.Responses.ResponseInputItem;
+type ResponseItem = OpenAI.Responses.ResponseInputItem;
 type Output = OpenAI.Responses.ResponseOutputItem;
 type Response = OpenAI.Responses.Response;
 
@@ -13,7 +13,7 @@ export async function readResponse(
   events: AsyncIterable<OpenAI.Responses.ResponseStreamEvent>,
   sent: string,
   billed: (usage: Usage) => void,
-): Promise<Answer<Item>> {
+): Promise<ProtocolReply<ResponseItem>> {
   const streamed: Output[] = [];
   let response: Response | undefined;
   for await (const event of events) {
@@ -48,14 +48,14 @@ function streamError(error: { code: string | null; message: string }): Error {
   return Object.assign(new Error(error.message), { error });
 }
 
-function endingOf(response: Response | undefined): Answer<Item>['ending'] {
+function endingOf(response: Response | undefined): ProtocolReply<ResponseItem>['ending'] {
   if (response?.status === 'completed') return 'complete';
   const reason = response?.incomplete_details?.reason;
   if (reason === 'max_output_tokens') return 'cut';
   return reason === 'content_filter' ? 'refused' : 'stopped';
 }
 
-function echo(item: Output): Item[] {
+function echo(item: Output): ResponseItem[] {
   if (item.type === 'function_call') return [{ ...item, arguments: JSON.stringify(argumentsToEcho(item.arguments)) }];
   // Without its content, reasoning refers to a stored response, and none is stored.
   if (item.type === 'reasoning') return item.encrypted_content ? [item] : [];

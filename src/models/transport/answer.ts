@@ -2,11 +2,11 @@ import { mebibytes, plural } from '../../system/words.js';
 import { ModelError } from '../model-error.js';
 import type { Reply } from '../model.js';
 import { MAX_REPLY_BYTES, MAX_TOOL_CALLS, ReplyTooLarge } from '../reply-limits.js';
-import { type Fault, overflow, quoteServer } from './diagnose.js';
+import { type RequestFault, overflow, quoteServer } from './diagnose.js';
 import type { Endpoint } from './endpoint.js';
 
 /** What one request brought back, in terms common to the protocols. */
-export interface Answer<Item> extends Reply {
+export interface ProtocolReply<Item> extends Reply {
   /** `stopped` is a stream that ended, for any other reason, before the model did. */
   ending: 'complete' | 'refused' | 'cut' | 'overflow' | 'stopped';
   /** The provider's own words for an ending other than `complete`. */
@@ -20,10 +20,13 @@ function sizeOf({ text, calls }: Reply): number {
 }
 
 /** Why an answer cannot be used. Part of an answer is never used: it could lack the one finding that matters. */
-export function faultIn(answer: Answer<unknown>, { name, key }: Endpoint): Fault | null {
+export function faultIn(answer: ProtocolReply<unknown>, { name, key }: Endpoint): RequestFault | null {
   const said = `(${quoteServer(answer.detail || 'no reason given', key)})`;
-  const fault = (kind: Fault['kind'], message: string): Fault => ({ kind, error: new ModelError(message) });
-  const tooLarge = (amount: string): Fault => ({ kind: 'final', error: new ReplyTooLarge(name, amount) });
+  const fault = (kind: RequestFault['kind'], message: string): RequestFault => ({
+    kind,
+    error: new ModelError(message),
+  });
+  const tooLarge = (amount: string): RequestFault => ({ kind: 'final', error: new ReplyTooLarge(name, amount) });
   switch (answer.ending) {
     case 'refused':
       return fault('final', `${name} refused to answer ${said}. Choose another model.`);

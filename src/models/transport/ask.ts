@@ -1,7 +1,7 @@
 import { ModelError } from '../model-error.js';
 import { type SendOptions, type Usage, noUsage } from '../model.js';
-import { type Answer, faultIn } from './answer.js';
-import { type Fault, diagnose } from './diagnose.js';
+import { type ProtocolReply, faultIn } from './answer.js';
+import { type RequestFault, diagnose } from './diagnose.js';
 import type { Endpoint } from './endpoint.js';
 import { type RequestQueue, pause, withJitter } from './request-queue.js';
 
@@ -20,15 +20,18 @@ const LONGEST_BACKOFF_MS = 30_000;
 const NOTABLE_WAIT_MS = 10_000;
 
 /** Makes one request. `billed` takes what it has cost so far, in case it then throws. */
-export type Attempt<Item> = (signal: AbortSignal, billed: (usage: Usage) => void) => Promise<Answer<Item>>;
+export type RequestAttempt<Item> = (
+  signal: AbortSignal,
+  billed: (usage: Usage) => void,
+) => Promise<ProtocolReply<Item>>;
 
 /** Repeats a request until it gives a usable answer, patience runs out, or the signal aborts. */
-export async function ask<Item>(
+export async function sendRequest<Item>(
   endpoint: Endpoint,
   queue: RequestQueue,
   options: SendOptions,
-  attempt: Attempt<Item>,
-): Promise<Answer<Item>> {
+  attempt: RequestAttempt<Item>,
+): Promise<ProtocolReply<Item>> {
   const faults = { final: 0, transient: 0, 'rate-limit': 0 };
   let waitedMs = 0;
   for (let requests = 1; ; requests++) {
@@ -59,15 +62,15 @@ export function waitAfter(faults: number, namedMs: number | undefined, firstWait
 
 async function tryOnce<Item>(
   endpoint: Endpoint,
-  attempt: Attempt<Item>,
+  attempt: RequestAttempt<Item>,
   signal: AbortSignal,
   options: SendOptions,
-): Promise<Answer<Item> | Fault> {
+): Promise<ProtocolReply<Item> | RequestFault> {
   let usage: Usage = { ...noUsage(), requests: 1 };
   const failed = (): void => options.onFailedRequest?.(usage);
   // An abort is reported as it happens: the caller does not wait for the SDK to unwind.
   signal.addEventListener('abort', failed);
-  let fault: Fault | null;
+  let fault: RequestFault | null;
   try {
     const answer = await attempt(signal, (soFar) => (usage = soFar));
     usage = answer.usage;
@@ -83,6 +86,6 @@ async function tryOnce<Item>(
   return fault;
 }
 
-function giveUp({ error, kind }: Fault, requests: number): ModelError {
+function giveUp({ error, kind }: RequestFault, requests: number): ModelError {
   return kind === 'final' || requests === 1 ? error : new ModelError(`${error.message} Tried ${requests} times.`);
 }

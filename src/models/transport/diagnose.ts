@@ -4,7 +4,7 @@ import { ContextOverflow, ModelError } from '../model-error.js';
 import { ReplyTooLarge } from '../reply-limits.js';
 import type { Endpoint } from './endpoint.js';
 
-export interface Fault {
+export interface RequestFault {
   error: ModelError;
   /** Whether the same request might succeed later. */
   kind: 'final' | 'transient' | 'rate-limit';
@@ -35,15 +35,15 @@ const STREAM_STATUS: [RegExp, number][] = [
 ];
 
 /** What an error from either SDK, or from the connection under it, means for the user and for a retry. */
-export function diagnose(thrown: unknown, endpoint: Endpoint): Fault {
+export function diagnose(thrown: unknown, endpoint: Endpoint): RequestFault {
   if (thrown instanceof ReplyTooLarge) return { kind: 'final', error: thrown };
   const { name, model, url, keyVariable, urlVariable } = endpoint;
   const { status, detail, codes, headers, answered } = readError(thrown, endpoint.key);
   const said = `(${status ? `${status}: ` : ''}${detail})`;
   const waitMs = retryAfter(headers);
-  const final = (message: string): Fault => ({ kind: 'final', error: new ModelError(message) });
-  const rejected = (message: string): Fault => ({ kind: 'final', error: new RequestRejected(message, detail) });
-  const transient = (message: string): Fault => ({ kind: 'transient', error: new ModelError(message), waitMs });
+  const final = (message: string): RequestFault => ({ kind: 'final', error: new ModelError(message) });
+  const rejected = (message: string): RequestFault => ({ kind: 'final', error: new RequestRejected(message, detail) });
+  const transient = (message: string): RequestFault => ({ kind: 'transient', error: new ModelError(message), waitMs });
 
   if (!answered && UNTRUSTED.test(detail)) {
     const cure = `Check ${urlVariable}, or set NODE_EXTRA_CA_CERTS to a file with its authority's certificate.`;

@@ -9,7 +9,7 @@ import { type Suspect, noticeUnread } from './find-suspects.js';
 import { parseRevert } from './parse-revert.js';
 import { readShifts } from './read-shifts.js';
 import { type LineShift, countLines, isSignificantPath } from './significant-lines.js';
-import { type Reland, type RevertedFile, isReland, weighReland } from './weigh-reland.js';
+import { type Reland, type RevertedFile, isReland, measureReland } from './weigh-reland.js';
 
 export interface ConfirmedReland extends Reland {
   revert: Commit;
@@ -29,14 +29,14 @@ export async function confirmReland(
   const filesOf = (shifts: ReadonlyMap<Edit, LineShift[]>): RevertedFile[] =>
     [...shifts].map(([edit, each]) => ({ shifts: each, net: touched.get(edit), present: new Map() }));
   // Each further file can only lower the share that is back.
-  if (revert.kind === 'revert' && !isReland(weighReland(filesOf(await readShifts(repo, [...touched.keys()])))))
+  if (revert.kind === 'revert' && !isReland(measureReland(filesOf(await readShifts(repo, [...touched.keys()])))))
     return null;
   const shifts = await readShifts(repo, revert.edits);
   noticeUnread(
     context,
     revert.edits.filter((edit) => !shifts.has(edit)).map((edit) => ({ revert, edit })),
   );
-  if (revert.kind === 'revert' && !isReland(weighReland(filesOf(shifts)))) return null;
+  if (revert.kind === 'revert' && !isReland(measureReland(filesOf(shifts)))) return null;
 
   const originals = await findAncestors(repo, revert.cited.slice(0, MOST_ORIGINALS), revert.sha);
   // Whatever its subject says, a commit that undoes only reverts is a re-land.
@@ -53,7 +53,7 @@ export async function confirmReland(
     const present = countLines(typeof text === 'object' ? text : []);
     return { shifts: shifts.get(edit) ?? [], net: touched.get(edit), present };
   });
-  const reland = weighReland(files, only);
+  const reland = measureReland(files, only);
   if (!commit || !tip || !isReland(reland, (tip.time - commit.time) / DAY)) return null;
   return { ...reland, revert: commit, originals };
 }

@@ -4,7 +4,7 @@ import { foldHits } from '../fold-hits.js';
 import { ownSite } from '../own-site.js';
 import type { Hit, Probe, ProbeContext } from '../probe.js';
 import { checkPlaces } from './false-reference/check-places.js';
-import { type Citation, type Fault, citationsIn } from './false-reference/citations-in.js';
+import { type Reference, type DeadReference, citationsIn } from './false-reference/citations-in.js';
 import { passagesOf } from './false-reference/passages-of.js';
 
 const CURE = 'Correct the reference or take it out. If it is to another repository, name that one.';
@@ -21,7 +21,7 @@ export const falseReference: Probe = {
     const all = passagesOf(change).flatMap((passage) => citationsIn(passage, site));
     const firsts = new Map(all.toReversed().map((each) => [`${each.kind} ${each.target}`, each]));
     const unique = new Set(firsts.values());
-    const of = (kind: Citation['kind']): Citation[] => all.filter((each) => each.kind === kind && unique.has(each));
+    const of = (kind: Reference['kind']): Reference[] => all.filter((each) => each.kind === kind && unique.has(each));
     const faults = await Promise.all([
       checkCommits(context, of('commit'), of('number')),
       checkNumbers(context, of('number')),
@@ -31,7 +31,11 @@ export const falseReference: Probe = {
   },
 };
 
-async function checkCommits({ repo, notice }: ProbeContext, cited: Citation[], numbers: Citation[]): Promise<Fault[]> {
+async function checkCommits(
+  { repo, notice }: ProbeContext,
+  cited: Reference[],
+  numbers: Reference[],
+): Promise<DeadReference[]> {
   if (cited.length === 0) return [];
   const ids = cited.map(({ target }) => target);
   const pulls = numbers.map(({ target }) => Number(target));
@@ -50,7 +54,7 @@ async function checkCommits({ repo, notice }: ProbeContext, cited: Citation[], n
     }));
 }
 
-async function checkNumbers({ change, hasNumber, notice }: ProbeContext, cited: Citation[]): Promise<Fault[]> {
+async function checkNumbers({ change, hasNumber, notice }: ProbeContext, cited: Reference[]): Promise<DeadReference[]> {
   // A number that was never given out is a high one.
   const others = cited.filter(({ target }) => Number(target) !== change.pr).sort((a, b) => +b.target - +a.target);
   const answers = await Promise.all(others.slice(0, MOST_NUMBERS).map(({ target }) => hasNumber(Number(target))));
@@ -70,7 +74,7 @@ async function checkNumbers({ change, hasNumber, notice }: ProbeContext, cited: 
     });
 }
 
-function hitFor({ citation: { passage, words }, title, evidence, excused }: Fault): Hit {
+function hitFor({ citation: { passage, words }, title, evidence, excused }: DeadReference): Hit {
   const { path, line, source } = passage;
   return {
     title,

@@ -14,7 +14,7 @@ export interface FilePast {
   steps: (PastEdit & { patch: Patch })[];
 }
 
-interface Reading {
+interface FileReading {
   pasts: FilePast[];
   unread: string[];
 }
@@ -23,7 +23,7 @@ const EDITS_PER_FILE = 40;
 /** For the whole change. Each file's newest edits are read first. */
 const MOST_EDITS = 400;
 
-const readings = new WeakMap<Change, Promise<Reading>>();
+const readings = new WeakMap<Change, Promise<FileReading>>();
 
 /** The probes of a review share one reading. */
 export async function filePasts({ repo, change, notice }: ProbeContext): Promise<FilePast[]> {
@@ -43,7 +43,7 @@ export function editsByPath(commits: readonly PastCommit[], files: readonly Chan
   return edits;
 }
 
-async function read(repo: Repository, change: Change): Promise<Reading> {
+async function read(repo: Repository, change: Change): Promise<FileReading> {
   const files = change.files
     .filter(({ path, hunks }) => hunks.length > 0 && isSignificantPath(path))
     .sort((a, b) => Number(isTestPath(a.path)) - Number(isTestPath(b.path)));

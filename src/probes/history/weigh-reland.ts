@@ -38,7 +38,7 @@ const COMMENT = /^(\/\/|\/\*|\*|#(?!define|if|\[)|--|<!--)/;
 const FULL_LENGTH = 24;
 
 /** With `only`, the revert's other lines do not count. */
-export function weighReland(files: readonly RevertedFile[], only?: ReadonlySet<string>): Reland {
+export function measureReland(files: readonly RevertedFile[], only?: ReadonlySet<string>): Reland {
   // What the revert moved from one file to another was not taken out.
   const putBack = new Set(
     files.flatMap(({ shifts }) => shifts.filter(([, from, to]) => to > from).map(([key]) => key)),

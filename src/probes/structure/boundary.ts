@@ -9,7 +9,7 @@ import { foldHits } from '../fold-hits.js';
 import { SHRINK_OR_IGNORE, leftUnchecked } from '../left-unchecked.js';
 import { noticeNoGrammar } from '../notice-no-grammar.js';
 import type { Boundary, Hit, Probe } from '../probe.js';
-import { type Crossing, type Fence, fenceOf, findCrossings } from './imports/find-crossings.js';
+import { type Crossing, type CompiledBoundary, compileBoundary, findCrossings } from './imports/find-crossings.js';
 import { describeUnread, graphsOf } from './imports/graphs-of.js';
 
 export const boundary: Probe = {
@@ -32,7 +32,7 @@ export const boundary: Probe = {
     const unread = describeUnread(context, paths);
     if (unread) leftUnchecked(context, unread, SHRINK_OR_IGNORE);
     const all = [...(await readTree(context.repo, head.commit)).keys()];
-    const fences = boundaries.map((each) => fenceOf(each, all));
+    const fences = boundaries.map((each) => compileBoundary(each, all));
     const crossers = new Set(fences.flatMap((each) => findCrossings(each, edges)).map(({ edge }) => edge.from));
     const oldEdges = await base.edgesOf(files.filter(({ path }) => crossers.has(path)).map(basePath));
     const hits = fences.flatMap((each) =>
@@ -44,7 +44,12 @@ export const boundary: Probe = {
   },
 };
 
-function newCrossings(rule: Fence, edges: Edge[], oldEdges: Edge[], oldPathOf: (path: string) => string): Crossing[] {
+function newCrossings(
+  rule: CompiledBoundary,
+  edges: Edge[],
+  oldEdges: Edge[],
+  oldPathOf: (path: string) => string,
+): Crossing[] {
   const old = new Set(
     findCrossings(rule, oldEdges).flatMap(({ edge, targets }) =>
       [...targets, edge.specifier].map((target) => `${edge.from}\0${target}`),

@@ -7,7 +7,7 @@ import { showPlace } from '../show-place.js';
 import { type Copy, CopyFinder } from './duplicate/copy-finder.js';
 import { excuseFor } from './duplicate/excuse-for.js';
 import { familyOf } from './duplicate/family-of.js';
-import { type Block, codeFileOf, newBlocks, removedKeys } from './duplicate/new-blocks.js';
+import { type NewBlock, codeFileOf, newBlocks, removedKeys } from './duplicate/new-blocks.js';
 import { searchUnchanged } from './duplicate/search-unchanged.js';
 import { addedCount, withinLimit } from './duplicate/within-limit.js';
 
@@ -75,12 +75,12 @@ async function hitFor(
   };
 }
 
-function spanOf({ file, start }: Block, length: number): { path: string; line: number; endLine: number } {
+function spanOf({ file, start }: NewBlock, length: number): { path: string; line: number; endLine: number } {
   const numberAt = (index: number): number => file.lines[index]?.number ?? 1;
   return { path: file.path, line: numberAt(start), endLine: numberAt(start + length - 1) };
 }
 
-function placeOf(block: Block, length: number): string {
+function placeOf(block: NewBlock, length: number): string {
   const { path, line, endLine } = spanOf(block, length);
   return showPlace(path, `${line}-${endLine}`);
 }

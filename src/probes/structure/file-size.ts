@@ -1,7 +1,7 @@
 import { type Change, type ChangedFile, addedLines, removedLines } from '../../git/change.js';
 import { isSourcePath, isTestPath } from '../../git/file-kinds.js';
 import { languageOf } from '../../syntax/languages.js';
-import { type Ballast, readBallast } from '../../syntax/read-ballast.js';
+import { type NonCodeLines, countNonCodeLines } from '../../syntax/read-ballast.js';
 import { type FunctionSpan, readFunctions } from '../../syntax/read-functions.js';
 import { plural } from '../../system/words.js';
 import { foldHits } from '../fold-hits.js';
@@ -48,8 +48,8 @@ function isSplitFromLarger(file: ChangedFile, change: Change, maxLines: number):
 async function hitFor(file: ChangedFile, maxLines: number, isHard: boolean): Promise<Hit> {
   const [before, after] = [file.before.length, file.after.length];
   const functions = (await readFunctions(file.path, file.after)) ?? [];
-  const ballast = isHard ? null : await readBallast(file.path, file.after);
-  const excuse = ballast && (ballastExcuse(ballast, after, maxLines) ?? creepExcuse(file, functions, maxLines));
+  const nonCode = isHard ? null : await countNonCodeLines(file.path, file.after);
+  const excuse = nonCode && (nonCodeExcuse(nonCode, after, maxLines) ?? creepExcuse(file, functions, maxLines));
   const parts = partsOf(functions, after);
   const paragraphs = [
     growth(file, parts),
@@ -68,8 +68,8 @@ async function hitFor(file: ChangedFile, maxLines: number, isHard: boolean): Pro
 }
 
 /** A file that is long because it is well documented, or holds a table or its own tests, is not hard to follow. */
-function ballastExcuse(ballast: Ballast, length: number, maxLines: number): string | null {
-  const kinds = Object.entries(ballast).filter(([, count]) => count > 0);
+function nonCodeExcuse(nonCode: NonCodeLines, length: number, maxLines: number): string | null {
+  const kinds = Object.entries(nonCode).filter(([, count]) => count > 0);
   const total = kinds.reduce((sum, [, count]) => sum + count, 0);
   if (total < length / 3 || length - total > maxLines) return null;
   const counts = kinds.map(([kind, count]) => `${plural(count, 'line')} of ${kind}`);

@@ -3,7 +3,7 @@ import { renderVerdict } from '../../report/render-verdict.js';
 import type { LensResult, Report } from '../../review/report.js';
 import { shortSha } from '../../system/words.js';
 import { VERDICT_ROOM, fitMemories, storedMemories } from '../memory/stored-memories.js';
-import { type Thread, isFolded, stateOf } from '../thread.js';
+import { type PostingContext, isFolded, stateOf } from '../thread.js';
 import { type StoredMemory, formatComment } from './comment-format.js';
 import type { OwnComment } from './own-comments.js';
 import { unfinishedLens, unfinishedReport } from './unfinished-report.js';
@@ -16,7 +16,7 @@ const HOW_TO_DISPUTE =
   '\n\n<sub>Someone with write access can settle a finding by commenting `/review-swarm dismiss ID REASON`.</sub>';
 
 /** Takes down earlier results, so that none is left standing for this head even if the process is killed. */
-export async function postReviewing(thread: Thread): Promise<void> {
+export async function postReviewing(thread: PostingContext): Promise<void> {
   const { github, comments, target, runUrl } = thread;
   const note = `⏳ review-swarm is reviewing ${shortSha(target.headSha)}${runUrl ? ` in [this run](${runUrl})` : ''}.`;
   // None is created yet: a new comment sends mail, and that mail should hold the result.
@@ -26,7 +26,7 @@ export async function postReviewing(thread: Thread): Promise<void> {
   }
 }
 
-export async function postTranscripts(thread: Thread, report: Report): Promise<void> {
+export async function postTranscripts(thread: PostingContext, report: Report): Promise<void> {
   if (isFolded(thread)) return;
   const { github, comments } = thread;
   const existing = await comments.list(github);
@@ -38,7 +38,7 @@ export async function postTranscripts(thread: Thread, report: Report): Promise<v
 }
 
 /** Lens comments that are no longer wanted go, but only once the verdict comment has taken over their memory. */
-export async function postVerdict(thread: Thread, report: Report): Promise<void> {
+export async function postVerdict(thread: PostingContext, report: Report): Promise<void> {
   const { github, comments } = thread;
   const existing = await comments.list(github);
   const folded = isFolded(thread);
@@ -65,7 +65,7 @@ export async function postVerdict(thread: Thread, report: Report): Promise<void>
   for (const comment of leaving) await comments.remove(github, comment);
 }
 
-export async function postUnfinished(thread: Thread, cause: string): Promise<void> {
+export async function postUnfinished(thread: PostingContext, cause: string): Promise<void> {
   const { github, comments } = thread;
   const report = unfinishedReport(thread.target, cause);
   if (thread.scope.complete) await postVerdict(thread, report);
@@ -76,13 +76,13 @@ export async function postUnfinished(thread: Thread, cause: string): Promise<voi
   }
 }
 
-function transcript(thread: Thread, report: Report, lens: LensResult, memory: StoredMemory[]): string {
+function transcript(thread: PostingContext, report: Report, lens: LensResult, memory: StoredMemory[]): string {
   return formatComment({ lens: lens.name, state: stateOf(thread, memory) }, (maxLength) =>
     renderTranscript(report, lens, { maxLength, blobUrl: thread.github.url }),
   );
 }
 
-function inScope({ target, scope }: Thread, existing: readonly OwnComment[]): OwnComment[] {
+function inScope({ target, scope }: PostingContext, existing: readonly OwnComment[]): OwnComment[] {
   return existing.filter(({ lens, state }) => {
     if (lens !== null && scope.lenses.includes(lens)) return true;
     // Another job may be running an extra lens on this very commit.

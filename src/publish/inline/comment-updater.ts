@@ -6,18 +6,18 @@ import {
   setResolved,
 } from '../../github/review-comments.js';
 import { formatInline, isOpen } from './inline-format.js';
-import type { Speaker } from './own-inline.js';
+import type { InlineAuthor } from './own-inline.js';
 import type { InlinePlan } from './plan-inline.js';
 
 /** Brings comments that are already there up to date. A comment says that it is fixed whether or not its thread can. */
 export class CommentUpdater {
   #mayResolve = true;
 
-  constructor(private readonly speaker: Speaker) {}
+  constructor(private readonly author: InlineAuthor) {}
 
   /** Resolves to whether a comment was changed. */
   async apply({ kept, twins }: InlinePlan, threads: ReadonlyMap<number, ReviewThread>): Promise<boolean> {
-    const { github, pr } = this.speaker;
+    const { github, pr } = this.author;
     let changed = twins.length > 0;
     for (const { comment, entries } of kept) {
       const { id, content } = comment;
@@ -35,7 +35,7 @@ export class CommentUpdater {
   async #settleThread(thread: ReviewThread | undefined, done: boolean, byUs: boolean): Promise<boolean> {
     if (!thread) return byUs;
     if (!thread.isResolved) return done && (byUs || (await this.#set(thread, true)));
-    const login = await this.speaker.login();
+    const login = await this.author.login();
     const resolver = thread.resolvedBy?.login;
     // Under a person's token the name proves nothing. An App's covers a run that died before it could edit.
     const isUs = resolver === undefined || [resolver, `${resolver}[bot]`].includes(login);
@@ -46,7 +46,7 @@ export class CommentUpdater {
   async #set(thread: ReviewThread, resolved: boolean): Promise<boolean> {
     if (!this.#mayResolve) return false;
     try {
-      await setResolved(this.speaker.github, this.speaker.pr, thread, resolved);
+      await setResolved(this.author.github, this.author.pr, thread, resolved);
     } catch (error) {
       // It takes `contents: write`, which a gate is right not to have.
       if (!(error instanceof GitHubError)) throw error;

@@ -24,8 +24,8 @@ const headerSchema = z.object({
 });
 
 /** One finding in a comment. Its text is kept as rendered, because the next job to edit the comment may not have it. */
-export type Entry = z.infer<typeof entrySchema> & InlineText;
-export type InlineContent = Omit<z.infer<typeof headerSchema>, 'entries'> & { entries: Entry[] };
+export type InlineEntry = z.infer<typeof entrySchema> & InlineText;
+export type InlineContent = Omit<z.infer<typeof headerSchema>, 'entries'> & { entries: InlineEntry[] };
 
 const LABELS = {
   blocker: '❌ **Blocker**',
@@ -40,17 +40,17 @@ const LABELS = {
 const HEADER = /^<!-- swarm-inline: (.*) -->(?:\n|$)/;
 const LOCAL_NOTE = "> **Local run.** This is not the gate's result.";
 
-export const isOpen = ({ state }: Entry): boolean => state === 'open';
+export const isOpen = ({ state }: InlineEntry): boolean => state === 'open';
 
 /** The most severe open finding is shown whole. The others are named, with their text folded. */
 export function formatInline({ local, resolved, entries }: InlineContent): string {
-  const rank = (entry: Entry): number => (isOpen(entry) ? severities.indexOf(entry.severity) : severities.length);
+  const rank = (entry: InlineEntry): number => (isOpen(entry) ? severities.indexOf(entry.severity) : severities.length);
   const sorted = entries.toSorted((a, b) => rank(a) - rank(b));
   const json = JSON.stringify(headerSchema.parse({ local, resolved, entries: sorted })).replaceAll('>', '\\u003e');
   return joinBlocks(`<!-- swarm-inline: ${json} -->`, local && LOCAL_NOTE, ...sorted.map(formatEntry));
 }
 
-function formatEntry(entry: Entry, index: number): string {
+function formatEntry(entry: InlineEntry, index: number): string {
   const part = (name: keyof InlineText): string =>
     entry[name] && `${opening(name, index)}${entry[name]}\n\n<!-- swarm-end -->`;
   const label = LABELS[entry.state === 'open' ? entry.severity : entry.state];

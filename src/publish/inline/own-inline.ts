@@ -3,7 +3,7 @@ import { type DiffPlace, listReviewComments } from '../../github/review-comments
 import { type InlineContent, parseInline } from './inline-format.js';
 
 /** A pull request, and who is speaking on it. */
-export interface Speaker {
+export interface InlineAuthor {
   github: GitHub;
   pr: number;
   local: boolean;
@@ -22,7 +22,7 @@ export interface PostedInline {
 }
 
 /** Those that carry our marker and were written by this token's account, oldest first. */
-export async function listInline({ github, pr, local, login }: Speaker): Promise<PostedInline[]> {
+export async function listInline({ github, pr, local, login }: InlineAuthor): Promise<PostedInline[]> {
   const all = await listReviewComments(github, pr);
   const answered = new Set(all.map(({ replyTo }) => replyTo));
   const own: PostedInline[] = [];

@@ -3,18 +3,18 @@ import { type Finding, severities } from '../../probes/finding.js';
 import type { Linking } from '../../report/markdown/links.js';
 import { renderInline } from '../../report/render-inline.js';
 import type { LensResult } from '../../review/report.js';
-import { type Entry, MOST_ENTRIES, isOpen } from './inline-format.js';
+import { type InlineEntry, MOST_ENTRIES, isOpen } from './inline-format.js';
 import type { PostedInline } from './own-inline.js';
 import { isExactly, isSamePlace, placeFinding, placeOf } from './place-finding.js';
 
 export interface NewInline {
   place: DiffPlace;
-  entries: Entry[];
+  entries: InlineEntry[];
 }
 
 /** What the pull request's inline comments should become. */
 export interface InlinePlan {
-  kept: { comment: PostedInline; entries: Entry[] }[];
+  kept: { comment: PostedInline; entries: InlineEntry[] }[];
   created: NewInline[];
   /** Posted by jobs that ran at the same moment. What they say is in an older comment now. */
   twins: PostedInline[];
@@ -26,15 +26,15 @@ interface Raised {
 }
 
 /** A comment that is there, or is about to be. */
-interface Host {
+interface InlineSlot {
   place: DiffPlace | null;
-  entries: Entry[];
+  entries: InlineEntry[];
   /** A finding that joined a resolved thread would not be seen. */
   hidden?: boolean;
 }
 
 /** Blockers, then concerns. */
-export function raisedBy({ lenses }: Found): Raised[] {
+export function raisedBy({ lenses }: RunFindings): Raised[] {
   return lenses
     .flatMap(({ name, findings }) => findings.map((finding) => ({ lens: name, finding })))
     .filter(({ finding }) => finding.severity !== 'note')
@@ -43,13 +43,13 @@ export function raisedBy({ lenses }: Found): Raised[] {
 
 /** `posted` is oldest first. */
 export function planInline(
-  found: Found,
+  found: RunFindings,
   posted: readonly PostedInline[],
   threads: ReadonlyMap<number, ReviewThread>,
   commentable: readonly DiffPlace[],
 ): InlinePlan {
   const raised = raisedBy(found);
-  const kept: (Host & { comment: PostedInline })[] = [];
+  const kept: (InlineSlot & { comment: PostedInline })[] = [];
   const twins: PostedInline[] = [];
   for (const comment of posted) {
     const entries = comment.content.entries.map((entry) => updateEntry(entry, comment, found));
@@ -74,30 +74,30 @@ export function planInline(
   return { kept, created, twins };
 }
 
-function shows({ entries }: Pick<Host, 'entries'>, { lens, finding }: Raised): boolean {
+function shows({ entries }: Pick<InlineSlot, 'entries'>, { lens, finding }: Raised): boolean {
   return entries.some((entry) => entry.lens === lens && entry.id === finding.id);
 }
 
 /** Two findings of one lens are two problems, even on one line. */
-function canTake(host: Host, raised: readonly Raised[], place: DiffPlace | null): boolean {
+function canTake(host: InlineSlot, raised: readonly Raised[], place: DiffPlace | null): boolean {
   const open = host.entries.filter(isOpen);
   const added = raised.filter((each) => !shows(host, each));
   if (host.hidden || open.length === 0 || host.entries.length + added.length > MOST_ENTRIES) return false;
   return isSamePlace(host.place, place) && added.every(({ lens }) => open.every((entry) => entry.lens !== lens));
 }
 
-function take(host: Host, raised: readonly Raised[], found: Found): void {
+function take(host: InlineSlot, raised: readonly Raised[], found: RunFindings): void {
   const added = raised.filter((each) => !shows(host, each));
   host.entries.push(...added.map(({ lens, finding }) => entryOf(finding, lens, host.place, found)));
 }
 
 /** What this run found, and where its links lead. */
-export interface Found extends Linking {
+export interface RunFindings extends Linking {
   lenses: readonly LensResult[];
 }
 
 /** `place` is the comment's: a suggestion replaces those lines, whatever the finding's own are. */
-export function entryOf(finding: Finding, lens: string, place: DiffPlace | null, linking: Linking): Entry {
+export function entryOf(finding: Finding, lens: string, place: DiffPlace | null, linking: Linking): InlineEntry {
   const { id, rule, severity } = finding;
   const state = stateOf(finding);
   const text = renderInline(finding, lens, linking);
@@ -106,7 +106,7 @@ export function entryOf(finding: Finding, lens: string, place: DiffPlace | null,
 }
 
 /** What an entry says after this run. New wording alone changes nothing. */
-export function updateEntry(entry: Entry, comment: PostedInline, found: Found): Entry {
+export function updateEntry(entry: InlineEntry, comment: PostedInline, found: RunFindings): InlineEntry {
   const lens = found.lenses.find(({ name }) => name === entry.lens);
   if (!lens) return entry;
   const finding = lens.findings.find(({ id }) => id === entry.id);
@@ -120,13 +120,13 @@ export function updateEntry(entry: Entry, comment: PostedInline, found: Found): 
   return { ...entry, state: comment.commit === found.change.head ? 'withdrawn' : 'fixed', suggestion: '' };
 }
 
-function stateOf({ severity, settled }: Finding): Entry['state'] {
+function stateOf({ severity, settled }: Finding): InlineEntry['state'] {
   if (settled) return settled.by === null ? 'waived' : 'dismissed';
   return severity === 'note' ? 'lowered' : 'open';
 }
 
 /** A check that did not run has shown nothing to be gone. */
-function showsGone({ error, model, fixed }: LensResult, entry: Entry, { change }: Found): boolean {
+function showsGone({ error, model, fixed }: LensResult, entry: InlineEntry, { change }: RunFindings): boolean {
   if (error !== null) return false;
   return !entry.modelled || model !== null || change.files.length === 0 || fixed.some(({ id }) => id === entry.id);
 }

@@ -15,7 +15,7 @@ import { messageOf } from '../../system/errors.js';
 import { plural, shortSha } from '../../system/words.js';
 import { CommentUpdater } from './comment-updater.js';
 import { formatInline } from './inline-format.js';
-import { type Speaker, listInline } from './own-inline.js';
+import { type InlineAuthor, listInline } from './own-inline.js';
 import { commentablePlaces } from './place-finding.js';
 import { type NewInline, planInline, raisedBy } from './plan-inline.js';
 
@@ -38,36 +38,36 @@ export async function postInline(github: GitHub, { target, report, local, onWarn
   const { pr, headSha } = target;
   if (pr === null) return;
   let login: Promise<string> | undefined;
-  const speaker: Speaker = { github, pr, local, login: () => (login ??= whoAmI(github)) };
+  const author: InlineAuthor = { github, pr, local, login: () => (login ??= whoAmI(github)) };
   const found = { lenses: report.lenses, change: report.change, blobUrl: github.url };
-  const updater = new CommentUpdater(speaker);
+  const updater = new CommentUpdater(author);
   let commentable: DiffPlace[] | undefined;
 
   // Another lens's job may be writing at the same moment, so each pass that writes is checked by the next.
   for (let pass = 1; pass <= MOST_PASSES; pass++) {
-    const posted = await listInline(speaker);
+    const posted = await listInline(author);
     const hasFindings = raisedBy(found).length > 0;
     if (posted.length === 0 && !hasFindings) return;
-    commentable ??= hasFindings ? await readCommentable(speaker) : [];
-    const threads = posted.length === 0 ? new Map<number, ReviewThread>() : await threadsIfKnown(speaker);
+    commentable ??= hasFindings ? await readCommentable(author) : [];
+    const threads = posted.length === 0 ? new Map<number, ReviewThread>() : await threadsIfKnown(author);
     // GitHub counts the lines of patches and comments in its own head.
     if ((await readPull(github, pr)).headSha !== headSha) return;
 
     const plan = planInline(found, posted, threads, commentable);
     const creates = pass === 1 && plan.created.length > 0;
-    const warning = creates ? await createReview(speaker, headSha, plan.created) : null;
+    const warning = creates ? await createReview(author, headSha, plan.created) : null;
     if (warning !== null) onWarning?.(warning);
     if (!(await updater.apply(plan, threads)) && !creates) return;
   }
 }
 
-async function readCommentable({ github, pr }: Speaker): Promise<DiffPlace[]> {
+async function readCommentable({ github, pr }: InlineAuthor): Promise<DiffPlace[]> {
   return (await listPatches(github, pr)).flatMap(({ path, patch }) => commentablePlaces(path, patch));
 }
 
 /** Without threads, comments are still posted and edited. */
-function threadsIfKnown(speaker: Speaker): Promise<Map<number, ReviewThread>> {
-  return listThreads(speaker.github, speaker.pr).catch((error: unknown) => {
+function threadsIfKnown(author: InlineAuthor): Promise<Map<number, ReviewThread>> {
+  return listThreads(author.github, author.pr).catch((error: unknown) => {
     if (error instanceof GitHubError) return new Map<number, ReviewThread>();
     throw error;
   });
@@ -80,7 +80,11 @@ const MOST_REQUESTS = 40;
  * Posts the comments as one review. GitHub refuses a whole review for one comment without saying which, so a refused
  * one is sent again in halves. Resolves to a warning if some were left out.
  */
-export async function createReview(speaker: Speaker, head: string, all: readonly NewInline[]): Promise<string | null> {
+export async function createReview(
+  author: InlineAuthor,
+  head: string,
+  all: readonly NewInline[],
+): Promise<string | null> {
   const queue = [all];
   const refused: NewInline[] = [];
   let reason = '';
@@ -88,7 +92,7 @@ export async function createReview(speaker: Speaker, head: string, all: readonly
     const comments = queue.shift();
     if (!comments) break;
     try {
-      await send(speaker, head, comments);
+      await send(author, head, comments);
     } catch (error) {
       if (!hasStatus(error, 422)) throw error;
       reason = messageOf(error);
@@ -102,10 +106,10 @@ export async function createReview(speaker: Speaker, head: string, all: readonly
   return left === 0 ? null : `${plural(left, 'inline comment')} could not be posted: see the transcripts. ${reason}`;
 }
 
-function send(speaker: Speaker, head: string, comments: readonly NewInline[]): Promise<void> {
-  const { github, pr, local } = speaker;
+function send(author: InlineAuthor, head: string, comments: readonly NewInline[]): Promise<void> {
+  const { github, pr, local } = author;
   return submitReview(github, pr, async (isRetry) => {
-    const posted = isRetry ? await listInline(speaker) : [];
+    const posted = isRetry ? await listInline(author) : [];
     const ids = new Set(posted.flatMap(({ content }) => content.entries.map(({ id }) => id)));
     const missing = comments.filter(({ entries }) => entries.some(({ id }) => !ids.has(id)));
     if (missing.length === 0) return null;

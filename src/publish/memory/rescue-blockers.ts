@@ -1,10 +1,10 @@
 import { shortSha } from '../../system/words.js';
 import { MAX_COMMENT_LENGTH, formatComment, replaceHeader } from '../comments/comment-format.js';
-import { type Thread, isFolded, stateOf } from '../thread.js';
+import { type PostingContext, isFolded, stateOf } from '../thread.js';
 import { LENS_ROOM, VERDICT_ROOM, fitMemories, storedMemories } from './stored-memories.js';
 
 /** Saves the new blockers of a run that will not post its result. What the comments show stays as it is. */
-export async function rescueBlockers(thread: Thread): Promise<void> {
+export async function rescueBlockers(thread: PostingContext): Promise<void> {
   const { github, comments, target } = thread;
   for (const lens of thread.memory.withNews) {
     // Read afresh for each write: a newer run may be editing the same comments.

@@ -1,8 +1,8 @@
 import { plural, shortSha } from '../../system/words.js';
 import { duration } from '../phrases.js';
 import { plainLine, plainText } from '../sanitise.js';
-import type { TerminalStyle } from '../terminal-style.js';
 import { type Paint, painter } from '../terminal/paint.js';
+import type { TerminalStyle } from '../terminal/view.js';
 import { hanging, indented, spaced, wrap } from '../terminal/wrap.js';
 import type { RunReport, StepReport } from './run-report.js';
 import { statusMarks } from './step-marks.js';

@@ -12,7 +12,7 @@ export interface Linking {
   blobUrl: string | undefined;
 }
 
-type Place = Pick<Finding, 'line'> & { path: string; endLine?: number | null };
+type LinkTarget = Pick<Finding, 'line'> & { path: string; endLine?: number | null };
 
 const LONGEST_LABEL = 300;
 
@@ -22,7 +22,7 @@ export function refLink(ref: string, linking: Linking): string {
   return link(codeSpan(shortRef(ref)), isPublished(ref, linking) ? `commit/${ref}` : null, linking);
 }
 
-export function fileLink({ path, line, endLine }: Place, ref: string, linking: Linking): string {
+export function fileLink({ path, line, endLine }: LinkTarget, ref: string, linking: Linking): string {
   const range = line !== null && endLine && endLine > line ? `-L${endLine}` : '';
   // Without `plain`, GitHub renders a document and ignores the line.
   const query = /\.(?:md|markdown|mdx|rst|adoc)$/i.test(path) ? '?plain=1' : '';

@@ -6,12 +6,12 @@ import { NO_PATH, pathAndLine, remarksOn, shortRef, statusLabel } from '../phras
 import { plainLine, plainText } from '../sanitise.js';
 import { cutToColumns } from './columns.js';
 import { hyperlink, type Ink } from './paint.js';
-import type { View } from './view.js';
+import type { TerminalView } from './view.js';
 import { expandTabs, hanging, indented, spaced, wrap, wrapProse } from './wrap.js';
 
 const INKS: Record<Severity, Ink> = { blocker: 'red', concern: 'yellow', note: 'cyan' };
 
-export function findingLines(finding: Finding, view: View): string[] {
+export function findingLines(finding: Finding, view: TerminalView): string[] {
   const { paint } = view;
   const label = `${finding.severity}: `;
   const title = wrap(finding.title, view.width - label.length).map(
@@ -27,7 +27,7 @@ export function findingLines(finding: Finding, view: View): string[] {
   return [...title, ...indented(details)];
 }
 
-function location({ path, line, side }: Finding, { paint, links, root }: View): string {
+function location({ path, line, side }: Finding, { paint, links, root }: TerminalView): string {
   if (path === null) return NO_PATH;
   const place = plainLine(pathAndLine(path, line));
   // The work tree no longer has that line, so a link would lead to the wrong one.
@@ -36,7 +36,7 @@ function location({ path, line, side }: Finding, { paint, links, root }: View): 
   return hyperlink(place, `${pathToFileURL(root).href.replace(/\/$/, '')}/${encodePath(path)}`);
 }
 
-function excerpt(finding: Finding, { paint, width }: View): string[] {
+function excerpt(finding: Finding, { paint, width }: TerminalView): string[] {
   return excerptRows(finding).map(({ number, quoted, text }) => {
     const code = expandTabs(plainText(text.replaceAll('\n', ' '))).trimEnd();
     const gutter = paint(`${number} │`, 'blue');
@@ -45,7 +45,7 @@ function excerpt(finding: Finding, { paint, width }: View): string[] {
   });
 }
 
-function facts(finding: Finding, view: View): string[] {
+function facts(finding: Finding, view: TerminalView): string[] {
   const { paint, width } = view;
   const fact = (name: string, text: string): string[] =>
     hanging(`= ${name}: `, text, width, (label) => paint(label, 'blue'));

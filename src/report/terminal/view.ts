@@ -1,5 +1,11 @@
-import type { TerminalStyle } from '../terminal-style.js';
 import type { Paint } from './paint.js';
+
+export interface TerminalStyle {
+  color: boolean;
+  /** Whether to write OSC 8 hyperlinks. */
+  links: boolean;
+  width: number;
+}
 
 export interface TerminalOptions extends TerminalStyle {
   /** The absolute path of the work tree, for `file://` links. Null when the reviewed files are not on disk. */
@@ -7,6 +13,6 @@ export interface TerminalOptions extends TerminalStyle {
 }
 
 /** What the parts of the terminal report draw with. `width` is what is left after indentation. */
-export interface View extends TerminalOptions {
+export interface TerminalView extends TerminalOptions {
   paint: Paint;
 }

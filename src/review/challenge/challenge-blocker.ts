@@ -39,7 +39,7 @@ End with a reply that calls no tool and holds one JSON object:
 
 ${REPLY_FORM}`;
 
-type Outcome = Omit<Challenge, 'model'>;
+type ChallengeOutcome = Omit<Challenge, 'model'>;
 
 /** Asks a second model to disprove a blocker. Only a rebuttal that checks out lowers it; a failure leaves it standing. */
 export async function challengeBlocker(session: ModelSession, blocker: Finding, dossierText: string): Promise<Finding> {
@@ -47,7 +47,7 @@ export async function challengeBlocker(session: ModelSession, blocker: Finding, 
   const model = session.lens.challenger ?? session.model;
   let retried = false;
 
-  async function judge(reply: string): Promise<Judgement<Outcome>> {
+  async function judge(reply: string): Promise<Judgement<ChallengeOutcome>> {
     const replies = extractJson(reply, (value) => replySchema.safeParse(value).success).map((each) =>
       replySchema.parse(each),
     );
@@ -85,7 +85,7 @@ export async function challengeBlocker(session: ModelSession, blocker: Finding, 
   return { ...blocker, severity: challenge.outcome === 'refuted' ? 'concern' : 'blocker', challenge };
 }
 
-function stands(outcome: 'upheld' | 'unavailable', reason: string): Outcome {
+function stands(outcome: 'upheld' | 'unavailable', reason: string): ChallengeOutcome {
   return { outcome, premise: '', reason, evidence: null };
 }
 

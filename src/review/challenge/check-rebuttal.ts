@@ -2,7 +2,7 @@ import { type ChangedFile, addedLines } from '../../git/change.js';
 import { isAncestor } from '../../git/history/ancestry.js';
 import type { Evidence, Finding } from '../../probes/finding.js';
 import { blankComments, blankLikelyComments } from '../../syntax/blank-comments.js';
-import { type Checked, checkCitation } from '../grounding/check-citation.js';
+import { type Verified, checkCitation } from '../grounding/check-citation.js';
 import { findQuote } from '../grounding/find-quote.js';
 import type { Sources } from '../sources.js';
 
@@ -21,7 +21,7 @@ export async function checkRebuttal(
   sources: Sources,
   blocker: Finding,
   rebuttal: Rebuttal,
-): Promise<Checked<Evidence>> {
+): Promise<Verified<Evidence>> {
   const { premise, ref, path, quote } = rebuttal;
   if (premise.trim() === '') return { problem: 'it names no premise of the finding' };
   if (quote.trim() === '') return { problem: 'it quotes nothing' };

@@ -2,7 +2,7 @@ import type { ChangedFile } from '../../git/change.js';
 import type { Side } from '../../probes/finding.js';
 import { fileHeading } from '../dossier/render-diff.js';
 import type { Sources } from '../sources.js';
-import { type Place, findQuote, quoteFinder, squeeze } from './find-quote.js';
+import { type QuoteMatch, findQuote, quoteFinder, squeeze } from './find-quote.js';
 
 /** Where a quote was found. `line` is null in the author's text, and in a file's heading. */
 export interface Anchor {
@@ -18,7 +18,7 @@ export interface Claim {
   quote: string;
 }
 
-interface Candidate extends Place {
+interface AnchorCandidate extends QuoteMatch {
   path: string;
   side: Side;
   /** Whether the change added or removed one of these lines. */
@@ -70,9 +70,9 @@ async function inFile(sources: Sources, path: string, { quote, line }: Claim): P
 
 function candidatesIn(
   { path, before, after, hunks }: ChangedFile,
-  find: (lines: readonly string[]) => Place[],
-): Candidate[] {
-  const on = (side: Side, lines: readonly string[], ranges: [start: number, count: number][]): Candidate[] => {
+  find: (lines: readonly string[]) => QuoteMatch[],
+): AnchorCandidate[] {
+  const on = (side: Side, lines: readonly string[], ranges: [start: number, count: number][]): AnchorCandidate[] => {
     const changed = ranges.filter(([, count]) => count > 0).map(([start, count]) => ({ start, end: start + count }));
     let next = 0;
     // Places and hunks are both in order.
@@ -95,9 +95,9 @@ function candidatesIn(
 }
 
 /** Added lines, then removed ones, then the rest; among equals, the nearest to the line that was named. */
-function best(candidates: readonly Candidate[], near: number | null): Anchor | null {
-  const rank = ({ touched, side }: Candidate): number => (touched ? (side === 'head' ? 0 : 1) : 2);
-  const distance = ({ line }: Candidate): number => Math.abs(line - (near ?? 0));
+function best(candidates: readonly AnchorCandidate[], near: number | null): Anchor | null {
+  const rank = ({ touched, side }: AnchorCandidate): number => (touched ? (side === 'head' ? 0 : 1) : 2);
+  const distance = ({ line }: AnchorCandidate): number => Math.abs(line - (near ?? 0));
   const [first] = candidates.toSorted((a, b) => rank(a) - rank(b) || distance(a) - distance(b));
   return first ? { path: first.path, side: first.side, line: first.line, endLine: first.endLine } : null;
 }

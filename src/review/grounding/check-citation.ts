@@ -11,9 +11,9 @@ export interface Citation {
   quote: string;
 }
 
-export type Checked<Value> = { value: Value } | { problem: string };
+export type Verified<Value> = { value: Value } | { problem: string };
 
-export async function checkCommit(sources: Sources, ref: string): Promise<Checked<string>> {
+export async function checkCommit(sources: Sources, ref: string): Promise<Verified<string>> {
   return unlessFailing<string>(ref, async () => {
     const sha = await sources.resolve(ref);
     return sha === null ? { problem: `"${clip(ref, 80)}" is no commit of this repository` } : { value: sha };
@@ -21,7 +21,7 @@ export async function checkCommit(sources: Sources, ref: string): Promise<Checke
 }
 
 /** Finds a citation's quote in that file at that commit, or with no path, in the commit's or pull request's text. */
-export function checkCitation(sources: Sources, citation: Citation): Promise<Checked<Evidence>> {
+export function checkCitation(sources: Sources, citation: Citation): Promise<Verified<Evidence>> {
   const { ref, path, quote } = citation;
   return unlessFailing<Evidence>(ref, async () => {
     const found = await (path === null ? inText(sources, citation) : inFile(sources, { ...citation, path }));
@@ -64,7 +64,7 @@ async function inFile(sources: Sources, { ref, path, quote }: Citation & { path:
   return other === undefined ? null : lookIn(other, other);
 }
 
-async function unlessFailing<Value>(ref: string, check: () => Promise<Checked<Value>>): Promise<Checked<Value>> {
+async function unlessFailing<Value>(ref: string, check: () => Promise<Verified<Value>>): Promise<Verified<Value>> {
   try {
     return await check();
   } catch (error) {

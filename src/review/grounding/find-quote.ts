@@ -1,4 +1,4 @@
-export interface Place {
+export interface QuoteMatch {
   line: number;
   endLine: number;
 }
@@ -24,12 +24,12 @@ export const MAX_QUOTE_CHARACTERS = 4000;
  * Every place where `quote` stands in `lines`. White space, wrapping, quotation marks, escapes, line numbers and
  * an ellipsis are forgiven. Names, numbers and operators have to be right.
  */
-export function findQuote(lines: readonly string[], quote: string): Place[] {
+export function findQuote(lines: readonly string[], quote: string): QuoteMatch[] {
   return quoteFinder(quote)(lines);
 }
 
 /** `findQuote`, for looking in many files. */
-export function quoteFinder(quote: string): (lines: readonly string[]) => Place[] {
+export function quoteFinder(quote: string): (lines: readonly string[]) => QuoteMatch[] {
   const readings = readingsOf(quote.slice(0, MAX_QUOTE_CHARACTERS));
   const forms = [false, true].map((unwrap) => {
     const needlesOf = (parts: string[]): string[][] => {
@@ -119,8 +119,8 @@ function flatten(lines: readonly string[], unwrap: boolean): Flat {
   return { text: parts.join(''), ends: Uint32Array.from(parts, (part) => (size += part.length)) };
 }
 
-function search({ text, ends }: Flat, [first = '', ...rest]: readonly string[]): Place[] {
-  const places: Place[] = [];
+function search({ text, ends }: Flat, [first = '', ...rest]: readonly string[]): QuoteMatch[] {
+  const places: QuoteMatch[] = [];
   let line = 0;
   for (let start = text.indexOf(first); start >= 0; start = text.indexOf(first, start + first.length)) {
     const end = endOf(text, start + first.length, rest);

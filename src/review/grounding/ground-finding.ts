@@ -5,7 +5,7 @@ import type { Draft } from '../finish-findings.js';
 import type { Proposal } from '../lens/parse-answer.js';
 import type { Sources } from '../sources.js';
 import { anchorQuote } from './anchor-quote.js';
-import { type Checked, checkCitation, checkCommit } from './check-citation.js';
+import { type Verified, checkCitation, checkCommit } from './check-citation.js';
 import { MAX_QUOTE_CHARACTERS } from './find-quote.js';
 
 /** Of a finding's commits, and of its evidence. They only support it, so the rest are left out. */
@@ -51,7 +51,7 @@ export async function groundFinding(sources: Sources, rule: string, proposal: Pr
   return { proposal, draft, problems: struck };
 }
 
-function valuesOf<Value>(checks: readonly Checked<Value>[]): Value[] {
+function valuesOf<Value>(checks: readonly Verified<Value>[]): Value[] {
   return checks.flatMap((checked) => ('value' in checked ? [checked.value] : []));
 }
 

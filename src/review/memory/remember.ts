@@ -5,15 +5,18 @@ import { type Ends, type LensMemory, type Remembered, briefOf } from './memory.j
 
 const MOST_CLOSED = 20;
 
-interface Outcome {
+interface RoundOutcome {
   now: Ends;
   probed: readonly Finding[];
-  modelled: ModelOutcome;
+  fromModel: ModelOutcome;
   before: FindingBrief[] | null;
 }
 
 /** What the next run of a lens is to know. */
-export function remember(memory: LensMemory | undefined, { now, probed, modelled, before }: Outcome): LensMemory {
+export function remember(
+  memory: LensMemory | undefined,
+  { now, probed, fromModel: modelled, before }: RoundOutcome,
+): LensMemory {
   const { pending, round } = modelled;
   const seenAt = { base: now.base, head: now.head };
   const affirmed = modelled.findings.filter(({ id }) => !pending.some(({ finding }) => finding.id === id));

@@ -1,11 +1,11 @@
 import type { Node } from 'web-tree-sitter';
 import { groupBy } from '../../system/group-by.js';
 import { folderOf, join, nameOf } from '../../system/repo-paths.js';
-import { fieldText, readNodes } from '../nodes.js';
+import { fieldText, readNodes, spanOf } from '../nodes.js';
 import { ancestorsOf } from './ancestors-of.js';
 import { anyOf } from './any-of.js';
 import { findIncluded } from './find-included.js';
-import { type Import, type ImportRules, spanOf } from './import.js';
+import type { Import, ImportRules } from './import.js';
 
 const SELF = String.raw`(?:0|BASH_SOURCE(?:\[0\])?)`;
 const DIRNAME = String.raw`\$\(dirname (?:-- )?\$\{?${SELF}\}?\)|\$\{${SELF}%/\*\}`;

@@ -1,11 +1,11 @@
 import type { Node } from 'web-tree-sitter';
 import { folderOf, join } from '../../system/repo-paths.js';
-import { fieldText } from '../nodes.js';
+import { fieldText, spanOf } from '../nodes.js';
 import { anyOf } from './any-of.js';
-import { type Import, type ImportRules, type Request, type Resolution, spanOf } from './import.js';
-import type { Project } from './project.js';
+import type { Import, ImportRules, ImportRequest, Resolution } from './import.js';
+import type { ProjectFiles } from './project.js';
 
-interface Module {
+interface GoModule {
   name: string;
   folder: string;
 }
@@ -38,7 +38,7 @@ function read(root: Node): Import[] {
   }));
 }
 
-function resolve({ specifier }: Request, from: string, project: Project): Resolution {
+function resolve({ specifier }: ImportRequest, from: string, project: ProjectFiles): Resolution {
   const holds = (name: string): boolean => `${specifier}/`.startsWith(`${name}/`);
   const own = moduleOf(from, project);
   const [module] = project
@@ -61,12 +61,12 @@ function isImportable(path: string): boolean {
   return path.endsWith('.go') && !path.endsWith('_test.go');
 }
 
-function moduleOf(path: string, project: Project): Module | undefined {
+function moduleOf(path: string, project: ProjectFiles): GoModule | undefined {
   const [manifest] = project.above(path, 'go.mod');
   return project.derive(modulesOf).find(({ folder }) => join(folder, 'go.mod') === manifest);
 }
 
-function modulesOf({ manifests }: Project): Module[] {
+function modulesOf({ manifests }: ProjectFiles): GoModule[] {
   return [...manifests].flatMap(([path, text]) => {
     const name = /^module\s+"?([^\s"]+)/m.exec(text)?.[1];
     return name === undefined ? [] : { name, folder: folderOf(path) };

@@ -4,7 +4,7 @@ import { memoise } from '../../system/memoise.js';
 import { importRulesOf, languageOf } from '../languages.js';
 import { withTree } from '../with-tree.js';
 import type { Import, ImportRules, Resolution } from './import.js';
-import { Project } from './project.js';
+import { ProjectFiles } from './project.js';
 
 export interface Edge extends Import {
   from: string;
@@ -13,10 +13,10 @@ export interface Edge extends Import {
 }
 
 /** Null when the file could not be parsed. */
-type Parsed = { rules: ImportRules; imports: Import[] } | null;
+type ParsedImports = { rules: ImportRules; imports: Import[] } | null;
 
 /** A file that several commits have in common is parsed once: the base and the head, or all those of a replay. */
-const parsedIn = new WeakMap<Repository, Map<string, Promise<Parsed>>>();
+const parsedIn = new WeakMap<Repository, Map<string, Promise<ParsedImports>>>();
 const MOST_KEPT = 10_000;
 
 /** The imports of one commit, read as they are asked for. */
@@ -24,7 +24,7 @@ export class ImportGraph {
   /** Source files whose imports were wanted, and that were too large, minified or not to be had. */
   readonly unread = new Set<string>();
 
-  readonly #parsed: Map<string, Promise<Parsed>>;
+  readonly #parsed: Map<string, Promise<ParsedImports>>;
 
   constructor(
     readonly repo: Repository,
@@ -33,15 +33,15 @@ export class ImportGraph {
     readonly known: ReadonlyMap<string, readonly string[]> = new Map(),
   ) {
     const parsed = parsedIn.get(repo);
-    this.#parsed = parsed && parsed.size < MOST_KEPT ? parsed : new Map<string, Promise<Parsed>>();
+    this.#parsed = parsed && parsed.size < MOST_KEPT ? parsed : new Map<string, Promise<ParsedImports>>();
     parsedIn.set(repo, this.#parsed);
   }
 
-  readonly project: (rules: ImportRules) => Promise<Project> = memoise(async (rules: ImportRules) => {
+  readonly project: (rules: ImportRules) => Promise<ProjectFiles> = memoise(async (rules: ImportRules) => {
     const tree = await readTree(this.repo, this.commit);
     const texts = new Map<string, string>();
     for (;;) {
-      const project = new Project(tree, texts);
+      const project = new ProjectFiles(tree, texts);
       const wanted = (rules.manifests?.(project) ?? []).filter((path) => !texts.has(path));
       if (wanted.length === 0) return project;
       for (const [path, lines] of await readFiles(this.repo, this.commit, wanted)) {
@@ -76,7 +76,7 @@ export class ImportGraph {
   }
 }
 
-async function parse(path: string, lines: readonly string[] | string): Promise<Parsed> {
+async function parse(path: string, lines: readonly string[] | string): Promise<ParsedImports> {
   if (typeof lines === 'string') return null;
   const [language, rules] = [languageOf(path, lines), importRulesOf(path, lines)];
   return language && rules && withTree(language, lines, (root) => ({ rules, imports: rules.read(root, path) }));

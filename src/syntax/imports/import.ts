@@ -1,6 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { endLineOf, lineOf } from '../nodes.js';
-import type { Project } from './project.js';
+import type { ProjectFiles } from './project.js';
 
 export interface Import {
   /** What is imported, as the language writes it: `./a.js`, `..pkg.mod`, `crate::a::b`. */
@@ -22,7 +21,7 @@ export interface Import {
 }
 
 /** What resolution needs to know of an import. */
-export type Request = Omit<Import, 'line' | 'endLine' | 'runs'>;
+export type ImportRequest = Omit<Import, 'line' | 'endLine' | 'runs'>;
 
 export interface Resolution {
   /** One file, all the files of a Go or Java package, or none. */
@@ -42,11 +41,11 @@ export interface Resolution {
 /** How one language imports. Everything here is pure. */
 export interface ImportRules {
   read(root: Node, path: string): Import[];
-  resolve(imported: Request, from: string, project: Project): Resolution;
+  resolve(imported: ImportRequest, from: string, project: ProjectFiles): Resolution;
   /** The files that `resolve` reads. It is asked again once they are loaded, since one may name another. */
-  manifests?(project: Project): string[];
+  manifests?(project: ProjectFiles): string[];
   /** Extended regular expressions. Every import of one of `paths` has a line that matches one of them. */
-  mentions(paths: readonly string[], project: Project): string[];
+  mentions(paths: readonly string[], project: ProjectFiles): string[];
   /** The import that the text which `mentions` matched would be, if that is plain. It spares parsing the file. */
   specifierIn?(match: string): string | undefined;
   /** Whether a file may declare a `member`. */
@@ -61,8 +60,4 @@ export interface ImportRules {
     harm: string;
     isHarmless?(from: string, to: string): boolean;
   };
-}
-
-export function spanOf(node: Node): Pick<Import, 'line' | 'endLine'> {
-  return { line: lineOf(node), endLine: endLineOf(node) };
 }

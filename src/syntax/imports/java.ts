@@ -1,10 +1,10 @@
 import type { Node } from 'web-tree-sitter';
 import { groupBy } from '../../system/group-by.js';
 import { folderOf, foldersUp, nameOf, prefixesOf, stemOf } from '../../system/repo-paths.js';
-import { partsOf } from '../nodes.js';
+import { partsOf, spanOf } from '../nodes.js';
 import { anyOf } from './any-of.js';
-import { type Import, type ImportRules, type Request, type Resolution, spanOf } from './import.js';
-import type { Project } from './project.js';
+import type { Import, ImportRules, ImportRequest, Resolution } from './import.js';
+import type { ProjectFiles } from './project.js';
 
 const CLASS = /\.(java|kt|scala|groovy)$/;
 const SOURCE_ROOT = /(^|\/)(src|java[\w-]*|kotlin|scala|groovy|main|tests?|sources?)\/$|^$/;
@@ -40,7 +40,7 @@ function read(root: Node): Import[] {
   });
 }
 
-function resolve({ specifier, scope = [], form }: Request, from: string, project: Project): Resolution {
+function resolve({ specifier, scope = [], form }: ImportRequest, from: string, project: ProjectFiles): Resolution {
   const parts = specifier.split('.');
   const packages = prefixesOf(parts, '.');
   const ownRoot = `${folderOf(from)}/`.slice(0, -scope.join('/').length - (scope.length > 0 ? 1 : 0) || undefined);
@@ -67,6 +67,6 @@ function resolve({ specifier, scope = [], form }: Request, from: string, project
   return { files: [], certain, packages };
 }
 
-function foldersByName(project: Project): Map<string, string[]> {
+function foldersByName(project: ProjectFiles): Map<string, string[]> {
   return groupBy(new Set(project.matching(CLASS).map(folderOf)), nameOf);
 }

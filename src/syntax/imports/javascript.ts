@@ -6,7 +6,7 @@ import { packageAliases } from './javascript/packages.js';
 import { readImports } from './javascript/read-imports.js';
 import { resolveImport } from './javascript/resolve-import.js';
 import { configAliases } from './javascript/tsconfig.js';
-import type { Project } from './project.js';
+import type { ProjectFiles } from './project.js';
 
 const QUOTE = '["\'`]';
 
@@ -32,7 +32,7 @@ export const javascriptImports: ImportRules = {
 };
 
 /** Names for these files that do not hold the file's own name. */
-function aliasesOf(paths: ReadonlySet<string>, project: Project): string[] {
+function aliasesOf(paths: ReadonlySet<string>, project: ProjectFiles): string[] {
   const named = [...packageAliases(project), ...configAliases(project)]
     .filter(({ specifier, from }) => resolveImport({ specifier }, from, project).files.some((file) => paths.has(file)))
     .map(({ specifier }) => specifier);
@@ -41,13 +41,13 @@ function aliasesOf(paths: ReadonlySet<string>, project: Project): string[] {
 }
 
 /** Whether importing a folder gives this file. */
-function isEntry(path: string, project: Project): boolean {
+function isEntry(path: string, project: ProjectFiles): boolean {
   const mains = project
     .above(path, 'package.json')
     .flatMap((from) => resolveImport({ specifier: '.' }, from, project).files);
   return stemOf(path) === 'index' || mains.includes(path);
 }
 
-function packageFolder(path: string, project: Project): string[] {
+function packageFolder(path: string, project: ProjectFiles): string[] {
   return project.above(path, 'package.json').slice(0, 1).map(folderOf);
 }

@@ -2,7 +2,7 @@ import { groupBy } from '../../system/group-by.js';
 import { folderOf, foldersUp, join, nameOf } from '../../system/repo-paths.js';
 
 /** What resolution knows of a commit: the names of its files, and the text of its manifests. */
-export class Project {
+export class ProjectFiles {
   readonly #derived = new Map<unknown, unknown>();
 
   constructor(
@@ -39,11 +39,11 @@ export class Project {
   }
 
   /** Computes an index once. */
-  derive<Index>(compute: (project: Project) => Index): Index {
+  derive<Index>(compute: (project: ProjectFiles) => Index): Index {
     if (!this.#derived.has(compute)) this.#derived.set(compute, compute(this));
     return this.#derived.get(compute) as Index;
   }
 }
 
-const byFolder = ({ files }: Project): Map<string, string[]> => groupBy(files.keys(), folderOf);
-const byName = ({ files }: Project): Map<string, string[]> => groupBy(files.keys(), nameOf);
+const byFolder = ({ files }: ProjectFiles): Map<string, string[]> => groupBy(files.keys(), folderOf);
+const byName = ({ files }: ProjectFiles): Map<string, string[]> => groupBy(files.keys(), nameOf);

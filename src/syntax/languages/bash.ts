@@ -11,7 +11,7 @@ export const bash: Language = {
   shebang: /\b(ba|da|k|z)?sh\b/,
   functions: { function_definition: ownName },
   emptyHandlers: { list: orTrue },
-  ballast: { array: tableWithout('command') },
+  nonCodeLines: { array: tableWithout('command') },
   branches: {
     ...all('nests', 'if_statement for_statement c_style_for_statement while_statement case_statement'),
     ...all('flat', 'elif_clause else_clause'),

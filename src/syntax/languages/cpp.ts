@@ -16,7 +16,7 @@ export const cpp: Language = {
       node.parent?.type === 'init_declarator' ? fieldText(node.parent, 'declarator') : callbackName(node),
   },
   emptyHandlers: { catch_clause: emptyCatch },
-  ballast: {
+  nonCodeLines: {
     preproc_ifdef: (node) =>
       C_TEST_GUARD.test(`#ifdef ${fieldText(node, 'name')}`) && node.firstChild?.type === '#ifdef' ? 'tests' : null,
     initializer_list: tableWithout('lambda_expression'),

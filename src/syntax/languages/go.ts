@@ -11,7 +11,7 @@ export const go: Language = {
   extensions: /\.go$/i,
   functions: { function_declaration: ownName, method_declaration: ownName, func_literal: literalName },
   emptyHandlers: { if_statement: emptyErrorCheck },
-  ballast: { composite_literal: tableWithout('func_literal'), const_declaration: tableWithout('func_literal') },
+  nonCodeLines: { composite_literal: tableWithout('func_literal'), const_declaration: tableWithout('func_literal') },
   branches: {
     ...all('nests', 'for_statement expression_switch_statement type_switch_statement select_statement'),
     ...all('case', 'expression_case type_case communication_case default_case'),

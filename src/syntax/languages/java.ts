@@ -17,7 +17,7 @@ export const java: Language = {
       node.parent?.type === 'variable_declarator' ? ownName(node.parent) : callbackName(node),
   },
   emptyHandlers: { catch_clause: (clause) => (isNamedAsIgnored(clause) ? null : emptyCatch(clause)) },
-  ballast: { array_initializer: tableWithout('block'), enum_body: tableWithout('block') },
+  nonCodeLines: { array_initializer: tableWithout('block'), enum_body: tableWithout('block') },
   branches: {
     ...all('nests', 'for_statement enhanced_for_statement while_statement do_statement switch_expression'),
     ...all('nests', 'catch_clause ternary_expression'),

@@ -31,7 +31,7 @@ export const javascript: Language = {
     arrow_function: valueName,
   },
   emptyHandlers: { catch_clause: emptyCatch, call_expression: emptyPromiseCatch },
-  ballast: { array: table, object: table },
+  nonCodeLines: { array: table, object: table },
   branches: {
     ...all('nests', 'for_statement for_in_statement while_statement do_statement switch_statement catch_clause'),
     ...all('case', 'switch_case switch_default'),

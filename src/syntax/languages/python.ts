@@ -17,7 +17,7 @@ export const python: Language = {
     lambda: ({ parent }) => (parent?.type === 'assignment' ? fieldText(parent, 'left') : null),
   },
   emptyHandlers: { except_clause: emptyExcept },
-  ballast: {
+  nonCodeLines: {
     list: table,
     tuple: table,
     set: table,

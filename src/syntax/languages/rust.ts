@@ -15,7 +15,7 @@ export const rust: Language = {
   },
   // `Err(_) => {}` is how the compiler makes an author say that an error does not matter.
   emptyHandlers: {},
-  ballast: {
+  nonCodeLines: {
     array_expression: tableWithout('closure_expression'),
     mod_item: (node) => (/^tests?$/.test(ownName(node) ?? '') ? 'tests' : null),
   },

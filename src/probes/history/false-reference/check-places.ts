@@ -5,17 +5,17 @@ import { plural } from '../../../system/words.js';
 import { showPlace } from '../../show-place.js';
 import { loadBuildOutputs } from '../../load-build-outputs.js';
 import type { ProbeContext } from '../../probe.js';
-import type { Citation, Fault } from './citations-in.js';
+import type { Reference, DeadReference } from './citations-in.js';
 
 const MOST_PLACES = 20;
 /** With more files of one name, a citation by that name is not checked. */
 const MOST_MEANINGS = 10;
 
 /** The `path:line` citations that hold neither at the head, nor at the base, nor at the commit that makes them. */
-export async function checkPlaces(context: ProbeContext, cited: readonly Citation[]): Promise<Fault[]> {
+export async function checkPlaces(context: ProbeContext, cited: readonly Reference[]): Promise<DeadReference[]> {
   const extra = cited.length - MOST_PLACES;
   if (extra > 0) context.notice(`${plural(extra, 'cited line')} after the first ${MOST_PLACES} went unchecked.`);
-  const faults: Fault[] = [];
+  const faults: DeadReference[] = [];
   for (const citation of cited.slice(0, MOST_PLACES)) {
     const evidence = await disproof(context, citation);
     if (evidence !== null) faults.push({ citation, title: `${showPlace(citation.target)} does not exist`, evidence });
@@ -23,7 +23,7 @@ export async function checkPlaces(context: ProbeContext, cited: readonly Citatio
   return faults;
 }
 
-async function disproof(context: ProbeContext, { target, passage }: Citation): Promise<string | null> {
+async function disproof(context: ProbeContext, { target, passage }: Reference): Promise<string | null> {
   const { repo, change } = context;
   const [written = '', line] = target.split(':');
   const path = posix.normalize(written);

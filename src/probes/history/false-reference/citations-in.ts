@@ -1,7 +1,7 @@
 import { isElsewhere } from './is-elsewhere.js';
 import type { Passage } from './passages-of.js';
 
-export interface Citation {
+export interface Reference {
   kind: 'commit' | 'number' | 'place';
   /** An id, a number, or `path:line`. */
   target: string;
@@ -11,8 +11,8 @@ export interface Citation {
 }
 
 /** A citation that leads nowhere. */
-export interface Fault {
-  citation: Citation;
+export interface DeadReference {
+  citation: Reference;
   title: string;
   evidence: string;
   excused?: boolean;
@@ -20,7 +20,7 @@ export interface Fault {
 
 /** The first group of `pattern` is the target. `isMeant` gets the text on each side of the match. */
 interface Form {
-  kind: Citation['kind'];
+  kind: Reference['kind'];
   pattern: RegExp;
   isMeant: (target: string, before: string, after: string) => boolean;
 }
@@ -63,9 +63,9 @@ const FORMS: Form[] = [
 ];
 
 /** What a passage cites of this repository, whose address is `site`. */
-export function citationsIn(passage: Passage, site: string | null): Citation[] {
+export function citationsIn(passage: Passage, site: string | null): Reference[] {
   const { text, above, below } = passage;
-  const cite = (kind: Citation['kind'], target: string, at: number): Citation => ({
+  const cite = (kind: Reference['kind'], target: string, at: number): Reference => ({
     kind,
     target,
     words: sentenceAt(text, at),

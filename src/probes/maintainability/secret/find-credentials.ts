@@ -1,7 +1,7 @@
 import type { Credential, CredentialScanner, Span } from '../../../system/secrets/load-credential-scanner.js';
 import { isPlaceholder, looksGenerated } from './judge-value.js';
 
-export interface Candidate extends Span {
+export interface SecretCandidate extends Span {
   /** Such as `a GitHub token`. */
   name: string;
   /** For comparing only: it must reach no report. */
@@ -28,7 +28,7 @@ const AWS_KEY = /^(A[KS]IA\w{16}|.{40})$/;
 const LOCAL_HOST = /^@([\w-]+|127[\d.]+|0\.0\.0\.0|([\w.-]*\.)?(example(\.\w+)?|test|invalid|localhost))(?![\w.-])/i;
 
 /** Tokens in their issuers' formats, and passwords in addresses. */
-export function findCredentials(scanner: CredentialScanner, text: string): Candidate[] {
+export function findCredentials(scanner: CredentialScanner, text: string): SecretCandidate[] {
   const stripe = [...text.matchAll(STRIPE)].map(({ index, 0: key }) => ({
     kind: 'stripe',
     start: index,
@@ -37,7 +37,7 @@ export function findCredentials(scanner: CredentialScanner, text: string): Candi
   return [...scanner(text), ...stripe].flatMap((credential) => judge(text, credential) ?? []);
 }
 
-function judge(text: string, { kind, start, end }: Credential): Candidate | null {
+function judge(text: string, { kind, start, end }: Credential): SecretCandidate | null {
   const value = text.slice(start, end);
   if (kind === 'privatekey' || isPlaceholder(value)) return null;
   if (IN_ADDRESS.has(kind)) {

@@ -1,4 +1,4 @@
-import type { Candidate } from './find-credentials.js';
+import type { SecretCandidate } from './find-credentials.js';
 
 /** The body holds no run of dashes, so that each part of the text is read once. */
 const KEY = /-----BEGIN ([A-Z0-9 ]{0,30})PRIVATE KEY[A-Z ]{0,10}-----((?:[^-]|-(?!----)){64,16000})-----END /g;
@@ -9,7 +9,7 @@ const SAMPLE =
   /(^|[/._-])(tests?|examples?|samples?|demos?|playground|bench(marks?)?|dummy|fake|localhost|snakeoil|self-?signed)([/._-]|$)/i;
 
 /** Whole keys, also in JSON or joined strings. The scanner's own rule misses those, and elliptic-curve keys. */
-export function findPrivateKeys(path: string, text: string): Candidate[] {
+export function findPrivateKeys(path: string, text: string): SecretCandidate[] {
   return [...text.matchAll(KEY)].flatMap(({ index, 0: whole, 1: type = '', 2: body = '' }) => {
     const value = (body.replace(/(?<!\\)\\+[rn]/g, '\n').match(MATERIAL) ?? []).join('');
     const isEncrypted = `${type}${body}`.includes('ENCRYPTED');

@@ -1,10 +1,10 @@
 import { isTestPath } from '../../../git/file-kinds.js';
 import type { CredentialScanner } from '../../../system/secrets/load-credential-scanner.js';
-import { type Candidate, findCredentials } from './find-credentials.js';
+import { type SecretCandidate, findCredentials } from './find-credentials.js';
 import { findPrivateKeys } from './find-private-keys.js';
 import { findSettings } from './find-settings.js';
 
-export interface Secret extends Omit<Candidate, 'start' | 'end'> {
+export interface Secret extends Omit<SecretCandidate, 'start' | 'end'> {
   path: string;
   lines: number[];
   /** Set when only this commit, and not the head, has it. */

@@ -1,5 +1,5 @@
 import { isSecretFile } from '../../../system/secrets/mask-secret-file.js';
-import type { Candidate } from './find-credentials.js';
+import type { SecretCandidate } from './find-credentials.js';
 import { isPlaceholder, looksGenerated } from './judge-value.js';
 
 const SETTING =
@@ -13,7 +13,7 @@ const NOT_DEPLOYED =
   /(^|[/._-])(test(ing)?|dev(elopment)?|ci|e2e|defaults?|examples?|samples?|demos?|docs?)([/._-]|$)/i;
 
 /** In a file such as `.env`, the values of settings whose names say that they are secret. */
-export function findSettings(path: string, text: string): Candidate[] {
+export function findSettings(path: string, text: string): SecretCandidate[] {
   if (!isSecretFile(path)) return [];
   return [...text.matchAll(SETTING)].flatMap(({ index, 0: line, 1: name = '', 2: value = '' }) => {
     if (!SECRET_NAME.test(name) || PUBLIC_NAME.test(name) || INDIRECT.test(value) || isPlaceholder(value)) return [];

@@ -1,9 +1,9 @@
-import type { Block, CodeFile } from './new-blocks.js';
+import type { NewBlock, CodeFile } from './new-blocks.js';
 
 /** New code that also stands elsewhere. */
 export interface Copy {
-  here: Block;
-  there: Block;
+  here: NewBlock;
+  there: NewBlock;
   /** In lines of code. */
   length: number;
   /** How many copies the change did not write, and how many others it did. */
@@ -16,11 +16,11 @@ const MOST_PLACES = 8;
 
 /** Gathers the places where new blocks stand, one file at a time, and then joins them into copies. */
 export class CopyFinder {
-  readonly #places = new Map<string, { existing: Block[]; written: Block[] }>();
+  readonly #places = new Map<string, { existing: NewBlock[]; written: NewBlock[] }>();
   readonly #firstKeys = new Set<string | undefined>();
 
   constructor(
-    readonly blocks: readonly Block[],
+    readonly blocks: readonly NewBlock[],
     readonly size: number,
   ) {
     for (const block of blocks) {
@@ -57,7 +57,7 @@ export class CopyFinder {
     return copies;
   }
 
-  #longestCopy(here: Block): Copy | null {
+  #longestCopy(here: NewBlock): Copy | null {
     const { existing = [], written = [] } = this.#places.get(this.#textOf(here)) ?? {};
     const own = written.findIndex(({ file, start }) => file === here.file && start > here.start - this.size);
     const matches = [...existing, ...written.slice(0, own < 0 ? undefined : own)]
@@ -65,11 +65,11 @@ export class CopyFinder {
       .filter(({ length }) => length >= this.size);
     const [best] = matches.toSorted((a, b) => b.length - a.length);
     if (best === undefined) return null;
-    const isFull = (there: Block): boolean => commonLength(here, there) >= best.length * 0.7;
+    const isFull = (there: NewBlock): boolean => commonLength(here, there) >= best.length * 0.7;
     return { here, ...best, existing: existing.filter(isFull).length, written: written.filter(isFull).length };
   }
 
-  #textOf({ file, start }: Block): string {
+  #textOf({ file, start }: NewBlock): string {
     return file.lines
       .slice(start, start + this.size)
       .map(({ key }) => key)
@@ -78,7 +78,7 @@ export class CopyFinder {
 }
 
 /** How far the two agree, while `here` is new and has not run into `there`. */
-function commonLength(here: Block, there: Block): number {
+function commonLength(here: NewBlock, there: NewBlock): number {
   const most = here.file === there.file ? Math.abs(here.start - there.start) : Infinity;
   let length = 0;
   for (; length < most; length++) {

@@ -1,5 +1,5 @@
 import type { Copy } from './copy-finder.js';
-import type { Block } from './new-blocks.js';
+import type { NewBlock } from './new-blocks.js';
 
 /** Code that stood in this many places already is how the project does things. */
 const IDIOM = 3;
@@ -29,7 +29,7 @@ export function excuseFor({ here, length, existing }: Copy, size: number): strin
 }
 
 /** The lines without code that lie in a block, or right above it. */
-function commentsOf({ file, start }: Block, length: number): string[] {
+function commentsOf({ file, start }: NewBlock, length: number): string[] {
   const code = new Set(file.lines.slice(start, start + length).map(({ number }) => number));
   const [from, to] = [file.lines[start - 1]?.number ?? 0, file.lines[start + length - 1]?.number];
   return (file.text ?? []).slice(from, to).filter((_, i) => !code.has(from + i + 1));

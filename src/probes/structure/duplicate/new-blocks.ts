@@ -12,7 +12,7 @@ export interface CodeFile {
 }
 
 /** As many lines as the shortest copy has, from `file.lines[start]` on. */
-export interface Block {
+export interface NewBlock {
   file: CodeFile;
   start: number;
 }
@@ -28,13 +28,13 @@ export function codeFileOf(family: string, file: ChangedFile): CodeFile {
 }
 
 /** Every run of `size` lines that the change writes, and that is neither moved nor mere data. They overlap. */
-export function newBlocks(files: readonly CodeFile[], removed: readonly string[], size: number): Block[] {
+export function newBlocks(files: readonly CodeFile[], removed: readonly string[], size: number): NewBlock[] {
   const growth = new Map<string, number>();
   const count = (key: string, by: number): unknown => growth.set(key, (growth.get(key) ?? 0) + by);
   for (const key of removed) count(key, -1);
   for (const { lines, added } of files) for (const { number, key } of lines) if (added.has(number)) count(key, 1);
 
-  const isNew = ({ file, start }: Block): boolean => {
+  const isNew = ({ file, start }: NewBlock): boolean => {
     const lines = file.lines.slice(start, start + size);
     const logic = lines.filter(({ isLogic }) => isLogic);
     // The diff may pair a bracket of the new block with an old one, so only logic has to be added.

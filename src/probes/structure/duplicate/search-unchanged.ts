@@ -9,7 +9,7 @@ import { codeLines } from './code-lines.js';
 import type { CopyFinder } from './copy-finder.js';
 import { eachLikelyBlob } from './each-likely-blob.js';
 import { familyOf } from './family-of.js';
-import type { Block } from './new-blocks.js';
+import type { NewBlock } from './new-blocks.js';
 import { someLinePair } from './some-line-pair.js';
 
 const MOST_FILES = 20_000;
@@ -63,7 +63,7 @@ export async function searchUnchanged(context: ProbeContext, family: string, fin
   }
 }
 
-function textOf({ file, start }: Block, size: number): Buffer {
+function textOf({ file, start }: NewBlock, size: number): Buffer {
   const keys = file.lines.slice(start, start + size).map(({ key }) => key);
   return Buffer.from(keys.join('\n'));
 }

@@ -9,7 +9,7 @@ export interface Crossing {
 }
 
 /** A boundary, ready to be applied. */
-export interface Fence extends Boundary {
+export interface CompiledBoundary extends Boundary {
   isInside: PathTest;
   isDenied: PathTest;
   isDeniedPackage: PathTest;
@@ -17,7 +17,7 @@ export interface Fence extends Boundary {
 }
 
 /** A pattern that fits some of the repository's `paths` is about those: `database/**` does not deny `database/sql`. */
-export function fenceOf(boundary: Boundary, paths: readonly string[]): Fence {
+export function compileBoundary(boundary: Boundary, paths: readonly string[]): CompiledBoundary {
   const { from, deny } = boundary;
   const names = deny.filter((glob) => !/^[*!]/.test(glob) && !paths.some(matchGlobs([glob])));
   return {
@@ -30,7 +30,7 @@ export function fenceOf(boundary: Boundary, paths: readonly string[]): Fence {
 }
 
 /** The imports that a boundary forbids. */
-export function findCrossings(fence: Fence, edges: readonly Edge[]): Crossing[] {
+export function findCrossings(fence: CompiledBoundary, edges: readonly Edge[]): Crossing[] {
   const { isInside, isDenied, isDeniedPackage, isExempt } = fence;
   return edges.flatMap((edge) => {
     if (!isInside(edge.from)) return [];

@@ -1,7 +1,7 @@
 import type { ChangedFile, Commit } from '../../../git/change.js';
 
 /** What the page shows that a report does not hold. All of it is redacted. */
-export interface Backdrop {
+export interface PageContext {
   /** The files whose diff is shown, by path. */
   files: ReadonlyMap<string, Pick<ChangedFile, 'before' | 'after' | 'hunks'>>;
   /** The commits that findings cite, and the head, by id. */
@@ -10,6 +10,6 @@ export interface Backdrop {
   gap: string | null;
 }
 
-export function noBackdrop(gap: string): Backdrop {
+export function noPageContext(gap: string): PageContext {
   return { files: new Map(), commits: new Map(), gap };
 }

@@ -5,13 +5,13 @@ import { type Content, type Markup, dotted, markup } from '../markup.js';
 import { list } from '../parts.js';
 import type { Shown, ShownFile } from './choose-shown.js';
 import { diffView, excerptView } from './diff-view.js';
-import type { View } from './view.js';
+import type { PageView } from './view.js';
 
 /** In a change with more changed lines than this, a file with no finding starts folded. */
 const MOST_UNFOLDED = 400;
 
 /** Every finding, beside what it is about, and the rest of the diff. */
-export function changesSection(report: Report, { findings, files, filesLeftOut }: Shown, view: View): Content {
+export function changesSection(report: Report, { findings, files, filesLeftOut }: Shown, view: PageView): Content {
   const isSmall = files.reduce((sum, { allowance }) => sum + (allowance ?? 0), 0) <= MOST_UNFOLDED;
   const worded = findings.filter(({ path }) => path === null).map((finding) => excerptView(finding, false, view));
   const flagged = files.filter((file) => file.findings.length > 0);

@@ -13,8 +13,8 @@ export interface GapRow {
   changed: number;
 }
 
-export type Row = LineRow | GapRow;
-type Place = Pick<Finding, 'line' | 'side'>;
+export type DiffRow = LineRow | GapRow;
+type FindingLine = Pick<Finding, 'line' | 'side'>;
 type Diff = Pick<ChangedFile, 'after' | 'hunks'>;
 
 const CONTEXT = 3;
@@ -22,7 +22,7 @@ const CONTEXT = 3;
 const AROUND = { before: 3, after: 12 };
 
 /** The hunks with their context, up to `allowance` changed lines; past that, only what surrounds a finding. */
-export function diffRows(file: Diff, places: readonly Place[], allowance: number): Row[] {
+export function diffRows(file: Diff, places: readonly FindingLine[], allowance: number): DiffRow[] {
   const all = allRows(file);
   const inDiff = new Uint8Array(all.length);
   const kept = new Uint8Array(all.length);
@@ -38,7 +38,7 @@ export function diffRows(file: Diff, places: readonly Place[], allowance: number
     for (let i = at - AROUND.before; i <= at + AROUND.after; i++) if (inDiff[i]) kept[i] = 1;
   }
 
-  const rows: Row[] = [];
+  const rows: DiffRow[] = [];
   let gap: GapRow | null = null;
   for (const [i, row] of all.entries()) {
     // A gap of one line would take as much room as the line.
@@ -54,7 +54,7 @@ export function diffRows(file: Diff, places: readonly Place[], allowance: number
   return rows;
 }
 
-export function isLine(row: Row): row is LineRow {
+export function isLine(row: DiffRow): row is LineRow {
   return 'head' in row;
 }
 

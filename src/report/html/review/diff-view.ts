@@ -3,17 +3,17 @@ import { plural } from '../../../system/words.js';
 import { excerptRows } from '../../excerpt-rows.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import type { ShownFile, ShownFinding } from './choose-shown.js';
-import { type LineRow, type Row, diffRows, isLine } from './diff-rows.js';
+import { type LineRow, type DiffRow, diffRows, isLine } from './diff-rows.js';
 import { filterKeys, findingCard } from './finding-card.js';
 import { gapRow, lineRow } from './row-markup.js';
 import { foldAfter, scenesOf } from './scenes.js';
-import type { View } from './view.js';
+import type { PageView } from './view.js';
 
 const MOST_EXCERPT_LINES = 40;
 const FEWEST_FOLDED = 10;
 
 /** A file's rows with each finding beside its own. Findings that have no line among the rows come after them. */
-export function diffView({ path, findings, allowance }: ShownFile, view: View): Content {
+export function diffView({ path, findings, allowance }: ShownFile, view: PageView): Content {
   const file = view.files.get(path);
   const rows = file && allowance !== null ? diffRows(file, findings, allowance) : [];
   const lines = rows.filter(isLine);
@@ -30,7 +30,7 @@ export function diffView({ path, findings, allowance }: ShownFile, view: View): 
   });
   const beside = placed.map(({ finding }) => finding);
 
-  function show(row: Row): Markup {
+  function show(row: DiffRow): Markup {
     if (!isLine(row)) return gapRow(row);
     const code = row.head === null ? before[(row.base ?? 0) - 1] : after[row.head - 1];
     const kind = row.base === null ? 'added' : row.head === null ? 'removed' : 'same';
@@ -66,7 +66,7 @@ function sideBySide(cards: Content, lines: Content, rest: Content = null): Marku
 }
 
 /** A finding beside the code, or the words, that it carries itself. */
-export function excerptView(finding: ShownFinding, besideDiff: boolean, view: View): Markup {
+export function excerptView(finding: ShownFinding, besideDiff: boolean, view: PageView): Markup {
   const { path, side, line } = finding;
   const excerpt = excerptRows(finding).slice(0, MOST_EXCERPT_LINES);
   const code = view.highlight(

@@ -6,12 +6,12 @@ import { badge, list } from '../parts.js';
 import { inline, prose } from '../prose.js';
 import type { ShownFinding } from './choose-shown.js';
 import { timeLine } from './time-line.js';
-import { type View, tones } from './view.js';
+import { type PageView, tones } from './view.js';
 
 const LONGEST_QUOTE = 2000;
 const MOST_SUGGESTED_LINES = 60;
 
-export function findingCard(finding: ShownFinding, view: View): Markup {
+export function findingCard(finding: ShownFinding, view: PageView): Markup {
   const { anchor, severity, challenge, evidence } = finding;
   const remarks = remarksOn(finding).map(({ label, text }) => markup`<h5>${label}</h5><p>${inline(text)}</p>`);
   return markup`<article class="finding ${tones[severity]}" id="${anchor}" ${filterKeys(finding)} tabindex="-1"
@@ -44,7 +44,7 @@ function citation({ ref, path, line, quote }: Evidence): Markup {
     ${quote !== '' && markup`<pre><code>${clip(quote, LONGEST_QUOTE)}</code></pre>`}`;
 }
 
-function suggestion({ suggestion: text, path }: ShownFinding, { highlight }: View): Content {
+function suggestion({ suggestion: text, path }: ShownFinding, { highlight }: PageView): Content {
   if (text === null) return null;
   if (text === '') return markup`<h5>Suggestion</h5><p>Remove the quoted lines.</p>`;
   const lines = text.trimEnd().split('\n');

@@ -7,7 +7,7 @@ import { section } from '../parts.js';
 import { CODE_STYLE } from '../styles/code.js';
 import { REVIEW_STYLE } from '../styles/review.js';
 import { accountSections } from './account-sections.js';
-import type { Backdrop } from './backdrop.js';
+import type { PageContext } from './backdrop.js';
 import { changesSection } from './changes-section.js';
 import { chooseShown } from './choose-shown.js';
 import { findingIndex, toolbar } from './navigation.js';
@@ -15,9 +15,9 @@ import { REVIEW_SCRIPT } from './script.js';
 import { VERDICT_WORDS, verdictHeader } from './verdict-header.js';
 
 /** The report as one page that needs no other file, with a final newline. */
-export function renderHtml(report: Report, backdrop: Backdrop): string {
+export function renderHtml(report: Report, context: PageContext): string {
   const { change, verdict, lenses } = report;
-  const view = { ...backdrop, change, highlight: createHighlighter() };
+  const view = { ...context, change, highlight: createHighlighter() };
   const shown = chooseShown(report);
   const counts = findingCounts(lenses.flatMap((lens) => lens.findings));
   const findings = [toolbar(report, shown.findings), findingIndex(shown.findings), changesSection(report, shown, view)];

@@ -1,13 +1,13 @@
-import { type Row, isLine } from './diff-rows.js';
+import { type DiffRow, isLine } from './diff-rows.js';
 
 /** Rows, from `start` up to `end`. */
-export interface Span {
+export interface RowRange {
   start: number;
   end: number;
 }
 
 /** Neighbouring findings and their rows, which begin with some context. */
-export interface Scene<T> extends Span {
+export interface Scene<T> extends RowRange {
   /** From the top. */
   findings: T[];
 }
@@ -19,7 +19,7 @@ const MOST_ROWS = 12;
 const UNFOLDED = 24;
 
 /** Groups findings, so that the code is not broken up to make room for each one's card. */
-export function scenesOf<T extends Span>(rows: readonly Row[], findings: readonly T[]): Scene<T>[] {
+export function scenesOf<T extends RowRange>(rows: readonly DiffRow[], findings: readonly T[]): Scene<T>[] {
   const scenes: Scene<T>[] = [];
   let limit = 0;
   for (const finding of findings.toSorted((a, b) => a.start - b.start)) {
@@ -37,7 +37,7 @@ export function scenesOf<T extends Span>(rows: readonly Row[], findings: readonl
 }
 
 /** Where the fold after a scene begins: at a gap, if one is near, so that no scrap of a hunk is left outside it. */
-export function foldAfter(rows: readonly Row[], scene: Span): number {
+export function foldAfter(rows: readonly DiffRow[], scene: RowRange): number {
   const end = scene.end + UNFOLDED;
   const gap = rows.slice(end - LEAD_IN, end).findIndex((row) => !isLine(row));
   return gap === -1 ? end : end - LEAD_IN + gap;

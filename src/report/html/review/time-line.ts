@@ -3,13 +3,13 @@ import type { Finding } from '../../../probes/finding.js';
 import { clip, plural, shortSha } from '../../../system/words.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { MOST, citedCommits } from './choose-shown.js';
-import type { View } from './view.js';
+import type { PageView } from './view.js';
 
 /** Git takes any number for a date. */
 const YEAR_10000 = 253_402_300_800;
 
 /** The commits that a finding cites, oldest first, and then this change. */
-export function timeLine(finding: Finding, { commits, change }: View): Content {
+export function timeLine(finding: Finding, { commits, change }: PageView): Content {
   const cited = citedCommits(finding).filter((sha) => sha !== change.head);
   if (cited.length === 0) return null;
   const timeOf = (sha: string): number => commits.get(sha)?.time ?? 0;

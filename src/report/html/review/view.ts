@@ -2,10 +2,10 @@ import type { Severity } from '../../../probes/finding.js';
 import type { LensVerdict, ReportedChange, SwarmVerdict } from '../../../review/report.js';
 import type { Highlight } from '../highlight.js';
 import type { Tone } from '../parts.js';
-import type { Backdrop } from './backdrop.js';
+import type { PageContext } from './backdrop.js';
 
 /** What every part of a review's page may need. */
-export interface View extends Backdrop {
+export interface PageView extends PageContext {
   change: ReportedChange;
   highlight: Highlight;
 }

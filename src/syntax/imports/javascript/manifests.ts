@@ -2,16 +2,16 @@ import stripJsonComments from 'strip-json-comments';
 import { groupBy } from '../../../system/group-by.js';
 import { type Json, objectOf } from '../../../system/object-of.js';
 import { folderOf, join } from '../../../system/repo-paths.js';
-import type { Project } from '../project.js';
+import type { ProjectFiles } from '../project.js';
 
 const MANIFEST = /^(?!(.*\/)?node_modules\/)(.*\/)?(package|[jt]sconfig[^/]*)\.json$/s;
 
-export function manifestsOf(project: Project): string[] {
+export function manifestsOf(project: ProjectFiles): string[] {
   return [...project.matching(MANIFEST), ...[...project.manifests.keys()].flatMap((path) => linked(path, project))];
 }
 
 /** A manifest that is absent or broken says nothing. */
-export function jsonOf(path: string | undefined, project: Project): Json {
+export function jsonOf(path: string | undefined, project: ProjectFiles): Json {
   return project.derive(parseAll).get(path ?? '') ?? {};
 }
 
@@ -22,7 +22,7 @@ export function stringsOf(value: unknown, depth = 8): string[] {
 }
 
 /** The configs in the repository that a config names under `extends` or `references`. */
-export function linked(path: string, project: Project, keys = ['extends', 'references']): string[] {
+export function linked(path: string, project: ProjectFiles, keys = ['extends', 'references']): string[] {
   return keys
     .flatMap((key) => stringsOf(jsonOf(path, project)[key]))
     .flatMap((name) => {
@@ -38,20 +38,20 @@ export function splitPackage(specifier: string): [name: string, subpath: string]
   return [name, `.${specifier.slice(name.length)}`];
 }
 
-export function manifestsNamed(name: string, project: Project): string[] {
+export function manifestsNamed(name: string, project: ProjectFiles): string[] {
   return project.derive(byPackageName).get(name) ?? [];
 }
 
-function inPackage(specifier: string, project: Project): string | undefined {
+function inPackage(specifier: string, project: ProjectFiles): string | undefined {
   const [name, subpath] = splitPackage(specifier);
   return manifestsNamed(name, project).map((manifest) => join(folderOf(manifest), subpath))[0];
 }
 
-function byPackageName(project: Project): Map<unknown, string[]> {
+function byPackageName(project: ProjectFiles): Map<unknown, string[]> {
   return groupBy(project.endingIn('package.json'), (path) => jsonOf(path, project).name);
 }
 
-function parseAll({ manifests }: Project): Map<string, Json> {
+function parseAll({ manifests }: ProjectFiles): Map<string, Json> {
   return new Map([...manifests].map(([path, text]) => [path, parseJson(text)]));
 }
 

@@ -1,13 +1,13 @@
 import { type Json, objectOf } from '../../../system/object-of.js';
 import { folderOf, join } from '../../../system/repo-paths.js';
-import type { Project } from '../project.js';
+import type { ProjectFiles } from '../project.js';
 import { jsonOf, manifestsNamed, stringsOf } from './manifests.js';
 import { matchPattern } from './match-pattern.js';
 
 const DEPENDENCIES = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 
 /** The version of a package that the manifests above a file ask for. */
-export function versionOf(name: string, from: string, project: Project): string | undefined {
+export function versionOf(name: string, from: string, project: ProjectFiles): string | undefined {
   const manifests = project.above(from, 'package.json').map((path) => jsonOf(path, project));
   return manifests.flatMap((json) => DEPENDENCIES.flatMap((key) => stringsOf(objectOf(json[key])[name])))[0];
 }
@@ -17,7 +17,7 @@ export function isLocalVersion(version: string): boolean {
 }
 
 /** The manifest of the package in this repository that a name stands for. */
-export function findPackage(name: string, from: string, project: Project): string | undefined {
+export function findPackage(name: string, from: string, project: ProjectFiles): string | undefined {
   const named = manifestsNamed(name, project);
   const own = project.above(from, 'package.json').find((path) => named.includes(path));
   if (own !== undefined || named.length === 0) return own;
@@ -32,7 +32,7 @@ export function findPackage(name: string, from: string, project: Project): strin
 }
 
 /** Where a package says that `subpath` (`.` or `./x`) is. */
-export function exportedPlaces(manifest: string, subpath: string, project: Project): string[] {
+export function exportedPlaces(manifest: string, subpath: string, project: ProjectFiles): string[] {
   const json = jsonOf(manifest, project);
   const own = subpath === '.' ? [...mainsOf(json), '.'] : [subpath];
   const places = json.exports ? matchPattern(exportsOf(json), subpath) : own;
@@ -44,7 +44,7 @@ export function mainsOf(json: Json): string[] {
 }
 
 /** Each name that a manifest gives, with a file from which it can be used. */
-export function packageAliases(project: Project): { specifier: string; from: string }[] {
+export function packageAliases(project: ProjectFiles): { specifier: string; from: string }[] {
   return project.endingIn('package.json').flatMap((from) => {
     const json = jsonOf(from, project);
     const exported = stringsOf(json.name).flatMap((name) => Object.keys(exportsOf(json)).map((key) => join(name, key)));

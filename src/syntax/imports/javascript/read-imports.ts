@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
-import { fieldText, partsOf, readNodes } from '../../nodes.js';
+import { fieldText, partsOf, readNodes, spanOf } from '../../nodes.js';
 import { ancestorsOf } from '../ancestors-of.js';
-import { type Import, spanOf } from '../import.js';
+import type { Import } from '../import.js';
 
 const FUNCTION = /function|^method_definition$|field_definition$/;
 const TYPE = /^(type_|interface_|ambient_)|_type$/;

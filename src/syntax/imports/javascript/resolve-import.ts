@@ -1,8 +1,8 @@
 import { isBuiltin } from 'node:module';
 import { objectOf } from '../../../system/object-of.js';
 import { folderOf, join } from '../../../system/repo-paths.js';
-import type { Request, Resolution } from '../import.js';
-import type { Project } from '../project.js';
+import type { ImportRequest, Resolution } from '../import.js';
+import type { ProjectFiles } from '../project.js';
 import { jsonOf, splitPackage } from './manifests.js';
 import { matchPattern } from './match-pattern.js';
 import { exportedPlaces, findPackage, isLocalVersion, mainsOf, versionOf } from './packages.js';
@@ -17,7 +17,7 @@ const PLATFORMS = ['.native', '.ios', '.android', '.web'].flatMap((name) =>
 const ENDINGS = [...SCRIPTS, ...OTHERS, ...PLATFORMS];
 const BUILT = /(^|\/)(dist|build|lib|out)(\/(esm?|cjs|types))?(?=\/|$)/;
 
-export function resolveImport(imported: Request, from: string, project: Project): Resolution {
+export function resolveImport(imported: ImportRequest, from: string, project: ProjectFiles): Resolution {
   // Bundlers take a query, as in `./logo.svg?url`.
   const specifier = imported.specifier.replace(/(?<=.)\?.*/s, '');
   const find = (places: string[]): Resolution => {
@@ -60,7 +60,7 @@ export function resolveImport(imported: Request, from: string, project: Project)
   return files.length > 0 ? { files, certain: false, packages } : { ...exported, built: true, packages };
 }
 
-function filesFor(place: string, isFolder: boolean, project: Project): string[] {
+function filesFor(place: string, isFolder: boolean, project: ProjectFiles): string[] {
   const path = join(place);
   const mains = mainsOf(jsonOf(join(path, 'package.json'), project)).map((main) => join(path, main));
   const asFolder = [...mains.flatMap((main) => [...asFile(main), ...asIndex(main)]), ...asIndex(path)];

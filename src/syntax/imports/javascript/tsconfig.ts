@@ -1,11 +1,11 @@
 import { objectOf } from '../../../system/object-of.js';
 import { folderOf, join } from '../../../system/repo-paths.js';
-import type { Project } from '../project.js';
+import type { ProjectFiles } from '../project.js';
 import { jsonOf, linked } from './manifests.js';
 import { matchPattern } from './match-pattern.js';
 
 /** Where `paths` and `baseUrl` say to look. An editor's config may only refer to the configs that hold them. */
-export function configuredPlaces(specifier: string, from: string, project: Project): string[] {
+export function configuredPlaces(specifier: string, from: string, project: ProjectFiles): string[] {
   const [nearest] = project.above(from, 'tsconfig.json', 'jsconfig.json', 'tsconfig.base.json');
   if (nearest === undefined) return [];
   const siblings = linked(nearest, project, ['references']).filter((path) => folderOf(path) === folderOf(nearest));
@@ -20,7 +20,7 @@ export function configuredPlaces(specifier: string, from: string, project: Proje
 }
 
 /** Each key of `paths`, with a file from which it can be used. */
-export function configAliases(project: Project): { specifier: string; from: string }[] {
+export function configAliases(project: ProjectFiles): { specifier: string; from: string }[] {
   return [...project.manifests.keys()].flatMap((from) =>
     Object.keys(objectOf(optionOf('paths', from, project)?.value)).map((specifier) => ({ specifier, from })),
   );
@@ -30,7 +30,7 @@ export function configAliases(project: Project): { specifier: string; from: stri
 function optionOf(
   name: string,
   config: string,
-  project: Project,
+  project: ProjectFiles,
   seen = new Set<string>(),
 ): { value: unknown; folder: string } | undefined {
   if (seen.has(config)) return undefined;

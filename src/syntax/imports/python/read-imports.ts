@@ -1,9 +1,9 @@
 import type { Node } from 'web-tree-sitter';
-import { fieldText, readNodes } from '../../nodes.js';
+import { fieldText, readNodes, spanOf } from '../../nodes.js';
 import { ancestorsOf } from '../ancestors-of.js';
-import { type Import, spanOf } from '../import.js';
+import type { Import } from '../import.js';
 
-type Step = { parent: Node; child: Node };
+type Ancestor = { parent: Node; child: Node };
 
 const CATCHES = /^except\s*:|^except[^:]*\b(ImportError|ModuleNotFoundError|(Base)?Exception)\b/;
 
@@ -27,13 +27,13 @@ function namesOf(node: Node): Pick<Import, 'specifier' | 'member'>[] {
   return names.length === 0 ? [{ specifier }] : names.map((member) => ({ specifier, member }));
 }
 
-function guardedBy(condition: RegExp): (step: Step) => boolean {
+function guardedBy(condition: RegExp): (step: Ancestor) => boolean {
   return ({ parent, child }) => child.type === 'block' && condition.test(fieldText(parent, 'condition') ?? '');
 }
 
 const isMain = guardedBy(/^__name__\s*==\s*["']__main__/);
 
-function copes(step: Step): boolean {
+function copes(step: Ancestor): boolean {
   const { parent, child } = step;
   if (child.type !== 'block') return false;
   if (parent.type === 'try_statement') return parent.namedChildren.some(({ text }) => CATCHES.test(text));

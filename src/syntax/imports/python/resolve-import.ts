@@ -1,6 +1,6 @@
 import { folderOf, foldersUp, join, prefixesOf } from '../../../system/repo-paths.js';
-import type { Request, Resolution } from '../import.js';
-import type { Project } from '../project.js';
+import type { ImportRequest, Resolution } from '../import.js';
+import type { ProjectFiles } from '../project.js';
 import { STANDARD_LIBRARY } from './standard-library.js';
 
 export const MANIFEST =
@@ -8,7 +8,7 @@ export const MANIFEST =
 const ENDINGS = ['/__init__.py', '.py', '.pyx', '.pyi', '/__init__.pyi'];
 const ROOT_SETTING = /^[ \t]*(?:where|pythonpath|package[-_]dir|python-source)\s*=\s*(.*)|\bfrom\s*=\s*(".*?")/gm;
 
-export function resolveImport(imported: Request, from: string, project: Project): Resolution {
+export function resolveImport(imported: ImportRequest, from: string, project: ProjectFiles): Resolution {
   const { specifier, member, form } = imported;
   const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
   const parts = specifier.slice(dots).split('.').filter(Boolean);
@@ -32,7 +32,7 @@ export function resolveImport(imported: Request, from: string, project: Project)
   return { files: [], certain, tried: results.flatMap(({ tried = [] }) => tried), packages };
 }
 
-function find(module: string, member: string | undefined, project: Project): Resolution {
+function find(module: string, member: string | undefined, project: ProjectFiles): Resolution {
   const places = (path: string): string[] => ENDINGS.map((ending) => join(path + ending));
   const inner = member === undefined ? [] : places(join(module, member));
   const tried = [...inner, ...places(module)];
@@ -45,13 +45,13 @@ function find(module: string, member: string | undefined, project: Project): Res
 }
 
 /** A script finds what is beside it, and a package what is beside its top folder. */
-function rootsAbove(from: string, project: Project): string[] {
+function rootsAbove(from: string, project: ProjectFiles): string[] {
   const folders = foldersUp(from).filter((folder) => folder === '' || !project.has(join(folder, '__init__.py')));
   return folders.flatMap((folder) => [folder, join(folder, 'src')]);
 }
 
 /** The projects of the repository, which may be installed for each other. */
-function projectRoots(project: Project): string[] {
+function projectRoots(project: ProjectFiles): string[] {
   return [...project.manifests]
     .filter(([path]) => !/requirements|Pipfile|(^|\/)(tests?|fixtures?)\//.test(path))
     .flatMap(([path, text]) => {
@@ -61,7 +61,7 @@ function projectRoots(project: Project): string[] {
 }
 
 /** The first word of each line and string in the manifests, the projects' own names aside. */
-function requiredWords({ manifests }: Project): Set<string> {
+function requiredWords({ manifests }: ProjectFiles): Set<string> {
   const text = [...manifests.values()].join('\n').replace(/\b(name|packages|py[-_]modules|include)\s*=.*/g, '');
   const words = [...text.matchAll(/(?:^[ \t]*|["'])([\w-]+)(?![\w.:/-])/gm)];
   const names = words.map(([, word = '']) => word.toLowerCase().replaceAll('-', '_'));
@@ -69,6 +69,6 @@ function requiredWords({ manifests }: Project): Set<string> {
   return new Set(names.flatMap((name) => [name, name.replace(/^(python_|py)|_?(python|py)$/, '')]));
 }
 
-function moduleFolders(project: Project): Set<string> {
+function moduleFolders(project: ProjectFiles): Set<string> {
   return new Set(project.matching(/\.py$/).flatMap(foldersUp));
 }

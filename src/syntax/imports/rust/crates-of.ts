@@ -1,7 +1,7 @@
 import { parse } from 'smol-toml';
 import { type Json, objectOf } from '../../../system/object-of.js';
 import { folderOf, join } from '../../../system/repo-paths.js';
-import type { Project } from '../project.js';
+import type { ProjectFiles } from '../project.js';
 
 /** Names are as code writes them, with `_` for `-`. */
 interface Crate {
@@ -17,7 +17,7 @@ const TARGETS = ['lib', 'bin', 'test', 'example', 'bench'];
 const DEPENDENCIES = ['dependencies', 'dev-dependencies', 'build-dependencies'];
 
 /** By the path of each `Cargo.toml`. */
-export function cratesOf({ manifests }: Project): Map<string, Crate> {
+export function cratesOf({ manifests }: ProjectFiles): Map<string, Crate> {
   return new Map([...manifests].map(([path, text]) => [path, crateOf(folderOf(path), parseToml(text))]));
 }
 

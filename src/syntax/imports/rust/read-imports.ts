@@ -4,7 +4,7 @@ import { checkTime } from '../../with-tree.js';
 import { ancestorsOf } from '../ancestors-of.js';
 import type { Import } from '../import.js';
 
-type Found = Pick<Import, 'specifier' | 'form' | 'relative' | 'optional'> & { last: Node };
+type FoundImport = Pick<Import, 'specifier' | 'form' | 'relative' | 'optional'> & { last: Node };
 
 /** Starts from keywords and not from items, since inside a macro such as `cfg_if!` the grammar sees only tokens. */
 export function readImports(root: Node): Import[] {
@@ -24,7 +24,7 @@ export function readImports(root: Node): Import[] {
   });
 }
 
-function readMod(keyword: Node): Found[] {
+function readMod(keyword: Node): FoundImport[] {
   const name = keyword.nextSibling;
   if (!name || name.nextSibling?.type !== ';') return [];
   const attributes = attributesOf(keyword.parent?.type === 'mod_item' ? keyword.parent : keyword);
@@ -34,7 +34,7 @@ function readMod(keyword: Node): Found[] {
   return paths.map(([, specifier = '']) => ({ specifier, form: 'path', ...common }));
 }
 
-function readUse(keyword: Node): Found[] {
+function readUse(keyword: Node): FoundImport[] {
   let [text, last] = ['', keyword];
   for (let next = keyword.nextSibling; next && next.type !== ';'; last = next, next = next.nextSibling) {
     checkTime(next);
@@ -44,7 +44,7 @@ function readUse(keyword: Node): Found[] {
 }
 
 /** `extern crate a`, and a path written out in code, such as `crate::a::run()`. */
-function readPath(keyword: Node): Found[] {
+function readPath(keyword: Node): FoundImport[] {
   const name = keyword.parent?.type === 'extern_crate_declaration' ? keyword.nextSibling : null;
   if (name) return [{ specifier: name.text, last: name }];
   let last = keyword;

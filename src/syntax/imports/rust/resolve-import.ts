@@ -1,17 +1,21 @@
 import { folderOf, foldersUp, join, stemOf } from '../../../system/repo-paths.js';
-import type { Request, Resolution } from '../import.js';
-import type { Project } from '../project.js';
+import type { ImportRequest, Resolution } from '../import.js';
+import type { ProjectFiles } from '../project.js';
 import { cratesOf } from './crates-of.js';
 
 /** A module: the folder of its children, and the file that holds it. */
-interface Module {
+interface RustModule {
   folder: string;
   file: string | undefined;
 }
 
 const TARGET = /^(build\.rs|(src\/bin|tests|examples|benches)\/[^/]+\.rs)$/;
 
-export function resolveImport({ specifier, form, scope = [] }: Request, from: string, project: Project): Resolution {
+export function resolveImport(
+  { specifier, form, scope = [] }: ImportRequest,
+  from: string,
+  project: ProjectFiles,
+): Resolution {
   const own = moduleOf(from, project);
   const here = join(own.folder, ...scope);
   if (form) {
@@ -43,7 +47,7 @@ export function resolveImport({ specifier, form, scope = [] }: Request, from: st
 }
 
 /** Follows the names for as long as they are files. */
-function descend(start: Module, names: readonly string[], project: Project): Resolution {
+function descend(start: RustModule, names: readonly string[], project: ProjectFiles): Resolution {
   let { folder, file } = start;
   for (const name of names) {
     const tried = filesFor(join(folder, name));
@@ -62,24 +66,24 @@ function filesFor(module: string): string[] {
   return [`${module}.rs`, join(module, 'mod.rs')];
 }
 
-function moduleAt(folder: string, project: Project): Module {
+function moduleAt(folder: string, project: ProjectFiles): RustModule {
   const files = [...filesFor(folder), join(folder, 'lib.rs'), join(folder, 'main.rs')];
   return { folder, file: files.find((path) => project.has(path)) };
 }
 
-function moduleOf(file: string, project: Project): Module {
+function moduleOf(file: string, project: ProjectFiles): RustModule {
   const ownsFolder = stemOf(file) === 'mod' || isRoot(file, project);
   return { folder: ownsFolder ? folderOf(file) : file.replace(/\.rs$/, ''), file };
 }
 
-function isRoot(file: string, project: Project): boolean {
+function isRoot(file: string, project: ProjectFiles): boolean {
   const [manifest = ''] = project.above(file, 'Cargo.toml');
   const inCrate = file.slice(manifest.length - 'Cargo.toml'.length);
   const isNamed = project.derive(cratesOf).get(manifest)?.targets.includes(file) ?? false;
   return ['lib', 'main'].includes(stemOf(file)) || isNamed || (manifest !== '' && TARGET.test(inCrate));
 }
 
-function crateRoot(from: string, project: Project): Module {
+function crateRoot(from: string, project: ProjectFiles): RustModule {
   if (isRoot(from, project)) return { folder: folderOf(from), file: from };
   const [manifest = ''] = project.above(from, 'Cargo.toml');
   const targets = project.derive(cratesOf).get(manifest)?.targets ?? [];
