@@ -1,10 +1,11 @@
-// What a release has stored must open in every later one. These samples never change: a new version adds its own.
+// Version 1 of two stored formats, down to fields that no command prints. This is the only file of the folder that
+// imports src/: its imports may follow the code, and its samples never change.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { readJournal } from '../src/drive/run/journal.js';
-import { decodeMemory } from '../src/review/memory/encode-memory.js';
-import { tempDir } from './support/temp-dir.js';
+import { readJournal } from '../../src/drive/run/journal.js';
+import { decodeMemory } from '../../src/review/memory/encode-memory.js';
+import { tempDir } from '../support/temp-dir.js';
 
 const MEMORY_1 =
   'vVJNa9wwEP0rw5wSUBOcpIe6pzbXHHsLC5Glt2vVtuRIo90ui/97Gbsp9FAIPfQw8AaN5n0wFz4il5Ait43hHtZzyw+w/j3FhjOOASd4bi/c2QJuuXv4iPcU/wtfkZTP3HJp2PAAhYPCUqfJri+PPdwAf8OGfU7zrNqed4vhfYg+xEPh9vny1qjsoBLu959s4+5UVK6j2ujDynWbEaLk5KtD+ZBxRBblUxBECbsxuQGZDUuQ9evXrDzUWTeQ9KAMyWcaU5pJeit0soW2TVBPXfK651sPKnYCvazzL+TsOP4xSx2crQUUhAqiEKzr6XvqSE7BQS3PVnqNJ7vb14qKGylseAwR3DZ3hhH90++mBL863aJ9rUm0tScbZNN8VRC9ofvrz2zYpWkKovHtDOMYPKLD1pV6OKDIekaxjqNh/HDIs2i+RWyWX6TNpkWXsC3n6Ghfo9OPtB9r6a+u6cKGif4mYuHdsmj8iF/k/xzdsuwMuzGV7ZIMzzl1b7jDPmVsrpef';
