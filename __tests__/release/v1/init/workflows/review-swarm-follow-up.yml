@@ -1,0 +1,41 @@
+# Obeys `/review-swarm` commands, and reviews pull requests from forks and Dependabot. GitHub runs it from the default
+# branch with the secrets, so never add a step that checks out the pull request or downloads its artifacts.
+name: review-swarm follow-up
+
+on:
+  issue_comment:
+    types: [created]
+  workflow_run:
+    workflows: [review-swarm] # the `name` of the workflow that runs on pull_request
+    types: [completed]
+
+permissions: {}
+
+jobs:
+  review:
+    # This only saves starting a runner. The Action makes the checks that count.
+    if: >-
+      (github.event.issue.pull_request && contains(github.event.comment.body, '/review-swarm')) ||
+      (github.event.workflow_run.event == 'pull_request' &&
+      (github.event.workflow_run.head_repository.full_name != github.repository ||
+      github.event.workflow_run.actor.login == 'dependabot[bot]'))
+    # Each comment has a group of its own, so that it never cancels a review or takes another's place in a queue.
+    concurrency:
+      group: >-
+        review-swarm-follow-up-${{ github.event.comment.id ||
+        format('{0}:{1}', github.event.workflow_run.head_repository.full_name, github.event.workflow_run.head_branch) }}
+      cancel-in-progress: true
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: read
+      issues: read
+      pull-requests: write
+      statuses: write
+    steps:
+      - uses: acme/review-swarm@main
+        with:
+          model: "anthropic:claude-sonnet-5-6"
+          anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
+          openai-api-key: ${{ secrets.OPENAI_API_KEY }}
+          forks: wait # or probes, or review
