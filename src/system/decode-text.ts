@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import iconv from 'iconv-lite';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { chardet } from 'jschardet';
 
 export interface DecodedText {
@@ -16,12 +16,9 @@ const SAMPLE_CHARACTERS = 8000;
 export function decode(bytes: Buffer): DecodedText {
   // The detector takes 60 MB when it is first used, which a review of plain UTF-8 does not need.
   const isPlain = isUtf8(bytes) && !bytes.includes(0);
-  return decodeAs(bytes, (isPlain ? null : chardet.detect(bytes, ENCODINGS).encoding) ?? 'utf-8');
-}
-
-function decodeAs(bytes: Buffer, name: string): DecodedText {
+  const name = (isPlain ? null : chardet.detect(bytes, ENCODINGS).encoding) ?? 'utf-8';
   const encoding = name.includes('16') ? 'UTF-16' : isUtf8(bytes) ? 'UTF-8' : 'Latin-1';
-  return { text: iconv.decode(bytes, name), encoding };
+  return { text: legacyHookDecode(bytes, name.replace('16-', '16')), encoding };
 }
 
 /**
@@ -31,7 +28,7 @@ function decodeAs(bytes: Buffer, name: string): DecodedText {
  */
 export function decodeText(bytes: Buffer, expectText = false): DecodedText | null {
   const claimed = decode(bytes);
-  const decoded = claimed.encoding === 'UTF-16' && !isReallyWide(bytes) ? decodeAs(bytes, 'utf-8') : claimed;
+  const decoded = claimed.encoding === 'UTF-16' && !isReallyWide(bytes) ? asItStands(bytes) : claimed;
   const { text, encoding } = decoded;
   const valid = encoding === 'UTF-8';
   const tolerated = expectText || text.startsWith('#!') ? (valid ? 1 : 0.08) : valid ? 0.1 : 0.005;
@@ -43,6 +40,10 @@ function isReallyWide(bytes: Buffer): boolean {
   const nuls = bytes.reduce((count, byte) => count + Number(byte === 0), 0);
   const hasMark = /^(fffe|feff)/.test(bytes.toString('hex', 0, 2));
   return nuls > (hasMark ? 0 : bytes.length * 0.45) && !ONE_BYTE_CODE.test(bytes.toString('latin1'));
+}
+
+function asItStands(bytes: Buffer): DecodedText {
+  return { text: bytes.toString('utf8'), encoding: isUtf8(bytes) ? 'UTF-8' : 'Latin-1' };
 }
 
 /** Lines as git counts them, without their endings. */
