@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { type Git, GitError } from './git.js';
 import type { Repository } from './open-repository.js';
-import { remoteSettings } from './remote/remote-settings.js';
+import { remoteSettings } from './remote/reach-remote.js';
 
 const REMOTE = 'review-swarm-source';
 export const FETCH = [

@@ -4,8 +4,8 @@ import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { findClone } from '../../../src/git/find-clone.js';
 import { foldersOf } from '../../../src/git/work/byte-paths.js';
-import { openWorkStore } from '../../../src/git/work/open-work-store.js';
 import { WorkFiles } from '../../../src/git/work/work-files.js';
+import { openWorkStore } from '../../../src/git/work/work-store.js';
 import { TestRepo, createRepo } from '../../support/repo.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 

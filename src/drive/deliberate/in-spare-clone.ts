@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { describeSource } from '../../git/work/describe-source.js';
-import { openWorkStore } from '../../git/work/open-work-store.js';
+import { openSourceRepository } from '../../git/work/source-repository.js';
+import { openWorkStore } from '../../git/work/work-store.js';
 import { removeFolder } from '../prepare/remove-folder.js';
 import type { Run } from '../run/run.js';
 import { chooseIsolation } from '../sandbox/choose-isolation.js';
@@ -25,7 +25,7 @@ export async function inSpareClone<Result>(
   // Among the run's own folders, which are removed even after a kill.
   const dir = await mkdtemp(join(dirname(sandbox.scratchDir), 'spare-'));
   try {
-    const source = await describeSource(clone);
+    const source = await openSourceRepository(clone, join(dir, 'template'));
     const workspace = new Workspace(await openWorkStore(clone, join(dir, 'git')), join(dir, 'clone'));
     await workspace.create(source, start, await sandbox.snapshot('deliberation'));
     const scratchDir = join(dir, 'scratch');

@@ -1,7 +1,5 @@
 import { GitError } from '../../git/git.js';
-import { listRemote } from '../../git/remote/list-remote.js';
-import { pushRef } from '../../git/remote/push-ref.js';
-import { remoteHolds } from '../../git/remote/remote-holds.js';
+import { listRemote, pushRef, remoteHolds } from '../../git/remote/remote-refs.js';
 import type { Remote } from '../../git/target.js';
 import { checkCanOpenPull } from '../../github/draft-pulls.js';
 import { SET_A_TOKEN } from '../../github/explain-failure.js';

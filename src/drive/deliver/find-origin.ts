@@ -1,5 +1,5 @@
 import type { Remote } from '../../git/target.js';
-import { withoutCredential } from '../../git/work/describe-source.js';
+import { withoutCredential } from '../../git/work/source-repository.js';
 import { parseRepoName, repoOfRemote } from '../../github/address.js';
 import { type GitHub, connect } from '../../github/connect.js';
 import { findToken } from '../../github/find-token.js';

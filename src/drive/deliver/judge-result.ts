@@ -1,5 +1,5 @@
 import { readTree } from '../../git/read-tree.js';
-import { treeId } from '../../git/remote/tree-id.js';
+import { treeId } from '../../git/work/trees.js';
 import { shortSha } from '../../system/words.js';
 import { guardDiff } from '../guard/guard-diff.js';
 import { NEEDS_HUMAN } from '../guard/scope.js';

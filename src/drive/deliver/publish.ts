@@ -1,4 +1,4 @@
-import { RefMoved, pushRef } from '../../git/remote/push-ref.js';
+import { RefMoved, pushRef } from '../../git/remote/remote-refs.js';
 import type { Remote } from '../../git/target.js';
 import { findPullFrom, openDraftPull, rewritePull } from '../../github/draft-pulls.js';
 import { type PullFacts, renderPull } from '../../report/drive/render-pull.js';

@@ -1,11 +1,10 @@
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { readBundle } from '../../git/bundles/read-bundle.js';
-import { writeBundle } from '../../git/bundles/write-bundle.js';
 import type { Clone } from '../../git/find-clone.js';
-import { buildsOn } from '../../git/work/builds-on.js';
-import { workRef } from '../../git/work/keep-commit.js';
+import { readBundle, writeBundle } from '../../git/work/bundles.js';
+import { buildsOn } from '../../git/work/merge.js';
+import { workRef } from '../../git/work/work-refs.js';
 import { digestOf } from '../../system/digest-of.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
 import { writeAtomic } from '../../system/write-atomic.js';

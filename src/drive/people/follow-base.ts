@@ -1,10 +1,9 @@
 import { fetchIntoClone } from '../../git/fetch-into-clone.js';
-import { listRemote } from '../../git/remote/list-remote.js';
+import { listRemote } from '../../git/remote/remote-refs.js';
 import type { Remote } from '../../git/target.js';
-import { buildsOn } from '../../git/work/builds-on.js';
-import { keepCommit, workRef } from '../../git/work/keep-commit.js';
-import { mergeOnto } from '../../git/work/merge-onto.js';
-import { withWorkStore } from '../../git/work/with-work-store.js';
+import { buildsOn, mergeOnto } from '../../git/work/merge.js';
+import { keepCommit, workRef } from '../../git/work/work-refs.js';
+import { withWorkStore } from '../../git/work/work-store.js';
 import { listSome, shortSha } from '../../system/words.js';
 import { commitsOf } from '../run/commits-of.js';
 import type { Project } from '../run/open-project.js';

@@ -2,12 +2,10 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fetchIntoClone } from '../../git/fetch-into-clone.js';
-import { listRemote } from '../../git/remote/list-remote.js';
-import { RefMoved, pushRef } from '../../git/remote/push-ref.js';
+import { RefMoved, listRemote, pushRef } from '../../git/remote/remote-refs.js';
 import type { Remote } from '../../git/target.js';
-import { workRef } from '../../git/work/keep-commit.js';
-import { packParcel, readFromParcel } from '../../git/work/parcel.js';
-import { withWorkStore } from '../../git/work/with-work-store.js';
+import { workRef } from '../../git/work/work-refs.js';
+import { commitFiles, readCommittedFile, withWorkStore } from '../../git/work/work-store.js';
 import { UserError } from '../../system/errors.js';
 import { createRedactor } from '../../system/redact.js';
 import { writeAtomic } from '../../system/write-atomic.js';
@@ -54,10 +52,10 @@ export class RunRef {
     const parcel = await fetchIntoClone(project, this.remote, { ref: this.#ref, keepAs: workRef(id, 'fetched') });
     await mkdir(this.#dir, { recursive: true, mode: 0o700 });
     if (!existsSync(join(this.#dir, INPUTS_FILE))) {
-      const inputs = parseInputs(await readFromParcel(project.clone, parcel, INPUTS_FILE), this.#ref);
+      const inputs = parseInputs(await readCommittedFile(project.clone, parcel, INPUTS_FILE), this.#ref);
       await writeAtomic(join(this.#dir, INPUTS_FILE), printInputs(anchoredInputs(inputs, project.root)));
     }
-    const journal = await readFromParcel(project.clone, parcel, JOURNAL_FILE);
+    const journal = await readCommittedFile(project.clone, parcel, JOURNAL_FILE);
     // A push of our own whose reply was lost may be behind what we have done since.
     const own = await readFile(join(this.#dir, JOURNAL_FILE), 'utf8').catch(() => '');
     if (!own.startsWith(journal)) await writeAtomic(join(this.#dir, JOURNAL_FILE), journal);
@@ -77,7 +75,7 @@ export class RunRef {
     const written = (await readFile(join(this.#dir, JOURNAL_FILE))).toString('utf8', 0, bytes);
     const journal = next ? `${written}${JSON.stringify(next.entry)}\n` : written;
     const files = { [JOURNAL_FILE]: journal, [INPUTS_FILE]: printInputs(inputs) };
-    const commit = await withWorkStore(clone, this.#dir, (store) => packParcel(store, files, commitsOf(state)));
+    const commit = await withWorkStore(clone, this.#dir, (store) => commitFiles(store, files, commitsOf(state)));
     const expected = await this.#seen();
     await pushRef(repo, this.remote, { commit, ref: this.#ref, expected }).catch(async (error: unknown) => {
       const there = await this.#onRemote().catch(() => expected);
@@ -94,7 +92,7 @@ export class RunRef {
   /** Whether this machine's journal has gone further than the copy that it last saw. */
   async isBehind(): Promise<boolean> {
     const seen = await this.#seen();
-    const copy = seen && (await readFromParcel(this.project.clone, seen, JOURNAL_FILE).catch(() => null));
+    const copy = seen && (await readCommittedFile(this.project.clone, seen, JOURNAL_FILE).catch(() => null));
     return copy !== (await readFile(join(this.#dir, JOURNAL_FILE), 'utf8'));
   }
 

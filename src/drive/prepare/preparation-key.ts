@@ -1,5 +1,5 @@
 import { type BytePath, fromBytePath } from '../../git/work/byte-paths.js';
-import type { Entry } from '../../git/work/trees.js';
+import type { TreeFile } from '../../git/work/trees.js';
 import { digestOf } from '../../system/digest-of.js';
 import { matchGlobs } from '../../system/match-globs.js';
 import { resolveVariables } from '../sandbox/resolve-variables.js';
@@ -47,7 +47,7 @@ function digest(facts: unknown): string {
   return digestOf(facts).slice(0, 32);
 }
 
-function matchInputs({ name, inputs }: Preparation, entries: Map<BytePath, Entry>): [BytePath, Entry][] {
+function matchInputs({ name, inputs }: Preparation, entries: Map<BytePath, TreeFile>): [BytePath, TreeFile][] {
   const isInput = matchGlobs(inputs);
   const matched = [...entries].filter(([path]) => isInput(fromBytePath(path)));
   const unmatched = inputs.find((pattern) => {

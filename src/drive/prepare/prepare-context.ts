@@ -1,5 +1,5 @@
 import type { BytePath } from '../../git/work/byte-paths.js';
-import type { Entry } from '../../git/work/trees.js';
+import type { TreeFile } from '../../git/work/trees.js';
 import type { Environment } from '../../system/environment.js';
 import type { RunFacts } from '../actions/action.js';
 import type { TemplateValues, Workflow } from '../workflow/workflow.js';
@@ -28,7 +28,7 @@ export interface PrepareTarget {
   /** Holds the clone and `$BUILD_DIR`, and nothing else. */
   readonly dir: string;
   readonly done: Map<string, Prepared>;
-  entries(): Promise<Map<BytePath, Entry>>;
+  entries(): Promise<Map<BytePath, TreeFile>>;
   touch(): void;
   preparing(prepare: () => Promise<void>): Promise<void>;
 }

@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { stampOf } from '../../git/work/stamps.js';
+import { stampText } from '../../git/work/file-stamps.js';
 import { withDeadline } from '../../system/with-deadline.js';
 import { clipStart } from '../../system/words.js';
 import { runAction } from '../actions/run-action.js';
@@ -42,7 +42,7 @@ export async function missingProduct({ products }: Planned): Promise<string | nu
 /** Changes when a file that it produces does. A folder only has to exist, since tools keep caches in node_modules. */
 export async function stampProducts({ products }: Planned): Promise<string> {
   const found = await Promise.all(products.map(({ path }) => stat(path).catch(() => null)));
-  return found.map((stats) => (stats?.isFile() ? stampOf(stats) : String(stats !== null))).join();
+  return found.map((stats) => (stats?.isFile() ? stampText(stats) : String(stats !== null))).join();
 }
 
 /** A build tool would take a product that a step has overwritten for up to date. Those in the workspace may be work. */

@@ -1,8 +1,7 @@
 import type { Stats } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { BytePath } from '../../git/work/byte-paths.js';
-import { CLOCK_STEP_MS, stampOf } from '../../git/work/stamps.js';
-import { walkFolder } from '../../git/work/walk-folder.js';
+import { CLOCK_STEP_MS, stampText, walkFolder } from '../../git/work/file-stamps.js';
 
 export interface Changes {
   /** New or changed, a folder before its content. */
@@ -21,7 +20,7 @@ export async function watchFolder(dir: string, work: () => Promise<void>): Promi
   await delay(CLOCK_STEP_MS);
   await work();
   const after = listAll(dir);
-  const stamp = (stats?: Stats): string => (stats?.isDirectory() ? `${stats.mode}` : stats ? stampOf(stats) : '');
+  const stamp = (stats?: Stats): string => (stats?.isDirectory() ? `${stats.mode}` : stats ? stampText(stats) : '');
   const written = new Map([...after].filter(([path, stats]) => stamp(stats) !== stamp(before.get(path))));
   return {
     written,

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
-import { keepCommit, workRef } from '../../git/work/keep-commit.js';
-import { type KeptCommit, dropKeptCommits, listKeptCommits } from '../../git/work/kept-commits.js';
+import { type KeptCommit, dropKeptCommits, keepCommit, listKeptCommits, workRef } from '../../git/work/work-refs.js';
 import type { Project } from './open-project.js';
 
 /** Ids of runs and of `drive prepare`. An exported run has no folder here, and its refs are what the user fetched. */

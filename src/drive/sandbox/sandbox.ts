@@ -88,6 +88,8 @@ export interface Sandboxes {
   join(onto: string, commit: string, message: string): Promise<string>;
   /** Keeps a commit from git's garbage collection, under a ref of this run. */
   keep(label: string, commit: string): Promise<void>;
+  /** One commit of `tree` on `parent`, dated `at`. The same arguments always give the same id. */
+  squash(tree: string, parent: string, message: string, at: number): Promise<string>;
   /** `resumable` keeps a shared workspace, for its ignored files and its branches. */
   close(resumable: boolean): Promise<void>;
 }

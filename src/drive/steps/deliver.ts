@@ -1,6 +1,5 @@
-import { commitToPublish } from '../../git/remote/commit-to-publish.js';
-import { treeId } from '../../git/remote/tree-id.js';
-import { workRef } from '../../git/work/keep-commit.js';
+import { treeId } from '../../git/work/trees.js';
+import { workRef } from '../../git/work/work-refs.js';
 import { renderPull } from '../../report/drive/render-pull.js';
 import { UserError } from '../../system/errors.js';
 import { checkCanDeliver } from '../deliver/check-can-deliver.js';
@@ -36,7 +35,7 @@ async function deliver({ run, signal }: Attempt<DeliverStep>): Promise<Performed
   // One commit, so that nothing which a later round took out again is published.
   const facts = await pullFacts(run, tree);
   const { message } = renderPull(facts);
-  const commit = await commitToPublish(project.clone, { tree, parent: state.base, message, at: state.startedAt });
+  const commit = await run.sandboxes.squash(tree, state.base, message, state.startedAt);
   await run.sandboxes.keep(LABEL, commit);
   const ref = workRef(run.id, LABEL);
 

@@ -1,9 +1,9 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Clone } from '../../git/find-clone.js';
-import { describeSource } from '../../git/work/describe-source.js';
-import { keepCommit, workRef } from '../../git/work/keep-commit.js';
-import { openWorkStore } from '../../git/work/open-work-store.js';
+import { openSourceRepository } from '../../git/work/source-repository.js';
+import { keepCommit, workRef } from '../../git/work/work-refs.js';
+import { openWorkStore } from '../../git/work/work-store.js';
 import type { Environment } from '../../system/environment.js';
 import type { RunFacts } from '../actions/action.js';
 import { BuildCache } from '../prepare/build-cache.js';
@@ -39,7 +39,7 @@ export async function openSandboxes(options: SandboxesOptions): Promise<Sandboxe
   const [record, leftovers] = await Promise.all([readSharedRecord(runDir), readdir(runDir)]);
   const ownDir = join(runDir, newFolderName());
   const [source, store] = await Promise.all([
-    describeSource(clone),
+    openSourceRepository(clone, join(ownDir, 'template')),
     openWorkStore(clone, join(ownDir, 'git')),
     // The workspaces borrow the base's objects, and the user may move the branch that holds them.
     keepCommit(clone, workRef(runId, 'base'), base),
@@ -79,6 +79,7 @@ export async function openSandboxes(options: SandboxesOptions): Promise<Sandboxe
     join: (onto, commit, message) => asStepFailure('Cannot add the work', () => workspaces.join(onto, commit, message)),
     keep: (label, commit) =>
       asStepFailure('Cannot keep the work', () => keepCommit(clone, workRef(runId, label), commit)),
+    squash: (tree, parent, message, at) => store.commit(tree, [parent], message, at),
     close: (resumable) => bin.close(shared && resumable ? ownDir : runDir),
   };
 }

@@ -1,4 +1,4 @@
-import { mergeWork } from '../../git/work/merge-work.js';
+import { mergeWork } from '../../git/work/merge.js';
 import { listSome } from '../../system/words.js';
 import { Preparer } from '../prepare/preparer.js';
 import type { SandboxRequest } from '../sandbox/sandbox.js';

@@ -1,5 +1,5 @@
-import type { Source } from '../../git/work/describe-source.js';
-import type { WorkStore } from '../../git/work/open-work-store.js';
+import type { SourceRepository } from '../../git/work/source-repository.js';
+import type { WorkStore } from '../../git/work/work-store.js';
 import type { PrepareContext } from '../prepare/prepare-context.js';
 import type { Sandbox, SandboxRequest, Shell } from '../sandbox/sandbox.js';
 import type { Workspace } from './workspace.js';
@@ -7,7 +7,7 @@ import type { Workspace } from './workspace.js';
 /** What the sandboxes of one run have in common. */
 export interface RunContext {
   base: string;
-  source: Source;
+  source: SourceRepository;
   store: WorkStore;
   prepare: PrepareContext;
   /** Lasts across resumes. */

@@ -3,7 +3,7 @@ import { unlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { hostPath } from '../../git/work/byte-paths.js';
-import { walkFolder } from '../../git/work/walk-folder.js';
+import { walkFolder } from '../../git/work/file-stamps.js';
 import { writeAtomic } from '../../system/write-atomic.js';
 import type { Prepared } from '../prepare/prepare-context.js';
 import { isOwnFolder } from './workspace-roots.js';

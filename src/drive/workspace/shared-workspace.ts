@@ -63,7 +63,7 @@ export class SharedWorkspace implements Workspaces {
     if (takenAt < this.#joinedAt) return onto;
     this.#joinedAt = takenAt;
     let result = commit;
-    if (commit !== onto && !store.madeOn(commit, onto)) {
+    if (commit !== onto && (await store.git.commit(`${commit}^`)) !== onto) {
       const [tree, ontoTree] = await Promise.all([store.treeOf(commit), store.treeOf(onto)]);
       result = tree === ontoTree ? onto : await store.commit(tree, [onto], message);
     }

@@ -1,13 +1,12 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
+import { applyTreeChange } from '../../git/work/apply-tree-change.js';
 import type { BytePath } from '../../git/work/byte-paths.js';
-import type { Source } from '../../git/work/describe-source.js';
-import type { WorkStore } from '../../git/work/open-work-store.js';
-import { transplant } from '../../git/work/transplant.js';
-import { type Entry, diffTrees, listTree } from '../../git/work/trees.js';
+import type { SourceRepository } from '../../git/work/source-repository.js';
+import { type TreeFile, diffTrees, listTree } from '../../git/work/trees.js';
 import { WorkFiles } from '../../git/work/work-files.js';
-import { writeGitDir } from '../../git/work/write-git-dir.js';
+import type { WorkStore } from '../../git/work/work-store.js';
 import { listSome } from '../../system/words.js';
 import type { Prepared } from '../prepare/prepare-context.js';
 import { StepFailure } from '../step-failure.js';
@@ -33,7 +32,7 @@ export class Workspace {
   readonly #inTurn = pLimit(1);
   /** The files, while they are known not to have changed since they were read. */
   #known: Promise<string> | null = null;
-  #listed: { tree: string; entries: Map<BytePath, Entry> } | null = null;
+  #listed: { tree: string; entries: Map<BytePath, TreeFile> } | null = null;
 
   constructor(
     private readonly store: WorkStore,
@@ -45,9 +44,9 @@ export class Workspace {
   }
 
   /** Its branch is at `head`, and its files are those of `from`. */
-  async create(source: Source, head: string, from: string): Promise<void> {
+  async create(source: SourceRepository, head: string, from: string): Promise<void> {
     await mkdir(this.buildDir, { recursive: true, mode: 0o700 });
-    const [tree] = await Promise.all([this.store.treeOf(from), writeGitDir(source, join(this.root, '.git'), head)]);
+    const [tree] = await Promise.all([this.store.treeOf(from), source.initClone(this.root, head)]);
     await this.#files.checkOut(tree);
     this.#known = Promise.resolve(tree);
   }
@@ -68,7 +67,7 @@ export class Workspace {
   }
 
   /** Every file that is not ignored, with what preparation did to it. */
-  entries(): Promise<Map<BytePath, Entry>> {
+  entries(): Promise<Map<BytePath, TreeFile>> {
     return this.#inTurn(async () => {
       const tree = await this.#read();
       if (this.#listed?.tree !== tree) this.#listed = { tree, entries: await listTree(this.store, tree) };
@@ -79,7 +78,7 @@ export class Workspace {
   /** The tree of the files, less what preparation changed. */
   work(): Promise<string> {
     return this.#inTurn(async () => {
-      const result = await transplant(this.store, this.layer.prepared, this.layer.clean, await this.#read());
+      const result = await applyTreeChange(this.store, this.layer.prepared, this.layer.clean, await this.#read());
       if ('tree' in result) return result.tree;
       throw new StepFailure(
         `The step edited lines that a preparation wrote in ${listSome(result.conflicts)}, so its work cannot be told ` +
@@ -107,7 +106,7 @@ export class Workspace {
     await this.#inTurn(async () => {
       let prepared = await this.#withLayer(clean);
       if (prepared === null) {
-        const work = await transplant(this.store, this.layer.prepared, this.layer.clean, await this.#read());
+        const work = await applyTreeChange(this.store, this.layer.prepared, this.layer.clean, await this.#read());
         if ('tree' in work && work.tree === clean) return;
         this.done.clear();
         prepared = clean;
@@ -140,7 +139,7 @@ export class Workspace {
       diffTrees(this.store, prepared, tree),
     ]);
     if (![...made.keys()].some((path) => own.has(path))) return null;
-    const work = await transplant(this.store, prepared, clean, tree);
+    const work = await applyTreeChange(this.store, prepared, clean, tree);
     if (!('tree' in work)) return null;
     const wanted = await this.#withLayer(work.tree);
     return wanted === null || wanted === tree ? null : { clean: work.tree, prepared: wanted };
@@ -158,7 +157,7 @@ export class Workspace {
     if (clean === prepared) return tree;
     const [made, own] = await Promise.all([diffTrees(this.store, clean, prepared), diffTrees(this.store, clean, tree)]);
     if ([...made].some(([path, { before }]) => before === null && own.has(path))) return null;
-    const result = await transplant(this.store, clean, prepared, tree);
+    const result = await applyTreeChange(this.store, clean, prepared, tree);
     return 'tree' in result ? result.tree : null;
   }
 

@@ -3,11 +3,10 @@ import { UserError } from '../../system/errors.js';
 import { folderOf } from '../../system/repo-paths.js';
 import type { Git } from '../git.js';
 import { type BytePath, foldersOf, fromBytePath, joinRecords, splitRecords } from './byte-paths.js';
-import { type Stamp, cutStamp } from './stamps.js';
-import { walkFolder } from './walk-folder.js';
+import { type FileStamp, walkFolder } from './file-stamps.js';
 
 /** The paths that count whatever `.gitignore` says. */
-export interface Tracked {
+export interface TrackedPaths {
   files: ReadonlySet<BytePath>;
   folders: ReadonlySet<BytePath>;
   submodules: ReadonlySet<BytePath>;
@@ -15,7 +14,7 @@ export interface Tracked {
 
 export interface FoundFiles {
   /** Files and links; and submodules, as null. */
-  files: Map<BytePath, Stamp | null>;
+  files: Map<BytePath, FileStamp | null>;
   /** Of an ignored folder, only the folder is listed. */
   ignored: BytePath[];
 }
@@ -23,7 +22,7 @@ export interface FoundFiles {
 const GIT_DIR = /(^|\/)\.git$/i;
 const READ_BY_GIT = /(^|\/)\.git(ignore|attributes)$/;
 
-export function trackedOf(paths: Iterable<BytePath>, submodules: ReadonlySet<BytePath>): Tracked {
+export function trackedOf(paths: Iterable<BytePath>, submodules: ReadonlySet<BytePath>): TrackedPaths {
   const files = new Set(paths);
   const folders = new Set<BytePath>();
   for (const path of files) {
@@ -37,7 +36,11 @@ export function trackedOf(paths: Iterable<BytePath>, submodules: ReadonlySet<Byt
  * What `git add --all` would take from `git.cwd`, less `hidden`. Git's own walk would look into every nested `.git`,
  * and run `git status` in submodules, so git is only asked which names are ignored.
  */
-export async function findWorkFiles(git: Git, tracked: Tracked, hidden: ReadonlySet<BytePath>): Promise<FoundFiles> {
+export async function findWorkFiles(
+  git: Git,
+  tracked: TrackedPaths,
+  hidden: ReadonlySet<BytePath>,
+): Promise<FoundFiles> {
   const found: FoundFiles = { files: new Map(), ignored: [] };
   let folders = [''];
   while (folders.length > 0) {
@@ -48,7 +51,7 @@ export async function findWorkFiles(git: Git, tracked: Tracked, hidden: Readonly
         if (tracked.submodules.has(path)) found.files.set(path, null);
         else if (!GIT_DIR.test(path)) unknown.set(path, stats);
       } else if (stats.isFile() || stats.isSymbolicLink()) {
-        if (tracked.files.has(path)) found.files.set(path, cutStamp(stats));
+        if (tracked.files.has(path)) found.files.set(path, stats);
         else if (!GIT_DIR.test(path)) unknown.set(path, stats);
       } else if (READ_BY_GIT.test(path)) {
         throw new UserError(`${fromBytePath(path)} is not a file, and git would wait on it for ever. Remove it.`);
@@ -63,7 +66,7 @@ export async function findWorkFiles(git: Git, tracked: Tracked, hidden: Readonly
     for (const [path, stats] of unknown) {
       if (hidden.has(path) || ignored.has(path)) found.ignored.push(path);
       else if (stats.isDirectory()) folders.push(path);
-      else found.files.set(path, cutStamp(stats));
+      else found.files.set(path, stats);
     }
   }
   return found;

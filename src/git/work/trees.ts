@@ -2,26 +2,27 @@ import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Git } from '../git.js';
+import type { Repository } from '../open-repository.js';
 import { type BytePath, joinRecords, splitRecords } from './byte-paths.js';
-import type { WorkStore } from './open-work-store.js';
+import type { WorkStore } from './work-store.js';
 
-export interface Entry {
+export interface TreeFile {
   mode: string;
   id: string;
 }
 
 /** Null stands for no file. */
-export interface Difference {
-  before: Entry | null;
-  after: Entry | null;
+export interface FileDifference {
+  before: TreeFile | null;
+  after: TreeFile | null;
 }
 
-export function isRegular(entry: Entry | null): entry is Entry {
+export function isRegular(entry: TreeFile | null): entry is TreeFile {
   return entry?.mode.startsWith('100') ?? false;
 }
 
-export async function listTree({ git }: WorkStore, tree: string): Promise<Map<BytePath, Entry>> {
-  const entries = new Map<BytePath, Entry>();
+export async function listTree({ git }: WorkStore, tree: string): Promise<Map<BytePath, TreeFile>> {
+  const entries = new Map<BytePath, TreeFile>();
   for (const record of splitRecords((await git.run(['ls-tree', '-r', '-z', tree])).stdout)) {
     const tab = record.indexOf('\t');
     const id = record.slice(record.lastIndexOf(' ', tab) + 1, tab);
@@ -30,11 +31,11 @@ export async function listTree({ git }: WorkStore, tree: string): Promise<Map<By
   return entries;
 }
 
-export async function diffTrees({ git }: WorkStore, from: string, to: string): Promise<Map<BytePath, Difference>> {
-  const differences = new Map<BytePath, Difference>();
+export async function diffTrees({ git }: WorkStore, from: string, to: string): Promise<Map<BytePath, FileDifference>> {
+  const differences = new Map<BytePath, FileDifference>();
   if (from === to) return differences;
   const records = splitRecords((await git.run(['diff-tree', '-r', '-z', '--no-renames', from, to])).stdout);
-  const entry = (mode = '', id = ''): Entry | null => (mode === '000000' ? null : { mode, id });
+  const entry = (mode = '', id = ''): TreeFile | null => (mode === '000000' ? null : { mode, id });
   for (let i = 0; i < records.length; i += 2) {
     const [oldMode, newMode, oldId, newId] = (records[i] ?? '').slice(1).split(' ');
     differences.set(records[i + 1] ?? '', { before: entry(oldMode, oldId), after: entry(newMode, newId) });
@@ -43,7 +44,7 @@ export async function diffTrees({ git }: WorkStore, from: string, to: string): P
 }
 
 /** `tree` with some entries replaced or removed. */
-export async function editTree(store: WorkStore, tree: string, edits: Map<BytePath, Entry | null>): Promise<string> {
+export async function editTree(store: WorkStore, tree: string, edits: Map<BytePath, TreeFile | null>): Promise<string> {
   if (edits.size === 0) return tree;
   const none = { mode: '0', id: '0'.repeat(tree.length) };
   const records = [...edits].map(([path, entry]) => `${(entry ?? none).mode} ${(entry ?? none).id}\t${path}`);
@@ -68,4 +69,9 @@ export async function withTreeIndex<T>(
   } finally {
     await rm(file, { force: true });
   }
+}
+
+/** The hash of all the files of a commit, with their modes. */
+export function treeId({ git }: Repository, commit: string): Promise<string> {
+  return git.text(['rev-parse', '--verify', '--end-of-options', `${commit}^{tree}`]);
 }

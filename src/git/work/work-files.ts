@@ -1,34 +1,46 @@
-import { lstat, rm, rmdir } from 'node:fs/promises';
+import { createHash } from 'node:crypto';
+import { constants, lstatSync } from 'node:fs';
+import { open, realpath, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { UserError } from '../../system/errors.js';
 import { Git } from '../git.js';
 import { SUBMODULE } from '../read-tree.js';
 import { type BytePath, foldersOf, hostPath, joinRecords } from './byte-paths.js';
-import { FileHasher } from './file-hasher.js';
-import { type Tracked, findWorkFiles, trackedOf } from './find-work-files.js';
-import { keepUnchanged } from './keep-unchanged.js';
-import type { WorkStore } from './open-work-store.js';
-import { readIndex } from './read-index.js';
-import { type Stamp, afterClockStep, cutStamp, isSame, isSettled } from './stamps.js';
-import { TreePatcher } from './tree-patcher.js';
-import { type Difference, diffTrees, listTree, withTreeIndex } from './trees.js';
+import { CLOCK_STEP_MS, type FileStamp, isSameStamp, isSettled } from './file-stamps.js';
+import { type TrackedPaths, findWorkFiles, trackedOf } from './find-work-files.js';
+import {
+  type FileDifference,
+  type TreeFile,
+  diffTrees,
+  editTree,
+  isRegular,
+  listTree,
+  withTreeIndex,
+} from './trees.js';
+import type { WorkStore } from './work-store.js';
+
+/** The most that Node reads at once. */
+const MOST_BYTES = 2 ** 31 - 1;
 
 const IGNORE_FILE = /(^|\/)\.gitignore$/;
 
 /**
- * The files of a workspace, read and written with the runner's git directory and never the workspace's own. Git
- * compares file times to the second, and so rereads all of a fresh checkout; this compares them in full. Calls must
+ * The files of a workspace, read and written with the runner's git directory and never the workspace's own. Calls must
  * not overlap.
+ *
+ * It remembers a stamp of each file, and has git hash those whose stamp has changed. Git's index cannot do that job: it
+ * compares times to the second, so it would miss an edit that keeps a file's size and puts its time back.
  */
 export class WorkFiles {
   /** What the last `read` found ignored. */
   ignored: readonly BytePath[] = [];
   readonly #git: Git;
-  readonly #hasher: FileHasher;
-  readonly #patcher: TreePatcher;
+
   #tree = '';
   /** Each path in the tree. Null where the file could change again without its times showing it. */
-  #seen = new Map<BytePath, Stamp | null>();
-  #tracked: Tracked = trackedOf([], new Set());
+  #seen = new Map<BytePath, FileStamp | null>();
+  #tracked: TrackedPaths = trackedOf([], new Set());
   /** Whether a file has come or gone since `#tracked` was made. */
   #hasOtherPaths = false;
 
@@ -37,27 +49,18 @@ export class WorkFiles {
     readonly root: string,
   ) {
     this.#git = new Git(root, { ...store.git.env, GIT_WORK_TREE: root }, store.git.signal);
-    this.#hasher = new FileHasher(store, this.#git);
-    this.#patcher = new TreePatcher(store, root);
   }
 
   /** Fills a new workspace, in which nothing has run, and writes the index of its `.git`. */
   async checkOut(tree: string): Promise<void> {
     const index = join(this.root, '.git', 'index');
-    await this.#git.with({ GIT_INDEX_FILE: index, GIT_INDEX_VERSION: '2' }).run(['read-tree', '--reset', '-u', tree]);
-    await afterClockStep(async (then) => {
-      const entries = await readIndex(index, tree.length / 2);
-      const submodules = entries.filter(({ submodule }) => submodule).map(({ path }) => path);
-      this.#begin(
-        tree,
-        new Map(entries.map((entry) => [entry.path, isSettled(entry, then) ? entry : null])),
-        submodules,
-      );
-    });
+    await this.#git.with({ GIT_INDEX_FILE: index }).run(['read-tree', '--reset', '-u', tree]);
+    await this.assume(tree);
+    await this.#stampWritten([...this.#seen.keys()]);
   }
 
-  /** Takes over a workspace of an earlier process. The next `read` hashes every file that `seen` lacks. */
-  async assume(tree: string, seen: ReadonlyMap<BytePath, Stamp | null> = new Map()): Promise<void> {
+  /** Takes the files to be those of `tree`. The next `read` checks that, and hashes every file that `seen` lacks. */
+  async assume(tree: string, seen: ReadonlyMap<BytePath, FileStamp | null> = new Map()): Promise<void> {
     const entries = [...(await listTree(this.store, tree))];
     const submodules = entries.flatMap(([path, { mode }]) => (mode === SUBMODULE ? [path] : []));
     this.#begin(tree, new Map(entries.map(([path]) => [path, seen.get(path) ?? null])), submodules);
@@ -76,15 +79,16 @@ export class WorkFiles {
     files.forEach((stamp, path) => {
       const old = this.#seen.get(path);
       if (old === undefined) added.push(path);
-      if (stamp === null || isSame(old, stamp)) return;
+      if (stamp === null || isSameStamp(old, stamp)) return;
       written.push(path);
       if (!isSettled(stamp, now)) files.set(path, null);
     });
     const hasLost = files.size - added.length < this.#seen.size;
     const removed = hasLost ? [...this.#seen.keys()].filter((path) => !files.has(path)) : [];
     if (written.length + removed.length > 0) {
-      const patched = removed.length === 0 ? await this.#patcher.patch(this.#tree, written) : null;
-      this.#tree = patched ?? (await this.#hash(written, removed, [...files.keys(), ...ignored]));
+      const tree = await this.#hash(written, removed);
+      const converts = [...files.keys(), ...ignored].some((path) => path.endsWith('.gitattributes'));
+      this.#tree = converts ? await undoConversions(this.store, this.root, this.#tree, tree) : tree;
       // A folder that later takes the place of a submodule that is gone holds plain files.
       const left = [...this.#tracked.submodules].filter((path) => files.has(path) && !written.includes(path));
       this.#tracked = { ...this.#tracked, submodules: new Set(left) };
@@ -110,29 +114,37 @@ export class WorkFiles {
     }
     if (differences.length === 0) return;
     await this.#apply(tree, differences);
-    await afterClockStep(async (then) => {
-      for (const [path] of differences.filter(([, { after }]) => after !== null)) {
-        const stamp = cutStamp(await lstat(hostPath(this.root, path)));
-        this.#seen.set(path, isSettled(stamp, then) ? stamp : null);
-      }
-      await this.assume(tree, this.#seen);
+    await this.assume(tree, this.#seen);
+    await this.#stampWritten(differences.flatMap(([path, { after }]) => (after ? [path] : [])));
+  }
+
+  /** Notes the stamps of files that git has just written, so that the next `read` need not hash them. */
+  async #stampWritten(paths: readonly BytePath[]): Promise<void> {
+    await delay(CLOCK_STEP_MS + 1);
+    const now = Date.now();
+    for (const path of paths) {
+      const stats = lstatSync(hostPath(this.root, path), { throwIfNoEntry: false });
+      this.#seen.set(path, stats && isSettled(stats, now) ? stats : null);
+    }
+  }
+
+  /** The last tree, with the files that were written or removed as they now are. */
+  #hash(written: readonly BytePath[], removed: readonly BytePath[]): Promise<string> {
+    return withTreeIndex(this.store, this.#git, this.#tree, async (git) => {
+      await updateIndex(git, ['--force-remove'], removed);
+      await updateIndex(git, ['--add', '--remove', '--replace'], written);
+      return git.text(['write-tree', '--missing-ok']);
     });
   }
 
-  async #hash(written: BytePath[], removed: BytePath[], present: BytePath[]): Promise<string> {
-    const tree = await this.#hasher.hash(this.#tree, written, removed);
-    const converts = present.some((path) => path.endsWith('.gitattributes'));
-    return converts ? keepUnchanged(this.store, this.root, this.#tree, tree) : tree;
-  }
-
-  #begin(tree: string, seen: Map<BytePath, Stamp | null>, submodules: BytePath[]): void {
+  #begin(tree: string, seen: Map<BytePath, FileStamp | null>, submodules: BytePath[]): void {
     this.#tree = tree;
     this.#seen = seen;
     this.#tracked = trackedOf(seen.keys(), new Set(submodules));
     this.#hasOtherPaths = false;
   }
 
-  async #apply(tree: string, differences: readonly [BytePath, Difference][]): Promise<void> {
+  async #apply(tree: string, differences: readonly [BytePath, FileDifference][]): Promise<void> {
     for (const [path] of differences.filter(([, { after }]) => after === null)) {
       await rm(hostPath(this.root, path), { force: true, recursive: true });
       for (const folder of foldersOf(path)) await rmdir(hostPath(this.root, folder)).catch(() => undefined);
@@ -142,5 +154,47 @@ export class WorkFiles {
     await withTreeIndex(this.store, this.#git, tree, (git) =>
       git.run(['checkout-index', '--force', '-z', '--stdin'], { input: joinRecords(written) }),
     );
+  }
+}
+
+async function updateIndex(git: Git, flags: string[], paths: readonly BytePath[]): Promise<void> {
+  if (paths.length === 0) return;
+  const { stderr } = await git.run(['update-index', ...flags, '-z', '--stdin'], { input: joinRecords(paths) });
+  const refused = /^Ignoring path (.*)/m.exec(stderr)?.[1];
+  if (refused !== undefined) throw new UserError(`Git cannot hold a file named ${refused}. Rename or ignore it.`);
+}
+
+/** Git converts line endings in every file that it hashes. This restores those whose bytes are still as in `old`. */
+export async function undoConversions(store: WorkStore, root: string, old: string, tree: string): Promise<string> {
+  const edits = new Map<BytePath, TreeFile>();
+  for (const [path, { before, after }] of await diffTrees(store, old, tree)) {
+    if (!isRegular(before) || !isRegular(after) || before.id === after.id) continue;
+    const bytes = await readPlainFile(root, path);
+    // Not `git hash-object`, which would follow a link and wait on a pipe.
+    const id = bytes && createHash(store.objectFormat).update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+    if (id === before.id) edits.set(path, { mode: after.mode, id });
+  }
+  return editTree(store, tree, edits);
+}
+
+/**
+ * Null unless `path` is a plain file, with no link on the way to it. A step may still be running,
+ * and may have put a pipe in the file's place, or a link in that of its folder.
+ */
+export async function readPlainFile(root: string, path: BytePath): Promise<Buffer | null> {
+  const name = hostPath(root, path);
+  const file = await open(name, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch(() => null);
+  if (file === null) return null;
+  try {
+    const opened = process.platform === 'linux' ? `/proc/self/fd/${file.fd}` : name;
+    const [stats, top, real] = await Promise.all([
+      file.stat(),
+      realpath(root, 'latin1'),
+      realpath(opened, 'latin1').catch(() => null),
+    ]);
+    if (!stats.isFile() || stats.size > MOST_BYTES || real !== `${top}/${path}`) return null;
+    return await file.readFile();
+  } finally {
+    await file.close();
   }
 }

@@ -1,6 +1,17 @@
 import { readFile } from 'node:fs/promises';
 import { UserError } from '../../system/errors.js';
 import type { Clone } from '../find-clone.js';
+import { keepCommit } from './work-refs.js';
+
+/** Writes what `head` adds to `base`, under the name `ref`. They must differ: git makes no empty bundle. */
+export async function writeBundle(
+  clone: Clone,
+  path: string,
+  { base, head, ref }: { base: string; head: string; ref: string },
+): Promise<void> {
+  await keepCommit(clone, ref, head);
+  await clone.git.run(['bundle', 'create', '--quiet', path, ref, `^${base}`]);
+}
 
 /**
  * Adds a bundle's objects to the repository, if they pass fsck and hold all of `head`. It sets no ref. The pack goes

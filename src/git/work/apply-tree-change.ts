@@ -1,18 +1,22 @@
 import { type BytePath, foldersOf, fromBytePath } from './byte-paths.js';
-import { type LineEdit, combineEdits } from './combine-edits.js';
-import type { WorkStore } from './open-work-store.js';
-import { type Difference, type Entry, diffTrees, editTree, isRegular } from './trees.js';
+import { type FileDifference, type TreeFile, diffTrees, editTree, isRegular } from './trees.js';
+import type { WorkStore } from './work-store.js';
 
-export type Transplanted = { tree: string } | { conflicts: string[] };
+export type AppliedChange = { tree: string } | { conflicts: string[] };
 
 /** Makes the change from tree `from` to tree `to` in `tree`, which descends from `from` and whose own edits stand. */
-export async function transplant(store: WorkStore, from: string, to: string, tree: string): Promise<Transplanted> {
+export async function applyTreeChange(
+  store: WorkStore,
+  from: string,
+  to: string,
+  tree: string,
+): Promise<AppliedChange> {
   if (from === to) return { tree };
   if (from === tree) return { tree: to };
   const [changes, own] = await Promise.all([diffTrees(store, from, to), diffTrees(store, from, tree)]);
   const added = new Set([...own].flatMap(([path, { after }]) => (after ? [path] : [])));
   const addedFolders = new Set([...added].flatMap(foldersOf));
-  const edits = new Map<BytePath, Entry | null>();
+  const edits = new Map<BytePath, TreeFile | null>();
   const conflicts: string[] = [];
   for (const [path, change] of changes) {
     // A file cannot come back where there now is a folder, or under what now is a file.
@@ -27,9 +31,9 @@ export async function transplant(store: WorkStore, from: string, to: string, tre
 
 async function combineEntries(
   store: WorkStore,
-  { before, after }: Difference,
-  own: Entry | null,
-): Promise<Entry | null | 'conflict'> {
+  { before, after }: FileDifference,
+  own: TreeFile | null,
+): Promise<TreeFile | null | 'conflict'> {
   if (!isRegular(own) || !isRegular(before) || (after !== null && !isRegular(after))) return own;
   if (own.id === before.id) return after && { mode: own.mode === before.mode ? after.mode : own.mode, id: after.id };
   const mode = after !== null && own.mode === before.mode ? after.mode : own.mode;
@@ -54,7 +58,7 @@ async function readLines({ git }: WorkStore, id: string): Promise<string[]> {
 }
 
 function writeBlob(store: WorkStore, lines: readonly string[]): Promise<string> {
-  return store.write('blob', Buffer.from(lines.join(''), 'latin1'));
+  return store.writeBlob(Buffer.from(lines.join(''), 'latin1'));
 }
 
 async function readEdits({ git }: WorkStore, from: string, to: string, lines: string[]): Promise<LineEdit[]> {
@@ -64,4 +68,39 @@ async function readEdits({ git }: WorkStore, from: string, to: string, lines: st
     const first = Math.max(0, Number(put) - 1);
     return { start, end: start + Number(cut), lines: lines.slice(first, first + Number(count)) };
   });
+}
+
+/** Puts `lines` in place of the lines from `start` up to `end`, counted from 0. */
+export interface LineEdit {
+  start: number;
+  end: number;
+  lines: string[];
+}
+
+/**
+ * Applies two sets of edits to one text. Unlike in git's merge, edits that only touch do not conflict. Where one of
+ * `own` replaces all that one of `other` does, it stands. Null when they overlap in any other way.
+ */
+export function combineEdits(base: readonly string[], own: LineEdit[], other: LineEdit[]): string[] | null {
+  const kept = other.flatMap(byLine).filter((edit) => !own.some((mine) => covers(mine, edit)));
+  if (kept.some((edit) => own.some((mine) => mine.start < edit.end && edit.start < mine.end))) return null;
+  const parts: (readonly string[])[] = [];
+  let done = 0;
+  for (const { start, end, lines } of [...kept, ...own].sort((a, b) => a.start - b.start || a.end - b.end)) {
+    parts.push(base.slice(done, start), lines);
+    done = end;
+  }
+  const lines = [...parts, base.slice(done)].flat();
+  return lines.map((line, i) => (i === lines.length - 1 || line.endsWith('\n') ? line : `${line}\n`));
+}
+
+function byLine(edit: LineEdit): LineEdit[] {
+  if (edit.lines.length !== edit.end - edit.start) return [edit];
+  return edit.lines.map((line, i) => ({ start: edit.start + i, end: edit.start + i + 1, lines: [line] }));
+}
+
+function covers(outer: LineEdit, inner: LineEdit): boolean {
+  if (inner.start < inner.end) return outer.start <= inner.start && inner.end <= outer.end;
+  const same = outer.start === inner.start && outer.end === inner.end && outer.lines.join('') === inner.lines.join('');
+  return same || (outer.start < inner.start && inner.end < outer.end);
 }
