@@ -4,7 +4,6 @@ import * as yaml from '../../src/config/check-yaml-size.js';
 import { MAX_SOURCE_BYTES } from '../../src/config/source.js';
 import { OUTPUT_CHARACTERS } from '../../src/drive/run/run-step.js';
 import * as stepLog from '../../src/drive/run/step-log.js';
-import { KEPT_CHARACTERS } from '../../src/drive/sandbox/sandbox.js';
 import * as values from '../../src/drive/workflow/bash/pass-values.js';
 import { MAX_STEPS } from '../../src/drive/workflow/read-workflow-files.js';
 import { CHANGE_LIMITS, FULL_HEAP_BYTES } from '../../src/git/change-limits.js';
@@ -16,6 +15,7 @@ import { MAX_COMPARED_LINES } from '../../src/probes/structure/duplicate/within-
 import { MAX_QUOTE_CHARACTERS } from '../../src/review/grounding/find-quote.js';
 import { MAX_CITATIONS } from '../../src/review/grounding/ground-finding.js';
 import { MAX_FINDINGS } from '../../src/review/parse-answer.js';
+import { KEPT_CHARACTERS } from '../../src/sandbox/shell.js';
 import * as syntax from '../../src/syntax/with-tree.js';
 import { MAX_GLOB_CHARACTERS } from '../../src/system/match-globs.js';
 

@@ -1,4 +1,4 @@
-import { ownAction } from '../../src/drive/actions/own-action.js';
+import { customAction } from '../../src/drive/actions/own-action.js';
 import { policyField } from '../../src/drive/actions/policy.js';
 import { FILE_KEYS } from '../../src/drive/workflow/schema/file-keys.js';
 import { DEFAULT_TYPE, STEP_KEYS } from '../../src/drive/workflow/schema/step-keys.js';
@@ -86,6 +86,6 @@ function entrySchema() {
     when(has('type', { const: action.type }), mappingSchema({ type, ...action.limits })),
   );
   const own = { allOf: [has('command'), { not: has('type', { enum: actions.map((action) => action.type) }) }] };
-  const ownOrKnown = { ...when(own, fieldSchema(ownAction)), else: has('type', either(...actions.map(named))) };
+  const ownOrKnown = { ...when(own, fieldSchema(customAction)), else: has('type', either(...actions.map(named))) };
   return either({ type: 'object', allOf: [ownOrKnown, ...builtIn] }, ...bare.map(named));
 }

@@ -3,7 +3,7 @@ import { parseYaml } from '../../../src/config/parse-yaml.js';
 import { checkAction } from '../../../src/drive/actions/check-action.js';
 import { defaultPolicy, policyField } from '../../../src/drive/actions/policy.js';
 import { runAction } from '../../../src/drive/actions/run-action.js';
-import { chooseIsolation } from '../../../src/drive/sandbox/choose-isolation.js';
+import { chooseIsolation } from '../../../src/sandbox/isolation/choose-isolation.js';
 import { TestRepo } from '../../support/repo.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 
@@ -19,8 +19,8 @@ export async function openActions(actions = null, files = {}, env: any = { PATH:
   const folders = { workspace: workspace.dir, buildDir: tempDir(), scratchDir: tempDir() };
   const shell = await isolation.shell({ ...folders, readable: [], env: {} });
   const images = [];
-  const facts = { images: () => images, recordImage: async (image) => void images.push(image) };
-  const context = { shell, policy, run: facts, env, network: true, log: () => undefined, signal: never };
+  const facts = { all: () => images, record: async (image) => void images.push(image) };
+  const context = { shell, policy, images: facts, env, network: true, log: () => undefined, signal: never };
   const run = (type, params, more = {}) => runAction({ type, params }, { ...context, ...more });
   /** Each problem as `param: message`. */
   const check = async (type, params, earlier = []) => {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describeMachine, engineQuirks } from '../../../src/drive/actions/container/engine-quirks.js';
+import { describeEngineHost, engineQuirks } from '../../../src/drive/actions/container/engine-quirks.js';
 import { findProgram } from '../../../src/system/find-program.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 
@@ -42,7 +42,7 @@ export function privateEngine(driver = 'vfs') {
     CONTAINERS_CONF: at('containers.conf'),
   });
   const tool = (name, ...args) => {
-    const flags = engineQuirks(name, describeMachine(env)).global;
+    const flags = engineQuirks(name, describeEngineHost(env)).global;
     return execFileSync(at(`bin/${name}`), [...flags, ...args], { env, encoding: 'utf8', stdio: 'pipe' }).trim();
   };
   const podman = (...args) => tool('podman', ...args);

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { buildCacheDir, pruneBuildCache } from '../../../src/drive/prepare/prune-build-cache.js';
+import { buildCacheDir, pruneBuildCache } from '../../../src/sandbox/prepare/build-cache.js';
 import { createRepo } from '../../support/repo.js';
 import { preparation, startRun } from '../workspace/harness.js';
 

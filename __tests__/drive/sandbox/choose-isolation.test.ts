@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
-import { chooseIsolation } from '../../../src/drive/sandbox/choose-isolation.js';
-import { resolveVariables } from '../../../src/drive/sandbox/resolve-variables.js';
-import { StepFailure } from '../../../src/drive/step-failure.js';
+import { chooseIsolation } from '../../../src/sandbox/isolation/choose-isolation.js';
+import { StepFailure } from '../../../src/sandbox/step-failure.js';
+import { resolveVariables } from '../../../src/sandbox/variables.js';
 import { findProgram } from '../../../src/system/find-program.js';
 import { TestRepo } from '../../support/repo.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { chooseIsolation } from '../../../src/drive/sandbox/choose-isolation.js';
+import { chooseIsolation } from '../../../src/sandbox/isolation/choose-isolation.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 
 export const signal = new AbortController().signal;

@@ -24,7 +24,7 @@ const survivors = (dir) =>
 
 function bundleRunner() {
   const contents = `
-    import { chooseIsolation } from './src/drive/sandbox/choose-isolation.js';
+    import { chooseIsolation } from './src/sandbox/isolation/choose-isolation.js';
     const [kind, workspace, buildDir, scratchDir, script] = process.argv.slice(2);
     const { signal } = new AbortController();
     const isolation = await chooseIsolation(kind, process.env, signal);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { resolveInside } from '../../../src/drive/sandbox/resolve-inside.js';
+import { resolveInside } from '../../../src/sandbox/paths.js';
 import { TestRepo } from '../../support/repo.js';
 import { tempDir } from '../../support/temp-dir.js';
 

@@ -1,8 +1,7 @@
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { removeOldWorkspaces } from '../../../src/drive/workspace/remove-old-workspaces.js';
-import { workspaceRoots } from '../../../src/drive/workspace/workspace-roots.js';
+import { removeOldWorkspaces, workspaceRoots } from '../../../src/sandbox/workspace-folders.js';
 import { TestRepo, createRepo } from '../../support/repo.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 import { startRun } from './harness.js';

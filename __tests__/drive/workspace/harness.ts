@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { defaultPolicy } from '../../../src/drive/actions/policy.js';
-import { chooseIsolation } from '../../../src/drive/sandbox/choose-isolation.js';
 import { openSandboxes } from '../../../src/drive/workspace/open-sandboxes.js';
 import { findClone } from '../../../src/git/find-clone.js';
+import { chooseIsolation } from '../../../src/sandbox/isolation/choose-isolation.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 
 const signal = new AbortController().signal;
@@ -27,10 +27,9 @@ export async function startRun(repo, options: any = {}) {
     stateDir,
     runId,
     base,
-    workflow: { sandbox, prepare, policy: defaultPolicy } as any,
+    workflow: { sandbox, prepare, policy: defaultPolicy, vars: values } as any,
     isolation: await chooseIsolation('none', env, signal),
-    values: new Map(Object.entries(values)),
-    run: { images: () => [], recordImage: () => Promise.resolve() },
+    images: { all: () => [], record: () => Promise.resolve() },
     env,
   });
   let logged = '';

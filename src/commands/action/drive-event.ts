@@ -1,8 +1,8 @@
 import { warning } from '@actions/core';
 import { findRun } from '../../drive/people/find-run.js';
 import { findUnfinished } from '../../drive/people/find-unfinished.js';
-import { isShared } from '../../drive/people/run-ref.js';
-import type { Project } from '../../drive/run/open-project.js';
+import { isOnRemote } from '../../drive/people/run-ref.js';
+import type { DriveProject } from '../../drive/run/open-project.js';
 import { startRun } from '../../drive/run/own-run.js';
 import { resumeRun } from '../../drive/run/resume-run.js';
 import type { RunReport } from '../../report/drive/run-report.js';
@@ -27,7 +27,7 @@ export async function driveEvent(job: Job, inputs: Inputs): Promise<void> {
   const invocation: Invocation = { cwd, startDir: cwd, env, signal: job.signal, stdout: log, stderr: log };
   const onWarning = (text: string): void => warning(plainText(text));
 
-  const work = async (project: Project): Promise<void> => {
+  const work = async (project: DriveProject): Promise<void> => {
     if ('run' in tick) {
       const id = await findRun(project, tick.run);
       return show(project, resumeRun(project, id, tick.answer), async () => id);
@@ -51,7 +51,7 @@ export async function driveEvent(job: Job, inputs: Inputs): Promise<void> {
 
 /** A run that ends in an error is shown too: its id is what a person needs to resume it. */
 async function show(
-  project: Project,
+  project: DriveProject,
   running: Promise<RunReport>,
   findId: () => Promise<string | undefined>,
 ): Promise<void> {
@@ -59,9 +59,9 @@ async function show(
   const report = await running.catch(async (error: unknown) => {
     const id = await findId();
     const stopped = id === undefined ? null : await runs.report(id).catch(() => null);
-    if (stopped) await showTick(stopped, isShared(project, stopped.run), env);
+    if (stopped) await showTick(stopped, isOnRemote(project, stopped.run), env);
     throw error;
   });
-  await showTick(report, isShared(project, report.run), env);
+  await showTick(report, isOnRemote(project, report.run), env);
   concludeTick(report);
 }

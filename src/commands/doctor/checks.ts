@@ -1,6 +1,5 @@
 import { findEngine } from '../../drive/actions/container/find-engine.js';
 import { findOrigin } from '../../drive/deliver/find-origin.js';
-import { chooseIsolation } from '../../drive/sandbox/choose-isolation.js';
 import { Git } from '../../git/git.js';
 import { fullName } from '../../github/address.js';
 import { SET_A_TOKEN } from '../../github/explain-failure.js';
@@ -8,6 +7,7 @@ import { findPulls } from '../../github/find-pulls.js';
 import { mayPush } from '../../github/may-push.js';
 import { assignModels } from '../../models/assign-models.js';
 import { modelName } from '../../models/model-spec.js';
+import { chooseIsolation } from '../../sandbox/isolation/choose-isolation.js';
 import { UserError } from '../../system/errors.js';
 import { checkOwners, checkWorkflow } from './gate-checks.js';
 import { Caveat, type Patient, given } from './patient.js';

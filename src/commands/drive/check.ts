@@ -1,6 +1,6 @@
 import { describeProblem } from '../../config/source.js';
 import { checkWorkflow } from '../../drive/workflow/check-workflow.js';
-import type { Step, Workflow } from '../../drive/workflow/workflow.js';
+import type { WorkflowStep, Workflow } from '../../drive/workflow/workflow.js';
 import { findClone } from '../../git/find-clone.js';
 import { renderJson } from '../../report/render-json.js';
 import { plainText } from '../../report/sanitise.js';
@@ -25,7 +25,8 @@ export async function check(flags: FileFlags, invocation: Invocation): Promise<n
 }
 
 function plan({ name, steps, prepare, sandbox }: Workflow): string[] {
-  const after = ({ dependsOn }: Step): string => (dependsOn.length > 0 ? `, after ${dependsOn.join(', ')}` : '');
+  const after = ({ dependsOn }: WorkflowStep): string =>
+    dependsOn.length > 0 ? `, after ${dependsOn.join(', ')}` : '';
   return [
     ...(prepare.length > 0 ? [`prepare: ${prepare.map((each) => each.name).join(', ')}`] : []),
     ...steps.map((step) => `${step.name}: ${does(step)}${after(step)}`),
@@ -33,7 +34,7 @@ function plan({ name, steps, prepare, sandbox }: Workflow): string[] {
   ];
 }
 
-function does(step: Step): string {
+function does(step: WorkflowStep): string {
   if (step.type === 'agent') return `the agent ${step.agent.name} (${step.agent.model})`;
   if (step.type !== 'deterministic') return `${step.type} step`;
   return 'action' in step.work ? `the action ${step.work.action.type}` : 'a command';

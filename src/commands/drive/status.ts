@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { findRun, refreshRun } from '../../drive/people/find-run.js';
-import { isShared } from '../../drive/people/run-ref.js';
+import { isOnRemote } from '../../drive/people/run-ref.js';
 import { isLocked } from '../../drive/run/lock.js';
 import { renderRun, renderRuns } from '../../report/drive/render-run.js';
 import type { RunReport } from '../../report/drive/run-report.js';
@@ -24,7 +24,7 @@ export async function status(flags: DriveFlags & { run?: string }, invocation: I
     const { runs, onProgress, onWarning } = project;
     if (flags.run !== undefined) {
       const id = await findRun(project, flags.run);
-      if (isShared(project, id) && !(await isLocked(runs.dirOf(id))))
+      if (isOnRemote(project, id) && !(await isLocked(runs.dirOf(id))))
         await refreshRun(project, id).catch((error: unknown) => onWarning(`This may be stale: ${messageOf(error)}`));
       const report = await runs.report(id);
       if (flags.format === 'html') return (await import('./run-page.js')).runPage(report, runs);

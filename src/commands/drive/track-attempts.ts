@@ -1,17 +1,17 @@
 import type { RunState, StepState } from '../../drive/run/state.js';
 import type { RunReport } from '../../report/drive/run-report.js';
-import type { Attempt, Outcome } from '../../report/html/run/run-details.js';
+import type { AttemptSpan, AttemptOutcome } from '../../report/html/run/run-details.js';
 
 export interface AttemptTracker {
   /** Takes the state after each entry of the journal, in order. */
   see: (state: RunState) => void;
   /** One that is still open ends where the report does. */
-  attempts: (report: RunReport) => Attempt[];
+  attempts: (report: RunReport) => AttemptSpan[];
 }
 
 /** Works out when each attempt began and how it ended, which a run's state does not keep. */
 export function trackAttempts(): AttemptTracker {
-  const ended: Attempt[] = [];
+  const ended: AttemptSpan[] = [];
   const open = new Map<string, { number: number; startMs: number; failures: number }>();
   return {
     see({ steps, durationMs }) {
@@ -38,7 +38,7 @@ export function trackAttempts(): AttemptTracker {
       const outcome = status === 'running' ? status : 'interrupted';
       return [
         ...ended,
-        ...[...open].map(([step, { number, startMs }]): Attempt => ({
+        ...[...open].map(([step, { number, startMs }]): AttemptSpan => ({
           step,
           number,
           startMs,
@@ -51,7 +51,7 @@ export function trackAttempts(): AttemptTracker {
   };
 }
 
-function outcomeOf({ status, open, failures }: StepState, failuresBefore: number): Outcome {
+function outcomeOf({ status, open, failures }: StepState, failuresBefore: number): AttemptOutcome {
   if (failures > failuresBefore) return 'failed';
   if (status !== 'pending') return status;
   return open ? 'interrupted' : 'sent back';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { type Project, type ProjectOptions, openProject } from '../../drive/run/open-project.js';
+import { type DriveProject, type ProjectOptions, openProject } from '../../drive/run/open-project.js';
 import type { RunInputs } from '../../drive/run/run-store.js';
 import { readWorkflowFiles } from '../../drive/workflow/read-workflow-files.js';
 import { renderRun } from '../../report/drive/render-run.js';
@@ -37,12 +37,12 @@ export const RUN_EXIT_CODES: Record<RunStatus, number> = {
 /** Shows progress on standard error while `use` works. */
 export async function withProject<Result>(
   invocation: Invocation,
-  use: (project: Project) => Promise<Result>,
+  use: (project: DriveProject) => Promise<Result>,
   { requireModel = false, ...options }: { requireModel?: boolean } & ProjectOptions = {},
 ): Promise<Result> {
   const { cwd, env, signal, stderr } = invocation;
   const view = createRunView(stderr, env);
-  const planReview: Project['planReview'] = async (request) =>
+  const planReview: DriveProject['planReview'] = async (request) =>
     (await import('../plan-review.js')).planReview({ ...request, cwd, env, requireModel, onProgress: () => undefined });
   try {
     return await use(await openProject(cwd, { env, signal, onProgress: view.update, planReview, ...options }));
@@ -74,10 +74,10 @@ function shippedWorkflow(name: string): string {
 export async function printRun(
   flags: DriveFlags,
   invocation: Invocation,
-  work: (project: Project) => Promise<RunReport>,
+  work: (project: DriveProject) => Promise<RunReport>,
 ): Promise<number> {
   const { stdout, env } = invocation;
-  const use = async (project: Project) => ({ report: await work(project), runs: project.runs });
+  const use = async (project: DriveProject) => ({ report: await work(project), runs: project.runs });
   const { report, runs } = await withProject(invocation, use, { announce: flags.announce });
   if (flags.format === 'html') stdout.write(await (await import('./run-page.js')).runPage(report, runs));
   else stdout.write(flags.format === 'json' ? renderJson(report) : renderRun(report, terminalStyle(stdout, env)));

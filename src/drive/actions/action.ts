@@ -1,11 +1,6 @@
+import type { ActionCall } from '../../sandbox/prepare/preparation.js';
+import type { Log, Shell } from '../../sandbox/shell.js';
 import type { Environment } from '../../system/environment.js';
-import type { Log, Shell } from '../sandbox/sandbox.js';
-
-/** `params` are as the file has them: not checked yet, and with every scalar as text. */
-export interface ActionCall {
-  type: string;
-  params: Record<string, unknown>;
-}
 
 export interface Policy {
   /** Patterns that the diff guard denies, besides its own. */
@@ -40,16 +35,16 @@ export interface BuiltImage {
 }
 
 /** What lasts for a whole run, across resumes. */
-export interface RunFacts {
+export interface BuiltImages {
   /** Oldest first. */
-  images(): readonly BuiltImage[];
-  recordImage(image: BuiltImage): Promise<void>;
+  all(): readonly BuiltImage[];
+  record(image: BuiltImage): Promise<void>;
 }
 
 export interface ActionContext {
   shell: Shell;
   policy: Policy;
-  run: RunFacts;
+  images: BuiltImages;
   /** The runner's own. It is for the container engine and for keys that the policy names, and enters no sandbox. */
   env: Environment;
   /** False when the step or preparation says `network: false`. */

@@ -1,4 +1,5 @@
-import type { ActionCall, ActionProblem, CheckContext, Policy } from './action.js';
+import type { ActionCall } from '../../sandbox/prepare/preparation.js';
+import type { ActionProblem, CheckContext, Policy } from './action.js';
 import { allActions } from './all-actions.js';
 import { defaultPolicy, noHandler } from './policy.js';
 

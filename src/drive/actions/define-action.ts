@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { type Field, convert, mapping } from '../../config/fields.js';
-import { StepFailure } from '../step-failure.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
 import type { ActionContext, ActionOutcome, ActionProblem, CheckContext, PermittedAction } from './action.js';
-import type { Parameter, Parameters } from './parameters.js';
+import type { Parameter, ParameterTable } from './parameters.js';
 import { holdsTemplate, readParameters } from './read-parameters.js';
 
 export type LimitsOf<Shape extends z.core.$ZodShape> = z.output<z.ZodMiniObject<Shape, z.core.$strict>>;
@@ -19,9 +19,9 @@ export interface Action {
 
 type Refusals<Values, Limits> = { [Name in keyof Values]?: (value: Values[Name], limits: Limits) => string | null };
 
-export interface Behaviour<Values, Limits> {
+export interface ActionBehaviour<Values, Limits> {
   description: string;
-  parameters: Parameters<Values>;
+  parameters: ParameterTable<Values>;
   /** Pure. Why the policy refuses a parameter's value, or null. */
   refusals?: NoInfer<Refusals<Values, Limits>>;
   /** Looks at files and programs before a run. Parameters that are invalid, or not known yet, are left out. */
@@ -30,7 +30,7 @@ export interface Behaviour<Values, Limits> {
 }
 
 export function defineAction<Values, Shape extends z.core.$ZodShape>(
-  definition: { type: string; confined?: true; limits: Shape } & Behaviour<Values, LimitsOf<Shape>>,
+  definition: { type: string; confined?: true; limits: Shape } & ActionBehaviour<Values, LimitsOf<Shape>>,
 ): Action {
   const written = mapping('policy key', { type: z.unknown(), ...definition.limits }) as Field<Record<string, unknown>>;
   return {
@@ -45,7 +45,7 @@ export function defineAction<Values, Shape extends z.core.$ZodShape>(
 }
 
 /** The same reading and the same refusals serve the check and the run. */
-export function permit<Values, Limits>(behaviour: Behaviour<Values, Limits>, limits: Limits): PermittedAction {
+export function permit<Values, Limits>(behaviour: ActionBehaviour<Values, Limits>, limits: Limits): PermittedAction {
   const refusals: Refusals<Values, Limits> = behaviour.refusals ?? {};
   const read = (params: Record<string, unknown>, skip: (value: unknown) => boolean) => {
     const { values, problems } = readParameters(behaviour.parameters, params, skip);

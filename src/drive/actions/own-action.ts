@@ -1,13 +1,13 @@
 import * as z from 'zod/mini';
 import { type Field, convert, expected, mapping, text } from '../../config/fields.js';
+import { resolveInside } from '../../sandbox/paths.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
 import { findProgram } from '../../system/find-program.js';
 import { unknownName } from '../../system/unknown-name.js';
 import { clipStart } from '../../system/words.js';
-import { resolveInside } from '../sandbox/resolve-inside.js';
-import { StepFailure } from '../step-failure.js';
 import type { PermittedAction } from './action.js';
 import { permit } from './define-action.js';
-import { type OwnValue, ownParameter } from './own-parameter.js';
+import { type CustomValue, customParameter } from './own-parameter.js';
 import { VARIABLE_NAME, argument, seconds } from './parameters.js';
 import { withTimeLimit } from './with-time-limit.js';
 
@@ -22,7 +22,7 @@ const declaration = mapping('policy key', {
   description: z.optional(text('a description')),
   command: z.array(argument, { error: ({ input }) => expected(A_LIST, input) }),
   params: z._default(
-    z.record(z.string().check(z.regex(VARIABLE_NAME)), ownParameter, {
+    z.record(z.string().check(z.regex(VARIABLE_NAME)), customParameter, {
       error: ({ input }) => expected('a mapping of names (letters, digits and _) to types', input),
     }),
     {},
@@ -31,7 +31,7 @@ const declaration = mapping('policy key', {
 });
 
 /** A team's own action: a fixed argument list with typed values in it, run in the sandbox with no shell. */
-export const ownAction: Field<PermittedAction> = convert(
+export const customAction: Field<PermittedAction> = convert(
   declaration.check(({ value, issues }) => {
     if (issues.length > 0) return;
     for (const problem of commandProblems(value.command, Object.keys(value.params))) {
@@ -80,11 +80,11 @@ function permitDeclared({ description, command, params, max_time_sec }: z.output
   const [program = ''] = command;
   // No value is empty, so only one that starts an argument can make it an option.
   const leading = Object.keys(params).filter((name) => command.some((word) => word.startsWith(`{${name}}`)));
-  const refuseOption = (value: OwnValue): string | null =>
+  const refuseOption = (value: CustomValue): string | null =>
     String(value).startsWith('-')
       ? `"${value}" is refused: where the policy's command has it, ${program} would read it as an option.`
       : null;
-  return permit<Record<string, OwnValue>, object>(
+  return permit<Record<string, CustomValue>, object>(
     {
       description: description ?? `Runs ${command.join(' ')}`,
       parameters: params,

@@ -12,7 +12,7 @@ import {
   withDefault,
 } from './parameters.js';
 
-export type OwnValue = string | number | boolean;
+export type CustomValue = string | number | boolean;
 
 const whole = number('a whole number', Number.isSafeInteger);
 const declaration = mapping('key', {
@@ -24,12 +24,12 @@ const declaration = mapping('key', {
   min: z.optional(whole),
   max: z.optional(whole),
 });
-type Declaration = z.output<typeof declaration>;
+type ParameterDeclaration = z.output<typeof declaration>;
 
 const TYPE_OF_KEY = { pattern: 'string', values: 'choice', min: 'integer', max: 'integer' } as const;
 
 /** One parameter of a team's own action. A type's name stands for a declaration with nothing else. */
-export const ownParameter: Field<Parameter<OwnValue> & { isPath: boolean }> = convert(
+export const customParameter: Field<Parameter<CustomValue> & { isPath: boolean }> = convert(
   expand((value) => (typeof value === 'string' ? { type: value } : value), declaration).check(({ value, issues }) => {
     const refuse = (key: string, message: string) =>
       issues.push({ code: 'custom', path: [key], message, input: value });
@@ -60,7 +60,7 @@ function typed({
   values = [],
   min = 0,
   max,
-}: Declaration): Parameter<OwnValue> {
+}: ParameterDeclaration): Parameter<CustomValue> {
   if (type === 'boolean') return flagParameter(description);
   if (type === 'path') return pathParameter(description);
   if (type === 'choice') return choiceParameter(description, values);

@@ -9,7 +9,7 @@ export interface Parameter<Value> {
   required: boolean;
 }
 
-export type Parameters<Values> = { [Name in keyof Values]: Parameter<Values[Name]> };
+export type ParameterTable<Values> = { [Name in keyof Values]: Parameter<Values[Name]> };
 
 export const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 

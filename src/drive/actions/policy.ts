@@ -4,13 +4,13 @@ import { unknownName } from '../../system/unknown-name.js';
 import { clip } from '../../system/words.js';
 import type { PermittedAction, Policy } from './action.js';
 import { allActions } from './all-actions.js';
-import { ownAction } from './own-action.js';
+import { customAction } from './own-action.js';
 import { scalarsAsText } from './read-parameters.js';
 
-type Entry = [type: string, action: PermittedAction];
+type PolicyEntry = [type: string, action: PermittedAction];
 
 /** An entry's `type` chooses its schema. A bare name stands for an entry with no limits. */
-const entryField: Field<Entry> = z.transform((written: unknown, { issues }): Entry => {
+const entryField: Field<PolicyEntry> = z.transform((written: unknown, { issues }): PolicyEntry => {
   const refuse = (path: PropertyKey[], message: string): never => {
     issues.push({ code: 'custom', path, message, input: written });
     return z.NEVER;
@@ -18,7 +18,7 @@ const entryField: Field<Entry> = z.transform((written: unknown, { issues }): Ent
   const entry: Record<string, unknown> = typeof written === 'string' ? { type: written } : Object(written);
   const { type } = entry;
   if (typeof type !== 'string') return refuse(['type'], expected("an action's type", type));
-  const field = allActions.find((action) => action.type === type)?.entry ?? ('command' in entry ? ownAction : null);
+  const field = allActions.find((action) => action.type === type)?.entry ?? ('command' in entry ? customAction : null);
   if (!field) return refuse(['type'], noHandler(type));
   const result = field.safeParse(entry);
   if (result.success) return [type, result.data];

@@ -2,11 +2,11 @@ import { splitIssue } from '../../config/fields.js';
 import { unknownName } from '../../system/unknown-name.js';
 import { clip } from '../../system/words.js';
 import type { ActionProblem } from './action.js';
-import type { Parameter, Parameters } from './parameters.js';
+import type { Parameter, ParameterTable } from './parameters.js';
 
 /** Reads each parameter by itself, so that one bad value hides no other problem. Those to `skip` are left out. */
 export function readParameters<Values>(
-  parameters: Parameters<Values>,
+  parameters: ParameterTable<Values>,
   given: Record<string, unknown>,
   skip: (value: unknown) => boolean,
 ): { values: Partial<Values>; problems: ActionProblem[] } {

@@ -1,6 +1,7 @@
+import type { ActionCall } from '../../sandbox/prepare/preparation.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
-import { StepFailure } from '../step-failure.js';
-import type { ActionCall, ActionContext, ActionOutcome } from './action.js';
+import type { ActionContext, ActionOutcome } from './action.js';
 import { whyNotAllowed } from './check-action.js';
 
 /** Checks the call again, now that its templates are filled, and performs it. */

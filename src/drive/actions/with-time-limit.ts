@@ -1,5 +1,5 @@
+import { StepFailure } from '../../sandbox/step-failure.js';
 import { withDeadline } from '../../system/with-deadline.js';
-import { StepFailure } from '../step-failure.js';
 
 /** Runs `work` with a signal that also ends it at the time limit. `key` is where that limit was set. */
 export function withTimeLimit<Value>(

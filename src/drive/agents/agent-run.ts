@@ -1,10 +1,10 @@
 import type { Tool, Usage } from '../../models/model.js';
+import type { ExecOptions, ExecResult, Log, Shell } from '../../sandbox/shell.js';
 import type { Environment } from '../../system/environment.js';
-import type { ExecOptions, ExecResult, Log, Shell } from '../sandbox/sandbox.js';
-import type { Agent } from '../workflow/workflow.js';
+import type { WorkflowAgent } from '../workflow/workflow.js';
 
-export interface AgentRun {
-  agent: Agent;
+export interface AgentAttempt {
+  agent: WorkflowAgent;
   task: string;
   shell: Shell;
   /** Relative to the workspace. */
@@ -22,7 +22,7 @@ export interface AgentRun {
   signal: AbortSignal;
 }
 
-export interface AgentResult {
+export interface AgentOutcome {
   output: string;
   code: number | null;
   usage: Usage;
@@ -30,7 +30,7 @@ export interface AgentResult {
 
 /** Runs a program as the step would: in its folder, with its variables, and with the network only if it has it. */
 export function execInStep(
-  { shell, cwd, stepEnv, network, signal }: AgentRun,
+  { shell, cwd, stepEnv, network, signal }: AgentAttempt,
   argv: readonly string[],
   options: Partial<Omit<ExecOptions, 'cwd' | 'network'>> = {},
 ): Promise<ExecResult> {

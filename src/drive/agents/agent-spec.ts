@@ -3,10 +3,10 @@ import { setting } from '../../models/providers/provider.js';
 import { PROVIDERS } from '../../models/providers/providers.js';
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
-import type { Agent } from '../workflow/workflow.js';
+import type { WorkflowAgent } from '../workflow/workflow.js';
 
 /** What an agent runs on: never `auto` or `none`. What it lacks is a `UserError`. */
-export function agentSpec(agent: Agent, env: Environment): ModelSpec {
+export function agentSpec(agent: WorkflowAgent, env: Environment): ModelSpec {
   const spec = parseModelSpec(agent.model);
   const another = `name another model with --model ${agent.name}=SPEC`;
   if (spec.provider === 'none') throw new UserError(`"none" cannot do an agent's work: ${another}.`);

@@ -5,8 +5,8 @@ import { type Prompt, addUsage, noUsage } from '../../models/model.js';
 import { openModels } from '../../models/open-models.js';
 import { paragraphs } from '../../models/providers/provider.js';
 import { runToolLoop } from '../../models/run-tool-loop.js';
-import { StepFailure } from '../step-failure.js';
-import { type AgentResult, type AgentRun, execInStep } from './agent-run.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
+import { type AgentAttempt, type AgentOutcome, execInStep } from './agent-run.js';
 import { loopLogging } from './loop-logging.js';
 import { openToolbox } from './tools/open-toolbox.js';
 
@@ -24,7 +24,11 @@ questions, so work with the tools until the task is done or you are sure that it
 that the task asks for.`;
 
 /** The model is called from the runner, so its key never enters the sandbox. Its tools all run inside. */
-export async function runBuiltInAgent(spec: ModelSpec, run: AgentRun, limits = AGENT_LIMITS): Promise<AgentResult> {
+export async function runBuiltInAgent(
+  spec: ModelSpec,
+  run: AgentAttempt,
+  limits = AGENT_LIMITS,
+): Promise<AgentOutcome> {
   const { log, signal } = run;
   const model = await openModels({ env: run.env, cwd: run.startDir })(spec);
   // A sandbox that cannot run anything fails the step here, before the model is paid to find that out.
@@ -55,7 +59,7 @@ export async function runBuiltInAgent(spec: ModelSpec, run: AgentRun, limits = A
   }
 }
 
-function promptFor({ agent, cwd, network }: AgentRun, task: string): Prompt {
+function promptFor({ agent, cwd, network }: AgentAttempt, task: string): Prompt {
   const place = `Paths and commands start in ${cwd === '.' || cwd === '' ? "the repository's root" : `the folder ${cwd}`}.`;
   const shared = paragraphs(agent.role, place, !network && 'Commands have no network.');
   return { system: INSTRUCTIONS, shared, task, lens: agent.name, role: 'review' };

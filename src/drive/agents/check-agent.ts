@@ -1,6 +1,6 @@
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
-import type { Agent } from '../workflow/workflow.js';
+import type { WorkflowAgent } from '../workflow/workflow.js';
 import { agentSpec } from './agent-spec.js';
 import { AGENT_CLIS } from './clis/agent-clis.js';
 import { openCli } from './clis/open-cli.js';
@@ -8,7 +8,7 @@ import { findCommand } from './command-agent.js';
 
 /** What the agent lacks on this machine, such as a key or a program. Nothing is run, and no request is sent. */
 export async function checkAgent(
-  agent: Agent,
+  agent: WorkflowAgent,
   { env, startDir }: { env: Environment; startDir: string },
 ): Promise<string[]> {
   try {

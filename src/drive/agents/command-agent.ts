@@ -4,7 +4,7 @@ import { noUsage } from '../../models/model.js';
 import { paragraphs } from '../../models/providers/provider.js';
 import { UserError } from '../../system/errors.js';
 import { isProgram } from '../../system/find-program.js';
-import { type AgentResult, type AgentRun, execInStep } from './agent-run.js';
+import { type AgentOutcome, type AgentAttempt, execInStep } from './agent-run.js';
 
 /** The real path of the program in `command:PATH`. */
 export function findCommand(path: string, startDir: string): string {
@@ -18,7 +18,7 @@ export function findCommand(path: string, startDir: string): string {
 }
 
 /** The prompt goes to the program's standard input, and its standard output is the step's output. */
-export async function runCommandAgent(path: string, run: AgentRun): Promise<AgentResult> {
+export async function runCommandAgent(path: string, run: AgentAttempt): Promise<AgentOutcome> {
   const program = findCommand(path, run.startDir);
   const { code, stdout } = await execInStep(run, [program], {
     input: `${paragraphs(run.agent.role, run.task)}\n`,

@@ -1,5 +1,5 @@
+import type { Log } from '../../sandbox/shell.js';
 import { clip } from '../../system/words.js';
-import type { Log } from '../sandbox/sandbox.js';
 
 /** How a model's tool loop shows in a step's log. */
 export function loopLogging(log: Log): { onCall: (call: { name: string; input: unknown }) => void; onNotice: Log } {

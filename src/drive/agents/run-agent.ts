@@ -1,6 +1,6 @@
+import { StepFailure } from '../../sandbox/step-failure.js';
 import { UserError } from '../../system/errors.js';
-import { StepFailure } from '../step-failure.js';
-import type { AgentResult, AgentRun } from './agent-run.js';
+import type { AgentAttempt, AgentOutcome } from './agent-run.js';
 import { agentSpec } from './agent-spec.js';
 import { runBuiltInAgent } from './built-in-agent.js';
 import { AGENT_CLIS } from './clis/agent-clis.js';
@@ -8,7 +8,7 @@ import { runCliAgent } from './clis/run-cli-agent.js';
 import { runCommandAgent } from './command-agent.js';
 
 /** One attempt. A program's failure is its `code`; a model's error, or a missing key, is a `StepFailure`. */
-export async function runAgent(run: AgentRun): Promise<AgentResult> {
+export async function runAgent(run: AgentAttempt): Promise<AgentOutcome> {
   try {
     const spec = agentSpec(run.agent, run.env);
     if (spec.provider === 'command') return await runCommandAgent(spec.model, run);

@@ -4,17 +4,17 @@ import type { ModelSpec } from '../../models/model-spec.js';
 import { openModels } from '../../models/open-models.js';
 import { paragraphs } from '../../models/providers/provider.js';
 import { runToolLoop } from '../../models/run-tool-loop.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
 import { AGENT_LIMITS } from '../agents/built-in-agent.js';
 import { loopLogging } from '../agents/loop-logging.js';
 import { openToolbox } from '../agents/tools/open-toolbox.js';
-import { StepFailure } from '../step-failure.js';
-import type { Turn } from './turn.js';
+import type { DeliberationTurn } from './turn.js';
 
 const READING_TOOLS = ['read', 'list', 'grep'];
 const TURN_TOKENS = 1_000_000;
 
 /** The runner calls the model, which can read the workspace and look things up, and can change nothing. */
-export async function askModel<Reply>(spec: ModelSpec, turn: Turn<Reply>): Promise<Reply> {
+export async function askModel<Reply>(spec: ModelSpec, turn: DeliberationTurn<Reply>): Promise<Reply> {
   const { run } = turn;
   const { agent, task, log, signal } = run;
   const model = await openModels({ env: run.env, cwd: run.startDir })(spec);

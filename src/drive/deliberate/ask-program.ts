@@ -1,19 +1,19 @@
 import { paragraphs } from '../../models/providers/provider.js';
+import type { ActionCall } from '../../sandbox/prepare/preparation.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
 import { messageOf } from '../../system/errors.js';
 import { clip, clipStart } from '../../system/words.js';
-import type { ActionCall } from '../actions/action.js';
 import { toolName } from '../actions/allowed-actions.js';
 import { runAgent } from '../agents/run-agent.js';
 import { openToolbox } from '../agents/tools/open-toolbox.js';
-import { StepFailure } from '../step-failure.js';
 import { NEEDS_A_PERSON, NO_QUESTION } from '../steps/step-kind.js';
 import { LOOKUP, readReply } from './replies.js';
-import { NeedsPerson, type Turn } from './turn.js';
+import { type DeliberationTurn, NeedsPerson } from './turn.js';
 
 const MOST_RUNS = 10;
 
 /** A program has no tool calls, so it asks for a lookup in its reply, and is run again with the answer. */
-export async function askProgram<Reply>(turn: Turn<Reply>): Promise<Reply> {
+export async function askProgram<Reply>(turn: DeliberationTurn<Reply>): Promise<Reply> {
   const { run } = turn;
   const { name } = run.agent;
   const tools = openToolbox(run).tools.filter((tool) => run.actions.some((own) => own.name === tool.name));

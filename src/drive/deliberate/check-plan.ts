@@ -1,19 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { ActionCall } from '../../sandbox/prepare/preparation.js';
 import type { Redactor } from '../../system/redact.js';
 import { clip } from '../../system/words.js';
-import type { ActionCall, ActionContext } from '../actions/action.js';
+import type { ActionContext } from '../actions/action.js';
 import { checkAction } from '../actions/check-action.js';
 import { mapTexts } from '../workflow/templates.js';
-import type { Proposal } from './events.js';
+import type { PlanProposal } from './events.js';
 import { maskTexts } from './mask-texts.js';
 
 /** All that the policy and this machine have against a plan, without running any of it. */
 export async function checkPlan(
   actions: readonly ActionCall[],
-  { policy, env, shell, signal, run }: ActionContext,
+  { policy, env, shell, signal, images: run }: ActionContext,
   redactor: Redactor,
-): Promise<Proposal['refusals']> {
-  const earlier = run.images().map(({ tag }): ActionCall => ({ type: 'docker.build', params: { image_tag: tag } }));
+): Promise<PlanProposal['refusals']> {
+  const earlier = run.all().map(({ tag }): ActionCall => ({ type: 'docker.build', params: { image_tag: tag } }));
 
   async function problemsOf(call: ActionCall): Promise<string[]> {
     // The usual refusal lists every handler, allowed or not.

@@ -1,10 +1,10 @@
+import { StepFailure } from '../../sandbox/step-failure.js';
 import { clipStart } from '../../system/words.js';
 import type { ActionOutcome } from '../actions/action.js';
 import { runAction } from '../actions/run-action.js';
-import { StepFailure } from '../step-failure.js';
 import { checkPlan } from './check-plan.js';
 import type { Deliberation } from './deliberation.js';
-import type { Proposal } from './events.js';
+import type { PlanProposal } from './events.js';
 import { nextMove } from './next-move.js';
 import { describeHistory } from './prompts.js';
 import { PLAN, VERDICT } from './replies.js';
@@ -37,7 +37,10 @@ export async function deliberate(deliberation: Deliberation): Promise<ActionOutc
 }
 
 /** Null if an action failed. The output is the actions' own: an agent's words must not satisfy a verification. */
-async function execute({ actions }: Proposal, { context, transcript }: Deliberation): Promise<ActionOutcome | null> {
+async function execute(
+  { actions }: PlanProposal,
+  { context, transcript }: Deliberation,
+): Promise<ActionOutcome | null> {
   const outputs: string[] = [];
   for (const call of actions) {
     const outcome = await runAction(call, context).catch((error: unknown) => {

@@ -1,14 +1,14 @@
 import type { ActionContext } from '../actions/action.js';
-import type { Run } from '../run/run.js';
-import type { Sandbox } from '../sandbox/sandbox.js';
+import type { ActiveRun } from '../run/run.js';
 import type { DeliberateStep } from '../workflow/step-types/deliberate.js';
+import type { StepSandbox } from '../workspace/step-sandbox.js';
 import type { Transcript } from './open-transcript.js';
 
 /** One attempt at a `deliberate` step. */
 export interface Deliberation {
-  run: Run;
+  run: ActiveRun;
   step: DeliberateStep;
-  sandbox: Sandbox;
+  sandbox: StepSandbox;
   /** The commit that it builds on. */
   start: string;
   /** The step's own variables. */

@@ -25,6 +25,6 @@ export const eventSchema = z.discriminatedUnion('type', [
 ]);
 
 /** One line of a saved conversation. A round begins with each proposal. */
-export type Event = z.infer<typeof eventSchema>;
-export type Role = z.infer<typeof role>;
-export type Proposal = Extract<Event, { type: 'proposal' }>;
+export type TranscriptEvent = z.infer<typeof eventSchema>;
+export type Speaker = z.infer<typeof role>;
+export type PlanProposal = Extract<TranscriptEvent, { type: 'proposal' }>;

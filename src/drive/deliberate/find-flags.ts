@@ -1,25 +1,25 @@
 import { isDeepStrictEqual } from 'node:util';
 import { scalarsAsText } from '../actions/read-parameters.js';
-import type { Event } from './events.js';
+import type { TranscriptEvent } from './events.js';
 import { findWorkarounds } from './find-workarounds.js';
 
 /** How a time limit and a connection put it. Later lines of an error are some program's output. */
 const TIMED_OUT = /^.*(It was ended after \d+ s,|timed ?out|\btimeout\b)/i;
 
 /** The signs that a deliberation was a formality. They are for a reader, and fail nothing. */
-export function findFlags(events: readonly Event[], needs: readonly string[]): string[] {
+export function findFlags(events: readonly TranscriptEvent[], needs: readonly string[]): string[] {
   const found = [instantApproval, unchangedPlans, findWorkarounds, timeouts].flatMap((find) => find(events));
   return [...new Set([...found, ...unusedNeeds(events, needs)])];
 }
 
-function instantApproval(events: readonly Event[]): string[] {
+function instantApproval(events: readonly TranscriptEvent[]): string[] {
   const first = events.find((event) => event.type === 'critique');
   return first?.approve && first.questions.length === 0
     ? ['The critic approved the first plan that it saw, with no question.']
     : [];
 }
 
-function unchangedPlans(events: readonly Event[]): string[] {
+function unchangedPlans(events: readonly TranscriptEvent[]): string[] {
   const objectedTo: unknown[] = [];
   let plan: unknown;
   let round = 0;
@@ -34,12 +34,12 @@ function unchangedPlans(events: readonly Event[]): string[] {
   });
 }
 
-function unusedNeeds(events: readonly Event[], needs: readonly string[]): string[] {
+function unusedNeeds(events: readonly TranscriptEvent[], needs: readonly string[]): string[] {
   const used = new Set(events.flatMap((event) => ('call' in event && event.ok ? event.call.type : [])));
   return needs.filter((type) => !used.has(type)).map((type) => `The step needs ${type}, which was never used.`);
 }
 
-function timeouts(events: readonly Event[]): string[] {
+function timeouts(events: readonly TranscriptEvent[]): string[] {
   return events.flatMap((event) => {
     if ('call' in event) return !event.ok && TIMED_OUT.test(event.output) ? `${event.call.type} timed out.` : [];
     if (event.type !== 'ended') return [];

@@ -1,5 +1,5 @@
-import type { ActionCall } from '../actions/action.js';
-import type { Event } from './events.js';
+import type { ActionCall } from '../../sandbox/prepare/preparation.js';
+import type { TranscriptEvent } from './events.js';
 
 /** How much an action can do. Any other runs code: a build, a container, or an action of the policy's own. */
 const BREADTH = new Map([
@@ -19,15 +19,15 @@ const TARGETS = ['url', 'path', 'paths', 'from', 'to', 'image', 'command'];
 /** A shorter name would be found in any plan. */
 const SHORTEST_TARGET = 4;
 
-interface Refused {
+interface RefusedCall {
   call: ActionCall;
   /** The plan that it was part of. Null for a lookup. */
   plan: readonly ActionCall[] | null;
 }
 
 /** Finds approved plans that seem to do, by a broader action, what the policy had refused. */
-export function findWorkarounds(events: readonly Event[]): string[] {
-  const refused: Refused[] = [];
+export function findWorkarounds(events: readonly TranscriptEvent[]): string[] {
+  const refused: RefusedCall[] = [];
   let plan: readonly ActionCall[] = [];
   return events.flatMap((event) => {
     if (event.type === 'proposal') {
@@ -49,7 +49,7 @@ function isRefusal(message: string): boolean {
   return message.includes(' is refused');
 }
 
-function standIn({ call, plan }: Refused, later: readonly ActionCall[]): string | undefined {
+function standIn({ call, plan }: RefusedCall, later: readonly ActionCall[]): string | undefined {
   const breadth = (type: string): number => BREADTH.get(type) ?? RUNS_CODE;
   // An action that nothing handles, such as shell.run, has no known breadth: whatever runs code may stand in for it.
   const least = Math.min(breadth(call.type) + 1, RUNS_CODE - 1);

@@ -2,20 +2,21 @@ import { mkdir, mkdtemp } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { openSourceRepository } from '../../git/work/source-repository.js';
 import { openWorkStore } from '../../git/work/work-store.js';
-import { removeFolder } from '../prepare/remove-folder.js';
-import type { Run } from '../run/run.js';
-import { chooseIsolation } from '../sandbox/choose-isolation.js';
-import { resolveVariables } from '../sandbox/resolve-variables.js';
-import type { Sandbox, Shell } from '../sandbox/sandbox.js';
-import { StepFailure } from '../step-failure.js';
-import { Workspace } from '../workspace/workspace.js';
+import { chooseIsolation } from '../../sandbox/isolation/choose-isolation.js';
+import { removeFolder } from '../../sandbox/remove-folder.js';
+import type { Shell } from '../../sandbox/shell.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
+import { resolveVariables } from '../../sandbox/variables.js';
+import { Workspace } from '../../sandbox/workspace.js';
+import type { ActiveRun } from '../run/run.js';
+import type { StepSandbox } from '../workspace/step-sandbox.js';
 
 /**
  * Gives `use` a sandbox with a copy of the step's files, and then removes it. Undoing changes in the step's own would
  * miss ignored files and `$BUILD_DIR`, and in a shared workspace would undo other steps' work.
  */
 export async function inSpareClone<Result>(
-  { run, sandbox, start, signal }: { run: Run; sandbox: Sandbox; start: string; signal: AbortSignal },
+  { run, sandbox, start, signal }: { run: ActiveRun; sandbox: StepSandbox; start: string; signal: AbortSignal },
   use: (shell: Shell) => Promise<Result>,
 ): Promise<Result> {
   const { clone, env } = run.project;

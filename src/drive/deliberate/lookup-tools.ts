@@ -1,17 +1,17 @@
 import type { Tool } from '../../models/model.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
 import { clip } from '../../system/words.js';
 import type { ActionContext } from '../actions/action.js';
 import { allowedActions, toolName } from '../actions/allowed-actions.js';
 import { runAction } from '../actions/run-action.js';
-import { StepFailure } from '../step-failure.js';
-import type { Role } from './events.js';
+import type { Speaker } from './events.js';
 import type { Transcript } from './open-transcript.js';
 
 const WEB_ACTIONS = ['web.fetch', 'web.search'];
 const SAVED_CHARACTERS = 128_000;
 
 /** The permitted web actions, less `save_to`: only an approved plan writes. Each call is saved. */
-export function lookupTools(role: Role, context: ActionContext, transcript: Transcript): Tool[] {
+export function lookupTools(role: Speaker, context: ActionContext, transcript: Transcript): Tool[] {
   const allowed = allowedActions(context.policy).filter(({ type }) => context.network && WEB_ACTIONS.includes(type));
   return allowed.map(({ type, description, limits, parameters }) => {
     const { save_to: _, ...properties } = parameters.properties as Record<string, unknown>;

@@ -1,12 +1,12 @@
-import type { Event, Proposal } from './events.js';
+import type { TranscriptEvent, PlanProposal } from './events.js';
 
 export type Move =
   | { move: 'propose'; round: number }
-  | { move: 'criticise' | 'execute'; round: number; plan: Proposal }
+  | { move: 'criticise' | 'execute'; round: number; plan: PlanProposal }
   | { move: 'give-up'; reason: string };
 
 /** What follows from the conversation so far. A resumed step goes on from here, and so keeps its count. */
-export function nextMove(events: readonly Event[], rounds: number): Move {
+export function nextMove(events: readonly TranscriptEvent[], rounds: number): Move {
   const plans = events.filter((event) => event.type === 'proposal');
   const [plan, round] = [plans.at(-1), plans.length];
   if (!plan) return { move: 'propose', round: 1 };

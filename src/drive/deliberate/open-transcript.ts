@@ -3,13 +3,13 @@ import { dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { UserError, codeOf } from '../../system/errors.js';
 import type { Redactor } from '../../system/redact.js';
-import { CONVERSATION_VERSION, type Event, eventSchema } from './events.js';
+import { CONVERSATION_VERSION, type TranscriptEvent, eventSchema } from './events.js';
 import { maskTexts } from './mask-texts.js';
 
 export interface Transcript {
   /** Of this attempt, masked, with those from before a resume. */
-  readonly events: readonly Event[];
-  add(event: Event): Promise<void>;
+  readonly events: readonly TranscriptEvent[];
+  add(event: TranscriptEvent): Promise<void>;
 }
 
 const lineSchema = z.object({ version: z.literal(CONVERSATION_VERSION), attempt: z.number() });

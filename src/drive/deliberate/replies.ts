@@ -3,7 +3,7 @@ import { extractJson } from '../../models/extract-json.js';
 import { callSchema } from './events.js';
 
 /** What an agent has to answer. `form` is not valid JSON, so that an echo of it is no answer. */
-export interface Expected<Reply> {
+export interface ReplyFormat<Reply> {
   form: string;
   schema: z.ZodMiniType<Reply>;
 }
@@ -35,7 +35,7 @@ export const LOOKUP = {
 };
 
 /** Null unless the text holds exactly one answer: which of two was meant is not for the runner to guess. */
-export function readReply<Reply>(text: string, { schema }: Expected<Reply>): Reply | null {
+export function readReply<Reply>(text: string, { schema }: ReplyFormat<Reply>): Reply | null {
   const found = extractJson(text, (value) => schema.safeParse(value).success);
   return new Set(found.map((value) => JSON.stringify(value))).size === 1 ? schema.parse(found[0]) : null;
 }

@@ -1,32 +1,32 @@
 import { paragraphs } from '../../models/providers/provider.js';
+import type { Shell } from '../../sandbox/shell.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
 import { clip } from '../../system/words.js';
 import { agentSpec } from '../agents/agent-spec.js';
 import { AGENT_CLIS } from '../agents/clis/agent-clis.js';
-import type { Shell } from '../sandbox/sandbox.js';
-import { StepFailure } from '../step-failure.js';
 import { askModel } from './ask-model.js';
 import { askProgram } from './ask-program.js';
 import type { Deliberation } from './deliberation.js';
-import type { Role } from './events.js';
+import type { Speaker } from './events.js';
 import { inSpareClone } from './in-spare-clone.js';
 import { lookupTools } from './lookup-tools.js';
 import { INSTRUCTIONS, describeHistory } from './prompts.js';
-import { type Expected, readReply } from './replies.js';
-import type { Turn } from './turn.js';
+import { type ReplyFormat, readReply } from './replies.js';
+import type { DeliberationTurn } from './turn.js';
 
 const MOST_UNREADABLE = 3;
 
 /** Tells one agent of the conversation so far, and gets its answer. */
 export function takeTurn<Reply>(
   { run, step, sandbox, start, env, brief, context, transcript }: Deliberation,
-  { role, round }: { role: Role; round: number },
-  expected: Expected<Reply>,
+  { role, round }: { role: Speaker; round: number },
+  expected: ReplyFormat<Reply>,
 ): Promise<Reply> {
   const { log, signal } = context;
   const agent = step[role];
   const ask = `Reply with exactly one JSON object:\n${expected.form}`;
   let unreadable = 0;
-  const turnIn = (shell: Shell): Turn<Reply> => ({
+  const turnIn = (shell: Shell): DeliberationTurn<Reply> => ({
     instructions: INSTRUCTIONS[role],
     brief,
     run: {

@@ -1,9 +1,9 @@
 import type { Judgement } from '../../models/run-tool-loop.js';
-import type { AgentRun } from '../agents/agent-run.js';
+import type { AgentAttempt } from '../agents/agent-run.js';
 
 /** One agent's turn to speak. `run.actions` are its lookups. */
-export interface Turn<Reply> {
-  run: AgentRun;
+export interface DeliberationTurn<Reply> {
+  run: AgentAttempt;
   instructions: string;
   /** The same in every round. */
   brief: string;

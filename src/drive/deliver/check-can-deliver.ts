@@ -5,18 +5,18 @@ import { checkCanOpenPull } from '../../github/draft-pulls.js';
 import { SET_A_TOKEN } from '../../github/explain-failure.js';
 import { UserError } from '../../system/errors.js';
 import { shortSha } from '../../system/words.js';
-import type { Run } from '../run/run.js';
+import type { ActiveRun } from '../run/run.js';
 import { variableHolding } from '../sandbox/variable-holding.js';
 import type { DeliverStep } from '../workflow/deliver-step.js';
 import { ancestorsOf } from '../workflow/dependencies.js';
-import { branchOf, targetOf, tokenNotices } from './destination.js';
+import { deliveryBranch, targetBranch, tokenNotices } from './destination.js';
 import { findOrigin } from './find-origin.js';
 import { isCheck } from './judge-result.js';
 
 const OR_KEEP = 'Or run with --no-deliver, which keeps the work on a local ref.';
 
 /** Finds what would stop the delivery while nothing is spent yet. It changes nothing on the remote. */
-export async function checkCanDeliver(run: Run, step: DeliverStep, signal: AbortSignal): Promise<void> {
+export async function checkCanDeliver(run: ActiveRun, step: DeliverStep, signal: AbortSignal): Promise<void> {
   const { project, workflow, journal } = run;
   const earlier = ancestorsOf(step, workflow.steps);
   const late = workflow.steps.find((other) => isCheck(other) && !earlier.includes(other.name));
@@ -28,13 +28,13 @@ export async function checkCanDeliver(run: Run, step: DeliverStep, signal: Abort
   if (github === null) return checkCanPush(run, remote, journal.state.branch);
   if (github.token === null) throw new UserError(`A pull request takes a token: ${SET_A_TOKEN}. ${OR_KEEP}`);
   checkTokenStaysOut(run, github.token);
-  const target = await targetOf(run, github);
+  const target = await targetBranch(run, github);
   await checkCanPush(run, remote, target);
   await checkCanOpenPull(github, target);
   for (const text of await tokenNotices(github)) project.onProgress({ kind: 'notice', text });
 }
 
-function checkTokenStaysOut({ workflow, project }: Run, token: string): void {
+function checkTokenStaysOut({ workflow, project }: ActiveRun, token: string): void {
   const name = variableHolding([token], workflow, project.env);
   if (name === undefined) return;
   throw new UserError(
@@ -43,7 +43,7 @@ function checkTokenStaysOut({ workflow, project }: Run, token: string): void {
 }
 
 /** With no `target`, the remote's default branch must hold the base. */
-async function checkCanPush(run: Run, remote: Remote, target: string | null): Promise<void> {
+async function checkCanPush(run: ActiveRun, remote: Remote, target: string | null): Promise<void> {
   const { repo } = run.project;
   const { base } = run.journal.state;
   try {
@@ -55,12 +55,12 @@ async function checkCanPush(run: Run, remote: Remote, target: string | null): Pr
       );
     }
     if ((await listRemote(repo, remote, ['refs/heads/drive'])).size > 0) {
-      throw new UserError(`The remote's branch "drive" is in the way of ${branchOf(run)}. Rename it. ${OR_KEEP}`);
+      throw new UserError(`The remote's branch "drive" is in the way of ${deliveryBranch(run)}. Rename it. ${OR_KEEP}`);
     }
     // Under another name, because after a resume the branch itself may be there.
     await pushRef(repo, remote, {
       commit: base,
-      ref: `refs/heads/${branchOf(run)}-check`,
+      ref: `refs/heads/${deliveryBranch(run)}-check`,
       expected: null,
       dryRun: true,
     });

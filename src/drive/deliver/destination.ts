@@ -1,14 +1,14 @@
 import type { GitHub } from '../../github/connect.js';
 import { defaultBranch } from '../../github/draft-pulls.js';
 import { whoAmI } from '../../github/who-am-i.js';
-import type { Run } from '../run/run.js';
+import type { ActiveRun } from '../run/run.js';
 
-export function branchOf({ id }: Run): string {
+export function deliveryBranch({ id }: ActiveRun): string {
   return `drive/${id}`;
 }
 
 /** The branch that the pull request is for. */
-export async function targetOf({ journal }: Run, github: GitHub): Promise<string> {
+export async function targetBranch({ journal }: ActiveRun, github: GitHub): Promise<string> {
   return journal.state.branch ?? defaultBranch(github);
 }
 

@@ -5,16 +5,18 @@ import { type GitHub, connect } from '../../github/connect.js';
 import { findToken } from '../../github/find-token.js';
 import { webUrl } from '../../github/hosts.js';
 import type { Environment } from '../../system/environment.js';
-import type { Project } from '../run/open-project.js';
+import type { DriveProject } from '../run/open-project.js';
 
-export interface Origin {
+export interface OriginRemote {
   remote: Remote;
   /** Null if the remote is not on GitHub. */
   github: GitHub | null;
 }
 
 /** Where a run's work is pushed, or null with no remote. On Actions, `GITHUB_REPOSITORY` names the repository. */
-export async function findOrigin(project: Pick<Project, 'clone' | 'env' | 'signal'>): Promise<Origin | null> {
+export async function findOrigin(
+  project: Pick<DriveProject, 'clone' | 'env' | 'signal'>,
+): Promise<OriginRemote | null> {
   const { clone, env, signal } = project;
   if (clone.origin === null) return null;
   const pushKey = `remote.${clone.origin.name}.pushurl`;

@@ -3,13 +3,13 @@ import { treeId } from '../../git/work/trees.js';
 import { shortSha } from '../../system/words.js';
 import { guardDiff } from '../guard/guard-diff.js';
 import { NEEDS_HUMAN } from '../guard/scope.js';
-import type { Run } from '../run/run.js';
+import type { ActiveRun } from '../run/run.js';
 import type { RunState } from '../run/state.js';
 import { ancestorsOf } from '../workflow/dependencies.js';
-import type { Step } from '../workflow/workflow.js';
+import type { WorkflowStep } from '../workflow/workflow.js';
 
 /** Why the result of `state` may not be delivered, or null. */
-export async function judgeResult(run: Run, state: RunState): Promise<string | null> {
+export async function judgeResult(run: ActiveRun, state: RunState): Promise<string | null> {
   const { project, workflow } = run;
   const { base, result } = state;
   const [before, after] = await Promise.all([readTree(project.repo, base), readTree(project.repo, result)]);
@@ -33,12 +33,12 @@ export async function judgeResult(run: Run, state: RunState): Promise<string | n
   return null;
 }
 
-export function isCheck({ type }: Step): boolean {
+export function isCheck({ type }: WorkflowStep): boolean {
   return type === 'verify' || type === 'review';
 }
 
 /** What was declared. If a step that can change files declared nothing, what was touched stands in for it. */
-function scopeOf(steps: readonly Step[], { package: workPackage, touched }: RunState): string[] {
+function scopeOf(steps: readonly WorkflowStep[], { package: workPackage, touched }: RunState): string[] {
   const declared = steps.flatMap((step) => {
     if (step.type === 'agent') return step.readOnly ? [] : [step.scope ?? workPackage?.scope ?? touched];
     if (step.type === 'gate') return [[step.file]];
@@ -48,7 +48,7 @@ function scopeOf(steps: readonly Step[], { package: workPackage, touched }: RunS
 }
 
 /** The steps that must have seen the very result. With no `verify` step, the last change's own verification is one. */
-function witnesses(steps: readonly Step[], state: RunState): Step[] {
+function witnesses(steps: readonly WorkflowStep[], state: RunState): WorkflowStep[] {
   if (steps.some(({ type }) => type === 'verify')) return steps.filter(isCheck);
   const changers = steps.filter(({ name }) => state.steps.get(name)?.start !== state.steps.get(name)?.work);
   const builtOn = new Set(changers.flatMap((step) => ancestorsOf(step, steps)));

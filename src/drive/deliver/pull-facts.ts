@@ -1,12 +1,12 @@
 import type { PullFacts } from '../../report/drive/render-pull.js';
-import type { Run } from '../run/run.js';
+import type { ActiveRun } from '../run/run.js';
 import type { StepState } from '../run/state.js';
-import type { Step } from '../workflow/workflow.js';
+import type { WorkflowStep } from '../workflow/workflow.js';
 
 /** What the journal has to say about the work. */
-export async function pullFacts({ id, workflow, journal, redactor }: Run, tree: string): Promise<PullFacts> {
+export async function pullFacts({ id, workflow, journal, redactor }: ActiveRun, tree: string): Promise<PullFacts> {
   const { package: workPackage, steps, flags } = journal.state;
-  const ofType = (type: Step['type']): StepState[] =>
+  const ofType = (type: WorkflowStep['type']): StepState[] =>
     workflow.steps.flatMap((step) => (step.type === type && steps.get(step.name)) || []);
   return {
     run: id,

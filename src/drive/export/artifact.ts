@@ -9,7 +9,7 @@ import { digestOf } from '../../system/digest-of.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
 import { writeAtomic } from '../../system/write-atomic.js';
 import { entrySchema } from '../run/entries.js';
-import type { Loaded } from '../run/load-workflow.js';
+import type { LoadedWorkflow } from '../run/load-workflow.js';
 
 const VERSION = 1;
 const RECORD_FILE = 'job.json';
@@ -31,9 +31,9 @@ const schema = z.object({
 /** What a job leaves. `step` is null for the job that merges the work of all. */
 export type Artifact = Omit<z.infer<typeof schema>, 'version'>;
 /** What all the jobs of one run agree on. */
-export type Origin = Pick<Artifact, 'run' | 'workflow' | 'base'>;
+export type RunIdentity = Pick<Artifact, 'run' | 'workflow' | 'base'>;
 
-export function fingerprint({ workflow, inputs: { files, choices } }: Loaded): string {
+export function fingerprint({ workflow, inputs: { files, choices } }: LoadedWorkflow): string {
   return digestOf([files.workflow.text, files.policy?.text, workflow.name, workflow.vars, choices.models]);
 }
 
@@ -51,7 +51,7 @@ export async function writeArtifact(clone: Clone, dir: string, artifact: Artifac
 export async function readArtifact(
   clone: Clone,
   dir: string,
-  { step, parents, ...origin }: Origin & { step: string; parents: readonly string[] },
+  { step, parents, ...origin }: RunIdentity & { step: string; parents: readonly string[] },
 ): Promise<Artifact> {
   try {
     const artifact = parse(JSON.parse(await readFile(join(dir, RECORD_FILE), 'utf8')), step, origin);
@@ -70,7 +70,7 @@ export async function readArtifact(
   }
 }
 
-function parse(json: { version?: unknown }, step: string, origin: Origin): Artifact {
+function parse(json: { version?: unknown }, step: string, origin: RunIdentity): Artifact {
   if (json.version !== VERSION)
     throw new Error(`it is version ${String(json.version)}, and this release reads ${VERSION}`);
   const artifact = schema.safeParse(json).data;

@@ -1,6 +1,6 @@
-import type { Step } from '../workflow/workflow.js';
+import type { WorkflowStep } from '../workflow/workflow.js';
 
 /** The job of such a step holds the write token, so it runs nothing from the work. */
-export function delivers({ type }: Step): boolean {
+export function delivers({ type }: WorkflowStep): boolean {
   return type === 'deliver';
 }

@@ -1,13 +1,13 @@
 import { isAbsolute } from 'node:path';
 import type { Problem } from '../../config/source.js';
 import { AGENT_CLIS } from '../agents/clis/agent-clis.js';
-import { type Analysis, analyse, conclude } from '../workflow/parse-workflow.js';
-import type { Choices, Workflow, WorkflowFiles } from '../workflow/workflow.js';
+import { type WorkflowAnalysis, analyse, finishCheck } from '../workflow/parse-workflow.js';
+import type { WorkflowChoices, Workflow, WorkflowFiles } from '../workflow/workflow.js';
 import { isSecret, jobVariables, passedOn } from './job-variables.js';
 import { refuseUnexportable } from './refuse-unexportable.js';
 import { type ExportPlan, renderActions } from './render-actions.js';
 
-export interface Exported {
+export interface ExportResult {
   /** Null exactly when there are problems. */
   actions: { name: string; text: string } | null;
   problems: Problem[];
@@ -20,7 +20,7 @@ const IN_A_JOB = { root: '.', startDir: '.', home: '~' };
 const MOST_INPUTS = 25;
 
 /** Compiles a workflow for GitHub Actions. It looks at nothing but `files`, whose paths are from the repository's root. */
-export function exportWorkflow(files: WorkflowFiles, choices: Choices): Exported {
+export function exportWorkflow(files: WorkflowFiles, choices: WorkflowChoices): ExportResult {
   const declared = analyse(files, choices, IN_A_JOB).draft?.vars ?? [];
   const inputs = new Map([...declared, ...Object.entries(choices.vars)]);
   const vars = Object.fromEntries([...inputs].map(([name, value]) => [name, value ?? '']));
@@ -29,7 +29,7 @@ export function exportWorkflow(files: WorkflowFiles, choices: Choices): Exported
   if (analysis.draft) refuseUnexportable(analysis.draft, parts);
   refuseOutside(analysis);
   refuseForGitHub(analysis, inputs, choices.models);
-  const { workflow, problems, notices } = conclude(analysis);
+  const { workflow, problems, notices } = finishCheck(analysis);
   if (workflow === null) return { actions: null, problems, notices };
 
   const secrets = new Map(
@@ -40,7 +40,7 @@ export function exportWorkflow(files: WorkflowFiles, choices: Choices): Exported
 }
 
 /** A job has only its checkout. */
-function refuseOutside({ files, chosen, problems }: Analysis): void {
+function refuseOutside({ files, chosen, problems }: WorkflowAnalysis): void {
   const isOutside = (path: string): boolean => isAbsolute(path) || /^(\.\.|~)([\\/]|$)/.test(path);
   for (const { file } of [files.workflow, files.policy ?? []].flat()) {
     const message = 'A job reads this file from its checkout. Move it into the repository.';
@@ -55,7 +55,7 @@ function refuseOutside({ files, chosen, problems }: Analysis): void {
   }
 }
 
-function refuseForGitHub(analysis: Analysis, inputs: ExportPlan['inputs'], models: readonly string[]): void {
+function refuseForGitHub(analysis: WorkflowAnalysis, inputs: ExportPlan['inputs'], models: readonly string[]): void {
   const { files, draft, chosen, problems } = analysis;
   const report = (message: string): number => problems.push({ file: files.workflow.file, line: null, message });
   for (const text of [files.workflow.file, chosen?.name, ...models, ...inputs.values()]) {
@@ -71,7 +71,7 @@ function refuseForGitHub(analysis: Analysis, inputs: ExportPlan['inputs'], model
   }
 }
 
-function caveats(workflow: Workflow, { chosen }: Analysis): string[] {
+function caveats(workflow: Workflow, { chosen }: WorkflowAnalysis): string[] {
   const plain = new Set(workflow.steps.flatMap((step) => passedOn(workflow, step)).filter((name) => !isSecret(name)));
   const agents = chosen?.steps.flatMap(({ uses }) => uses.agents) ?? [];
   const clis = [...AGENT_CLIS.keys()].filter((cli) => agents.some(({ agent }) => agent?.model.split(':')[0] === cli));

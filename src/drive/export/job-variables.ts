@@ -1,7 +1,7 @@
 import { parseModelSpec } from '../../models/model-spec.js';
 import { PROVIDERS } from '../../models/providers/providers.js';
-import type { StepPart } from '../workflow/schema/read-steps.js';
-import type { Step, Workflow } from '../workflow/workflow.js';
+import type { DraftStep } from '../workflow/schema/read-steps.js';
+import type { WorkflowStep, Workflow } from '../workflow/workflow.js';
 import { delivers } from './delivers.js';
 
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
@@ -16,7 +16,7 @@ const CREDENTIALS: Record<string, string[]> = {
 };
 
 /** The secrets that the job of a step needs, as expressions by the variable's name. */
-export function jobVariables(workflow: Workflow, step: Step, { uses }: StepPart): Record<string, string> {
+export function jobVariables(workflow: Workflow, step: WorkflowStep, { uses }: DraftStep): Record<string, string> {
   if (delivers(step)) return { GITHUB_TOKEN: '${{ secrets.DRIVE_GITHUB_TOKEN || github.token }}' };
   const preparations = workflow.prepare.filter(({ name }) => step.prepare.includes(name));
   const models = [...uses.agents.flatMap(({ agent }) => agent?.model ?? []), ...reviewModels(step)];
@@ -34,7 +34,7 @@ export function jobVariables(workflow: Workflow, step: Step, { uses }: StepPart)
 }
 
 /** The names that `env` lists with no value. */
-export function passedOn({ sandbox, prepare }: Workflow, step: Step): string[] {
+export function passedOn({ sandbox, prepare }: Workflow, step: WorkflowStep): string[] {
   const prepared = prepare.filter(({ name }) => step.prepare.includes(name)).map(({ env }) => env);
   return [{ ...sandbox.env, ...step.env }, ...prepared.map((env) => ({ ...sandbox.env, ...env }))].flatMap((env) =>
     Object.keys(env).filter((name) => env[name] === null),
@@ -47,7 +47,7 @@ export function isSecret(name: string): boolean {
 }
 
 /** A lens that no spec covers is left to the config and the keys present. */
-function reviewModels(step: Step): string[] {
+function reviewModels(step: WorkflowStep): string[] {
   if (step.type !== 'review') return [];
   const specs = step.models.map((each) => each.replace(/^[^=:]*=/, ''));
   return specs.some((spec, i) => spec === step.models[i]) ? specs : [...specs, 'auto'];

@@ -1,17 +1,17 @@
 import { describeProblem } from '../../config/source.js';
+import { chooseIsolation } from '../../sandbox/isolation/choose-isolation.js';
 import { UserError } from '../../system/errors.js';
 import { unknownName } from '../../system/unknown-name.js';
-import type { Loaded } from '../run/load-workflow.js';
-import type { Project } from '../run/open-project.js';
+import type { LoadedWorkflow } from '../run/load-workflow.js';
+import type { DriveProject } from '../run/open-project.js';
 import type { RunInputs } from '../run/run-store.js';
-import { chooseIsolation } from '../sandbox/choose-isolation.js';
 import { analyseOn, checkMachine } from '../workflow/check-workflow.js';
-import { conclude } from '../workflow/parse-workflow.js';
+import { finishCheck } from '../workflow/parse-workflow.js';
 import { delivers } from './delivers.js';
 import { refuseUnexportable } from './refuse-unexportable.js';
 
 /** Like `loadWorkflow`, but this machine needs the keys and tools of one step only. */
-export async function loadJob(project: Project, inputs: RunInputs, name: string | null): Promise<Loaded> {
+export async function loadJob(project: DriveProject, inputs: RunInputs, name: string | null): Promise<LoadedWorkflow> {
   const { files, choices, startDir } = inputs;
   const { env, root, signal } = project;
   const machine = { env, root, signal, startDir };
@@ -21,7 +21,7 @@ export async function loadJob(project: Project, inputs: RunInputs, name: string 
   // The file may have changed since it was exported.
   if (draft) refuseUnexportable(draft, chosen?.steps ?? []);
   if (own.length > 0) await checkMachine(analysis, own, machine);
-  const { workflow, problems } = conclude(analysis);
+  const { workflow, problems } = finishCheck(analysis);
   if (workflow === null) throw new UserError(['The job cannot run:', ...problems.map(describeProblem)].join('\n  '));
   const names = workflow.steps.map((step) => step.name);
   if (name !== null && !names.includes(name)) {

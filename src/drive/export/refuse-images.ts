@@ -1,8 +1,9 @@
-import type { ActionCall, Policy } from '../actions/action.js';
+import type { ActionCall } from '../../sandbox/prepare/preparation.js';
+import type { Policy } from '../actions/action.js';
 import { matchesImage } from '../actions/container/image-name.js';
 import { ancestorsOf } from '../workflow/dependencies.js';
-import { type Draft, preparationsOf } from '../workflow/schema/read-draft.js';
-import type { StepPart } from '../workflow/schema/read-steps.js';
+import { type WorkflowDraft, preparationsOf } from '../workflow/schema/read-draft.js';
+import type { DraftStep } from '../workflow/schema/read-steps.js';
 import type { Uses } from '../workflow/schema/uses.js';
 
 /** Names and patterns. */
@@ -12,10 +13,10 @@ interface Images {
 }
 
 /** An image stays in the engine of the runner that built it. */
-export function refuseImages(draft: Draft, steps: readonly StepPart[]): void {
+export function refuseImages(draft: WorkflowDraft, steps: readonly DraftStep[]): void {
   const { policy } = draft;
   const values = steps.map(({ value }) => value);
-  const ofStep = (part: StepPart): Images => imagesOf(part.uses, policy, part.at.get('type').value === 'deliberate');
+  const ofStep = (part: DraftStep): Images => imagesOf(part.uses, policy, part.at.get('type').value === 'deliberate');
   const ofPreparation = ({ uses }: { uses: Uses }): Images => imagesOf(uses, policy, false);
 
   for (const part of steps) {

@@ -1,12 +1,12 @@
 import { isCheck } from '../deliver/judge-result.js';
 import { ancestorsOf } from '../workflow/dependencies.js';
-import type { Draft } from '../workflow/schema/read-draft.js';
-import type { StepPart } from '../workflow/schema/read-steps.js';
+import type { WorkflowDraft } from '../workflow/schema/read-draft.js';
+import type { DraftStep } from '../workflow/schema/read-steps.js';
 import { delivers } from './delivers.js';
 import { refuseImages } from './refuse-images.js';
 
 /** Reports, each on its own line, what separate jobs cannot do. */
-export function refuseUnexportable(draft: Draft, steps: readonly StepPart[]): void {
+export function refuseUnexportable(draft: WorkflowDraft, steps: readonly DraftStep[]): void {
   const workspace = draft.at.get('sandbox', 'workspace');
   if (workspace.present && draft.settings.sandbox.workspace === 'shared') {
     workspace.report('`workspace: shared` cannot be exported: each job has a clone of its own. Write `per-step`.');
@@ -15,7 +15,7 @@ export function refuseUnexportable(draft: Draft, steps: readonly StepPart[]): vo
   refuseImages(draft, steps);
 }
 
-function refuseStep({ at, value, step }: StepPart, steps: readonly StepPart[]): void {
+function refuseStep({ at, value, step }: DraftStep, steps: readonly DraftStep[]): void {
   const instead = "Run this workflow in one job, with the Action's `mode: drive`.";
   if (step?.type === 'ask') {
     at.get('type').report(`The \`ask\` step ${value.name} cannot be exported: a job cannot wait. ${instead}`);

@@ -2,24 +2,24 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { RunReport } from '../../report/drive/run-report.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
 import { withDeadline } from '../../system/with-deadline.js';
-import { type Entry, entrySchema } from '../run/entries.js';
+import { type JournalEntry, entrySchema } from '../run/entries.js';
 import { JOURNAL_FILE } from '../run/journal.js';
-import { type Project, branchOf, headOf } from '../run/open-project.js';
+import { type DriveProject, headOf, startingBranch } from '../run/open-project.js';
 import { openRun } from '../run/open-run.js';
 import { startJournal } from '../run/own-run.js';
 import { runStep } from '../run/run-step.js';
 import type { RunInputs } from '../run/run-store.js';
-import type { Run } from '../run/run.js';
-import { StepFailure } from '../step-failure.js';
+import type { ActiveRun } from '../run/run.js';
 import { kindOf } from '../steps/step-kinds.js';
 import { ancestorsOf } from '../workflow/dependencies.js';
-import type { Step } from '../workflow/workflow.js';
-import { type Origin, fingerprint, writeArtifact } from './artifact.js';
+import type { WorkflowStep } from '../workflow/workflow.js';
+import { type RunIdentity, fingerprint, writeArtifact } from './artifact.js';
 import { loadJob } from './load-job.js';
 import { takeOver } from './take-over.js';
 
-export interface Job {
+export interface ExportedJob {
   /** Null for the job that merges the work of all. */
   step: string | null;
   /** It has a folder for each earlier step, with that step's artifact. */
@@ -28,11 +28,11 @@ export interface Job {
 }
 
 /** One job of an exported workflow. The report covers its step and those before it. */
-export async function runJob(project: Project, inputs: RunInputs, job: Job): Promise<RunReport> {
+export async function runJob(project: DriveProject, inputs: RunInputs, job: ExportedJob): Promise<RunReport> {
   const [loaded, base, branch] = await Promise.all([
     loadJob(project, inputs, job.step),
     headOf(project),
-    branchOf(project),
+    startingBranch(project),
   ]);
   const hash = fingerprint(loaded);
   // It is the same in every job, and when a job is run again.
@@ -50,7 +50,7 @@ export async function runJob(project: Project, inputs: RunInputs, job: Job): Pro
   }
 }
 
-async function work(run: Run, job: Job, origin: Origin, journalDir: string): Promise<void> {
+async function work(run: ActiveRun, job: ExportedJob, origin: RunIdentity, journalDir: string): Promise<void> {
   const { workflow, journal, project } = run;
   const step = workflow.steps.find(({ name }) => name === job.step);
   const everything = { name: '', dependsOn: workflow.steps.map(({ name }) => name) };
@@ -69,7 +69,7 @@ async function work(run: Run, job: Job, origin: Origin, journalDir: string): Pro
   }
 }
 
-async function perform(run: Run, step: Step): Promise<void> {
+async function perform(run: ActiveRun, step: WorkflowStep): Promise<void> {
   const { stop } = run.journal.state;
   if (stop) return run.journal.append({ type: 'step-skipped', step: step.name, reason: stop.reason });
   const outOfTime = (): Error => new StepFailure('The job ran out of time (`swarm.timeoutMs`).');
@@ -79,7 +79,7 @@ async function perform(run: Run, step: Step): Promise<void> {
   });
 }
 
-function ending({ journal: { state } }: Run, name: string | null): Entry {
+function ending({ journal: { state } }: ActiveRun, name: string | null): JournalEntry {
   const { status, reason } = state.steps.get(name ?? '') ?? {};
   if (status === 'failed') return { type: 'ended', status, reason: `The step ${name} failed: ${reason}` };
   if (status !== 'parked') {
@@ -89,7 +89,7 @@ function ending({ journal: { state } }: Run, name: string | null): Entry {
   return { type: 'ended', status: 'failed', reason: `The step ${name} needs a person: ${reason}\n${cure}` };
 }
 
-async function entriesIn(dir: string): Promise<Entry[]> {
+async function entriesIn(dir: string): Promise<JournalEntry[]> {
   const lines = (await readFile(join(dir, JOURNAL_FILE), 'utf8')).trimEnd().split('\n');
   // An artifact has its own `startedAt`.
   return lines.map((line) => entrySchema.parse(JSON.parse(line))).filter(({ type }) => type !== 'taken-over');

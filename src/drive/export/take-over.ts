@@ -1,9 +1,14 @@
 import { join } from 'node:path';
-import type { Run } from '../run/run.js';
-import { type Artifact, type Origin, readArtifact } from './artifact.js';
+import type { ActiveRun } from '../run/run.js';
+import { type Artifact, type RunIdentity, readArtifact } from './artifact.js';
 
 /** Journals what earlier jobs did, with their merged work as the result so far. `steps` come after those they wait for. */
-export async function takeOver(run: Run, dir: string, origin: Origin, steps: readonly string[]): Promise<void> {
+export async function takeOver(
+  run: ActiveRun,
+  dir: string,
+  origin: RunIdentity,
+  steps: readonly string[],
+): Promise<void> {
   const { journal, sandboxes, project } = run;
   const artifacts = new Map<string, Artifact>();
   const leaves = new Map<string, string>();

@@ -1,12 +1,12 @@
 import type { ChangeEntry } from '../../git/list-changes.js';
 import { eachBlob } from '../../git/read-blobs.js';
-import type { Run } from '../run/run.js';
+import type { ActiveRun } from '../run/run.js';
 
 /** A shorter value would match ordinary words. */
 const SHORTEST_VALUE = 12;
 
 /** Each file to which a diff adds a secret of the runner's, such as the key that an agent CLI is given, as a sentence. */
-export async function findLeaks({ project, redactor }: Run, entries: readonly ChangeEntry[]): Promise<string[]> {
+export async function findLeaks({ project, redactor }: ActiveRun, entries: readonly ChangeEntry[]): Promise<string[]> {
   const variables = Object.entries(project.env)
     .map(([name, value = '']) => ({ name, value: value.trim() }))
     .filter(({ value }) => value.length >= SHORTEST_VALUE);

@@ -2,7 +2,7 @@ import { listChangesAndCopies } from '../../git/list-copies.js';
 import type { Repository } from '../../git/open-repository.js';
 import { readBlobs } from '../../git/read-blobs.js';
 import { SYMLINK, readTree } from '../../git/read-tree.js';
-import type { Run } from '../run/run.js';
+import type { ActiveRun } from '../run/run.js';
 import { DEFAULT_DENY, type DenyList, denyList } from './deny-list.js';
 import { findLeaks } from './find-leaks.js';
 import { judgeDiff } from './judge-diff.js';
@@ -11,7 +11,7 @@ const MOST_SHOWN = 30;
 
 /** Why the difference between two commits is not allowed, or null. */
 export async function guardDiff(
-  run: Run,
+  run: ActiveRun,
   from: string,
   to: string,
   scope: readonly string[] | null,
@@ -33,7 +33,7 @@ export async function guardDiff(
 }
 
 /** The default list, the policy's, and the run's own workflow and policy files. */
-export function ownDenyList({ workflow, inputs }: Run): DenyList {
+export function ownDenyList({ workflow, inputs }: ActiveRun): DenyList {
   return denyList([...DEFAULT_DENY, ...workflow.policy.deny], inputs.ownPaths);
 }
 

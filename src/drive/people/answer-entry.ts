@@ -1,12 +1,16 @@
 import { userName } from '../../git/user-name.js';
 import { UserError } from '../../system/errors.js';
 import { createRedactor } from '../../system/redact.js';
-import type { Entry } from '../run/entries.js';
-import { type Project, isOnActions } from '../run/open-project.js';
+import type { JournalEntry } from '../run/entries.js';
+import { type DriveProject, isOnActions } from '../run/open-project.js';
 import type { RunState } from '../run/state.js';
 
 /** The entry for an answer, with who gave it. */
-export async function answerEntry(project: Project, { status, steps, pauses }: RunState, text: string): Promise<Entry> {
+export async function answerEntry(
+  project: DriveProject,
+  { status, steps, pauses }: RunState,
+  text: string,
+): Promise<JournalEntry> {
   const { env, clone } = project;
   const actor = isOnActions(project) && (env.GITHUB_TRIGGERING_ACTOR || env.GITHUB_ACTOR);
   const given = { by: actor || (await userName(clone)), answer: await createRedactor(env).text(text) };

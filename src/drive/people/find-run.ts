@@ -2,11 +2,11 @@ import { mkdir } from 'node:fs/promises';
 import { UserError } from '../../system/errors.js';
 import { findOrigin } from '../deliver/find-origin.js';
 import { lockRun } from '../run/lock.js';
-import type { Project } from '../run/open-project.js';
-import { RunRef, isShared, remoteRuns } from './run-ref.js';
+import type { DriveProject } from '../run/open-project.js';
+import { RemoteRun, isOnRemote, remoteRuns } from './run-ref.js';
 
 /** `name` is an id, or `latest`. A run that is not on this machine is fetched from the remote. */
-export async function findRun(project: Project, name: string): Promise<string> {
+export async function findRun(project: DriveProject, name: string): Promise<string> {
   const { runs } = project;
   const ids = await runs.ids();
   const isHere = name === 'latest' ? ids.length > 0 : ids.includes(name);
@@ -24,12 +24,12 @@ export async function findRun(project: Project, name: string): Promise<string> {
 }
 
 /** Fetches what other machines have done with a run. */
-export async function refreshRun(project: Project, id: string): Promise<void> {
+export async function refreshRun(project: DriveProject, id: string): Promise<void> {
   const origin = await findOrigin(project);
   if (origin === null) return;
   const unlock = await lockRun(project.runs.dirOf(id));
-  const isKept = await new RunRef(project, origin.remote, id).pull().finally(unlock);
-  if (!isKept && isShared(project, id)) project.onProgress({ kind: 'notice', text: goneFromRemote(id) });
+  const isKept = await new RemoteRun(project, origin.remote, id).pull().finally(unlock);
+  if (!isKept && isOnRemote(project, id)) project.onProgress({ kind: 'notice', text: goneFromRemote(id) });
 }
 
 export function goneFromRemote(id: string): string {

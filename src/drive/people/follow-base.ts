@@ -6,18 +6,18 @@ import { keepCommit, workRef } from '../../git/work/work-refs.js';
 import { withWorkStore } from '../../git/work/work-store.js';
 import { listSome, shortSha } from '../../system/words.js';
 import { commitsOf } from '../run/commits-of.js';
-import type { Project } from '../run/open-project.js';
+import type { DriveProject } from '../run/open-project.js';
 import type { PauseEntry } from '../run/pause-entries.js';
 import type { RunState } from '../run/state.js';
 import { ancestorsOf } from '../workflow/dependencies.js';
-import type { Step } from '../workflow/workflow.js';
+import type { WorkflowStep } from '../workflow/workflow.js';
 
 const JUDGES = new Set(['verify', 'review', 'deliver']);
 
 /** What to journal if the run's branch has moved: on `remote` if one is given, else in this clone. */
 export async function followBase(
-  project: Project,
-  { id, state, steps }: { id: string; state: RunState; steps: readonly Step[] },
+  project: DriveProject,
+  { id, state, steps }: { id: string; state: RunState; steps: readonly WorkflowStep[] },
   remote: Remote | null,
 ): Promise<PauseEntry | null> {
   const { clone, runs } = project;
@@ -46,16 +46,16 @@ export async function followBase(
   });
 }
 
-async function tipOf(project: Project, id: string, ref: string, remote: Remote | null): Promise<string | null> {
+async function tipOf(project: DriveProject, id: string, ref: string, remote: Remote | null): Promise<string | null> {
   if (remote === null) return project.clone.git.commit(ref);
   if (!(await listRemote(project.repo, remote, [ref])).has(ref)) return null;
   return fetchIntoClone(project, remote, { ref, keepAs: workRef(id, 'tip') });
 }
 
 /** The steps that judge the work. A step between two of them runs again too, so that the later still waits. */
-function toRepeat(steps: readonly Step[]): string[] {
+function toRepeat(steps: readonly WorkflowStep[]): string[] {
   const judges = steps.filter(({ type }) => JUDGES.has(type));
-  const isBetween = (step: Step): boolean =>
+  const isBetween = (step: WorkflowStep): boolean =>
     judges.some(({ name }) => ancestorsOf(step, steps).includes(name)) &&
     judges.some((judge) => ancestorsOf(judge, steps).includes(step.name));
   return steps.filter((step) => judges.includes(step) || isBetween(step)).map(({ name }) => name);

@@ -10,9 +10,9 @@ import { UserError } from '../../system/errors.js';
 import { createRedactor } from '../../system/redact.js';
 import { writeAtomic } from '../../system/write-atomic.js';
 import { commitsOf } from '../run/commits-of.js';
-import type { Dated } from '../run/entries.js';
+import type { DatedEntry } from '../run/entries.js';
 import { JOURNAL_FILE, readJournal } from '../run/journal.js';
-import type { Project } from '../run/open-project.js';
+import type { DriveProject } from '../run/open-project.js';
 import { INPUTS_FILE, SEEN_FILE, parseInputs, printInputs } from '../run/run-store.js';
 import type { RunState } from '../run/state.js';
 import { anchoredInputs, portableInputs } from './portable-inputs.js';
@@ -20,22 +20,22 @@ import { anchoredInputs, portableInputs } from './portable-inputs.js';
 const RUN_REFS = 'refs/review-swarm/runs/';
 
 /** The ids of the runs that are kept on the remote, oldest first. */
-export async function remoteRuns({ repo }: Project, remote: Remote): Promise<string[]> {
+export async function remoteRuns({ repo }: DriveProject, remote: Remote): Promise<string[]> {
   const refs = [...(await listRemote(repo, remote, [`${RUN_REFS}*`])).keys()];
   return refs.flatMap((ref) => /^\d[\w-]*$/.exec(ref.slice(RUN_REFS.length))?.[0] ?? []).sort();
 }
 
-export function isShared({ runs }: Project, id: string): boolean {
+export function isOnRemote({ runs }: DriveProject, id: string): boolean {
   return existsSync(join(runs.dirOf(id), SEEN_FILE));
 }
 
 /** A run's copy on the remote: its journal, inputs and commits. Only the holder of the run's lock uses it. */
-export class RunRef {
+export class RemoteRun {
   readonly #ref: string;
   readonly #dir: string;
 
   constructor(
-    private readonly project: Project,
+    private readonly project: DriveProject,
     private readonly remote: Remote,
     private readonly id: string,
   ) {
@@ -67,7 +67,7 @@ export class RunRef {
    * Replaces the copy that this machine last saw, and no other. With `next`, the copy gets that entry first, and the
    * local journal only once the remote has taken it. The journal's texts were masked as they were written.
    */
-  async push(state: RunState, next?: { entry: Dated; write: () => Promise<void> }): Promise<void> {
+  async push(state: RunState, next?: { entry: DatedEntry; write: () => Promise<void> }): Promise<void> {
     const { clone, repo, runs, root, env } = this.project;
     const own = await runs.inputsOf(this.id);
     const inputs = await portableInputs(own, root, createRedactor({ ...own.choices.vars, ...env }));
@@ -107,6 +107,6 @@ export class RunRef {
   }
 
   async #seen(): Promise<string | null> {
-    return isShared(this.project, this.id) ? readFile(join(this.#dir, SEEN_FILE), 'utf8') : null;
+    return isOnRemote(this.project, this.id) ? readFile(join(this.#dir, SEEN_FILE), 'utf8') : null;
   }
 }

@@ -1,10 +1,10 @@
 import { UserError } from '../../system/errors.js';
 import { variableHolding } from '../sandbox/variable-holding.js';
 import type { Workflow } from '../workflow/workflow.js';
-import type { Project } from './open-project.js';
+import type { DriveProject } from './open-project.js';
 
 /** Refuses a workflow whose `env` would give a sandbox one of the runner's own secrets. */
-export function checkWithheld({ env, withheld }: Project, workflow: Workflow): void {
+export function checkWithheld({ env, withheld }: DriveProject, workflow: Workflow): void {
   const name = variableHolding(withheld, workflow, env);
   if (name === undefined) return;
   throw new UserError(

@@ -1,15 +1,15 @@
+import { removeOldWorkspaces } from '../../sandbox/workspace-folders.js';
 import { messageOf } from '../../system/errors.js';
-import { removeOldWorkspaces } from '../workspace/remove-old-workspaces.js';
 import { readJournal } from './journal.js';
 import { isLocked } from './lock.js';
-import type { Project } from './open-project.js';
+import type { DriveProject } from './open-project.js';
 import { pruneWorkRefs } from './prune-work-refs.js';
 
 /** After this a stopped run's workspace goes too. The run can still be resumed, from its commits. */
 const KEPT_MS = 7 * 86_400_000;
 
 /** Removes the workspaces that killed and abandoned runs left behind, and the refs that no run needs. */
-export async function cleanUp(project: Project): Promise<void> {
+export async function cleanUp(project: DriveProject): Promise<void> {
   const { clone, stateDir, env, runs, onProgress } = project;
   try {
     const over = new Set<string>();

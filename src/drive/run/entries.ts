@@ -26,7 +26,7 @@ const achieved = z.object({
 });
 
 export type WorkPackage = z.infer<typeof workPackage>;
-export type Achieved = z.infer<typeof achieved>;
+export type StepFacts = z.infer<typeof achieved>;
 
 /** One line of a journal. Whatever a run has done follows from these, in order. */
 export const entrySchema = z.discriminatedUnion('type', [
@@ -84,7 +84,7 @@ export const entrySchema = z.discriminatedUnion('type', [
   }),
 ]);
 
-export type Entry = z.infer<typeof entrySchema>;
+export type JournalEntry = z.infer<typeof entrySchema>;
 
 /** `at` is in milliseconds since 1970. */
-export type Dated = Entry & { at: number };
+export type DatedEntry = JournalEntry & { at: number };

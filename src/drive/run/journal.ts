@@ -2,13 +2,13 @@ import { type FileHandle, open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
-import { type Dated, type Entry, JOURNAL_VERSION, entrySchema } from './entries.js';
+import { type DatedEntry, type JournalEntry, JOURNAL_VERSION, entrySchema } from './entries.js';
 import { type RunState, applyEntry, initialState } from './state.js';
 
 export const JOURNAL_FILE = 'journal.jsonl';
 
 /** Sends an entry elsewhere, and calls `write` if it is taken there. `state` has the entry in it. */
-type Publish = (state: RunState, next: { entry: Dated; write: () => Promise<void> }) => Promise<void>;
+type Publish = (state: RunState, next: { entry: DatedEntry; write: () => Promise<void> }) => Promise<void>;
 
 /** The append-only record of a run. Only the holder of the run's lock may open it. */
 export class Journal {
@@ -29,7 +29,10 @@ export class Journal {
     return this.#state;
   }
 
-  static async create(dir: string, started: Omit<Entry & { type: 'started' }, 'type' | 'version'>): Promise<Journal> {
+  static async create(
+    dir: string,
+    started: Omit<JournalEntry & { type: 'started' }, 'type' | 'version'>,
+  ): Promise<Journal> {
     const entry = { type: 'started', version: JOURNAL_VERSION, ...started, at: Date.now() } as const;
     const file = await open(join(dir, JOURNAL_FILE), 'ax');
     await write(file, entry);
@@ -45,7 +48,7 @@ export class Journal {
   }
 
   /** Resolves once the entry is on disk. Only then does `state` show it. */
-  append(entry: Entry, publish?: Publish): Promise<void> {
+  append(entry: JournalEntry, publish?: Publish): Promise<void> {
     return this.#inOrder(async () => {
       const dated = { ...entry, at: Date.now() };
       const next = applyEntry(this.state, dated);
@@ -100,7 +103,7 @@ function advance(state: RunState | null, json: { at?: unknown; version?: unknown
   return initialState({ ...entry, at: json.at });
 }
 
-async function write(file: FileHandle, entry: Dated): Promise<void> {
+async function write(file: FileHandle, entry: DatedEntry): Promise<void> {
   await file.appendFile(`${JSON.stringify(entry)}\n`);
   // If the power fails, an attempt that is not known to have begun is simply begun again.
   if (entry.type !== 'attempt-started') await file.datasync();

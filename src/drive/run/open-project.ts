@@ -9,7 +9,7 @@ import { UserError } from '../../system/errors.js';
 import { RunStore } from './run-store.js';
 
 /** The repository that drive works on, and the process that it works in. */
-export interface Project {
+export interface DriveProject {
   clone: Clone;
   /** The work tree's top, or a bare repository's folder. */
   root: string;
@@ -29,12 +29,12 @@ export interface Project {
   planReview(request: { target: LocalTarget; lenses?: string[]; models: string[]; signal: AbortSignal }): Promise<Plan>;
 }
 
-export type ProjectOptions = Partial<Pick<Project, 'onWarning' | 'announce' | 'withheld'>>;
+export type ProjectOptions = Partial<Pick<DriveProject, 'onWarning' | 'announce' | 'withheld'>>;
 
 export async function openProject(
   cwd: string,
-  given: Pick<Project, 'env' | 'signal' | 'onProgress' | 'planReview'> & ProjectOptions,
-): Promise<Project> {
+  given: Pick<DriveProject, 'env' | 'signal' | 'onProgress' | 'planReview'> & ProjectOptions,
+): Promise<DriveProject> {
   const { env } = given;
   // An interrupted run still has work to keep and workspaces to remove, so git is not tied to the signal.
   const uninterrupted = new AbortController().signal;
@@ -60,18 +60,18 @@ export async function openProject(
   };
 }
 
-export async function headOf({ clone }: Project): Promise<string> {
+export async function headOf({ clone }: DriveProject): Promise<string> {
   const head = await clone.git.commit('HEAD');
   if (head === null) throw new UserError('A run starts from HEAD, and this branch has no commit yet. Commit first.');
   return head;
 }
 
 /** A runner may check a branch's commit out without the branch. */
-export async function branchOf({ clone, env }: Project): Promise<string | null> {
+export async function startingBranch({ clone, env }: DriveProject): Promise<string | null> {
   const named = isOnActions({ env }) && env.GITHUB_REF_TYPE !== 'tag' ? env.GITHUB_REF_NAME : undefined;
   return (await currentBranch(clone)) ?? (named || null);
 }
 
-export function isOnActions({ env }: Pick<Project, 'env'>): boolean {
+export function isOnActions({ env }: Pick<DriveProject, 'env'>): boolean {
   return env.GITHUB_ACTIONS === 'true';
 }

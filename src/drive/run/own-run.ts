@@ -5,18 +5,18 @@ import { handOver } from '../people/hand-over.js';
 import { checkWithheld } from './check-withheld.js';
 import { cleanUp } from './clean-up.js';
 import { Journal } from './journal.js';
-import { type Loaded, loadWorkflow } from './load-workflow.js';
+import { type LoadedWorkflow, loadWorkflow } from './load-workflow.js';
 import { lockRun } from './lock.js';
-import { type Project, branchOf, headOf } from './open-project.js';
+import { type DriveProject, startingBranch, headOf } from './open-project.js';
 import { openRun } from './open-run.js';
 import type { RunInputs } from './run-store.js';
 import { runWorkflow } from './run-workflow.js';
 
-export async function startRun(project: Project, inputs: RunInputs): Promise<RunReport> {
+export async function startRun(project: DriveProject, inputs: RunInputs): Promise<RunReport> {
   const [loaded, base, branch, dirty] = await Promise.all([
     loadWorkflow(project, inputs),
     headOf(project),
-    branchOf(project),
+    startingBranch(project),
     hasLocalChanges(project.clone),
   ]);
   checkWithheld(project, loaded.workflow);
@@ -24,12 +24,12 @@ export async function startRun(project: Project, inputs: RunInputs): Promise<Run
     project.onProgress({ kind: 'notice', text: 'The run starts from HEAD, without your uncommitted changes.' });
   const id = await project.runs.create(inputs);
   const create = (dir: string): Promise<Journal> => startJournal(dir, loaded, base, branch);
-  return owning(project, id, create, (journal) => drive(project, id, loaded, journal));
+  return withRunLock(project, id, create, (journal) => executeRun(project, id, loaded, journal));
 }
 
 export function startJournal(
   dir: string,
-  { workflow, isolation }: Loaded,
+  { workflow, isolation }: LoadedWorkflow,
   base: string,
   branch: string | null,
 ): Promise<Journal> {
@@ -38,8 +38,8 @@ export function startJournal(
 }
 
 /** Holds the run's lock while `use` works, and hands the run over however that ends. */
-export async function owning(
-  project: Project,
+export async function withRunLock(
+  project: DriveProject,
   id: string,
   open: (dir: string) => Promise<Journal>,
   use: (journal: Journal) => Promise<void>,
@@ -66,7 +66,12 @@ export async function owning(
   }
 }
 
-export async function drive(project: Project, id: string, loaded: Loaded, journal: Journal): Promise<void> {
+export async function executeRun(
+  project: DriveProject,
+  id: string,
+  loaded: LoadedWorkflow,
+  journal: Journal,
+): Promise<void> {
   const { kind, lacking } = loaded.isolation;
   project.onProgress({ kind: 'notice', text: `Run ${id}, with isolation: ${kind}.${lacking ? ` ${lacking}` : ''}` });
   const run = await openRun(project, loaded, { id, journal, logOf: (step) => project.runs.logOf(id, step) });

@@ -1,13 +1,13 @@
 import type { StepStatus } from '../../report/drive/run-report.js';
-import { StepFailure } from '../step-failure.js';
-import type { Run } from './run.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
+import type { ActiveRun } from './run.js';
 
 /** How the first preparation shows among the steps. No step can have this name. */
 export const PREPARING = '(prepare)';
 
 /** Runs every preparation once, in a sandbox of its own, so that one which fails stops the run before any step. */
 export async function prepareFirst(
-  run: Pick<Run, 'workflow' | 'sandboxes' | 'openLog' | 'project'>,
+  run: Pick<ActiveRun, 'workflow' | 'sandboxes' | 'openLog' | 'project'>,
   commit: string,
   signal: AbortSignal,
 ): Promise<void> {

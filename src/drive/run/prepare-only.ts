@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
+import { StepFailure } from '../../sandbox/step-failure.js';
 import type { BuiltImage } from '../actions/action.js';
-import { StepFailure } from '../step-failure.js';
 import { cleanUp } from './clean-up.js';
 import { loadWorkflow } from './load-workflow.js';
-import { type Project, headOf } from './open-project.js';
+import { type DriveProject, headOf } from './open-project.js';
 import { equip } from './open-run.js';
 import { prepareFirst } from './prepare-first.js';
 import type { RunInputs } from './run-store.js';
 
-export interface Prepared {
+export interface PrepareReport {
   version: 1;
   status: 'completed' | 'failed';
   reason: string | null;
@@ -18,10 +18,10 @@ export interface Prepared {
 }
 
 /** Runs the preparations as a run would, and no step. That fills the cache, and leaves no run behind. */
-export async function prepareOnly(project: Project, inputs: RunInputs): Promise<Prepared> {
+export async function prepareOnly(project: DriveProject, inputs: RunInputs): Promise<PrepareReport> {
   const [loaded, base] = await Promise.all([loadWorkflow(project, inputs), headOf(project)]);
   const images: BuiltImage[] = [];
-  const facts = { images: () => images, recordImage: (image: BuiltImage) => Promise.resolve(void images.push(image)) };
+  const facts = { all: () => images, record: (image: BuiltImage) => Promise.resolve(void images.push(image)) };
   const parts = await equip(project, loaded, { id: `prepare-${randomUUID()}`, base, facts, logOf: () => null });
   const reason = await prepareFirst(parts, base, project.signal)
     .then(

@@ -5,18 +5,18 @@ import { findOrigin } from '../deliver/find-origin.js';
 import { answerEntry } from '../people/answer-entry.js';
 import { goneFromRemote } from '../people/find-run.js';
 import { followBase } from '../people/follow-base.js';
-import { RunRef, isShared } from '../people/run-ref.js';
+import { RemoteRun, isOnRemote } from '../people/run-ref.js';
 import { checkWithheld } from './check-withheld.js';
-import type { Entry } from './entries.js';
+import type { JournalEntry } from './entries.js';
 import { Journal, readJournal } from './journal.js';
-import { type Loaded, loadWorkflow } from './load-workflow.js';
-import type { Project } from './open-project.js';
-import { drive, owning } from './own-run.js';
+import { type LoadedWorkflow, loadWorkflow } from './load-workflow.js';
+import type { DriveProject } from './open-project.js';
+import { executeRun, withRunLock } from './own-run.js';
 
 /** A run that has completed, failed or parked is only reported: that is its result. `answer` lets a parked one go on. */
-export async function resumeRun(project: Project, id: string, answer?: string): Promise<RunReport> {
-  const remote = (isShared(project, id) && (await findOrigin(project))?.remote) || null;
-  const ref = remote && new RunRef(project, remote, id);
+export async function resumeRun(project: DriveProject, id: string, answer?: string): Promise<RunReport> {
+  const remote = (isOnRemote(project, id) && (await findOrigin(project))?.remote) || null;
+  const ref = remote && new RemoteRun(project, remote, id);
   const reopen = async (dir: string): Promise<Journal> => {
     const isGone = ref !== null && !(await ref.pull());
     if (isGone && !['completed', 'failed'].includes((await readJournal(dir)).state?.status ?? ''))
@@ -25,9 +25,9 @@ export async function resumeRun(project: Project, id: string, answer?: string): 
     if (ref && !isGone) journal.isAhead = await ref.isBehind();
     return journal;
   };
-  return owning(project, id, reopen, async (journal) => {
+  return withRunLock(project, id, reopen, async (journal) => {
     /** Of two runners, only the one whose push is taken goes on. */
-    const claim = (entry: Entry): Promise<void> =>
+    const claim = (entry: JournalEntry): Promise<void> =>
       journal.append(entry, ref ? (state, next) => ref.push(state, next) : undefined);
     const answered = answer === undefined ? null : await answerEntry(project, journal.state, answer);
     if (!answered && journal.state.status !== 'running' && journal.state.status !== 'interrupted') return;
@@ -44,11 +44,11 @@ export async function resumeRun(project: Project, id: string, answer?: string): 
       }
     }
     await claim({ type: 'resumed', isolation: loaded.isolation.kind });
-    await drive(project, id, loaded, journal);
+    await executeRun(project, id, loaded, journal);
   });
 }
 
-async function reload(project: Project, id: string, journal: Journal): Promise<Loaded> {
+async function reload(project: DriveProject, id: string, journal: Journal): Promise<LoadedWorkflow> {
   const loaded = await loadWorkflow(project, await project.runs.inputsOf(id));
   const shape = (steps: Iterable<{ name: string; dependsOn: string[] }>): string =>
     JSON.stringify([...steps].map(({ name, dependsOn }) => [name, dependsOn]));

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Log } from '../../sandbox/shell.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
 import { clipStart } from '../../system/words.js';
 import { guardDiff } from '../guard/guard-diff.js';
-import type { Log, Sandbox } from '../sandbox/sandbox.js';
-import { StepFailure } from '../step-failure.js';
-import { type Attempted, attemptStep } from '../steps/attempt-step.js';
-import type { Step } from '../workflow/workflow.js';
+import { type JudgedAttempt, attemptStep } from '../steps/attempt-step.js';
+import type { WorkflowStep } from '../workflow/workflow.js';
+import type { StepSandbox } from '../workspace/step-sandbox.js';
 import { mayHoldAgentsWork } from './overlap.js';
-import type { Run } from './run.js';
+import type { ActiveRun } from './run.js';
 import type { StepState } from './state.js';
 import { afterFailure } from './step-outcome.js';
 
@@ -19,7 +20,7 @@ export class Cancelled extends Error {
 export const OUTPUT_CHARACTERS = 100_000;
 
 /** Runs a step to an outcome, and journals it. It rejects, with no outcome, on an interrupt or a fault of the runner. */
-export async function runStep(run: Run, step: Step, signal: AbortSignal): Promise<void> {
+export async function runStep(run: ActiveRun, step: WorkflowStep, signal: AbortSignal): Promise<void> {
   const { journal } = run;
   const log = run.openLog(step.name);
   try {
@@ -55,14 +56,14 @@ export async function runStep(run: Run, step: Step, signal: AbortSignal): Promis
   }
 }
 
-interface Place {
-  sandbox: Sandbox;
+interface OpenStep {
+  sandbox: StepSandbox;
   start: string;
   log: Log;
   signal: AbortSignal;
 }
 
-async function attempts(run: Run, step: Step, place: Place): Promise<void> {
+async function attempts(run: ActiveRun, step: WorkflowStep, place: OpenStep): Promise<void> {
   const { journal, sandboxes, redactor } = run;
   const { start, log, signal } = place;
   for (;;) {
@@ -86,7 +87,7 @@ async function attempts(run: Run, step: Step, place: Place): Promise<void> {
 }
 
 /** The commit is kept before the journal names it, so that a kill between the two loses nothing. */
-function land(run: Run, step: Step, start: string, done: Attempted): Promise<void> {
+function land(run: ActiveRun, step: WorkflowStep, start: string, done: JudgedAttempt): Promise<void> {
   const { journal, sandboxes } = run;
   const { work, output, flags, touched, package: workPackage, verdict, delivery } = done;
   return run.landing(async () => {
@@ -105,7 +106,7 @@ function land(run: Run, step: Step, start: string, done: Attempted): Promise<voi
 }
 
 /** A step goes on from its last attempt, if that built on the same commit. */
-async function startOf(run: Run, step: Step): Promise<{ start: string; from: string }> {
+async function startOf(run: ActiveRun, step: WorkflowStep): Promise<{ start: string; from: string }> {
   const { state } = run.journal;
   let start = state.result;
   if (run.workflow.sandbox.workspace === 'per-step') {
@@ -118,12 +119,12 @@ async function startOf(run: Run, step: Step): Promise<{ start: string; from: str
   return { start, from: last.start === start && last.work !== null ? last.work : start };
 }
 
-async function begin(run: Run, step: Step): Promise<void> {
+async function begin(run: ActiveRun, step: WorkflowStep): Promise<void> {
   await run.journal.append({ type: 'attempt-started', step: step.name });
   run.project.onProgress({ kind: 'started', step: step.name, attempt: stateOf(run, step).attempts });
 }
 
-function stateOf({ journal }: Run, { name }: Step): StepState {
+function stateOf({ journal }: ActiveRun, { name }: WorkflowStep): StepState {
   const state = journal.state.steps.get(name);
   if (!state) throw new Error(`The journal has no step "${name}".`);
   return state;

@@ -7,15 +7,15 @@ import type { RunReport } from '../../report/drive/run-report.js';
 import { UserError, messageOf } from '../../system/errors.js';
 import { nearest } from '../../system/unknown-name.js';
 import { writeAtomic } from '../../system/write-atomic.js';
-import type { Choices, WorkflowFiles } from '../workflow/workflow.js';
+import type { WorkflowChoices, WorkflowFiles } from '../workflow/workflow.js';
 import { readJournal } from './journal.js';
 import { isLocked } from './lock.js';
-import { type RunState, halted } from './state.js';
+import { type RunState, withoutRunningSteps } from './state.js';
 
 /** What a run began with. A resume reads this, and never the files as they are now. */
 export interface RunInputs {
   files: WorkflowFiles;
-  choices: Choices;
+  choices: WorkflowChoices;
   /** What the paths in `choices` are relative to. */
   startDir: string;
   /** Where the workflow and its policy lie, from the repository's root. No agent may change them. */
@@ -118,7 +118,7 @@ export class RunStore {
     const reason = existsSync(join(this.dirOf(id), SEEN_FILE))
       ? 'It is running on another machine, or its runner was killed.'
       : 'Its runner was killed.';
-    return this.reportOf(id, orphaned ? { ...halted(state), status: 'interrupted', reason } : state);
+    return this.reportOf(id, orphaned ? { ...withoutRunningSteps(state), status: 'interrupted', reason } : state);
   }
 
   reportOf(id: string, state: RunState): RunReport {

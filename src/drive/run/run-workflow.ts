@@ -1,17 +1,17 @@
 import { setMaxListeners } from 'node:events';
 import { duration } from '../../report/phrases.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
 import { Interrupted, messageOf } from '../../system/errors.js';
 import { withDeadline } from '../../system/with-deadline.js';
-import { StepFailure } from '../step-failure.js';
 import { kindOf } from '../steps/step-kinds.js';
 import { stepsThatRunAlone } from './overlap.js';
 import { prepareFirst } from './prepare-first.js';
 import { Cancelled, runStep } from './run-step.js';
-import type { Run } from './run.js';
+import type { ActiveRun } from './run.js';
 import { decide } from './schedule.js';
 
 /** Takes a run from where its journal stands to an end. A fault of the runner's own leaves it resumable, and rejects. */
-export async function runWorkflow(run: Run, interrupt: AbortSignal): Promise<void> {
+export async function runWorkflow(run: ActiveRun, interrupt: AbortSignal): Promise<void> {
   const { workflow, journal, redactor } = run;
   const { timeoutMs } = workflow;
   const left = timeoutMs === null ? null : timeoutMs - journal.state.durationMs;
@@ -34,14 +34,14 @@ export async function runWorkflow(run: Run, interrupt: AbortSignal): Promise<voi
   }
 }
 
-async function preflight(run: Run, signal: AbortSignal): Promise<void> {
+async function preflight(run: ActiveRun, signal: AbortSignal): Promise<void> {
   for (const step of run.workflow.steps) {
     if (run.journal.state.steps.get(step.name)?.status === 'pending')
       await (await kindOf(step)).preflight?.(run, step, signal);
   }
 }
 
-async function runSteps(run: Run, signal: AbortSignal): Promise<void> {
+async function runSteps(run: ActiveRun, signal: AbortSignal): Promise<void> {
   const { workflow, journal } = run;
   const rules = { ...workflow, alone: stepsThatRunAlone(workflow) };
   const running = new Map<string, Promise<unknown>>();
@@ -81,7 +81,7 @@ async function runSteps(run: Run, signal: AbortSignal): Promise<void> {
   }
 }
 
-async function skip(run: Run, step: string, reason: string): Promise<void> {
+async function skip(run: ActiveRun, step: string, reason: string): Promise<void> {
   await run.journal.append({ type: 'step-skipped', step, reason });
   run.project.onProgress({ kind: 'ended', step, status: 'skipped', durationMs: 0 });
 }

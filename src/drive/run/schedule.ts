@@ -1,6 +1,6 @@
 import type { RunState, StepState } from './state.js';
 
-export interface Rules {
+export interface ScheduleRules {
   maxConcurrency: number;
   continueOnFailure: boolean;
   /** Steps beside which no other may run. */
@@ -16,7 +16,7 @@ export type Decision =
 
 /** It goes by the journal alone, so a resumed run decides as an unbroken one would have. */
 export function decide(
-  rules: Rules,
+  rules: ScheduleRules,
   state: Pick<RunState, 'steps' | 'stop' | 'rejections'>,
   running: ReadonlySet<string>,
 ): Decision {
@@ -59,7 +59,11 @@ export function decide(
 }
 
 /** In order, so that a step which has to run alone is not kept waiting by later ones. */
-function admit({ maxConcurrency, alone }: Rules, ready: readonly string[], running: ReadonlySet<string>): string[] {
+function admit(
+  { maxConcurrency, alone }: ScheduleRules,
+  ready: readonly string[],
+  running: ReadonlySet<string>,
+): string[] {
   const active = [...running];
   for (const name of ready) {
     const clashes = active.length > 0 && [...active, name].some((each) => alone?.has(each));

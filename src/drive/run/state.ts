@@ -1,7 +1,7 @@
 import type { RunStatus, StepStatus } from '../../report/drive/run-report.js';
 import type { BuiltImage } from '../actions/action.js';
 import { NO_PAUSES, type Pauses, applyPause } from './apply-pause.js';
-import type { Achieved, Dated, WorkPackage } from './entries.js';
+import type { StepFacts, DatedEntry, WorkPackage } from './entries.js';
 import { isPauseEntry } from './pause-entries.js';
 import { rewind } from './rewind.js';
 
@@ -61,7 +61,7 @@ export interface RunState {
   /** Every path that a completed step has changed, in any round. */
   touched: readonly string[];
   flags: readonly { step: string; text: string }[];
-  delivery: Achieved['delivery'] | null;
+  delivery: StepFacts['delivery'] | null;
   pauses: Pauses;
   /** A step has asked to end the run. */
   stop: { status: 'completed' | 'failed'; reason: string } | null;
@@ -75,7 +75,7 @@ export interface RunState {
 const UNTOUCHED = { attempts: 0, failures: 0, open: false, output: '', reason: null, start: null, work: null };
 const FIRST_ROUND = { answered: false, backTo: null, rounds: 0, feedback: null, requests: [], verdict: null };
 
-export function initialState(started: Dated & { type: 'started' }): RunState {
+export function initialState(started: DatedEntry & { type: 'started' }): RunState {
   const { workflow, base, branch = null, isolation, steps, at } = started;
   const states = steps.map((step): StepState => ({
     ...step,
@@ -105,7 +105,7 @@ export function initialState(started: Dated & { type: 'started' }): RunState {
   };
 }
 
-export function applyEntry(before: RunState, entry: Dated): RunState {
+export function applyEntry(before: RunState, entry: DatedEntry): RunState {
   if (isPauseEntry(entry)) return applyPause(before, entry);
   // Only a live runner writes these, so the time since the entry before was spent working.
   const elapsed = entry.type === 'resumed' || entry.type === 'answered' ? 0 : Math.max(0, entry.at - before.at);
@@ -118,11 +118,11 @@ export function applyEntry(before: RunState, entry: Dated): RunState {
       throw new Error('A run starts only once.');
     case 'resumed': {
       const pauses = { ...state.pauses, woken: false };
-      return { ...halted(state), status: 'running', reason: null, isolation: entry.isolation, pauses };
+      return { ...withoutRunningSteps(state), status: 'running', reason: null, isolation: entry.isolation, pauses };
     }
     case 'ended': {
       const pauses = { ...state.pauses, parks: state.pauses.parks + Number(entry.status === 'parked') };
-      return { ...halted(state), status: entry.status, reason: entry.reason, pauses };
+      return { ...withoutRunningSteps(state), status: entry.status, reason: entry.reason, pauses };
     }
     case 'taken-over':
       return { ...state, startedAt: entry.startedAt };
@@ -138,7 +138,7 @@ export function applyEntry(before: RunState, entry: Dated): RunState {
   }
 }
 
-function applyToRun(state: RunState, entry: Extract<Dated, { step: string }>): Partial<RunState> {
+function applyToRun(state: RunState, entry: Extract<DatedEntry, { step: string }>): Partial<RunState> {
   const flags = [
     ...state.flags,
     ...(('flags' in entry && entry.flags) || []).map((text) => ({ step: entry.step, text })),
@@ -164,11 +164,11 @@ function applyToRun(state: RunState, entry: Extract<Dated, { step: string }>): P
 }
 
 /** With no runner, no step is running. */
-export function halted(state: RunState): RunState {
+export function withoutRunningSteps(state: RunState): RunState {
   return mapSteps(state, ({ status }) => (status === 'running' ? { status: 'pending' } : null));
 }
 
-function applyToStep(step: StepState, entry: Extract<Dated, { step: string }>): Partial<StepState> {
+function applyToStep(step: StepState, entry: Extract<DatedEntry, { step: string }>): Partial<StepState> {
   if (['completed', 'failed', 'skipped'].includes(step.status)) throw new Error(`"${step.name}" has ended already.`);
   const outcome = 'output' in entry ? { output: entry.output, open: false, answered: false } : {};
   const work = 'work' in entry ? { start: entry.start, work: entry.work } : {};

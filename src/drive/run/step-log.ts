@@ -1,9 +1,9 @@
 import { appendFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { OutputTail } from '../../sandbox/output-tail.js';
+import type { Log } from '../../sandbox/shell.js';
 import type { Redactor } from '../../system/redact.js';
 import { clipStart } from '../../system/words.js';
-import { OutputTail } from '../sandbox/output-tail.js';
-import type { Log } from '../sandbox/sandbox.js';
 
 export interface StepLog {
   write: Log;

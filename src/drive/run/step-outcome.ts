@@ -1,15 +1,15 @@
-import type { Attempted } from '../steps/attempt-step.js';
-import type { Step } from '../workflow/workflow.js';
-import type { Entry } from './entries.js';
+import type { JudgedAttempt } from '../steps/attempt-step.js';
+import type { WorkflowStep } from '../workflow/workflow.js';
+import type { JournalEntry } from './entries.js';
 import type { RunState, StepState } from './state.js';
 
 /** What to journal for an attempt that failed. `reason` and `output` are masked. */
 export function afterFailure(
-  step: Step,
+  step: WorkflowStep,
   { own, run }: { own: StepState; run: RunState },
-  { output, work, final, byPerson, flags }: Attempted,
+  { output, work, final, byPerson, flags }: JudgedAttempt,
   { start, reason }: { start: string; reason: string },
-): Entry {
+): JournalEntry {
   const outcome = { step: step.name, start, work, output, reason, flags };
   if (!final && own.failures + 1 < step.attempts) return { type: 'attempt-failed', ...outcome };
   if (step.onFailure === null) return { type: 'step-failed', step: step.name, output, reason, flags };

@@ -1,6 +1,6 @@
+import { resolveVariables } from '../../sandbox/variables.js';
 import type { Environment } from '../../system/environment.js';
 import type { Workflow } from '../workflow/workflow.js';
-import { resolveVariables } from './resolve-variables.js';
 
 /** The name of a variable that would carry one of `secrets` into a sandbox, if there is one. */
 export function variableHolding(

@@ -8,10 +8,10 @@ import { fillText } from '../workflow/templates.js';
 import type { AgentStep } from '../workflow/workflow.js';
 import { describeExit, wasKilled } from './describe-exit.js';
 import {
-  type Attempt,
+  type StepAttempt,
   NEEDS_A_PERSON,
   NO_QUESTION,
-  type Performed,
+  type AttemptResult,
   type StepKind,
   actionContext,
   describeAnswers,
@@ -31,11 +31,11 @@ export const kind: StepKind<AgentStep> = {
   },
 };
 
-async function perform(attempt: Attempt<AgentStep>): Promise<Performed> {
+async function perform(attempt: StepAttempt<AgentStep>): Promise<AttemptResult> {
   const { run, step, sandbox, log, signal } = attempt;
   const asked = await run.redactor.text(fillText(step.task, attempt.values));
   const told = whatHappened(attempt);
-  let stop: Performed['stop'];
+  let stop: AttemptResult['stop'];
   const { output, code } = await runAgent({
     agent: step.agent,
     task: [asked.trim(), ...told].join('\n\n'),
@@ -62,7 +62,7 @@ async function perform(attempt: Attempt<AgentStep>): Promise<Performed> {
   };
 }
 
-function whatHappened({ step, state }: Attempt): string[] {
+function whatHappened({ step, state }: StepAttempt): string[] {
   const answers = describeAnswers(state);
   const earlier =
     state.feedback === null
@@ -90,7 +90,7 @@ export function withoutEcho(output: string, told: string): string {
 }
 
 /** The actions that the step `needs`, for an agent that can call tools. */
-function actionTools(attempt: Attempt, onStop: (stop: Performed['stop']) => unknown): Tool[] {
+function actionTools(attempt: StepAttempt, onStop: (stop: AttemptResult['stop']) => unknown): Tool[] {
   return allowedActions(attempt.run.workflow.policy)
     .filter(({ type }) => attempt.step.needs.includes(type))
     .map(({ type, description, limits, parameters }) => ({

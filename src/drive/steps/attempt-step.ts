@@ -3,45 +3,50 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { listChanges } from '../../git/list-changes.js';
 import { duration } from '../../report/phrases.js';
+import { resolveInside } from '../../sandbox/paths.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
+import { resolveVariables } from '../../sandbox/variables.js';
 import { withDeadline } from '../../system/with-deadline.js';
 import { clip } from '../../system/words.js';
 import { touchedPaths } from '../guard/judge-diff.js';
 import { NEEDS_HUMAN } from '../guard/scope.js';
-import type { Run } from '../run/run.js';
-import { resolveInside } from '../sandbox/resolve-inside.js';
-import { resolveVariables } from '../sandbox/resolve-variables.js';
-import { StepFailure } from '../step-failure.js';
+import type { ActiveRun } from '../run/run.js';
 import { ancestorsOf } from '../workflow/dependencies.js';
 import type { TemplateValues } from '../workflow/workflow.js';
 import { readQuestion } from './read-question.js';
-import { type Attempt, type Performed, failed } from './step-kind.js';
+import { type AttemptResult, type StepAttempt, failed } from './step-kind.js';
 import { kindOf } from './step-kinds.js';
-import { verify } from './verify.js';
+import { runVerification } from './verify.js';
 
 /** `work` is the commit of what the attempt left, from before its verification ran. */
-export type Attempted = Performed & { work: string };
+export type JudgedAttempt = AttemptResult & { work: string };
 
 /** The most that fits in a variable, with room to spare. */
 const VARIABLE_CHARACTERS = 30_000;
 
 /** Does a step's work once, within its deadline, and judges it. */
-export async function attemptStep(given: Omit<Attempt, 'values' | 'env'>): Promise<Attempted> {
+export async function attemptStep(given: Omit<StepAttempt, 'values' | 'env'>): Promise<JudgedAttempt> {
   const { run, step, state, sandbox, start } = given;
   const kind = await kindOf(step);
   const keepsWork = !kind.changesNothing && !(step.type === 'agent' && step.readOnly);
   const snapshot = async (): Promise<string> => (keepsWork ? sandbox.snapshot(step.name) : start);
   const tooSlow = (): Error => new StepFailure(`It timed out after ${duration(step.timeoutMs ?? 0)} (\`timeoutMs\`).`);
-  let performed: Performed | undefined;
+  let performed: AttemptResult | undefined;
   let work: string | undefined;
   try {
-    const attempted = await withDeadline(given.signal, step.timeoutMs, tooSlow, async (signal): Promise<Attempted> => {
-      const attempt = { ...given, values: valuesOf(run), env: variablesOf(given), signal };
-      if (state.answered && !kind.changesNothing)
-        await rm(await resolveInside(sandbox.workspace, NEEDS_HUMAN), { force: true });
-      performed = await kind.perform(attempt);
-      work = await snapshot();
-      return { ...(await judge(attempt, performed, work, (await kind.guard?.(attempt, work)) ?? null)), work };
-    });
+    const attempted = await withDeadline(
+      given.signal,
+      step.timeoutMs,
+      tooSlow,
+      async (signal): Promise<JudgedAttempt> => {
+        const attempt = { ...given, values: valuesOf(run), env: variablesOf(given), signal };
+        if (state.answered && !kind.changesNothing)
+          await rm(await resolveInside(sandbox.workspace, NEEDS_HUMAN), { force: true });
+        performed = await kind.perform(attempt);
+        work = await snapshot();
+        return { ...(await judge(attempt, performed, work, (await kind.guard?.(attempt, work)) ?? null)), work };
+      },
+    );
     if (couldMendPreparation(given, attempted)) await sandbox.prepareNext(attempted.work, given.log, given.signal);
     return attempted;
   } catch (error) {
@@ -55,8 +60,8 @@ export async function attemptStep(given: Omit<Attempt, 'values' | 'env'>): Promi
 
 /** A preparation that an agent has broken would otherwise fail a later step, and the agent would never hear of it. */
 function couldMendPreparation(
-  { run, step, start }: Pick<Attempt, 'run' | 'step' | 'start'>,
-  { work, failure, stop }: Attempted,
+  { run, step, start }: Pick<StepAttempt, 'run' | 'step' | 'start'>,
+  { work, failure, stop }: JudgedAttempt,
 ): boolean {
   const wouldLand = work !== start && failure === null && !stop;
   if (!wouldLand || step.type !== 'agent' || step.attempts <= 1 || step.prepare.length === 0) return false;
@@ -68,7 +73,12 @@ function couldMendPreparation(
   );
 }
 
-async function judge(attempt: Attempt, performed: Performed, work: string, refusal: string | null): Promise<Performed> {
+async function judge(
+  attempt: StepAttempt,
+  performed: AttemptResult,
+  work: string,
+  refusal: string | null,
+): Promise<AttemptResult> {
   const { run, step, start } = attempt;
   // Listing them is a good part of what a step costs, and only a delivery or a question needs them.
   const isWanted =
@@ -84,11 +94,12 @@ async function judge(attempt: Attempt, performed: Performed, work: string, refus
   if (stop?.status === 'parked' && refusal === null) return { ...performed, stop, failure: null };
 
   const unchanged = step.expectChange && work === start ? 'It changed no file, and `expectChange` is set.' : null;
-  const failure = refusal ?? performed.failure ?? (stop ? null : (unchanged ?? (await verify(attempt, performed))));
+  const failure =
+    refusal ?? performed.failure ?? (stop ? null : (unchanged ?? (await runVerification(attempt, performed))));
   return { ...performed, failure, touched };
 }
 
-function variablesOf({ run, step, state }: Pick<Attempt, 'run' | 'step' | 'state'>): Record<string, string> {
+function variablesOf({ run, step, state }: Pick<StepAttempt, 'run' | 'step' | 'state'>): Record<string, string> {
   const told = Object.entries({ DRIVE_ANSWER: state.answers.at(-1)?.answer, DRIVE_FEEDBACK: state.feedback });
   const set = told.flatMap(([name, text]) =>
     text ? [[name, clip(text.replaceAll('\0', ''), VARIABLE_CHARACTERS)] as const] : [],
@@ -96,7 +107,7 @@ function variablesOf({ run, step, state }: Pick<Attempt, 'run' | 'step' | 'state
   return { ...resolveVariables(step.env, run.project.env), ...Object.fromEntries(set) };
 }
 
-function valuesOf({ workflow, journal }: Run): TemplateValues {
+function valuesOf({ workflow, journal }: ActiveRun): TemplateValues {
   const outputs = [...journal.state.steps.values()].map(
     ({ name, output }) => [`steps.${name}.output`, output] as const,
   );

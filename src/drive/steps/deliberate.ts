@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { paragraphs } from '../../models/providers/provider.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
 import { allowedActions } from '../actions/allowed-actions.js';
 import { deliberate } from '../deliberate/deliberate.js';
 import type { Deliberation } from '../deliberate/deliberation.js';
@@ -8,12 +9,11 @@ import { openTranscript } from '../deliberate/open-transcript.js';
 import { describeActions } from '../deliberate/prompts.js';
 import { NeedsPerson } from '../deliberate/turn.js';
 import { guardDiff } from '../guard/guard-diff.js';
-import { StepFailure } from '../step-failure.js';
 import type { DeliberateStep } from '../workflow/step-types/deliberate.js';
 import { fillText } from '../workflow/templates.js';
 import {
-  type Attempt,
-  type Performed,
+  type AttemptResult,
+  type StepAttempt,
   type StepKind,
   actionContext,
   describeAnswers,
@@ -27,7 +27,7 @@ export const kind: StepKind<DeliberateStep> = {
   guard: ({ run, step, start }, work) => guardDiff(run, start, work, scopeOf(run, step)),
 };
 
-async function perform(attempt: Attempt<DeliberateStep>): Promise<Performed> {
+async function perform(attempt: StepAttempt<DeliberateStep>): Promise<AttemptResult> {
   const { run, step, state, signal } = attempt;
   const path = join(run.project.runs.dirOf(run.id), 'deliberations', `${step.name}.jsonl`);
   // An attempt that was cut short is begun again under its own number, and so finds its rounds.
@@ -50,7 +50,7 @@ async function perform(attempt: Attempt<DeliberateStep>): Promise<Performed> {
 }
 
 /** A failure or a deadline is returned, not thrown, so that the flags are reported with it. */
-async function conclude(deliberation: Deliberation): Promise<Performed> {
+async function conclude(deliberation: Deliberation): Promise<AttemptResult> {
   const { signal } = deliberation.context;
   try {
     const result = await deliberate(deliberation);
@@ -64,7 +64,7 @@ async function conclude(deliberation: Deliberation): Promise<Performed> {
   }
 }
 
-function taskOf({ run, step, state, values }: Attempt<DeliberateStep>): string {
+function taskOf({ run, step, state, values }: StepAttempt<DeliberateStep>): string {
   const scope = scopeOf(run, step);
   return paragraphs(
     fillText(step.task, values).trim(),

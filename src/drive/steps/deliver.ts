@@ -8,7 +8,7 @@ import { judgeResult } from '../deliver/judge-result.js';
 import { publish } from '../deliver/publish.js';
 import { pullFacts } from '../deliver/pull-facts.js';
 import type { DeliverStep } from '../workflow/deliver-step.js';
-import { type Attempt, type Performed, type StepKind, failed, succeeded } from './step-kind.js';
+import { type StepAttempt, type AttemptResult, type StepKind, failed, succeeded } from './step-kind.js';
 
 const LABEL = 'delivery';
 
@@ -24,7 +24,7 @@ export const kind: StepKind<DeliverStep> = {
   },
 };
 
-async function deliver({ run, signal }: Attempt<DeliverStep>): Promise<Performed> {
+async function deliver({ run, signal }: StepAttempt<DeliverStep>): Promise<AttemptResult> {
   const { project, inputs } = run;
   const { state } = run.journal;
   const [before, tree] = await Promise.all([treeId(project.repo, state.base), treeId(project.repo, state.result)]);

@@ -1,5 +1,5 @@
+import type { ExecResult } from '../../sandbox/shell.js';
 import { clipStart } from '../../system/words.js';
-import type { ExecResult } from '../sandbox/sandbox.js';
 
 const SHOWN_CHARACTERS = 4000;
 

@@ -5,17 +5,17 @@ import type { DeterministicStep } from '../workflow/workflow.js';
 import { describeExit, wasKilled } from './describe-exit.js';
 import { runCommand } from './run-command.js';
 import {
-  type Attempt,
+  type StepAttempt,
   NEEDS_A_PERSON,
   NO_QUESTION,
-  type Performed,
+  type AttemptResult,
   type StepKind,
   actionContext,
 } from './step-kind.js';
 
 export const kind: StepKind<DeterministicStep> = { perform };
 
-async function perform(attempt: Attempt<DeterministicStep>): Promise<Performed> {
+async function perform(attempt: StepAttempt<DeterministicStep>): Promise<AttemptResult> {
   const { step, values } = attempt;
   if ('action' in step.work) {
     const { type, params } = step.work.action;

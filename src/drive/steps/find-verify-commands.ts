@@ -1,28 +1,9 @@
 import { loadSettings } from '../../config/load-settings.js';
 import type { Repository } from '../../git/open-repository.js';
-import { readFiles } from '../../git/read-tree.js';
+import { findTestCommands } from '../../sandbox/test-commands.js';
 
-/** A file, what it must hold, and the command that then runs the tests. */
-const KNOWN: readonly (readonly [file: string, holds: RegExp, command: string])[] = [
-  ['package.json', /"test"\s*:\s*"(?!echo \\"Error)/, 'npm test'],
-  ['Cargo.toml', /^\[(package|workspace)\]/m, 'cargo test'],
-  ['go.mod', /^module /m, 'go test ./...'],
-  ['pyproject.toml', /pytest/, 'python3 -m pytest'],
-  ['pom.xml', /<project/, 'mvn --batch-mode test'],
-  ['Makefile', /^test\s*:/m, 'make test'],
-];
-
-/** The config's `verify`, else the usual test command of each kind of project. They are the base's, not the agent's. */
+/** The config's `verify`, else the usual test commands. Both are read from the base, where no agent can change them. */
 export async function findVerifyCommands(repo: Repository, base: string): Promise<string[]> {
   const { config } = await loadSettings({ repo, baseTip: base, head: base });
-  if (config.verify.length > 0) return config.verify;
-  const files = await readFiles(
-    repo,
-    base,
-    KNOWN.map(([file]) => file),
-  );
-  return KNOWN.flatMap(([file, holds, command]) => {
-    const lines = files.get(file);
-    return typeof lines === 'object' && holds.test(lines.join('\n')) ? command : [];
-  });
+  return config.verify.length > 0 ? config.verify : findTestCommands(repo, base);
 }

@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
 import { describeProblem } from '../../config/source.js';
 import { readFile, readTree } from '../../git/read-tree.js';
+import { resolveInside } from '../../sandbox/paths.js';
 import { ownDenyList } from '../guard/guard-diff.js';
-import { resolveInside } from '../sandbox/resolve-inside.js';
 import type { GateStep } from '../workflow/workflow.js';
 import { type StepKind, failed, succeeded } from './step-kind.js';
 import { PACKAGE_FORM, describePackage, parseWorkPackage } from './work-package.js';

@@ -1,14 +1,18 @@
 import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { readFile } from '../../git/read-tree.js';
+import { resolveInside } from '../../sandbox/paths.js';
 import { NEEDS_HUMAN } from '../guard/scope.js';
-import { resolveInside } from '../sandbox/resolve-inside.js';
-import type { Attempt } from './step-kind.js';
+import type { StepAttempt } from './step-kind.js';
 
 const MOST_BYTES = 100_000;
 
 /** The question that an attempt has written, or null. */
-export async function readQuestion(attempt: Attempt, work: string, touched: readonly string[]): Promise<string | null> {
+export async function readQuestion(
+  attempt: StepAttempt,
+  work: string,
+  touched: readonly string[],
+): Promise<string | null> {
   const { run, step } = attempt;
   if (!touched.includes(NEEDS_HUMAN) && step.type !== 'agent') return null;
   const lines = await readFile(run.project.repo, work, NEEDS_HUMAN);
@@ -18,7 +22,7 @@ export async function readQuestion(attempt: Attempt, work: string, touched: read
   return step.type === 'agent' && committed === null ? readFromWorkspace(attempt) : null;
 }
 
-async function readFromWorkspace({ sandbox }: Attempt): Promise<string | null> {
+async function readFromWorkspace({ sandbox }: StepAttempt): Promise<string | null> {
   const file = await resolveInside(sandbox.workspace, NEEDS_HUMAN)
     .then((path) => open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK))
     .catch(() => null);

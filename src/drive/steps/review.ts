@@ -3,7 +3,7 @@ import type { Finding } from '../../probes/finding.js';
 import type { Report } from '../../review/report.js';
 import { runReview } from '../../review/run-review.js';
 import type { Plan } from '../../review/plan.js';
-import type { Run } from '../run/run.js';
+import type { ActiveRun } from '../run/run.js';
 import type { ReviewStep } from '../workflow/workflow.js';
 import { type StepKind, failed, succeeded } from './step-kind.js';
 import { describePackage } from './work-package.js';
@@ -45,7 +45,7 @@ export const kind: StepKind<ReviewStep> = {
 };
 
 function plan(
-  { project, journal }: Run,
+  { project, journal }: ActiveRun,
   { lenses, models }: ReviewStep,
   head: string,
   signal: AbortSignal,

@@ -1,9 +1,12 @@
-import type { ExecResult } from '../sandbox/sandbox.js';
+import type { ExecResult } from '../../sandbox/shell.js';
 import { fillCommand } from '../workflow/templates.js';
-import type { Attempt } from './step-kind.js';
+import type { StepAttempt } from './step-kind.js';
 
 /** Runs a bash command of the workflow in the step's sandbox, with the step's folder, variables and network. */
-export function runCommand({ step, sandbox, values, env, log, signal }: Attempt, command: string): Promise<ExecResult> {
+export function runCommand(
+  { step, sandbox, values, env, log, signal }: StepAttempt,
+  command: string,
+): Promise<ExecResult> {
   const filled = fillCommand(command, values);
   return sandbox.exec(filled.argv, {
     cwd: step.cwd,

@@ -1,27 +1,28 @@
+import type { Log } from '../../sandbox/shell.js';
 import type { ActionContext, ActionOutcome } from '../actions/action.js';
-import type { Achieved } from '../run/entries.js';
-import type { Run } from '../run/run.js';
+import type { StepFacts } from '../run/entries.js';
+import type { ActiveRun } from '../run/run.js';
 import type { StepState } from '../run/state.js';
-import type { Log, Sandbox } from '../sandbox/sandbox.js';
-import type { Step, TemplateValues } from '../workflow/workflow.js';
+import type { TemplateValues, WorkflowStep } from '../workflow/workflow.js';
+import type { StepSandbox } from '../workspace/step-sandbox.js';
 
 /** How steps of one type are run. */
-export interface StepKind<Kind extends Step = Step> {
+export interface StepKind<Kind extends WorkflowStep = WorkflowStep> {
   /** What it leaves in its workspace is not kept. */
   changesNothing?: true;
   /** Runs before any step, on every start and resume, if the step has yet to complete. A `UserError` stops the run. */
-  preflight?(run: Run, step: Kind, signal: AbortSignal): Promise<void>;
-  perform(attempt: Attempt<Kind>): Promise<Performed>;
+  preflight?(run: ActiveRun, step: Kind, signal: AbortSignal): Promise<void>;
+  perform(attempt: StepAttempt<Kind>): Promise<AttemptResult>;
   /** Why the commit of its work is not allowed, or null. */
-  guard?(attempt: Attempt<Kind>, work: string): Promise<string | null>;
+  guard?(attempt: StepAttempt<Kind>, work: string): Promise<string | null>;
 }
 
 /** One attempt at a step. */
-export interface Attempt<Kind extends Step = Step> {
-  run: Run;
+export interface StepAttempt<Kind extends WorkflowStep = WorkflowStep> {
+  run: ActiveRun;
   step: Kind;
   state: StepState;
-  sandbox: Sandbox;
+  sandbox: StepSandbox;
   /** The commit that it builds on. */
   start: string;
   values: TemplateValues;
@@ -32,7 +33,7 @@ export interface Attempt<Kind extends Step = Step> {
 }
 
 /** What an attempt came to. The runner masks `output`, `failure` and `stop`; the rest is journalled as it is. */
-export interface Performed extends Achieved {
+export interface AttemptResult extends StepFacts {
   output: string;
   code: number | null;
   /** Why it counts as failed, or null. */
@@ -48,21 +49,29 @@ export interface Performed extends Achieved {
 export const NEEDS_A_PERSON = 75;
 export const NO_QUESTION = `It exited with code ${NEEDS_A_PERSON}, and printed nothing.`;
 
-export function succeeded(output: string): Performed {
+export function succeeded(output: string): AttemptResult {
   return { output, code: 0, failure: null };
 }
 
-export function failed(failure: string): Performed {
+export function failed(failure: string): AttemptResult {
   return { output: '', code: 1, failure };
 }
 
-export function actionContext({ run, step, sandbox, log, signal }: Attempt): ActionContext {
+export function actionContext({ run, step, sandbox, log, signal }: StepAttempt): ActionContext {
   const { workflow, facts, project } = run;
-  return { shell: sandbox, policy: workflow.policy, run: facts, env: project.env, network: step.network, log, signal };
+  return {
+    shell: sandbox,
+    policy: workflow.policy,
+    images: facts,
+    env: project.env,
+    network: step.network,
+    log,
+    signal,
+  };
 }
 
 /** What a step may change: its own scope, else the work package's. Null is no limit. */
-export function scopeOf({ journal }: Run, step: { scope: string[] | null }): string[] | null {
+export function scopeOf({ journal }: ActiveRun, step: { scope: string[] | null }): string[] | null {
   return step.scope ?? journal.state.package?.scope ?? null;
 }
 

@@ -1,7 +1,9 @@
-import type { Step } from '../workflow/workflow.js';
+import type { WorkflowStep } from '../workflow/workflow.js';
 import type { StepKind } from './step-kind.js';
 
-type Loaders = { [Type in Step['type']]: () => Promise<{ kind: StepKind<Extract<Step, { type: Type }>> }> };
+type Loaders = {
+  [Type in WorkflowStep['type']]: () => Promise<{ kind: StepKind<Extract<WorkflowStep, { type: Type }>> }>;
+};
 
 /** Each is loaded only if a workflow uses it. */
 const STEP_KINDS: Loaders = {
@@ -15,6 +17,6 @@ const STEP_KINDS: Loaders = {
   deliver: () => import('./deliver.js'),
 };
 
-export async function kindOf(step: Step): Promise<StepKind> {
+export async function kindOf(step: WorkflowStep): Promise<StepKind> {
   return (await STEP_KINDS[step.type]()).kind as StepKind;
 }

@@ -1,16 +1,20 @@
 import { stat } from 'node:fs/promises';
 import { posix } from 'node:path';
-import { resolveInside } from '../sandbox/resolve-inside.js';
+import { resolveInside } from '../../sandbox/paths.js';
 import { fillText } from '../workflow/templates.js';
 import type { Verification } from '../workflow/workflow.js';
 import { describeExit } from './describe-exit.js';
 import { runCommand } from './run-command.js';
-import type { Attempt, Performed } from './step-kind.js';
+import type { AttemptResult, StepAttempt } from './step-kind.js';
 
 /** Gives why the step's work does not pass, or null. */
-type Check = (value: string, attempt: Attempt, performed: Performed) => Promise<string | null> | string | null;
+type VerificationCheck = (
+  value: string,
+  attempt: StepAttempt,
+  performed: AttemptResult,
+) => Promise<string | null> | string | null;
 
-const CHECKS: Record<Verification['type'], Check> = {
+const CHECKS: Record<Verification['type'], VerificationCheck> = {
   output_contains(value, { values }, { output }) {
     const wanted = fillText(value, values);
     return wanted !== '' && output.includes(wanted) ? null : `The output does not contain "${wanted}".`;
@@ -44,7 +48,7 @@ const CHECKS: Record<Verification['type'], Check> = {
 };
 
 /** The runner does this, and never the agent. */
-export async function verify(attempt: Attempt, performed: Performed): Promise<string | null> {
+export async function runVerification(attempt: StepAttempt, performed: AttemptResult): Promise<string | null> {
   const { verification } = attempt.step;
   const problem = verification && (await CHECKS[verification.type](verification.value, attempt, performed));
   return problem && `Verification failed: ${problem}`;

@@ -1,17 +1,18 @@
-import type { ActionCall, CheckContext } from '../actions/action.js';
+import type { ActionCall } from '../../sandbox/prepare/preparation.js';
+import type { CheckContext } from '../actions/action.js';
 import { checkAction } from '../actions/check-action.js';
 import { ancestorsOf } from './dependencies.js';
 import { replaceTemplates } from './find-templates.js';
-import { type Draft, preparationsOf } from './schema/read-draft.js';
-import type { StepPart } from './schema/read-steps.js';
+import { type WorkflowDraft, preparationsOf } from './schema/read-draft.js';
+import type { DraftStep } from './schema/read-steps.js';
 import type { Uses } from './schema/uses.js';
 import { mapTexts } from './templates.js';
 import type { TemplateValues } from './workflow.js';
 
 /** Checks the parameters of every call in the file, and that this machine can make the calls that `chosen` makes. */
 export async function checkActions(
-  draft: Draft,
-  chosen: readonly StepPart[],
+  draft: WorkflowDraft,
+  chosen: readonly DraftStep[],
   vars: TemplateValues,
   machine: Omit<CheckContext, 'earlier'>,
 ): Promise<void> {

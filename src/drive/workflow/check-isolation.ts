@@ -1,13 +1,13 @@
+import { chooseIsolation } from '../../sandbox/isolation/choose-isolation.js';
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
-import { chooseIsolation } from '../sandbox/choose-isolation.js';
-import { type Draft, preparationsOf } from './schema/read-draft.js';
-import type { StepPart } from './schema/read-steps.js';
+import { type WorkflowDraft, preparationsOf } from './schema/read-draft.js';
+import type { DraftStep } from './schema/read-steps.js';
 
 /** Reports what needs isolation and would not get it. Resolves to whether the run is isolated. */
 export async function checkIsolation(
-  draft: Draft,
-  steps: readonly StepPart[],
+  draft: WorkflowDraft,
+  steps: readonly DraftStep[],
   { env, signal }: { env: Environment; signal: AbortSignal },
 ): Promise<boolean> {
   const wanted = draft.settings.sandbox.isolation;

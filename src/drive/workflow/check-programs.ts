@@ -1,18 +1,28 @@
+import type { DeclaredVariables } from '../../sandbox/variables.js';
 import type { Environment } from '../../system/environment.js';
 import { findProgram } from '../../system/find-program.js';
 import { firstProgram } from './bash/first-program.js';
 import { ancestorsOf } from './dependencies.js';
-import { type Draft, preparationsOf } from './schema/read-draft.js';
-import type { StepPart } from './schema/read-steps.js';
+import { type WorkflowDraft, preparationsOf } from './schema/read-draft.js';
+import type { DraftStep } from './schema/read-steps.js';
 import type { Uses } from './schema/uses.js';
-import type { Variables } from './workflow.js';
 
 /** Reports each command whose program is missing, unless the run could yet supply it. */
-export function checkPrograms(draft: Draft, steps: readonly StepPart[], isolated: boolean, env: Environment): void {
+export function checkPrograms(
+  draft: WorkflowDraft,
+  steps: readonly DraftStep[],
+  isolated: boolean,
+  env: Environment,
+): void {
   const preparations = preparationsOf(draft, steps);
-  const setsPath = (variables: Variables): boolean => typeof variables.PATH === 'string';
+  const setsPath = (variables: DeclaredVariables): boolean => typeof variables.PATH === 'string';
   if (setsPath(draft.settings.sandbox.env)) return;
-  const check = (uses: Uses, own: Variables, prepared: typeof preparations, earlier: readonly StepPart[]): void => {
+  const check = (
+    uses: Uses,
+    own: DeclaredVariables,
+    prepared: typeof preparations,
+    earlier: readonly DraftStep[],
+  ): void => {
     if (setsPath(own) || prepared.some(({ value }) => setsPath(value.exports))) return;
     // Only with no isolation can a command write to a folder on PATH.
     if (!isolated && prepared.some((one) => one.uses.commands.length > 0)) return;

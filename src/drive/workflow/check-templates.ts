@@ -4,7 +4,7 @@ import { findTemplates } from './find-templates.js';
 import { unknownAmong } from './schema/read-names.js';
 import type { Uses } from './schema/uses.js';
 
-export interface Reach {
+export interface TemplateScope {
   /** Null for one that is declared and has no value. */
   vars: ReadonlyMap<string, string | null>;
   /** Whether it is about to run, and so needs the values. */
@@ -14,7 +14,7 @@ export interface Reach {
 }
 
 /** Reports each template that could not be filled, and returns the names of all. */
-export function checkTemplates({ texts, commands }: Uses, reach: Reach): string[] {
+export function checkTemplates({ texts, commands }: Uses, reach: TemplateScope): string[] {
   const inTexts = texts.flatMap((at) =>
     findTemplates(typeof at.value === 'string' ? at.value : '').map(({ name }) => ({ at, name, use: 'text' })),
   );
@@ -30,13 +30,13 @@ export function checkTemplates({ texts, commands }: Uses, reach: Reach): string[
   });
 }
 
-function variableProblem(name: string, { vars, chosen }: Reach): string | null {
+function variableProblem(name: string, { vars, chosen }: TemplateScope): string | null {
   if (vars.has(name)) return chosen && vars.get(name) === null ? `has no default. Pass --var ${name}=VALUE.` : null;
   const guess = nearest(name, [...vars.keys()]);
   return `is not a known variable.${guess ? ` Did you mean "${guess}"?` : ''} Declare it under "vars", or pass --var ${name}=VALUE.`;
 }
 
-function outputProblem(name: string, steps: Reach['steps']): string | null {
+function outputProblem(name: string, steps: TemplateScope['steps']): string | null {
   const step = /^steps\.([^.]+)\.output$/.exec(name)?.[1];
   if (step === undefined) return 'is not a template that drive knows. Write {{NAME}} or {{steps.NAME.output}}.';
   if (steps === null) return 'cannot be filled in a preparation, which runs before every step. Use it in a step.';

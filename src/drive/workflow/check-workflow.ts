@@ -6,11 +6,11 @@ import { checkAgent } from '../agents/check-agent.js';
 import { checkActions } from './check-actions.js';
 import { checkIsolation } from './check-isolation.js';
 import { checkPrograms } from './check-programs.js';
-import { type Analysis, type WorkflowCheck, analyse, conclude } from './parse-workflow.js';
-import type { StepPart } from './schema/read-steps.js';
-import type { Choices, WorkflowFiles } from './workflow.js';
+import { type WorkflowAnalysis, type WorkflowCheck, analyse, finishCheck } from './parse-workflow.js';
+import type { DraftStep } from './schema/read-steps.js';
+import type { WorkflowChoices, WorkflowFiles } from './workflow.js';
 
-export interface Machine {
+export interface CheckedMachine {
   env: Environment;
   startDir: string;
   /** The repository's. */
@@ -19,21 +19,29 @@ export interface Machine {
 }
 
 /** All that is wrong with the file, and all that this machine lacks to run the chosen workflow. */
-export async function checkWorkflow(files: WorkflowFiles, choices: Choices, machine: Machine): Promise<WorkflowCheck> {
+export async function checkWorkflow(
+  files: WorkflowFiles,
+  choices: WorkflowChoices,
+  machine: CheckedMachine,
+): Promise<WorkflowCheck> {
   const analysis = analyseOn(files, choices, machine);
   await checkMachine(analysis, analysis.chosen?.steps ?? [], machine);
-  return conclude(analysis);
+  return finishCheck(analysis);
 }
 
-export function analyseOn(files: WorkflowFiles, choices: Choices, { env, startDir, root }: Machine): Analysis {
+export function analyseOn(
+  files: WorkflowFiles,
+  choices: WorkflowChoices,
+  { env, startDir, root }: CheckedMachine,
+): WorkflowAnalysis {
   return analyse(files, choices, { root: resolve(root), startDir: resolve(startDir), home: env.HOME || homedir() });
 }
 
 /** Adds to the analysis what this machine lacks to run `steps`. */
 export async function checkMachine(
-  { draft, vars }: Analysis,
-  steps: readonly StepPart[],
-  machine: Machine,
+  { draft, vars }: WorkflowAnalysis,
+  steps: readonly DraftStep[],
+  machine: CheckedMachine,
 ): Promise<void> {
   if (draft === null) return;
   await checkActions(draft, steps, vars, machine);

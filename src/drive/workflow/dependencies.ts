@@ -1,9 +1,9 @@
 import type { CommonStep } from './workflow.js';
 
-type Node = Pick<CommonStep, 'name' | 'dependsOn'>;
+type GraphStep = Pick<CommonStep, 'name' | 'dependsOn'>;
 
 /** The names of the steps that `step` waits for, directly or not, each after those that it waits for itself. */
-export function ancestorsOf(step: Node, steps: readonly Node[]): string[] {
+export function ancestorsOf(step: GraphStep, steps: readonly GraphStep[]): string[] {
   const byName = new Map(steps.map((one) => [one.name, one]));
   const seen = new Set([step.name]);
   const order: string[] = [];
@@ -18,7 +18,7 @@ export function ancestorsOf(step: Node, steps: readonly Node[]): string[] {
 }
 
 /** Each cycle as a path that ends where it starts. */
-export function findCycles(steps: readonly Node[]): string[][] {
+export function findCycles(steps: readonly GraphStep[]): string[][] {
   const byName = new Map(steps.map((one) => [one.name, one]));
   const done = new Set<string>();
   const path: string[] = [];

@@ -4,10 +4,10 @@ import { unknownName } from '../../system/unknown-name.js';
 import { checkNeed } from '../actions/check-action.js';
 import { checkTemplates } from './check-templates.js';
 import { ancestorsOf, findCycles } from './dependencies.js';
-import { type Draft, readDraft } from './schema/read-draft.js';
+import { type WorkflowDraft, readDraft } from './schema/read-draft.js';
 import { unknownAmong } from './schema/read-names.js';
-import type { StepPart } from './schema/read-steps.js';
-import type { Choices, Folders, Workflow, WorkflowFiles } from './workflow.js';
+import type { DraftStep } from './schema/read-steps.js';
+import type { WorkflowChoices, PathRoots, Workflow, WorkflowFiles } from './workflow.js';
 
 export interface WorkflowCheck {
   /** Null exactly when there are problems. */
@@ -17,10 +17,10 @@ export interface WorkflowCheck {
 }
 
 /** What the checks of this machine go on from. What they report to the draft's entries is added to `problems`. */
-export interface Analysis {
+export interface WorkflowAnalysis {
   files: WorkflowFiles;
-  draft: Draft | null;
-  chosen: Draft['workflows'][number] | undefined;
+  draft: WorkflowDraft | null;
+  chosen: WorkflowDraft['workflows'][number] | undefined;
   vars: Map<string, string>;
   problems: Problem[];
 }
@@ -28,13 +28,13 @@ export interface Analysis {
 /** Checks every workflow in the file, and looks at nothing else. Actions' parameters are left to `checkWorkflow`. */
 export function parseWorkflow(
   files: WorkflowFiles,
-  choices: Choices,
-  folders: Folders = { root: '.', startDir: '.', home: '~' },
+  choices: WorkflowChoices,
+  folders: PathRoots = { root: '.', startDir: '.', home: '~' },
 ): WorkflowCheck {
-  return conclude(analyse(files, choices, folders));
+  return finishCheck(analyse(files, choices, folders));
 }
 
-export function analyse(files: WorkflowFiles, choices: Choices, folders: Folders): Analysis {
+export function analyse(files: WorkflowFiles, choices: WorkflowChoices, folders: PathRoots): WorkflowAnalysis {
   const problems: Problem[] = [];
   const draft = readDraft(files, choices, folders, problems);
   if (draft === null) return { files, draft, chosen: undefined, vars: new Map(), problems };
@@ -60,7 +60,7 @@ export function analyse(files: WorkflowFiles, choices: Choices, folders: Folders
 }
 
 /** Returns the names in their templates. */
-function checkSteps(parts: readonly StepPart[], vars: Draft['vars'], chosen: boolean): string[] {
+function checkSteps(parts: readonly DraftStep[], vars: WorkflowDraft['vars'], chosen: boolean): string[] {
   const steps = parts.map(({ value }) => value);
   const all = steps.map(({ name }) => name);
   for (const cycle of findCycles(steps)) {
@@ -79,7 +79,7 @@ function checkSteps(parts: readonly StepPart[], vars: Draft['vars'], chosen: boo
   );
 }
 
-function checkAllowed(draft: Draft): void {
+function checkAllowed(draft: WorkflowDraft): void {
   for (const { uses } of [...draft.preparations, ...draft.workflows.flatMap(({ steps }) => steps)]) {
     const called = uses.actions.map(({ at, call }) => ({ at: at.get('action'), type: call.type }));
     for (const { at, type } of [...called, ...uses.needs]) {
@@ -89,7 +89,7 @@ function checkAllowed(draft: Draft): void {
   }
 }
 
-export function conclude({ files, draft, chosen, vars, problems }: Analysis): WorkflowCheck {
+export function finishCheck({ files, draft, chosen, vars, problems }: WorkflowAnalysis): WorkflowCheck {
   const ignored = draft?.ignored ?? [];
   const verb = ignored.length > 1 ? 'have' : 'has';
   const notices =

@@ -5,7 +5,7 @@ import { readStandIn } from '../../config/read-sources.js';
 import { type Source, describeProblem } from '../../config/source.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
 import { plural, withCommas } from '../../system/words.js';
-import { Entry } from './schema/entry.js';
+import { YamlNode } from './schema/entry.js';
 import type { WorkflowFiles } from './workflow.js';
 
 /** In all the workflows of a file. */
@@ -14,7 +14,7 @@ export const MAX_STEPS = 2000;
 /** A policy file that is nowhere is left null, for the check to report on the line that names it. */
 export async function readWorkflowFiles(path: string, repoRoot: string): Promise<WorkflowFiles> {
   const workflow = await read(path, 'workflow');
-  const at = Entry.open(workflow, []);
+  const at = YamlNode.open(workflow, []);
   if (at) refuseTooManySteps(path, at);
   const named = at?.get('policy').value;
   if (typeof named !== 'string') return { workflow, policy: null };
@@ -26,7 +26,7 @@ export async function readWorkflowFiles(path: string, repoRoot: string): Promise
 }
 
 /** Before the checks, some of which compare every step with every other. */
-function refuseTooManySteps(file: string, at: Entry): void {
+function refuseTooManySteps(file: string, at: YamlNode): void {
   const workflows = at.get('workflows').items();
   const steps = workflows.reduce((sum, workflow) => sum + workflow.get('steps').items().length, 0);
   if (steps <= MAX_STEPS) return;

@@ -1,5 +1,6 @@
+import { bashCommand } from '../../sandbox/shell.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
 import { clip } from '../../system/words.js';
-import { StepFailure } from '../step-failure.js';
 import { passValues } from './bash/pass-values.js';
 import { RUN_AS_CODE, rewriteCommand } from './bash/rewrite-command.js';
 import { replaceTemplates } from './find-templates.js';
@@ -44,8 +45,7 @@ export function fillCommand(command: string, values: TemplateValues): { argv: st
   const { prelude, env } = passValues(
     [...variables].map(([name, variable]) => ({ name, variable, value: valueOf(name, values) })),
   );
-  // Bash reads ~/.bashrc when its input is a socket, and Node's pipes are sockets.
-  return { argv: ['bash', '--norc', '-c', '--', prelude + script], env };
+  return { argv: bashCommand(prelude + script), env };
 }
 
 function valueOf(name: string, values: TemplateValues): string {

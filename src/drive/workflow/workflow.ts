@@ -1,6 +1,9 @@
-import type { ActionCall, Policy } from '../actions/action.js';
-import type { DeliberateStep } from './step-types/deliberate.js';
+import type { IsolationChoice } from '../../sandbox/isolation/choose-isolation.js';
+import type { CommandOrAction, Preparation } from '../../sandbox/prepare/preparation.js';
+import type { DeclaredVariables } from '../../sandbox/variables.js';
+import type { Policy } from '../actions/action.js';
 import type { DeliverStep } from './deliver-step.js';
+import type { DeliberateStep } from './step-types/deliberate.js';
 
 /** One workflow of a file, checked, with the file's settings and every default filled in. */
 export interface Workflow {
@@ -17,36 +20,18 @@ export interface Workflow {
   policy: Policy;
   prepare: Preparation[];
   /** In the file's order. `pattern: pipeline` is already turned into `dependsOn`. */
-  steps: Step[];
+  steps: WorkflowStep[];
 }
 
 export interface SandboxSettings {
   workspace: 'shared' | 'per-step';
-  isolation: 'auto' | 'bubblewrap' | 'none';
-  env: Variables;
+  isolation: IsolationChoice;
+  env: DeclaredVariables;
   /** Further folders of the host that an isolated step may read, such as a toolchain that is not on PATH. */
   readable: string[];
 }
 
-/** A null value passes on the runner's own variable of that name. */
-export type Variables = Record<string, string | null>;
-
-/** A bash command, or an action under policy. Commands and the text in `params` may hold templates. */
-export type Work = { command: string } | { action: ActionCall };
-
-export interface Preparation {
-  name: string;
-  work: Work;
-  /** Patterns. With any, what the command leaves in `$BUILD_DIR` is cached by their content. */
-  inputs: string[];
-  produces: string[];
-  exports: Record<string, string>;
-  env: Variables;
-  network: boolean;
-  timeoutMs: number | null;
-}
-
-export interface Agent {
+export interface WorkflowAgent {
   name: string;
   /** A model spec, from `--model`, `model`, or `cli` with `constraints.model`. It may be `auto`. */
   model: string;
@@ -71,7 +56,7 @@ export interface CommonStep {
   timeoutMs: number | null;
   /** Relative to the workspace, and inside it. */
   cwd: string;
-  env: Variables;
+  env: DeclaredVariables;
   network: boolean;
   /** The names of its preparations, in the file's order. */
   prepare: string[];
@@ -87,7 +72,7 @@ export interface CommonStep {
 
 export interface DeterministicStep extends CommonStep {
   type: 'deterministic';
-  work: Work;
+  work: CommandOrAction;
   failOnError: boolean;
   /** These end the whole run as completed. */
   terminalSuccessExitCodes: number[];
@@ -95,7 +80,7 @@ export interface DeterministicStep extends CommonStep {
 
 export interface AgentStep extends CommonStep {
   type: 'agent';
-  agent: Agent;
+  agent: WorkflowAgent;
   task: string;
   /** What it may change. With none, the work package's scope; with neither, whatever is not denied. */
   scope: string[] | null;
@@ -126,7 +111,7 @@ export interface AskStep extends CommonStep {
   question: string;
 }
 
-export type Step =
+export type WorkflowStep =
   DeterministicStep | AgentStep | DeliberateStep | GateStep | VerifyStep | ReviewStep | AskStep | DeliverStep;
 
 /** The text of a workflow file and of the policy file that it names. A run keeps a copy, and resumes from that. */
@@ -136,7 +121,7 @@ export interface WorkflowFiles {
 }
 
 /** What the command line adds to a file. */
-export interface Choices {
+export interface WorkflowChoices {
   /** By default, the file's first workflow. */
   workflow: string | null;
   vars: Record<string, string>;
@@ -145,7 +130,7 @@ export interface Choices {
 }
 
 /** What paths are relative to. */
-export interface Folders {
+export interface PathRoots {
   /** For `command:` in the file. */
   root: string;
   /** For `command:` in a flag. */

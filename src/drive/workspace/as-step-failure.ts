@@ -1,5 +1,5 @@
+import { StepFailure } from '../../sandbox/step-failure.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
-import { StepFailure } from '../step-failure.js';
 
 /** What git or the disk refuses fails the step. Interruptions and the runner's own faults pass through. */
 export async function asStepFailure<T>(what: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {

@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
+import { removeFolder } from '../../sandbox/remove-folder.js';
 import type { Environment } from '../../system/environment.js';
-import { removeFolder } from '../prepare/remove-folder.js';
 
-export interface Bin {
+export interface Trash {
   discard: (path: string) => void;
   /** Removes what is still waiting, and then `last`. */
   close(last: string): Promise<void>;
@@ -12,7 +12,7 @@ export interface Bin {
 const GATHER_MS = 1000;
 
 /** Removes folders in the background. */
-export function openBin(env: Environment): Bin {
+export function openTrash(env: Environment): Trash {
   const inTurn = pLimit(1);
   const waiting: string[] = [];
   let timer: NodeJS.Timeout | undefined;

@@ -4,20 +4,24 @@ import type { Clone } from '../../git/find-clone.js';
 import { openSourceRepository } from '../../git/work/source-repository.js';
 import { keepCommit, workRef } from '../../git/work/work-refs.js';
 import { openWorkStore } from '../../git/work/work-store.js';
+import { BuildCache, buildCacheDir } from '../../sandbox/prepare/build-cache.js';
+import type { PrepareHooks } from '../../sandbox/prepare/preparation.js';
+import type { Isolation } from '../../sandbox/shell.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
+import { resolveVariables } from '../../sandbox/variables.js';
+import { makeRunFolder } from '../../sandbox/workspace-folders.js';
 import type { Environment } from '../../system/environment.js';
-import type { RunFacts } from '../actions/action.js';
-import { BuildCache } from '../prepare/build-cache.js';
-import { buildCacheDir } from '../prepare/prune-build-cache.js';
-import { resolveVariables } from '../sandbox/resolve-variables.js';
-import type { Isolation, Sandboxes } from '../sandbox/sandbox.js';
-import type { TemplateValues, Workflow } from '../workflow/workflow.js';
+import type { BuiltImages } from '../actions/action.js';
+import { runAction } from '../actions/run-action.js';
+import { fillCommand, fillParams, fillText } from '../workflow/templates.js';
+import type { Workflow } from '../workflow/workflow.js';
 import { asStepFailure } from './as-step-failure.js';
-import { openBin } from './open-bin.js';
+import { openTrash } from './open-bin.js';
 import { perStepWorkspaces } from './per-step-workspaces.js';
-import type { RunContext } from './run-context.js';
+import type { WorkspaceContext } from './run-context.js';
 import { RECORD_FILE, newFolderName, readSharedRecord } from './shared-record.js';
 import { SharedWorkspace } from './shared-workspace.js';
-import { makeRunFolder } from './workspace-roots.js';
+import type { RunSandboxes } from './step-sandbox.js';
 
 export interface SandboxesOptions {
   clone: Clone;
@@ -27,14 +31,14 @@ export interface SandboxesOptions {
   base: string;
   workflow: Workflow;
   isolation: Isolation;
-  values: TemplateValues;
-  run: RunFacts;
+
+  images: BuiltImages;
   env: Environment;
 }
 
 /** The caller holds the run's lock: whatever an earlier process left of this run is taken over or removed. */
-export async function openSandboxes(options: SandboxesOptions): Promise<Sandboxes> {
-  const { clone, stateDir, runId, base, workflow, isolation, values, run, env } = options;
+export async function openSandboxes(options: SandboxesOptions): Promise<RunSandboxes> {
+  const { clone, stateDir, runId, base, workflow, isolation, env } = options;
   const runDir = await makeRunFolder(clone, env, runId);
   const [record, leftovers] = await Promise.all([readSharedRecord(runDir), readdir(runDir)]);
   const ownDir = join(runDir, newFolderName());
@@ -45,19 +49,25 @@ export async function openSandboxes(options: SandboxesOptions): Promise<Sandboxe
     keepCommit(clone, workRef(runId, 'base'), base),
   ]);
 
-  const bin = openBin(env);
-  const { discard } = bin;
+  const trash = openTrash(env);
+  const { discard } = trash;
   for (const name of leftovers) if (name !== RECORD_FILE && name !== record?.folder) discard(join(runDir, name));
 
   let paths = 0;
   const newPath = (): string => join(ownDir, String(++paths));
   const variables = resolveVariables(workflow.sandbox.env, env);
   const cache = new BuildCache(buildCacheDir(stateDir), runId, env);
-  const context: RunContext = {
+  const context: WorkspaceContext = {
     base,
     source,
     store,
-    prepare: { workflow, values, run, env, cache, setting: { variables, isolation: isolation.kind } },
+    prepare: {
+      preparations: workflow.prepare,
+      hooks: prepareHooks(options),
+      env,
+      cache,
+      setting: { variables, isolation: isolation.kind },
+    },
     runDir,
     newPath,
     discard,
@@ -80,6 +90,19 @@ export async function openSandboxes(options: SandboxesOptions): Promise<Sandboxe
     keep: (label, commit) =>
       asStepFailure('Cannot keep the work', () => keepCommit(clone, workRef(runId, label), commit)),
     squash: (tree, parent, message, at) => store.commit(tree, [parent], message, at),
-    close: (resumable) => bin.close(shared && resumable ? ownDir : runDir),
+    close: (resumable) => trash.close(shared && resumable ? ownDir : runDir),
+  };
+}
+
+function prepareHooks({ workflow, images, env }: SandboxesOptions): PrepareHooks {
+  const values = new Map(Object.entries(workflow.vars));
+  return {
+    fillText: (text) => fillText(text, values),
+    fillCommand: (command) => fillCommand(command, values),
+    fillParams: (params) => fillParams(params, values),
+    async runAction(call, place) {
+      const { stop } = await runAction(call, { ...place, policy: workflow.policy, images, env });
+      if (stop) throw new StepFailure(`It stopped the run: ${stop.reason}`);
+    },
   };
 }

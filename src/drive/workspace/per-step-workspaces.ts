@@ -1,12 +1,12 @@
 import { mergeWork } from '../../git/work/merge.js';
+import { Preparer } from '../../sandbox/prepare/preparer.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
+import { Workspace } from '../../sandbox/workspace.js';
 import { listSome } from '../../system/words.js';
-import { Preparer } from '../prepare/preparer.js';
-import type { SandboxRequest } from '../sandbox/sandbox.js';
-import { StepFailure } from '../step-failure.js';
 import { prepareUnderWork } from './prepare-under-work.js';
-import type { RunContext, Workspaces } from './run-context.js';
+import type { WorkspaceContext, WorkspaceMode } from './run-context.js';
 import { sandboxOf } from './sandbox-of.js';
-import { Workspace } from './workspace.js';
+import type { SandboxRequest } from './step-sandbox.js';
 
 interface Ready {
   workspace: Workspace;
@@ -14,7 +14,7 @@ interface Ready {
 }
 
 /** A new clone for each step. */
-export function perStepWorkspaces(context: RunContext): Workspaces {
+export function perStepWorkspaces(context: WorkspaceContext): WorkspaceMode {
   let opened = 0;
   /** A sandbox that only proved that preparation works, which a step can have afterwards. */
   let spare: { key: string; ready: Ready } | null = null;

@@ -1,6 +1,6 @@
-import type { SandboxRequest } from '../sandbox/sandbox.js';
-import { StepFailure } from '../step-failure.js';
-import type { Workspace } from './workspace.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
+import type { Workspace } from '../../sandbox/workspace.js';
+import type { SandboxRequest } from './step-sandbox.js';
 
 /**
  * Answers a preparation that failed on the files of an earlier attempt, as it does after a resume if that attempt broke

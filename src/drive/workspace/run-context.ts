@@ -1,11 +1,12 @@
 import type { SourceRepository } from '../../git/work/source-repository.js';
 import type { WorkStore } from '../../git/work/work-store.js';
-import type { PrepareContext } from '../prepare/prepare-context.js';
-import type { Sandbox, SandboxRequest, Shell } from '../sandbox/sandbox.js';
-import type { Workspace } from './workspace.js';
+import type { PrepareContext } from '../../sandbox/prepare/preparation.js';
+import type { Shell } from '../../sandbox/shell.js';
+import type { Workspace } from '../../sandbox/workspace.js';
+import type { SandboxRequest, StepSandbox } from './step-sandbox.js';
 
 /** What the sandboxes of one run have in common. */
-export interface RunContext {
+export interface WorkspaceContext {
   base: string;
   source: SourceRepository;
   store: WorkStore;
@@ -21,7 +22,7 @@ export interface RunContext {
 }
 
 /** One way to give steps their workspaces. */
-export interface Workspaces {
-  open(request: SandboxRequest): Promise<Sandbox>;
+export interface WorkspaceMode {
+  open(request: SandboxRequest): Promise<StepSandbox>;
   join(onto: string, commit: string, message: string): Promise<string>;
 }

@@ -1,7 +1,8 @@
-import type { Log, Sandbox, SandboxRequest, Shell } from '../sandbox/sandbox.js';
+import type { Log, Shell } from '../../sandbox/shell.js';
+import type { Workspace } from '../../sandbox/workspace.js';
 import { asStepFailure } from './as-step-failure.js';
-import type { RunContext } from './run-context.js';
-import type { Workspace } from './workspace.js';
+import type { WorkspaceContext } from './run-context.js';
+import type { SandboxRequest, StepSandbox } from './step-sandbox.js';
 
 /** What differs between a shared workspace and a step's own. */
 export interface SandboxHooks {
@@ -15,12 +16,12 @@ export interface SandboxHooks {
 }
 
 export function sandboxOf(
-  { store }: RunContext,
+  { store }: WorkspaceContext,
   workspace: Workspace,
   shell: Shell,
   { name, start }: SandboxRequest,
   hooks: SandboxHooks,
-): Sandbox {
+): StepSandbox {
   let closed = false;
   let last = { tree: '', message: '', commit: start };
   const use = (): void => {

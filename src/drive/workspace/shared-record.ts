@@ -4,16 +4,15 @@ import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { hostPath } from '../../git/work/byte-paths.js';
 import { walkFolder } from '../../git/work/file-stamps.js';
+import { isOwnFolder } from '../../sandbox/workspace-folders.js';
+import type { PreparationLayer, PreparationRecord, Workspace } from '../../sandbox/workspace.js';
 import { writeAtomic } from '../../system/write-atomic.js';
-import type { Prepared } from '../prepare/prepare-context.js';
-import { isOwnFolder } from './workspace-roots.js';
-import type { Layer, Workspace } from './workspace.js';
 
 /** What a resume has to know of the shared workspace. It is first written once the checkout is whole. */
 export interface SharedRecord {
   folder: string;
-  layer: Layer;
-  done: [string, Prepared][];
+  layer: PreparationLayer;
+  done: [string, PreparationRecord][];
 }
 
 export const RECORD_FILE = 'shared.json';

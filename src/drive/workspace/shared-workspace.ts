@@ -1,17 +1,17 @@
 import { join } from 'node:path';
+import { KeyedLock } from '../../sandbox/keyed-lock.js';
+import { type PrepareOptions, Preparer } from '../../sandbox/prepare/preparer.js';
+import { Workspace } from '../../sandbox/workspace.js';
 import { UserError, codeOf } from '../../system/errors.js';
-import { type PrepareOptions, Preparer } from '../prepare/preparer.js';
-import { Turns } from '../prepare/turns.js';
-import type { Sandbox, SandboxRequest } from '../sandbox/sandbox.js';
 import { prepareUnderWork } from './prepare-under-work.js';
-import type { RunContext, Workspaces } from './run-context.js';
+import type { WorkspaceContext, WorkspaceMode } from './run-context.js';
 import { sandboxOf } from './sandbox-of.js';
 import { type SharedRecord, isWhole, newFolderName, removeGitLocks, writeSharedRecord } from './shared-record.js';
-import { Workspace } from './workspace.js';
+import type { SandboxRequest, StepSandbox } from './step-sandbox.js';
 
 /** One clone for the whole run. */
-export class SharedWorkspace implements Workspaces {
-  readonly #turns = new Turns();
+export class SharedWorkspace implements WorkspaceMode {
+  readonly #turns = new KeyedLock();
   #workspace: Workspace | null = null;
   readonly #open = new Set<Preparer>();
   /** Open sandboxes whose step is waiting in `refresh`, and so is not running. */
@@ -26,11 +26,11 @@ export class SharedWorkspace implements Workspaces {
   readonly #results: string[] = [];
 
   constructor(
-    private readonly context: RunContext,
+    private readonly context: WorkspaceContext,
     private readonly record: SharedRecord | null,
   ) {}
 
-  open(request: SandboxRequest): Promise<Sandbox> {
+  open(request: SandboxRequest): Promise<StepSandbox> {
     const { start, log, signal } = request;
     return this.#turns.take('workspace', signal, async () => {
       // Steps may have finished while this one waited, and their work stays.
@@ -72,7 +72,7 @@ export class SharedWorkspace implements Workspaces {
     return result;
   }
 
-  #sandbox(workspace: Workspace, preparer: Preparer, request: SandboxRequest): Sandbox {
+  #sandbox(workspace: Workspace, preparer: Preparer, request: SandboxRequest): StepSandbox {
     return sandboxOf(this.context, workspace, preparer.shell, request, {
       used: () => this.#clock++,
       snapshot: async (take) => {

@@ -1,7 +1,7 @@
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Log } from '../../sandbox/sandbox.js';
+import type { Log } from '../../../sandbox/shell.js';
 import { type Engine, outputOf } from './find-engine.js';
 import { imageId } from './find-image.js';
 import type { BuildPlan } from './plan-build.js';

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
+import { OutputTail } from '../../../sandbox/output-tail.js';
+import { type ExecResult, KEPT_CHARACTERS, type Log } from '../../../sandbox/shell.js';
 import type { Environment } from '../../../system/environment.js';
-import { OutputTail } from '../../sandbox/output-tail.js';
-import { type ExecResult, KEPT_CHARACTERS, type Log } from '../../sandbox/sandbox.js';
 import { STOP_TOOL, ifRunnerDies } from './if-runner-dies.js';
 import { stopEngine } from './stop-engine.js';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { expected, flag, list, text } from '../../../config/fields.js';
-import { StepFailure } from '../../step-failure.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 import { type Action, defineAction } from '../define-action.js';
 import * as parameter from '../parameters.js';
 import { notListed, overLimit, switchedOff, unlistedNames } from '../refusal.js';
@@ -65,14 +65,14 @@ export const containerRun: Action = defineAction({
     const images = values.image ? [values.image] : [];
     return inspectEngine({ images, allowed, pull, lacks: (engine) => lacks(engine, values) }, context);
   },
-  async run(values, limits, { run, env, network, log, ...context }) {
+  async run(values, limits, { images, env, network, log, ...context }) {
     const engine = await findEngine(env, context.signal);
     const lacking = lacks(engine, values);
     if (lacking) throw new StepFailure(lacking);
     const key = values.timeout_sec === null ? "the policy's max_run_time_sec" : 'timeout_sec';
     const time = { seconds: values.timeout_sec ?? limits.max_run_time_sec, key };
     return withTimeLimit(time, context.signal, async (signal) => {
-      const source = { engine, built: run.images(), allowed: limits.allowed_images, pull: limits.pull, network };
+      const source = { engine, built: images.all(), allowed: limits.allowed_images, pull: limits.pull, network };
       const image = await findImage(values.image, { ...source, log, signal });
       if (values.wait_for_health && !image.hasHealthCheck) {
         throw new StepFailure(`${values.image} has no HEALTHCHECK to wait for. Add one, or remove wait_for_health.`);

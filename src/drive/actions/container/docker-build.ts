@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { flag, list, text } from '../../../config/fields.js';
-import { StepFailure } from '../../step-failure.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 import type { ActionProblem, CheckContext } from '../action.js';
 import { type Action, type LimitsOf, defineAction } from '../define-action.js';
 import * as parameter from '../parameters.js';
@@ -29,7 +29,7 @@ const limitFields = {
   allow_remote_add: z._default(flag, false),
   network: z._default(flag, true),
 };
-type Limits = LimitsOf<typeof limitFields>;
+type BuildLimits = LimitsOf<typeof limitFields>;
 
 export const dockerBuild: Action = defineAction({
   type: 'docker.build',
@@ -58,8 +58,8 @@ export const dockerBuild: Action = defineAction({
         : unlistedNames(values, 'allowed_build_args', limits.allowed_build_args),
   },
   inspect,
-  async run(request, limits, { shell, run, env, log, ...context }) {
-    const built = run.images();
+  async run(request, limits, { shell, images, env, log, ...context }) {
+    const built = images.all();
     const plan = await planBuild(
       shell.workspace,
       request,
@@ -88,12 +88,16 @@ export const dockerBuild: Action = defineAction({
       const options = { tag: request.image_tag, buildArgs: request.build_args, cache };
       return buildImage(engine, plan, { ...options, network: limits.network && context.network }, log, signal);
     });
-    await run.recordImage({ tag: request.image_tag, id });
+    await images.record({ tag: request.image_tag, id });
     return { output: id };
   },
 });
 
-async function inspect(values: Partial<BuildRequest>, limits: Limits, context: CheckContext): Promise<ActionProblem[]> {
+async function inspect(
+  values: Partial<BuildRequest>,
+  limits: BuildLimits,
+  context: CheckContext,
+): Promise<ActionProblem[]> {
   const { context_path, dockerfile_path, build_args, image_tag = '', cuda_arch = [] } = values;
   const known = context_path !== undefined && dockerfile_path !== undefined && build_args !== undefined;
   const request = known ? { context_path, dockerfile_path, build_args, image_tag, cuda_arch } : null;

@@ -3,7 +3,7 @@ import type { Environment } from '../../../system/environment.js';
 import { findProgram } from '../../../system/find-program.js';
 
 /** What podman's and buildah's defaults take for granted, and containers and small virtual machines often lack. */
-export interface Machine {
+export interface EngineHost {
   linux: boolean;
   systemd: boolean;
   hybridCgroups: boolean;
@@ -14,14 +14,14 @@ export interface Machine {
   mostProcesses: number;
 }
 
-export interface Quirks {
+export interface EngineFlags {
   /** Go before the subcommand. */
   global: string[];
   /** For whatever starts a container. */
   start: string[];
 }
 
-export function describeMachine(env: Environment): Machine {
+export function describeEngineHost(env: Environment): EngineHost {
   const read = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '');
   return {
     linux: process.platform === 'linux',
@@ -35,7 +35,7 @@ export function describeMachine(env: Environment): Machine {
   };
 }
 
-export function engineQuirks(engine: string, machine: Machine): Quirks {
+export function engineQuirks(engine: string, machine: EngineHost): EngineFlags {
   if (engine === 'docker' || !machine.linux) return { global: [], start: [] };
   // crun, the default runtime, refuses hybrid cgroups.
   const runtime = machine.hybridCgroups && machine.runc ? [`--runtime=${machine.runc}`] : [];

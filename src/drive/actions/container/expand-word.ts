@@ -1,5 +1,5 @@
 /** A variable that is null has a value that cannot be known from the Dockerfile. */
-export type Variables = ReadonlyMap<string, string | null>;
+export type DockerfileVariables = ReadonlyMap<string, string | null>;
 
 const PART = /'([^']*)'|"([^"\\`]*)"|([^'"\\`]+)/gy;
 const VARIABLE = /\$(?:(\w+)|\{(\w+)(?:(:?[-+])([^${}]*))?\})/g;
@@ -8,14 +8,14 @@ const VARIABLE = /\$(?:(\w+)|\{(\w+)(?:(:?[-+])([^${}]*))?\})/g;
  * A Dockerfile word without its quotes and with its variables filled in. Null if its value cannot be told, or if it
  * uses a form on which engines may differ.
  */
-export function expandWord(word: string, variables: Variables): string | null {
+export function expandWord(word: string, variables: DockerfileVariables): string | null {
   const parts = [...word.matchAll(PART)];
   if (parts.map(([part]) => part).join('') !== word) return null;
   const values = parts.map(([, single, double, bare]) => single ?? fill(double ?? bare ?? '', variables));
   return values.includes(null) ? null : values.join('');
 }
 
-function fill(text: string, variables: Variables): string | null {
+function fill(text: string, variables: DockerfileVariables): string | null {
   let known = !text.replace(VARIABLE, '').includes('$');
   const filled = text.replace(VARIABLE, (_, plain?: string, braced?: string, operator?: string, other?: string) => {
     const value = variables.get(plain ?? braced ?? '');

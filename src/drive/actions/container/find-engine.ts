@@ -1,13 +1,13 @@
+import type { ExecResult, Log } from '../../../sandbox/shell.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 import type { Environment } from '../../../system/environment.js';
 import { messageOf } from '../../../system/errors.js';
 import { findProgram } from '../../../system/find-program.js';
 import { unknownName } from '../../../system/unknown-name.js';
 import { withDeadline } from '../../../system/with-deadline.js';
 import { clip, clipStart } from '../../../system/words.js';
-import type { ExecResult, Log } from '../../sandbox/sandbox.js';
-import { StepFailure } from '../../step-failure.js';
 import { callEngine } from './call-engine.js';
-import { describeMachine, engineQuirks } from './engine-quirks.js';
+import { describeEngineHost, engineQuirks } from './engine-quirks.js';
 import { RUN_TWICE, ifRunnerDies } from './if-runner-dies.js';
 
 const ENGINES = ['docker', 'podman', 'buildah'] as const;
@@ -41,7 +41,7 @@ export async function findEngine(env: Environment, signal: AbortSignal): Promise
 }
 
 function engineAt(program: string, name: Engine['name'], env: Environment): Engine {
-  const { global, start } = engineQuirks(name, describeMachine(env));
+  const { global, start } = engineQuirks(name, describeEngineHost(env));
   return {
     name,
     startFlags: start,

@@ -1,5 +1,5 @@
-import type { Log } from '../../sandbox/sandbox.js';
-import { StepFailure } from '../../step-failure.js';
+import type { Log } from '../../../sandbox/shell.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 import type { BuiltImage } from '../action.js';
 import { type Engine, outputOf } from './find-engine.js';
 import { isSameImageName, nameToPull, parseImageName } from './image-name.js';

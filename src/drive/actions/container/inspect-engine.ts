@@ -1,5 +1,6 @@
-import { StepFailure } from '../../step-failure.js';
-import type { ActionCall, ActionProblem, CheckContext } from '../action.js';
+import type { ActionCall } from '../../../sandbox/prepare/preparation.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
+import type { ActionProblem, CheckContext } from '../action.js';
 import { holdsTemplate } from '../read-parameters.js';
 import { type Engine, findEngine } from './find-engine.js';
 import { findImage } from './find-image.js';

@@ -1,7 +1,7 @@
 import { notListed, switchedOff } from '../refusal.js';
 import { cudaProblem, cudaVersionOf } from './cuda.js';
 import { isImageName, isSameImageName, matchesImage } from './image-name.js';
-import type { Reach } from './read-dockerfile.js';
+import type { OutsideReference } from './read-dockerfile.js';
 
 export interface DockerfileRules {
   allowed_base_images: string[];
@@ -13,7 +13,7 @@ export interface DockerfileRules {
 }
 
 /** Why the policy refuses what one instruction reaches for, or null. */
-export function judgeReach({ kind, written, value }: Reach, rules: DockerfileRules): string | null {
+export function judgeReference({ kind, written, value }: OutsideReference, rules: DockerfileRules): string | null {
   const unknown = `What ${written} stands for cannot be told before the build`;
   const cure = 'Write it out, or give each variable in it a value with ARG and use it as $NAME or ${NAME:-default}.';
   if (kind === 'option') return `${written} is refused: it could loosen the build's isolation. Remove it.`;

@@ -1,11 +1,10 @@
 import { posix, relative } from 'node:path';
-import { isWithin } from '../../sandbox/is-within.js';
-import { StepFailure } from '../../step-failure.js';
-import { followInside } from '../fs/follow-inside.js';
+import { followInside, isWithin } from '../../../sandbox/paths.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 import { withFile } from '../fs/with-file.js';
 import { notListed } from '../refusal.js';
 import { architecturesIn } from './cuda.js';
-import { type DockerfileRules, judgeReach } from './judge-reach.js';
+import { type DockerfileRules, judgeReference } from './judge-reach.js';
 
 const MAX_BYTES = 1_000_000;
 
@@ -30,13 +29,13 @@ export interface BuildPlan {
   refusals: string[];
 }
 
-type Rules = Omit<DockerfileRules, 'architectures' | 'built'> & { context_roots: string[] };
+type BuildRules = Omit<DockerfileRules, 'architectures' | 'built'> & { context_roots: string[] };
 
 export function dockerfileOf({ context_path, dockerfile_path }: BuildRequest): string {
   return dockerfile_path ?? posix.join(context_path, 'Dockerfile');
 }
 
-export function outsideRoots(path: string, { context_roots }: Pick<Rules, 'context_roots'>): string | null {
+export function outsideRoots(path: string, { context_roots }: Pick<BuildRules, 'context_roots'>): string | null {
   const inside = context_roots.some((root) => root === '.' || isWithin(`/${root}`, `/${path}`));
   return inside ? null : notListed(path, 'context_roots', context_roots);
 }
@@ -45,7 +44,7 @@ export function outsideRoots(path: string, { context_roots }: Pick<Rules, 'conte
 export async function planBuild(
   root: string,
   request: BuildRequest,
-  rules: Rules,
+  rules: BuildRules,
   built: string[] | null,
 ): Promise<BuildPlan> {
   const path = dockerfileOf(request);
@@ -64,10 +63,10 @@ export async function planBuild(
     );
   }
   const { readDockerfile } = await import('./read-dockerfile.js');
-  const { reaches, settings } = readDockerfile(dockerfile, request.build_args);
+  const { references: reaches, settings } = readDockerfile(dockerfile, request.build_args);
   const architectures = request.cuda_arch ?? architecturesIn([request.image_tag, ...settings]);
   const all = { ...rules, architectures, built: built ?? reaches.flatMap(({ value }) => value ?? []) };
-  const judged = reaches.map((reach) => ({ ...reach, refusal: judgeReach(reach, all) }));
+  const judged = reaches.map((reach) => ({ ...reach, refusal: judgeReference(reach, all) }));
   return {
     context,
     dockerfile,

@@ -1,8 +1,8 @@
 import { DockerfileParser, type Instruction, JSONInstruction, ModifiableInstruction, Onbuild } from 'dockerfile-ast';
-import { type Variables, expandWord } from './expand-word.js';
+import { type DockerfileVariables, expandWord } from './expand-word.js';
 
 /** Something outside the build's context that a Dockerfile reaches for. */
-export interface Reach {
+export interface OutsideReference {
   line: number;
   /** `base` is a FROM; `image` is any other use of an image; `option` is a flag that loosens the build's limits. */
   kind: 'base' | 'image' | 'remote' | 'platform' | 'option';
@@ -12,7 +12,7 @@ export interface Reach {
 }
 
 export interface DockerfileFacts {
-  reaches: Reach[];
+  references: OutsideReference[];
   /** Each ARG and ENV as `NAME=value`, and each RUN's text. */
   settings: string[];
 }
@@ -31,18 +31,18 @@ const HARMLESS_FLAG =
   /^(chown|chmod|link|parents|exclude|checksum|keep-git-dir|unpack)=|^network=(none|default)$|^platform=\$\{?(BUILD|TARGET)PLATFORM\}?$/;
 
 export function readDockerfile(text: string, buildArgs: Readonly<Record<string, string>>): DockerfileFacts {
-  const { reaches, settings } = interpret(statementsOf(text), buildArgs);
+  const { references: reaches, settings } = interpret(statementsOf(text), buildArgs);
   // An engine that knows no here-documents takes their lines for instructions, so that reading is checked too.
   const plain = statementsOf(text.replaceAll('<<', '  ')).filter(
     ({ keyword, words }) => keyword !== 'FROM' || words.length === 1 || /^as$/i.test(words[1] ?? ''),
   );
-  const further = text.includes('<<') ? interpret(plain, buildArgs).reaches : [];
-  const frontEnds = text.split('\n').flatMap((content, i): Reach[] => {
+  const further = text.includes('<<') ? interpret(plain, buildArgs).references : [];
+  const frontEnds = text.split('\n').flatMap((content, i): OutsideReference[] => {
     const [, name] = SYNTAX.exec(content) ?? [];
     return name ? [{ line: i + 1, kind: 'image', written: name, value: name }] : [];
   });
   const unique = new Map([...frontEnds, ...reaches, ...further].map((reach) => [JSON.stringify(reach), reach]));
-  return { reaches: [...unique.values()].sort((a, b) => a.line - b.line), settings };
+  return { references: [...unique.values()].sort((a, b) => a.line - b.line), settings };
 }
 
 function statementsOf(text: string): Statement[] {
@@ -76,14 +76,14 @@ function assignmentsIn(keyword: string, text: string): Statement['assignments'] 
 }
 
 function interpret(statements: readonly Statement[], buildArgs: Readonly<Record<string, string>>): DockerfileFacts {
-  const facts: DockerfileFacts = { reaches: [], settings: [] };
+  const facts: DockerfileFacts = { references: [], settings: [] };
   const globals = new Map<string, string | null>();
   const fromEnv = new Set<string>();
   const stages: string[] = [];
   let scope = globals;
   for (const statement of statements) {
     const { keyword, words } = statement;
-    facts.reaches.push(...reachesOf(statement, keyword === 'FROM' ? globals : scope, stages));
+    facts.references.push(...referencesOf(statement, keyword === 'FROM' ? globals : scope, stages));
     if (keyword === 'RUN') facts.settings.push(words.join(' '));
     if (keyword === 'FROM') {
       stages.push(words[2] ?? '');
@@ -95,9 +95,9 @@ function interpret(statements: readonly Statement[], buildArgs: Readonly<Record<
 }
 
 /** What decides an ARG's value, besides its own stage. */
-interface Surroundings {
+interface ArgSources {
   buildArgs: Readonly<Record<string, string>>;
-  globals: Variables;
+  globals: DockerfileVariables;
   /** The names that an ENV has set so far. */
   fromEnv: Set<string>;
 }
@@ -106,7 +106,7 @@ interface Surroundings {
 function assign(
   { keyword, assignments }: Statement,
   scope: Map<string, string | null>,
-  { buildArgs, globals, fromEnv }: Surroundings,
+  { buildArgs, globals, fromEnv }: ArgSources,
 ): string[] {
   const before = new Map(scope);
   return assignments.map(([name, written]) => {
@@ -120,20 +120,22 @@ function assign(
 }
 
 /** The value of a variable that is declared with none. */
-function inherited(name: string, before: Variables, globals: Variables): string | null {
+function inherited(name: string, before: DockerfileVariables, globals: DockerfileVariables): string | null {
   if (before.has(name) || /^(BUILD|TARGET)[A-Z]+$|_proxy$/i.test(name)) return null;
   return globals.has(name) ? (globals.get(name) ?? null) : '';
 }
 
-function reachesOf(
+function referencesOf(
   { line, keyword, flags, words }: Statement,
   scope: Map<string, string | null>,
   stages: string[],
-): Reach[] {
-  const reach = (kind: Reach['kind'], written: string, value = expandWord(written, scope)): Reach[] => [
-    { line, kind, written, value },
-  ];
-  const image = (kind: 'base' | 'image', written: string, value = expandWord(written, scope)): Reach[] => {
+): OutsideReference[] {
+  const reach = (
+    kind: OutsideReference['kind'],
+    written: string,
+    value = expandWord(written, scope),
+  ): OutsideReference[] => [{ line, kind, written, value }];
+  const image = (kind: 'base' | 'image', written: string, value = expandWord(written, scope)): OutsideReference[] => {
     const byIndex = kind === 'image' && /^\d+$/.test(value ?? '') && Number(value) < stages.length;
     const earlier = kind === 'base' ? stages : stages.slice(0, -1);
     return value === 'scratch' || byIndex || (value && earlier.includes(value)) ? [] : reach(kind, written, value);
@@ -152,6 +154,7 @@ function reachesOf(
   });
   if (keyword === 'FROM') return [...ofFlags, ...image('base', words[0] ?? '')];
   const sources = keyword === 'RUN' ? [] : words.slice(0, -1).flatMap((word) => reach('remote', word));
-  const remote = ({ value }: Reach): boolean => value === null || /^([a-z+]+:\/\/|[\w.-]+@[\w.-]+:)/i.test(value);
+  const remote = ({ value }: OutsideReference): boolean =>
+    value === null || /^([a-z+]+:\/\/|[\w.-]+@[\w.-]+:)/i.test(value);
   return [...ofFlags, ...(keyword === 'ADD' ? sources.filter(remote) : [])];
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Log } from '../../sandbox/sandbox.js';
-import { StepFailure } from '../../step-failure.js';
+import type { Log } from '../../../sandbox/shell.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 import { type Engine, outputOf } from './find-engine.js';
 import type { Image } from './find-image.js';
 

@@ -2,13 +2,13 @@ import { lstat, readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
 import { expected, glob, text } from '../../../config/fields.js';
+import { followInside } from '../../../sandbox/paths.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 import { matchGlobs } from '../../../system/match-globs.js';
 import { listSome, plural } from '../../../system/words.js';
-import { StepFailure } from '../../step-failure.js';
 import { type Action, defineAction } from '../define-action.js';
 import { listParameter, pathProblem, textParameter } from '../parameters.js';
 import { changeMode, isMode } from './change-mode.js';
-import { followInside } from './follow-inside.js';
 import { withFile } from './with-file.js';
 
 const A_MODE = 'a mode such as +x, go-w or 755';

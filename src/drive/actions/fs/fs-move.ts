@@ -1,6 +1,6 @@
 import { lstat, rename } from 'node:fs/promises';
-import { resolveInside } from '../../sandbox/resolve-inside.js';
-import { StepFailure } from '../../step-failure.js';
+import { resolveInside } from '../../../sandbox/paths.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 import { type Action, defineAction } from '../define-action.js';
 import { flagParameter, pathParameter, withDefault } from '../parameters.js';
 import { withPinnedFolder } from './with-pinned-folder.js';

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 import { clip, plural } from '../../../system/words.js';
-import { StepFailure } from '../../step-failure.js';
 import { type Action, defineAction } from '../define-action.js';
 import { flagParameter, pathParameter, textParameter, verbatim, withDefault } from '../parameters.js';
 import { withFile } from './with-file.js';

@@ -1,8 +1,8 @@
 import { constants } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
+import { followInside } from '../../../sandbox/paths.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 import { codeOf } from '../../../system/errors.js';
-import { StepFailure } from '../../step-failure.js';
-import { followInside } from './follow-inside.js';
 import { withPinnedFolder } from './with-pinned-folder.js';
 
 const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY } = constants;

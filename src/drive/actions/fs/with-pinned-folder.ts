@@ -1,8 +1,8 @@
 import { constants, existsSync } from 'node:fs';
 import { type FileHandle, mkdir, open, realpath } from 'node:fs/promises';
 import { basename, dirname, relative } from 'node:path';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 import { codeOf } from '../../../system/errors.js';
-import { StepFailure } from '../../step-failure.js';
 
 const FOLDER = constants.O_RDONLY | constants.O_DIRECTORY | constants.O_NOFOLLOW;
 const DESCRIPTORS = '/proc/self/fd';

@@ -1,7 +1,7 @@
 import { proxyFor } from '../../../models/transport/proxy-for.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 import type { Environment } from '../../../system/environment.js';
 import { UserError, messageOf } from '../../../system/errors.js';
-import { StepFailure } from '../../step-failure.js';
 
 export interface WebRequest {
   url: URL;

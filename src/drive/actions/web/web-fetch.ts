@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { flag, list } from '../../../config/fields.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 import type { Environment } from '../../../system/environment.js';
 import { plural } from '../../../system/words.js';
-import { StepFailure } from '../../step-failure.js';
 import { type Action, type LimitsOf, defineAction } from '../define-action.js';
 import { withFile } from '../fs/with-file.js';
 import { count, optional, pathParameter, seconds, textParameter } from '../parameters.js';
@@ -21,7 +21,7 @@ const limitFields = {
   max_bytes: z._default(count, 1_000_000),
   max_time_sec: z._default(seconds, 60),
 };
-type Limits = LimitsOf<typeof limitFields>;
+type FetchLimits = LimitsOf<typeof limitFields>;
 
 export const webFetch: Action = defineAction({
   type: 'web.fetch',
@@ -42,12 +42,12 @@ export const webFetch: Action = defineAction({
   },
 });
 
-function refuseUrl(url: URL, { allowed_domains, allow_http }: Limits): string | null {
+function refuseUrl(url: URL, { allowed_domains, allow_http }: FetchLimits): string | null {
   if (!isHostListed(url, allowed_domains)) return notListed(url.host, 'allowed_domains', allowed_domains);
   return isCleartext(url) && !allow_http ? switchedOff('Plain http', 'allow_http') : null;
 }
 
-async function follow(start: URL, limits: Limits, env: Environment, signal: AbortSignal): Promise<WebAnswer> {
+async function follow(start: URL, limits: FetchLimits, env: Environment, signal: AbortSignal): Promise<WebAnswer> {
   let url = start;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const answer = await sendRequest({ url, maxBytes: limits.max_bytes }, env, signal);

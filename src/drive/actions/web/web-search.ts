@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { expected, text } from '../../../config/fields.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 import type { Environment } from '../../../system/environment.js';
 import { clip } from '../../../system/words.js';
-import { StepFailure } from '../../step-failure.js';
 import { type Action, type LimitsOf, defineAction } from '../define-action.js';
 import { VARIABLE_NAME, count, integerParameter, optional, seconds, textParameter } from '../parameters.js';
 import { NO_NETWORK, overLimit } from '../refusal.js';
@@ -21,14 +21,14 @@ const limitFields = {
   max_bytes: z._default(count, 1_000_000),
   max_time_sec: z._default(seconds, 60),
 };
-type Limits = LimitsOf<typeof limitFields>;
+type SearchLimits = LimitsOf<typeof limitFields>;
 
 const answerSchema = z.object({
   results: z.array(z.object({ title: z.string(), url: z.string(), content: z.nullish(z.string()) })),
 });
 
 /** When each policy's recent requests were sent. */
-const sent = new WeakMap<Limits, number[]>();
+const sent = new WeakMap<SearchLimits, number[]>();
 
 export const webSearch: Action = defineAction({
   type: 'web.search',
@@ -73,7 +73,7 @@ export function admit(times: readonly number[], now: number, most: number): numb
   throw new StepFailure(`This search is refused: the policy's max_requests_per_minute is ${most}. Wait ${wait} s.`);
 }
 
-function keyProblem({ endpoint, api_key_env: name }: Limits, env: Environment): string | null {
+function keyProblem({ endpoint, api_key_env: name }: SearchLimits, env: Environment): string | null {
   if (name === undefined) return null;
   if (isCleartext(endpoint)) return "The policy's endpoint is plain http, which would expose the key. Use https.";
   const key = env[name]?.trim();

@@ -1,4 +1,4 @@
-import type { Log } from '../../sandbox/sandbox.js';
+import type { Log } from '../../../sandbox/shell.js';
 
 const LONGEST_LINE = 1024 * 1024;
 

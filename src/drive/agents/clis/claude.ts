@@ -1,6 +1,6 @@
 import { claude } from '../../../models/agents/claude.js';
 import { at, textAt } from '../../../models/agents/events.js';
-import { type WorkingCli, inHome, readLogin } from './working-cli.js';
+import { type SandboxedCli, inHome, readLogin } from './working-cli.js';
 
 const LOGIN_FILE = '.credentials.json';
 const CREDENTIAL = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_(OAUTH_TOKEN|USE_\w+))$/;
@@ -14,7 +14,7 @@ const ARGS = [
   '--verbose',
 ];
 
-export const workingClaude: WorkingCli = {
+export const workingClaude: SandboxedCli = {
   cli: claude,
   folderVariable: 'CLAUDE_CONFIG_DIR',
 

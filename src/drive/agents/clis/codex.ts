@@ -1,12 +1,12 @@
 import { codex, overrides } from '../../../models/agents/codex.js';
 import { at, textAt } from '../../../models/agents/events.js';
-import { type WorkingCli, inHome, readLogin } from './working-cli.js';
+import { type SandboxedCli, inHome, readLogin } from './working-cli.js';
 
 const LOGIN_FILE = 'auth.json';
 // A login shell would reset PATH.
 const ARGS = ['--sandbox=danger-full-access', ...overrides('approval_policy="never"', 'allow_login_shell=false')];
 
-export const workingCodex: WorkingCli = {
+export const workingCodex: SandboxedCli = {
   // `grant` sees only these. Without the endpoint, a gateway's key and the prompt would go to OpenAI.
   cli: { ...codex, variables: (...args) => new RegExp(`${codex.variables(...args).source}|^OPENAI_BASE_URL$`) },
   folderVariable: 'CODEX_HOME',

@@ -2,9 +2,9 @@ import { type Agent, openAgent } from '../../../models/agents/open-agent.js';
 import { type ModelSpec, modelName } from '../../../models/model-spec.js';
 import type { Environment } from '../../../system/environment.js';
 import { UserError } from '../../../system/errors.js';
-import type { Grant, WorkingCli } from './working-cli.js';
+import type { CliGrant, SandboxedCli } from './working-cli.js';
 
-export interface OpenCli extends Required<Pick<Grant, 'args' | 'env'>>, Pick<Grant, 'login'> {
+export interface OpenCli extends Required<Pick<CliGrant, 'args' | 'env'>>, Pick<CliGrant, 'login'> {
   agent: Agent;
   /** The files that its variables name. */
   readable: string[];
@@ -17,7 +17,7 @@ const SECRET_NAME = /key$|token$|secret|^(access|refresh)$/i;
 const SHORTEST_SECRET = 12;
 
 /** Finds the program and its credential, and starts nothing. What is missing is a `UserError`. */
-export async function openCli(working: WorkingCli, spec: ModelSpec, runnerEnv: Environment): Promise<OpenCli> {
+export async function openCli(working: SandboxedCli, spec: ModelSpec, runnerEnv: Environment): Promise<OpenCli> {
   const { cli } = working;
   const agent = await openAgent(cli, { name: modelName(spec), model: spec.model, env: runnerEnv });
   const grant = working.grant(agent.env, spec.model);

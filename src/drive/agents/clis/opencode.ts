@@ -1,12 +1,12 @@
 import { at, textAt } from '../../../models/agents/events.js';
 import { opencode } from '../../../models/agents/opencode.js';
-import { type WorkingCli, inHome, readLogin } from './working-cli.js';
+import { type SandboxedCli, inHome, readLogin } from './working-cli.js';
 
 const ARGS = ['--auto'];
 /** The commands that it runs inherit its variables, and they may need to install packages. */
 const { npm_config_offline: _, ...quiet } = opencode.quiet;
 
-export const workingOpencode: WorkingCli = {
+export const workingOpencode: SandboxedCli = {
   cli: { ...opencode, quiet },
 
   // Some of its providers need no credential, so none is required.

@@ -4,18 +4,18 @@ import { parseEvents } from '../../../models/agents/events.js';
 import { readAgent } from '../../../models/agents/read-agent.js';
 import type { ModelSpec } from '../../../models/model-spec.js';
 import { paragraphs } from '../../../models/providers/provider.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 import { MASK } from '../../../system/secrets/mask-secret-file.js';
 import { clip } from '../../../system/words.js';
-import { StepFailure } from '../../step-failure.js';
-import { type AgentResult, type AgentRun, execInStep } from '../agent-run.js';
+import { type AgentAttempt, type AgentOutcome, execInStep } from '../agent-run.js';
 import { byLine } from './by-line.js';
 import { openCli } from './open-cli.js';
-import type { WorkingCli } from './working-cli.js';
+import type { SandboxedCli } from './working-cli.js';
 
 const LONGEST_LOGGED = 2000;
 
 /** The CLI runs inside the sandbox, with its own credential for as long as it runs. */
-export async function runCliAgent(working: WorkingCli, spec: ModelSpec, run: AgentRun): Promise<AgentResult> {
+export async function runCliAgent(working: SandboxedCli, spec: ModelSpec, run: AgentAttempt): Promise<AgentOutcome> {
   const { agent, args, env, login, readable, secrets } = await openCli(working, spec, run.env);
   if (!run.network) {
     throw new StepFailure(

@@ -4,17 +4,17 @@ import type { AgentCli } from '../../../models/agents/agent-cli.js';
 import type { Environment } from '../../../system/environment.js';
 
 /** What an agent CLI needs, beyond what a review does, to change files inside a sandbox. */
-export interface WorkingCli {
+export interface SandboxedCli {
   cli: AgentCli;
   /** The variable that names its folder of settings. It gets a new one for each attempt. */
   folderVariable?: string;
   /** Null if it has no credential. `env` holds the user's folders and this CLI's own variables. */
-  grant(env: Environment, model: string): Grant | null;
+  grant(env: Environment, model: string): CliGrant | null;
   /** What one of its events adds to the step's log. */
   describe(event: unknown): string[];
 }
 
-export interface Grant {
+export interface CliGrant {
   /** These let it work without asking, and switch off its own sandbox, which cannot start inside ours. */
   args: string[];
   env?: Record<string, string>;

@@ -3,7 +3,7 @@ import { BadToolInput, type Tool } from '../../../models/model.js';
 import { messageOf } from '../../../system/errors.js';
 import { type Redactor, createRedactor } from '../../../system/redact.js';
 import { clip } from '../../../system/words.js';
-import type { AgentRun } from '../agent-run.js';
+import type { AgentAttempt } from '../agent-run.js';
 import { replace, write } from './edit.js';
 import { grep, list, read } from './look.js';
 import { runCommand } from './run-command.js';
@@ -20,7 +20,7 @@ export interface Toolbox {
 }
 
 /** Calls run one at a time, in order, because each may depend on the last. Answers and errors are masked and bounded. */
-export function openToolbox(run: AgentRun): Toolbox {
+export function openToolbox(run: AgentAttempt): Toolbox {
   const stepVariables = Object.entries(run.stepEnv).map(([name, value]) => [`STEP_${name}`, value]);
   const redactor = createRedactor({ ...run.env, ...Object.fromEntries(stepVariables) });
   const inTurn = pLimit(1);

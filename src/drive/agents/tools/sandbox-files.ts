@@ -1,6 +1,6 @@
 import { relative, resolve } from 'node:path';
-import { resolveInside } from '../../sandbox/resolve-inside.js';
-import { type AgentRun, execInStep } from '../agent-run.js';
+import { resolveInside } from '../../../sandbox/paths.js';
+import { type AgentAttempt, execInStep } from '../agent-run.js';
 
 const MOST_BYTES = 2 * 1024 * 1024;
 const ABSENT = 44;
@@ -12,7 +12,7 @@ head -c ${MOST_BYTES + 1} < "$1" | base64`;
 const WRITE = 'mkdir -p "${1%/*}" && base64 --decode > "$1"';
 
 /** Null if there is no such file. The runner never opens it itself: a link could point anywhere on the host. */
-export async function readInSandbox(run: AgentRun, path: string): Promise<Buffer | null> {
+export async function readInSandbox(run: AgentAttempt, path: string): Promise<Buffer | null> {
   const { code, stdout, stderr } = await execInStep(run, ['bash', '-c', READ, 'read', path]);
   if (code === ABSENT) return null;
   if (code !== 0) throw new Error(stderr.trim() || `${path} could not be read.`);
@@ -22,7 +22,7 @@ export async function readInSandbox(run: AgentRun, path: string): Promise<Buffer
 }
 
 /** Writes in place, so that the file keeps its mode. */
-export async function writeInSandbox(run: AgentRun, path: string, bytes: Buffer): Promise<void> {
+export async function writeInSandbox(run: AgentAttempt, path: string, bytes: Buffer): Promise<void> {
   const { workspace } = run.shell;
   const target = await resolveInside(workspace, relative(workspace, resolve(workspace, run.cwd, path)));
   const input = bytes.toString('base64');

@@ -1,9 +1,9 @@
-import { type Word, fromName, judgeWords } from './judge-words.js';
+import { type BashWord, fromName, judgeWords } from './judge-words.js';
 
 /** Gathers a list of commands word by word, and judges each command as it ends. */
 export class CommandList {
   /** Of the command being read. */
-  words: Word[] = [];
+  words: BashWord[] = [];
   #depth = 0;
   #cases = 0;
   #redirected = false;
@@ -18,7 +18,7 @@ export class CommandList {
     return this.#depth === 0 && this.#cases === 0;
   }
 
-  add(word: Word): void {
+  add(word: BashWord): void {
     if (fromName(this.words).length === 0) this.#cases += Number(word.text === 'case') - Number(word.text === 'esac');
     if (!this.#redirected) this.words.push(word);
     this.#redirected = false;

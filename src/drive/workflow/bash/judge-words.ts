@@ -1,38 +1,38 @@
 /** How bash takes the value of one template: as text, as arithmetic, or as commands. */
-export interface Slot {
+export interface TemplateSlot {
   name: string;
   use: 'text' | 'number' | 'code';
 }
 
-export interface Word {
+export interface BashWord {
   /** As written. */
   text: string;
   /** Those directly in it, and not in a command that it substitutes. */
-  slots: Slot[];
+  slots: TemplateSlot[];
 }
 
 const SHELL = /^(.*\/)?(ba|da|z|k|a)?sh$/;
 const COMPARISON = /^-(eq|ne|lt|le|gt|ge)$/;
 const BEFORE_COMMAND = /^(if|then|elif|else|while|until|do|time|builtin|command|exec|[!{]|\w+=.*)$/s;
 
-export function markSlots(slots: readonly Slot[] | undefined, use: Slot['use']): void {
+export function markSlots(slots: readonly TemplateSlot[] | undefined, use: TemplateSlot['use']): void {
   for (const slot of slots ?? []) if (slot.use !== 'code') slot.use = use;
 }
 
 /** A command's words, from its name on. */
-export function fromName(words: readonly Word[]): Word[] {
+export function fromName(words: readonly BashWord[]): BashWord[] {
   const start = words.findIndex(({ text }) => !BEFORE_COMMAND.test(text));
   return start < 0 ? [] : words.slice(start);
 }
 
 /** Whether the command is a shell that takes its script from standard input. */
-export function readsScript(words: readonly Word[]): boolean {
+export function readsScript(words: readonly BashWord[]): boolean {
   const [name, ...rest] = fromName(words).map(({ text }) => text);
   return SHELL.test(name ?? '') && (rest.includes('-s') || rest.every((text) => /^(-|pipefail$|\d$)/.test(text)));
 }
 
 /** Marks the templates that one simple command would evaluate, however well they are quoted. */
-export function judgeWords(words: readonly Word[]): void {
+export function judgeWords(words: readonly BashWord[]): void {
   for (const { text, slots } of words) {
     const subscript = /^\w+\[(.*?)\]\+?=/s.exec(text)?.[1] ?? '';
     markSlots(slots.slice(0, subscript.split('{{').length - 1), 'number');

@@ -1,18 +1,18 @@
-import { StepFailure } from '../../step-failure.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
 
 /** Linux takes at most 128 KiB in one variable, and a character is at most 4 bytes. */
 const PIECE = /.{1,30000}/gsu;
 /** macOS takes 1 MiB of arguments and variables in all. */
 export const MAX_BYTES = 768 * 1024;
 
-interface Value {
+interface PassedValue {
   name: string;
   variable: string;
   value: string;
 }
 
 /** The variables that carry `values` into bash. A long one travels in pieces, which `prelude` joins on the first line. */
-export function passValues(values: readonly Value[]): { prelude: string; env: Record<string, string> } {
+export function passValues(values: readonly PassedValue[]): { prelude: string; env: Record<string, string> } {
   const env: Record<string, string> = {};
   let prelude = '';
   let bytes = 0;

@@ -1,6 +1,6 @@
 import { findTemplates } from '../find-templates.js';
-import type { Slot } from './judge-words.js';
-import { Scanner } from './scanner.js';
+import type { TemplateSlot } from './judge-words.js';
+import { BashScanner } from './scanner.js';
 
 export const RUN_AS_CODE = `stands where a shell would run its value as code. Pass it as an argument, as in: sh -c 'echo "$1"' sh {{name}}`;
 
@@ -8,10 +8,10 @@ export const RUN_AS_CODE = `stands where a shell would run its value as code. Pa
 export function rewriteCommand(
   command: string,
   variableOf: (name: string) => string,
-): { script: string; slots: Slot[] } {
+): { script: string; slots: TemplateSlot[] } {
   if (findTemplates(command).length === 0) return { script: command, slots: [] };
-  const slots: Slot[] = [];
-  const scanner = new Scanner(command, variableOf, slots);
+  const slots: TemplateSlot[] = [];
+  const scanner = new BashScanner(command, variableOf, slots);
   scanner.commands(false);
   return { script: scanner.script(), slots };
 }

@@ -2,7 +2,7 @@
 // misreading here can split a value or show a variable's name, but cannot paste one in.
 import { type Template, findTemplates } from '../find-templates.js';
 import { CommandList } from './command-list.js';
-import { type Slot, type Word, markSlots, readsScript } from './judge-words.js';
+import { type TemplateSlot, type BashWord, markSlots, readsScript } from './judge-words.js';
 
 interface HereDocument {
   delimiter: string;
@@ -10,7 +10,7 @@ interface HereDocument {
   stripTabs: boolean;
   /** The delimiter's place in the output. */
   part: number;
-  command: Word[];
+  command: BashWord[];
 }
 
 const WORD_END = /[ \t\n;&|()<>]/;
@@ -26,18 +26,18 @@ function opensArithmetic(text: string, at: number): boolean {
   return true;
 }
 
-export class Scanner {
+export class BashScanner {
   private at = 0;
   private readonly parts: string[] = [];
   private readonly templates: Map<number, Template>;
   private readonly pending: HereDocument[] = [];
   /** The slots of the word being read. */
-  private current: Slot[] = [];
+  private current: TemplateSlot[] = [];
 
   constructor(
     private readonly text: string,
     private readonly variableOf: (name: string) => string,
-    private readonly slots: Slot[],
+    private readonly slots: TemplateSlot[],
   ) {
     this.templates = new Map(findTemplates(text).map((template) => [template.start, template]));
   }
@@ -74,7 +74,7 @@ export class Scanner {
     return true;
   }
 
-  private word(): Word {
+  private word(): BashWord {
     const start = this.at;
     const slots = (this.current = []);
     this.until(WORD_END, () => this.bare(false));
@@ -135,7 +135,7 @@ export class Scanner {
     const [whole, inner = ''] = this.match(/`((?:\\[^]|[^\\`])*)`/y) ?? [];
     if (whole === undefined) return false;
     const text = inner.replace(inQuotes ? /\\([\\`$"])/g : /\\([\\`$])/g, '$1');
-    const scanner = new Scanner(text, this.variableOf, this.slots);
+    const scanner = new BashScanner(text, this.variableOf, this.slots);
     scanner.commands(false);
     // Quotes added inside backticks are misread when those are in quotes themselves, and `$(...)` has no such fault.
     const script = scanner.script();
@@ -143,7 +143,7 @@ export class Scanner {
     return true;
   }
 
-  private hereDocument(command: Word[]): boolean {
+  private hereDocument(command: BashWord[]): boolean {
     const [, operator, word = ''] = this.match(HERE_DOCUMENT) ?? [];
     if (operator === undefined) return false;
     const delimiter = word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, '$1$2$3');
@@ -159,7 +159,7 @@ export class Scanner {
     let closing = lines[end] ?? '';
     this.at += body.length + closing.length;
 
-    const scanner = new Scanner(body, this.variableOf, this.slots);
+    const scanner = new BashScanner(body, this.variableOf, this.slots);
     if (!quoted) while (scanner.at < body.length) scanner.expanded(false);
     else if (scanner.templates.size === 0) scanner.take(/[^]*/y);
     else {
@@ -179,7 +179,7 @@ export class Scanner {
   private template(before: string, after: string): boolean {
     const template = this.templates.get(this.at);
     if (!template) return false;
-    const slot: Slot = { name: template.name, use: 'text' };
+    const slot: TemplateSlot = { name: template.name, use: 'text' };
     this.slots.push(slot);
     this.current.push(slot);
     this.parts.push(`${before}\${${this.variableOf(template.name)}}${after}`);

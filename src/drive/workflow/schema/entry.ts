@@ -8,7 +8,7 @@ import { clip } from '../../../system/words.js';
  * A place in a YAML file and what is written there. A value that cannot be read is reported and then counts as left
  * out, so that one fault does not hide the rest of the file from the checks.
  */
-export class Entry {
+export class YamlNode {
   private constructor(
     readonly value: unknown,
     private readonly path: readonly PropertyKey[],
@@ -17,10 +17,10 @@ export class Entry {
   ) {}
 
   /** Null if the file is not YAML. All that is reported later goes to `problems` too. */
-  static open(source: Source, problems: Problem[]): Entry | null {
+  static open(source: Source, problems: Problem[]): YamlNode | null {
     const read = readYaml(source);
     problems.push(...read.problems);
-    return read.value && new Entry(read.value.data, [], read.value, problems);
+    return read.value && new YamlNode(read.value.data, [], read.value, problems);
   }
 
   /** A key with no value counts as left out. */
@@ -32,17 +32,17 @@ export class Entry {
     return isMapping(this.value) ? Object.keys(this.value) : [];
   }
 
-  get(...path: readonly PropertyKey[]): Entry {
+  get(...path: readonly PropertyKey[]): YamlNode {
     const value = path.reduce<unknown>(
       (from, key) =>
         typeof from === 'object' && from && Object.hasOwn(from, key) ? Reflect.get(from, key) : undefined,
       this.value,
     );
-    return new Entry(value, [...this.path, ...path], this.document, this.problems);
+    return new YamlNode(value, [...this.path, ...path], this.document, this.problems);
   }
 
   /** One item may stand for a list of one. */
-  items(): Entry[] {
+  items(): YamlNode[] {
     if (Array.isArray(this.value)) return this.value.map((_, i) => this.get(i));
     return this.present ? [this] : [];
   }
@@ -80,7 +80,7 @@ export class Entry {
   }
 
   /** The items of a list of mappings. */
-  mappings(what: string): Entry[] {
+  mappings(what: string): YamlNode[] {
     const items = this.items();
     for (const item of items) if (!isMapping(item.value)) item.report(expected(what, item.value));
     return items.filter(({ value }) => isMapping(value));

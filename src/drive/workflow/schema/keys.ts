@@ -1,6 +1,6 @@
 // A mapping's keys are one table, which the reader, the JSON Schema and the manual all go by.
 import type { Field } from '../../../config/fields.js';
-import type { Entry } from './entry.js';
+import type { YamlNode } from './entry.js';
 
 export interface Key {
   description: string;
@@ -17,7 +17,7 @@ export interface Key {
 export type Keys = Readonly<Record<string, Key>>;
 
 interface ReadKey<Value> extends Key {
-  read(at: Entry): Value;
+  read(at: YamlNode): Value;
 }
 
 export function required<Value>(description: string, holds: Field<Value>): ReadKey<Value | undefined> {
@@ -41,7 +41,7 @@ type Readable<Table> = { [Name in keyof Table]: Table[Name] extends ReadKey<unkn
 
 /** Reads the keys of the mapping `at` by name. */
 export function readerOf<Table extends Keys>(
-  at: Entry,
+  at: YamlNode,
   keys: Table,
 ): <Name extends Readable<Table>>(name: Name) => ValueOf<Table[Name]> {
   return (name) => (keys[name] as ReadKey<never>).read(at.get(name));

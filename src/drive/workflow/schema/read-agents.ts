@@ -4,8 +4,8 @@ import { oneOf, text } from '../../../config/fields.js';
 import type { Problem } from '../../../config/source.js';
 import { parseModelSpec } from '../../../models/model-spec.js';
 import { messageOf } from '../../../system/errors.js';
-import type { Folders } from '../workflow.js';
-import type { Entry } from './entry.js';
+import type { PathRoots } from '../workflow.js';
+import type { YamlNode } from './entry.js';
 import { type Keys, defaulted, optional, readerOf, required } from './keys.js';
 import { readNames, unknownAmong } from './read-names.js';
 import { REFUSED_KEYS } from './refusals.js';
@@ -44,9 +44,9 @@ export const AGENT_KEYS = {
 } satisfies Keys;
 
 export function readAgents(
-  list: Entry,
+  list: YamlNode,
   flags: readonly string[],
-  { root, startDir }: Folders,
+  { root, startDir }: PathRoots,
   problems: Problem[],
 ): Map<string, DeclaredAgent> {
   const items = list.mappings('an agent: a mapping with a "name", and a "model" or a "cli"');
@@ -75,7 +75,7 @@ export function readAgents(
   return agents;
 }
 
-function readModel(at: Entry): string | undefined {
+function readModel(at: YamlNode): string | undefined {
   const [model, cli, narrowed] = [at.get('model'), at.get('cli'), at.get('constraints', 'model')];
   if (!cli.present) {
     if (narrowed.present) narrowed.report('This goes with "cli". Add that, or write "model: PROVIDER:MODEL".');

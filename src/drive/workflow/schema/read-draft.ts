@@ -1,33 +1,39 @@
 import type { Problem } from '../../../config/source.js';
-import type { Choices, Folders, Preparation, WorkflowFiles } from '../workflow.js';
-import { Entry } from './entry.js';
+import type { Preparation } from '../../../sandbox/prepare/preparation.js';
+import type { PathRoots, WorkflowChoices, WorkflowFiles } from '../workflow.js';
+import { YamlNode } from './entry.js';
 import { FILE_KEYS, WORKFLOW_KEYS } from './file-keys.js';
 import { readAgents } from './read-agents.js';
 import { readNames } from './read-names.js';
 import { type ReadPolicy, readPolicy } from './read-policy.js';
 import { readPreparations } from './read-preparations.js';
-import { type Settings, readSettings } from './read-settings.js';
-import { type StepPart, readSteps } from './read-steps.js';
+import { type FileSettings, readSettings } from './read-settings.js';
+import { type DraftStep, readSteps } from './read-steps.js';
 import { readVars } from './read-variables.js';
 import { REFUSED_KEYS, SUCCESSOR } from './refusals.js';
-import type { Part } from './uses.js';
+import type { DraftPart } from './uses.js';
 
 const IGNORED = [['swarm', 'channel'], ['trajectories']];
 
 /** A workflow file, as far as it could be read. */
-export interface Draft extends ReadPolicy {
-  at: Entry;
-  settings: Settings;
+export interface WorkflowDraft extends ReadPolicy {
+  at: YamlNode;
+  settings: FileSettings;
   vars: Map<string, string | null>;
-  preparations: Part<Preparation>[];
-  workflows: { name: string; steps: StepPart[] }[];
+  preparations: DraftPart<Preparation>[];
+  workflows: { name: string; steps: DraftStep[] }[];
   /** The keys that are there and have no effect. */
   ignored: string[];
 }
 
 /** Null when the file is not of this format at all. */
-export function readDraft(files: WorkflowFiles, choices: Choices, folders: Folders, problems: Problem[]): Draft | null {
-  const at = Entry.open(files.workflow, problems);
+export function readDraft(
+  files: WorkflowFiles,
+  choices: WorkflowChoices,
+  folders: PathRoots,
+  problems: Problem[],
+): WorkflowDraft | null {
+  const at = YamlNode.open(files.workflow, problems);
   if (at === null || isSuccessor(at)) return null;
   if (!at.present) at.report('This file is empty. Add a list of "workflows", each with a "name" and "steps".');
   if (!at.mapping(Object.keys(FILE_KEYS), REFUSED_KEYS)) return null;
@@ -59,11 +65,14 @@ export function readDraft(files: WorkflowFiles, choices: Choices, folders: Folde
 }
 
 /** Those that any of `steps` runs, in the file's order. */
-export function preparationsOf(draft: Draft, steps: readonly Pick<StepPart, 'value'>[]): Part<Preparation>[] {
+export function preparationsOf(
+  draft: WorkflowDraft,
+  steps: readonly Pick<DraftStep, 'value'>[],
+): DraftPart<Preparation>[] {
   return draft.preparations.filter(({ value }) => steps.some((step) => step.value.prepare.includes(value.name)));
 }
 
-function isSuccessor(at: Entry): boolean {
+function isSuccessor(at: YamlNode): boolean {
   const sign = at.get(at.get('version').value === '0.1.0' ? 'version' : 'steps');
   if (sign.present) sign.report(SUCCESSOR);
   return sign.present;

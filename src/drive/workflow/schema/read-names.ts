@@ -1,10 +1,10 @@
 import type { Field } from '../../../config/fields.js';
 import { unknownName } from '../../../system/unknown-name.js';
 import { clip } from '../../../system/words.js';
-import type { Entry } from './entry.js';
+import type { YamlNode } from './entry.js';
 
 /** The name of each item. A name that is refused still counts, so that what refers to it is not reported as well. */
-export function readNames(items: readonly Entry[], kind: string, field: Field<string>): string[] {
+export function readNames(items: readonly YamlNode[], kind: string, field: Field<string>): string[] {
   const seen = new Map<string, string>();
   return items.map((item) => {
     const at = item.get('name');

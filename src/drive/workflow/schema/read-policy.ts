@@ -2,7 +2,7 @@ import type { Problem, Source } from '../../../config/source.js';
 import { clip } from '../../../system/words.js';
 import type { Policy } from '../../actions/action.js';
 import { defaultPolicy, policyField } from '../../actions/policy.js';
-import { Entry } from './entry.js';
+import { YamlNode } from './entry.js';
 
 export interface ReadPolicy {
   /** Of a faulty policy, the entries that are sound. */
@@ -14,7 +14,7 @@ export interface ReadPolicy {
 const UNREADABLE: ReadPolicy = { policy: defaultPolicy, settles: () => false };
 
 /** `at` is the workflow's `policy` key, and `file` the file that it names. */
-export function readPolicy(at: Entry, file: Source | null, problems: Problem[]): ReadPolicy {
+export function readPolicy(at: YamlNode, file: Source | null, problems: Problem[]): ReadPolicy {
   if (!at.present) return { policy: defaultPolicy, settles: () => true };
   if (typeof at.value !== 'string') return salvage(at);
   if (file === null) {
@@ -23,11 +23,11 @@ export function readPolicy(at: Entry, file: Source | null, problems: Problem[]):
     );
     return UNREADABLE;
   }
-  const opened = Entry.open(file, problems);
+  const opened = YamlNode.open(file, problems);
   return opened ? salvage(opened) : UNREADABLE;
 }
 
-function salvage(at: Entry): ReadPolicy {
+function salvage(at: YamlNode): ReadPolicy {
   const whole = at.required(policyField);
   if (whole) return { policy: whole, settles: () => true };
   const entries = at.get('actions').items();

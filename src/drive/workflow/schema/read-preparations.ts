@@ -1,11 +1,11 @@
 import { flag, glob, text } from '../../../config/fields.js';
-import type { Preparation } from '../workflow.js';
-import type { Entry } from './entry.js';
+import type { Preparation } from '../../../sandbox/prepare/preparation.js';
+import type { YamlNode } from './entry.js';
 import { type Keys, defaulted, optional, readerOf, required, several } from './keys.js';
 import { readNames } from './read-names.js';
 import { EXPORTS, VARIABLES, readExports, readVariables } from './read-variables.js';
 import { WORK_KEYS, readWork } from './read-work.js';
-import { type Part, Uses } from './uses.js';
+import { type DraftPart, Uses } from './uses.js';
 import { safeName, timeout, unfilled } from './value-fields.js';
 
 export const PREPARATION_KEYS = {
@@ -19,7 +19,7 @@ export const PREPARATION_KEYS = {
   timeoutMs: optional('Its time limit', timeout),
 } satisfies Keys;
 
-export function readPreparations(list: Entry): Part<Preparation>[] {
+export function readPreparations(list: YamlNode): DraftPart<Preparation>[] {
   const items = list.mappings('a preparation: a mapping with a "name", and a "command" or an "action"');
   const names = readNames(items, 'preparation', safeName);
   return items.map((at, i) => {

@@ -1,5 +1,5 @@
 import type { SandboxSettings, Workflow } from '../workflow.js';
-import type { Entry } from './entry.js';
+import type { YamlNode } from './entry.js';
 import { type Keys, defaulted, optional, readerOf, several } from './keys.js';
 import { VARIABLES, readVariables } from './read-variables.js';
 import { choice, delay, matching, retries, timeout, whole } from './value-fields.js';
@@ -46,7 +46,7 @@ export const SANDBOX_KEYS = {
   ),
 } satisfies Keys;
 
-export interface Settings extends Pick<
+export interface FileSettings extends Pick<
   Workflow,
   'timeoutMs' | 'maxConcurrency' | 'continueOnFailure' | 'retryDelayMs' | 'sandbox'
 > {
@@ -56,7 +56,7 @@ export interface Settings extends Pick<
 }
 
 /** `swarm`, `errorHandling` and `sandbox`, which hold for every workflow of the file. */
-export function readSettings(file: Entry, home: string): Settings {
+export function readSettings(file: YamlNode, home: string): FileSettings {
   file.get('swarm').mapping(Object.keys(SWARM_KEYS));
   file.get('errorHandling').mapping(Object.keys(HANDLING_KEYS));
   const swarm = readerOf(file.get('swarm'), SWARM_KEYS);
@@ -73,7 +73,7 @@ export function readSettings(file: Entry, home: string): Settings {
   };
 }
 
-function readSandbox(at: Entry, home: string): SandboxSettings {
+function readSandbox(at: YamlNode, home: string): SandboxSettings {
   at.mapping(Object.keys(SANDBOX_KEYS));
   const read = readerOf(at, SANDBOX_KEYS);
   return {

@@ -3,15 +3,15 @@ import { text } from '../../../config/fields.js';
 import { unknownName } from '../../../system/unknown-name.js';
 import { clip } from '../../../system/words.js';
 import { STEP_TYPES } from '../step-types/step-types.js';
-import type { CommonStep, Step } from '../workflow.js';
-import type { Entry } from './entry.js';
+import type { CommonStep, WorkflowStep } from '../workflow.js';
+import type { YamlNode } from './entry.js';
 import { readerOf } from './keys.js';
 import { readNames, unknownAmong } from './read-names.js';
 import { readVariables } from './read-variables.js';
 import { readVerification } from './read-verification.js';
 import { REFUSED_KEYS, REFUSED_STEP_TYPES } from './refusals.js';
 import { DEFAULT_TYPE, ON_FAILURE_KEYS, STEP_KEYS } from './step-keys.js';
-import { type DeclaredAgent, type Part, Uses } from './uses.js';
+import { type DeclaredAgent, type DraftPart, Uses } from './uses.js';
 import { safeName } from './value-fields.js';
 
 const COMMON_KEYS = Object.keys(STEP_KEYS);
@@ -23,19 +23,19 @@ const TYPE = text('a step type', (type) =>
 );
 
 /** What the rest of the file gives its steps. */
-export interface Surroundings {
+export interface StepDefaults {
   agents: ReadonlyMap<string, DeclaredAgent>;
   preparations: readonly string[];
   pipeline: boolean;
   attempts: number;
 }
 
-export interface StepPart extends Part<CommonStep> {
+export interface DraftStep extends DraftPart<CommonStep> {
   /** Null when it could not be read in full. */
-  step: Step | null;
+  step: WorkflowStep | null;
 }
 
-export function readSteps(list: Entry, around: Surroundings): StepPart[] {
+export function readSteps(list: YamlNode, around: StepDefaults): DraftStep[] {
   if (list.items().length === 0) list.report('This workflow has no steps. Add one.');
   const items = list.mappings('a step: a mapping with a "name" and a "type"');
   const names = readNames(items, 'step', safeName);
@@ -52,7 +52,7 @@ export function readSteps(list: Entry, around: Surroundings): StepPart[] {
   });
 }
 
-function readCommon(at: Entry, around: Surroundings, uses: Uses): Omit<CommonStep, 'name' | 'dependsOn'> {
+function readCommon(at: YamlNode, around: StepDefaults, uses: Uses): Omit<CommonStep, 'name' | 'dependsOn'> {
   const { preparations } = around;
   const read = readerOf(at, STEP_KEYS);
   const further = read('retries');
@@ -77,14 +77,14 @@ function readCommon(at: Entry, around: Surroundings, uses: Uses): Omit<CommonSte
   };
 }
 
-function readOnFailure(at: Entry): CommonStep['onFailure'] {
+function readOnFailure(at: YamlNode): CommonStep['onFailure'] {
   if (!at.mapping(Object.keys(ON_FAILURE_KEYS))) return null;
   const read = readerOf(at, ON_FAILURE_KEYS);
   const [backTo, rounds] = [read('backTo'), read('rounds')];
   return backTo === undefined ? null : { backTo, rounds };
 }
 
-function readOwn(at: Entry, common: CommonStep, { agents }: Surroundings, uses: Uses): Step | null {
+function readOwn(at: YamlNode, common: CommonStep, { agents }: StepDefaults, uses: Uses): WorkflowStep | null {
   const written = at.get('type');
   const name = written.present ? written.required(TYPE) : DEFAULT_TYPE;
   const type = STEP_TYPES.get(name ?? '');

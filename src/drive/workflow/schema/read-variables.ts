@@ -1,7 +1,7 @@
 import { expected } from '../../../config/fields.js';
+import type { DeclaredVariables } from '../../../sandbox/variables.js';
 import { GO_WORDS } from '../find-templates.js';
-import type { Variables } from '../workflow.js';
-import { type Entry, isMapping } from './entry.js';
+import { type YamlNode, isMapping } from './entry.js';
 import { anyText, matching, unfilled } from './value-fields.js';
 
 const NAME = /^[A-Za-z_]\w*$/;
@@ -24,7 +24,7 @@ export const EXPORTS = { json: mappingOf(NAME, SCALAR) };
 export const VARS = { json: mappingOf(VAR_NAME, [...SCALAR, 'null']) };
 
 /** `env`: a list of names to pass on, or a mapping, in which a name with no value is passed on. */
-export function readVariables(at: Entry): Variables {
+export function readVariables(at: YamlNode): DeclaredVariables {
   if (!isMapping(at.value)) {
     const names = at.list(matching(`${WHAT} (to set a value, write a mapping: { NAME: value })`, NAME));
     return Object.fromEntries(names.map((name) => [name, null]));
@@ -39,7 +39,7 @@ export function readVariables(at: Entry): Variables {
   );
 }
 
-export function readExports(at: Entry): Record<string, string> {
+export function readExports(at: YamlNode): Record<string, string> {
   if (!isMappingOf(at, 'a mapping of variables to their values')) return {};
   return Object.fromEntries(
     Object.entries(readVariables(at)).map(([name, value]) => {
@@ -50,7 +50,7 @@ export function readExports(at: Entry): Record<string, string> {
 }
 
 /** `vars`. One with no value is null here, and must come from `--var`. */
-export function readVars(at: Entry): Map<string, string | null> {
+export function readVars(at: YamlNode): Map<string, string | null> {
   if (!isMappingOf(at, 'a mapping of variables to their defaults')) return new Map();
   return new Map(
     at.keys.map((name) => {
@@ -62,7 +62,7 @@ export function readVars(at: Entry): Map<string, string | null> {
   );
 }
 
-function isMappingOf(at: Entry, what: string): boolean {
+function isMappingOf(at: YamlNode, what: string): boolean {
   if (at.present && !isMapping(at.value)) at.report(expected(what, at.value));
   return isMapping(at.value);
 }

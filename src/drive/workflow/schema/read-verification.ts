@@ -1,7 +1,7 @@
 import { convert, text } from '../../../config/fields.js';
 import { findTemplates } from '../find-templates.js';
 import type { Verification } from '../workflow.js';
-import type { Entry } from './entry.js';
+import type { YamlNode } from './entry.js';
 import { type Keys, required } from './keys.js';
 import type { Uses } from './uses.js';
 import { anyText, choice, leavesWorkspace, whole } from './value-fields.js';
@@ -27,7 +27,7 @@ export const VERIFICATION_KEYS = {
   },
 } satisfies Keys;
 
-export function readVerification(at: Entry, uses: Uses): Verification | null {
+export function readVerification(at: YamlNode, uses: Uses): Verification | null {
   const type = at.mapping(Object.keys(VERIFICATION_KEYS)) ? VERIFICATION_KEYS.type.read(at.get('type')) : undefined;
   if (type === undefined) return null;
   const written = at.get('value');

@@ -1,6 +1,6 @@
 import { expected, text } from '../../../config/fields.js';
-import type { Work } from '../workflow.js';
-import { type Entry, isMapping } from './entry.js';
+import type { CommandOrAction } from '../../../sandbox/prepare/preparation.js';
+import { type YamlNode, isMapping } from './entry.js';
 import { type Keys, optional } from './keys.js';
 import type { Uses } from './uses.js';
 
@@ -10,7 +10,7 @@ export const WORK_KEYS = {
   params: { description: "The action's parameters", holds: { json: { type: 'object' } } },
 } satisfies Keys;
 
-export function readWork(at: Entry, uses: Uses, mayFail = false): Work {
+export function readWork(at: YamlNode, uses: Uses, mayFail = false): CommandOrAction {
   const [written, action, params] = [at.get('command'), at.get('action'), at.get('params')];
   if (written.present && action.present) action.report('There is a "command" too. Keep one, or split them in two.');
   if (!written.present && !action.present) at.report('This has nothing to do. Add a "command" or an "action".');
@@ -30,7 +30,7 @@ export function readWork(at: Entry, uses: Uses, mayFail = false): Work {
   return { action: call };
 }
 
-function textsIn(at: Entry): Entry[] {
+function textsIn(at: YamlNode): YamlNode[] {
   if (typeof at.value === 'string') return [at];
   return (Array.isArray(at.value) ? at.items() : at.keys.map((key) => at.get(key))).flatMap(textsIn);
 }

@@ -1,29 +1,29 @@
-import type { ActionCall } from '../../actions/action.js';
-import type { Agent } from '../workflow.js';
-import type { Entry } from './entry.js';
+import type { ActionCall } from '../../../sandbox/prepare/preparation.js';
+import type { WorkflowAgent } from '../workflow.js';
+import type { YamlNode } from './entry.js';
 
 /** What one step or preparation relies on, each with its place. The checks read this, and know no step type. */
 export class Uses {
   /** Text whose templates are filled. */
-  readonly texts: Entry[] = [];
+  readonly texts: YamlNode[] = [];
   /** `optional` ones may fail without failing the step. */
-  readonly commands: { at: Entry; command: string; optional: boolean }[] = [];
+  readonly commands: { at: YamlNode; command: string; optional: boolean }[] = [];
   /** `at` is the mapping that holds `action` and `params`. */
-  readonly actions: { at: Entry; call: ActionCall }[] = [];
-  readonly needs: { at: Entry; type: string }[] = [];
+  readonly actions: { at: YamlNode; call: ActionCall }[] = [];
+  readonly needs: { at: YamlNode; type: string }[] = [];
   readonly agents: DeclaredAgent[] = [];
 }
 
 export interface DeclaredAgent {
-  at: Entry;
+  at: YamlNode;
   /** Null when its model could not be read. */
-  agent: Agent | null;
+  agent: WorkflowAgent | null;
   timeoutMs: number | null;
 }
 
 /** A step or a preparation, as far as it could be read. */
-export interface Part<Value> {
-  at: Entry;
+export interface DraftPart<Value> {
+  at: YamlNode;
   value: Value;
   uses: Uses;
 }

@@ -2,13 +2,13 @@ import { text } from '../../../config/fields.js';
 import { type Keys, defaulted, readerOf, required, several } from '../schema/keys.js';
 import { unknownAmong } from '../schema/read-names.js';
 import { scopePath, whole } from '../schema/value-fields.js';
-import type { Agent, CommonStep } from '../workflow.js';
+import type { WorkflowAgent, CommonStep } from '../workflow.js';
 import type { StepType } from './step-type.js';
 
 export interface DeliberateStep extends CommonStep {
   type: 'deliberate';
-  proposer: Agent;
-  critic: Agent;
+  proposer: WorkflowAgent;
+  critic: WorkflowAgent;
   task: string;
   /** How many plans an attempt may propose. */
   rounds: number;

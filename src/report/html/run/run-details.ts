@@ -1,16 +1,16 @@
 import type { RunStatus, StepStatus } from '../../drive/run-report.js';
 import type { Tone } from '../parts.js';
 
-export type Outcome = StepStatus | 'interrupted' | 'sent back';
+export type AttemptOutcome = StepStatus | 'interrupted' | 'sent back';
 
 /** Times count from the run's start, without its pauses. */
-export interface Attempt {
+export interface AttemptSpan {
   step: string;
   /** One that was cut short is begun again under its own number. */
   number: number;
   startMs: number;
   endMs: number;
-  outcome: Outcome;
+  outcome: AttemptOutcome;
   reason: string | null;
 }
 
@@ -22,14 +22,14 @@ export interface LogEnd {
 
 /** What the page shows that a run's report does not hold. Secrets are already masked. */
 export interface RunDetails {
-  attempts: readonly Attempt[];
+  attempts: readonly AttemptSpan[];
   /** By step. */
   logs: ReadonlyMap<string, LogEnd>;
   /** Of the preparations that ran before any step. */
   preparation: LogEnd | null;
 }
 
-export const tones: Record<Outcome | RunStatus, Tone> = {
+export const tones: Record<AttemptOutcome | RunStatus, Tone> = {
   pending: 'quiet',
   running: 'info',
   completed: 'good',

@@ -4,7 +4,7 @@ import { duration } from '../../phrases.js';
 import { type Content, type Markup, dotted, markup } from '../markup.js';
 import { type Tone, badge, scrolling, table } from '../parts.js';
 import { inline } from '../prose.js';
-import { type Attempt, type LogEnd, type RunDetails, stepAnchor, tones } from './run-details.js';
+import { type AttemptSpan, type LogEnd, type RunDetails, stepAnchor, tones } from './run-details.js';
 
 const LONGEST_REASON = 4000;
 const LONGEST_ATTEMPT_REASON = 500;
@@ -46,7 +46,7 @@ export function reasonBox(reason: string, tone: Tone): Markup {
   return markup`<p class="callout reason ${tone}">${clip(reason.trim(), LONGEST_REASON)}</p>`;
 }
 
-function attemptTable(name: string, attempts: readonly Attempt[]): Markup {
+function attemptTable(name: string, attempts: readonly AttemptSpan[]): Markup {
   const rows = attempts.map(({ number, outcome, reason, startMs, endMs }) => [
     number,
     markup`${badge(tones[outcome], outcome)} ${clip(reason?.split('\n', 1)[0] ?? '', LONGEST_ATTEMPT_REASON)}`,

@@ -1,7 +1,7 @@
 import type { RunReport } from '../../drive/run-report.js';
 import { duration } from '../../phrases.js';
 import { type Content, type Markup, markup } from '../markup.js';
-import { type Attempt, type RunDetails, tones } from './run-details.js';
+import { type AttemptSpan, type RunDetails, tones } from './run-details.js';
 
 const TICKS = [0, 25, 50, 75, 100];
 /** In per cent: a step that took no time is still seen. */
@@ -12,7 +12,7 @@ export function timeChart(report: RunReport, { attempts, preparation }: RunDetai
   const { steps, durationMs: totalMs } = report;
   const percent = (ms: number): number => (100 * ms) / Math.max(1, totalMs);
 
-  function bar({ startMs, endMs, outcome }: Pick<Attempt, 'startMs' | 'endMs' | 'outcome'>): Markup {
+  function bar({ startMs, endMs, outcome }: Pick<AttemptSpan, 'startMs' | 'endMs' | 'outcome'>): Markup {
     const [x, width] = [Math.min(percent(startMs), 100 - THINNEST), Math.max(percent(endMs - startMs), THINNEST)];
     return markup`<rect class="${tones[outcome]}" x="${x.toFixed(2)}%" width="${width.toFixed(2)}%" y="6" height="16" rx="3">
       <title>${outcome} after ${duration(endMs - startMs)}</title></rect>`;

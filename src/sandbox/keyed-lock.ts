@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 
 /** Waits for conditions on state that several tasks share. A wait ends with its signal. */
-export class Turns {
+export class KeyedLock {
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #taken = new Set<string>();
 

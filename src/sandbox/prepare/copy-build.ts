@@ -1,11 +1,47 @@
 import { type Stats, constants, lstatSync } from 'node:fs';
 import { chmod, copyFile, mkdir, readFile, readlink, rm, symlink, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { type BytePath, foldersOf, hostPath, toBytePath } from '../../git/work/byte-paths.js';
-import type { Changes } from './watch-folder.js';
+import { CLOCK_STEP_MS, stampText, walkFolder } from '../../git/work/file-stamps.js';
 
-export interface Manifest {
+export interface FolderChanges {
+  /** New or changed, a folder before its content. */
+  written: Map<BytePath, Stats>;
+  /** Those of `written` that were there before. */
+  replaced: BytePath[];
+  removed: BytePath[];
+}
+
+/** Even `git status` writes it. */
+const INDEX = 'workspace/.git/index';
+
+/** All that `work` does under `dir`, ignored files included. */
+export async function watchFolder(dir: string, work: () => Promise<void>): Promise<FolderChanges> {
+  const before = listAll(dir);
+  await delay(CLOCK_STEP_MS);
+  await work();
+  const after = listAll(dir);
+  const stamp = (stats?: Stats): string => (stats?.isDirectory() ? `${stats.mode}` : stats ? stampText(stats) : '');
+  const written = new Map([...after].filter(([path, stats]) => stamp(stats) !== stamp(before.get(path))));
+  return {
+    written,
+    replaced: [...written.keys()].filter((path) => before.has(path)),
+    removed: [...before.keys()].filter((path) => !after.has(path)),
+  };
+}
+
+function listAll(dir: string): Map<BytePath, Stats> {
+  const found = new Map<BytePath, Stats>();
+  walkFolder(dir, '', (path, stats) => {
+    if (path !== INDEX && (stats.isFile() || stats.isDirectory() || stats.isSymbolicLink())) found.set(path, stats);
+    return true;
+  });
+  return found;
+}
+
+export interface CacheManifest {
   /** Where it was built. */
   dir: string;
   bytes: number;
@@ -20,8 +56,12 @@ const PARALLEL_COPIES = 8;
 /** Scripts and settings, such as those of a Python environment, are small. */
 const LARGEST_RELOCATED = 256 * 1024;
 
-export async function saveFiles(dir: string, entry: string, { written, removed }: Changes): Promise<Manifest> {
-  const manifest: Manifest = { dir, bytes: 0, removed, folders: [], links: [], files: [] };
+export async function saveFiles(
+  dir: string,
+  entry: string,
+  { written, removed }: FolderChanges,
+): Promise<CacheManifest> {
+  const manifest: CacheManifest = { dir, bytes: 0, removed, folders: [], links: [], files: [] };
   await inParallel([...written], async ([path, stats]) => {
     const source = hostPath(dir, path);
     const mode = stats.mode & 0o777;
@@ -41,7 +81,7 @@ export async function saveFiles(dir: string, entry: string, { written, removed }
 }
 
 /** False, with nothing done, if the copy would overwrite a file of the workspace or go through a link. */
-export async function restoreFiles(entry: string, dir: string, manifest: Manifest): Promise<boolean> {
+export async function restoreFiles(entry: string, dir: string, manifest: CacheManifest): Promise<boolean> {
   const { removed, folders, links, files } = manifest;
   if (!fits(dir, manifest)) return false;
   const at = (path: BytePath): string | Buffer => hostPath(dir, path);
@@ -69,7 +109,7 @@ export async function restoreFiles(entry: string, dir: string, manifest: Manifes
   return true;
 }
 
-function fits(dir: string, { removed, folders, links, files }: Manifest): boolean {
+function fits(dir: string, { removed, folders, links, files }: CacheManifest): boolean {
   const look = (path: BytePath): Stats | undefined => lstatSync(hostPath(dir, path), { throwIfNoEntry: false });
   const made = new Set(folders.map(({ path }) => path));
   const leaves = [...links, ...files].map(({ path }) => path);

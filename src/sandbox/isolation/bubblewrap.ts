@@ -1,12 +1,10 @@
 import { basename, dirname, resolve } from 'node:path';
 import { clipStart } from '../../system/words.js';
+import { realPathOf } from '../paths.js';
+import type { ExecResult, Isolation, ShellSetup } from '../shell.js';
 import { StepFailure } from '../step-failure.js';
-import { hide } from './host-view.js';
-import type { Host } from './host.js';
-import { type Mount, mountArguments } from './mount-arguments.js';
-import { type Launch, openShell } from './open-shell.js';
-import { realPathOf } from './real-path-of.js';
-import type { ExecResult, Isolation, ShellSetup } from './sandbox.js';
+import { type Mount, hide, mountArguments } from './mounts.js';
+import { type HostInfo, type Launch, openShell } from './open-shell.js';
 import { supervise } from './supervise.js';
 
 /** No --new-session: the supervisor has no terminal, and the sandbox's first process must stay in the group it kills. */
@@ -15,7 +13,7 @@ const TEMPORARY: Mount[] = ['/tmp', '/var/tmp'].map((path) => ({ kind: 'temporar
 /** Through a shell, a missing program is exit 127 like anywhere else, and not a sandbox that failed to start. */
 const EXEC = ['/bin/sh', '-c', 'exec "$@"', 'review-swarm'];
 
-export interface Bubblewrap extends Host {
+export interface Bubblewrap extends HostInfo {
   program: string;
   view: readonly Mount[];
 }

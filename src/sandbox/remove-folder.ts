@@ -1,5 +1,5 @@
-import type { Environment } from '../../system/environment.js';
-import { runProcess } from '../../system/run-process.js';
+import type { Environment } from '../system/environment.js';
+import { runProcess } from '../system/run-process.js';
 
 /**
  * Removes a folder, or several, if it can; what is left goes when old workspaces do. `fs.rm` would queue thousands of calls ahead

@@ -2,11 +2,10 @@ import { type BytePath, fromBytePath } from '../../git/work/byte-paths.js';
 import type { TreeFile } from '../../git/work/trees.js';
 import { digestOf } from '../../system/digest-of.js';
 import { matchGlobs } from '../../system/match-globs.js';
-import { resolveVariables } from '../sandbox/resolve-variables.js';
 import { StepFailure } from '../step-failure.js';
-import { fillCommand, fillParams } from '../workflow/templates.js';
-import type { Preparation } from '../workflow/workflow.js';
-import type { PrepareContext, PrepareTarget } from './prepare-context.js';
+import { resolveVariables } from '../variables.js';
+import { Workspace } from '../workspace.js';
+import type { Preparation, PrepareContext } from './preparation.js';
 
 /** Raise it when the key, or the form of the cache's entries, changes. */
 const VERSION = 1;
@@ -15,28 +14,28 @@ const digests = new WeakMap<object, Map<Preparation, string>>();
 
 /** A digest of all that is known to decide what a preparation makes. It is the same in every sandbox. */
 export async function preparationKey(
-  { workflow, values, env, setting }: PrepareContext,
-  target: PrepareTarget,
+  { preparations, hooks, env, setting }: PrepareContext,
+  workspace: Workspace,
   preparation: Preparation,
 ): Promise<string> {
   const { work, inputs, network } = preparation;
   const filled =
-    'command' in work ? fillCommand(work.command, values) : [work.action.type, fillParams(work.action.params, values)];
+    'command' in work ? hooks.fillCommand(work.command) : [work.action.type, hooks.fillParams(work.action.params)];
   const facts: unknown[] = [VERSION, process.platform, process.arch, setting, filled, network];
   facts.push(resolveVariables(preparation.env, env));
   if (inputs.length > 0) {
-    const earlier = workflow.prepare.slice(0, workflow.prepare.indexOf(preparation));
+    const earlier = preparations.slice(0, preparations.indexOf(preparation));
     const contributions = earlier.flatMap(({ name, exports }) => {
-      const done = target.done.get(name);
+      const done = workspace.done.get(name);
       return done ? [[done.key, exports]] : [];
     });
-    facts.push(contributions, await inputsOf(preparation, target));
+    facts.push(contributions, await inputsOf(preparation, workspace));
   }
   return digest(facts);
 }
 
-async function inputsOf(preparation: Preparation, target: PrepareTarget): Promise<string> {
-  const entries = await target.entries();
+async function inputsOf(preparation: Preparation, workspace: Workspace): Promise<string> {
+  const entries = await workspace.entries();
   const known = digests.get(entries) ?? new Map<Preparation, string>();
   const inputs = known.get(preparation) ?? digest(matchInputs(preparation, entries));
   digests.set(entries, known.set(preparation, inputs));

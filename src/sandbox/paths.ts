@@ -1,8 +1,8 @@
+import { realpathSync } from 'node:fs';
 import { lstat, realpath } from 'node:fs/promises';
 import { isAbsolute, join, relative } from 'node:path';
-import { codeOf, messageOf } from '../../system/errors.js';
-import { StepFailure } from '../step-failure.js';
-import { isWithin } from './is-within.js';
+import { codeOf, messageOf } from '../system/errors.js';
+import { StepFailure } from './step-failure.js';
 
 /**
  * The host's path for `path` in a folder that a step controls. It need not exist. Links among its folders are resolved;
@@ -41,4 +41,28 @@ async function follow(path: string): Promise<string> {
 /** Some file systems ignore case, and characters of no width. */
 function isGitFolder(segment: string): boolean {
   return segment.replace(/\p{Cf}/gu, '').toLowerCase() === '.git';
+}
+
+/** Like `resolveInside`, and a link at the path's end is resolved too. */
+export async function followInside(root: string, path: string): Promise<string> {
+  const named = await resolveInside(root, path);
+  const real = await realpath(named).catch((error: unknown) =>
+    codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR' ? named : Promise.reject(error),
+  );
+  // A step that runs meanwhile may have changed a link, so what was found is checked too.
+  return real === named ? real : resolveInside(root, relative(await realpath(root), real));
+}
+
+/** Whether `path` is `folder` or lies under it. Both are absolute and normalised. */
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+}
+
+/** Undefined if the path leads nowhere. */
+export function realPathOf(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
 }

@@ -1,13 +1,15 @@
 import type { Environment } from '../../system/environment.js';
 import { UserError } from '../../system/errors.js';
 import { findProgram } from '../../system/find-program.js';
+import type { Isolation } from '../shell.js';
 import { StepFailure } from '../step-failure.js';
-import type { SandboxSettings } from '../workflow/workflow.js';
 import { type Bubblewrap, bubblewrap, runConfined } from './bubblewrap.js';
-import { hostView } from './host-view.js';
-import { type Host, describeHost } from './host.js';
-import { noIsolation } from './no-isolation.js';
-import type { Isolation } from './sandbox.js';
+import { hostView } from './mounts.js';
+import { type HostInfo, type Launch, describeHost, openShell } from './open-shell.js';
+import { supervise } from './supervise.js';
+
+/** `auto` is bubblewrap where that works, and otherwise none. */
+export type IsolationChoice = 'auto' | 'bubblewrap' | 'none';
 
 const UBUNTU_CURE =
   'On Ubuntu 24.04 and later, GitHub runners included, AppArmor denies it user namespaces: run ' +
@@ -15,7 +17,7 @@ const UBUNTU_CURE =
 
 /** bubblewrap counts as available only once a real sandbox has run a command. */
 export async function chooseIsolation(
-  wanted: SandboxSettings['isolation'],
+  wanted: IsolationChoice,
   env: Environment,
   signal: AbortSignal,
 ): Promise<Isolation> {
@@ -27,8 +29,8 @@ export async function chooseIsolation(
   throw new UserError(`${found} To run without isolation, set \`sandbox.isolation: none\`.`);
 }
 
-/** Text is why it cannot be used, with the cure. */
-async function tryBubblewrap(host: Host, env: Environment, signal: AbortSignal): Promise<Bubblewrap | string> {
+/** Resolves to a working bubblewrap, or to a text that says why there is none and what to do. */
+async function tryBubblewrap(host: HostInfo, env: Environment, signal: AbortSignal): Promise<Bubblewrap | string> {
   if (process.platform !== 'linux') return 'bubblewrap exists only on Linux. Use a Linux machine or virtual machine.';
   const program = findProgram('bwrap', env);
   if (!program) return `bubblewrap is not installed: run \`sudo apt-get install bubblewrap\`. ${UBUNTU_CURE}`;
@@ -44,4 +46,17 @@ async function tryBubblewrap(host: Host, env: Environment, signal: AbortSignal):
   );
   if (problem === null) return found;
   return `bubblewrap cannot run here (${problem}). ${UBUNTU_CURE} A container has to allow user namespaces and mounts.`;
+}
+
+/** Commands get a scrubbed environment and private folders, and can still reach all that the runner can. */
+export function noIsolation({ bash, tools, basics }: HostInfo, lacking: string | null): Isolation {
+  const launch: Launch = async (argv, options) => {
+    if (options.network === false) {
+      const cure = lacking ?? 'Set `sandbox.isolation: bubblewrap`, or remove `network: false`.';
+      throw new StepFailure(`\`network: false\` cannot be enforced without isolation. ${cure}`);
+    }
+    const { code, stdout, stderr } = await supervise(argv, { ...options, bash, tools, sweep: true });
+    return { code, stdout, stderr };
+  };
+  return { kind: 'none', lacking, shell: (setup) => openShell(setup, basics, launch) };
 }

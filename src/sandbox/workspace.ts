@@ -1,33 +1,39 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { applyTreeChange } from '../../git/work/apply-tree-change.js';
-import type { BytePath } from '../../git/work/byte-paths.js';
-import type { SourceRepository } from '../../git/work/source-repository.js';
-import { type TreeFile, diffTrees, listTree } from '../../git/work/trees.js';
-import { WorkFiles } from '../../git/work/work-files.js';
-import type { WorkStore } from '../../git/work/work-store.js';
-import { listSome } from '../../system/words.js';
-import type { Prepared } from '../prepare/prepare-context.js';
-import { StepFailure } from '../step-failure.js';
+import { applyTreeChange } from '../git/work/apply-tree-change.js';
+import type { BytePath } from '../git/work/byte-paths.js';
+import type { SourceRepository } from '../git/work/source-repository.js';
+import { type TreeFile, diffTrees, listTree } from '../git/work/trees.js';
+import { WorkFiles } from '../git/work/work-files.js';
+import type { WorkStore } from '../git/work/work-store.js';
+import { listSome } from '../system/words.js';
+import { StepFailure } from './step-failure.js';
 
-/** What preparation did to the files: the step from one tree to the other. */
-export interface Layer {
+/** What preparation did to the files: the difference between the trees `clean` and `prepared`. */
+export interface PreparationLayer {
   clean: string;
   prepared: string;
   /** The ignored paths that it made. They stay out of the work even if a step edits `.gitignore`. */
   hidden: BytePath[];
 }
 
-type Trees = Pick<Layer, 'clean' | 'prepared'>;
+/** How things stood when a preparation had last run in a workspace. */
+export interface PreparationRecord {
+  key: string;
+  /** The stamps of what it produces. Null until the preparations that run together with it have all ended. */
+  products: string | null;
+}
+
+type LayerTrees = Pick<PreparationLayer, 'clean' | 'prepared'>;
 
 /** A clone and its `$BUILD_DIR`. It tells the work of steps from that of preparation. */
 export class Workspace {
   readonly root: string;
   readonly buildDir: string;
-  layer: Layer = { clean: '', prepared: '', hidden: [] };
+  layer: PreparationLayer = { clean: '', prepared: '', hidden: [] };
   /** By the preparation's name. */
-  done = new Map<string, Prepared>();
+  done = new Map<string, PreparationRecord>();
   readonly #files: WorkFiles;
   readonly #inTurn = pLimit(1);
   /** The files, while they are known not to have changed since they were read. */
@@ -129,7 +135,7 @@ export class Workspace {
   }
 
   /** The work, and the work as prepared. Null if the files are that already, or the two cannot be told apart. */
-  async #redone(): Promise<Trees | null> {
+  async #redone(): Promise<LayerTrees | null> {
     const { clean, prepared } = this.layer;
     if (clean === prepared) return null;
     const tree = await this.#read();
@@ -145,7 +151,7 @@ export class Workspace {
     return wanted === null || wanted === tree ? null : { clean: work.tree, prepared: wanted };
   }
 
-  async #reset(trees: Trees): Promise<void> {
+  async #reset(trees: LayerTrees): Promise<void> {
     this.layer = { ...this.layer, ...trees };
     await this.#files.reset(trees.prepared, new Set(this.layer.hidden));
     this.#known = Promise.resolve(trees.prepared);

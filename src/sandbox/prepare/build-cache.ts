@@ -1,14 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, utimes, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, readdir, rename, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fromBytePath } from '../../git/work/byte-paths.js';
 import type { Environment } from '../../system/environment.js';
 import { codeOf, messageOf } from '../../system/errors.js';
-import { type Manifest, restoreFiles, saveFiles } from './copy-build.js';
-import { MANIFEST, PARTIAL } from './prune-build-cache.js';
-import { removeFolder } from './remove-folder.js';
-import { Turns } from './turns.js';
-import { type Changes, watchFolder } from './watch-folder.js';
+import { KeyedLock } from '../keyed-lock.js';
+import { removeFolder } from '../remove-folder.js';
+import { type CacheManifest, type FolderChanges, restoreFiles, saveFiles, watchFolder } from './copy-build.js';
 
 /**
  * Who may use what is built. A build may read files that are not among its inputs, so one that was made from the
@@ -16,7 +14,7 @@ import { type Changes, watchFolder } from './watch-folder.js';
  */
 export type CacheScope = 'repository' | 'run';
 
-export interface Wanted {
+export interface CacheRequest {
   key: string;
   scope: CacheScope;
   /** Holds `workspace` and `build`. No step has run there. */
@@ -29,7 +27,7 @@ export interface Wanted {
 
 /** What commands left in their sandboxes. An entry appears whole, by a rename, and is only ever copied. */
 export class BuildCache {
-  readonly #turns = new Turns();
+  readonly #turns = new KeyedLock();
   /** Keys that proved not to be cacheable, so that sandboxes need not queue for them. */
   readonly #uncacheable = new Set<string>();
 
@@ -40,7 +38,7 @@ export class BuildCache {
   ) {}
 
   /** Copies the result in, or builds it and keeps a copy. */
-  async provide(wanted: Wanted): Promise<void> {
+  async provide(wanted: CacheRequest): Promise<void> {
     const { key, signal } = wanted;
     if (await this.#restore(wanted)) return;
     const provided = await this.#turns.take(key, signal, async () => {
@@ -61,13 +59,13 @@ export class BuildCache {
     return join(this.dir, scope === 'run' ? `${key}-${this.runId}` : key);
   }
 
-  async #restore(wanted: Wanted): Promise<boolean> {
+  async #restore(wanted: CacheRequest): Promise<boolean> {
     for (const entry of [this.#entry(wanted.key, 'repository'), this.#entry(wanted.key, 'run')]) {
       const text = await readFile(join(entry, MANIFEST), 'utf8').catch(() => null);
       if (text === null) continue;
       await utimes(entry, new Date(), new Date()).catch(() => undefined);
       try {
-        if (!(await restoreFiles(entry, wanted.dir, JSON.parse(text) as Manifest))) continue;
+        if (!(await restoreFiles(entry, wanted.dir, JSON.parse(text) as CacheManifest))) continue;
       } catch (error) {
         if (codeOf(error) === undefined && !(error instanceof SyntaxError)) throw error;
         // It is damaged, or being removed. Make way for a new one.
@@ -82,7 +80,7 @@ export class BuildCache {
   }
 
   /** Resolves to why it was not saved, or null. */
-  async #save({ key, scope, dir }: Wanted, changes: Changes): Promise<string | null> {
+  async #save({ key, scope, dir }: CacheRequest, changes: FolderChanges): Promise<string | null> {
     // A copy of such a file would overwrite what steps have done to it since.
     const edited = [...changes.replaced, ...changes.removed].find((path) => path.startsWith('workspace/'));
     if (edited !== undefined) return `it changed ${fromBytePath(edited).replace('workspace/', '')} in the workspace`;
@@ -98,5 +96,35 @@ export class BuildCache {
       // Another run was first.
       return codeOf(error) === 'ENOTEMPTY' ? null : `the cache cannot be written (${messageOf(error)})`;
     }
+  }
+}
+
+export const MANIFEST = 'manifest.json';
+/** Starts the name of an entry that is still being written. */
+export const PARTIAL = 'partial-';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const MOST_DAYS = 14;
+const MOST_BYTES = 10 * 1024 ** 3;
+
+export function buildCacheDir(stateDir: string): string {
+  return join(stateDir, 'prepared');
+}
+
+/** Removes entries that have long been unused, then the least recently used until the rest fit. The newest stays. */
+export async function pruneBuildCache(dir: string, env: Environment, mostBytes = MOST_BYTES): Promise<void> {
+  const entries = await Promise.all(
+    (await readdir(dir).catch(() => [])).map(async (name) => {
+      const usedAt = (await stat(join(dir, name)).catch(() => null))?.mtimeMs ?? 0;
+      return { name, days: (Date.now() - usedAt) / DAY_MS };
+    }),
+  );
+  let total = 0;
+  for (const [i, { name, days }] of entries.sort((a, b) => a.days - b.days).entries()) {
+    const manifest = await readFile(join(dir, name, MANIFEST), 'utf8').catch(() => '');
+    const bytes = Number(/"bytes":(\d+)/.exec(manifest)?.[1] ?? 0);
+    const tooOld = days > (name.startsWith(PARTIAL) ? 1 : MOST_DAYS);
+    if (tooOld || (i > 0 && total + bytes > mostBytes)) await removeFolder(join(dir, name), env);
+    else total += bytes;
   }
 }

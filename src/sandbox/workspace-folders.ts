@@ -1,23 +1,25 @@
 import { createHash } from 'node:crypto';
-import { chmod, lstat, mkdir, realpath } from 'node:fs/promises';
+import { chmod, lstat, mkdir, readdir, realpath } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import type { Clone } from '../../git/find-clone.js';
-import type { Environment } from '../../system/environment.js';
-import { UserError, messageOf } from '../../system/errors.js';
+import type { Clone } from '../git/find-clone.js';
+import type { Environment } from '../system/environment.js';
+import { UserError, messageOf } from '../system/errors.js';
+import { buildCacheDir, pruneBuildCache } from './prepare/build-cache.js';
+import { removeFolder } from './remove-folder.js';
 
 /** The folders that may hold this repository's workspaces, in order of preference. Each run has a folder in one. */
 export async function workspaceRoots(clone: Clone, env: Environment): Promise<string[]> {
   const key = createHash('sha256').update(clone.commonDir).digest('hex').slice(0, 10);
-  const caches = await realPathOf(resolve(env.XDG_CACHE_HOME || join(env.HOME || homedir(), '.cache')));
-  const temporary = await realPathOf(resolve(env.TMPDIR || tmpdir()));
+  const caches = await futureRealPath(resolve(env.XDG_CACHE_HOME || join(env.HOME || homedir(), '.cache')));
+  const temporary = await futureRealPath(resolve(env.TMPDIR || tmpdir()));
   const roots = [
     join(caches, 'review-swarm', 'work', key),
     join(temporary, `review-swarm-${process.getuid?.() ?? 0}-${key}`),
   ];
   // Tools look for their settings in the folders above, and some skip every path with `.git` in it.
   const mainTree = basename(clone.commonDir) === '.git' ? dirname(clone.commonDir) : clone.commonDir;
-  const source = await Promise.all([mainTree, clone.workTree ?? mainTree].map(realPathOf));
+  const source = await Promise.all([mainTree, clone.workTree ?? mainTree].map(futureRealPath));
   return roots.filter((root) => !root.split(sep).includes('.git') && !source.some((dir) => root.startsWith(dir + sep)));
 }
 
@@ -45,7 +47,24 @@ export async function isOwnFolder(path: string): Promise<boolean> {
   return stats !== null && stats.isDirectory() && stats.uid === (process.getuid?.() ?? stats.uid);
 }
 
-/** The path need not exist yet. */
-function realPathOf(path: string): Promise<string> {
-  return realpath(path).catch(async () => join(await realPathOf(dirname(path)), basename(path)));
+/** The real path that `path` has, or will have once it is made. */
+function futureRealPath(path: string): Promise<string> {
+  return realpath(path).catch(async () => join(await futureRealPath(dirname(path)), basename(path)));
+}
+
+export interface RemoveOptions {
+  clone: Clone;
+  stateDir: string;
+  env: Environment;
+  /** Must be true of every run that is under way. */
+  isKept: (runId: string) => boolean;
+}
+
+/** Also trims the cache of preparations. */
+export async function removeOldWorkspaces({ clone, stateDir, env, isKept }: RemoveOptions): Promise<void> {
+  for (const root of await workspaceRoots(clone, env)) {
+    if (!(await isOwnFolder(root))) continue;
+    for (const runId of await readdir(root)) if (!isKept(runId)) await removeFolder(join(root, runId), env);
+  }
+  await pruneBuildCache(buildCacheDir(stateDir), env);
 }

@@ -3,10 +3,48 @@ import { randomBytes } from 'node:crypto';
 import { Duplex } from 'node:stream';
 import type { Environment } from '../../system/environment.js';
 import { codeOf, messageOf } from '../../system/errors.js';
+import { OutputTail } from '../output-tail.js';
+import { type ExecOptions, type ExecResult, KEPT_CHARACTERS, type Log } from '../shell.js';
 import { StepFailure } from '../step-failure.js';
-import { OutputTail } from './output-tail.js';
-import { type ExecOptions, type ExecResult, KEPT_CHARACTERS, type Log } from './sandbox.js';
-import { SUPERVISOR_SCRIPT } from './supervisor-script.js';
+
+/**
+ * The bash script that stands between the runner and a command. Its arguments are a PATH for its own tools, the name of
+ * a variable that marks the command's descendants (or nothing), and the command.
+ *
+ * - Descriptor 3 is a lifeline. It closes when the runner wants the command ended, and when the runner dies in any way.
+ *   The watcher then kills the command's process group, and whatever left the group but still carries the mark.
+ * - Descriptors that the runner itself inherited are closed: each would be a way out of the sandbox.
+ * - Node's pipes are sockets, on which opening /dev/stdin or /dev/stderr fails. `cat` puts real pipes in between.
+ */
+export const SUPERVISOR_SCRIPT = `
+_tools=$1 _mark=$2
+shift 2
+for _fd in /dev/fd/[1-9][0-9]*; do [ -e "$_fd" ] && eval "exec \${_fd##*/}<&-"; done
+_relay() { PATH=$_tools exec cat 3<&- 4<&- 5<&- 6<&- 7<&- 8<&- 9<&- 2>/dev/null; }
+exec 9<&0
+exec 6< <(_relay <&9) 7> >(_relay) 8> >(_relay >&2) 9<&- </dev/null >/dev/null 2>&1
+set -m
+(
+  [ -z "$_mark" ] || export "$_mark=1"
+  exec <&6 >&7 2>&8 3<&- 6<&- 7<&- 8<&-
+  exec -- "$@"
+) &
+_job=$!
+set +m
+exec 4<&- 5<&- 6<&- 7<&- 8<&-
+(
+  read -r -u 3
+  kill -KILL -- "-$_job"
+  [ -n "$_mark" ] || exit
+  for _round in {1..50}; do
+    _marked=$(PATH=$_tools grep -lsF "$_mark=1" /proc/[0-9]*/environ)
+    [ -n "$_marked" ] || break
+    kill -KILL \${_marked//[^0-9]/ }
+  done
+) &
+exec 3<&-
+wait "$_job"
+`;
 
 export interface Supervision extends Pick<ExecOptions, 'signal' | 'log' | 'onStdout' | 'input'> {
   bash: string;
@@ -34,6 +72,7 @@ export function supervise(argv: readonly string[], options: Supervision): Promis
     let report = '';
     let failure: unknown;
     let drain: NodeJS.Timeout | undefined;
+    let closed = false;
     const stop = (): void => void lifeline?.end();
     const collect = (tail: OutputTail, listener?: Log) => (text: string) => {
       tail.add(text);
@@ -53,6 +92,7 @@ export function supervise(argv: readonly string[], options: Supervision): Promis
     settings?.resume().end(options.settings);
     reports?.setEncoding('utf8').on('data', (text: string) => (report += text));
     lifeline?.resume().on('close', () => {
+      if (closed) return;
       // After a stall of this process, output that is already waiting is read before the pipes are given up.
       drain = setTimeout(() => setImmediate(() => abandon(child)), DRAIN_MS).unref();
     });
@@ -60,6 +100,7 @@ export function supervise(argv: readonly string[], options: Supervision): Promis
     child.on('error', (error) => (failure ??= cannotStart(error)));
     child.on('exit', stop);
     child.on('close', (code) => {
+      closed = true;
       clearTimeout(drain);
       signal.removeEventListener('abort', stop);
       if (signal.aborted) reject(signal.reason);

@@ -1,9 +1,30 @@
 import { mkdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf } from '../../system/errors.js';
+import type { Environment } from '../../system/environment.js';
+import { UserError, codeOf } from '../../system/errors.js';
+import { findProgram, pathFolders } from '../../system/find-program.js';
+import { resolveInside } from '../paths.js';
+import type { ExecOptions, ExecResult, Shell, ShellSetup } from '../shell.js';
 import { StepFailure } from '../step-failure.js';
-import { resolveInside } from './resolve-inside.js';
-import type { ExecOptions, ExecResult, Shell, ShellSetup } from './sandbox.js';
+import { basicVariables } from '../variables.js';
+import { toolchainRoots } from './toolchains.js';
+
+/** What any isolation needs to know of this machine. */
+export interface HostInfo {
+  bash: string;
+  /** The runner's PATH. */
+  tools: string;
+  /** The scrubbed environment. */
+  basics: Record<string, string>;
+}
+
+export function describeHost(env: Environment): HostInfo {
+  if (process.platform === 'win32') throw new UserError('drive needs Linux or macOS. On Windows, run it in WSL 2.');
+  const bash = findProgram('bash', env);
+  if (!bash) throw new UserError('Steps run with bash, which is not on PATH. Install it.');
+  const basics = { ...basicVariables(env), ...toolchainRoots(env).variables };
+  return { bash, tools: `${pathFolders(env).join(':')}:/usr/bin:/bin`, basics };
+}
 
 /** `cwd` is absolute, and `env` is the whole environment. */
 export type Launch = (

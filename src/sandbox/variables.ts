@@ -1,4 +1,17 @@
-import type { Environment } from '../../system/environment.js';
+import type { Environment } from '../system/environment.js';
+
+/** Variables as a file declares them. A null value passes on the runner's own variable of that name. */
+export type DeclaredVariables = Record<string, string | null>;
+
+/** A name that is passed on and that the runner does not have stays unset. */
+export function resolveVariables(variables: DeclaredVariables, env: Environment): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(variables).flatMap(([name, given]) => {
+      const value = given ?? (Object.hasOwn(env, name) ? env[name] : undefined);
+      return value === undefined ? [] : [[name, value]];
+    }),
+  );
+}
 
 /** These name the certificates to trust, so a sandbox has to show their files too. */
 export const CERTIFICATE_VARIABLES = [
