@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { readJournal } from '../src/drive/run/journal.js';
+import { readJournal } from '../src/drive/journal/journal.js';
 import { decodeMemory } from '../src/review/memory/encode-memory.js';
 import { tempDir } from './support/temp-dir.js';
 

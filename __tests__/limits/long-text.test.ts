@@ -1,7 +1,7 @@
 // With quadratic time, each of these would take many minutes.
 import { createHash } from 'node:crypto';
 import { expect, test } from '@jest/globals';
-import { END_CHARACTERS, MOST_CHARACTERS, openStepLog } from '../../src/drive/run/step-log.js';
+import { END_CHARACTERS, MOST_CHARACTERS, openStepLog } from '../../src/drive/runner/step-log.js';
 import { parseRevert, reasonOf } from '../../src/probes/history/parse-revert.js';
 import { MAX_QUOTE_CHARACTERS, findQuote } from '../../src/review/grounding/find-quote.js';
 import { createRedactor } from '../../src/system/redact.js';

@@ -7,7 +7,7 @@ import { readYaml } from '../../src/config/parse-yaml.js';
 import { MAX_SOURCE_BYTES } from '../../src/config/source.js';
 import { parseWorkPackage } from '../../src/drive/steps/work-package.js';
 import { parseWorkflow } from '../../src/drive/workflow/parse-workflow.js';
-import { MAX_STEPS, readWorkflowFiles } from '../../src/drive/workflow/read-workflow-files.js';
+import { MAX_STEPS, readWorkflowFiles } from '../../src/drive/workflow/read-inputs.js';
 import { MAX_GLOB_CHARACTERS, globProblem } from '../../src/system/match-globs.js';
 import { tempDir } from '../support/temp-dir.js';
 

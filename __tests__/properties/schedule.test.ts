@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { decide } from '../../src/drive/run/schedule.js';
-import { applyEntry, initialState } from '../../src/drive/run/state.js';
+import { applyEntry, initialState } from '../../src/drive/journal/state.js';
+import { decide } from '../../src/drive/runner/schedule.js';
 import { seeded } from '../support/seeded.js';
 
 const node = fc.record({

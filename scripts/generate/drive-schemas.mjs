@@ -1,8 +1,8 @@
-import { customAction } from '../../src/drive/actions/own-action.js';
+import { customAction } from '../../src/drive/actions/custom-action.js';
 import { policyField } from '../../src/drive/actions/policy.js';
-import { FILE_KEYS } from '../../src/drive/workflow/schema/file-keys.js';
-import { DEFAULT_TYPE, STEP_KEYS } from '../../src/drive/workflow/schema/step-keys.js';
-import { STEP_TYPES } from '../../src/drive/workflow/step-types/step-types.js';
+import { STEP_TYPES } from '../../src/drive/steps/all-steps.js';
+import { FILE_KEYS } from '../../src/drive/workflow/read-draft.js';
+import { DEFAULT_TYPE, STEP_KEYS } from '../../src/drive/workflow/read-steps.js';
 import { actions } from './action-keys.mjs';
 import { either, fieldSchema, mappingSchema, orNull, ref, when } from './json-schema.mjs';
 import { keysIn, mapValues } from './key-of.mjs';

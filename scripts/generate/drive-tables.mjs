@@ -1,6 +1,6 @@
-import { FILE_KEYS } from '../../src/drive/workflow/schema/file-keys.js';
-import { STEP_KEYS } from '../../src/drive/workflow/schema/step-keys.js';
-import { STEP_TYPES } from '../../src/drive/workflow/step-types/step-types.js';
+import { STEP_TYPES } from '../../src/drive/steps/all-steps.js';
+import { FILE_KEYS } from '../../src/drive/workflow/read-draft.js';
+import { STEP_KEYS } from '../../src/drive/workflow/read-steps.js';
 import { actions } from './action-keys.mjs';
 import { keysIn } from './key-of.mjs';
 import { code, groupedRows, keyRows, keyTable, table } from './table.mjs';

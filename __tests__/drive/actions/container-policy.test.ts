@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, jest, test } from '@jest/globals';
-import { engineQuirks } from '../../../src/drive/actions/container/engine-quirks.js';
-import { findEngine } from '../../../src/drive/actions/container/find-engine.js';
+import { engineQuirks, findEngine } from '../../../src/drive/actions/container/engine.js';
 import { TestRepo } from '../../support/repo.js';
 import { tempDir } from '../../support/temp-dir.js';
 import { never, openActions } from './harness.js';

@@ -4,8 +4,8 @@ import { lstatSync, readFileSync, readdirSync, realpathSync, renameSync, statSyn
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { changeMode } from '../../../src/drive/actions/fs/change-mode.js';
-import { withPinnedFolder } from '../../../src/drive/actions/fs/with-pinned-folder.js';
+import { changeMode } from '../../../src/drive/actions/fs/fs-chmod.js';
+import { withPinnedFolder } from '../../../src/drive/actions/fs/workspace-files.js';
 import { tempDir } from '../../support/temp-dir.js';
 import { openActions } from './harness.js';
 

@@ -1,8 +1,7 @@
 import { expect } from '@jest/globals';
 import { parseYaml } from '../../../src/config/parse-yaml.js';
-import { checkAction } from '../../../src/drive/actions/check-action.js';
 import { defaultPolicy, policyField } from '../../../src/drive/actions/policy.js';
-import { runAction } from '../../../src/drive/actions/run-action.js';
+import { checkAction, runAction } from '../../../src/drive/actions/run-action.js';
 import { chooseIsolation } from '../../../src/sandbox/isolation/choose-isolation.js';
 import { TestRepo } from '../../support/repo.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';

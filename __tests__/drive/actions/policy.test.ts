@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { allActions } from '../../../src/drive/actions/all-actions.js';
-import { allowedActions } from '../../../src/drive/actions/allowed-actions.js';
-import { checkNeed } from '../../../src/drive/actions/check-action.js';
-import { defaultPolicy } from '../../../src/drive/actions/policy.js';
+import { allowedActions, defaultPolicy } from '../../../src/drive/actions/policy.js';
+import { checkNeed } from '../../../src/drive/actions/run-action.js';
 import { projectRoot } from '../../support/run-bundle.js';
 import { openActions, readPolicy } from './harness.js';
 

@@ -2,7 +2,7 @@
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { AGENT_LIMITS, runBuiltInAgent } from '../../../src/drive/agents/built-in-agent.js';
+import { AGENT_LIMITS, runBuiltInAgent } from '../../../src/drive/agents/built-in/built-in-agent.js';
 import { runAgent } from '../../../src/drive/agents/run-agent.js';
 import { parseModelSpec } from '../../../src/models/model-spec.js';
 import { KEYS } from '../../support/model-server.js';

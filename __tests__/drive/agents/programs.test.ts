@@ -2,7 +2,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { checkAgent } from '../../../src/drive/agents/check-agent.js';
+import { checkAgent } from '../../../src/drive/agents/run-agent.js';
 import { TestRepo } from '../../support/repo.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 import { testWith } from '../../support/tools.js';

@@ -1,6 +1,8 @@
+import { denyList } from '../../../src/drive/guard/deny-list.js';
+import { DEFAULT_TRAITS } from '../../../src/drive/schema/workflow.js';
 import { expect, test } from '@jest/globals';
-import { judgeResult } from '../../../src/drive/deliver/judge-result.js';
-import { openProject } from '../../../src/drive/run/open-project.js';
+import { openProject } from '../../../src/drive/project/project.js';
+import { judgeResult } from '../../../src/drive/steps/deliver/judge-result.js';
 import { createRepo } from '../../support/repo.js';
 import { cleanEnv } from '../../support/temp-dir.js';
 
@@ -13,9 +15,10 @@ test.each([
 ])('judges %s under the scope %j', async (path, scope, expected) => {
   const repo = createRepo();
   const [base, result] = [repo.git('rev-parse', 'HEAD'), repo.commit('Work', { [path]: 'text\n' })];
-  const project = await openProject(repo.dir, { env: cleanEnv() } as any);
-  const steps = [{ name: 'build', type: 'agent', scope, dependsOn: [], verification: null }];
-  const run: any = { project, workflow: { steps, policy: { deny: [] } }, inputs: { ownPaths: [] } };
+  const project = await openProject({ cwd: repo.dir, env: cleanEnv() });
+  const traits = { ...DEFAULT_TRAITS, isAgent: true, scope };
+  const workflow: any = { steps: [{ name: 'build', traits, dependsOn: [], verification: null }] };
+  const guard: any = { repo: project.repo, env: {}, deny: denyList([], []) };
   const state: any = { base, result, package: null, touched: [path], steps: new Map() };
-  expect(await judgeResult(run, state)).toEqual(expected);
+  expect(await judgeResult({ repo: project.repo, guard, workflow, state })).toEqual(expected);
 });

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { checkWorkflow } from '../../../src/drive/workflow/check-workflow.js';
-import { readWorkflowFiles } from '../../../src/drive/workflow/read-workflow-files.js';
+import { readWorkflowFiles } from '../../../src/drive/workflow/read-inputs.js';
 import { findProgram } from '../../../src/system/find-program.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 import { NO_CHOICES, fileWith, filesOf, said, shell } from './support.js';

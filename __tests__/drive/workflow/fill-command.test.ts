@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { fillCommand } from '../../../src/drive/workflow/templates.js';
+import { fillCommand } from '../../../src/drive/templates/fill-templates.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 
 const cwd = tempDir();

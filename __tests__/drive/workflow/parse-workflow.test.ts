@@ -1,3 +1,4 @@
+import { DEFAULT_TRAITS } from '../../../src/drive/schema/workflow.js';
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { defaultPolicy } from '../../../src/drive/actions/policy.js';
@@ -24,6 +25,7 @@ test('fills in every default, and retries nothing', () => {
       {
         name: 'a',
         type: 'deterministic',
+        traits: { ...DEFAULT_TRAITS, summary: 'a command', mayOverlap: true },
         dependsOn: [],
         attempts: 1,
         timeoutMs: null,

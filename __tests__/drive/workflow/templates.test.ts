@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { fillCommand, fillParams, fillText } from '../../../src/drive/workflow/templates.js';
+import { fillCommand, fillParams, fillText } from '../../../src/drive/templates/fill-templates.js';
 
 const values = new Map([
   ['a', '{{b}} $& $1'],

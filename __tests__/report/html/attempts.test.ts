@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { trackAttempts } from '../../../src/commands/drive/track-attempts.js';
-import { applyEntry, initialState } from '../../../src/drive/run/state.js';
+import { trackAttempts } from '../../../src/drive/journal/attempts.js';
+import { applyEntry, initialState } from '../../../src/drive/journal/state.js';
 
 test('attempts have their outcomes, on a clock that leaves out pauses', () => {
   const about = { step: 'a', output: '', start: 's', work: 'w' };

@@ -1,17 +1,15 @@
 import { warning } from '@actions/core';
-import { findRun } from '../../drive/people/find-run.js';
-import { findUnfinished } from '../../drive/people/find-unfinished.js';
-import { isOnRemote } from '../../drive/people/run-ref.js';
-import type { DriveProject } from '../../drive/run/open-project.js';
-import { startRun } from '../../drive/run/own-run.js';
-import { resumeRun } from '../../drive/run/resume-run.js';
+import * as z from 'zod/mini';
+import { type DriveOptions, drive } from '../../drive/drive.js';
+import { findUnfinished } from '../../drive/handover/find-run.js';
+import { isOnRemote } from '../../drive/handover/remote-run.js';
+import { type DriveProject, openProject } from '../../drive/project/project.js';
 import type { RunReport } from '../../report/drive/run-report.js';
 import { plainText } from '../../report/sanitise.js';
-import { packagePath } from '../../system/package-path.js';
-import { readInputs, withProject } from '../drive/with-project.js';
+import { UserError } from '../../system/errors.js';
+import { withProgress } from '../drive/run-view.js';
 import type { Invocation } from '../invocation.js';
-import { chooseTick } from './choose-tick.js';
-import { readEvent } from './read-event.js';
+import { type WorkflowEvent, readEvent } from './read-event.js';
 import { type Inputs, requireToken, secretsIn } from './read-inputs.js';
 import type { Job } from './review-event.js';
 import { concludeTick, showTick, showWaiting } from './show-tick.js';
@@ -27,41 +25,50 @@ export async function driveEvent(job: Job, inputs: Inputs): Promise<void> {
   const invocation: Invocation = { cwd, startDir: cwd, env, signal: job.signal, stdout: log, stderr: log };
   const onWarning = (text: string): void => warning(plainText(text));
 
-  const work = async (project: DriveProject): Promise<void> => {
-    if ('run' in tick) {
-      const id = await findRun(project, tick.run);
-      return show(project, resumeRun(project, id, tick.answer), async () => id);
-    }
+  await withProgress(invocation, async (shown) => {
+    const options = { ...shown, requireModel: true, onWarning, withheld: secretsIn(env) };
+    const project = await openProject(options);
+    if ('run' in tick) return driveAndShow(project, { ...options, ...tick });
     const unfinished = tick.task ? [] : await findUnfinished(project);
     if (unfinished.length > 0) return showWaiting(unfinished, env);
-    const file = inputs.workflow || packagePath('workflows', 'drive.yaml');
-    const flags = {
-      file,
-      format: 'text',
-      var: tick.task ? { task: tick.task } : undefined,
-      model: inputs.models,
-    } as const;
-    const [given, earlier] = await Promise.all([readInputs(flags, invocation, project.root), project.runs.ids()]);
-    const newRun = async (): Promise<string | undefined> =>
-      (await project.runs.ids()).find((id) => !earlier.includes(id));
-    return show(project, startRun(project, given), newRun);
-  };
-  await withProject(invocation, work, { requireModel: true, onWarning, withheld: secretsIn(env) });
+    const file = inputs.workflow || 'shipped:drive';
+    const vars = tick.task ? { task: tick.task } : undefined;
+    return driveAndShow(project, { ...options, file, vars, models: inputs.models });
+  });
 }
 
 /** A run that ends in an error is shown too: its id is what a person needs to resume it. */
-async function show(
-  project: DriveProject,
-  running: Promise<RunReport>,
-  findId: () => Promise<string | undefined>,
-): Promise<void> {
-  const { runs, env } = project;
-  const report = await running.catch(async (error: unknown) => {
-    const id = await findId();
-    const stopped = id === undefined ? null : await runs.report(id).catch(() => null);
-    if (stopped) await showTick(stopped, isOnRemote(project, stopped.run), env);
+async function driveAndShow(project: DriveProject, options: DriveOptions): Promise<void> {
+  const show = (report: RunReport): Promise<void> => showTick(report, isOnRemote(project, report.run), project.env);
+  let id: string | undefined;
+  const report = await drive({ ...options, onRunId: (known) => (id = known) }).catch(async (error: unknown) => {
+    const stopped = id === undefined ? null : await project.runs.report(id).catch(() => null);
+    if (stopped) await show(stopped);
     throw error;
   });
-  await showTick(report, isOnRemote(project, report.run), env);
+  await show(report);
   concludeTick(report);
+}
+
+/** A new run, whose `task` may be empty; or an earlier one to go on with. */
+export type Tick = { task: string } | { run: string; answer: string | undefined };
+
+/** Only someone with write access causes these, and they run the workflow of a branch of the repository. */
+const EVENTS = ['workflow_dispatch', 'schedule'];
+const dispatchEvent = z.object({ inputs: z.record(z.string(), z.unknown()) });
+
+/** The Action's inputs, and where one is empty, the dispatch's input of that name. */
+export function chooseTick(event: WorkflowEvent, inputs: Pick<Inputs, 'task' | 'run' | 'answer'>): Tick {
+  if (!EVENTS.includes(event.name)) {
+    throw new UserError(`\`mode: drive\` does not run on the event "${event.name}". Run it on ${EVENTS.join(' or ')}.`);
+  }
+  const given = (name: keyof typeof inputs): string => {
+    const dispatched = dispatchEvent.safeParse(event.payload).data?.inputs[name];
+    return inputs[name] || (typeof dispatched === 'string' ? dispatched.trim() : '');
+  };
+  const [task, run, answer] = [given('task'), given('run'), given('answer')];
+  if (answer && !run)
+    throw new UserError('`answer` needs `run`. Set it to the id in the issue that asks the question.');
+  if (run && task) throw new UserError('`task` starts a new run, and `run` goes on with an old one. Set only one.');
+  return run ? { run, answer: answer || undefined } : { task };
 }

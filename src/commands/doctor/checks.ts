@@ -1,5 +1,5 @@
-import { findEngine } from '../../drive/actions/container/find-engine.js';
-import { findOrigin } from '../../drive/deliver/find-origin.js';
+import { findEngine } from '../../drive/actions/container/engine.js';
+import { findOrigin } from '../../drive/project/origin.js';
 import { Git } from '../../git/git.js';
 import { fullName } from '../../github/address.js';
 import { SET_A_TOKEN } from '../../github/explain-failure.js';

@@ -48,9 +48,7 @@ export function defineDrive(root: Command, runner: Runner): void {
   withChoices(define('run <FILE>', 'Start a run from HEAD.', async () => (await import('./run.js')).run))
     .option('--dry-run', 'check the file and list its steps')
     .option('--no-deliver', 'keep the work on a local ref: push nothing, and open no pull request');
-  withChoices(
-    define('prepare <FILE>', 'Run only the preparations.', async () => (await import('./prepare.js')).prepare),
-  );
+  withChoices(define('prepare <FILE>', 'Run only the preparations.', async () => (await import('./run.js')).prepare));
   define(
     'resume <RUN>',
     'Go on with an interrupted run. RUN is an id, or "latest".',
@@ -79,7 +77,7 @@ export function defineDrive(root: Command, runner: Runner): void {
     define(
       'job <FILE> [STEP]',
       'Run one job of an exported workflow. With no STEP, merge the work of all.',
-      async () => (await import('./job.js')).job,
+      async () => (await import('./run.js')).job,
     ),
   )
     .requiredOption('--in <DIR>', "the earlier steps' artifacts, each in a folder of its step's name", given)

@@ -1,4 +1,4 @@
-import { findVerifyCommands } from '../../drive/steps/find-verify-commands.js';
+import { findVerifyCommands } from '../../drive/steps/verify.js';
 import { hasGeneratedHeader } from '../../git/file-kinds.js';
 import type { Repository } from '../../git/open-repository.js';
 import { readFiles, readTree } from '../../git/read-tree.js';

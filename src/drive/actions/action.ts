@@ -19,6 +19,21 @@ export interface PermittedAction {
   run(params: Record<string, unknown>, context: ActionContext): Promise<ActionOutcome>;
 }
 
+/** How much an action can do, from least to most. A deliberation is flagged if it swaps a refused action for a broader one. */
+export const BREADTH = { stops: 0, edits: 1, writes: 2, clones: 3, runsContainer: 4, runsCode: 5 };
+
+/** All that the rest of drive knows of what kind of action this is. Nothing outside `actions/` looks at its `type`. */
+export interface ActionTraits {
+  /** One of `BREADTH`. */
+  breadth: number;
+  /** Set if it only fetches information, so that agents may call it while they deliberate. */
+  lookup?: { description?: string };
+  /** Policy keys that say how the runner reaches a service. No model is told of them, since a URL may hold a secret. */
+  privateLimits?: readonly string[];
+  /** The names or patterns of the images that a call builds and uses. With null `params`, those that any call may. */
+  images?(params: Record<string, unknown> | null, limits: Record<string, unknown>): { built?: unknown; used?: unknown };
+}
+
 /** What is known before a run. */
 export interface CheckContext {
   env: Environment;
@@ -27,6 +42,8 @@ export interface CheckContext {
   signal: AbortSignal;
   /** The calls that come before this one. */
   earlier: readonly ActionCall[];
+  /** The tags of the images that the run has built already. */
+  built?: readonly string[];
 }
 
 export interface BuiltImage {
@@ -34,7 +51,7 @@ export interface BuiltImage {
   id: string;
 }
 
-/** What lasts for a whole run, across resumes. */
+/** The images that a run has built. They last across resumes. */
 export interface BuiltImages {
   /** Oldest first. */
   all(): readonly BuiltImage[];

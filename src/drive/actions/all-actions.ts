@@ -1,3 +1,4 @@
+import { type ActionTraits, BREADTH } from './action.js';
 import { containerRun } from './container/container-run.js';
 import { dockerBuild } from './container/docker-build.js';
 import type { Action } from './define-action.js';
@@ -11,6 +12,7 @@ import { jobStop } from './job-stop.js';
 import { webFetch } from './web/web-fetch.js';
 import { webSearch } from './web/web-search.js';
 
+/** Every built-in action. Policies, the JSON Schema and the manual go by this. */
 export const allActions: readonly Action[] = [
   fsWrite,
   fsAppend,
@@ -24,3 +26,8 @@ export const allActions: readonly Action[] = [
   webFetch,
   webSearch,
 ];
+
+/** An action that is not built in, such as a team's own, may run any code. */
+export function actionTraits(type: string): ActionTraits {
+  return allActions.find((action) => action.type === type)?.traits ?? { breadth: BREADTH.runsCode };
+}

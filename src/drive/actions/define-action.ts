@@ -1,17 +1,26 @@
 import * as z from 'zod/mini';
-import { type Field, convert, mapping } from '../../config/fields.js';
+import { type Field, convert, mapping, splitIssue } from '../../config/fields.js';
 import { StepFailure } from '../../sandbox/step-failure.js';
-import type { ActionContext, ActionOutcome, ActionProblem, CheckContext, PermittedAction } from './action.js';
+import { unknownName } from '../../system/unknown-name.js';
+import { clip } from '../../system/words.js';
+import type {
+  ActionContext,
+  ActionOutcome,
+  ActionProblem,
+  ActionTraits,
+  CheckContext,
+  PermittedAction,
+} from './action.js';
 import type { Parameter, ParameterTable } from './parameters.js';
-import { holdsTemplate, readParameters } from './read-parameters.js';
 
 export type LimitsOf<Shape extends z.core.$ZodShape> = z.output<z.ZodMiniObject<Shape, z.core.$strict>>;
 
-/** A row of the table of actions. */
+/** A built-in action. Each is one module, made with `defineAction`, and one line in `all-actions.ts`. */
 export interface Action {
   type: string;
   /** Allowed when there is no policy. */
   confined: boolean;
+  traits: ActionTraits;
   /** Reads its entry in a policy. */
   entry: Field<PermittedAction>;
   definition: { description: string; parameters: object; limits: z.core.$ZodShape };
@@ -30,12 +39,16 @@ export interface ActionBehaviour<Values, Limits> {
 }
 
 export function defineAction<Values, Shape extends z.core.$ZodShape>(
-  definition: { type: string; confined?: true; limits: Shape } & ActionBehaviour<Values, LimitsOf<Shape>>,
+  definition: { type: string; confined?: true; traits: ActionTraits; limits: Shape } & ActionBehaviour<
+    Values,
+    LimitsOf<Shape>
+  >,
 ): Action {
   const written = mapping('policy key', { type: z.unknown(), ...definition.limits }) as Field<Record<string, unknown>>;
   return {
     type: definition.type,
     confined: definition.confined ?? false,
+    traits: definition.traits,
     definition,
     entry: convert(written, (entry) => {
       const limits = Object.fromEntries(Object.entries(entry).filter(([key]) => key !== 'type'));
@@ -77,4 +90,40 @@ export function permit<Values, Limits>(behaviour: ActionBehaviour<Values, Limits
       throw new StepFailure(problems.map(({ param, message }) => `${param.join('.')}: ${message}`).join('\n'));
     },
   };
+}
+
+/** Reads each parameter by itself, so that one bad value hides no other problem. Those to `skip` are left out. */
+export function readParameters<Values>(
+  parameters: ParameterTable<Values>,
+  given: Record<string, unknown>,
+  skip: (value: unknown) => boolean,
+): { values: Partial<Values>; problems: ActionProblem[] } {
+  const known = Object.keys(parameters);
+  const values: Record<string, unknown> = {};
+  const problems: ActionProblem[] = Object.keys(given)
+    .filter((name) => !known.includes(name))
+    .map((name) => ({ param: [name], message: unknownName('parameter', clip(name, 60), known) }));
+  for (const [name, { field }] of Object.entries<Parameter<unknown>>(parameters)) {
+    const value = Object.hasOwn(given, name) ? (given[name] ?? undefined) : undefined;
+    if (skip(value)) continue;
+    const result = field.safeParse(scalarsAsText(value));
+    if (result.success) values[name] = result.data;
+    for (const { path, message } of result.error?.issues.flatMap(splitIssue) ?? []) {
+      problems.push({ param: [name, ...path.filter((key) => typeof key !== 'symbol')], message });
+    }
+  }
+  return { values: values as Partial<Values>, problems };
+}
+
+export function holdsTemplate(value: unknown): boolean {
+  if (typeof value === 'string') return value.includes('{{');
+  return typeof value === 'object' && value !== null && Object.values(value).some(holdsTemplate);
+}
+
+/** Fields read text, as YAML gives it. JSON has real numbers and booleans. */
+export function scalarsAsText(value: unknown): unknown {
+  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
+  if (Array.isArray(value)) return value.map(scalarsAsText);
+  if (typeof value !== 'object' || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, scalarsAsText(item)]));
 }

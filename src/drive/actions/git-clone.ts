@@ -7,11 +7,11 @@ import { expected, list, text } from '../../config/fields.js';
 import { resolveInside } from '../../sandbox/paths.js';
 import { StepFailure } from '../../sandbox/step-failure.js';
 import { clipStart } from '../../system/words.js';
+import { BREADTH } from './action.js';
 import { type Action, type LimitsOf, defineAction } from './define-action.js';
+import { NO_NETWORK, matchesWildcard, notListed, withTimeLimit } from './limits.js';
 import { pathParameter, seconds, textParameter, withDefault } from './parameters.js';
-import { NO_NETWORK, matchesWildcard, notListed } from './refusal.js';
 import { hostField, isCleartext, isHostListed, urlField } from './web/addresses.js';
-import { withTimeLimit } from './with-time-limit.js';
 
 const A_REF = 'a branch, tag or full commit id';
 const A_PATTERN = 'a URL whose path may hold *, such as https://github.com/acme/*';
@@ -27,6 +27,7 @@ const limitFields = {
 export const gitClone: Action = defineAction({
   type: 'git.clone',
   description: "Puts the files of one commit of another repository in a new folder. Gives the commit's id.",
+  traits: { breadth: BREADTH.clones },
   parameters: {
     url: textParameter('The repository', urlField(['https', 'http', 'file'])),
     path: pathParameter('A new or empty folder'),

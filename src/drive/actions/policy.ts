@@ -3,9 +3,9 @@ import { type Field, convert, expand, expected, glob, list, mapping, splitIssue 
 import { unknownName } from '../../system/unknown-name.js';
 import { clip } from '../../system/words.js';
 import type { PermittedAction, Policy } from './action.js';
-import { allActions } from './all-actions.js';
-import { customAction } from './own-action.js';
-import { scalarsAsText } from './read-parameters.js';
+import { actionTraits, allActions } from './all-actions.js';
+import { customAction } from './custom-action.js';
+import { scalarsAsText } from './define-action.js';
 
 type PolicyEntry = [type: string, action: PermittedAction];
 
@@ -53,4 +53,31 @@ export function noHandler(type: string, policy?: Policy): string {
   const known = new Set([...allActions.map((action) => action.type), ...(policy?.actions.keys() ?? [])]);
   const cure = 'An action of your own is declared in policy.actions, with a command.';
   return `No handler has this name. ${unknownName('action', clip(type, 60), [...known])} ${cure}`;
+}
+
+export interface AllowedAction {
+  type: string;
+  description: string;
+  /** JSON Schema. */
+  parameters: Record<string, unknown>;
+  /** What the policy says of it, on one line. May be empty. */
+  limits: string;
+}
+
+/** What a model may be told of: each is allowed, and has a handler. */
+export function allowedActions(policy: Policy): AllowedAction[] {
+  return [...policy.actions].map(([type, { description, parameters, limits }]) => ({
+    type,
+    description,
+    parameters,
+    limits: Object.entries(limits)
+      .filter(([key, value]) => value !== undefined && !actionTraits(type).privateLimits?.includes(key))
+      .map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
+      .join('; '),
+  }));
+}
+
+/** A tool's name cannot hold a dot. */
+export function toolName(type: string): string {
+  return type.replace(/\W/g, '_');
 }

@@ -1,8 +1,9 @@
 import type { ActionCall } from '../../sandbox/prepare/preparation.js';
 import { StepFailure } from '../../sandbox/step-failure.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
-import type { ActionContext, ActionOutcome } from './action.js';
-import { whyNotAllowed } from './check-action.js';
+import type { ActionContext, ActionOutcome, ActionProblem, CheckContext, Policy } from './action.js';
+import { allActions } from './all-actions.js';
+import { defaultPolicy, noHandler } from './policy.js';
 
 /** Checks the call again, now that its templates are filled, and performs it. */
 export async function runAction({ type, params }: ActionCall, context: ActionContext): Promise<ActionOutcome> {
@@ -17,4 +18,22 @@ export async function runAction({ type, params }: ActionCall, context: ActionCon
     if (!(error instanceof UserError) && !/^E[A-Z0-9]+$/.test(codeOf(error) ?? '')) throw error;
     throw new StepFailure(`${type}: ${messageOf(error).replaceAll(`${context.shell.workspace}/`, '')}`);
   }
+}
+
+/** All that can be known to be wrong before a run. A parameter that holds a template is checked when it runs. */
+export async function checkAction(call: ActionCall, policy: Policy, context: CheckContext): Promise<ActionProblem[]> {
+  const action = policy.actions.get(call.type);
+  return action ? action.check(call.params, context) : [{ param: [], message: whyNotAllowed(call.type, policy) }];
+}
+
+/** Why a step cannot rely on this action, or null. */
+export function checkNeed(type: string, policy: Policy): string | null {
+  return policy.actions.has(type) ? null : whyNotAllowed(type, policy);
+}
+
+export function whyNotAllowed(type: string, policy: Policy): string {
+  if (!allActions.some((action) => action.type === type)) return noHandler(type, policy);
+  return policy === defaultPolicy
+    ? `${type} is refused: with no policy, only actions confined to the workspace are allowed. List it in policy.actions.`
+    : `${type} is refused: policy.actions does not list it. Add { type: ${type} } there.`;
 }

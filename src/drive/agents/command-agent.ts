@@ -4,18 +4,16 @@ import { noUsage } from '../../models/model.js';
 import { paragraphs } from '../../models/providers/provider.js';
 import { UserError } from '../../system/errors.js';
 import { isProgram } from '../../system/find-program.js';
-import { type AgentOutcome, type AgentAttempt, execInStep } from './agent-run.js';
+import { type AgentAttempt, type AgentKind, type AgentOutcome, execInStep } from './agent-kind.js';
 
-/** The real path of the program in `command:PATH`. */
-export function findCommand(path: string, startDir: string): string {
-  const program = resolve(startDir, path);
-  if (isProgram(program)) return realpathSync(program);
-  throw new UserError(
-    existsSync(program)
-      ? `command:${path} cannot run: ${program} is not an executable file. Name a program, or run chmod +x on it.`
-      : `command:${path} cannot run: ${program} does not exist. Give the path of a program, with no arguments.`,
-  );
-}
+/** `command:PATH`: any program. */
+export const commandAgent: AgentKind = {
+  runs: 'program',
+  family: () => null,
+  credentials: () => [],
+  check: async ({ model }, { startDir }) => findCommand(model, startDir),
+  run: ({ model }, attempt) => runCommandAgent(model, attempt),
+};
 
 /** The prompt goes to the program's standard input, and its standard output is the step's output. */
 export async function runCommandAgent(path: string, run: AgentAttempt): Promise<AgentOutcome> {
@@ -27,4 +25,15 @@ export async function runCommandAgent(path: string, run: AgentAttempt): Promise<
     log: run.log,
   });
   return { output: stdout, code, usage: noUsage() };
+}
+
+/** The real path of the program in `command:PATH`. */
+export function findCommand(path: string, startDir: string): string {
+  const program = resolve(startDir, path);
+  if (isProgram(program)) return realpathSync(program);
+  throw new UserError(
+    existsSync(program)
+      ? `command:${path} cannot run: ${program} is not an executable file. Name a program, or run chmod +x on it.`
+      : `command:${path} cannot run: ${program} does not exist. Give the path of a program, with no arguments.`,
+  );
 }

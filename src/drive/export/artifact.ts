@@ -8,8 +8,8 @@ import { workRef } from '../../git/work/work-refs.js';
 import { digestOf } from '../../system/digest-of.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
 import { writeAtomic } from '../../system/write-atomic.js';
-import { entrySchema } from '../run/entries.js';
-import type { LoadedWorkflow } from '../run/load-workflow.js';
+import { entrySchema } from '../journal/entries.js';
+import type { LoadedWorkflow } from '../runner/active-run.js';
 
 const VERSION = 1;
 const RECORD_FILE = 'job.json';

@@ -1,8 +1,8 @@
 import { isAbsolute } from 'node:path';
 import type { Problem } from '../../config/source.js';
-import { AGENT_CLIS } from '../agents/clis/agent-clis.js';
+import { AGENT_CLI_NAMES } from '../agents/all-agents.js';
+import type { Workflow, WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { type WorkflowAnalysis, analyse, finishCheck } from '../workflow/parse-workflow.js';
-import type { WorkflowChoices, Workflow, WorkflowFiles } from '../workflow/workflow.js';
 import { isSecret, jobVariables, passedOn } from './job-variables.js';
 import { refuseUnexportable } from './refuse-unexportable.js';
 import { type ExportPlan, renderActions } from './render-actions.js';
@@ -74,7 +74,7 @@ function refuseForGitHub(analysis: WorkflowAnalysis, inputs: ExportPlan['inputs'
 function caveats(workflow: Workflow, { chosen }: WorkflowAnalysis): string[] {
   const plain = new Set(workflow.steps.flatMap((step) => passedOn(workflow, step)).filter((name) => !isSecret(name)));
   const agents = chosen?.steps.flatMap(({ uses }) => uses.agents) ?? [];
-  const clis = [...AGENT_CLIS.keys()].filter((cli) => agents.some(({ agent }) => agent?.model.split(':')[0] === cli));
+  const clis = AGENT_CLI_NAMES.filter((cli) => agents.some(({ agent }) => agent?.model.split(':')[0] === cli));
   return [
     workflow.sandbox.workspace === 'shared' &&
       'Each job has a clone of its own: ignored files and branches do not carry over from step to step.',

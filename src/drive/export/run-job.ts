@@ -1,23 +1,27 @@
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { describeProblem } from '../../config/source.js';
 import type { RunReport } from '../../report/drive/run-report.js';
+import { chooseIsolation } from '../../sandbox/isolation/choose-isolation.js';
 import { StepFailure } from '../../sandbox/step-failure.js';
+import { UserError } from '../../system/errors.js';
+import { unknownName } from '../../system/unknown-name.js';
 import { withDeadline } from '../../system/with-deadline.js';
-import { type JournalEntry, entrySchema } from '../run/entries.js';
-import { JOURNAL_FILE } from '../run/journal.js';
-import { type DriveProject, headOf, startingBranch } from '../run/open-project.js';
-import { openRun } from '../run/open-run.js';
-import { startJournal } from '../run/own-run.js';
-import { runStep } from '../run/run-step.js';
-import type { RunInputs } from '../run/run-store.js';
-import type { ActiveRun } from '../run/run.js';
-import { kindOf } from '../steps/step-kinds.js';
-import { ancestorsOf } from '../workflow/dependencies.js';
-import type { WorkflowStep } from '../workflow/workflow.js';
-import { type RunIdentity, fingerprint, writeArtifact } from './artifact.js';
-import { loadJob } from './load-job.js';
-import { takeOver } from './take-over.js';
+import { type JournalEntry, entrySchema } from '../journal/entries.js';
+import { JOURNAL_FILE } from '../journal/journal.js';
+import { type DriveProject, headOf, startingBranch } from '../project/project.js';
+import type { RunInputs } from '../project/run-store.js';
+import { type ActiveRun, type LoadedWorkflow, openRun } from '../runner/active-run.js';
+import { runStep } from '../runner/run-step.js';
+import { startJournal } from '../runner/start-run.js';
+import { ancestorsOf } from '../schema/dependencies.js';
+import type { WorkflowStep } from '../schema/workflow.js';
+import { stepTypeOf } from '../steps/all-steps.js';
+import { analyseOn, checkMachine } from '../workflow/check-workflow.js';
+import { finishCheck } from '../workflow/parse-workflow.js';
+import { type Artifact, type RunIdentity, fingerprint, readArtifact, writeArtifact } from './artifact.js';
+import { refuseUnexportable } from './refuse-unexportable.js';
 
 export interface ExportedJob {
   /** Null for the job that merges the work of all. */
@@ -74,7 +78,7 @@ async function perform(run: ActiveRun, step: WorkflowStep): Promise<void> {
   if (stop) return run.journal.append({ type: 'step-skipped', step: step.name, reason: stop.reason });
   const outOfTime = (): Error => new StepFailure('The job ran out of time (`swarm.timeoutMs`).');
   await withDeadline(run.project.signal, run.workflow.timeoutMs, outOfTime, async (signal) => {
-    await (await kindOf(step)).preflight?.(run, step, signal);
+    await stepTypeOf(step).preflight?.(step, run.stepContext, signal);
     await runStep(run, step, signal);
   });
 }
@@ -93,4 +97,62 @@ async function entriesIn(dir: string): Promise<JournalEntry[]> {
   const lines = (await readFile(join(dir, JOURNAL_FILE), 'utf8')).trimEnd().split('\n');
   // An artifact has its own `startedAt`.
   return lines.map((line) => entrySchema.parse(JSON.parse(line))).filter(({ type }) => type !== 'taken-over');
+}
+
+/** Like `loadWorkflow`, but this machine needs the keys and tools of one step only. */
+export async function loadJob(project: DriveProject, inputs: RunInputs, name: string | null): Promise<LoadedWorkflow> {
+  const { files, choices, startDir } = inputs;
+  const { env, root, signal } = project;
+  const machine = { env, root, signal, startDir };
+  const analysis = analyseOn(files, choices, machine);
+  const { draft, chosen } = analysis;
+  const own = chosen?.steps.filter(({ value, step }) => value.name === name && !step?.traits.delivers) ?? [];
+  // The file may have changed since it was exported.
+  if (draft) refuseUnexportable(draft, chosen?.steps ?? []);
+  if (own.length > 0) await checkMachine(analysis, own, machine);
+  const { workflow, problems } = finishCheck(analysis);
+  if (workflow === null) throw new UserError(['The job cannot run:', ...problems.map(describeProblem)].join('\n  '));
+  const names = workflow.steps.map((step) => step.name);
+  if (name !== null && !names.includes(name)) {
+    throw new UserError(`${unknownName('step', name, names)} Export the workflow again.`);
+  }
+
+  // A job that only merges or delivers runs no command, and its runner is not set up to isolate one.
+  const isolation = await chooseIsolation(own.length > 0 ? workflow.sandbox.isolation : 'auto', env, signal);
+  return {
+    workflow: { ...workflow, sandbox: { ...workflow.sandbox, workspace: 'per-step' } },
+    isolation,
+    inputs,
+  };
+}
+
+/** Journals what earlier jobs did, with their merged work as the result so far. `steps` come after those they wait for. */
+export async function takeOver(
+  run: ActiveRun,
+  dir: string,
+  origin: RunIdentity,
+  steps: readonly string[],
+): Promise<void> {
+  const { journal, sandboxes, project } = run;
+  const artifacts = new Map<string, Artifact>();
+  const leaves = new Map<string, string>();
+  for (const step of steps) {
+    const dependsOn = journal.state.steps.get(step)?.dependsOn ?? [];
+    const parents = dependsOn.flatMap((name) => artifacts.get(name)?.work ?? []);
+    const artifact = await readArtifact(project.clone, join(dir, step), { ...origin, step, parents });
+    artifacts.set(step, artifact);
+    if (artifact.entries.at(-1)?.type !== 'step-completed') continue;
+    for (const name of dependsOn) leaves.delete(name);
+    leaves.set(step, artifact.work);
+  }
+
+  // The delivered commit is dated by this, so a delivering job that is run again makes the same one.
+  const startedAt = Math.min(journal.state.startedAt, ...[...artifacts.values()].map((each) => each.startedAt));
+  await journal.append({ type: 'taken-over', startedAt });
+
+  let result = origin.base;
+  for (const [step, work] of leaves) result = await sandboxes.join(result, work, step);
+  for (const entry of [...artifacts.values()].flatMap(({ entries }) => entries)) {
+    await journal.append(entry.type === 'step-completed' ? { ...entry, result } : entry);
+  }
 }

@@ -1,7 +1,6 @@
 import type { ChangeEntry } from '../../git/list-changes.js';
 import { SUBMODULE, SYMLINK } from '../../git/read-tree.js';
 import type { DenyList } from './deny-list.js';
-import { followLink } from './follow-link.js';
 import { isInScope } from './scope.js';
 
 export interface GuardedDiff {
@@ -43,4 +42,25 @@ export function touchedPaths(entries: readonly ChangeEntry[]): string[] {
       ),
     ),
   ];
+}
+
+const MOST_HOPS = 40;
+
+/** Where a path leads among the links of a tree, given as path and target. Null if it leaves the tree, or never arrives. */
+export function followLink(path: string, links: ReadonlyMap<string, string>): string | null {
+  const arrived: string[] = [];
+  const ahead = path.split('/');
+  let hops = 0;
+  for (let segment = ahead.shift(); segment !== undefined; segment = ahead.shift()) {
+    if (segment === '' || segment === '.') continue;
+    if (segment === '..') {
+      if (arrived.pop() === undefined) return null;
+      continue;
+    }
+    const target = links.get([...arrived, segment].join('/'));
+    if (target === undefined) arrived.push(segment);
+    else if (/^([/\\]|[a-z]:)/i.test(target) || ++hops > MOST_HOPS) return null;
+    else ahead.unshift(...target.split('/'));
+  }
+  return arrived.join('/');
 }

@@ -1,39 +1,92 @@
+import { flag, text } from '../../config/fields.js';
 import type { Tool } from '../../models/model.js';
-import { allowedActions, toolName } from '../actions/allowed-actions.js';
+import { allowedActions, toolName } from '../actions/policy.js';
 import { runAction } from '../actions/run-action.js';
-import { agentSpec, familyOf } from '../agents/agent-spec.js';
-import { runAgent } from '../agents/run-agent.js';
-import { guardDiff } from '../guard/guard-diff.js';
-import { fillText } from '../workflow/templates.js';
-import type { AgentStep } from '../workflow/workflow.js';
-import { describeExit, wasKilled } from './describe-exit.js';
+import type { WorkflowAgent } from '../agents/agent-kind.js';
+import { agentSpec, familyOf, runAgent } from '../agents/run-agent.js';
+import { type Keys, defaulted, readerOf, required, several } from '../schema/keys.js';
+import { scopePath, unknownAmong } from '../schema/value-fields.js';
+import type { CommonStep } from '../schema/workflow.js';
+import { fillText } from '../templates/fill-templates.js';
+import { describeExit, wasKilled } from './run-command.js';
 import {
-  type StepAttempt,
+  type AttemptResult,
   NEEDS_A_PERSON,
   NO_QUESTION,
-  type AttemptResult,
-  type StepKind,
+  type StepAttempt,
+  type StepType,
   actionContext,
   describeAnswers,
-  scopeOf,
-} from './step-kind.js';
+  guardScope,
+} from './step-type.js';
 
-export const kind: StepKind<AgentStep> = {
-  perform,
-  guard: ({ run, step, start }, work) => guardDiff(run, start, work, scopeOf(run, step)),
-  async preflight({ project: { env, onProgress } }, { agent }) {
+interface AgentStep extends CommonStep {
+  agent: WorkflowAgent;
+  task: string;
+  /** What it may change. With none, the work package's scope; with neither, whatever is not denied. */
+  scope: string[] | null;
+  /** Only its output counts: what it changes is dropped. */
+  readOnly: boolean;
+}
+
+const KEYS = {
+  agent: { description: 'The name of one of the `agents`', holds: text("an agent's name"), required: true },
+  task: required('What it is asked to do', text('a task')),
+  scope: several('The files and folders that it may change', scopePath),
+  readOnly: defaulted('Only its output counts', flag, false),
+} satisfies Keys;
+
+export const agentStep: StepType<AgentStep> = {
+  description: 'A model or an agent CLI works in the sandbox',
+  keys: KEYS,
+
+  read(at, common, { agents, uses }) {
+    const known = text("an agent's name", (name) => unknownAmong('agent', name, [...agents.keys()]));
+    const name = at.get('agent').required(known);
+    const declared = name === undefined ? undefined : agents.get(name);
+    const read = readerOf(at, KEYS);
+    const task = read('task');
+    const scope = at.get('scope').present ? read('scope') : null;
+    const readOnly = read('readOnly');
+    if (readOnly && common.expectChange)
+      at.get('readOnly').report('Its changes are dropped, so `expectChange` cannot hold. Keep one.');
+    uses.texts.push(at.get('task'));
+    if (declared) uses.agents.push(declared);
+    if (!declared?.agent || task === undefined) return null;
+    return {
+      ...common,
+      agent: declared.agent,
+      task,
+      scope,
+      readOnly,
+      timeoutMs: common.timeoutMs ?? declared.timeoutMs,
+    };
+  },
+
+  traits: ({ agent, scope, readOnly }) => ({
+    summary: `the agent ${agent.name} (${agent.model})`,
+    isAgent: true,
+    changes: readOnly ? 'dropped' : 'kept',
+    scope,
+    mayOverlap: !scope && !readOnly,
+  }),
+
+  async preflight({ agent }, { env, notify }) {
     if (agent.avoids === undefined) return;
     const [own, other] = [agent, { ...agent, model: agent.avoids, avoids: undefined }].map((each) =>
       familyOf(agentSpec(each, env)),
     );
-    const text = `The agent ${agent.name} is meant to be of another model family, and is not. Set a second provider's key.`;
-    if (own === other && own !== 'command') onProgress({ kind: 'notice', text });
+    if (own === null || own !== other) return;
+    notify(`The agent ${agent.name} is meant to be of another model family, and is not. Set a second provider's key.`);
   },
+
+  perform,
+  guard: guardScope,
 };
 
 async function perform(attempt: StepAttempt<AgentStep>): Promise<AttemptResult> {
-  const { run, step, sandbox, log, signal } = attempt;
-  const asked = await run.redactor.text(fillText(step.task, attempt.values));
+  const { context, step, sandbox, log, signal } = attempt;
+  const asked = await context.redactor.text(fillText(step.task, attempt.values));
   const told = whatHappened(attempt);
   let stop: AttemptResult['stop'];
   const { output, code } = await runAgent({
@@ -43,8 +96,8 @@ async function perform(attempt: StepAttempt<AgentStep>): Promise<AttemptResult> 
     cwd: step.cwd,
     stepEnv: attempt.env,
     network: step.network,
-    env: run.project.env,
-    startDir: run.inputs.startDir,
+    env: context.env,
+    startDir: context.startDir,
     actions: actionTools(attempt, (wanted) => (stop ??= wanted)),
     log,
     signal,
@@ -91,7 +144,7 @@ export function withoutEcho(output: string, told: string): string {
 
 /** The actions that the step `needs`, for an agent that can call tools. */
 function actionTools(attempt: StepAttempt, onStop: (stop: AttemptResult['stop']) => unknown): Tool[] {
-  return allowedActions(attempt.run.workflow.policy)
+  return allowedActions(attempt.context.workflow.policy)
     .filter(({ type }) => attempt.step.needs.includes(type))
     .map(({ type, description, limits, parameters }) => ({
       name: toolName(type),

@@ -1,12 +1,31 @@
-import { fillText } from '../workflow/templates.js';
-import type { AskStep } from '../workflow/workflow.js';
-import { type StepKind, failed, succeeded } from './step-kind.js';
+import { text } from '../../config/fields.js';
+import { type Keys, required } from '../schema/keys.js';
+import type { CommonStep } from '../schema/workflow.js';
+import { fillText } from '../templates/fill-templates.js';
+import { type StepType, failed, succeeded, withoutPreparations } from './step-type.js';
 
 const APPROVAL = /^(yes|y|ok|okay|approved?|lgtm|go ahead)[.!]?$/i;
 
+interface AskStep extends CommonStep {
+  question: string;
+}
+
+const KEYS = {
+  question: required('What the person is asked', text('a question')),
+} satisfies Keys;
+
 /** Parks with its question, and completes with the answer. With `onFailure`, all but a plain yes asks for changes. */
-export const kind: StepKind<AskStep> = {
-  changesNothing: true,
+export const askStep: StepType<AskStep> = {
+  description: 'Parks the run until a person answers. Its output is the answer',
+  keys: KEYS,
+
+  read(at, common, { uses }) {
+    const question = KEYS.question.read(at.get('question'));
+    uses.texts.push(at.get('question'));
+    return question === undefined ? null : { ...withoutPreparations(at, common), question };
+  },
+
+  traits: () => ({ changes: 'none', waitsForPerson: true }),
 
   async perform({ step, state, values }) {
     const given = state.answered ? state.answers.at(-1) : undefined;

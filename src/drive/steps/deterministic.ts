@@ -1,19 +1,53 @@
+import { flag } from '../../config/fields.js';
+import type { CommandOrAction } from '../../sandbox/prepare/preparation.js';
 import { clipStart } from '../../system/words.js';
 import { runAction } from '../actions/run-action.js';
-import { fillParams } from '../workflow/templates.js';
-import type { DeterministicStep } from '../workflow/workflow.js';
-import { describeExit, wasKilled } from './describe-exit.js';
-import { runCommand } from './run-command.js';
+import { WORK_KEYS, readWork } from '../schema/command-or-action.js';
+import { type Keys, defaulted, readerOf, several } from '../schema/keys.js';
+import { whole } from '../schema/value-fields.js';
+import type { CommonStep } from '../schema/workflow.js';
+import { fillParams } from '../templates/fill-templates.js';
+import { describeExit, runCommand, wasKilled } from './run-command.js';
 import {
-  type StepAttempt,
+  type AttemptResult,
   NEEDS_A_PERSON,
   NO_QUESTION,
-  type AttemptResult,
-  type StepKind,
+  type StepAttempt,
+  type StepType,
   actionContext,
-} from './step-kind.js';
+} from './step-type.js';
 
-export const kind: StepKind<DeterministicStep> = { perform };
+interface DeterministicStep extends CommonStep {
+  work: CommandOrAction;
+  failOnError: boolean;
+  /** These end the whole run as completed. */
+  terminalSuccessExitCodes: number[];
+}
+
+const KEYS = {
+  ...WORK_KEYS,
+  failOnError: defaulted('With `false`, a failed command completes the step', flag, true),
+  terminalSuccessExitCodes: several('These end the whole run as completed', whole(0, 255)),
+} satisfies Keys;
+
+export const deterministicStep: StepType<DeterministicStep> = {
+  description: 'Runs a command or an action. Exit 75 parks the run',
+  keys: KEYS,
+
+  read(at, common, { uses }) {
+    const read = readerOf(at, KEYS);
+    const [failOnError, terminalSuccessExitCodes] = [read('failOnError'), read('terminalSuccessExitCodes')];
+    const work = readWork(at, uses, !failOnError);
+    return { ...common, work, failOnError, terminalSuccessExitCodes };
+  },
+
+  traits: ({ work }) => ({
+    summary: 'action' in work ? `the action ${work.action.type}` : 'a command',
+    mayOverlap: true,
+  }),
+
+  perform,
+};
 
 async function perform(attempt: StepAttempt<DeterministicStep>): Promise<AttemptResult> {
   const { step, values } = attempt;

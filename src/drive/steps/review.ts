@@ -1,24 +1,54 @@
-import { pathAndLine } from '../../report/phrases.js';
+import * as z from 'zod/mini';
+import { modelProblem } from '../../config/config-schema.js';
+import { text } from '../../config/fields.js';
 import type { Finding } from '../../probes/finding.js';
-import type { Report } from '../../review/report.js';
-import { runReview } from '../../review/run-review.js';
+import { pathAndLine } from '../../report/phrases.js';
 import type { Plan } from '../../review/plan.js';
-import type { ActiveRun } from '../run/run.js';
-import type { ReviewStep } from '../workflow/workflow.js';
-import { type StepKind, failed, succeeded } from './step-kind.js';
+import type { Report } from '../../review/report.js';
+import { type Keys, readerOf, several } from '../schema/keys.js';
+import type { CommonStep } from '../schema/workflow.js';
+import { type StepContext, type StepType, failed, succeeded, withoutPreparations } from './step-type.js';
 import { describePackage } from './work-package.js';
 
-/** The swarm on the run's whole diff, under the base's config. The first line of its output is the verdict line. */
-export const kind: StepKind<ReviewStep> = {
-  changesNothing: true,
+const model = text('a model, as SPEC or LENS=SPEC', (flag) => modelProblem(flag.replace(/^[^:=]*=/, ''))).check(
+  z.meta({ modelSpec: true }),
+);
 
-  /** A missing key or a broken config should show before any agent is paid for. */
-  async preflight(run, step, signal) {
-    (await plan(run, step, run.journal.state.base, signal)).stop.abort();
+interface ReviewStep extends CommonStep {
+  lenses: string[] | undefined;
+  models: string[];
+}
+
+const KEYS = {
+  lenses: several('The lenses to run', text("a lens's name"), "the config's"),
+  model: several('`SPEC` or `LENS=SPEC`', model, "the config's `models`, else `auto`"),
+} satisfies Keys;
+
+/** The swarm on the run's whole diff, under the base's config. The first line of its output is the verdict line. */
+export const reviewStep: StepType<ReviewStep> = {
+  description: "Reviews the run's diff, and fails on a blocker",
+  keys: KEYS,
+
+  read(at, common, { uses }) {
+    const read = readerOf(at, KEYS);
+    const lenses = at.get('lenses').present ? read('lenses') : undefined;
+    const models = read('model');
+    const specs = models.map((each) => each.replace(/^[^=:]*=/, ''));
+    // Unless one spec is for every lens, the config and the keys that are set choose for the other lenses.
+    uses.models.push(...specs, ...(specs.some((spec, i) => spec === models[i]) ? [] : ['auto']));
+    return { ...withoutPreparations(at, common), lenses, models };
   },
 
-  async perform({ run, step, start, log, signal }) {
-    const planned = await plan(run, step, start, signal);
+  traits: () => ({ changes: 'none', judges: 'review' }),
+
+  /** A missing key or a broken config should show before any agent is paid for. */
+  async preflight(step, context, signal) {
+    (await plan(context, step, context.state.base, signal)).stop.abort();
+  },
+
+  async perform({ context, step, start, log, signal }) {
+    const { runReview } = await import('../../review/run-review.js');
+    const planned = await plan(context, step, start, signal);
     const report = await runReview(planned).finally(() => planned.stop.abort());
     const output = [report.line, ...report.notices, ...listed(report, 'blocker'), ...listed(report, 'concern')].join(
       '\n\n',
@@ -32,7 +62,7 @@ export const kind: StepKind<ReviewStep> = {
         final: true,
       };
     }
-    // That is no fault of the builder's, so it is not sent back.
+    // A review that could not finish is no fault of the builder's, so the work is not sent back.
     const errors = report.lenses.flatMap(({ name, error }) => (error === null ? [] : `${name}: ${error}`));
     return {
       ...succeeded(output),
@@ -44,15 +74,17 @@ export const kind: StepKind<ReviewStep> = {
   },
 };
 
-function plan(
-  { project, journal }: ActiveRun,
+async function plan(
+  { state, env, review }: StepContext,
   { lenses, models }: ReviewStep,
   head: string,
   signal: AbortSignal,
 ): Promise<Plan> {
-  const { base, package: workPackage } = journal.state;
-  const description = workPackage ? describePackage(workPackage) : '';
-  return project.planReview({ target: { kind: 'local', base, head, description }, lenses, models, signal });
+  // Loaded here, so that a workflow with no review does not load the probes.
+  const { planReview } = await import('../../commands/plan-review.js');
+  const description = state.package ? describePackage(state.package) : '';
+  const target = { kind: 'local', base: state.base, head, description } as const;
+  return planReview({ ...review, env, target, lenses, models, signal, onProgress: () => undefined });
 }
 
 function listed({ lenses }: Report, severity: Finding['severity']): string[] {

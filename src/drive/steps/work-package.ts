@@ -4,7 +4,7 @@ import { parseYaml } from '../../config/parse-yaml.js';
 import { type Checked, type Source, refused } from '../../config/source.js';
 import { splitFrontMatter } from '../../config/split-front-matter.js';
 import { scopeProblem, tidyScope } from '../guard/scope.js';
-import type { WorkPackage } from '../run/entries.js';
+import type { WorkPackage } from '../journal/entries.js';
 
 /** Commands that succeed whatever was built. */
 const VACUOUS = /^(true|:|exit 0|(echo|printf)\b[^|&;]*)$|(\|\||;)\s*(true|:|exit 0)\s*$/;

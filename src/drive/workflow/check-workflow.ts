@@ -1,14 +1,23 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { chooseIsolation } from '../../sandbox/isolation/choose-isolation.js';
+import type { ActionCall } from '../../sandbox/prepare/preparation.js';
+import type { DeclaredVariables } from '../../sandbox/variables.js';
 import type { Environment } from '../../system/environment.js';
+import { UserError } from '../../system/errors.js';
 import { findProgram } from '../../system/find-program.js';
-import { checkAgent } from '../agents/check-agent.js';
-import { checkActions } from './check-actions.js';
-import { checkIsolation } from './check-isolation.js';
-import { checkPrograms } from './check-programs.js';
+import type { CheckContext } from '../actions/action.js';
+import { checkAction } from '../actions/run-action.js';
+import { checkAgent } from '../agents/run-agent.js';
+import { ancestorsOf } from '../schema/dependencies.js';
+import type { Uses } from '../schema/uses.js';
+import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
+import { mapTexts } from '../templates/fill-templates.js';
+import { type TemplateValues, replaceTemplates } from '../templates/find-templates.js';
 import { type WorkflowAnalysis, type WorkflowCheck, analyse, finishCheck } from './parse-workflow.js';
-import type { DraftStep } from './schema/read-steps.js';
-import type { WorkflowChoices, WorkflowFiles } from './workflow.js';
+import { type WorkflowDraft, preparationsOf } from './read-draft.js';
+import { type WorkflowRequest, type WorkingFolder, findRoot, readInputs } from './read-inputs.js';
+import type { DraftStep } from './read-steps.js';
 
 export interface CheckedMachine {
   env: Environment;
@@ -16,6 +25,13 @@ export interface CheckedMachine {
   /** The repository's. */
   root: string;
   signal: AbortSignal;
+}
+
+/** `drive check`: reads the file, and checks it on this machine. It needs no repository. */
+export async function checkWorkflowFile(request: WorkflowRequest, folder: WorkingFolder): Promise<WorkflowCheck> {
+  const machine = { ...folder, root: await findRoot(folder) };
+  const { files, choices } = await readInputs(request, machine);
+  return checkWorkflow(files, choices, machine);
 }
 
 /** All that is wrong with the file, and all that this machine lacks to run the chosen workflow. */
@@ -53,4 +69,129 @@ export async function checkMachine(
   const hasBash = findProgram('bash', machine.env) !== undefined;
   if (!hasBash) steps[0]?.at.report('Steps run with bash, which is not on PATH. Install it.');
   checkPrograms(draft, steps, hasBash && (await checkIsolation(draft, steps, machine)), machine.env);
+}
+
+/** Checks the parameters of every call in the file, and that this machine can make the calls that `chosen` makes. */
+export async function checkActions(
+  draft: WorkflowDraft,
+  chosen: readonly DraftStep[],
+  vars: TemplateValues,
+  machine: Omit<CheckContext, 'earlier'>,
+): Promise<void> {
+  // Variables are known already, so a parameter that holds only those need not wait for the run to be checked.
+  const known = (text: string): string => replaceTemplates(text, (name) => vars.get(name) ?? `{{${name}}}`);
+  const filled = ({ type, params }: ActionCall): ActionCall => ({ type, params: mapTexts(params, known) });
+  const running = new Set([...preparationsOf(draft, chosen), ...chosen].map(({ uses }) => uses));
+
+  const check = async (uses: Uses, before: readonly { uses: Uses }[]): Promise<void> => {
+    const earlier = before.flatMap((part) => part.uses.actions.map(({ call }) => filled(call)));
+    for (const { at, call } of uses.actions) {
+      if (!draft.settles(call.type) || !draft.policy.actions.has(call.type)) continue;
+      for (const { param, message } of await checkAction(filled(call), draft.policy, { ...machine, earlier })) {
+        if (param.length > 0) at.get('params', ...param).report(message);
+        // An allowed call with sound parameters can only lack something of the machine's, such as an engine.
+        else if (running.has(uses)) at.get('action').report(message);
+      }
+    }
+  };
+
+  for (const [i, { uses }] of draft.preparations.entries()) await check(uses, draft.preparations.slice(0, i));
+  for (const { steps } of draft.workflows) {
+    const values = steps.map(({ value }) => value);
+    for (const step of steps.filter(({ uses }) => uses.actions.length > 0)) {
+      const ancestors = ancestorsOf(step.value, values).flatMap((name) =>
+        steps.filter(({ value }) => value.name === name),
+      );
+      await check(step.uses, [...preparationsOf(draft, [step, ...ancestors]), ...ancestors]);
+    }
+  }
+}
+
+/** Reports what needs isolation and would not get it. Resolves to whether the run is isolated. */
+export async function checkIsolation(
+  draft: WorkflowDraft,
+  steps: readonly DraftStep[],
+  { env, signal }: { env: Environment; signal: AbortSignal },
+): Promise<boolean> {
+  const wanted = draft.settings.sandbox.isolation;
+  const setting = draft.at.get('sandbox', 'isolation');
+  // What was meant by a value that has been refused is not known.
+  if (setting.present && String(setting.value).trim() !== wanted) return false;
+  const isolation = await chooseIsolation(wanted, env, signal).catch((error: unknown) => {
+    signal.throwIfAborted();
+    if (!(error instanceof UserError)) throw error;
+    setting.report(error.message);
+  });
+  if (isolation?.kind !== 'none') return isolation !== undefined;
+
+  const cure = isolation.lacking ?? 'Set sandbox.isolation to bubblewrap.';
+  for (const { at, value, uses } of [...preparationsOf(draft, steps), ...steps]) {
+    // An action runs in the runner, which holds it to `network` by itself.
+    if (value.network || uses.commands.length + uses.agents.length === 0) continue;
+    at.get('network').report(`Only isolation can take the network away, and this run would have none. ${cure}`);
+  }
+  const withAgent = steps.find(({ uses }) => uses.agents.length > 0);
+  if (wanted === 'auto' && withAgent) {
+    withAgent.at.report(
+      `An agent does not run without isolation unless the file says so, and none is available. ${cure} To let agents use this machine as you can, set sandbox.isolation to none.`,
+    );
+  }
+  return false;
+}
+
+/** Reports each command whose program is missing, unless the run could yet supply it. */
+export function checkPrograms(
+  draft: WorkflowDraft,
+  steps: readonly DraftStep[],
+  isolated: boolean,
+  env: Environment,
+): void {
+  const preparations = preparationsOf(draft, steps);
+  const setsPath = (variables: DeclaredVariables): boolean => typeof variables.PATH === 'string';
+  if (setsPath(draft.settings.sandbox.env)) return;
+  const check = (
+    uses: Uses,
+    own: DeclaredVariables,
+    prepared: typeof preparations,
+    earlier: readonly DraftStep[],
+  ): void => {
+    if (setsPath(own) || prepared.some(({ value }) => setsPath(value.exports))) return;
+    // Only with no isolation can a command write to a folder on PATH.
+    if (!isolated && prepared.some((one) => one.uses.commands.length > 0)) return;
+    const before = isolated ? [] : earlier.flatMap((step) => step.uses.commands);
+    for (const { at, command, optional } of uses.commands) {
+      const name = firstProgram(command);
+      if (name === null || optional || findProgram(name, env)) continue;
+      if (before.some((other) => other.command.includes(name) || /install|setup|bootstrap/.test(other.command)))
+        continue;
+      at.report(`The program "${name}" is not on PATH. Install it, or have a preparation supply it and export PATH.`);
+    }
+  };
+
+  preparations.forEach(({ uses, value }, i) => check(uses, value.env, preparations.slice(0, i), []));
+  const values = steps.map(({ value }) => value);
+  for (const { uses, value } of steps) {
+    const ancestors = new Set(ancestorsOf(value, values));
+    check(
+      uses,
+      value.env,
+      preparationsOf(draft, [{ value }]),
+      steps.filter((step) => ancestors.has(step.value.name)),
+    );
+  }
+}
+
+const BUILT_IN = new Set(
+  `alias bg bind break builtin caller case cd command compgen complete compopt continue coproc declare dirs disown echo
+  enable eval exec exit export false fc fg for function getopts hash help history if jobs kill let local logout mapfile
+  popd printf pushd pwd read readarray readonly return select set shift shopt source suspend test time times trap true
+  type typeset ulimit umask unalias unset until wait while`.split(/\s+/),
+);
+
+/** The program that a command cannot succeed without, where that is plain: one line, which starts with a bare name. */
+export function firstProgram(command: string): string | null {
+  const outsideQuotes = command.replace(/'[^']*'|"(?:\\.|[^"\\])*"|\\[^]/g, '_').replace(/&&|[<>]&/g, ' ');
+  if (/[\n;|&()]/.test(outsideQuotes)) return null;
+  const name = /^[a-z][\w.+-]*(?=[ \t]|$)/i.exec(command)?.[0];
+  return name === undefined || BUILT_IN.has(name) ? null : name;
 }

@@ -1,11 +1,13 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import type { Clone } from '../../git/find-clone.js';
 import { openSourceRepository } from '../../git/work/source-repository.js';
 import { keepCommit, workRef } from '../../git/work/work-refs.js';
 import { openWorkStore } from '../../git/work/work-store.js';
 import { BuildCache, buildCacheDir } from '../../sandbox/prepare/build-cache.js';
 import type { PrepareHooks } from '../../sandbox/prepare/preparation.js';
+import { removeFolder } from '../../sandbox/remove-folder.js';
 import type { Isolation } from '../../sandbox/shell.js';
 import { StepFailure } from '../../sandbox/step-failure.js';
 import { resolveVariables } from '../../sandbox/variables.js';
@@ -13,15 +15,12 @@ import { makeRunFolder } from '../../sandbox/workspace-folders.js';
 import type { Environment } from '../../system/environment.js';
 import type { BuiltImages } from '../actions/action.js';
 import { runAction } from '../actions/run-action.js';
-import { fillCommand, fillParams, fillText } from '../workflow/templates.js';
-import type { Workflow } from '../workflow/workflow.js';
-import { asStepFailure } from './as-step-failure.js';
-import { openTrash } from './open-bin.js';
+import type { Workflow } from '../schema/workflow.js';
+import { fillCommand, fillParams, fillText } from '../templates/fill-templates.js';
 import { perStepWorkspaces } from './per-step-workspaces.js';
-import type { WorkspaceContext } from './run-context.js';
-import { RECORD_FILE, newFolderName, readSharedRecord } from './shared-record.js';
-import { SharedWorkspace } from './shared-workspace.js';
+import { RECORD_FILE, SharedWorkspace, newFolderName, readSharedRecord } from './shared-workspace.js';
 import type { RunSandboxes } from './step-sandbox.js';
+import { type WorkspaceContext, asStepFailure } from './workspace-mode.js';
 
 export interface SandboxesOptions {
   clone: Clone;
@@ -61,6 +60,7 @@ export async function openSandboxes(options: SandboxesOptions): Promise<RunSandb
     base,
     source,
     store,
+    isolation,
     prepare: {
       preparations: workflow.prepare,
       hooks: prepareHooks(options),
@@ -103,6 +103,36 @@ function prepareHooks({ workflow, images, env }: SandboxesOptions): PrepareHooks
     async runAction(call, place) {
       const { stop } = await runAction(call, { ...place, policy: workflow.policy, images, env });
       if (stop) throw new StepFailure(`It stopped the run: ${stop.reason}`);
+    },
+  };
+}
+
+export interface Trash {
+  discard: (path: string) => void;
+  /** Removes what is still waiting, and then `last`. */
+  close(last: string): Promise<void>;
+}
+
+/** Quick steps share one removal, which would otherwise compete with the start of each. */
+const GATHER_MS = 1000;
+
+/** Removes folders in the background. */
+export function openTrash(env: Environment): Trash {
+  const inTurn = pLimit(1);
+  const waiting: string[] = [];
+  let timer: NodeJS.Timeout | undefined;
+  const empty = (): Promise<void> => {
+    clearTimeout(timer);
+    const paths = waiting.splice(0);
+    return inTurn(() => removeFolder(paths, env));
+  };
+  return {
+    discard(path) {
+      if (waiting.push(path) === 1) timer = setTimeout(() => void empty(), GATHER_MS).unref();
+    },
+    close(last) {
+      waiting.push(last);
+      return empty();
     },
   };
 }

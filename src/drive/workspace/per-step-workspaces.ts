@@ -3,10 +3,8 @@ import { Preparer } from '../../sandbox/prepare/preparer.js';
 import { StepFailure } from '../../sandbox/step-failure.js';
 import { Workspace } from '../../sandbox/workspace.js';
 import { listSome } from '../../system/words.js';
-import { prepareUnderWork } from './prepare-under-work.js';
-import type { WorkspaceContext, WorkspaceMode } from './run-context.js';
-import { sandboxOf } from './sandbox-of.js';
 import type { SandboxRequest } from './step-sandbox.js';
+import { type WorkspaceContext, type WorkspaceMode, prepareUnderWork, sandboxOf } from './workspace-mode.js';
 
 interface Ready {
   workspace: Workspace;

@@ -21,6 +21,11 @@ export interface StepSandbox extends Shell {
   prepareNext(work: string, log: Log, signal: AbortSignal): Promise<void>;
   /** Commits the files on top of `start`, less what preparation changed. Resolves to `start` if nothing differs. */
   snapshot(message: string): Promise<string>;
+  /**
+   * Lends an unprepared sandbox with a copy of the files, and then removes it. Undoing changes in this one would miss
+   * ignored files and `$BUILD_DIR`, and in a shared workspace would undo other steps' work.
+   */
+  withCopy<Result>(use: (shell: Shell) => Promise<Result>): Promise<Result>;
   close(): Promise<void>;
 }
 

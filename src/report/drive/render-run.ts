@@ -2,10 +2,19 @@ import { plural, shortSha } from '../../system/words.js';
 import { duration } from '../phrases.js';
 import { plainLine, plainText } from '../sanitise.js';
 import type { TerminalStyle } from '../terminal-style.js';
-import { type Paint, painter } from '../terminal/paint.js';
+import { type Ink, type Paint, painter } from '../terminal/paint.js';
 import { hanging, indented, spaced, wrap } from '../terminal/wrap.js';
-import type { RunReport, StepReport } from './run-report.js';
-import { statusMarks } from './step-marks.js';
+import type { RunReport, RunStatus, StepReport, StepStatus } from './run-report.js';
+
+export const statusMarks: Record<StepStatus | RunStatus, { glyph: string; ink: Ink }> = {
+  pending: { glyph: '·', ink: 'dim' },
+  running: { glyph: '▸', ink: 'cyan' },
+  completed: { glyph: '✓', ink: 'green' },
+  failed: { glyph: '✗', ink: 'red' },
+  skipped: { glyph: '-', ink: 'dim' },
+  parked: { glyph: '?', ink: 'yellow' },
+  interrupted: { glyph: '!', ink: 'yellow' },
+};
 
 /** `logs` holds the end of each step's log, for `status`. */
 export function renderRun(report: RunReport, style: TerminalStyle, logs?: ReadonlyMap<string, string>): string {

@@ -1,20 +1,20 @@
 import { existsSync } from 'node:fs';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { flag, list, text } from '../../../config/fields.js';
+import type { Log } from '../../../sandbox/shell.js';
 import { StepFailure } from '../../../sandbox/step-failure.js';
-import type { ActionProblem, CheckContext } from '../action.js';
+import { type ActionProblem, BREADTH, type CheckContext } from '../action.js';
 import { type Action, type LimitsOf, defineAction } from '../define-action.js';
+import { notListed, unlistedNames, withTimeLimit } from '../limits.js';
 import * as parameter from '../parameters.js';
-import { notListed, unlistedNames } from '../refusal.js';
-import { withTimeLimit } from '../with-time-limit.js';
-import { buildImage } from './build-image.js';
 import { architectureField, cudaProblem } from './cuda.js';
-import { findEngine } from './find-engine.js';
-import { findImage } from './find-image.js';
+import { type Engine, findEngine, outputOf } from './engine.js';
+import { findImage, imageId, inspectEngine, tagsBuiltBefore } from './find-image.js';
 import { imageField, imagePatternField, matchesImage } from './image-name.js';
-import { inspectEngine, tagsBuiltBy } from './inspect-engine.js';
-import { type BuildRequest, dockerfileOf, outsideRoots, planBuild } from './plan-build.js';
+import { type BuildPlan, type BuildRequest, dockerfileOf, outsideRoots, planBuild } from './plan-build.js';
 
 const { optional, pathParameter, withDefault } = parameter;
 
@@ -34,6 +34,14 @@ type BuildLimits = LimitsOf<typeof limitFields>;
 export const dockerBuild: Action = defineAction({
   type: 'docker.build',
   description: 'Builds a container image, and gives its id. Later builds of the run may use it as a base.',
+  traits: {
+    breadth: BREADTH.runsCode,
+    // What a Dockerfile builds on is known only as far as the policy bounds it.
+    images: (params, limits) => ({
+      built: params ? params.image_tag : limits.image_tag_allowlist,
+      used: limits.allowed_base_images,
+    }),
+  },
   parameters: {
     image_tag: parameter.textParameter('The name to give it, such as acme/app:1.0', imageField),
     context_path: pathParameter('The folder that COPY reads from'),
@@ -103,7 +111,7 @@ async function inspect(
   const request = known ? { context_path, dockerfile_path, build_args, image_tag, cuda_arch } : null;
   const plan =
     request && isSettled(dockerfileOf(request), context)
-      ? await planBuild(context.root, request, limits, tagsBuiltBy(context.earlier)).catch((error: unknown) => {
+      ? await planBuild(context.root, request, limits, tagsBuiltBefore(context)).catch((error: unknown) => {
           if (error instanceof StepFailure) return { refusals: [error.message], images: [] };
           throw error;
         })
@@ -119,4 +127,45 @@ function isSettled(path: string, { root, earlier }: CheckContext): boolean {
     [params.path, params.to, params.save_to].some((given) => parameter.workspacePath.safeParse(given).data === path),
   );
   return !touched && existsSync(join(root, path));
+}
+
+export interface BuildOptions {
+  tag: string;
+  buildArgs: Record<string, string>;
+  cache: boolean;
+  network: boolean;
+}
+
+/** Builds the text that was checked, from a folder that no step can reach. Resolves to the image's id. */
+export async function buildImage(
+  engine: Engine,
+  plan: BuildPlan,
+  options: BuildOptions,
+  log: Log,
+  signal: AbortSignal,
+): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), 'review-swarm-build-'));
+  const [file, idFile] = [join(folder, 'Dockerfile'), join(folder, 'id')];
+  try {
+    await writeFile(file, plan.dockerfile);
+    if (plan.ignore !== null) await writeFile(`${file}.dockerignore`, plan.ignore);
+    const args = ['build', ...buildFlags(engine, options), `--file=${file}`, `--iidfile=${idFile}`, plan.context];
+    outputOf(await engine.call(args, signal, log), `Building ${options.tag} with ${engine.name}`);
+    return imageId(await readFile(idFile, 'utf8'));
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+function buildFlags({ name, startFlags }: Engine, { tag, buildArgs, cache, network }: BuildOptions): string[] {
+  return [
+    ...startFlags,
+    // docker pulls only what is missing, and nothing is by now. The others' own image format drops health checks.
+    ...(name === 'docker' ? [] : ['--pull=never', '--format=docker', `--layers=${cache}`]),
+    '--force-rm',
+    ...(cache ? [] : ['--no-cache']),
+    ...(network ? [] : ['--network=none']),
+    ...Object.entries(buildArgs).map(([key, value]) => `--build-arg=${key}=${value}`),
+    `--tag=${tag}`,
+  ];
 }

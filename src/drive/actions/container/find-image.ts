@@ -1,7 +1,8 @@
 import type { Log } from '../../../sandbox/shell.js';
 import { StepFailure } from '../../../sandbox/step-failure.js';
-import type { BuiltImage } from '../action.js';
-import { type Engine, outputOf } from './find-engine.js';
+import type { ActionProblem, BuiltImage, CheckContext } from '../action.js';
+import { holdsTemplate } from '../define-action.js';
+import { type Engine, findEngine, outputOf } from './engine.js';
 import { isSameImageName, nameToPull, parseImageName } from './image-name.js';
 
 export interface Image {
@@ -80,4 +81,35 @@ export function imageId(printed: string): string {
   const digits = /^(?:sha256:)?([\da-f]{64})$/.exec(printed.trim())?.[1];
   if (!digits) throw new StepFailure('The container engine gave no image id. Check that it works, or name another.');
   return `sha256:${digits}`;
+}
+
+/** The tags that the run has built by the time of this call. Null when one of them is not known yet. */
+export function tagsBuiltBefore({ earlier, built = [] }: CheckContext): string[] | null {
+  const tags = earlier.filter(({ type }) => type === 'docker.build').map(({ params }) => params.image_tag);
+  return tags.some(holdsTemplate) ? null : [...built, ...tags.filter((tag) => typeof tag === 'string')];
+}
+
+/** Whether an engine works, can do what is asked, and has the images that will be neither built nor pulled. */
+export async function inspectEngine(
+  needs: { images: string[]; allowed: string[]; pull: boolean; lacks?: (engine: Engine) => string | null },
+  context: CheckContext,
+): Promise<ActionProblem[]> {
+  const { env, signal } = context;
+  const built = tagsBuiltBefore(context);
+  const local = needs.images.filter((name) => !needs.pull && built?.every((tag) => !isSameImageName(tag, name)));
+  const problems: ActionProblem[] = [];
+  const note = (error: unknown): null => {
+    if (!(error instanceof StepFailure)) throw error;
+    problems.push({ param: [], message: error.message });
+    return null;
+  };
+  const engine = await findEngine(env, signal).catch(note);
+  if (!engine) return problems;
+  for (const name of new Set(local)) {
+    await findImage(name, { engine, built: [], allowed: needs.allowed, pull: false, network: false, signal }).catch(
+      note,
+    );
+  }
+  const message = needs.lacks?.(engine);
+  return message ? [...problems, { param: [], message }] : problems;
 }

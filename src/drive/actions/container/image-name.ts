@@ -1,5 +1,5 @@
 import { type Field, expected, text } from '../../../config/fields.js';
-import { matchesWildcard } from '../refusal.js';
+import { matchesWildcard } from '../limits.js';
 
 export interface ImageName {
   /** Null when the name has none. */

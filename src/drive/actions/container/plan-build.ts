@@ -1,10 +1,11 @@
 import { posix, relative } from 'node:path';
 import { followInside, isWithin } from '../../../sandbox/paths.js';
 import { StepFailure } from '../../../sandbox/step-failure.js';
-import { withFile } from '../fs/with-file.js';
-import { notListed } from '../refusal.js';
-import { architecturesIn } from './cuda.js';
-import { type DockerfileRules, judgeReference } from './judge-reach.js';
+import { withFile } from '../fs/workspace-files.js';
+import { notListed, switchedOff } from '../limits.js';
+import { architecturesIn, cudaProblem, cudaVersionOf } from './cuda.js';
+import { isImageName, isSameImageName, matchesImage } from './image-name.js';
+import type { OutsideReference } from './read-dockerfile.js';
 
 const MAX_BYTES = 1_000_000;
 
@@ -84,4 +85,36 @@ function readText(root: string, path: string): Promise<string> {
     if ((await file.stat()).size > MAX_BYTES) throw new StepFailure(`${path} is over ${MAX_BYTES} bytes. Shorten it.`);
     return file.readFile('utf8');
   });
+}
+
+export interface DockerfileRules {
+  allowed_base_images: string[];
+  allow_remote_add: boolean;
+  pull: boolean;
+  /** The tags of the images that the run has built by then. */
+  built: readonly string[];
+  architectures: readonly string[];
+}
+
+/** Why the policy refuses what one instruction reaches for, or null. */
+export function judgeReference({ kind, written, value }: OutsideReference, rules: DockerfileRules): string | null {
+  const unknown = `What ${written} stands for cannot be told before the build`;
+  const cure = 'Write it out, or give each variable in it a value with ARG and use it as $NAME or ${NAME:-default}.';
+  if (kind === 'option') return `${written} is refused: it could loosen the build's isolation. Remove it.`;
+  if (kind === 'platform') return rules.pull ? null : switchedOff(`${written}, which may pull another image,`, 'pull');
+  if (kind === 'remote') {
+    if (rules.allow_remote_add) return null;
+    return value === null
+      ? `${unknown}, and the policy's allow_remote_add is false. Use COPY for a local file.`
+      : switchedOff(`ADD of ${value}`, 'allow_remote_add');
+  }
+  if (value === null) return `${unknown}, so it cannot be held to the policy's allowed_base_images. ${cure}`;
+  if (!isImageName(value)) {
+    return `"${value}" is neither an earlier stage nor an image's name, so the policy's allowed_base_images cannot allow it. ${cure}`;
+  }
+  const allowed =
+    rules.built.some((tag) => isSameImageName(tag, value)) ||
+    rules.allowed_base_images.some((pattern) => matchesImage(pattern, value));
+  if (!allowed) return notListed(value, 'allowed_base_images', rules.allowed_base_images);
+  return kind === 'base' ? cudaProblem(value, cudaVersionOf(value), rules.architectures) : null;
 }

@@ -6,10 +6,10 @@ import { followInside } from '../../../sandbox/paths.js';
 import { StepFailure } from '../../../sandbox/step-failure.js';
 import { matchGlobs } from '../../../system/match-globs.js';
 import { listSome, plural } from '../../../system/words.js';
+import { BREADTH } from '../action.js';
 import { type Action, defineAction } from '../define-action.js';
 import { listParameter, pathProblem, textParameter } from '../parameters.js';
-import { changeMode, isMode } from './change-mode.js';
-import { withFile } from './with-file.js';
+import { withFile } from './workspace-files.js';
 
 const A_MODE = 'a mode such as +x, go-w or 755';
 const modeField = text(A_MODE, (value) => (isMode(value) ? null : expected(A_MODE, value)));
@@ -22,6 +22,7 @@ export const fsChmod: Action = defineAction({
   type: 'fs.chmod',
   description: 'Changes the mode of files. Fails if a pattern matches no file.',
   confined: true,
+  traits: { breadth: BREADTH.edits },
   parameters: {
     paths: listParameter("Patterns from the workspace's root. One that starts with ! leaves files out", patternField),
     mode: textParameter('Such as +x, go-w or 755', modeField),
@@ -59,4 +60,28 @@ async function filesUnder(root: string, path: string): Promise<string[]> {
   const start = await followInside(root, path);
   const stats = await lstat(start).catch(() => null);
   return stats?.isDirectory() ? walk(start, path) : stats?.isFile() ? [path] : [];
+}
+
+const OCTAL = /^0?[0-7]{3}$/;
+const CLAUSE = /^([ugoa]*)([-+=])([rwx]+)$/;
+const BITS: Record<string, number> = { u: 0o700, g: 0o070, o: 0o007, a: 0o777, r: 0o444, w: 0o222, x: 0o111 };
+
+/** Set-id and sticky bits are not among the modes: the host sets them, on files that a step wrote. */
+export function isMode(mode: string): boolean {
+  return OCTAL.test(mode) || mode.split(',').every((clause) => CLAUSE.test(clause));
+}
+
+/** As chmod does under the umask 022, whatever this machine's is. */
+export function changeMode(current: number, mode: string): number {
+  if (OCTAL.test(mode)) return Number.parseInt(mode, 8);
+  return mode.split(',').reduce((bits, clause) => {
+    const [, who = '', operator, what = ''] = CLAUSE.exec(clause) ?? [];
+    const named = (bitsOf(who) || 0o755) & bitsOf(what);
+    if (operator === '-') return bits & ~named;
+    return (operator === '=' ? bits & ~bitsOf(who || 'a') : bits) | named;
+  }, current & 0o777);
+}
+
+function bitsOf(letters: string): number {
+  return letters.split('').reduce((bits, letter) => bits | (BITS[letter] ?? 0), 0);
 }

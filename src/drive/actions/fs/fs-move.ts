@@ -1,14 +1,16 @@
 import { lstat, rename } from 'node:fs/promises';
 import { resolveInside } from '../../../sandbox/paths.js';
 import { StepFailure } from '../../../sandbox/step-failure.js';
+import { BREADTH } from '../action.js';
 import { type Action, defineAction } from '../define-action.js';
 import { flagParameter, pathParameter, withDefault } from '../parameters.js';
-import { withPinnedFolder } from './with-pinned-folder.js';
+import { withPinnedFolder } from './workspace-files.js';
 
 export const fsMove: Action = defineAction({
   type: 'fs.move',
   description: 'Moves or renames a file or folder.',
   confined: true,
+  traits: { breadth: BREADTH.writes },
   parameters: {
     from: pathParameter('What to move'),
     to: pathParameter('Its whole new path'),

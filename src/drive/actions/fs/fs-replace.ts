@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
 import { StepFailure } from '../../../sandbox/step-failure.js';
 import { clip, plural } from '../../../system/words.js';
+import { BREADTH } from '../action.js';
 import { type Action, defineAction } from '../define-action.js';
 import { flagParameter, pathParameter, textParameter, verbatim, withDefault } from '../parameters.js';
-import { withFile } from './with-file.js';
+import { withFile } from './workspace-files.js';
 
 const sought = verbatim.check(z.refine((value) => value !== '', 'This is empty. Give the text to replace.'));
 
@@ -11,6 +12,7 @@ export const fsReplace: Action = defineAction({
   type: 'fs.replace',
   description: 'Replaces exact text in a file. Fails if the text is absent.',
   confined: true,
+  traits: { breadth: BREADTH.edits },
   parameters: {
     path: pathParameter('The file'),
     find: textParameter('The exact text, not a pattern', sought),

@@ -3,11 +3,11 @@ import { flag, list } from '../../../config/fields.js';
 import { StepFailure } from '../../../sandbox/step-failure.js';
 import type { Environment } from '../../../system/environment.js';
 import { plural } from '../../../system/words.js';
+import { BREADTH } from '../action.js';
 import { type Action, type LimitsOf, defineAction } from '../define-action.js';
-import { withFile } from '../fs/with-file.js';
+import { withFile } from '../fs/workspace-files.js';
+import { NO_NETWORK, notListed, switchedOff, withTimeLimit } from '../limits.js';
 import { count, optional, pathParameter, seconds, textParameter } from '../parameters.js';
-import { NO_NETWORK, notListed, switchedOff } from '../refusal.js';
-import { withTimeLimit } from '../with-time-limit.js';
 import { hostField, isCleartext, isHostListed, urlField, urlProblem } from './addresses.js';
 import { type WebAnswer, sendRequest } from './send-request.js';
 
@@ -26,6 +26,7 @@ type FetchLimits = LimitsOf<typeof limitFields>;
 export const webFetch: Action = defineAction({
   type: 'web.fetch',
   description: 'Gets a URL, and gives its text or saves it to a file.',
+  traits: { breadth: BREADTH.writes, lookup: { description: 'Gets a URL, and gives its text.' } },
   parameters: {
     url: textParameter('The address', urlField(SCHEMES)),
     save_to: optional(pathParameter('A file to save it to')),

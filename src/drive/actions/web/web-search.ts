@@ -3,10 +3,10 @@ import { expected, text } from '../../../config/fields.js';
 import { StepFailure } from '../../../sandbox/step-failure.js';
 import type { Environment } from '../../../system/environment.js';
 import { clip } from '../../../system/words.js';
+import { BREADTH } from '../action.js';
 import { type Action, type LimitsOf, defineAction } from '../define-action.js';
+import { NO_NETWORK, overLimit, withTimeLimit } from '../limits.js';
 import { VARIABLE_NAME, count, integerParameter, optional, seconds, textParameter } from '../parameters.js';
-import { NO_NETWORK, overLimit } from '../refusal.js';
-import { withTimeLimit } from '../with-time-limit.js';
 import { isCleartext, urlField } from './addresses.js';
 import { sendRequest } from './send-request.js';
 
@@ -33,6 +33,7 @@ const sent = new WeakMap<SearchLimits, number[]>();
 export const webSearch: Action = defineAction({
   type: 'web.search',
   description: 'Searches the web. Gives the title, address and an excerpt of each result.',
+  traits: { breadth: BREADTH.edits, lookup: {}, privateLimits: ['endpoint', 'api_key_env'] },
   parameters: {
     query: textParameter('What to search for', text('a query')),
     max_results: optional(integerParameter('How many results at most', count)),

@@ -1,6 +1,7 @@
 import { claude } from '../../../models/agents/claude.js';
 import { at, textAt } from '../../../models/agents/events.js';
-import { type SandboxedCli, inHome, readLogin } from './working-cli.js';
+import type { AgentKind } from '../agent-kind.js';
+import { cliAgent, inHome, readLogin } from './cli-agent.js';
 
 const LOGIN_FILE = '.credentials.json';
 const CREDENTIAL = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_(OAUTH_TOKEN|USE_\w+))$/;
@@ -14,8 +15,10 @@ const ARGS = [
   '--verbose',
 ];
 
-export const workingClaude: SandboxedCli = {
+export const claudeAgent: AgentKind = cliAgent({
   cli: claude,
+  family: 'anthropic',
+  credentials: () => ['ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'],
   folderVariable: 'CLAUDE_CONFIG_DIR',
 
   grant(env) {
@@ -33,4 +36,4 @@ export const workingClaude: SandboxedCli = {
         : textAt(block, 'text'),
     );
   },
-};
+});

@@ -1,14 +1,17 @@
 import { codex, overrides } from '../../../models/agents/codex.js';
 import { at, textAt } from '../../../models/agents/events.js';
-import { type SandboxedCli, inHome, readLogin } from './working-cli.js';
+import type { AgentKind } from '../agent-kind.js';
+import { cliAgent, inHome, readLogin } from './cli-agent.js';
 
 const LOGIN_FILE = 'auth.json';
 // A login shell would reset PATH.
 const ARGS = ['--sandbox=danger-full-access', ...overrides('approval_policy="never"', 'allow_login_shell=false')];
 
-export const workingCodex: SandboxedCli = {
+export const codexAgent: AgentKind = cliAgent({
   // `grant` sees only these. Without the endpoint, a gateway's key and the prompt would go to OpenAI.
   cli: { ...codex, variables: (...args) => new RegExp(`${codex.variables(...args).source}|^OPENAI_BASE_URL$`) },
+  family: 'openai',
+  credentials: () => ['OPENAI_API_KEY'],
   folderVariable: 'CODEX_HOME',
 
   grant(env) {
@@ -26,7 +29,7 @@ export const workingCodex: SandboxedCli = {
     if (kind === 'item.completed file_change') return [`→ edit ${JSON.stringify(at(event, 'item.changes'))}`];
     return [kind === 'item.completed agent_message' ? textAt(event, 'item.text') : textAt(event, 'message')];
   },
-};
+});
 
 /** It takes another endpoint only from its settings, and the user's are not in the sandbox. */
 function endpoint(url: string, hasKey: boolean): string[] {

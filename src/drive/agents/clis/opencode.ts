@@ -1,13 +1,20 @@
 import { at, textAt } from '../../../models/agents/events.js';
 import { opencode } from '../../../models/agents/opencode.js';
-import { type SandboxedCli, inHome, readLogin } from './working-cli.js';
+import type { AgentKind } from '../agent-kind.js';
+import { cliAgent, inHome, readLogin } from './cli-agent.js';
 
 const ARGS = ['--auto'];
 /** The commands that it runs inherit its variables, and they may need to install packages. */
 const { npm_config_offline: _, ...quiet } = opencode.quiet;
 
-export const workingOpencode: SandboxedCli = {
+export const opencodeAgent: AgentKind = cliAgent({
   cli: { ...opencode, quiet },
+  family: 'opencode',
+
+  credentials(model) {
+    const maker = /^([a-z][\w-]*)\//i.exec(model)?.[1] ?? 'opencode';
+    return [`${maker.toUpperCase().replaceAll('-', '_')}_API_KEY`];
+  },
 
   // Some of its providers need no credential, so none is required.
   grant(env, model) {
@@ -23,4 +30,4 @@ export const workingOpencode: SandboxedCli = {
     if (at(event, 'type') !== 'tool_use') return [];
     return [`→ ${textAt(event, 'part.tool')} ${JSON.stringify(at(event, 'part.state.input'))}`];
   },
-};
+});

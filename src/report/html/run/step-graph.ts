@@ -1,7 +1,7 @@
 import { Graph, layout } from '@dagrejs/dagre';
 import { clip, plural } from '../../../system/words.js';
+import { statusMarks } from '../../drive/render-run.js';
 import type { StepReport } from '../../drive/run-report.js';
-import { statusMarks } from '../../drive/step-marks.js';
 import { duration } from '../../phrases.js';
 import { plainLine } from '../../sanitise.js';
 import { type Markup, dotted, markup } from '../markup.js';

@@ -1,0 +1,66 @@
+import { realpathSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join, relative, resolve, sep } from 'node:path';
+import type { Problem, Source } from '../../config/source.js';
+import { UserError, codeOf, messageOf } from '../../system/errors.js';
+import { writeAtomic } from '../../system/write-atomic.js';
+import { type WorkflowRequest, type WorkingFolder, findRoot, readInputs } from '../workflow/read-inputs.js';
+import { exportWorkflow } from './export-workflow.js';
+import { HEADER } from './render-actions.js';
+
+export interface ExportRequest extends WorkflowRequest {
+  /** Where to write it, or `-` for nowhere. By default, `.github/workflows/NAME.yml`. */
+  out?: string;
+  /** Write nothing, and compare it with the file that is there. */
+  check?: boolean;
+}
+
+export interface ExportedFile {
+  status: 'written' | 'current' | 'printed' | 'drifted' | 'missing' | 'refused';
+  /** Null if it was refused or is only to be printed. */
+  path: string | null;
+  /** The workflow file, from the repository's root. */
+  source: string;
+  problems: Problem[];
+  notices: string[];
+  /** Null if it was refused. */
+  text: string | null;
+}
+
+/** `drive export`. It needs no key or tool that the workflow uses, and never replaces a file that is not an export. */
+export async function exportWorkflowFile(request: ExportRequest, folder: WorkingFolder): Promise<ExportedFile> {
+  const root = await findRoot(folder);
+  const { files, choices } = await readInputs(request, { ...folder, root });
+  const fromRoot = ({ file, text }: Source): Source => ({
+    file: relative(realpathSync(root), realpathSync(file)).replaceAll(sep, '/'),
+    text,
+  });
+  const sources = { workflow: fromRoot(files.workflow), policy: files.policy && fromRoot(files.policy) };
+  const { actions, problems, notices } = exportWorkflow(sources, choices);
+  const exported = { source: sources.workflow.file, problems, notices, text: actions?.text ?? null };
+  if (actions === null) return { ...exported, status: 'refused', path: null };
+  if (request.out === '-') return { ...exported, status: 'printed', path: null };
+
+  const usual = join(root, '.github', 'workflows', `${actions.name.replace(/[^\w-]+/g, '-')}.yml`);
+  const path = request.out === undefined ? usual : resolve(folder.startDir, request.out);
+  const before = await readIfThere(path);
+  if (request.check) {
+    return { ...exported, path, status: before === null ? 'missing' : before === actions.text ? 'current' : 'drifted' };
+  }
+  if (before && !before.startsWith(HEADER)) {
+    const shown = relative(folder.startDir, path);
+    throw new UserError(`${shown} exists, and is not an export. Remove it, or name another file with --out.`);
+  }
+  await writeAtomic(path, actions.text);
+  return { ...exported, status: 'written', path };
+}
+
+/** A checkout may have changed the line endings. */
+async function readIfThere(path: string): Promise<string | null> {
+  try {
+    return (await readFile(path, 'utf8')).replaceAll('\r\n', '\n');
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return null;
+    throw new UserError(`Cannot read ${path}: ${messageOf(error)}. Name another file with --out.`);
+  }
+}

@@ -1,0 +1,129 @@
+import type { GitHub } from '../../github/connect.js';
+import { type Marked, commentOnce, findIssue, openIssue, setIssueState } from '../../github/run-issue.js';
+import { codeBlock, codeSpan, plainLine, plainText } from '../../report/sanitise.js';
+import { UserError, codeOf } from '../../system/errors.js';
+import { clip } from '../../system/words.js';
+import type { Journal } from '../journal/journal.js';
+import type { RunState } from '../journal/state.js';
+
+/** The first park opens the run's issue, and a later one comments on it. */
+export async function announceOnGitHub(github: GitHub, journal: Journal, park: Park): Promise<void> {
+  const { issue } = journal.state.pauses;
+  if (issue?.park === park.number) return;
+  const [marker, text] = [issueMarker(park.run), parkMarkdown(park)];
+  const earlier = issue?.number ?? (await findIssue(github, marker));
+  // The issue's own text has a park's marker too, so that a retry knows which park opened it.
+  const opening = { marker: `${marker}\n${parkMarker(park)}`, text };
+  const isSaid = issue === null && earlier !== null && (await findIssue(github, opening.marker)) !== null;
+  if (earlier !== null && !isSaid) {
+    await setIssueState(github, earlier, 'open');
+    await commentOnce(github, earlier, { marker: parkMarker(park), text });
+  }
+  const number = earlier ?? (await openIssue(github, issueTitle(park), opening));
+  await journal.append({ type: 'issue-posted', issue: number, park: park.number });
+}
+
+/** Slack cannot be asked what it got, so a message with no reply counts as sent. Returns a warning if so. */
+export async function announceOnSlack(
+  webhook: string,
+  journal: Journal,
+  park: Park,
+  github: GitHub | null,
+): Promise<string | null> {
+  const { issue, slackPark } = journal.state.pauses;
+  if (slackPark === park.number) return null;
+  const replied = await postToSlack(
+    webhook,
+    slackText(park, github && issue && `${github.url}/issues/${issue.number}`),
+  );
+  await journal.append({ type: 'slack-posted', park: park.number });
+  return replied ? null : 'Slack did not reply. The message may have arrived, so it is not sent again.';
+}
+
+export async function closeAnnouncement(github: GitHub, journal: Journal, run: string): Promise<void> {
+  const number = journal.state.pauses.issue?.number ?? (await findIssue(github, issueMarker(run)));
+  if (number === null) return;
+  await commentOnce(github, number, endComment(run, journal.state));
+  await setIssueState(github, number, 'closed');
+  await journal.append({ type: 'issue-closed' });
+}
+
+export interface Park {
+  run: string;
+  /** Counts from 1. */
+  number: number;
+  /** Null if it is the merge with the base branch that needs a person. */
+  step: string | null;
+  question: string;
+  /** Whether other machines can go on with it. */
+  shared: boolean;
+}
+
+export function parkOf(run: string, { pauses, steps }: RunState, shared: boolean): Park {
+  const step = pauses.conflict === null ? [...steps.values()].find(({ status }) => status === 'parked') : undefined;
+  return {
+    run,
+    number: pauses.parks,
+    step: step?.name ?? null,
+    question: pauses.conflict ?? step?.reason ?? '',
+    shared,
+  };
+}
+
+export const issueMarker = (run: string): string => `<!-- review-swarm-run: ${run} -->`;
+export const parkMarker = ({ run, number }: Park): string => `<!-- review-swarm-park: ${run} ${number} -->`;
+export const issueTitle = ({ run }: Park): string => `The drive run ${run} needs a person`;
+
+/** An agent wrote the question, so it is shown as code, where it can mention and link nothing. */
+export function parkMarkdown(park: Park): string {
+  return [
+    `${park.step === null ? 'The merge with the base branch' : `The step ${codeSpan(park.step)}`} needs a person:`,
+    codeBlock(clip(park.question, 20_000)),
+    park.shared
+      ? `To answer, run the drive workflow with \`run\` set to \`${park.run}\` and your \`answer\`. Or, in any clone:`
+      : 'To answer, on the machine that ran it:',
+    codeBlock(`review-swarm drive answer ${park.run} 'YOUR ANSWER'`, 'sh'),
+    'A comment here is not an answer.',
+  ].join('\n\n');
+}
+
+export function slackText(park: Park, issueUrl: string | null): string {
+  const escaped = (text: string): string =>
+    text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('`', "'");
+  return [
+    `${issueTitle(park)}${park.step === null ? '' : `, at the step \`${escaped(plainLine(park.step))}\``}:`,
+    `\`\`\`${escaped(clip(plainText(park.question), 2500))}\`\`\``,
+    `To answer: \`review-swarm drive answer ${park.run} 'YOUR ANSWER'\``,
+    ...(issueUrl === null ? [] : [issueUrl]),
+  ].join('\n');
+}
+
+export function endComment(run: string, { status, reason, delivery }: RunState): Marked {
+  const parts = [`The run has ${status}.`, reason && codeBlock(clip(reason, 5000)), delivery?.url];
+  return { marker: `<!-- review-swarm-end: ${run} -->`, text: parts.filter(Boolean).join('\n\n') };
+}
+
+const TIMEOUT_MS = 15_000;
+/** The connection was made, so the message may have arrived. */
+const BROKEN_OFF = new Set(['ECONNRESET', 'UND_ERR_SOCKET']);
+
+/** False if no reply came. It rejects if the message was not taken. The address is a secret, and is in no error. */
+export async function postToSlack(webhook: string, text: string): Promise<boolean> {
+  if (!URL.canParse(webhook) || !/^https?:\/\/[^/@]+(\/|$)/.test(webhook))
+    throw new UserError("The Slack webhook is not an https URL. Copy it again from the Slack app's settings.");
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const response = await fetch(webhook, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ text, unfurl_links: false, unfurl_media: false }),
+    redirect: 'manual',
+    signal,
+  }).catch((error: unknown) => {
+    const code = codeOf(error instanceof Error ? error.cause : error) ?? 'no connection';
+    if (signal.aborted || BROKEN_OFF.has(code)) return null;
+    throw new UserError(`Slack could not be reached (${code}). Check the webhook and the network.`);
+  });
+  await response?.body?.cancel();
+  if (response && !response.ok) throw new UserError(`Slack answered ${response.status}. Check the webhook.`);
+  return response !== null;
+}

@@ -1,0 +1,82 @@
+import type { GitHub } from '../../github/connect.js';
+import { UserError, messageOf } from '../../system/errors.js';
+import { createRedactor } from '../../system/redact.js';
+import type { Journal } from '../journal/journal.js';
+import { commitsOf } from '../journal/state.js';
+import { type OriginRemote, findOrigin } from '../project/origin.js';
+import { type DriveProject, isOnActions } from '../project/project.js';
+import { announceOnGitHub, announceOnSlack, closeAnnouncement, parkOf } from './announce.js';
+import { RemoteRun, isOnRemote } from './remote-run.js';
+
+/** A runner allows a cancelled job only a few seconds more. */
+const AFTER_INTERRUPT_MS = 5000;
+
+/**
+ * Once a run has stopped: keeps it on the remote if it can go on, and tells people. It does only what the journal does
+ * not show as done, so every resume calls it. It rejects only if work that no other machine has could not be pushed.
+ */
+export async function handOver(project: DriveProject, id: string, journal: Journal): Promise<void> {
+  const { status, pauses } = journal.state;
+  const asked = project.announce || isOnActions(project);
+  if (!asked && !isOnRemote(project, id) && pauses.issue === null) return;
+  const signal = project.signal.aborted ? AbortSignal.timeout(AFTER_INTERRUPT_MS) : project.signal;
+  const origin = await findOrigin({ ...project, signal });
+  const ref = origin && new RemoteRun(project, origin.remote, id);
+
+  if (status === 'completed' || status === 'failed') {
+    const isOpen = pauses.issue ? !pauses.issue.closed : asked && pauses.parks > 0;
+    if (isOpen) await orWarn(project, 'Its issue is still open', () => closeAnnouncement(hubOf(origin), journal, id));
+    if (ref && isOnRemote(project, id)) await orWarn(project, 'Its ref is still on the remote', () => ref.remove());
+    return;
+  }
+  const hasWork = commitsOf(journal.state).length > 1;
+  const shares = isOnRemote(project, id) || (isOnActions(project) && (status === 'parked' || hasWork));
+  if (shares && ref && journal.isAhead) await keep(ref, journal, id);
+  if (status !== 'parked') return;
+  await announce(project, id, journal, { origin, asked });
+  if (shares && ref && journal.isAhead)
+    await orWarn(project, 'It may be announced twice', () => keep(ref, journal, id));
+}
+
+async function keep(ref: RemoteRun, journal: Journal, id: string): Promise<void> {
+  await ref.push(journal.state).catch((error: unknown) => {
+    throw new UserError(
+      `The run ${id} has stopped, and could not be kept on the remote for another machine: ${messageOf(error)}\n` +
+        'Pushing takes the permission `contents: write`.',
+    );
+  });
+  journal.isAhead = false;
+}
+
+async function announce(
+  project: DriveProject,
+  id: string,
+  journal: Journal,
+  { origin, asked }: { origin: OriginRemote | null; asked: boolean },
+): Promise<void> {
+  const { state } = journal;
+  const park = parkOf(id, state, isOnRemote(project, id));
+  const webhook = asked ? project.env.SLACK_WEBHOOK_URL?.trim() : undefined;
+  const wantsIssue = asked ? Boolean(origin?.github) || !webhook : state.pauses.issue !== null;
+  if (wantsIssue)
+    await orWarn(project, 'It was not announced on GitHub', () => announceOnGitHub(hubOf(origin), journal, park));
+  if (!webhook) return;
+  await orWarn(project, 'It was not announced on Slack', async () => {
+    const warning = await announceOnSlack(webhook, journal, park, origin?.github ?? null);
+    if (warning !== null) project.onWarning(warning);
+  });
+}
+
+function hubOf(origin: OriginRemote | null): GitHub {
+  if (origin?.github) return origin.github;
+  throw new UserError('This clone has no remote on GitHub.');
+}
+
+async function orWarn({ env, onWarning }: DriveProject, what: string, act: () => Promise<void>): Promise<void> {
+  try {
+    await act();
+  } catch (error) {
+    const cause = await createRedactor(env).text(messageOf(error));
+    onWarning(`The run has stopped. ${what}: ${cause} Resuming the run tries again.`);
+  }
+}

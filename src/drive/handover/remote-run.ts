@@ -1,0 +1,144 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { mkdir, readFile, rm } from 'node:fs/promises';
+import { basename, isAbsolute, join, relative, resolve } from 'node:path';
+import type { Source } from '../../config/source.js';
+import { fetchIntoClone } from '../../git/fetch-into-clone.js';
+import { RefMoved, listRemote, pushRef } from '../../git/remote/remote-refs.js';
+import type { Remote } from '../../git/target.js';
+import { workRef } from '../../git/work/work-refs.js';
+import { commitFiles, readCommittedFile, withWorkStore } from '../../git/work/work-store.js';
+import { UserError } from '../../system/errors.js';
+import { type Redactor, createRedactor } from '../../system/redact.js';
+import { writeAtomic } from '../../system/write-atomic.js';
+import type { DatedEntry } from '../journal/entries.js';
+import { JOURNAL_FILE, readJournal } from '../journal/journal.js';
+import { type RunState, commitsOf } from '../journal/state.js';
+import type { DriveProject } from '../project/project.js';
+import { INPUTS_FILE, type RunInputs, SEEN_FILE, parseInputs, printInputs } from '../project/run-store.js';
+
+const RUN_REFS = 'refs/review-swarm/runs/';
+
+/** The ids of the runs that are kept on the remote, oldest first. */
+export async function remoteRuns({ repo }: DriveProject, remote: Remote): Promise<string[]> {
+  const refs = [...(await listRemote(repo, remote, [`${RUN_REFS}*`])).keys()];
+  return refs.flatMap((ref) => /^\d[\w-]*$/.exec(ref.slice(RUN_REFS.length))?.[0] ?? []).sort();
+}
+
+export function isOnRemote({ runs }: DriveProject, id: string): boolean {
+  return existsSync(join(runs.dirOf(id), SEEN_FILE));
+}
+
+/** A run's copy on the remote: its journal, inputs and commits. Only the holder of the run's lock uses it. */
+export class RemoteRun {
+  readonly #ref: string;
+  readonly #dir: string;
+
+  constructor(
+    private readonly project: DriveProject,
+    private readonly remote: Remote,
+    private readonly id: string,
+  ) {
+    this.#ref = RUN_REFS + id;
+    this.#dir = project.runs.dirOf(id);
+  }
+
+  /** Takes over whatever another machine has pushed since. False if the remote does not have the run. */
+  async pull(): Promise<boolean> {
+    const { project, id } = this;
+    const there = await this.#onRemote();
+    if (there === null) return false;
+    if (there === (await this.#seen())) return true;
+    const parcel = await fetchIntoClone(project, this.remote, { ref: this.#ref, keepAs: workRef(id, 'fetched') });
+    await mkdir(this.#dir, { recursive: true, mode: 0o700 });
+    if (!existsSync(join(this.#dir, INPUTS_FILE))) {
+      const inputs = parseInputs(await readCommittedFile(project.clone, parcel, INPUTS_FILE), this.#ref);
+      await writeAtomic(join(this.#dir, INPUTS_FILE), printInputs(anchoredInputs(inputs, project.root)));
+    }
+    const journal = await readCommittedFile(project.clone, parcel, JOURNAL_FILE);
+    // A push of our own whose reply was lost may be behind what we have done since.
+    const own = await readFile(join(this.#dir, JOURNAL_FILE), 'utf8').catch(() => '');
+    if (!own.startsWith(journal)) await writeAtomic(join(this.#dir, JOURNAL_FILE), journal);
+    await writeAtomic(join(this.#dir, SEEN_FILE), parcel);
+    return true;
+  }
+
+  /**
+   * Replaces the copy that this machine last saw, and no other. With `next`, the copy gets that entry first, and the
+   * local journal only once the remote has taken it. The journal's texts were masked as they were written.
+   */
+  async push(state: RunState, next?: { entry: DatedEntry; write: () => Promise<void> }): Promise<void> {
+    const { clone, repo, runs, root, env } = this.project;
+    const own = await runs.inputsOf(this.id);
+    const inputs = await portableInputs(own, root, createRedactor({ ...own.choices.vars, ...env }));
+    const { bytes } = await readJournal(this.#dir);
+    const written = (await readFile(join(this.#dir, JOURNAL_FILE))).toString('utf8', 0, bytes);
+    const journal = next ? `${written}${JSON.stringify(next.entry)}\n` : written;
+    const files = { [JOURNAL_FILE]: journal, [INPUTS_FILE]: printInputs(inputs) };
+    const commit = await withWorkStore(clone, this.#dir, (store) => commitFiles(store, files, commitsOf(state)));
+    const expected = await this.#seen();
+    await pushRef(repo, this.remote, { commit, ref: this.#ref, expected }).catch(async (error: unknown) => {
+      const there = await this.#onRemote().catch(() => expected);
+      if (there === commit) return;
+      if (!(error instanceof RefMoved) && there === expected) throw error;
+      throw new UserError(
+        `Another runner has taken the run ${this.id}. \`review-swarm drive status ${this.id}\` shows where it stands.`,
+      );
+    });
+    await next?.write();
+    await writeAtomic(join(this.#dir, SEEN_FILE), commit);
+  }
+
+  /** Whether this machine's journal has gone further than the copy that it last saw. */
+  async isBehind(): Promise<boolean> {
+    const seen = await this.#seen();
+    const copy = seen && (await readCommittedFile(this.project.clone, seen, JOURNAL_FILE).catch(() => null));
+    return copy !== (await readFile(join(this.#dir, JOURNAL_FILE), 'utf8'));
+  }
+
+  async remove(): Promise<void> {
+    if ((await this.#onRemote()) !== null)
+      await pushRef(this.project.repo, this.remote, { commit: null, ref: this.#ref, expected: await this.#seen() });
+    await rm(join(this.#dir, SEEN_FILE), { force: true });
+  }
+
+  async #onRemote(): Promise<string | null> {
+    return (await listRemote(this.project.repo, this.remote, [this.#ref])).get(this.#ref) ?? null;
+  }
+
+  async #seen(): Promise<string | null> {
+    return isOnRemote(this.project, this.id) ? readFile(join(this.#dir, SEEN_FILE), 'utf8') : null;
+  }
+}
+
+const leadsOut = (path: string): boolean => /^\.\.(?:[/\\]|$)/.test(path) || isAbsolute(path);
+
+/** The inputs with secrets masked, and with paths from the repository's root in place of this machine's. */
+export async function portableInputs(inputs: RunInputs, root: string, redactor: Redactor): Promise<RunInputs> {
+  const { files, choices, startDir, ownPaths } = inputs;
+  const inside = (path: string): string | undefined =>
+    [root, realpathSync(root)].map((top) => relative(top, resolve(root, path))).find((each) => !leadsOut(each));
+  const source = async ({ file, text }: Source): Promise<Source> => ({
+    file: inside(file) ?? basename(file),
+    text: await redactor.text(text),
+  });
+  const models = choices.models.map((flag) =>
+    flag.replace(/^((?:[^=:]*=)?\s*command\s*:\s*)(.+)/s, (_, head: string, path: string) => {
+      return head + (inside(resolve(startDir, path)) ?? path);
+    }),
+  );
+  const vars = Object.entries(choices.vars).map(async ([name, value]) => [name, await redactor.text(value)] as const);
+  return {
+    ...inputs,
+    files: { workflow: await source(files.workflow), policy: files.policy && (await source(files.policy)) },
+    choices: { ...choices, models, vars: Object.fromEntries(await Promise.all(vars)) },
+    startDir: '.',
+    ownPaths: ownPaths.filter((path) => !leadsOut(path)),
+  };
+}
+
+/** Portable inputs, for the clone at `root`. */
+export function anchoredInputs(inputs: RunInputs, root: string): RunInputs {
+  const { workflow, policy } = inputs.files;
+  const anchored = (source: Source): Source => ({ ...source, file: join(root, source.file) });
+  return { ...inputs, startDir: root, files: { workflow: anchored(workflow), policy: policy && anchored(policy) } };
+}

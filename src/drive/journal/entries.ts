@@ -1,0 +1,113 @@
+import * as z from 'zod/mini';
+
+const text = z.string();
+
+/** What is journalled between a stop and the next start. */
+export const pauseEntries = [
+  z.object({ type: z.literal('issue-posted'), issue: z.number(), park: z.number() }),
+  z.object({ type: z.literal('issue-closed') }),
+  z.object({ type: z.literal('slack-posted'), park: z.number() }),
+  z.object({
+    type: z.literal('base-merged'),
+    base: text,
+    /** Each commit of the run, and its merge with the new base. */
+    commits: z.record(text, text),
+    /** The completed steps that have to run again. */
+    again: z.array(text),
+  }),
+  z.object({ type: z.literal('base-conflicted'), question: text }),
+  z.object({ type: z.literal('conflict-answered'), by: text, answer: text }),
+] as const;
+
+export type PauseEntry = z.infer<(typeof pauseEntries)[number]>;
+
+export function isPauseEntry(entry: { type: string }): entry is PauseEntry {
+  return pauseEntries.some(({ shape }) => shape.type.safeParse(entry.type).success);
+}
+
+export const JOURNAL_VERSION = 1;
+
+const step = { step: text };
+/** The commit that an attempt built on, and the one that holds what it did. */
+const work = { start: text, work: text };
+const stop = z.object({ status: z.enum(['completed', 'failed']), reason: text });
+
+const texts = z.array(text);
+/** Signs that a deliberation was a formality. */
+const flags = { flags: z.optional(texts) };
+const workPackage = z.object({ title: text, objective: text, scope: z.nullable(texts), done: texts });
+/** What a completed step adds to what the run knows. */
+const achieved = z.object({
+  ...flags,
+  /** The paths that it changed. */
+  touched: z.optional(texts),
+  package: z.optional(workPackage),
+  /** The verdict line of a review that passed. */
+  verdict: z.optional(text),
+  /** Where the work was left: a local ref, and once it is pushed, a branch and a pull request. */
+  delivery: z.optional(z.object({ commit: text, ref: text, branch: z.nullable(text), url: z.nullable(text) })),
+});
+
+export type WorkPackage = z.infer<typeof workPackage>;
+export type StepFacts = z.infer<typeof achieved>;
+
+/** One line of a journal. Whatever a run has done follows from these, in order. */
+export const entrySchema = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('started'),
+    version: z.number(),
+    workflow: text,
+    base: text,
+    branch: z.optional(z.nullable(text)),
+    isolation: text,
+    steps: z.array(z.object({ name: text, dependsOn: z.array(text) })),
+  }),
+  z.object({ type: z.literal('resumed'), isolation: text }),
+  // In a job of an exported workflow: when the earliest job before it began.
+  z.object({ type: z.literal('taken-over'), startedAt: z.number() }),
+  z.object({ type: z.literal('attempt-started'), ...step }),
+  z.object({ type: z.literal('attempt-failed'), ...step, ...flags, ...work, output: text, reason: text }),
+  z.object({
+    type: z.literal('step-completed'),
+    ...step,
+    ...achieved.shape,
+    ...work,
+    output: text,
+    result: text,
+    stop: z.optional(stop),
+  }),
+  z.object({
+    type: z.literal('step-parked'),
+    ...step,
+    ...flags,
+    backTo: z.optional(text),
+    ...work,
+    output: text,
+    reason: text,
+  }),
+  z.object({ type: z.literal('step-failed'), ...step, ...flags, output: text, reason: text }),
+  z.object({
+    type: z.literal('step-rejected'),
+    ...step,
+    ...flags,
+    output: text,
+    backTo: text,
+    feedback: text,
+    counts: z.boolean(),
+  }),
+  z.object({ type: z.literal('rewound') }),
+  z.object({ type: z.literal('step-skipped'), ...step, reason: text }),
+  z.object({ type: z.literal('answered'), ...step, by: text, answer: text }),
+  ...pauseEntries,
+  z.object({ type: z.literal('image-built'), tag: text, id: text }),
+  z.object({
+    type: z.literal('ended'),
+    status: z.enum(['completed', 'failed', 'parked', 'interrupted']),
+    reason: z.nullable(text),
+  }),
+]);
+
+export type JournalEntry = z.infer<typeof entrySchema>;
+
+/** `at` is in milliseconds since 1970. */
+export type DatedEntry = JournalEntry & { at: number };

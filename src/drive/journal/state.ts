@@ -1,0 +1,281 @@
+import type { RunStatus, StepStatus } from '../../report/drive/run-report.js';
+import type { BuiltImage } from '../actions/action.js';
+import { ancestorsOf } from '../schema/dependencies.js';
+import { type DatedEntry, type PauseEntry, type StepFacts, type WorkPackage, isPauseEntry } from './entries.js';
+
+export interface StepState {
+  name: string;
+  dependsOn: string[];
+  status: StepStatus;
+  /** Begun so far. One that a kill cut short is begun again under its own number. */
+  attempts: number;
+  /** The attempts that count against its limit. */
+  failures: number;
+  /** Whether the last attempt was begun and has no outcome. */
+  open: boolean;
+  output: string;
+  /** Why the last attempt failed, or why the step is skipped or parked. */
+  reason: string | null;
+  /** What the last attempt with an outcome built on, and what it made of that. */
+  start: string | null;
+  work: string | null;
+  answers: { question: string; by: string; answer: string }[];
+  /** Whether the last of `answers` has yet to be acted on. */
+  answered: boolean;
+  /** Parked for want of rounds: the step that an answer goes to. */
+  backTo: string | null;
+  /** How often work was sent back to it, other than by a person; and why, the last time. */
+  rounds: number;
+  feedback: string | null;
+  /** What people have asked of it. */
+  requests: readonly string[];
+  /** Of a review that passed. */
+  verdict: string | null;
+  durationMs: number;
+}
+
+/** Work that goes back to a step as soon as nothing is running. */
+interface Rejection {
+  backTo: string;
+  feedback: string;
+  /** A person's own words, where `feedback` holds more than those. */
+  request?: string;
+  counts: boolean;
+}
+
+export interface RunState {
+  workflow: string;
+  base: string;
+  /** The branch that the run started from. Null for a detached HEAD. */
+  branch: string | null;
+  isolation: string;
+  status: RunStatus;
+  reason: string | null;
+  result: string;
+  steps: ReadonlyMap<string, StepState>;
+  images: readonly BuiltImage[];
+  rejections: readonly Rejection[];
+  package: WorkPackage | null;
+  /** Every path that a completed step has changed, in any round. */
+  touched: readonly string[];
+  flags: readonly { step: string; text: string }[];
+  delivery: StepFacts['delivery'] | null;
+  pauses: Pauses;
+  /** A step has asked to end the run. */
+  stop: { status: 'completed' | 'failed'; reason: string } | null;
+  startedAt: number;
+  /** The time of the last entry. */
+  at: number;
+  /** Without the pauses between a stop and a resume. */
+  durationMs: number;
+}
+
+const UNTOUCHED = { attempts: 0, failures: 0, open: false, output: '', reason: null, start: null, work: null };
+const FIRST_ROUND = { answered: false, backTo: null, rounds: 0, feedback: null, requests: [], verdict: null };
+
+export function initialState(started: DatedEntry & { type: 'started' }): RunState {
+  const { workflow, base, branch = null, isolation, steps, at } = started;
+  const states = steps.map((step): StepState => ({
+    ...step,
+    ...UNTOUCHED,
+    ...FIRST_ROUND,
+    status: 'pending',
+    answers: [],
+    durationMs: 0,
+  }));
+  const clock = { startedAt: at, at, durationMs: 0 };
+  const outcome = { status: 'running', reason: null, result: base, stop: null } as const;
+  return {
+    workflow,
+    base,
+    branch,
+    isolation,
+    ...outcome,
+    ...clock,
+    images: [],
+    rejections: [],
+    package: null,
+    touched: [],
+    flags: [],
+    delivery: null,
+    pauses: NO_PAUSES,
+    steps: new Map(states.map((step) => [step.name, step])),
+  };
+}
+
+export function applyEntry(before: RunState, entry: DatedEntry): RunState {
+  if (isPauseEntry(entry)) return applyPause(before, entry);
+  // Only a live runner writes these, so the time since the entry before was spent working.
+  const elapsed = entry.type === 'resumed' || entry.type === 'answered' ? 0 : Math.max(0, entry.at - before.at);
+  const timed = mapSteps(before, (step) =>
+    step.status === 'running' ? { durationMs: step.durationMs + elapsed } : null,
+  );
+  const state = { ...timed, at: entry.at, durationMs: before.durationMs + elapsed };
+  switch (entry.type) {
+    case 'started':
+      throw new Error('A run starts only once.');
+    case 'resumed': {
+      const pauses = { ...state.pauses, woken: false };
+      return { ...withoutRunningSteps(state), status: 'running', reason: null, isolation: entry.isolation, pauses };
+    }
+    case 'ended': {
+      const pauses = { ...state.pauses, parks: state.pauses.parks + Number(entry.status === 'parked') };
+      return { ...withoutRunningSteps(state), status: entry.status, reason: entry.reason, pauses };
+    }
+    case 'taken-over':
+      return { ...state, startedAt: entry.startedAt };
+    case 'rewound':
+      return rewind(state);
+    case 'image-built':
+      return { ...state, images: [...state.images, { tag: entry.tag, id: entry.id }] };
+    default: {
+      if (!state.steps.has(entry.step)) throw new Error(`It has no step "${entry.step}".`);
+      const next = mapSteps(state, (step) => (step.name === entry.step ? applyToStep(step, entry) : null));
+      return { ...next, ...applyToRun(state, entry) };
+    }
+  }
+}
+
+function applyToRun(state: RunState, entry: Extract<DatedEntry, { step: string }>): Partial<RunState> {
+  const flags = [
+    ...state.flags,
+    ...(('flags' in entry && entry.flags) || []).map((text) => ({ step: entry.step, text })),
+  ];
+  if (entry.type === 'step-rejected') return { flags, rejections: [...state.rejections, entry] };
+  if (entry.type === 'answered') {
+    const { backTo = null, reason = '' } = state.steps.get(entry.step) ?? {};
+    const request = `${entry.by} answered:\n${entry.answer}`;
+    const feedback = `${reason}\n\n${request}`;
+    const rejections =
+      backTo === null ? state.rejections : [...state.rejections, { backTo, feedback, request, counts: false }];
+    return { status: 'interrupted', reason: null, rejections, pauses: { ...state.pauses, woken: true } };
+  }
+  if (entry.type !== 'step-completed') return { flags };
+  return {
+    flags,
+    result: entry.result,
+    stop: state.stop ?? entry.stop ?? null,
+    package: entry.package ?? state.package,
+    touched: [...new Set([...state.touched, ...(entry.touched ?? [])])],
+    delivery: entry.delivery ?? state.delivery,
+  };
+}
+
+/** With no runner, no step is running. */
+export function withoutRunningSteps(state: RunState): RunState {
+  return mapSteps(state, ({ status }) => (status === 'running' ? { status: 'pending' } : null));
+}
+
+function applyToStep(step: StepState, entry: Extract<DatedEntry, { step: string }>): Partial<StepState> {
+  if (['completed', 'failed', 'skipped'].includes(step.status)) throw new Error(`"${step.name}" has ended already.`);
+  const outcome = 'output' in entry ? { output: entry.output, open: false, answered: false } : {};
+  const work = 'work' in entry ? { start: entry.start, work: entry.work } : {};
+  switch (entry.type) {
+    case 'attempt-started':
+      return { status: 'running', attempts: step.attempts + (step.open ? 0 : 1), open: true };
+    case 'attempt-failed':
+      return { ...outcome, ...work, failures: step.failures + 1, reason: entry.reason };
+    case 'step-completed':
+      return { ...outcome, ...work, status: 'completed', reason: null, verdict: entry.verdict ?? null };
+    case 'step-rejected':
+      return { ...outcome, status: 'pending', reason: null };
+    case 'step-parked':
+      return { ...outcome, ...work, status: 'parked', reason: entry.reason, backTo: entry.backTo ?? null };
+    case 'step-failed':
+      return { ...outcome, status: 'failed', reason: entry.reason };
+    case 'step-skipped':
+      return { status: 'skipped', reason: entry.reason };
+    case 'answered': {
+      const answers = [...step.answers, { question: step.reason ?? '', by: entry.by, answer: entry.answer }];
+      return { status: 'pending', reason: null, answers, answered: true, backTo: null };
+    }
+  }
+}
+
+function mapSteps(state: RunState, change: (step: StepState) => Partial<StepState> | null): RunState {
+  const steps = [...state.steps].map(([name, step]): [string, StepState] => {
+    const changes = change(step);
+    return [name, changes ? { ...step, ...changes } : step];
+  });
+  return { ...state, steps: new Map(steps) };
+}
+
+const AFRESH = { failures: 0, open: false, reason: null, answered: false, backTo: null, verdict: null };
+
+/**
+ * Sends rejected work back. The step that gets it goes on from all the work so far, and every step that depends on it
+ * has to run again.
+ */
+export function rewind(state: RunState): RunState {
+  const all = [...state.steps.values()];
+  const steps = all.map((step): [string, StepState] => {
+    const own = state.rejections.filter(({ backTo }) => backTo === step.name);
+    const isLater = ancestorsOf(step, all).some((name) => state.rejections.some(({ backTo }) => backTo === name));
+    if (own.length === 0 && !isLater) return [step.name, step];
+    const start = isLater ? null : state.result;
+    // An agent starts each round with no memory, and what a person asked for still holds after a later failure.
+    const earlier =
+      own.length > 0 ? step.requests.map((request) => `This still holds, from an earlier round. ${request}`) : [];
+    const feedback = [...own.map((each) => each.feedback), ...earlier].join('\n\n') || null;
+    const requests = [...step.requests, ...own.flatMap((each) => (each.counts ? [] : (each.request ?? each.feedback)))];
+    const rounds = step.rounds + Number(own.some(({ counts }) => counts));
+    return [step.name, { ...step, ...AFRESH, status: 'pending', start, work: start, feedback, requests, rounds }];
+  });
+  return { ...state, steps: new Map(steps), rejections: [] };
+}
+
+/** What a run knows of its stops for a person. */
+export interface Pauses {
+  parks: number;
+  /** The issue that announces it, and the last park that each channel was told of. */
+  issue: { number: number; park: number; closed: boolean } | null;
+  slackPark: number;
+  /** It was answered, and has yet to look whether its base branch has moved. */
+  woken: boolean;
+  /** The question, while it is parked because its work does not merge with that branch. */
+  conflict: string | null;
+}
+
+export const NO_PAUSES: Pauses = { parks: 0, issue: null, slackPark: 0, woken: false, conflict: null };
+
+export function applyPause(state: RunState, entry: PauseEntry): RunState {
+  const paused = (changes: Partial<Pauses>): RunState => ({ ...state, pauses: { ...state.pauses, ...changes } });
+  const { issue, parks } = state.pauses;
+  switch (entry.type) {
+    case 'issue-posted':
+      return paused({ issue: { number: entry.issue, park: entry.park, closed: false } });
+    case 'issue-closed':
+      return paused({ issue: issue && { ...issue, closed: true } });
+    case 'slack-posted':
+      return paused({ slackPark: entry.park });
+    case 'base-conflicted':
+      return { ...paused({ parks: parks + 1, conflict: entry.question }), status: 'parked', reason: entry.question };
+    case 'conflict-answered': {
+      const woken = !/^keep[.!]?$/i.test(entry.answer.trim());
+      return { ...paused({ conflict: null, woken }), status: 'interrupted', reason: null };
+    }
+    case 'base-merged':
+      return merged(state, entry);
+  }
+}
+
+function merged(state: RunState, { base, commits, again }: PauseEntry & { type: 'base-merged' }): RunState {
+  const moved = (commit: string): string => {
+    const merge = commits[commit];
+    if (merge === undefined) throw new Error(`The commit ${commit} was not merged.`);
+    return merge;
+  };
+  const steps = [...state.steps].map(([name, step]): [string, StepState] => {
+    const onBase = { ...step, start: step.start && moved(step.start), work: step.work && moved(step.work) };
+    if (!again.includes(name)) return [name, onBase];
+    // Nobody is asked the same thing twice.
+    return [name, { ...onBase, status: 'pending', failures: 0, verdict: null, answered: step.answers.length > 0 }];
+  });
+  return { ...state, base, result: moved(state.result), steps: new Map(steps) };
+}
+
+/** Every commit that a run needs in order to go on. */
+export function commitsOf({ base, result, steps }: RunState): string[] {
+  const ofSteps = [...steps.values()].flatMap(({ start, work }) => [start ?? base, work ?? base]);
+  return [...new Set([result, base, ...ofSteps])];
+}

@@ -1,0 +1,37 @@
+import type { Remote } from '../../git/target.js';
+import { withoutCredential } from '../../git/work/source-repository.js';
+import { parseRepoName, repoOfRemote } from '../../github/address.js';
+import { type GitHub, connect } from '../../github/connect.js';
+import { findToken } from '../../github/find-token.js';
+import { webUrl } from '../../github/hosts.js';
+import type { Environment } from '../../system/environment.js';
+import type { DriveProject } from './project.js';
+
+export interface OriginRemote {
+  remote: Remote;
+  /** Null if the remote is not on GitHub. */
+  github: GitHub | null;
+}
+
+/** Where a run's work is pushed, or null with no remote. On Actions, `GITHUB_REPOSITORY` names the repository. */
+export async function findOrigin(
+  project: Pick<DriveProject, 'clone' | 'env' | 'signal'>,
+): Promise<OriginRemote | null> {
+  const { clone, env, signal } = project;
+  if (clone.origin === null) return null;
+  const pushKey = `remote.${clone.origin.name}.pushurl`;
+  const url = clone.settings.find(([key]) => key === pushKey)?.[1] ?? clone.origin.url;
+  const repo = env.GITHUB_REPOSITORY ? parseRepoName(env.GITHUB_REPOSITORY) : repoOfRemote(url, env);
+  if (repo === null) return { remote: { url }, github: null };
+
+  const token = await findToken(env);
+  const remote = token && isTokensServer(url, env) ? { url: withoutCredential(url, clone.git.cwd), token } : { url };
+  return { remote, github: await connect({ repo, token, env, signal }) };
+}
+
+/** The token goes to no other server than the one that issued it. */
+function isTokensServer(url: string, env: Environment): boolean {
+  if (!URL.canParse(url)) return false;
+  const [remote, server] = [new URL(url), new URL(webUrl(env))];
+  return remote.protocol === server.protocol && remote.hostname === server.hostname;
+}

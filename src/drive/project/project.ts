@@ -1,0 +1,100 @@
+import { resolve } from 'node:path';
+import { currentBranch } from '../../git/current-branch.js';
+import { type Clone, findClone } from '../../git/find-clone.js';
+import { type Repository, openRepository } from '../../git/open-repository.js';
+import type { RunProgress } from '../../report/drive/run-report.js';
+import type { Environment } from '../../system/environment.js';
+import { UserError } from '../../system/errors.js';
+import { RunStore } from './run-store.js';
+
+/** Where drive works, and whom it tells. */
+export interface ProjectOptions {
+  /** The repository, or a folder in it. By default, the process's folder. */
+  cwd?: string;
+  /** What the paths in `file` and `models` are relative to. By default, `cwd`. */
+  startDir?: string;
+  /** By default, the process's. A step gets only the variables that its workflow names. */
+  env?: Environment;
+  /** Interrupts the run, which can then be resumed. */
+  signal?: AbortSignal;
+  /** Gets notices, and each step's start, masked output and end. */
+  onProgress?: (event: RunProgress) => void;
+  /** By default, a warning goes to `onProgress` as a notice. */
+  onWarning?: (text: string) => void;
+  /** If the run parks, open a GitHub issue, and post to `SLACK_WEBHOOK_URL` if that is set. On Actions it always does. */
+  announce?: boolean;
+  /** Makes a `review` step with no model an error. By default it then runs only the probes. */
+  requireModel?: boolean;
+  /** Secrets that no workflow may pass into a sandbox. */
+  withheld?: readonly string[];
+}
+
+/** The repository that drive works on, and the process that it works in. */
+export interface DriveProject {
+  cwd: string;
+  /** What the paths that the user gives are relative to. */
+  startDir: string;
+  clone: Clone;
+  /** The work tree's top, or a bare repository's folder. */
+  root: string;
+  /** For reading commits, the run's own included. */
+  repo: Repository;
+  stateDir: string;
+  runs: RunStore;
+  env: Environment;
+  signal: AbortSignal;
+  onProgress: (event: RunProgress) => void;
+  onWarning: (text: string) => void;
+  /** Whether a parked run is announced away from Actions too. */
+  announce: boolean;
+  /** Secrets that no workflow may pass into a sandbox. */
+  withheld: readonly string[];
+  /** Whether a review with no model is an error. */
+  requireModel: boolean;
+}
+
+export async function openProject(options: ProjectOptions): Promise<DriveProject> {
+  const { env = process.env, announce = false, requireModel = false, withheld = [] } = options;
+  const {
+    onProgress = () => undefined,
+    onWarning = (text) => onProgress({ kind: 'notice', text: `Warning: ${text}` }),
+  } = options;
+  const cwd = resolve(options.cwd ?? '.');
+  // An interrupted run still has work to keep and workspaces to remove, so git is not tied to the signal.
+  const uninterrupted = new AbortController().signal;
+  const clone = await findClone(cwd, env, uninterrupted);
+  if (clone === null) throw new UserError(`${cwd} is not in a git repository. Run this inside one, or use -C DIR.`);
+  const repo = await openRepository({ clone, env, signal: uninterrupted });
+  return {
+    cwd,
+    startDir: resolve(options.startDir ?? cwd),
+    clone,
+    root: clone.workTree ?? clone.git.cwd,
+    repo,
+    stateDir: repo.dir,
+    runs: new RunStore(repo.dir),
+    env,
+    signal: options.signal ?? new AbortController().signal,
+    onProgress,
+    onWarning,
+    announce,
+    withheld,
+    requireModel,
+  };
+}
+
+export async function headOf({ clone }: DriveProject): Promise<string> {
+  const head = await clone.git.commit('HEAD');
+  if (head === null) throw new UserError('A run starts from HEAD, and this branch has no commit yet. Commit first.');
+  return head;
+}
+
+/** The branch that a run starts from. On Actions HEAD may be detached, and a variable names the branch. */
+export async function startingBranch({ clone, env }: DriveProject): Promise<string | null> {
+  const named = isOnActions({ env }) && env.GITHUB_REF_TYPE !== 'tag' ? env.GITHUB_REF_NAME : undefined;
+  return (await currentBranch(clone)) ?? (named || null);
+}
+
+export function isOnActions({ env }: Pick<DriveProject, 'env'>): boolean {
+  return env.GITHUB_ACTIONS === 'true';
+}

@@ -1,0 +1,149 @@
+import { constants, existsSync } from 'node:fs';
+import { open, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { listChanges } from '../../git/list-changes.js';
+import { readFile } from '../../git/read-tree.js';
+import { duration } from '../../report/phrases.js';
+import { resolveInside } from '../../sandbox/paths.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
+import { resolveVariables } from '../../sandbox/variables.js';
+import { withDeadline } from '../../system/with-deadline.js';
+import { clip } from '../../system/words.js';
+import { touchedPaths } from '../guard/judge-diff.js';
+import { NEEDS_HUMAN } from '../guard/scope.js';
+import { ancestorsOf } from '../schema/dependencies.js';
+import type { WorkflowStep } from '../schema/workflow.js';
+import { stepTypeOf } from '../steps/all-steps.js';
+import { type AttemptResult, type StepAttempt, type StepContext, failed } from '../steps/step-type.js';
+import type { TemplateValues } from '../templates/find-templates.js';
+import { runVerification } from './verification.js';
+
+/** `work` is the commit of what the attempt left, from before its verification ran. */
+export type JudgedAttempt = AttemptResult & { work: string };
+
+/** The most that fits in a variable, with room to spare. */
+const VARIABLE_CHARACTERS = 30_000;
+
+/** Does a step's work once, within its deadline, and judges it. */
+export async function attemptStep(given: Omit<StepAttempt<WorkflowStep>, 'values' | 'env'>): Promise<JudgedAttempt> {
+  const { context, step, state, sandbox, start } = given;
+  const type = stepTypeOf(step);
+  const { changes } = step.traits;
+  const snapshot = async (): Promise<string> => (changes === 'kept' ? sandbox.snapshot(step.name) : start);
+  const tooSlow = (): Error => new StepFailure(`It timed out after ${duration(step.timeoutMs ?? 0)} (\`timeoutMs\`).`);
+  let result: AttemptResult | undefined;
+  let work: string | undefined;
+  try {
+    const attempted = await withDeadline(
+      given.signal,
+      step.timeoutMs,
+      tooSlow,
+      async (signal): Promise<JudgedAttempt> => {
+        const attempt = { ...given, values: valuesOf(context), env: variablesOf(given), signal };
+        if (state.answered && changes !== 'none')
+          await rm(await resolveInside(sandbox.workspace, NEEDS_HUMAN), { force: true });
+        result = await type.perform(attempt);
+        work = await snapshot();
+        return { ...(await judge(attempt, result, work, (await type.guard?.(attempt, work)) ?? null)), work };
+      },
+    );
+    if (couldMendPreparation(given, attempted)) await sandbox.prepareNext(attempted.work, given.log, given.signal);
+    return attempted;
+  } catch (error) {
+    // The run's own deadline leaves no time for another attempt.
+    given.signal.throwIfAborted();
+    if (!(error instanceof StepFailure)) throw error;
+    const { output = '', flags } = result ?? {};
+    return { ...failed(error.message), output, flags, work: work ?? (await snapshot()) };
+  }
+}
+
+/** Whether to try the preparations on an agent's work before it lands. If the agent has broken one, its next attempt is
+ * then told so. Otherwise a later step would fail, and the agent would never hear of it. */
+function couldMendPreparation(
+  { context, step, start }: Pick<StepAttempt<WorkflowStep>, 'context' | 'step' | 'start'>,
+  { work, failure, stop }: JudgedAttempt,
+): boolean {
+  const wouldLand = work !== start && failure === null && !stop;
+  if (!wouldLand || !step.traits.isAgent || step.attempts <= 1 || step.prepare.length === 0) return false;
+  // The task may be to take away what a preparation needs, if no later step runs it.
+  const { steps } = context.workflow;
+  return steps.some(
+    (later) =>
+      step.prepare.every((name) => later.prepare.includes(name)) && ancestorsOf(later, steps).includes(step.name),
+  );
+}
+
+/** Applies the guard's refusal, a question for a person, `expectChange` and the step's verification. */
+async function judge(
+  attempt: StepAttempt<WorkflowStep>,
+  result: AttemptResult,
+  work: string,
+  refusal: string | null,
+): Promise<AttemptResult> {
+  const { context, step, start } = attempt;
+  // Listing the changed files is a good part of what a step costs, and only a delivery or a question needs them.
+  const isWanted =
+    step.traits.isAgent ||
+    context.workflow.steps.some(({ traits }) => traits.delivers) ||
+    existsSync(join(attempt.sandbox.workspace, NEEDS_HUMAN));
+  const touched = work === start || !isWanted ? [] : touchedPaths(await listChanges(context.repo, start, work));
+  const question = await readQuestion(attempt, work, touched);
+  const stop =
+    question === null
+      ? result.stop
+      : { status: 'parked' as const, reason: clip(question || `It wrote ${NEEDS_HUMAN}.`, VARIABLE_CHARACTERS) };
+  if (stop?.status === 'parked' && refusal === null) return { ...result, stop, failure: null };
+
+  const unchanged = step.expectChange && work === start ? 'It changed no file, and `expectChange` is set.' : null;
+  const failure = refusal ?? result.failure ?? (stop ? null : (unchanged ?? (await runVerification(attempt, result))));
+  return { ...result, failure, touched };
+}
+
+function variablesOf({
+  context,
+  step,
+  state,
+}: Pick<StepAttempt<WorkflowStep>, 'context' | 'step' | 'state'>): Record<string, string> {
+  const told = Object.entries({ DRIVE_ANSWER: state.answers.at(-1)?.answer, DRIVE_FEEDBACK: state.feedback });
+  const set = told.flatMap(([name, text]) =>
+    text ? [[name, clip(text.replaceAll('\0', ''), VARIABLE_CHARACTERS)] as const] : [],
+  );
+  return { ...resolveVariables(step.env, context.env), ...Object.fromEntries(set) };
+}
+
+function valuesOf({ workflow, state }: StepContext): TemplateValues {
+  const outputs = [...state.steps.values()].map(({ name, output }) => [`steps.${name}.output`, output] as const);
+  return new Map([...Object.entries(workflow.vars), ...outputs]);
+}
+
+const MOST_BYTES = 100_000;
+
+/** The question that an attempt has written, or null. */
+export async function readQuestion(
+  attempt: StepAttempt<WorkflowStep>,
+  work: string,
+  touched: readonly string[],
+): Promise<string | null> {
+  const { context, step } = attempt;
+  if (!touched.includes(NEEDS_HUMAN) && !step.traits.isAgent) return null;
+  const lines = await readFile(context.repo, work, NEEDS_HUMAN);
+  const committed = lines === 'absent' ? null : typeof lines === 'string' ? '' : lines.join('\n').trim();
+  if (touched.includes(NEEDS_HUMAN)) return committed;
+  // No commit holds the question of an agent that is read-only, or whose repository ignores the file.
+  return step.traits.isAgent && committed === null ? readFromWorkspace(attempt) : null;
+}
+
+async function readFromWorkspace({ sandbox }: StepAttempt<WorkflowStep>): Promise<string | null> {
+  const file = await resolveInside(sandbox.workspace, NEEDS_HUMAN)
+    .then((path) => open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK))
+    .catch(() => null);
+  if (file === null) return null;
+  try {
+    if (!(await file.stat()).isFile()) return '';
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(MOST_BYTES));
+    return buffer.toString('utf8', 0, bytesRead).trim();
+  } finally {
+    await file.close();
+  }
+}

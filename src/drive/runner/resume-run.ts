@@ -1,0 +1,135 @@
+import { fetchIntoClone } from '../../git/fetch-into-clone.js';
+import { listRemote } from '../../git/remote/remote-refs.js';
+import type { Remote } from '../../git/target.js';
+import { userName } from '../../git/user-name.js';
+import { buildsOn, mergeOnto } from '../../git/work/merge.js';
+import { keepCommit, workRef } from '../../git/work/work-refs.js';
+import { withWorkStore } from '../../git/work/work-store.js';
+import type { RunReport } from '../../report/drive/run-report.js';
+import { UserError } from '../../system/errors.js';
+import { createRedactor } from '../../system/redact.js';
+import { listSome, shortSha } from '../../system/words.js';
+import { goneFromRemote } from '../handover/find-run.js';
+import { RemoteRun, isOnRemote } from '../handover/remote-run.js';
+import type { JournalEntry, PauseEntry } from '../journal/entries.js';
+import { Journal, readJournal } from '../journal/journal.js';
+import { type RunState, commitsOf } from '../journal/state.js';
+import { findOrigin } from '../project/origin.js';
+import { type DriveProject, isOnActions } from '../project/project.js';
+import { ancestorsOf } from '../schema/dependencies.js';
+import type { WorkflowStep } from '../schema/workflow.js';
+import type { LoadedWorkflow } from './active-run.js';
+import { checkWithheld, loadWorkflow } from './load-workflow.js';
+import { executeRun, withRunLock } from './start-run.js';
+
+/** A run that has completed, failed or parked is only reported: that is its result. `answer` lets a parked one go on. */
+export async function resumeRun(project: DriveProject, id: string, answer?: string): Promise<RunReport> {
+  const remote = (isOnRemote(project, id) && (await findOrigin(project))?.remote) || null;
+  const ref = remote && new RemoteRun(project, remote, id);
+  const reopen = async (dir: string): Promise<Journal> => {
+    const isGone = ref !== null && !(await ref.pull());
+    if (isGone && !['completed', 'failed'].includes((await readJournal(dir)).state?.status ?? ''))
+      throw new UserError(`${goneFromRemote(id)} Start a new run.`);
+    const journal = await Journal.open(dir);
+    if (ref && !isGone) journal.isAhead = await ref.isBehind();
+    return journal;
+  };
+  return withRunLock(project, id, reopen, async (journal) => {
+    /** Of two runners, only the one whose push is taken goes on. */
+    const claim = (entry: JournalEntry): Promise<void> =>
+      journal.append(entry, ref ? (state, next) => ref.push(state, next) : undefined);
+    const answered = answer === undefined ? null : await answerEntry(project, journal.state, answer);
+    if (!answered && journal.state.status !== 'running' && journal.state.status !== 'interrupted') return;
+    // A machine that cannot run the workflow must not use the answer up.
+    const loaded = await reload(project, id, journal);
+    if (answered) await claim(answered);
+    if (journal.state.pauses.woken) {
+      const moved = await followBase(project, { id, state: journal.state, steps: loaded.workflow.steps }, remote);
+      if (moved) await journal.append(moved);
+      if (moved?.type === 'base-conflicted') return;
+      if (moved?.type === 'base-merged') {
+        const text = `${journal.state.branch} has moved to ${shortSha(moved.base)}. The work is merged with it.`;
+        project.onProgress({ kind: 'notice', text });
+      }
+    }
+    await claim({ type: 'resumed', isolation: loaded.isolation.kind });
+    await executeRun(project, id, loaded, journal);
+  });
+}
+
+async function reload(project: DriveProject, id: string, journal: Journal): Promise<LoadedWorkflow> {
+  const loaded = await loadWorkflow(project, await project.runs.inputsOf(id));
+  const shape = (steps: Iterable<{ name: string; dependsOn: string[] }>): string =>
+    JSON.stringify([...steps].map(({ name, dependsOn }) => [name, dependsOn]));
+  if (shape(loaded.workflow.steps) !== shape(journal.state.steps.values())) {
+    throw new UserError(`The stored workflow of ${id} no longer has the steps of its journal. Start a new run.`);
+  }
+  checkWithheld(project, loaded.workflow);
+  return loaded;
+}
+
+/** The entry for an answer, with who gave it. */
+export async function answerEntry(
+  project: DriveProject,
+  { status, steps, pauses }: RunState,
+  text: string,
+): Promise<JournalEntry> {
+  const { env, clone } = project;
+  const actor = isOnActions(project) && (env.GITHUB_TRIGGERING_ACTOR || env.GITHUB_ACTOR);
+  const given = { by: actor || (await userName(clone)), answer: await createRedactor(env).text(text) };
+  if (pauses.conflict !== null) return { type: 'conflict-answered', ...given };
+  const parked = [...steps.values()].find((step) => step.status === 'parked');
+  // With two steps parked, a second answer to the first one's question must not go to the other.
+  if (!parked || status === 'completed' || status === 'failed' || pauses.woken) {
+    throw new UserError('The run is not waiting for an answer. `review-swarm drive status` shows where it stands.');
+  }
+  return { type: 'answered', step: parked.name, ...given };
+}
+
+/** What to journal if the run's branch has moved: on `remote` if one is given, else in this clone. */
+export async function followBase(
+  project: DriveProject,
+  { id, state, steps }: { id: string; state: RunState; steps: readonly WorkflowStep[] },
+  remote: Remote | null,
+): Promise<PauseEntry | null> {
+  const { clone, runs } = project;
+  const { base, branch } = state;
+  const tip = branch === null ? null : await tipOf(project, id, `refs/heads/${branch}`, remote);
+  if (tip === null || tip === base) return null;
+  const conflicted = (what: string): PauseEntry => ({
+    type: 'base-conflicted',
+    question:
+      `The branch ${branch} has moved to ${shortSha(tip)}, and ${what}\n\n` +
+      `Answer "keep" to go on from the old base, ${shortSha(base)}, and merge by hand afterwards. ` +
+      'Any other answer tries the merge again.',
+  });
+  return withWorkStore(clone, runs.dirOf(id), async (store) => {
+    if (await buildsOn(store, base, tip)) return null;
+    if (!(await buildsOn(store, tip, base))) {
+      const why = clone.shallow ? 'This clone is shallow: run `git fetch --unshallow`.' : 'It was rewritten.';
+      return conflicted(`does not hold the commit that the run started from. ${why}`);
+    }
+    const merged = await mergeOnto(store, tip, commitsOf(state));
+    if ('conflicts' in merged) return conflicted(`the work conflicts with it in ${listSome(merged.conflicts, 50)}.`);
+    for (const commit of merged.commits.values()) await keepCommit(clone, workRef(id, `merged/${commit}`), commit);
+    await keepCommit(clone, workRef(id, 'result'), merged.commits.get(state.result) ?? tip);
+    const again = toRepeat(steps).filter((name) => state.steps.get(name)?.status === 'completed');
+    return { type: 'base-merged', base: tip, commits: Object.fromEntries(merged.commits), again };
+  });
+}
+
+async function tipOf(project: DriveProject, id: string, ref: string, remote: Remote | null): Promise<string | null> {
+  if (remote === null) return project.clone.git.commit(ref);
+  if (!(await listRemote(project.repo, remote, [ref])).has(ref)) return null;
+  return fetchIntoClone(project, remote, { ref, keepAs: workRef(id, 'tip') });
+}
+
+/** The steps that run again on a new base: those that judge or deliver the work, and any step between two of those, so
+ * that the later one still waits for the earlier. */
+function toRepeat(steps: readonly WorkflowStep[]): string[] {
+  const judges = steps.filter(({ traits }) => traits.judges || traits.delivers);
+  const isBetween = (step: WorkflowStep): boolean =>
+    judges.some(({ name }) => ancestorsOf(step, steps).includes(name)) &&
+    judges.some((judge) => ancestorsOf(judge, steps).includes(step.name));
+  return steps.filter((step) => judges.includes(step) || isBetween(step)).map(({ name }) => name);
+}

@@ -1,0 +1,90 @@
+import { hasLocalChanges } from '../../git/has-local-changes.js';
+import type { RunReport } from '../../report/drive/run-report.js';
+import { messageOf } from '../../system/errors.js';
+import { handOver } from '../handover/hand-over.js';
+import { Journal } from '../journal/journal.js';
+import { type DriveProject, headOf, startingBranch } from '../project/project.js';
+import { lockRun } from '../project/run-lock.js';
+import type { RunInputs } from '../project/run-store.js';
+import { type LoadedWorkflow, openRun } from './active-run.js';
+import { cleanUp } from './clean-up.js';
+import { checkWithheld, loadWorkflow } from './load-workflow.js';
+import { runWorkflow } from './run-workflow.js';
+
+/** Checks a workflow, and runs it from HEAD. */
+export async function startRun(
+  project: DriveProject,
+  inputs: RunInputs,
+  onRunId?: (id: string) => void,
+): Promise<RunReport> {
+  const [loaded, base, branch, dirty] = await Promise.all([
+    loadWorkflow(project, inputs),
+    headOf(project),
+    startingBranch(project),
+    hasLocalChanges(project.clone),
+  ]);
+  checkWithheld(project, loaded.workflow);
+  if (dirty)
+    project.onProgress({ kind: 'notice', text: 'The run starts from HEAD, without your uncommitted changes.' });
+  const id = await project.runs.create(inputs);
+  onRunId?.(id);
+  const create = (dir: string): Promise<Journal> => startJournal(dir, loaded, base, branch);
+  return withRunLock(project, id, create, (journal) => executeRun(project, id, loaded, journal));
+}
+
+export function startJournal(
+  dir: string,
+  { workflow, isolation }: LoadedWorkflow,
+  base: string,
+  branch: string | null,
+): Promise<Journal> {
+  const steps = workflow.steps.map(({ name, dependsOn }) => ({ name, dependsOn }));
+  return Journal.create(dir, { workflow: workflow.name, base, branch, isolation: isolation.kind, steps });
+}
+
+/** Holds the run's lock while `use` works, and hands the run over however that ends. */
+export async function withRunLock(
+  project: DriveProject,
+  id: string,
+  open: (dir: string) => Promise<Journal>,
+  use: (journal: Journal) => Promise<void>,
+): Promise<RunReport> {
+  const { runs } = project;
+  const unlock = await lockRun(runs.dirOf(id));
+  try {
+    const journal = await open(runs.dirOf(id));
+    const before = journal.state;
+    try {
+      await use(journal).catch(async (error: unknown) => {
+        // The first fault is the one to report, and a refusal that changed nothing leaves nothing to hand over.
+        if (journal.state !== before)
+          await handOver(project, id, journal).catch((second: unknown) => project.onWarning(messageOf(second)));
+        throw error;
+      });
+      await handOver(project, id, journal);
+    } finally {
+      await journal.close();
+    }
+    return runs.reportOf(id, journal.state);
+  } finally {
+    await unlock();
+  }
+}
+
+/** Opens the run's sandboxes, runs its steps, and cleans up. The caller holds its lock. */
+export async function executeRun(
+  project: DriveProject,
+  id: string,
+  loaded: LoadedWorkflow,
+  journal: Journal,
+): Promise<void> {
+  const { kind, lacking } = loaded.isolation;
+  project.onProgress({ kind: 'notice', text: `Run ${id}, with isolation: ${kind}.${lacking ? ` ${lacking}` : ''}` });
+  const run = await openRun(project, loaded, { id, journal, logOf: (step) => project.runs.logOf(id, step) });
+  try {
+    await runWorkflow(run, project.signal);
+  } finally {
+    await run.sandboxes.close(!['completed', 'failed'].includes(journal.state.status));
+    await cleanUp(project);
+  }
+}

@@ -1,0 +1,135 @@
+import type { IsolationChoice } from '../../sandbox/isolation/choose-isolation.js';
+import type { Preparation } from '../../sandbox/prepare/preparation.js';
+import { type DeclaredVariables, resolveVariables } from '../../sandbox/variables.js';
+import type { Environment } from '../../system/environment.js';
+import type { Policy } from '../actions/action.js';
+
+/** One workflow of a file, checked, with the file's settings and every default filled in. */
+export interface Workflow {
+  name: string;
+  /** The file's `vars`, with `--var` over them. */
+  vars: Record<string, string>;
+  /** For the whole run. */
+  timeoutMs: number | null;
+  maxConcurrency: number;
+  /** Whether steps that do not depend on a failed one go on. The run fails either way. */
+  continueOnFailure: boolean;
+  retryDelayMs: number;
+  sandbox: SandboxSettings;
+  policy: Policy;
+  prepare: Preparation[];
+  /** In the file's order. `pattern: pipeline` is already turned into `dependsOn`. */
+  steps: WorkflowStep[];
+}
+
+export interface SandboxSettings {
+  workspace: 'shared' | 'per-step';
+  isolation: IsolationChoice;
+  env: DeclaredVariables;
+  /** Further folders of the host that an isolated step may read, such as a toolchain that is not on PATH. */
+  readable: string[];
+}
+
+export interface Verification {
+  type: 'output_contains' | 'last_line' | 'exit_code' | 'file_exists' | 'custom';
+  /** May hold templates. */
+  value: string;
+}
+
+/** What every step has, whatever its type. */
+export interface CommonStep {
+  name: string;
+  dependsOn: string[];
+  /** In all: from `maxIterations`, `retries` or `errorHandling`. At least 1. */
+  attempts: number;
+  /** For one attempt. */
+  timeoutMs: number | null;
+  /** Relative to the workspace, and inside it. */
+  cwd: string;
+  env: DeclaredVariables;
+  network: boolean;
+  /** The names of its preparations, in the file's order. */
+  prepare: string[];
+  verification: Verification | null;
+  expectChange: boolean;
+  /** The types of the actions that it relies on. */
+  needs: string[];
+  /** Sends the work back to an earlier step, until that has had `rounds` turns in all. */
+  onFailure: { backTo: string; rounds: number } | null;
+  /** The labels of its runner, for `drive export`. */
+  runsOn: string[];
+}
+
+/** A step also has the fields of its own type, which only that type's module reads. */
+export interface WorkflowStep extends CommonStep {
+  type: string;
+  traits: StepTraits;
+}
+
+/** All that the rest of drive knows of what kind of step this is. Nothing outside a step type looks at `type`. */
+export interface StepTraits {
+  /** What it does, in a few words, for `drive check`. */
+  summary: string;
+  /** What becomes of the files that it writes. With `none` it is not meant to write any, and they are dropped too. */
+  changes: 'kept' | 'dropped' | 'none';
+  /** The paths that it says it may change, which bound a delivery. Null if it does not say. */
+  scope: readonly string[] | null;
+  /** An agent works freely in its workspace, and may leave a question there for a person. */
+  isAgent: boolean;
+  /** In a shared workspace, other steps may run at the same time. */
+  mayOverlap: boolean;
+  /** It reads a work package, whose scope then binds the run's agents. */
+  readsWorkPackage: boolean;
+  /** It passes or fails the work as a whole, so a delivery must be of the very files that it saw. */
+  judges: 'tests' | 'review' | null;
+  /** It always parks the run for a person. */
+  waitsForPerson: boolean;
+  /** It pushes the work, and so holds a token that can write. */
+  delivers: boolean;
+}
+
+export const DEFAULT_TRAITS: Omit<StepTraits, 'summary'> = {
+  changes: 'kept',
+  scope: null,
+  isAgent: false,
+  mayOverlap: false,
+  readsWorkPackage: false,
+  judges: null,
+  waitsForPerson: false,
+  delivers: false,
+};
+
+/** The text of a workflow file and of the policy file that it names. A run keeps a copy, and resumes from that. */
+export interface WorkflowFiles {
+  workflow: { file: string; text: string };
+  policy: { file: string; text: string } | null;
+}
+
+/** What the command line adds to a file. */
+export interface WorkflowChoices {
+  /** By default, the file's first workflow. */
+  workflow: string | null;
+  vars: Record<string, string>;
+  /** Each is `SPEC` or `AGENT=SPEC`. */
+  models: string[];
+}
+
+/** What paths are relative to. */
+export interface PathRoots {
+  /** For `command:` in the file. */
+  root: string;
+  /** For `command:` in a flag. */
+  startDir: string;
+  /** For `~/` in `sandbox.readable`. */
+  home: string;
+}
+
+/** The name of a variable that would carry one of `secrets` into a sandbox, if there is one. */
+export function variableHolding(
+  secrets: readonly string[],
+  { sandbox, prepare, steps }: Workflow,
+  env: Environment,
+): string | undefined {
+  const passed = [sandbox, ...prepare, ...steps].flatMap((part) => Object.entries(resolveVariables(part.env, env)));
+  return passed.find(([, value]) => secrets.some((secret) => value.includes(secret)))?.[0];
+}

@@ -1,0 +1,92 @@
+import { type Field, expected, splitIssue } from '../../config/fields.js';
+import { type YamlDocument, readYaml } from '../../config/parse-yaml.js';
+import type { Problem, Source } from '../../config/source.js';
+import { unknownName } from '../../system/unknown-name.js';
+import { clip } from '../../system/words.js';
+
+/**
+ * A place in a YAML file and what is written there. A value that cannot be read is reported and then counts as left
+ * out, so that one fault does not hide the rest of the file from the checks.
+ */
+export class YamlNode {
+  private constructor(
+    readonly value: unknown,
+    private readonly path: readonly PropertyKey[],
+    private readonly document: YamlDocument,
+    private readonly problems: Problem[],
+  ) {}
+
+  /** Null if the file is not YAML. All that is reported later goes to `problems` too. */
+  static open(source: Source, problems: Problem[]): YamlNode | null {
+    const read = readYaml(source);
+    problems.push(...read.problems);
+    return read.value && new YamlNode(read.value.data, [], read.value, problems);
+  }
+
+  /** A key with no value counts as left out. */
+  get present(): boolean {
+    return this.value !== undefined && this.value !== null;
+  }
+
+  get keys(): string[] {
+    return isMapping(this.value) ? Object.keys(this.value) : [];
+  }
+
+  get(...path: readonly PropertyKey[]): YamlNode {
+    const value = path.reduce<unknown>(
+      (from, key) =>
+        typeof from === 'object' && from && Object.hasOwn(from, key) ? Reflect.get(from, key) : undefined,
+      this.value,
+    );
+    return new YamlNode(value, [...this.path, ...path], this.document, this.problems);
+  }
+
+  /** One item may stand for a list of one. */
+  items(): YamlNode[] {
+    if (Array.isArray(this.value)) return this.value.map((_, i) => this.get(i));
+    return this.present ? [this] : [];
+  }
+
+  report(message: string, near?: string): void {
+    this.problems.push(this.document.problemAt(this.path, message, near));
+  }
+
+  optional<Value>(field: Field<Value>): Value | undefined {
+    return this.present ? this.required(field) : undefined;
+  }
+
+  required<Value>(field: Field<Value>): Value | undefined {
+    const result = field.safeParse(this.value);
+    for (const { path, message } of result.error?.issues.flatMap(splitIssue) ?? []) this.get(...path).report(message);
+    return result.data;
+  }
+
+  /** The items that can be read. */
+  list<Item>(field: Field<Item>): Item[] {
+    return this.items().flatMap((item) => item.required(field) ?? []);
+  }
+
+  /** Whether this is a mapping. Any key but `known` is reported, in the words of `refused` if it is there. */
+  mapping(known: readonly string[], refused: Readonly<Record<string, string>> = {}): boolean {
+    if (!isMapping(this.value)) {
+      if (this.present) this.report(expected(`a mapping (${known.join(', ')})`, this.value));
+      return false;
+    }
+    for (const key of this.keys.filter((written) => !known.includes(written))) {
+      const refusal = Object.hasOwn(refused, key) ? refused[key] : undefined;
+      this.get(key).report(refusal ?? unknownName('key', clip(key, 60), known));
+    }
+    return true;
+  }
+
+  /** The items of a list of mappings. */
+  mappings(what: string): YamlNode[] {
+    const items = this.items();
+    for (const item of items) if (!isMapping(item.value)) item.report(expected(what, item.value));
+    return items.filter(({ value }) => isMapping(value));
+  }
+}
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

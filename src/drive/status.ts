@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import { open, readFile } from 'node:fs/promises';
+import type { RunReport } from '../report/drive/run-report.js';
+import type { LogEnd, RunDetails } from '../report/html/run/run-details.js';
+import { messageOf } from '../system/errors.js';
+import { clip } from '../system/words.js';
+import { findRun, refreshRun } from './handover/find-run.js';
+import { isOnRemote } from './handover/remote-run.js';
+import { trackAttempts } from './journal/attempts.js';
+import { readJournal } from './journal/journal.js';
+import type { DriveProject } from './project/project.js';
+import { isLocked } from './project/run-lock.js';
+import { PREPARING } from './project/run-store.js';
+
+const MOST_LOG_BYTES = { step: 100_000, page: 2_000_000 };
+const LAST_LOG_LINES = 8;
+
+/** `name` is an id, or `latest`. A run that is kept on the remote is first brought up to date. */
+export async function runStatus(project: DriveProject, name: string): Promise<RunReport> {
+  const { runs, onWarning } = project;
+  const id = await findRun(project, name);
+  if (isOnRemote(project, id) && !(await isLocked(runs.dirOf(id)))) {
+    await refreshRun(project, id).catch((error: unknown) => onWarning(`This may be stale: ${messageOf(error)}`));
+  }
+  return runs.report(id);
+}
+
+/** Oldest first. A run that cannot be read is left out, with a notice. */
+export async function listRuns({ runs, onProgress }: DriveProject): Promise<RunReport[]> {
+  const all: RunReport[] = [];
+  for (const id of await runs.ids()) {
+    await runs.report(id).then(
+      (report) => all.push(report),
+      (error: unknown) => onProgress({ kind: 'notice', text: messageOf(error) }),
+    );
+  }
+  return all;
+}
+
+/** The last lines of each step's log, by step. */
+export async function lastLogLines({ steps }: RunReport): Promise<Map<string, string>> {
+  const ends = new Map<string, string>();
+  for (const { name, log } of steps) {
+    if (log === null) continue;
+    const lines = (await readFile(log, 'utf8')).trimEnd().split('\n').slice(-LAST_LOG_LINES);
+    ends.set(name, lines.map((line) => clip(line, 300)).join('\n'));
+  }
+  return ends;
+}
+
+/** What a run's HTML page shows of its journal and logs. Both were masked as they were written. */
+export async function readRunDetails({ runs }: DriveProject, report: RunReport): Promise<RunDetails> {
+  const tracker = trackAttempts();
+  await readJournal(runs.dirOf(report.run), tracker.see);
+  const logged = report.steps.flatMap(({ name, log }) => (log === null ? [] : [{ name, log }]));
+  const most = Math.min(MOST_LOG_BYTES.step, Math.floor(MOST_LOG_BYTES.page / (logged.length + 1)));
+  const logs = new Map<string, LogEnd>();
+  for (const { name, log } of logged) logs.set(name, await readEnd(log, most));
+  const prepared = runs.logOf(report.run, PREPARING);
+  const preparation = existsSync(prepared) ? await readEnd(prepared, most) : null;
+  return { attempts: tracker.attempts(report), logs, preparation };
+}
+
+/** The last `most` bytes of a file, less a first line that they hold only in part. */
+async function readEnd(path: string, most: number): Promise<LogEnd> {
+  const file = await open(path);
+  try {
+    const position = Math.max(0, (await file.stat()).size - most);
+    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(most), position });
+    const start = position === 0 ? 0 : buffer.subarray(0, bytesRead - 1).indexOf('\n') + 1;
+    return { text: buffer.toString('utf8', start, bytesRead), bytesLeftOut: position + start };
+  } finally {
+    await file.close();
+  }
+}

@@ -1,0 +1,28 @@
+import type { WorkflowStep } from '../schema/workflow.js';
+import { agentStep } from './agent.js';
+import { askStep } from './ask.js';
+import { deliberateStep } from './deliberate/deliberate.js';
+import { deliverStep } from './deliver/deliver.js';
+import { deterministicStep } from './deterministic.js';
+import { gateStep } from './gate.js';
+import { reviewStep } from './review.js';
+import type { StepType } from './step-type.js';
+import { verifyStep } from './verify.js';
+
+/** Every type of step, by the name that a workflow gives as `type`. Checks, the JSON Schema and the manual go by this. */
+export const STEP_TYPES: ReadonlyMap<string, StepType> = new Map<string, StepType>([
+  ['deterministic', deterministicStep],
+  ['deliberate', deliberateStep],
+  ['agent', agentStep],
+  ['gate', gateStep],
+  ['verify', verifyStep],
+  ['review', reviewStep],
+  ['ask', askStep],
+  ['deliver', deliverStep],
+]);
+
+export function stepTypeOf({ type }: WorkflowStep): StepType {
+  const found = STEP_TYPES.get(type);
+  if (!found) throw new Error(`There is no step type "${type}".`);
+  return found;
+}

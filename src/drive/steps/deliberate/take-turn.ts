@@ -1,0 +1,206 @@
+import { Budget, BudgetSpent } from '../../../models/budget.js';
+import { ContextOverflow, ModelError } from '../../../models/model-error.js';
+import type { ModelSpec } from '../../../models/model-spec.js';
+import type { Tool } from '../../../models/model.js';
+import { openModels } from '../../../models/open-models.js';
+import { paragraphs } from '../../../models/providers/provider.js';
+import { type Judgement, runToolLoop } from '../../../models/run-tool-loop.js';
+import type { ActionCall } from '../../../sandbox/prepare/preparation.js';
+import type { Shell } from '../../../sandbox/shell.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
+import { messageOf } from '../../../system/errors.js';
+import { clip, clipStart } from '../../../system/words.js';
+import type { ActionContext } from '../../actions/action.js';
+import { actionTraits } from '../../actions/all-actions.js';
+import { allowedActions, toolName } from '../../actions/policy.js';
+import { runAction } from '../../actions/run-action.js';
+import type { AgentAttempt, WorkflowAgent } from '../../agents/agent-kind.js';
+import { agentKindOf } from '../../agents/all-agents.js';
+import { AGENT_LIMITS, loopLogging } from '../../agents/built-in/built-in-agent.js';
+import { openToolbox } from '../../agents/built-in/toolbox.js';
+import { agentSpec, runAgent } from '../../agents/run-agent.js';
+import type { CommonStep } from '../../schema/workflow.js';
+import { NEEDS_A_PERSON, NO_QUESTION, type StepAttempt } from '../step-type.js';
+import { INSTRUCTIONS, LOOKUP, type ReplyFormat, describeHistory, readReply } from './prompts.js';
+import type { DeliberationRole, Transcript } from './transcript.js';
+
+export interface DeliberateStep extends CommonStep {
+  proposer: WorkflowAgent;
+  critic: WorkflowAgent;
+  task: string;
+  /** How many plans an attempt may propose. */
+  rounds: number;
+  /** What its plans may change. With none, the work package's scope; with neither, whatever is not denied. */
+  scope: string[] | null;
+}
+
+/** One attempt at a `deliberate` step. */
+export interface Deliberation extends StepAttempt<DeliberateStep> {
+  /** The task and the allowed actions, masked. */
+  brief: string;
+  actions: ActionContext;
+  transcript: Transcript;
+}
+
+/** One agent's turn to speak. `run.actions` are its lookups. */
+export interface DeliberationTurn<Reply> {
+  run: AgentAttempt;
+  instructions: string;
+  /** The same in every round. */
+  brief: string;
+  judge(text: string): Promise<Judgement<Reply>>;
+}
+
+/** A program exited with 75. The message is its question. */
+export class NeedsPerson extends Error {
+  override name = 'NeedsPerson';
+}
+
+const MOST_UNREADABLE = 3;
+
+/** Tells one agent of the conversation so far, and gets its answer. */
+export function takeTurn<Reply>(
+  { context, step, sandbox, env, brief, actions, transcript, log, signal }: Deliberation,
+  { role, round }: { role: DeliberationRole; round: number },
+  expected: ReplyFormat<Reply>,
+): Promise<Reply> {
+  const agent = step[role];
+  const ask = `Reply with exactly one JSON object:\n${expected.form}`;
+  let unreadable = 0;
+  const turnIn = (shell: Shell): DeliberationTurn<Reply> => ({
+    instructions: INSTRUCTIONS[role],
+    brief,
+    run: {
+      agent,
+      task: paragraphs(describeHistory(transcript.events), `This is round ${round} of ${step.rounds}.`, ask),
+      shell,
+      cwd: step.cwd,
+      stepEnv: env,
+      network: step.network,
+      env: context.env,
+      startDir: context.startDir,
+      actions: lookupTools(role, actions, transcript),
+      log,
+      signal,
+    },
+    async judge(text) {
+      const reply = readReply(text, expected);
+      if (reply !== null) return { accept: reply };
+      await transcript.add({ type: 'unreadable', role, reply: clip(text, 32_000) });
+      if (++unreadable < MOST_UNREADABLE) return { retry: `Your reply could not be read. ${ask}` };
+      throw new StepFailure(`The ${role}, ${agent.name}, gave ${unreadable} unreadable replies. Choose another model.`);
+    },
+  });
+
+  const spec = agentSpec(agent, context.env);
+  if (agentKindOf(spec).runs === 'model') return askModel(spec, turnIn(sandbox));
+  // A program can write files, and only an approved plan may change the step's own.
+  return sandbox.withCopy((shell) => askProgram(turnIn(shell)));
+}
+
+const READING_TOOLS = ['read', 'list', 'grep'];
+const TURN_TOKENS = 1_000_000;
+
+/** The runner calls the model, which can read the workspace and look things up, and can change nothing. */
+export async function askModel<Reply>(spec: ModelSpec, turn: DeliberationTurn<Reply>): Promise<Reply> {
+  const { run } = turn;
+  const { agent, task, log, signal } = run;
+  const model = await openModels({ env: run.env, cwd: run.startDir })(spec);
+  const toolbox = openToolbox(run);
+  const offered = new Set([...READING_TOOLS, ...run.actions.map(({ name }) => name)]);
+  const shared = paragraphs(agent.role, turn.brief);
+  try {
+    return await runToolLoop({
+      model,
+      prompt: { system: turn.instructions, shared, task, lens: agent.name, role: 'review' },
+      tools: toolbox.tools.filter(({ name }) => offered.has(name)),
+      judge: (text) => turn.judge(text),
+      budget: new Budget(TURN_TOKENS),
+      contextTokens: AGENT_LIMITS.contextTokens,
+      signal,
+      onUsage: () => undefined,
+      ...loopLogging(log),
+    });
+  } catch (error) {
+    signal.throwIfAborted();
+    if (!(error instanceof ModelError)) throw error;
+    // The loop's own words for these two name a review's settings.
+    const tooMuch = error instanceof ContextOverflow || error instanceof BudgetSpent;
+    const why = tooMuch ? `The conversation is too long for ${model.name}. Split the task.` : error.message;
+    throw new StepFailure(why, { cause: error });
+  } finally {
+    await toolbox.idle();
+  }
+}
+
+const MOST_RUNS = 10;
+
+/** A program has no tool calls, so it asks for a lookup in its reply, and is run again with the answer. */
+export async function askProgram<Reply>(turn: DeliberationTurn<Reply>): Promise<Reply> {
+  const { run } = turn;
+  const { name } = run.agent;
+  const tools = openToolbox(run).tools.filter((tool) => run.actions.some((own) => own.name === tool.name));
+  const offer = tools.length > 0 && `To call an allowed web action first, reply instead with ${LOOKUP.form}.`;
+  let task = paragraphs(turn.instructions, turn.brief, run.task, offer);
+
+  async function lookUp({ type, params }: ActionCall): Promise<string> {
+    const tool = tools.find((each) => each.name === toolName(type));
+    const answer = (await tool?.run(params).catch(messageOf)) ?? 'This is not an allowed web action.';
+    return `You called ${clip(type, 60)} ${JSON.stringify(params)}:\n${answer}`;
+  }
+
+  for (let count = 0; count < MOST_RUNS; count++) {
+    run.signal.throwIfAborted();
+    const { output, code } = await runAgent({ ...run, task });
+    const reply = output.replaceAll(task, '').trim();
+    if (code === NEEDS_A_PERSON) throw new NeedsPerson(clipStart(reply, 4000) || NO_QUESTION);
+    if (code !== 0) throw new StepFailure(`The agent ${name} failed with exit code ${code}. Its output is in the log.`);
+    const wanted = readReply(reply, LOOKUP);
+    const judgement = wanted
+      ? { retry: paragraphs(...(await Promise.all(wanted.lookup.map(lookUp)))) }
+      : await turn.judge(reply);
+    if ('accept' in judgement) return judgement.accept;
+    task = paragraphs(task, judgement.retry);
+  }
+  throw new StepFailure(
+    `The agent ${name} ran ${MOST_RUNS} times in one turn, and gave no answer. Give it less to do.`,
+  );
+}
+
+/** A lookup may not use this parameter, since only an approved plan writes files. */
+const SAVE_TO = 'save_to';
+
+const SAVED_CHARACTERS = 128_000;
+
+/** The allowed actions that only look something up, as tools. Each call is saved in the transcript. */
+export function lookupTools(role: DeliberationRole, context: ActionContext, transcript: Transcript): Tool[] {
+  return (context.network ? allowedActions(context.policy) : []).flatMap(
+    ({ type, description, limits, parameters }): Tool | [] => {
+      const { lookup } = actionTraits(type);
+      if (!lookup) return [];
+
+      const properties = Object.fromEntries(
+        Object.entries(parameters.properties as object).filter(([name]) => name !== SAVE_TO),
+      );
+      return {
+        name: toolName(type),
+        description: `${lookup.description ?? description} ${limits}`.trim(),
+        parameters: { ...parameters, properties },
+        async run(input) {
+          const call = { type, params: { ...(input as Record<string, unknown>) } };
+          const save = (ok: boolean, output: string): Promise<void> =>
+            transcript.add({ type: 'lookup', role, call, ok, output: clip(output, SAVED_CHARACTERS) });
+          try {
+            if ((call.params[SAVE_TO] ?? null) !== null) throw new StepFailure(`Only a plan may use ${SAVE_TO}.`);
+            const { output } = await runAction(call, context);
+            await save(true, output);
+            return output;
+          } catch (error) {
+            if (error instanceof StepFailure && !context.signal.aborted) await save(false, error.message);
+            throw error;
+          }
+        },
+      };
+    },
+  );
+}

@@ -1,5 +1,0 @@
-import type { CommonStep } from './workflow.js';
-
-export interface DeliverStep extends CommonStep {
-  type: 'deliver';
-}

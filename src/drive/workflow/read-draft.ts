@@ -1,0 +1,168 @@
+import * as z from 'zod/mini';
+import { expected, text } from '../../config/fields.js';
+import type { Problem, Source } from '../../config/source.js';
+import type { Preparation } from '../../sandbox/prepare/preparation.js';
+import { clip } from '../../system/words.js';
+import type { Policy } from '../actions/action.js';
+import { defaultPolicy, policyField } from '../actions/policy.js';
+import { type Keys, defaulted, optional } from '../schema/keys.js';
+import type { DraftPart } from '../schema/uses.js';
+import { anyText } from '../schema/value-fields.js';
+import type { PathRoots, WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
+import { YamlNode } from '../schema/yaml-node.js';
+import { AGENT_KEYS, readAgents } from './read-agents.js';
+import { readNames } from './read-names.js';
+import {
+  type FileSettings,
+  HANDLING_KEYS,
+  PREPARATION_KEYS,
+  SANDBOX_KEYS,
+  SWARM_KEYS,
+  readPreparations,
+  readSettings,
+} from './read-settings.js';
+import { type DraftStep, readSteps } from './read-steps.js';
+import { VARS, readVars } from './read-variables.js';
+import { REFUSED_KEYS, SUCCESSOR } from './relayflows.js';
+
+const VERSION = /^1(\.0){0,2}$/;
+const version = text("'1.0'", (value) => (VERSION.test(value) ? null : expected("version '1.0'", value))).check(
+  z.meta({ pattern: VERSION.source, minimum: 1, maximum: 1 }),
+);
+
+export const WORKFLOW_KEYS = {
+  name: { description: 'What `--workflow` calls it', holds: text('a name'), required: true },
+  description: optional('For readers', anyText),
+  steps: { description: 'Its steps', holds: { json: { $ref: '#/definitions/step' } }, list: true, required: true },
+} satisfies Keys;
+
+export const FILE_KEYS = {
+  version: defaulted("The format's version. The quotes are optional", version, '1.0'),
+  name: optional('For readers', anyText),
+  description: optional('For readers', anyText),
+  vars: {
+    description: 'Defaults for `--var NAME=VALUE`. A name with no value must be given if the chosen workflow uses it',
+    holds: VARS,
+  },
+  swarm: { description: 'How steps are scheduled', holds: { keys: SWARM_KEYS } },
+  errorHandling: { description: 'What follows a failure', holds: { keys: HANDLING_KEYS } },
+  sandbox: { description: 'Where steps run, and what they can see', holds: { keys: SANDBOX_KEYS } },
+  policy: {
+    description: "A mapping, or the path of a file: beside the workflow file, else from the repository's root",
+    holds: { json: { anyOf: [{ $ref: '#/definitions/policy' }, { type: 'string' }] } },
+    unset: 'actions confined to the workspace',
+  },
+  prepare: {
+    description: "Preparations, which run in order in each step's sandbox",
+    holds: { keys: PREPARATION_KEYS },
+    list: true,
+  },
+  agents: { description: 'The agents that steps name', holds: { keys: AGENT_KEYS }, list: true },
+  workflows: {
+    description: 'The first runs unless `--workflow` names another',
+    holds: { keys: WORKFLOW_KEYS },
+    list: true,
+    required: true,
+  },
+  trajectories: { description: 'Has no effect', holds: { json: {} } },
+} satisfies Keys;
+
+const IGNORED = [['swarm', 'channel'], ['trajectories']];
+
+/** A workflow file, as far as it could be read. */
+export interface WorkflowDraft extends ReadPolicy {
+  at: YamlNode;
+  settings: FileSettings;
+  vars: Map<string, string | null>;
+  preparations: DraftPart<Preparation>[];
+  workflows: { name: string; steps: DraftStep[] }[];
+  /** The keys that are there and have no effect. */
+  ignored: string[];
+}
+
+/** Null when the file is not of this format at all. */
+export function readDraft(
+  files: WorkflowFiles,
+  choices: WorkflowChoices,
+  folders: PathRoots,
+  problems: Problem[],
+): WorkflowDraft | null {
+  const at = YamlNode.open(files.workflow, problems);
+  if (at === null || isSuccessor(at)) return null;
+  if (!at.present) at.report('This file is empty. Add a list of "workflows", each with a "name" and "steps".');
+  if (!at.mapping(Object.keys(FILE_KEYS), REFUSED_KEYS)) return null;
+  for (const key of ['version', 'name', 'description'] as const) FILE_KEYS[key].read(at.get(key));
+
+  const settings = readSettings(at, folders.home);
+  const preparations = readPreparations(at.get('prepare'));
+  const agents = readAgents(at.get('agents'), choices.models, folders, problems);
+  const around = { ...settings, agents, preparations: preparations.map(({ value }) => value.name) };
+
+  const list = at.get('workflows');
+  if (list.items().length === 0) list.report('The file has no workflow. Add one, with a "name" and "steps".');
+  const items = list.mappings('a workflow: a mapping with a "name" and "steps"');
+  const names = readNames(items, 'workflow', WORKFLOW_KEYS.name.holds);
+  const workflows = items.map((item, i) => {
+    item.mapping(Object.keys(WORKFLOW_KEYS));
+    WORKFLOW_KEYS.description.read(item.get('description'));
+    return { name: names[i] ?? '', steps: readSteps(item.get('steps'), around) };
+  });
+  return {
+    at,
+    settings,
+    preparations,
+    workflows,
+    vars: readVars(at.get('vars')),
+    ignored: IGNORED.filter((path) => at.get(...path).present).map((path) => path.join('.')),
+    ...readPolicy(at.get('policy'), files.policy, problems),
+  };
+}
+
+/** Those that any of `steps` runs, in the file's order. */
+export function preparationsOf(
+  draft: WorkflowDraft,
+  steps: readonly Pick<DraftStep, 'value'>[],
+): DraftPart<Preparation>[] {
+  return draft.preparations.filter(({ value }) => steps.some((step) => step.value.prepare.includes(value.name)));
+}
+
+function isSuccessor(at: YamlNode): boolean {
+  const sign = at.get(at.get('version').value === '0.1.0' ? 'version' : 'steps');
+  if (sign.present) sign.report(SUCCESSOR);
+  return sign.present;
+}
+
+export interface ReadPolicy {
+  /** Of a faulty policy, the entries that are sound. */
+  policy: Policy;
+  /** False for an action whose own entry is faulty: whatever was said of its calls would mislead. */
+  settles(type: string): boolean;
+}
+
+const UNREADABLE: ReadPolicy = { policy: defaultPolicy, settles: () => false };
+
+/** `at` is the workflow's `policy` key, and `file` the file that it names. */
+export function readPolicy(at: YamlNode, file: Source | null, problems: Problem[]): ReadPolicy {
+  if (!at.present) return { policy: defaultPolicy, settles: () => true };
+  if (typeof at.value !== 'string') return salvage(at);
+  if (file === null) {
+    at.report(
+      `There is no file "${clip(at.value, 100)}" beside this one or from the repository's root. Mend the path.`,
+    );
+    return UNREADABLE;
+  }
+  const opened = YamlNode.open(file, problems);
+  return opened ? salvage(opened) : UNREADABLE;
+}
+
+function salvage(at: YamlNode): ReadPolicy {
+  const whole = at.required(policyField);
+  if (whole) return { policy: whole, settles: () => true };
+  const entries = at.get('actions').items();
+  const sound = entries.filter(({ value }) => policyField.safeParse({ actions: [value] }).success);
+  const faulty = entries
+    .filter((entry) => !sound.includes(entry))
+    .map((entry) => entry.get('type').value ?? entry.value);
+  const policy = policyField.safeParse({ actions: sound.map(({ value }) => value) }).data;
+  return policy && entries.length > 0 ? { policy, settles: (type) => !faulty.includes(type) } : UNREADABLE;
+}

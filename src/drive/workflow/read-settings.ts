@@ -1,0 +1,122 @@
+import { flag, glob, text } from '../../config/fields.js';
+import type { Preparation } from '../../sandbox/prepare/preparation.js';
+import { WORK_KEYS, readWork } from '../schema/command-or-action.js';
+import { type Keys, defaulted, optional, readerOf, required, several } from '../schema/keys.js';
+import { type DraftPart, Uses } from '../schema/uses.js';
+import { choice, delay, matching, retries, safeName, timeout, unfilled, whole } from '../schema/value-fields.js';
+import type { SandboxSettings, Workflow } from '../schema/workflow.js';
+import type { YamlNode } from '../schema/yaml-node.js';
+import { readNames } from './read-names.js';
+import { EXPORTS, VARIABLES, readExports, readVariables } from './read-variables.js';
+
+/** With `strategy: retry` and no `maxRetries`. */
+const RETRIES = 2;
+
+export const SWARM_KEYS = {
+  pattern: defaulted(
+    '`pipeline` makes each step depend on the one before it',
+    choice('pattern', ['dag', 'pipeline']),
+    'dag',
+  ),
+  timeoutMs: optional('For the whole run', timeout),
+  maxConcurrency: defaulted('Steps at once', whole(1, 256), 4),
+  channel: { description: 'Has no effect', holds: { json: {} } },
+} satisfies Keys;
+
+export const HANDLING_KEYS = {
+  strategy: defaulted(
+    'With `continue`, steps that do not depend on a failed one go on, and the run still fails. `retry` is `fail-fast` with retries',
+    choice('strategy', ['fail-fast', 'continue', 'retry']),
+    'fail-fast',
+  ),
+  maxRetries: optional('For each step that sets no count of its own', retries, `0, or ${RETRIES} with \`retry\``),
+  retryDelayMs: defaulted('Between attempts', delay, 0),
+} satisfies Keys;
+
+export const SANDBOX_KEYS = {
+  workspace: defaulted(
+    'One clone for the whole run, or one for each step',
+    choice('workspace', ['shared', 'per-step']),
+    'shared',
+  ),
+  isolation: defaulted(
+    '`auto` is the best that the machine has',
+    choice('kind of isolation', ['auto', 'bubblewrap', 'none']),
+    'auto',
+  ),
+  env: { description: 'Environment variables for every step: names to pass on, or a mapping', holds: VARIABLES },
+  readable: several(
+    'Further folders that an isolated step may read. Each starts with `/` or `~/`',
+    matching('a folder that starts with / or ~/', /^~?\//),
+  ),
+} satisfies Keys;
+
+export interface FileSettings extends Pick<
+  Workflow,
+  'timeoutMs' | 'maxConcurrency' | 'continueOnFailure' | 'retryDelayMs' | 'sandbox'
+> {
+  pipeline: boolean;
+  /** Of a step that does not say. */
+  attempts: number;
+}
+
+/** `swarm`, `errorHandling` and `sandbox`, which hold for every workflow of the file. */
+export function readSettings(file: YamlNode, home: string): FileSettings {
+  file.get('swarm').mapping(Object.keys(SWARM_KEYS));
+  file.get('errorHandling').mapping(Object.keys(HANDLING_KEYS));
+  const swarm = readerOf(file.get('swarm'), SWARM_KEYS);
+  const handling = readerOf(file.get('errorHandling'), HANDLING_KEYS);
+  const strategy = handling('strategy');
+  return {
+    pipeline: swarm('pattern') === 'pipeline',
+    timeoutMs: swarm('timeoutMs') ?? null,
+    maxConcurrency: swarm('maxConcurrency'),
+    continueOnFailure: strategy === 'continue',
+    attempts: 1 + (handling('maxRetries') ?? (strategy === 'retry' ? RETRIES : 0)),
+    retryDelayMs: handling('retryDelayMs'),
+    sandbox: readSandbox(file.get('sandbox'), home),
+  };
+}
+
+function readSandbox(at: YamlNode, home: string): SandboxSettings {
+  at.mapping(Object.keys(SANDBOX_KEYS));
+  const read = readerOf(at, SANDBOX_KEYS);
+  return {
+    workspace: read('workspace'),
+    isolation: read('isolation'),
+    env: readVariables(at.get('env')),
+    readable: read('readable').map((path) => path.replace(/^~/, () => home)),
+  };
+}
+
+export const PREPARATION_KEYS = {
+  name: required("Written as a step's is", safeName),
+  ...WORK_KEYS,
+  inputs: several('Patterns of the files that key its cache', glob),
+  produces: several('Paths that must exist afterwards', text('a path', unfilled)),
+  exports: { description: 'Variables for the step', holds: EXPORTS },
+  env: { description: 'Added to `sandbox.env`', holds: VARIABLES },
+  network: defaulted('`false` needs isolation, except for an action', flag, true),
+  timeoutMs: optional('Its time limit', timeout),
+} satisfies Keys;
+
+export function readPreparations(list: YamlNode): DraftPart<Preparation>[] {
+  const items = list.mappings('a preparation: a mapping with a "name", and a "command" or an "action"');
+  const names = readNames(items, 'preparation', safeName);
+  return items.map((at, i) => {
+    at.mapping(Object.keys(PREPARATION_KEYS));
+    const read = readerOf(at, PREPARATION_KEYS);
+    const uses = new Uses();
+    const value = {
+      name: names[i] ?? '',
+      work: readWork(at, uses),
+      inputs: read('inputs'),
+      produces: read('produces'),
+      exports: readExports(at.get('exports')),
+      env: readVariables(at.get('env')),
+      network: read('network'),
+      timeoutMs: read('timeoutMs') ?? null,
+    };
+    return { at, value, uses };
+  });
+}
