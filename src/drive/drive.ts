@@ -7,13 +7,13 @@ import { startRun } from './runner/start-run.js';
 import { type WorkflowRequest, readInputs } from './workflow/read-inputs.js';
 
 /** A new run, from HEAD. */
-export interface StartRunOptions extends WorkflowRequest {
+interface StartRunOptions extends WorkflowRequest {
   run?: never;
   answer?: never;
 }
 
 /** A run that has stopped. One that has ended, or that is parked and gets no answer, is only reported. */
-export interface ResumeRunOptions {
+interface ResumeRunOptions {
   /** A run's id, or `latest`. */
   run: string;
   /** The answer to a parked run's question. */
@@ -23,13 +23,13 @@ export interface ResumeRunOptions {
 
 export type DriveOptions = ProjectOptions &
   (StartRunOptions | ResumeRunOptions) & {
-    /** Gets the run's id as soon as there is one. It is what a caller needs to resume a run after `drive` has rejected. */
+    /** Gets the run's id as soon as there is one, so that the run can be resumed even if `drive` rejects. */
     onRunId?: (id: string) => void;
   };
 
 /**
- * Runs a workflow, or goes on with a run, and resolves to the report that `--format json` prints. A run that fails, parks
- * or is interrupted resolves too. It rejects if the run cannot start, or on a fault such as a full disk.
+ * Runs a workflow, or goes on with a run, and resolves to the report that `--format json` prints. A run that fails,
+ * parks or is interrupted resolves too. It rejects if the run cannot start, or on a fault such as a full disk.
  */
 export async function drive(options: DriveOptions): Promise<RunReport> {
   refuseBadOptions(options);

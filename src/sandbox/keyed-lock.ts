@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 
-/** Waits for conditions on state that several tasks share. A wait ends with its signal. */
+/** Locks by name, and waits for a condition, among the tasks of one process. A wait rejects when its signal aborts. */
 export class KeyedLock {
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #taken = new Set<string>();

@@ -2,8 +2,8 @@ import type { Environment } from '../system/environment.js';
 import { runProcess } from '../system/run-process.js';
 
 /**
- * Removes a folder, or several, if it can; what is left goes when old workspaces do. `fs.rm` would queue thousands of calls ahead
- * of the runner's own, and stop at a read-only folder such as Go's module cache.
+ * Removes one or more folders, and ignores a failure: what is left is removed later, with old workspaces. `fs.rm` would
+ * queue thousands of calls ahead of the runner's own, and stop at a read-only folder such as Go's module cache.
  */
 export async function removeFolder(path: string | readonly string[], env: Environment): Promise<void> {
   const script = 'for path; do rm -rf -- "$path" || { chmod -R u+rwX -- "$path"; rm -rf -- "$path"; }; done';

@@ -65,7 +65,10 @@ export function withVariables(shell: Shell, env: Readonly<Record<string, string>
   };
 }
 
-/** The arguments that run a script. Without `--norc`, bash reads ~/.bashrc when its input is a socket, as Node's pipes are. */
+/**
+ * The arguments that run a script. Without `--norc`, bash reads ~/.bashrc when its input is a socket, as Node's pipes
+ * are.
+ */
 export function bashCommand(script: string): string[] {
   return ['bash', '--norc', '-c', '--', script];
 }

@@ -52,7 +52,7 @@ function futureRealPath(path: string): Promise<string> {
   return realpath(path).catch(async () => join(await futureRealPath(dirname(path)), basename(path)));
 }
 
-export interface RemoveOptions {
+interface RemoveOptions {
   clone: Clone;
   stateDir: string;
   env: Environment;

@@ -49,7 +49,7 @@ export class Workspace {
     this.#files = new WorkFiles(store, this.root);
   }
 
-  /** Its branch is at `head`, and its files are those of `from`. */
+  /** Makes the clone, with its branch at `head` and the files of `from`. */
   async create(source: SourceRepository, head: string, from: string): Promise<void> {
     await mkdir(this.buildDir, { recursive: true, mode: 0o700 });
     const [tree] = await Promise.all([this.store.treeOf(from), source.initClone(this.root, head)]);
@@ -57,17 +57,17 @@ export class Workspace {
     this.#known = Promise.resolve(tree);
   }
 
-  /** Takes over what an earlier process left, which should be near to `from`. */
+  /** Takes over the workspace that an earlier process left. Its files should be much like those of `from`. */
   async adopt(from: string): Promise<void> {
     await this.#files.assume(await this.store.treeOf(from));
   }
 
-  /** Says that something may have written to the files. */
+  /** Called when something may have written to the files, so that they are read again. */
   touch(): void {
     this.#known = null;
   }
 
-  /** Says that a new step begins with the files as they were last read. */
+  /** Called when a new step begins. The files that were last read now count as work even if they come to be ignored. */
   track(): Promise<void> {
     return this.#inTurn(() => this.#files.track());
   }
@@ -134,7 +134,10 @@ export class Workspace {
     });
   }
 
-  /** The work, and the work as prepared. Null if the files are that already, or the two cannot be told apart. */
+  /**
+   * What `redo` has to restore: the work without preparation and with it. Null if nothing was undone, or if it cannot
+   * be.
+   */
   async #redone(): Promise<LayerTrees | null> {
     const { clean, prepared } = this.layer;
     if (clean === prepared) return null;

@@ -51,14 +51,14 @@ async function driveAndShow(project: DriveProject, options: DriveOptions): Promi
 }
 
 /** A new run, whose `task` may be empty; or an earlier one to go on with. */
-export type Tick = { task: string } | { run: string; answer: string | undefined };
+type Tick = { task: string } | { run: string; answer: string | undefined };
 
 /** Only someone with write access causes these, and they run the workflow of a branch of the repository. */
 const EVENTS = ['workflow_dispatch', 'schedule'];
 const dispatchEvent = z.object({ inputs: z.record(z.string(), z.unknown()) });
 
 /** The Action's inputs, and where one is empty, the dispatch's input of that name. */
-export function chooseTick(event: WorkflowEvent, inputs: Pick<Inputs, 'task' | 'run' | 'answer'>): Tick {
+function chooseTick(event: WorkflowEvent, inputs: Pick<Inputs, 'task' | 'run' | 'answer'>): Tick {
   if (!EVENTS.includes(event.name)) {
     throw new UserError(`\`mode: drive\` does not run on the event "${event.name}". Run it on ${EVENTS.join(' or ')}.`);
   }

@@ -9,7 +9,7 @@ import type { Environment } from '../../system/environment.js';
 import { clipStart } from '../../system/words.js';
 import type { Invocation } from '../invocation.js';
 
-export interface RunView {
+interface RunView {
   update: (event: RunProgress) => void;
   stop: () => void;
 }
@@ -35,7 +35,7 @@ export async function withProgress<Result>(
 }
 
 /** Live rows on a terminal, a folded group for each step on Actions, and prefixed lines anywhere else. */
-export function createRunView(stream: ProgressStream, env: Environment): RunView {
+function createRunView(stream: ProgressStream, env: Environment): RunView {
   if (env.GITHUB_ACTIONS === 'true') return groupView(stream);
   return isLive(stream, env) ? liveView(stream, env) : logView(stream);
 }

@@ -2,6 +2,26 @@ import type { ActionCall } from '../../sandbox/prepare/preparation.js';
 import type { Log, Shell } from '../../sandbox/shell.js';
 import type { Environment } from '../../system/environment.js';
 
+/**
+ * How much an action can do, from least to most. A deliberation is flagged if it swaps a refused action for a broader
+ * one.
+ */
+export const BREADTH = { stops: 0, edits: 1, writes: 2, clones: 3, runsContainer: 4, runsCode: 5 };
+
+/** All that the rest of drive knows of what kind of action this is. Nothing outside `actions/` looks at its `type`. */
+export interface ActionTraits {
+  /** One of `BREADTH`. */
+  breadth: number;
+  /** Its whole job is to change files in the workspace. */
+  editsFiles?: true;
+  /** Set if it only fetches information, so that agents may call it while they deliberate. */
+  lookup?: { description?: string };
+  /** Policy keys that say how the runner reaches a service. No model is told of them, since a URL may hold a secret. */
+  privateLimits?: readonly string[];
+  /** The names or patterns of the images that a call builds and uses. With null `params`, those that any call may. */
+  images?(params: Record<string, unknown> | null, limits: Record<string, unknown>): { built?: unknown; used?: unknown };
+}
+
 export interface Policy {
   /** Patterns that the diff guard denies, besides its own. */
   deny: string[];
@@ -17,21 +37,6 @@ export interface PermittedAction {
   limits: Record<string, unknown>;
   check(params: Record<string, unknown>, context: CheckContext): Promise<ActionProblem[]>;
   run(params: Record<string, unknown>, context: ActionContext): Promise<ActionOutcome>;
-}
-
-/** How much an action can do, from least to most. A deliberation is flagged if it swaps a refused action for a broader one. */
-export const BREADTH = { stops: 0, edits: 1, writes: 2, clones: 3, runsContainer: 4, runsCode: 5 };
-
-/** All that the rest of drive knows of what kind of action this is. Nothing outside `actions/` looks at its `type`. */
-export interface ActionTraits {
-  /** One of `BREADTH`. */
-  breadth: number;
-  /** Set if it only fetches information, so that agents may call it while they deliberate. */
-  lookup?: { description?: string };
-  /** Policy keys that say how the runner reaches a service. No model is told of them, since a URL may hold a secret. */
-  privateLimits?: readonly string[];
-  /** The names or patterns of the images that a call builds and uses. With null `params`, those that any call may. */
-  images?(params: Record<string, unknown> | null, limits: Record<string, unknown>): { built?: unknown; used?: unknown };
 }
 
 /** What is known before a run. */

@@ -23,7 +23,7 @@ import {
   withDefault,
 } from './parameters.js';
 
-export type CustomValue = string | number | boolean;
+type CustomValue = string | number | boolean;
 
 const whole = number('a whole number', Number.isSafeInteger);
 const parameterDeclaration = mapping('key', {
@@ -40,7 +40,7 @@ type ParameterDeclaration = z.output<typeof parameterDeclaration>;
 const TYPE_OF_KEY = { pattern: 'string', values: 'choice', min: 'integer', max: 'integer' } as const;
 
 /** One parameter of a team's own action. A type's name stands for a declaration with nothing else. */
-export const customParameter: Field<Parameter<CustomValue> & { isPath: boolean }> = convert(
+const customParameter: Field<Parameter<CustomValue> & { isPath: boolean }> = convert(
   expand((value) => (typeof value === 'string' ? { type: value } : value), parameterDeclaration).check(
     ({ value, issues }) => {
       const refuse = (key: string, message: string) =>

@@ -28,7 +28,7 @@ export interface Action {
 
 type Refusals<Values, Limits> = { [Name in keyof Values]?: (value: Values[Name], limits: Limits) => string | null };
 
-export interface ActionBehaviour<Values, Limits> {
+interface ActionBehaviour<Values, Limits> {
   description: string;
   parameters: ParameterTable<Values>;
   /** Pure. Why the policy refuses a parameter's value, or null. */
@@ -57,7 +57,7 @@ export function defineAction<Values, Shape extends z.core.$ZodShape>(
   };
 }
 
-/** The same reading and the same refusals serve the check and the run. */
+/** Binds an action to its limits. `drive check` and the run then read and refuse parameters in the same way. */
 export function permit<Values, Limits>(behaviour: ActionBehaviour<Values, Limits>, limits: Limits): PermittedAction {
   const refusals: Refusals<Values, Limits> = behaviour.refusals ?? {};
   const read = (params: Record<string, unknown>, skip: (value: unknown) => boolean) => {
@@ -93,7 +93,7 @@ export function permit<Values, Limits>(behaviour: ActionBehaviour<Values, Limits
 }
 
 /** Reads each parameter by itself, so that one bad value hides no other problem. Those to `skip` are left out. */
-export function readParameters<Values>(
+function readParameters<Values>(
   parameters: ParameterTable<Values>,
   given: Record<string, unknown>,
   skip: (value: unknown) => boolean,

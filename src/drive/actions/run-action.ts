@@ -31,7 +31,7 @@ export function checkNeed(type: string, policy: Policy): string | null {
   return policy.actions.has(type) ? null : whyNotAllowed(type, policy);
 }
 
-export function whyNotAllowed(type: string, policy: Policy): string {
+function whyNotAllowed(type: string, policy: Policy): string {
   if (!allActions.some((action) => action.type === type)) return noHandler(type, policy);
   return policy === defaultPolicy
     ? `${type} is refused: with no policy, only actions confined to the workspace are allowed. List it in policy.actions.`

@@ -5,7 +5,9 @@ import type { Environment } from '../../system/environment.js';
 
 /** One way to run an agent. Each is one module, and one line in `all-agents.ts`. */
 export interface AgentKind {
-  /** A model that the runner calls; or in the sandbox, a program of the user's or an agent CLI that must be installed. */
+  /**
+   * A model that the runner calls; or in the sandbox, a program of the user's or an agent CLI that must be installed.
+   */
   runs: 'model' | 'program' | 'cli';
   /** The maker of its model, for `differentFrom`. Null if that cannot be known. */
   family(spec: ModelSpec): string | null;

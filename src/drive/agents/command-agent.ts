@@ -16,7 +16,7 @@ export const commandAgent: AgentKind = {
 };
 
 /** The prompt goes to the program's standard input, and its standard output is the step's output. */
-export async function runCommandAgent(path: string, run: AgentAttempt): Promise<AgentOutcome> {
+async function runCommandAgent(path: string, run: AgentAttempt): Promise<AgentOutcome> {
   const program = findCommand(path, run.startDir);
   const { code, stdout } = await execInStep(run, [program], {
     input: `${paragraphs(run.agent.role, run.task)}\n`,
@@ -28,7 +28,7 @@ export async function runCommandAgent(path: string, run: AgentAttempt): Promise<
 }
 
 /** The real path of the program in `command:PATH`. */
-export function findCommand(path: string, startDir: string): string {
+function findCommand(path: string, startDir: string): string {
   const program = resolve(startDir, path);
   if (isProgram(program)) return realpathSync(program);
   throw new UserError(

@@ -21,7 +21,7 @@ const schema = z.object({
   run: z.string(),
   workflow: z.string(),
   base: commit,
-  /** When the earliest job before it began, or else it did. */
+  /** When the earliest job before it began. With none before it, when it began itself. */
   startedAt: z.number(),
   step: z.nullable(z.string()),
   work: commit,

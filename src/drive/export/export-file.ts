@@ -8,7 +8,7 @@ import { type WorkflowRequest, type WorkingFolder, findRoot, readInputs } from '
 import { exportWorkflow } from './export-workflow.js';
 import { HEADER } from './render-actions.js';
 
-export interface ExportRequest extends WorkflowRequest {
+interface ExportRequest extends WorkflowRequest {
   /** Where to write it, or `-` for nowhere. By default, `.github/workflows/NAME.yml`. */
   out?: string;
   /** Write nothing, and compare it with the file that is there. */

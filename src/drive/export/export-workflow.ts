@@ -7,7 +7,7 @@ import { isSecret, jobVariables, passedOn } from './job-variables.js';
 import { refuseUnexportable } from './refuse-unexportable.js';
 import { type ExportPlan, renderActions } from './render-actions.js';
 
-export interface ExportResult {
+interface ExportResult {
   /** Null exactly when there are problems. */
   actions: { name: string; text: string } | null;
   problems: Problem[];
@@ -19,7 +19,9 @@ const IN_A_JOB = { root: '.', startDir: '.', home: '~' };
 /** GitHub's limit for `workflow_dispatch`. */
 const MOST_INPUTS = 25;
 
-/** Compiles a workflow for GitHub Actions. It looks at nothing but `files`, whose paths are from the repository's root. */
+/**
+ * Compiles a workflow for GitHub Actions. It looks at nothing but `files`, whose paths are from the repository's root.
+ */
 export function exportWorkflow(files: WorkflowFiles, choices: WorkflowChoices): ExportResult {
   const declared = analyse(files, choices, IN_A_JOB).draft?.vars ?? [];
   const inputs = new Map([...declared, ...Object.entries(choices.vars)]);

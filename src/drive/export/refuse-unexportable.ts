@@ -44,8 +44,8 @@ interface Images {
   used: string[];
 }
 
-/** An image stays in the engine of the runner that built it. */
-export function refuseImages(draft: WorkflowDraft, steps: readonly DraftStep[]): void {
+/** Refuses a step that may use an image built in another job. An image stays on the runner that built it. */
+function refuseImages(draft: WorkflowDraft, steps: readonly DraftStep[]): void {
   const { policy } = draft;
   const values = steps.map(({ value }) => value);
   const of = ({ uses }: { uses: Uses }): Images => imagesOf(uses, policy);

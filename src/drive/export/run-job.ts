@@ -23,7 +23,7 @@ import { finishCheck } from '../workflow/parse-workflow.js';
 import { type Artifact, type RunIdentity, fingerprint, readArtifact, writeArtifact } from './artifact.js';
 import { refuseUnexportable } from './refuse-unexportable.js';
 
-export interface ExportedJob {
+interface ExportedJob {
   /** Null for the job that merges the work of all. */
   step: string | null;
   /** It has a folder for each earlier step, with that step's artifact. */
@@ -45,7 +45,7 @@ export async function runJob(project: DriveProject, inputs: RunInputs, job: Expo
   const journal = await startJournal(dir, loaded, base, branch);
   try {
     const run = await openRun(project, loaded, { id, journal, logOf: () => null });
-    await work(run, job, { run: id, workflow: hash, base }, dir).finally(() => run.sandboxes.close(false));
+    await runAndSave(run, job, { run: id, workflow: hash, base }, dir).finally(() => run.sandboxes.close(false));
     const report = project.runs.reportOf(id, journal.state);
     return { ...report, steps: report.steps.filter(({ status }) => status !== 'pending') };
   } finally {
@@ -54,7 +54,35 @@ export async function runJob(project: DriveProject, inputs: RunInputs, job: Expo
   }
 }
 
-async function work(run: ActiveRun, job: ExportedJob, origin: RunIdentity, journalDir: string): Promise<void> {
+/** Like `loadWorkflow`, but this machine needs the keys and tools of one step only. */
+async function loadJob(project: DriveProject, inputs: RunInputs, name: string | null): Promise<LoadedWorkflow> {
+  const { files, choices, startDir } = inputs;
+  const { env, root, signal } = project;
+  const machine = { env, root, signal, startDir };
+  const analysis = analyseOn(files, choices, machine);
+  const { draft, chosen } = analysis;
+  const own = chosen?.steps.filter(({ value, step }) => value.name === name && !step?.traits.delivers) ?? [];
+  // The file may have changed since it was exported.
+  if (draft) refuseUnexportable(draft, chosen?.steps ?? []);
+  if (own.length > 0) await checkMachine(analysis, own, machine);
+  const { workflow, problems } = finishCheck(analysis);
+  if (workflow === null) throw new UserError(['The job cannot run:', ...problems.map(describeProblem)].join('\n  '));
+  const names = workflow.steps.map((step) => step.name);
+  if (name !== null && !names.includes(name)) {
+    throw new UserError(`${unknownName('step', name, names)} Export the workflow again.`);
+  }
+
+  // A job that only merges or delivers runs no command, and its runner is not set up to isolate one.
+  const isolation = await chooseIsolation(own.length > 0 ? workflow.sandbox.isolation : 'auto', env, signal);
+  return {
+    workflow: { ...workflow, sandbox: { ...workflow.sandbox, workspace: 'per-step' } },
+    isolation,
+    inputs,
+  };
+}
+
+/** Takes over the earlier jobs' artifacts, runs the step, and writes this job's artifact. */
+async function runAndSave(run: ActiveRun, job: ExportedJob, origin: RunIdentity, journalDir: string): Promise<void> {
   const { workflow, journal, project } = run;
   const step = workflow.steps.find(({ name }) => name === job.step);
   const everything = { name: '', dependsOn: workflow.steps.map(({ name }) => name) };
@@ -70,6 +98,34 @@ async function work(run: ActiveRun, job: ExportedJob, origin: RunIdentity, journ
   } catch (error) {
     if (!(error instanceof StepFailure)) throw error;
     await journal.append({ type: 'ended', status: 'failed', reason: await run.redactor.text(error.message) });
+  }
+}
+
+/**
+ * Journals what earlier jobs did, with their merged work as the result so far. `steps` come after those they wait for.
+ */
+async function takeOver(run: ActiveRun, dir: string, origin: RunIdentity, steps: readonly string[]): Promise<void> {
+  const { journal, sandboxes, project } = run;
+  const artifacts = new Map<string, Artifact>();
+  const leaves = new Map<string, string>();
+  for (const step of steps) {
+    const dependsOn = journal.state.steps.get(step)?.dependsOn ?? [];
+    const parents = dependsOn.flatMap((name) => artifacts.get(name)?.work ?? []);
+    const artifact = await readArtifact(project.clone, join(dir, step), { ...origin, step, parents });
+    artifacts.set(step, artifact);
+    if (artifact.entries.at(-1)?.type !== 'step-completed') continue;
+    for (const name of dependsOn) leaves.delete(name);
+    leaves.set(step, artifact.work);
+  }
+
+  // The delivered commit is dated by this, so a delivering job that is run again makes the same one.
+  const startedAt = Math.min(journal.state.startedAt, ...[...artifacts.values()].map((each) => each.startedAt));
+  await journal.append({ type: 'taken-over', startedAt });
+
+  let result = origin.base;
+  for (const [step, work] of leaves) result = await sandboxes.join(result, work, step);
+  for (const entry of [...artifacts.values()].flatMap(({ entries }) => entries)) {
+    await journal.append(entry.type === 'step-completed' ? { ...entry, result } : entry);
   }
 }
 
@@ -97,62 +153,4 @@ async function entriesIn(dir: string): Promise<JournalEntry[]> {
   const lines = (await readFile(join(dir, JOURNAL_FILE), 'utf8')).trimEnd().split('\n');
   // An artifact has its own `startedAt`.
   return lines.map((line) => entrySchema.parse(JSON.parse(line))).filter(({ type }) => type !== 'taken-over');
-}
-
-/** Like `loadWorkflow`, but this machine needs the keys and tools of one step only. */
-export async function loadJob(project: DriveProject, inputs: RunInputs, name: string | null): Promise<LoadedWorkflow> {
-  const { files, choices, startDir } = inputs;
-  const { env, root, signal } = project;
-  const machine = { env, root, signal, startDir };
-  const analysis = analyseOn(files, choices, machine);
-  const { draft, chosen } = analysis;
-  const own = chosen?.steps.filter(({ value, step }) => value.name === name && !step?.traits.delivers) ?? [];
-  // The file may have changed since it was exported.
-  if (draft) refuseUnexportable(draft, chosen?.steps ?? []);
-  if (own.length > 0) await checkMachine(analysis, own, machine);
-  const { workflow, problems } = finishCheck(analysis);
-  if (workflow === null) throw new UserError(['The job cannot run:', ...problems.map(describeProblem)].join('\n  '));
-  const names = workflow.steps.map((step) => step.name);
-  if (name !== null && !names.includes(name)) {
-    throw new UserError(`${unknownName('step', name, names)} Export the workflow again.`);
-  }
-
-  // A job that only merges or delivers runs no command, and its runner is not set up to isolate one.
-  const isolation = await chooseIsolation(own.length > 0 ? workflow.sandbox.isolation : 'auto', env, signal);
-  return {
-    workflow: { ...workflow, sandbox: { ...workflow.sandbox, workspace: 'per-step' } },
-    isolation,
-    inputs,
-  };
-}
-
-/** Journals what earlier jobs did, with their merged work as the result so far. `steps` come after those they wait for. */
-export async function takeOver(
-  run: ActiveRun,
-  dir: string,
-  origin: RunIdentity,
-  steps: readonly string[],
-): Promise<void> {
-  const { journal, sandboxes, project } = run;
-  const artifacts = new Map<string, Artifact>();
-  const leaves = new Map<string, string>();
-  for (const step of steps) {
-    const dependsOn = journal.state.steps.get(step)?.dependsOn ?? [];
-    const parents = dependsOn.flatMap((name) => artifacts.get(name)?.work ?? []);
-    const artifact = await readArtifact(project.clone, join(dir, step), { ...origin, step, parents });
-    artifacts.set(step, artifact);
-    if (artifact.entries.at(-1)?.type !== 'step-completed') continue;
-    for (const name of dependsOn) leaves.delete(name);
-    leaves.set(step, artifact.work);
-  }
-
-  // The delivered commit is dated by this, so a delivering job that is run again makes the same one.
-  const startedAt = Math.min(journal.state.startedAt, ...[...artifacts.values()].map((each) => each.startedAt));
-  await journal.append({ type: 'taken-over', startedAt });
-
-  let result = origin.base;
-  for (const [step, work] of leaves) result = await sandboxes.join(result, work, step);
-  for (const entry of [...artifacts.values()].flatMap(({ entries }) => entries)) {
-    await journal.append(entry.type === 'step-completed' ? { ...entry, result } : entry);
-  }
 }

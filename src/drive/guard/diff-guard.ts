@@ -59,11 +59,8 @@ async function linksIn(repo: Repository, commit: string): Promise<Map<string, st
 /** A shorter value would match ordinary words. */
 const SHORTEST_VALUE = 12;
 
-/** Each file to which a diff adds a secret of the runner's, such as the key that an agent CLI is given, as a sentence. */
-export async function findLeaks(
-  { repo, env, redactor }: DiffGuard,
-  entries: readonly ChangeEntry[],
-): Promise<string[]> {
+/** A sentence for each file to which the diff adds one of the runner's secrets, such as an agent CLI's key. */
+async function findLeaks({ repo, env, redactor }: DiffGuard, entries: readonly ChangeEntry[]): Promise<string[]> {
   const variables = Object.entries(env)
     .map(([name, value = '']) => ({ name, value: value.trim() }))
     .filter(({ value }) => value.length >= SHORTEST_VALUE);

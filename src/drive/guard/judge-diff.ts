@@ -3,7 +3,7 @@ import { SUBMODULE, SYMLINK } from '../../git/read-tree.js';
 import type { DenyList } from './deny-list.js';
 import { isInScope } from './scope.js';
 
-export interface GuardedDiff {
+interface GuardedDiff {
   entries: readonly ChangeEntry[];
   /** Each side's links, by path. They are needed only if a link has changed. */
   links: { before: ReadonlyMap<string, string>; after: ReadonlyMap<string, string> };
@@ -46,8 +46,10 @@ export function touchedPaths(entries: readonly ChangeEntry[]): string[] {
 
 const MOST_HOPS = 40;
 
-/** Where a path leads among the links of a tree, given as path and target. Null if it leaves the tree, or never arrives. */
-export function followLink(path: string, links: ReadonlyMap<string, string>): string | null {
+/**
+ * Where a path leads among the links of a tree, given as path and target. Null if it leaves the tree, or never arrives.
+ */
+function followLink(path: string, links: ReadonlyMap<string, string>): string | null {
   const arrived: string[] = [];
   const ahead = path.split('/');
   let hops = 0;

@@ -6,6 +6,17 @@ import { clip } from '../../system/words.js';
 import type { Journal } from '../journal/journal.js';
 import type { RunState } from '../journal/state.js';
 
+interface Park {
+  run: string;
+  /** Counts from 1. */
+  number: number;
+  /** Null if it is the merge with the base branch that needs a person. */
+  step: string | null;
+  question: string;
+  /** Whether other machines can go on with it. */
+  shared: boolean;
+}
+
 /** The first park opens the run's issue, and a later one comments on it. */
 export async function announceOnGitHub(github: GitHub, journal: Journal, park: Park): Promise<void> {
   const { issue } = journal.state.pauses;
@@ -48,17 +59,6 @@ export async function closeAnnouncement(github: GitHub, journal: Journal, run: s
   await journal.append({ type: 'issue-closed' });
 }
 
-export interface Park {
-  run: string;
-  /** Counts from 1. */
-  number: number;
-  /** Null if it is the merge with the base branch that needs a person. */
-  step: string | null;
-  question: string;
-  /** Whether other machines can go on with it. */
-  shared: boolean;
-}
-
 export function parkOf(run: string, { pauses, steps }: RunState, shared: boolean): Park {
   const step = pauses.conflict === null ? [...steps.values()].find(({ status }) => status === 'parked') : undefined;
   return {
@@ -70,12 +70,12 @@ export function parkOf(run: string, { pauses, steps }: RunState, shared: boolean
   };
 }
 
-export const issueMarker = (run: string): string => `<!-- review-swarm-run: ${run} -->`;
-export const parkMarker = ({ run, number }: Park): string => `<!-- review-swarm-park: ${run} ${number} -->`;
-export const issueTitle = ({ run }: Park): string => `The drive run ${run} needs a person`;
+const issueMarker = (run: string): string => `<!-- review-swarm-run: ${run} -->`;
+const parkMarker = ({ run, number }: Park): string => `<!-- review-swarm-park: ${run} ${number} -->`;
+const issueTitle = ({ run }: Park): string => `The drive run ${run} needs a person`;
 
 /** An agent wrote the question, so it is shown as code, where it can mention and link nothing. */
-export function parkMarkdown(park: Park): string {
+function parkMarkdown(park: Park): string {
   return [
     `${park.step === null ? 'The merge with the base branch' : `The step ${codeSpan(park.step)}`} needs a person:`,
     codeBlock(clip(park.question, 20_000)),
@@ -87,7 +87,7 @@ export function parkMarkdown(park: Park): string {
   ].join('\n\n');
 }
 
-export function slackText(park: Park, issueUrl: string | null): string {
+function slackText(park: Park, issueUrl: string | null): string {
   const escaped = (text: string): string =>
     text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('`', "'");
   return [
@@ -98,7 +98,7 @@ export function slackText(park: Park, issueUrl: string | null): string {
   ].join('\n');
 }
 
-export function endComment(run: string, { status, reason, delivery }: RunState): Marked {
+function endComment(run: string, { status, reason, delivery }: RunState): Marked {
   const parts = [`The run has ${status}.`, reason && codeBlock(clip(reason, 5000)), delivery?.url];
   return { marker: `<!-- review-swarm-end: ${run} -->`, text: parts.filter(Boolean).join('\n\n') };
 }
@@ -108,7 +108,7 @@ const TIMEOUT_MS = 15_000;
 const BROKEN_OFF = new Set(['ECONNRESET', 'UND_ERR_SOCKET']);
 
 /** False if no reply came. It rejects if the message was not taken. The address is a secret, and is in no error. */
-export async function postToSlack(webhook: string, text: string): Promise<boolean> {
+async function postToSlack(webhook: string, text: string): Promise<boolean> {
   if (!URL.canParse(webhook) || !/^https?:\/\/[^/@]+(\/|$)/.test(webhook))
     throw new UserError("The Slack webhook is not an https URL. Copy it again from the Slack app's settings.");
   const signal = AbortSignal.timeout(TIMEOUT_MS);

@@ -37,7 +37,7 @@ export function goneFromRemote(id: string): string {
   return `The run ${id} is no longer on the remote: it has ended on another machine, or was dropped.`;
 }
 
-/** What earlier ticks have left open, a sentence for each. It only reads, so it cannot get in an answer's way. */
+/** The runs on the remote and the open pull requests of earlier runs, with a sentence for each. It changes nothing. */
 export async function findUnfinished(project: DriveProject): Promise<string[]> {
   const origin = await findOrigin(project);
   if (origin === null) return [];

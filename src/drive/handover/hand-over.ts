@@ -8,7 +8,7 @@ import { type DriveProject, isOnActions } from '../project/project.js';
 import { announceOnGitHub, announceOnSlack, closeAnnouncement, parkOf } from './announce.js';
 import { RemoteRun, isOnRemote } from './remote-run.js';
 
-/** A runner allows a cancelled job only a few seconds more. */
+/** GitHub Actions gives a cancelled job only a few more seconds. */
 const AFTER_INTERRUPT_MS = 5000;
 
 /**
@@ -25,7 +25,8 @@ export async function handOver(project: DriveProject, id: string, journal: Journ
 
   if (status === 'completed' || status === 'failed') {
     const isOpen = pauses.issue ? !pauses.issue.closed : asked && pauses.parks > 0;
-    if (isOpen) await orWarn(project, 'Its issue is still open', () => closeAnnouncement(hubOf(origin), journal, id));
+    if (isOpen)
+      await orWarn(project, 'Its issue is still open', () => closeAnnouncement(githubOf(origin), journal, id));
     if (ref && isOnRemote(project, id)) await orWarn(project, 'Its ref is still on the remote', () => ref.remove());
     return;
   }
@@ -59,7 +60,7 @@ async function announce(
   const webhook = asked ? project.env.SLACK_WEBHOOK_URL?.trim() : undefined;
   const wantsIssue = asked ? Boolean(origin?.github) || !webhook : state.pauses.issue !== null;
   if (wantsIssue)
-    await orWarn(project, 'It was not announced on GitHub', () => announceOnGitHub(hubOf(origin), journal, park));
+    await orWarn(project, 'It was not announced on GitHub', () => announceOnGitHub(githubOf(origin), journal, park));
   if (!webhook) return;
   await orWarn(project, 'It was not announced on Slack', async () => {
     const warning = await announceOnSlack(webhook, journal, park, origin?.github ?? null);
@@ -67,7 +68,7 @@ async function announce(
   });
 }
 
-function hubOf(origin: OriginRemote | null): GitHub {
+function githubOf(origin: OriginRemote | null): GitHub {
   if (origin?.github) return origin.github;
   throw new UserError('This clone has no remote on GitHub.');
 }

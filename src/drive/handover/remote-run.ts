@@ -24,6 +24,7 @@ export async function remoteRuns({ repo }: DriveProject, remote: Remote): Promis
   return refs.flatMap((ref) => /^\d[\w-]*$/.exec(ref.slice(RUN_REFS.length))?.[0] ?? []).sort();
 }
 
+/** Whether this machine has pushed or fetched a copy of the run. */
 export function isOnRemote({ runs }: DriveProject, id: string): boolean {
   return existsSync(join(runs.dirOf(id), SEEN_FILE));
 }
@@ -48,17 +49,17 @@ export class RemoteRun {
     const there = await this.#onRemote();
     if (there === null) return false;
     if (there === (await this.#seen())) return true;
-    const parcel = await fetchIntoClone(project, this.remote, { ref: this.#ref, keepAs: workRef(id, 'fetched') });
+    const fetched = await fetchIntoClone(project, this.remote, { ref: this.#ref, keepAs: workRef(id, 'fetched') });
     await mkdir(this.#dir, { recursive: true, mode: 0o700 });
     if (!existsSync(join(this.#dir, INPUTS_FILE))) {
-      const inputs = parseInputs(await readCommittedFile(project.clone, parcel, INPUTS_FILE), this.#ref);
+      const inputs = parseInputs(await readCommittedFile(project.clone, fetched, INPUTS_FILE), this.#ref);
       await writeAtomic(join(this.#dir, INPUTS_FILE), printInputs(anchoredInputs(inputs, project.root)));
     }
-    const journal = await readCommittedFile(project.clone, parcel, JOURNAL_FILE);
+    const journal = await readCommittedFile(project.clone, fetched, JOURNAL_FILE);
     // A push of our own whose reply was lost may be behind what we have done since.
     const own = await readFile(join(this.#dir, JOURNAL_FILE), 'utf8').catch(() => '');
     if (!own.startsWith(journal)) await writeAtomic(join(this.#dir, JOURNAL_FILE), journal);
-    await writeAtomic(join(this.#dir, SEEN_FILE), parcel);
+    await writeAtomic(join(this.#dir, SEEN_FILE), fetched);
     return true;
   }
 
@@ -113,7 +114,7 @@ export class RemoteRun {
 const leadsOut = (path: string): boolean => /^\.\.(?:[/\\]|$)/.test(path) || isAbsolute(path);
 
 /** The inputs with secrets masked, and with paths from the repository's root in place of this machine's. */
-export async function portableInputs(inputs: RunInputs, root: string, redactor: Redactor): Promise<RunInputs> {
+async function portableInputs(inputs: RunInputs, root: string, redactor: Redactor): Promise<RunInputs> {
   const { files, choices, startDir, ownPaths } = inputs;
   const inside = (path: string): string | undefined =>
     [root, realpathSync(root)].map((top) => relative(top, resolve(root, path))).find((each) => !leadsOut(each));
@@ -137,7 +138,7 @@ export async function portableInputs(inputs: RunInputs, root: string, redactor: 
 }
 
 /** Portable inputs, for the clone at `root`. */
-export function anchoredInputs(inputs: RunInputs, root: string): RunInputs {
+function anchoredInputs(inputs: RunInputs, root: string): RunInputs {
   const { workflow, policy } = inputs.files;
   const anchored = (source: Source): Source => ({ ...source, file: join(root, source.file) });
   return { ...inputs, startDir: root, files: { workflow: anchored(workflow), policy: policy && anchored(policy) } };

@@ -2,10 +2,10 @@ import type { RunReport } from '../../report/drive/run-report.js';
 import type { AttemptOutcome, AttemptSpan } from '../../report/html/run/run-details.js';
 import type { RunState, StepState } from './state.js';
 
-export interface AttemptTracker {
+interface AttemptTracker {
   /** Takes the state after each entry of the journal, in order. */
   see: (state: RunState) => void;
-  /** One that is still open ends where the report does. */
+  /** An attempt that has not ended is shown up to the report's duration. */
   attempts: (report: RunReport) => AttemptSpan[];
 }
 

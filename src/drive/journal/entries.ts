@@ -1,9 +1,35 @@
 import * as z from 'zod/mini';
 
+export const JOURNAL_VERSION = 1;
+
 const text = z.string();
 
+const step = { step: text };
+/** The commit that an attempt built on, and the one that holds what it did. */
+const work = { start: text, work: text };
+const stop = z.object({ status: z.enum(['completed', 'failed']), reason: text });
+
+const texts = z.array(text);
+/** Signs that a deliberation was a formality. */
+const flags = { flags: z.optional(texts) };
+const workPackage = z.object({ title: text, objective: text, scope: z.nullable(texts), done: texts });
+/** What a completed step adds to what the run knows. */
+const stepFacts = z.object({
+  ...flags,
+  /** The paths that it changed. */
+  touched: z.optional(texts),
+  package: z.optional(workPackage),
+  /** The verdict line of a review that passed. */
+  verdict: z.optional(text),
+  /** Where the work was left: a local ref, and once it is pushed, a branch and a pull request. */
+  delivery: z.optional(z.object({ commit: text, ref: text, branch: z.nullable(text), url: z.nullable(text) })),
+});
+
+export type WorkPackage = z.infer<typeof workPackage>;
+export type StepFacts = z.infer<typeof stepFacts>;
+
 /** What is journalled between a stop and the next start. */
-export const pauseEntries = [
+const pauseEntries = [
   z.object({ type: z.literal('issue-posted'), issue: z.number(), park: z.number() }),
   z.object({ type: z.literal('issue-closed') }),
   z.object({ type: z.literal('slack-posted'), park: z.number() }),
@@ -18,38 +44,6 @@ export const pauseEntries = [
   z.object({ type: z.literal('base-conflicted'), question: text }),
   z.object({ type: z.literal('conflict-answered'), by: text, answer: text }),
 ] as const;
-
-export type PauseEntry = z.infer<(typeof pauseEntries)[number]>;
-
-export function isPauseEntry(entry: { type: string }): entry is PauseEntry {
-  return pauseEntries.some(({ shape }) => shape.type.safeParse(entry.type).success);
-}
-
-export const JOURNAL_VERSION = 1;
-
-const step = { step: text };
-/** The commit that an attempt built on, and the one that holds what it did. */
-const work = { start: text, work: text };
-const stop = z.object({ status: z.enum(['completed', 'failed']), reason: text });
-
-const texts = z.array(text);
-/** Signs that a deliberation was a formality. */
-const flags = { flags: z.optional(texts) };
-const workPackage = z.object({ title: text, objective: text, scope: z.nullable(texts), done: texts });
-/** What a completed step adds to what the run knows. */
-const achieved = z.object({
-  ...flags,
-  /** The paths that it changed. */
-  touched: z.optional(texts),
-  package: z.optional(workPackage),
-  /** The verdict line of a review that passed. */
-  verdict: z.optional(text),
-  /** Where the work was left: a local ref, and once it is pushed, a branch and a pull request. */
-  delivery: z.optional(z.object({ commit: text, ref: text, branch: z.nullable(text), url: z.nullable(text) })),
-});
-
-export type WorkPackage = z.infer<typeof workPackage>;
-export type StepFacts = z.infer<typeof achieved>;
 
 /** One line of a journal. Whatever a run has done follows from these, in order. */
 export const entrySchema = z.discriminatedUnion('type', [
@@ -70,7 +64,7 @@ export const entrySchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('step-completed'),
     ...step,
-    ...achieved.shape,
+    ...stepFacts.shape,
     ...work,
     output: text,
     result: text,
@@ -111,3 +105,9 @@ export type JournalEntry = z.infer<typeof entrySchema>;
 
 /** `at` is in milliseconds since 1970. */
 export type DatedEntry = JournalEntry & { at: number };
+
+export type PauseEntry = z.infer<(typeof pauseEntries)[number]>;
+
+export function isPauseEntry(entry: { type: string }): entry is PauseEntry {
+  return pauseEntries.some(({ shape }) => shape.type.safeParse(entry.type).success);
+}

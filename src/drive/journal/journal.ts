@@ -7,14 +7,14 @@ import { type RunState, applyEntry, initialState } from './state.js';
 
 export const JOURNAL_FILE = 'journal.jsonl';
 
-/** Sends an entry elsewhere, and calls `write` if it is taken there. `state` has the entry in it. */
+/** Pushes an entry to the remote, and calls `write` once the remote has taken it. `state` includes the entry. */
 type Publish = (state: RunState, next: { entry: DatedEntry; write: () => Promise<void> }) => Promise<void>;
 
 /** The append-only record of a run. Only the holder of the run's lock may open it. */
 export class Journal {
   readonly #inOrder = pLimit(1);
   #state: RunState;
-  /** Whether it has entries that were not published. */
+  /** Whether it has entries that the run's copy on the remote lacks. */
   isAhead = true;
 
   private constructor(
@@ -64,7 +64,9 @@ export class Journal {
   }
 }
 
-/** A last line that a kill cut short never happened; `bytes` is the length without it. Null if the run never started. */
+/**
+ * A last line that a kill cut short never happened; `bytes` is the length without it. Null if the run never started.
+ */
 export async function readJournal(
   dir: string,
   onState?: (state: RunState) => void,

@@ -7,7 +7,7 @@ export interface StepState {
   name: string;
   dependsOn: string[];
   status: StepStatus;
-  /** Begun so far. One that a kill cut short is begun again under its own number. */
+  /** How many attempts have begun. One that a kill cut short starts again under the same number. */
   attempts: number;
   /** The attempts that count against its limit. */
   failures: number;
@@ -16,20 +16,20 @@ export interface StepState {
   output: string;
   /** Why the last attempt failed, or why the step is skipped or parked. */
   reason: string | null;
-  /** What the last attempt with an outcome built on, and what it made of that. */
+  /** The commit that the last finished attempt built on, and the commit of its work. */
   start: string | null;
   work: string | null;
   answers: { question: string; by: string; answer: string }[];
   /** Whether the last of `answers` has yet to be acted on. */
   answered: boolean;
-  /** Parked for want of rounds: the step that an answer goes to. */
+  /** Set when it is parked because the rounds are used up: the step that an answer sends the work back to. */
   backTo: string | null;
-  /** How often work was sent back to it, other than by a person; and why, the last time. */
+  /** How often work was sent back to it, not counting a person's requests. `feedback` is the latest reason. */
   rounds: number;
   feedback: string | null;
   /** What people have asked of it. */
   requests: readonly string[];
-  /** Of a review that passed. */
+  /** The verdict line of a review that passed. */
   verdict: string | null;
   durationMs: number;
 }
@@ -40,7 +40,20 @@ interface Rejection {
   feedback: string;
   /** A person's own words, where `feedback` holds more than those. */
   request?: string;
+  /** Whether it uses up one of the step's rounds. */
   counts: boolean;
+}
+
+/** What a run knows of its stops for a person. */
+interface Pauses {
+  parks: number;
+  /** The GitHub issue that announces the run. `park` and `slackPark` are the last parks that were announced. */
+  issue: { number: number; park: number; closed: boolean } | null;
+  slackPark: number;
+  /** The run was answered, and has yet to check whether its base branch has moved. */
+  woken: boolean;
+  /** The question, while it is parked because its work does not merge with that branch. */
+  conflict: string | null;
 }
 
 export interface RunState {
@@ -66,9 +79,11 @@ export interface RunState {
   startedAt: number;
   /** The time of the last entry. */
   at: number;
-  /** Without the pauses between a stop and a resume. */
+  /** The time that it has run, without the pauses between a stop and a resume. */
   durationMs: number;
 }
+
+const NO_PAUSES: Pauses = { parks: 0, issue: null, slackPark: 0, woken: false, conflict: null };
 
 const UNTOUCHED = { attempts: 0, failures: 0, open: false, output: '', reason: null, start: null, work: null };
 const FIRST_ROUND = { answered: false, backTo: null, rounds: 0, feedback: null, requests: [], verdict: null };
@@ -206,7 +221,7 @@ const AFRESH = { failures: 0, open: false, reason: null, answered: false, backTo
  * Sends rejected work back. The step that gets it goes on from all the work so far, and every step that depends on it
  * has to run again.
  */
-export function rewind(state: RunState): RunState {
+function rewind(state: RunState): RunState {
   const all = [...state.steps.values()];
   const steps = all.map((step): [string, StepState] => {
     const own = state.rejections.filter(({ backTo }) => backTo === step.name);
@@ -224,21 +239,7 @@ export function rewind(state: RunState): RunState {
   return { ...state, steps: new Map(steps), rejections: [] };
 }
 
-/** What a run knows of its stops for a person. */
-export interface Pauses {
-  parks: number;
-  /** The issue that announces it, and the last park that each channel was told of. */
-  issue: { number: number; park: number; closed: boolean } | null;
-  slackPark: number;
-  /** It was answered, and has yet to look whether its base branch has moved. */
-  woken: boolean;
-  /** The question, while it is parked because its work does not merge with that branch. */
-  conflict: string | null;
-}
-
-export const NO_PAUSES: Pauses = { parks: 0, issue: null, slackPark: 0, woken: false, conflict: null };
-
-export function applyPause(state: RunState, entry: PauseEntry): RunState {
+function applyPause(state: RunState, entry: PauseEntry): RunState {
   const paused = (changes: Partial<Pauses>): RunState => ({ ...state, pauses: { ...state.pauses, ...changes } });
   const { issue, parks } = state.pauses;
   switch (entry.type) {
@@ -268,7 +269,7 @@ function merged(state: RunState, { base, commits, again }: PauseEntry & { type: 
   const steps = [...state.steps].map(([name, step]): [string, StepState] => {
     const onBase = { ...step, start: step.start && moved(step.start), work: step.work && moved(step.work) };
     if (!again.includes(name)) return [name, onBase];
-    // Nobody is asked the same thing twice.
+    // A step that runs again keeps its answer, so that nobody is asked the same thing twice.
     return [name, { ...onBase, status: 'pending', failures: 0, verdict: null, answered: step.answers.length > 0 }];
   });
   return { ...state, base, result: moved(state.result), steps: new Map(steps) };

@@ -21,7 +21,9 @@ export interface ProjectOptions {
   onProgress?: (event: RunProgress) => void;
   /** By default, a warning goes to `onProgress` as a notice. */
   onWarning?: (text: string) => void;
-  /** If the run parks, open a GitHub issue, and post to `SLACK_WEBHOOK_URL` if that is set. On Actions it always does. */
+  /**
+   * If the run parks, open a GitHub issue, and post to `SLACK_WEBHOOK_URL` if that is set. On Actions it always does.
+   */
   announce?: boolean;
   /** Makes a `review` step with no model an error. By default it then runs only the probes. */
   requireModel?: boolean;

@@ -10,7 +10,8 @@ const SILENCE_MS = 30_000;
 
 /**
  * Makes this process the owner of a run, and resolves to the function that gives it up. The owner is whoever made the
- * highest `owner.N`. A dead one is succeeded, never removed, so that of two processes that see it dead only one wins.
+ * file `owner.N` with the highest N. A dead owner's file stays, and the next owner makes N + 1, so that of two
+ * processes that both find it dead, only one wins.
  */
 export async function lockRun(dir: string): Promise<() => Promise<void>> {
   const draft = join(dir, `claim.${randomUUID()}`);
@@ -47,7 +48,7 @@ async function latestClaim(dir: string): Promise<{ number: number; owner: Proces
   return { number, owner: alive ? owner : null };
 }
 
-/** A link appears whole, and fails if the name is taken. */
+/** A hard link creates the file with all its content at once, and fails if the name is taken. */
 function claim(draft: string, path: string): Promise<boolean> {
   return link(draft, path).then(
     () => true,

@@ -24,12 +24,12 @@ export interface RunInputs {
   deliver: boolean;
 }
 
+/** The name under which the preparations before the first step are logged and shown. No step can have it. */
+export const PREPARING = '(prepare)';
+
 export const INPUTS_FILE = 'inputs.json';
 /** Holds what the run's ref on the remote pointed at when this machine last pushed or fetched it. */
 export const SEEN_FILE = 'pushed';
-/** How the first preparation shows among the steps. No step can have this name. */
-export const PREPARING = '(prepare)';
-
 const source = z.object({ file: z.string(), text: z.string() });
 const inputsSchema = z.object({
   version: z.literal(1),

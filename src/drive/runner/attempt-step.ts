@@ -18,6 +18,8 @@ import { type AttemptResult, type StepAttempt, type StepContext, failed } from '
 import type { TemplateValues } from '../templates/find-templates.js';
 import { runVerification } from './verification.js';
 
+type AnyAttempt = StepAttempt<WorkflowStep>;
+
 /** `work` is the commit of what the attempt left, from before its verification ran. */
 export type JudgedAttempt = AttemptResult & { work: string };
 
@@ -25,7 +27,7 @@ export type JudgedAttempt = AttemptResult & { work: string };
 const VARIABLE_CHARACTERS = 30_000;
 
 /** Does a step's work once, within its deadline, and judges it. */
-export async function attemptStep(given: Omit<StepAttempt<WorkflowStep>, 'values' | 'env'>): Promise<JudgedAttempt> {
+export async function attemptStep(given: Omit<AnyAttempt, 'values' | 'env'>): Promise<JudgedAttempt> {
   const { context, step, state, sandbox, start } = given;
   const type = stepTypeOf(step);
   const { changes } = step.traits;
@@ -58,10 +60,12 @@ export async function attemptStep(given: Omit<StepAttempt<WorkflowStep>, 'values
   }
 }
 
-/** Whether to try the preparations on an agent's work before it lands. If the agent has broken one, its next attempt is
- * then told so. Otherwise a later step would fail, and the agent would never hear of it. */
+/**
+ * Whether to try the preparations on an agent's work before it lands. If the agent has broken one, its next attempt is
+ * then told so. Otherwise a later step would fail, and the agent would never hear of it.
+ */
 function couldMendPreparation(
-  { context, step, start }: Pick<StepAttempt<WorkflowStep>, 'context' | 'step' | 'start'>,
+  { context, step, start }: Pick<AnyAttempt, 'context' | 'step' | 'start'>,
   { work, failure, stop }: JudgedAttempt,
 ): boolean {
   const wouldLand = work !== start && failure === null && !stop;
@@ -76,7 +80,7 @@ function couldMendPreparation(
 
 /** Applies the guard's refusal, a question for a person, `expectChange` and the step's verification. */
 async function judge(
-  attempt: StepAttempt<WorkflowStep>,
+  attempt: AnyAttempt,
   result: AttemptResult,
   work: string,
   refusal: string | null,
@@ -100,11 +104,7 @@ async function judge(
   return { ...result, failure, touched };
 }
 
-function variablesOf({
-  context,
-  step,
-  state,
-}: Pick<StepAttempt<WorkflowStep>, 'context' | 'step' | 'state'>): Record<string, string> {
+function variablesOf({ context, step, state }: Pick<AnyAttempt, 'context' | 'step' | 'state'>): Record<string, string> {
   const told = Object.entries({ DRIVE_ANSWER: state.answers.at(-1)?.answer, DRIVE_FEEDBACK: state.feedback });
   const set = told.flatMap(([name, text]) =>
     text ? [[name, clip(text.replaceAll('\0', ''), VARIABLE_CHARACTERS)] as const] : [],
@@ -117,14 +117,10 @@ function valuesOf({ workflow, state }: StepContext): TemplateValues {
   return new Map([...Object.entries(workflow.vars), ...outputs]);
 }
 
-const MOST_BYTES = 100_000;
+const MOST_QUESTION_BYTES = 100_000;
 
 /** The question that an attempt has written, or null. */
-export async function readQuestion(
-  attempt: StepAttempt<WorkflowStep>,
-  work: string,
-  touched: readonly string[],
-): Promise<string | null> {
+async function readQuestion(attempt: AnyAttempt, work: string, touched: readonly string[]): Promise<string | null> {
   const { context, step } = attempt;
   if (!touched.includes(NEEDS_HUMAN) && !step.traits.isAgent) return null;
   const lines = await readFile(context.repo, work, NEEDS_HUMAN);
@@ -134,14 +130,14 @@ export async function readQuestion(
   return step.traits.isAgent && committed === null ? readFromWorkspace(attempt) : null;
 }
 
-async function readFromWorkspace({ sandbox }: StepAttempt<WorkflowStep>): Promise<string | null> {
+async function readFromWorkspace({ sandbox }: AnyAttempt): Promise<string | null> {
   const file = await resolveInside(sandbox.workspace, NEEDS_HUMAN)
     .then((path) => open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK))
     .catch(() => null);
   if (file === null) return null;
   try {
     if (!(await file.stat()).isFile()) return '';
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(MOST_BYTES));
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(MOST_QUESTION_BYTES));
     return buffer.toString('utf8', 0, bytesRead).trim();
   } finally {
     await file.close();

@@ -6,7 +6,7 @@ import { readJournal } from '../journal/journal.js';
 import type { DriveProject } from '../project/project.js';
 import { isLocked } from '../project/run-lock.js';
 
-/** After this a stopped run's workspace goes too. The run can still be resumed, from its commits. */
+/** After this long, even a parked or interrupted run loses its workspace. It can still be resumed from its commits. */
 const KEPT_MS = 7 * 86_400_000;
 
 /** Removes the workspaces that killed and abandoned runs left behind, and the refs that no run needs. */
@@ -40,20 +40,17 @@ async function endedAt(dir: string): Promise<number> {
 const MADE_HERE = /^(\d{8}-\d{6}|prepare)-/;
 
 /**
- * Drops the refs of runs that were deleted, and all but the result of those in `results`, which cannot go on. A delivery
- * always stays: the user was told that the work is there.
+ * Drops the refs of runs that were deleted, and all but the result of those in `results`, which cannot go on. A
+ * delivery always stays: the user was told that the work is there.
  */
-export async function pruneWorkRefs(
-  { clone, runs }: DriveProject,
-  results: ReadonlyMap<string, string>,
-): Promise<void> {
+async function pruneWorkRefs({ clone, runs }: DriveProject, results: ReadonlyMap<string, string>): Promise<void> {
   const kept = (await listKeptCommits(clone)).filter(({ label }) => label !== 'delivery');
   const isDeleted = ({ runId }: KeptCommit): boolean => MADE_HERE.test(runId) && !existsSync(runs.dirOf(runId));
   const dropped = kept.filter(isDeleted);
   for (const [id, result] of results) {
     const others = kept.filter(({ runId, label }) => runId === id && label !== 'result');
     if (others.length === 0 || (await clone.git.commit(result)) === null) continue;
-    // Until now, only the base's ref or that of a fetched run may have held it.
+    // The result may have no ref of its own yet, and the refs that keep it alive are about to go.
     await keepCommit(clone, workRef(id, 'result'), result);
     dropped.push(...others);
   }

@@ -8,7 +8,7 @@ import { cleanUp } from './clean-up.js';
 import { loadWorkflow } from './load-workflow.js';
 import { prepareFirst } from './run-workflow.js';
 
-export interface PrepareReport {
+interface PrepareReport {
   version: 1;
   status: 'completed' | 'failed';
   reason: string | null;

@@ -22,7 +22,9 @@ import type { LoadedWorkflow } from './active-run.js';
 import { checkWithheld, loadWorkflow } from './load-workflow.js';
 import { executeRun, withRunLock } from './start-run.js';
 
-/** A run that has completed, failed or parked is only reported: that is its result. `answer` lets a parked one go on. */
+/**
+ * A run that has completed, failed or parked is only reported: that is its result. `answer` lets a parked one go on.
+ */
 export async function resumeRun(project: DriveProject, id: string, answer?: string): Promise<RunReport> {
   const remote = (isOnRemote(project, id) && (await findOrigin(project))?.remote) || null;
   const ref = remote && new RemoteRun(project, remote, id);
@@ -35,7 +37,10 @@ export async function resumeRun(project: DriveProject, id: string, answer?: stri
     return journal;
   };
   return withRunLock(project, id, reopen, async (journal) => {
-    /** Of two runners, only the one whose push is taken goes on. */
+    /**
+     * Pushes the entry before it is journalled. If two machines resume the run, only the one whose push is taken goes
+     * on.
+     */
     const claim = (entry: JournalEntry): Promise<void> =>
       journal.append(entry, ref ? (state, next) => ref.push(state, next) : undefined);
     const answered = answer === undefined ? null : await answerEntry(project, journal.state, answer);
@@ -69,7 +74,7 @@ async function reload(project: DriveProject, id: string, journal: Journal): Prom
 }
 
 /** The entry for an answer, with who gave it. */
-export async function answerEntry(
+async function answerEntry(
   project: DriveProject,
   { status, steps, pauses }: RunState,
   text: string,
@@ -87,7 +92,7 @@ export async function answerEntry(
 }
 
 /** What to journal if the run's branch has moved: on `remote` if one is given, else in this clone. */
-export async function followBase(
+async function followBase(
   project: DriveProject,
   { id, state, steps }: { id: string; state: RunState; steps: readonly WorkflowStep[] },
   remote: Remote | null,
@@ -124,8 +129,10 @@ async function tipOf(project: DriveProject, id: string, ref: string, remote: Rem
   return fetchIntoClone(project, remote, { ref, keepAs: workRef(id, 'tip') });
 }
 
-/** The steps that run again on a new base: those that judge or deliver the work, and any step between two of those, so
- * that the later one still waits for the earlier. */
+/**
+ * The steps that run again on a new base: those that judge or deliver the work, and any step between two of those, so
+ * that the later one still waits for the earlier.
+ */
 function toRepeat(steps: readonly WorkflowStep[]): string[] {
   const judges = steps.filter(({ traits }) => traits.judges || traits.delivers);
   const isBetween = (step: WorkflowStep): boolean =>

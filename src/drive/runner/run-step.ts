@@ -19,7 +19,9 @@ export class Cancelled extends Error {
 /** What the journal keeps of a step's output, and so what a template can give. */
 export const OUTPUT_CHARACTERS = 100_000;
 
-/** Runs a step to an outcome, and journals it. It rejects, with no outcome, on an interrupt or a fault of the runner. */
+/**
+ * Runs a step to an outcome, and journals it. It rejects, with no outcome, on an interrupt or a fault of the runner.
+ */
 export async function runStep(run: ActiveRun, step: WorkflowStep, signal: AbortSignal): Promise<void> {
   const { journal } = run;
   const log = run.openLog(step.name);
@@ -88,8 +90,32 @@ async function attempts(run: ActiveRun, step: WorkflowStep, place: OpenStep): Pr
   }
 }
 
-/** Adds a completed step's work to the run's result. The commit gets a ref before the journal names it, so that a kill
- * between the two loses nothing. */
+/** What to journal for an attempt that failed. `reason` and `output` are masked. */
+function afterFailure(
+  step: WorkflowStep,
+  { own, run }: { own: StepState; run: RunState },
+  { output, work, final, byPerson, flags }: JudgedAttempt,
+  { start, reason }: { start: string; reason: string },
+): JournalEntry {
+  const outcome = { step: step.name, start, work, output, reason, flags };
+  if (!final && own.failures + 1 < step.attempts) return { type: 'attempt-failed', ...outcome };
+  if (step.onFailure === null) return { type: 'step-failed', step: step.name, output, reason, flags };
+
+  const { backTo, rounds } = step.onFailure;
+  // What an agent said is its objection; the reason says only that it did not approve.
+  const feedback = `The step ${step.name} sent the work back. ${reason}${step.traits.isAgent ? `\n\n${output}` : ''}`;
+  const used = (run.steps.get(backTo)?.rounds ?? 0) + 1;
+  if (byPerson || used < rounds)
+    return { type: 'step-rejected', step: step.name, output, backTo, feedback, counts: !byPerson, flags };
+  const question = `${backTo} has had its ${rounds} rounds. An answer gives it one more, and is passed on to it.\n\n${feedback}`;
+  // This attempt's work is left out. The guard may have refused it, and a parked run's commits are pushed.
+  return { type: 'step-parked', ...outcome, work: start, reason: question, backTo };
+}
+
+/**
+ * Adds a completed step's work to the run's result. The commit gets a ref before the journal names it, so that a kill
+ * between the two loses nothing.
+ */
 function land(run: ActiveRun, step: WorkflowStep, start: string, done: JudgedAttempt): Promise<void> {
   const { journal, sandboxes } = run;
   const { work, output, flags, touched, package: workPackage, verdict, delivery } = done;
@@ -105,8 +131,8 @@ function land(run: ActiveRun, step: WorkflowStep, start: string, done: JudgedAtt
     if (result !== before) await sandboxes.keep('result', result);
     const status = done.stop?.status === 'failed' ? 'failed' : 'completed';
     const stop = done.stop && ({ status, reason: await run.redactor.text(done.stop.reason) } as const);
-    const achieved = { flags, touched, package: workPackage, verdict, delivery };
-    await journal.append({ type: 'step-completed', step: step.name, start, work, output, result, stop, ...achieved });
+    const facts = { flags, touched, package: workPackage, verdict, delivery };
+    await journal.append({ type: 'step-completed', step: step.name, start, work, output, result, stop, ...facts });
   });
 }
 
@@ -133,26 +159,4 @@ function stateOf({ journal }: ActiveRun, { name }: WorkflowStep): StepState {
   const state = journal.state.steps.get(name);
   if (!state) throw new Error(`The journal has no step "${name}".`);
   return state;
-}
-
-/** What to journal for an attempt that failed. `reason` and `output` are masked. */
-export function afterFailure(
-  step: WorkflowStep,
-  { own, run }: { own: StepState; run: RunState },
-  { output, work, final, byPerson, flags }: JudgedAttempt,
-  { start, reason }: { start: string; reason: string },
-): JournalEntry {
-  const outcome = { step: step.name, start, work, output, reason, flags };
-  if (!final && own.failures + 1 < step.attempts) return { type: 'attempt-failed', ...outcome };
-  if (step.onFailure === null) return { type: 'step-failed', step: step.name, output, reason, flags };
-
-  const { backTo, rounds } = step.onFailure;
-  // What an agent said is its objection; the reason says only that it did not approve.
-  const feedback = `The step ${step.name} sent the work back. ${reason}${step.traits.isAgent ? `\n\n${output}` : ''}`;
-  const used = (run.steps.get(backTo)?.rounds ?? 0) + 1;
-  if (byPerson || used < rounds)
-    return { type: 'step-rejected', step: step.name, output, backTo, feedback, counts: !byPerson, flags };
-  const question = `${backTo} has had its ${rounds} rounds. An answer gives it one more, and is passed on to it.\n\n${feedback}`;
-  // The answer drops this attempt's work, which the guard may have refused. A parked run's commits are pushed.
-  return { type: 'step-parked', ...outcome, work: start, reason: question, backTo };
 }

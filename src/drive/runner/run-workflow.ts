@@ -11,7 +11,9 @@ import { stepsThatRunAlone } from './overlap.js';
 import { Cancelled, runStep } from './run-step.js';
 import { decide } from './schedule.js';
 
-/** Takes a run from where its journal stands to an end. A fault of the runner's own leaves it resumable, and rejects. */
+/**
+ * Takes a run from where its journal stands to an end. A fault of the runner's own leaves it resumable, and rejects.
+ */
 export async function runWorkflow(run: ActiveRun, interrupt: AbortSignal): Promise<void> {
   const { workflow, journal, redactor } = run;
   const { timeoutMs } = workflow;

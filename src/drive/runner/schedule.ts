@@ -1,6 +1,6 @@
 import type { RunState, StepState } from '../journal/state.js';
 
-export interface ScheduleRules {
+interface ScheduleRules {
   maxConcurrency: number;
   continueOnFailure: boolean;
   /** Steps beside which no other may run. */
@@ -8,7 +8,7 @@ export interface ScheduleRules {
 }
 
 /** What the runner is to do now. */
-export type Decision =
+type Decision =
   | { skip: string; reason: string }
   | { rewind: true }
   | { start: string[]; /** Why the running steps are to be cancelled, if they are. */ cancel: string | null }

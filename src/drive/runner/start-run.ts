@@ -42,7 +42,7 @@ export function startJournal(
   return Journal.create(dir, { workflow: workflow.name, base, branch, isolation: isolation.kind, steps });
 }
 
-/** Holds the run's lock while `use` works, and hands the run over however that ends. */
+/** Holds the run's lock while `use` works. However that ends, the run is then pushed and announced as needed. */
 export async function withRunLock(
   project: DriveProject,
   id: string,

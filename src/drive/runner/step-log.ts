@@ -14,10 +14,12 @@ export interface StepLog {
 /** Past this, only the end of the output is kept. */
 export const MOST_CHARACTERS = 8 * 1024 * 1024;
 export const END_CHARACTERS = 64 * 1024;
-/** A key that has not ended by then is not one. */
+/** Output is held back while a private key seems to be open, but for no more than this many characters. */
 const LONGEST_HELD = 32 * 1024;
 
-/** Masks output and appends it to `path`. Whole lines, and whole keys, are masked together: a part may not look secret. */
+/**
+ * Masks output and appends it to `path`. Whole lines, and whole keys, are masked together: a part may not look secret.
+ */
 export function openStepLog(path: string | null, redactor: Redactor, show: (text: string) => void): StepLog {
   let held = '';
   let ready = '';
@@ -62,6 +64,7 @@ export function openStepLog(path: string | null, redactor: Redactor, show: (text
   };
 }
 
+/** The length of the start of `text` that can be masked now: whole lines, up to any key that has not ended. */
 function wholePart(text: string): number {
   const key = text.lastIndexOf('-----BEGIN ');
   const isOpen = key >= 0 && !/-----END .*\n/.test(text.slice(key)) && text.length - key < LONGEST_HELD;

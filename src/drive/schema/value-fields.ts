@@ -4,6 +4,7 @@ import { unknownName } from '../../system/unknown-name.js';
 import { clip } from '../../system/words.js';
 import { scopeProblem, tidyScope } from '../guard/scope.js';
 import { findTemplates } from '../templates/find-templates.js';
+import { YamlNode } from './yaml-node.js';
 
 /** Node's timers fire at once when set for longer. */
 const LONGEST_MS = 2 ** 31 - 1;
@@ -37,6 +38,7 @@ export const safeName = matching(
 /** As written: it may be empty, and is not trimmed. */
 export const anyText: Field<string> = z.string({ error: ({ input }) => expected('text', input) });
 
+/** The problem with a template in a value where none is filled, or null. */
 export function unfilled(value: string): string | null {
   const [template] = findTemplates(value);
   if (!template) return null;
@@ -52,6 +54,20 @@ export const scopePath: Field<string> = convert(
   text('a path', (path) => unfilled(path) ?? scopeProblem(path)),
   tidyScope,
 );
+
+/** The name of each item. A name that is refused still counts, so that what refers to it is not reported as well. */
+export function readNames(items: readonly YamlNode[], kind: string, field: Field<string>): string[] {
+  const seen = new Map<string, string>();
+  return items.map((item) => {
+    const at = item.get('name');
+    const name = at.required(field) ?? (typeof at.value === 'string' ? at.value.trim() : '');
+    // Some file systems do not tell case apart.
+    const other = name && seen.get(name.toLowerCase());
+    if (other) at.report(`Another ${kind} is named "${clip(other, 60)}". Give each its own name, in more than case.`);
+    seen.set(name.toLowerCase(), name);
+    return name;
+  });
+}
 
 /** Why `name` is not one of the `names` that the file declares, or null. */
 export function unknownAmong(kind: string, name: string, names: readonly string[]): string | null {

@@ -40,7 +40,7 @@ export interface Verification {
 export interface CommonStep {
   name: string;
   dependsOn: string[];
-  /** In all: from `maxIterations`, `retries` or `errorHandling`. At least 1. */
+  /** How many it may have in all, from `maxIterations`, `retries` or `errorHandling`. At least 1. */
   attempts: number;
   /** For one attempt. */
   timeoutMs: number | null;

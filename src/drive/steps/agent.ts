@@ -127,7 +127,7 @@ function whatHappened({ step, state }: StepAttempt): string[] {
 }
 
 /** Removes whole copies of `told`, even wrapped, indented or quoted ones. */
-export function withoutEcho(output: string, told: string): string {
+function withoutEcho(output: string, told: string): string {
   const isFiller = (character: string): boolean => /[\s>]/.test(character);
   const needle = told.replace(/[\s>]/g, '');
   if (needle === '') return output;

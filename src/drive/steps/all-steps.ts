@@ -9,7 +9,9 @@ import { reviewStep } from './review.js';
 import type { StepType } from './step-type.js';
 import { verifyStep } from './verify.js';
 
-/** Every type of step, by the name that a workflow gives as `type`. Checks, the JSON Schema and the manual go by this. */
+/**
+ * Every type of step, by the name that a workflow gives as `type`. Checks, the JSON Schema and the manual go by this.
+ */
 export const STEP_TYPES: ReadonlyMap<string, StepType> = new Map<string, StepType>([
   ['deterministic', deterministicStep],
   ['deliberate', deliberateStep],

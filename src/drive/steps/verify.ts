@@ -14,7 +14,7 @@ import { type AttemptResult, type StepAttempt, type StepType, failed, succeeded 
 const SHOWN_CHARACTERS = 20_000;
 
 interface VerifyStep extends CommonStep {
-  /** Null for the repository's own. */
+  /** Null for the repository's own test commands. */
   commands: string[] | null;
 }
 
@@ -129,12 +129,7 @@ export async function findVerifyCommands(repo: Repository, base: string): Promis
 const manifest = z.object({ scripts: z.object({ test: z.string() }) });
 
 /** If the work changes what `npm test` runs, the command that runs what it ran at the base. */
-export async function replacedTestScript(
-  repo: Repository,
-  path: string,
-  base: string,
-  work: string,
-): Promise<string[]> {
+async function replacedTestScript(repo: Repository, path: string, base: string, work: string): Promise<string[]> {
   const [before, after] = await Promise.all([testScript(repo, base, path), testScript(repo, work, path)]);
   // npm's own placeholder always fails.
   if (before === null || before === after || before.startsWith('echo "Error')) return [];

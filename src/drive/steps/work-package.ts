@@ -54,7 +54,7 @@ export function parseWorkPackage({ file, text: written }: Source): Checked<WorkP
   return { value: { title, objective: parts.brief, scope: scope?.length ? scope : null, done }, problems };
 }
 
-/** As agents are told it. */
+/** The work package, in words for an agent. */
 export function describePackage({ title, objective, scope, done }: WorkPackage): string {
   return [
     `# ${title}`,

@@ -39,7 +39,7 @@ function opensArithmetic(text: string, at: number): boolean {
   return true;
 }
 
-export class BashScanner {
+class BashScanner {
   private at = 0;
   private readonly parts: string[] = [];
   private readonly templates: Map<number, Template>;

@@ -7,7 +7,7 @@ export interface TemplateSlot {
 export interface BashWord {
   /** As written. */
   text: string;
-  /** Those directly in it, and not in a command that it substitutes. */
+  /** The templates directly in it, and not those in a command that it substitutes. */
   slots: TemplateSlot[];
 }
 
@@ -20,7 +20,7 @@ export function markSlots(slots: readonly TemplateSlot[] | undefined, use: Templ
 }
 
 /** A command's words, from its name on. */
-export function fromName(words: readonly BashWord[]): BashWord[] {
+function fromName(words: readonly BashWord[]): BashWord[] {
   const start = words.findIndex(({ text }) => !BEFORE_COMMAND.test(text));
   return start < 0 ? [] : words.slice(start);
 }
@@ -32,7 +32,7 @@ export function readsScript(words: readonly BashWord[]): boolean {
 }
 
 /** Marks the templates that one simple command would evaluate, however well they are quoted. */
-export function judgeWords(words: readonly BashWord[]): void {
+function judgeWords(words: readonly BashWord[]): void {
   for (const { text, slots } of words) {
     const subscript = /^\w+\[(.*?)\]\+?=/s.exec(text)?.[1] ?? '';
     markSlots(slots.slice(0, subscript.split('{{').length - 1), 'number');

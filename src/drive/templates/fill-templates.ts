@@ -63,7 +63,9 @@ interface PassedValue {
   value: string;
 }
 
-/** The variables that carry `values` into bash. A long one travels in pieces, which `prelude` joins on the first line. */
+/**
+ * The variables that carry `values` into bash. A long one travels in pieces, which `prelude` joins on the first line.
+ */
 export function passValues(values: readonly PassedValue[]): { prelude: string; env: Record<string, string> } {
   const env: Record<string, string> = {};
   let prelude = '';

@@ -19,10 +19,10 @@ import { type WorkflowDraft, preparationsOf } from './read-draft.js';
 import { type WorkflowRequest, type WorkingFolder, findRoot, readInputs } from './read-inputs.js';
 import type { DraftStep } from './read-steps.js';
 
-export interface CheckedMachine {
+interface CheckedMachine {
   env: Environment;
   startDir: string;
-  /** The repository's. */
+  /** The top of the repository. */
   root: string;
   signal: AbortSignal;
 }
@@ -72,7 +72,7 @@ export async function checkMachine(
 }
 
 /** Checks the parameters of every call in the file, and that this machine can make the calls that `chosen` makes. */
-export async function checkActions(
+async function checkActions(
   draft: WorkflowDraft,
   chosen: readonly DraftStep[],
   vars: TemplateValues,
@@ -86,7 +86,7 @@ export async function checkActions(
   const check = async (uses: Uses, before: readonly { uses: Uses }[]): Promise<void> => {
     const earlier = before.flatMap((part) => part.uses.actions.map(({ call }) => filled(call)));
     for (const { at, call } of uses.actions) {
-      if (!draft.settles(call.type) || !draft.policy.actions.has(call.type)) continue;
+      if (!draft.canJudge(call.type) || !draft.policy.actions.has(call.type)) continue;
       for (const { param, message } of await checkAction(filled(call), draft.policy, { ...machine, earlier })) {
         if (param.length > 0) at.get('params', ...param).report(message);
         // An allowed call with sound parameters can only lack something of the machine's, such as an engine.
@@ -108,14 +108,14 @@ export async function checkActions(
 }
 
 /** Reports what needs isolation and would not get it. Resolves to whether the run is isolated. */
-export async function checkIsolation(
+async function checkIsolation(
   draft: WorkflowDraft,
   steps: readonly DraftStep[],
   { env, signal }: { env: Environment; signal: AbortSignal },
 ): Promise<boolean> {
   const wanted = draft.settings.sandbox.isolation;
   const setting = draft.at.get('sandbox', 'isolation');
-  // What was meant by a value that has been refused is not known.
+  // The value was refused already, so nobody knows which isolation was meant.
   if (setting.present && String(setting.value).trim() !== wanted) return false;
   const isolation = await chooseIsolation(wanted, env, signal).catch((error: unknown) => {
     signal.throwIfAborted();
@@ -140,12 +140,7 @@ export async function checkIsolation(
 }
 
 /** Reports each command whose program is missing, unless the run could yet supply it. */
-export function checkPrograms(
-  draft: WorkflowDraft,
-  steps: readonly DraftStep[],
-  isolated: boolean,
-  env: Environment,
-): void {
+function checkPrograms(draft: WorkflowDraft, steps: readonly DraftStep[], isolated: boolean, env: Environment): void {
   const preparations = preparationsOf(draft, steps);
   const setsPath = (variables: DeclaredVariables): boolean => typeof variables.PATH === 'string';
   if (setsPath(draft.settings.sandbox.env)) return;
@@ -189,7 +184,7 @@ const BUILT_IN = new Set(
 );
 
 /** The program that a command cannot succeed without, where that is plain: one line, which starts with a bare name. */
-export function firstProgram(command: string): string | null {
+function firstProgram(command: string): string | null {
   const outsideQuotes = command.replace(/'[^']*'|"(?:\\.|[^"\\])*"|\\[^]/g, '_').replace(/&&|[<>]&/g, ' ');
   if (/[\n;|&()]/.test(outsideQuotes)) return null;
   const name = /^[a-z][\w.+-]*(?=[ \t]|$)/i.exec(command)?.[0];

@@ -18,7 +18,9 @@ export interface WorkflowCheck {
   notices: string[];
 }
 
-/** What the checks of this machine go on from. What they report to the draft's entries is added to `problems`. */
+/**
+ * A file that has been read and checked by itself. Later checks report to the draft's nodes, which adds to `problems`.
+ */
 export interface WorkflowAnalysis {
   files: WorkflowFiles;
   draft: WorkflowDraft | null;
@@ -61,7 +63,7 @@ export function analyse(files: WorkflowFiles, choices: WorkflowChoices, folders:
   return { files, draft, chosen, vars: values, problems };
 }
 
-/** Returns the names in their templates. */
+/** Checks the steps' dependencies and templates, and returns the names that the templates use. */
 function checkSteps(parts: readonly DraftStep[], vars: WorkflowDraft['vars'], chosen: boolean): string[] {
   const steps = parts.map(({ value }) => value);
   const all = steps.map(({ name }) => name);
@@ -85,7 +87,7 @@ function checkAllowed(draft: WorkflowDraft): void {
   for (const { uses } of [...draft.preparations, ...draft.workflows.flatMap(({ steps }) => steps)]) {
     const called = uses.actions.map(({ at, call }) => ({ at: at.get('action'), type: call.type }));
     for (const { at, type } of [...called, ...uses.needs]) {
-      const problem = draft.settles(type) && checkNeed(type, draft.policy);
+      const problem = draft.canJudge(type) && checkNeed(type, draft.policy);
       if (problem) at.report(problem);
     }
   }
@@ -116,14 +118,14 @@ export function finishCheck({ files, draft, chosen, vars, problems }: WorkflowAn
   return { workflow, problems: [], notices };
 }
 
-/** Each once: flags, then the workflow file, then the policy file. */
+/** The problems without repeats: those of flags first, then the workflow file's, then the policy file's. */
 function inOrder(problems: readonly Problem[], { workflow, policy }: WorkflowFiles): Problem[] {
   const rank = ({ file }: Problem): number => [workflow.file, policy?.file].indexOf(file);
   const unique = new Map(problems.map((problem) => [JSON.stringify(problem), problem]));
   return [...unique.values()].sort((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
 }
 
-export interface TemplateScope {
+interface TemplateScope {
   /** Null for one that is declared and has no value. */
   vars: ReadonlyMap<string, string | null>;
   /** Whether it is about to run, and so needs the values. */
@@ -133,7 +135,7 @@ export interface TemplateScope {
 }
 
 /** Reports each template that could not be filled, and returns the names of all. */
-export function checkTemplates({ texts, commands }: Uses, reach: TemplateScope): string[] {
+function checkTemplates({ texts, commands }: Uses, reach: TemplateScope): string[] {
   const inTexts = texts.flatMap((at) =>
     findTemplates(typeof at.value === 'string' ? at.value : '').map(({ name }) => ({ at, name, use: 'text' })),
   );

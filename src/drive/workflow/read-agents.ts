@@ -7,10 +7,9 @@ import { messageOf } from '../../system/errors.js';
 import { AGENT_CLI_NAMES } from '../agents/all-agents.js';
 import { type Keys, defaulted, optional, readerOf, required } from '../schema/keys.js';
 import type { DeclaredAgent } from '../schema/uses.js';
-import { choice, timeout, unknownAmong } from '../schema/value-fields.js';
+import { choice, readNames, timeout, unknownAmong } from '../schema/value-fields.js';
 import type { PathRoots } from '../schema/workflow.js';
 import type { YamlNode } from '../schema/yaml-node.js';
-import { readNames } from './read-names.js';
 import { REFUSED_KEYS } from './relayflows.js';
 
 const PRESETS = {
@@ -87,14 +86,14 @@ function readModel(at: YamlNode): string | undefined {
   return program && name ? `${program}:${name}` : program;
 }
 
-/** By agent. Null stands for every agent that no flag names. */
+/** The specs of `--model`, by agent. The key null is for every agent that no flag names. */
 function readFlags(flags: readonly string[], names: string[], problems: Problem[]): Map<string | null, string> {
   const chosen = new Map<string | null, string>();
   for (const flag of flags) {
     const [, agent = null, spec = flag] = /^([^=:]*)=(.*)$/s.exec(flag) ?? [];
     const [unknown, unusable] = [agent === null ? null : unknownAmong('agent', agent, names), specProblem(spec)];
     for (const message of [unknown, unusable]) if (message) problems.push({ file: '--model', line: null, message });
-    // An empty spec keeps the agent's own model, which was not wanted, from being checked.
+    // A bad spec becomes an empty one, so that the model which it was to replace is not checked instead.
     chosen.set(agent, unusable ? '' : spec.trim());
   }
   return chosen;

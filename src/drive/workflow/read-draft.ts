@@ -7,20 +7,12 @@ import type { Policy } from '../actions/action.js';
 import { defaultPolicy, policyField } from '../actions/policy.js';
 import { type Keys, defaulted, optional } from '../schema/keys.js';
 import type { DraftPart } from '../schema/uses.js';
-import { anyText } from '../schema/value-fields.js';
+import { anyText, readNames } from '../schema/value-fields.js';
 import type { PathRoots, WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { YamlNode } from '../schema/yaml-node.js';
 import { AGENT_KEYS, readAgents } from './read-agents.js';
-import { readNames } from './read-names.js';
-import {
-  type FileSettings,
-  HANDLING_KEYS,
-  PREPARATION_KEYS,
-  SANDBOX_KEYS,
-  SWARM_KEYS,
-  readPreparations,
-  readSettings,
-} from './read-settings.js';
+import { PREPARATION_KEYS, readPreparations } from './read-preparations.js';
+import { type FileSettings, HANDLING_KEYS, SANDBOX_KEYS, SWARM_KEYS, readSettings } from './read-settings.js';
 import { type DraftStep, readSteps } from './read-steps.js';
 import { VARS, readVars } from './read-variables.js';
 import { REFUSED_KEYS, SUCCESSOR } from './relayflows.js';
@@ -30,7 +22,7 @@ const version = text("'1.0'", (value) => (VERSION.test(value) ? null : expected(
   z.meta({ pattern: VERSION.source, minimum: 1, maximum: 1 }),
 );
 
-export const WORKFLOW_KEYS = {
+const WORKFLOW_KEYS = {
   name: { description: 'What `--workflow` calls it', holds: text('a name'), required: true },
   description: optional('For readers', anyText),
   steps: { description: 'Its steps', holds: { json: { $ref: '#/definitions/step' } }, list: true, required: true },
@@ -68,6 +60,13 @@ export const FILE_KEYS = {
 } satisfies Keys;
 
 const IGNORED = [['swarm', 'channel'], ['trajectories']];
+
+interface ReadPolicy {
+  /** If the policy has faults, only its entries that have none. */
+  policy: Policy;
+  /** False for an action whose entry in the policy is faulty. A problem reported for its calls would mislead. */
+  canJudge(type: string): boolean;
+}
 
 /** A workflow file, as far as it could be read. */
 export interface WorkflowDraft extends ReadPolicy {
@@ -132,19 +131,12 @@ function isSuccessor(at: YamlNode): boolean {
   return sign.present;
 }
 
-export interface ReadPolicy {
-  /** Of a faulty policy, the entries that are sound. */
-  policy: Policy;
-  /** False for an action whose own entry is faulty: whatever was said of its calls would mislead. */
-  settles(type: string): boolean;
-}
-
-const UNREADABLE: ReadPolicy = { policy: defaultPolicy, settles: () => false };
+const UNREADABLE: ReadPolicy = { policy: defaultPolicy, canJudge: () => false };
 
 /** `at` is the workflow's `policy` key, and `file` the file that it names. */
-export function readPolicy(at: YamlNode, file: Source | null, problems: Problem[]): ReadPolicy {
-  if (!at.present) return { policy: defaultPolicy, settles: () => true };
-  if (typeof at.value !== 'string') return salvage(at);
+function readPolicy(at: YamlNode, file: Source | null, problems: Problem[]): ReadPolicy {
+  if (!at.present) return { policy: defaultPolicy, canJudge: () => true };
+  if (typeof at.value !== 'string') return readSoundEntries(at);
   if (file === null) {
     at.report(
       `There is no file "${clip(at.value, 100)}" beside this one or from the repository's root. Mend the path.`,
@@ -152,17 +144,18 @@ export function readPolicy(at: YamlNode, file: Source | null, problems: Problem[
     return UNREADABLE;
   }
   const opened = YamlNode.open(file, problems);
-  return opened ? salvage(opened) : UNREADABLE;
+  return opened ? readSoundEntries(opened) : UNREADABLE;
 }
 
-function salvage(at: YamlNode): ReadPolicy {
+/** If the policy has faults, its other entries still count, so that calls can be checked against them. */
+function readSoundEntries(at: YamlNode): ReadPolicy {
   const whole = at.required(policyField);
-  if (whole) return { policy: whole, settles: () => true };
+  if (whole) return { policy: whole, canJudge: () => true };
   const entries = at.get('actions').items();
   const sound = entries.filter(({ value }) => policyField.safeParse({ actions: [value] }).success);
   const faulty = entries
     .filter((entry) => !sound.includes(entry))
     .map((entry) => entry.get('type').value ?? entry.value);
   const policy = policyField.safeParse({ actions: sound.map(({ value }) => value) }).data;
-  return policy && entries.length > 0 ? { policy, settles: (type) => !faulty.includes(type) } : UNREADABLE;
+  return policy && entries.length > 0 ? { policy, canJudge: (type) => !faulty.includes(type) } : UNREADABLE;
 }

@@ -13,7 +13,7 @@ import type { RunInputs } from '../project/run-store.js';
 import type { WorkflowFiles } from '../schema/workflow.js';
 import { YamlNode } from '../schema/yaml-node.js';
 
-/** In all the workflows of a file. */
+/** The most steps that all the workflows of a file may have together. */
 export const MAX_STEPS = 2000;
 
 /** A workflow file, and what the caller chooses for it. */
@@ -46,6 +46,12 @@ export async function readInputs(
   return { files, choices, startDir, ownPaths, deliver: request.deliver ?? true };
 }
 
+function shippedWorkflow(name: string): string {
+  const known = readdirSync(packagePath('workflows')).map((file) => file.replace(/\.yaml$/, ''));
+  if (!known.includes(name)) throw new UserError(unknownName('shipped workflow', name, known));
+  return packagePath('workflows', `${name}.yaml`);
+}
+
 /** Where a command works that needs no repository. */
 export interface WorkingFolder {
   cwd: string;
@@ -57,12 +63,6 @@ export interface WorkingFolder {
 /** The top of the repository that holds `cwd`, or outside any, `cwd` itself. */
 export async function findRoot({ cwd, env, signal }: WorkingFolder): Promise<string> {
   return (await findClone(cwd, env, signal))?.workTree ?? cwd;
-}
-
-function shippedWorkflow(name: string): string {
-  const known = readdirSync(packagePath('workflows')).map((file) => file.replace(/\.yaml$/, ''));
-  if (!known.includes(name)) throw new UserError(unknownName('shipped workflow', name, known));
-  return packagePath('workflows', `${name}.yaml`);
 }
 
 /** A policy file that is nowhere is left null, for the check to report on the line that names it. */
@@ -79,7 +79,7 @@ export async function readWorkflowFiles(path: string, repoRoot: string): Promise
   return { workflow, policy: null };
 }
 
-/** Before the checks, some of which compare every step with every other. */
+/** This comes before the checks, since some of them compare every step with every other. */
 function refuseTooManySteps(file: string, at: YamlNode): void {
   const workflows = at.get('workflows').items();
   const steps = workflows.reduce((sum, workflow) => sum + workflow.get('steps').items().length, 0);

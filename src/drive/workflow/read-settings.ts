@@ -1,15 +1,10 @@
-import { flag, glob, text } from '../../config/fields.js';
-import type { Preparation } from '../../sandbox/prepare/preparation.js';
-import { WORK_KEYS, readWork } from '../schema/command-or-action.js';
-import { type Keys, defaulted, optional, readerOf, required, several } from '../schema/keys.js';
-import { type DraftPart, Uses } from '../schema/uses.js';
-import { choice, delay, matching, retries, safeName, timeout, unfilled, whole } from '../schema/value-fields.js';
+import { type Keys, defaulted, optional, readerOf, several } from '../schema/keys.js';
+import { choice, delay, matching, retries, timeout, whole } from '../schema/value-fields.js';
 import type { SandboxSettings, Workflow } from '../schema/workflow.js';
 import type { YamlNode } from '../schema/yaml-node.js';
-import { readNames } from './read-names.js';
-import { EXPORTS, VARIABLES, readExports, readVariables } from './read-variables.js';
+import { VARIABLES, readVariables } from './read-variables.js';
 
-/** With `strategy: retry` and no `maxRetries`. */
+/** The default of `maxRetries` with `strategy: retry`. */
 const RETRIES = 2;
 
 export const SWARM_KEYS = {
@@ -56,7 +51,7 @@ export interface FileSettings extends Pick<
   'timeoutMs' | 'maxConcurrency' | 'continueOnFailure' | 'retryDelayMs' | 'sandbox'
 > {
   pipeline: boolean;
-  /** Of a step that does not say. */
+  /** The attempts of a step that sets no count of its own. */
   attempts: number;
 }
 
@@ -87,36 +82,4 @@ function readSandbox(at: YamlNode, home: string): SandboxSettings {
     env: readVariables(at.get('env')),
     readable: read('readable').map((path) => path.replace(/^~/, () => home)),
   };
-}
-
-export const PREPARATION_KEYS = {
-  name: required("Written as a step's is", safeName),
-  ...WORK_KEYS,
-  inputs: several('Patterns of the files that key its cache', glob),
-  produces: several('Paths that must exist afterwards', text('a path', unfilled)),
-  exports: { description: 'Variables for the step', holds: EXPORTS },
-  env: { description: 'Added to `sandbox.env`', holds: VARIABLES },
-  network: defaulted('`false` needs isolation, except for an action', flag, true),
-  timeoutMs: optional('Its time limit', timeout),
-} satisfies Keys;
-
-export function readPreparations(list: YamlNode): DraftPart<Preparation>[] {
-  const items = list.mappings('a preparation: a mapping with a "name", and a "command" or an "action"');
-  const names = readNames(items, 'preparation', safeName);
-  return items.map((at, i) => {
-    at.mapping(Object.keys(PREPARATION_KEYS));
-    const read = readerOf(at, PREPARATION_KEYS);
-    const uses = new Uses();
-    const value = {
-      name: names[i] ?? '',
-      work: readWork(at, uses),
-      inputs: read('inputs'),
-      produces: read('produces'),
-      exports: readExports(at.get('exports')),
-      env: readVariables(at.get('env')),
-      network: read('network'),
-      timeoutMs: read('timeoutMs') ?? null,
-    };
-    return { at, value, uses };
-  });
 }

@@ -8,6 +8,7 @@ import {
   anyText,
   choice,
   leavesWorkspace,
+  readNames,
   retries,
   safeName,
   timeout,
@@ -19,19 +20,12 @@ import { type CommonStep, DEFAULT_TRAITS, type Verification, type WorkflowStep }
 import type { YamlNode } from '../schema/yaml-node.js';
 import { STEP_TYPES } from '../steps/all-steps.js';
 import { findTemplates } from '../templates/find-templates.js';
-import { readNames } from './read-names.js';
 import { VARIABLES, readVariables } from './read-variables.js';
 import { REFUSED_KEYS, REFUSED_STEP_TYPES } from './relayflows.js';
 
-const VALUES = {
-  output_contains: text('the text to look for'),
-  last_line: text('the line to end with'),
-  exit_code: convert(whole(0, 255), String),
-  file_exists: text('a path', leavesWorkspace),
-  custom: text('a bash command'),
-};
+export const DEFAULT_TYPE = 'agent';
 
-export const VERIFICATION_KEYS = {
+const VERIFICATION_KEYS = {
   type: required(
     'The kind of check',
     choice('verification type', ['output_contains', 'last_line', 'exit_code', 'file_exists', 'custom']),
@@ -44,27 +38,12 @@ export const VERIFICATION_KEYS = {
   },
 } satisfies Keys;
 
-export function readVerification(at: YamlNode, uses: Uses): Verification | null {
-  const type = at.mapping(Object.keys(VERIFICATION_KEYS)) ? VERIFICATION_KEYS.type.read(at.get('type')) : undefined;
-  if (type === undefined) return null;
-  const written = at.get('value');
-  if (type === 'exit_code' && !written.present) return { type, value: '0' };
-  const later = type === 'exit_code' && typeof written.value === 'string' && findTemplates(written.value).length > 0;
-  const value = written.required(later ? text('an exit code') : VALUES[type]);
-  if (value === undefined) return null;
-  if (type === 'custom') uses.commands.push({ at: written, command: value, optional: false });
-  else uses.texts.push(written);
-  return { type, value };
-}
-
-export const DEFAULT_TYPE = 'agent';
-
-export const ON_FAILURE_KEYS = {
+const ON_FAILURE_KEYS = {
   backTo: required('A step that this one depends on', text("a step's name")),
   rounds: defaulted('How many rounds the work gets before the run parks', whole(1, 100), 3),
 } satisfies Keys;
 
-/** Those that every step has. */
+/** The keys that every step has. */
 export const STEP_KEYS = {
   name: required(
     'Up to 64 letters, digits, `-` and `_`, starting with a letter or digit. Two names differ in more than case',
@@ -108,7 +87,7 @@ const TYPE = text('a step type', (type) =>
 );
 
 /** What the rest of the file gives its steps. */
-export interface StepDefaults {
+interface StepDefaults {
   agents: ReadonlyMap<string, DeclaredAgent>;
   preparations: readonly string[];
   pipeline: boolean;
@@ -194,4 +173,25 @@ function readOwn(at: YamlNode, common: CommonStep, { agents }: StepDefaults, use
   if (forgot && misplaced.some(([key = '']) => at.keys.includes(key))) return null;
   const step = type.read(at, common, { agents, uses });
   return step && { ...step, type: name, traits: { ...DEFAULT_TRAITS, summary: `${name} step`, ...type.traits(step) } };
+}
+
+const VALUES = {
+  output_contains: text('the text to look for'),
+  last_line: text('the line to end with'),
+  exit_code: convert(whole(0, 255), String),
+  file_exists: text('a path', leavesWorkspace),
+  custom: text('a bash command'),
+};
+
+function readVerification(at: YamlNode, uses: Uses): Verification | null {
+  const type = at.mapping(Object.keys(VERIFICATION_KEYS)) ? VERIFICATION_KEYS.type.read(at.get('type')) : undefined;
+  if (type === undefined) return null;
+  const written = at.get('value');
+  if (type === 'exit_code' && !written.present) return { type, value: '0' };
+  const later = type === 'exit_code' && typeof written.value === 'string' && findTemplates(written.value).length > 0;
+  const value = written.required(later ? text('an exit code') : VALUES[type]);
+  if (value === undefined) return null;
+  if (type === 'custom') uses.commands.push({ at: written, command: value, optional: false });
+  else uses.texts.push(written);
+  return { type, value };
 }

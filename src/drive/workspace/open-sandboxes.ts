@@ -22,7 +22,7 @@ import { RECORD_FILE, SharedWorkspace, newFolderName, readSharedRecord } from '.
 import type { RunSandboxes } from './step-sandbox.js';
 import { type WorkspaceContext, asStepFailure } from './workspace-mode.js';
 
-export interface SandboxesOptions {
+interface SandboxesOptions {
   clone: Clone;
   /** The repository's `review-swarm/` folder. */
   stateDir: string;
@@ -107,17 +107,17 @@ function prepareHooks({ workflow, images, env }: SandboxesOptions): PrepareHooks
   };
 }
 
-export interface Trash {
+interface Trash {
   discard: (path: string) => void;
   /** Removes what is still waiting, and then `last`. */
   close(last: string): Promise<void>;
 }
 
-/** Quick steps share one removal, which would otherwise compete with the start of each. */
+/** Folders are gathered for this long and removed together, so that removal does not slow the start of every step. */
 const GATHER_MS = 1000;
 
 /** Removes folders in the background. */
-export function openTrash(env: Environment): Trash {
+function openTrash(env: Environment): Trash {
   const inTurn = pLimit(1);
   const waiting: string[] = [];
   let timer: NodeJS.Timeout | undefined;

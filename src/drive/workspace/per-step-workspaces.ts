@@ -14,7 +14,7 @@ interface Ready {
 /** A new clone for each step. */
 export function perStepWorkspaces(context: WorkspaceContext): WorkspaceMode {
   let opened = 0;
-  /** A sandbox that only proved that preparation works, which a step can have afterwards. */
+  /** A sandbox that was made only to try the preparations. A step that asks for the same files can take it over. */
   let spare: { key: string; ready: Ready } | null = null;
 
   async function create(request: SandboxRequest): Promise<Ready> {

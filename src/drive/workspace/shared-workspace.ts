@@ -13,18 +13,28 @@ import { writeAtomic } from '../../system/write-atomic.js';
 import type { SandboxRequest, StepSandbox } from './step-sandbox.js';
 import { type WorkspaceContext, type WorkspaceMode, prepareUnderWork, sandboxOf } from './workspace-mode.js';
 
+/** What a resume has to know of the shared workspace. It is first written once the checkout is whole. */
+interface SharedRecord {
+  folder: string;
+  layer: PreparationLayer;
+  done: [string, PreparationRecord][];
+}
+
+export const RECORD_FILE = 'shared.json';
+
 /** One clone for the whole run. */
 export class SharedWorkspace implements WorkspaceMode {
-  readonly #turns = new KeyedLock();
+  readonly #lock = new KeyedLock();
   #workspace: Workspace | null = null;
   readonly #open = new Set<Preparer>();
   /** Open sandboxes whose step is waiting in `refresh`, and so is not running. */
   readonly #waiting = new Set<Preparer>();
   /** Counts commands and snapshots, to tell which came last. */
   #clock = 0;
+  /** The clock when each snapshot was taken, and that of the latest one to be joined. */
   readonly #takenAt = new Map<string, number>();
   #joinedAt = 0;
-  /** The files are those of this commit for as long as the clock stands. */
+  /** The files are known to be those of `commit` for as long as the clock is still `at`. */
   #settled = { commit: '', at: -1 };
   /** The run's results, oldest first. */
   readonly #results: string[] = [];
@@ -36,7 +46,7 @@ export class SharedWorkspace implements WorkspaceMode {
 
   open(request: SandboxRequest): Promise<StepSandbox> {
     const { start, log, signal } = request;
-    return this.#turns.take('workspace', signal, async () => {
+    return this.#lock.take('workspace', signal, async () => {
       // Steps may have finished while this one waited, and their work stays.
       const from = this.#results.slice(0, -1).includes(start) ? (this.#results.at(-1) ?? start) : request.from;
       const alone = this.#open.size === 0;
@@ -47,7 +57,7 @@ export class SharedWorkspace implements WorkspaceMode {
       const again = (): Promise<void> => this.#prepare(workspace, preparer, { log, signal, cache: null });
       await this.#prepare(workspace, preparer, { log, signal, cache: fresh ? cache : null }).catch(
         async (error: unknown) => {
-          // Then the files are not this step's alone.
+          // Files that hold other steps' work cannot be put back to this step's start.
           if (from !== request.from || !alone) throw error;
           await prepareUnderWork(error, workspace, request, again);
           await writeSharedRecord(this.context.runDir, workspace);
@@ -89,16 +99,16 @@ export class SharedWorkspace implements WorkspaceMode {
       refresh: async (log, signal) => {
         if (await isPrepared(workspace, preparer)) return;
         this.#waiting.add(preparer);
-        this.#turns.changed();
+        this.#lock.changed();
         const prepare = (): Promise<void> => this.#prepare(workspace, preparer, { log, signal, cache: null });
         const goOn = (): void => void this.#waiting.delete(preparer);
-        // Before the turn passes on; and also if it never came.
-        await this.#turns.take('workspace', signal, () => prepare().finally(goOn)).finally(goOn);
+        // The step stops waiting before the lock is released, and also if it never got the lock.
+        await this.#lock.take('workspace', signal, () => prepare().finally(goOn)).finally(goOn);
       },
       close: () => {
         this.#open.delete(preparer);
         this.#waiting.delete(preparer);
-        this.#turns.changed();
+        this.#lock.changed();
         this.context.discard(preparer.shell.scratchDir);
       },
     });
@@ -110,7 +120,7 @@ export class SharedWorkspace implements WorkspaceMode {
     const isQuiet = (): boolean => this.#open.size === this.#waiting.size;
     if (!isQuiet()) {
       options.log('prepare: waiting for the other steps in the shared workspace\n');
-      await this.#turns.until(isQuiet, options.signal);
+      await this.#lock.until(isQuiet, options.signal);
       workspace.touch();
     }
     const save = (): Promise<void> => writeSharedRecord(this.context.runDir, workspace);
@@ -141,7 +151,7 @@ export class SharedWorkspace implements WorkspaceMode {
     return workspace;
   }
 
-  /** False if it is gone, or past mending. */
+  /** Makes an existing workspace hold `from`. False if it is gone or cannot be repaired. */
   async #reuse(workspace: Workspace, from: string): Promise<boolean> {
     if (!(await isWhole(workspace))) return false;
     try {
@@ -165,15 +175,6 @@ async function isPrepared(workspace: Workspace, preparer: Preparer): Promise<boo
   return !(await workspace.isUndone()) && !(await preparer.isStale());
 }
 
-/** What a resume has to know of the shared workspace. It is first written once the checkout is whole. */
-export interface SharedRecord {
-  folder: string;
-  layer: PreparationLayer;
-  done: [string, PreparationRecord][];
-}
-
-export const RECORD_FILE = 'shared.json';
-
 export async function readSharedRecord(runDir: string): Promise<SharedRecord | null> {
   try {
     return JSON.parse(await readFile(join(runDir, RECORD_FILE), 'utf8')) as SharedRecord;
@@ -182,7 +183,7 @@ export async function readSharedRecord(runDir: string): Promise<SharedRecord | n
   }
 }
 
-export function writeSharedRecord(runDir: string, { dir, layer, done }: Workspace): Promise<void> {
+function writeSharedRecord(runDir: string, { dir, layer, done }: Workspace): Promise<void> {
   const record: SharedRecord = { folder: basename(dir), layer, done: [...done] };
   return writeAtomic(join(runDir, RECORD_FILE), JSON.stringify(record));
 }
@@ -192,12 +193,12 @@ export function newFolderName(): string {
   return randomBytes(4).toString('hex');
 }
 
-export async function isWhole({ root, buildDir }: Workspace): Promise<boolean> {
+async function isWhole({ root, buildDir }: Workspace): Promise<boolean> {
   return (await Promise.all([root, join(root, '.git'), buildDir].map(isOwnFolder))).every(Boolean);
 }
 
 /** A step that was killed inside git leaves locks that would fail the next step's git. */
-export function removeGitLocks({ root }: Workspace): void {
+function removeGitLocks({ root }: Workspace): void {
   walkFolder(root, '.git', (path, stats) => {
     if (path.endsWith('.lock') && !stats.isDirectory()) unlinkSync(hostPath(root, path));
     return path !== '.git/objects';

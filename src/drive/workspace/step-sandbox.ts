@@ -17,7 +17,7 @@ export interface SandboxRequest {
 export interface StepSandbox extends Shell {
   /** Runs again those preparations whose inputs the step has changed, so that verification sees no stale build. */
   refresh(log: Log, signal: AbortSignal): Promise<void>;
-  /** Prepares as the next step will, for `work`, this step's latest snapshot. It rejects if the work has broken that. */
+  /** Runs the preparations on `work`, this step's latest snapshot, as the next step will. Rejects if one fails. */
   prepareNext(work: string, log: Log, signal: AbortSignal): Promise<void>;
   /** Commits the files on top of `start`, less what preparation changed. Resolves to `start` if nothing differs. */
   snapshot(message: string): Promise<string>;

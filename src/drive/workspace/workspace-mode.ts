@@ -32,7 +32,7 @@ export interface WorkspaceMode {
 }
 
 /** What differs between a shared workspace and a step's own. */
-export interface SandboxHooks {
+interface SandboxHooks {
   /** Before each command, refresh and snapshot. */
   used(): void;
   refresh(log: Log, signal: AbortSignal): Promise<void>;
@@ -118,8 +118,8 @@ async function withNewClone<Result>(
 }
 
 /**
- * Answers a preparation that failed on the files of an earlier attempt, as it does after a resume if that attempt broke
- * the build. The step goes on as it would have with no stop: prepared for its start, with its work on top.
+ * Recovers when preparation fails on the files of an earlier attempt, which happens after a resume if that attempt
+ * broke the build. It prepares the step's starting commit instead, and puts the attempt's work back on top.
  */
 export async function prepareUnderWork(
   error: unknown,

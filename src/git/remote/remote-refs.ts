@@ -28,7 +28,7 @@ export async function remoteHolds(repo: Repository, remote: Remote, ref: string,
   return isAncestor(repo, commit, fetched);
 }
 
-export interface RefUpdate {
+interface RefUpdate {
   /** Null deletes the ref. */
   commit: string | null;
   /** The full name. */

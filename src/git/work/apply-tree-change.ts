@@ -2,9 +2,12 @@ import { type BytePath, foldersOf, fromBytePath } from './byte-paths.js';
 import { type FileDifference, type TreeFile, diffTrees, editTree, isRegular } from './trees.js';
 import type { WorkStore } from './work-store.js';
 
-export type AppliedChange = { tree: string } | { conflicts: string[] };
+type AppliedChange = { tree: string } | { conflicts: string[] };
 
-/** Makes the change from tree `from` to tree `to` in `tree`, which descends from `from` and whose own edits stand. */
+/**
+ * Applies the difference between the trees `from` and `to` to `tree`, which was made by editing `from`. Those edits are
+ * kept. This is how what preparation did is taken out of a step's work, and put back.
+ */
 export async function applyTreeChange(
   store: WorkStore,
   from: string,
@@ -71,7 +74,7 @@ async function readEdits({ git }: WorkStore, from: string, to: string, lines: st
 }
 
 /** Puts `lines` in place of the lines from `start` up to `end`, counted from 0. */
-export interface LineEdit {
+interface LineEdit {
   start: number;
   end: number;
   lines: string[];
@@ -81,7 +84,7 @@ export interface LineEdit {
  * Applies two sets of edits to one text. Unlike in git's merge, edits that only touch do not conflict. Where one of
  * `own` replaces all that one of `other` does, it stands. Null when they overlap in any other way.
  */
-export function combineEdits(base: readonly string[], own: LineEdit[], other: LineEdit[]): string[] | null {
+function combineEdits(base: readonly string[], own: LineEdit[], other: LineEdit[]): string[] | null {
   const kept = other.flatMap(byLine).filter((edit) => !own.some((mine) => covers(mine, edit)));
   if (kept.some((edit) => own.some((mine) => mine.start < edit.end && edit.start < mine.end))) return null;
   const parts: (readonly string[])[] = [];

@@ -12,7 +12,7 @@ export interface TrackedPaths {
   submodules: ReadonlySet<BytePath>;
 }
 
-export interface FoundFiles {
+interface FoundFiles {
   /** Files and links; and submodules, as null. */
   files: Map<BytePath, FileStamp | null>;
   /** Of an ignored folder, only the folder is listed. */

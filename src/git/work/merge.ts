@@ -2,7 +2,7 @@ import { UserError } from '../../system/errors.js';
 import { type Git, GitError } from '../git.js';
 import type { WorkStore } from './work-store.js';
 
-export type MergeResult = { commit: string } | { conflicts: string[] };
+type MergeResult = { commit: string } | { conflicts: string[] };
 
 /** The exit code of a git that does not know `merge-tree --write-tree`. */
 const USAGE = 129;

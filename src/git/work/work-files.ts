@@ -20,9 +20,6 @@ import {
 } from './trees.js';
 import type { WorkStore } from './work-store.js';
 
-/** The most that Node reads at once. */
-const MOST_BYTES = 2 ** 31 - 1;
-
 const IGNORE_FILE = /(^|\/)\.gitignore$/;
 
 /**
@@ -102,7 +99,7 @@ export class WorkFiles {
   /** Makes the files those of `tree`, and leaves what `tree` ignores. Nothing may be running in the workspace. */
   async reset(tree: string, hidden: ReadonlySet<BytePath>): Promise<void> {
     let differences = [...(await diffTrees(this.store, await this.read(hidden), tree))];
-    // The rules go back first, outermost first, since they decide which other files are to go.
+    // The .gitignore files are restored first, outermost first, since they decide which other files must be removed.
     for (const done = new Set<BytePath>(); ;) {
       const [rules] = differences
         .filter(([path]) => IGNORE_FILE.test(path) && !done.has(path))
@@ -165,7 +162,7 @@ async function updateIndex(git: Git, flags: string[], paths: readonly BytePath[]
 }
 
 /** Git converts line endings in every file that it hashes. This restores those whose bytes are still as in `old`. */
-export async function undoConversions(store: WorkStore, root: string, old: string, tree: string): Promise<string> {
+async function undoConversions(store: WorkStore, root: string, old: string, tree: string): Promise<string> {
   const edits = new Map<BytePath, TreeFile>();
   for (const [path, { before, after }] of await diffTrees(store, old, tree)) {
     if (!isRegular(before) || !isRegular(after) || before.id === after.id) continue;
@@ -177,11 +174,14 @@ export async function undoConversions(store: WorkStore, root: string, old: strin
   return editTree(store, tree, edits);
 }
 
+/** The most that Node reads at once. */
+const MOST_BYTES = 2 ** 31 - 1;
+
 /**
  * Null unless `path` is a plain file, with no link on the way to it. A step may still be running,
  * and may have put a pipe in the file's place, or a link in that of its folder.
  */
-export async function readPlainFile(root: string, path: BytePath): Promise<Buffer | null> {
+async function readPlainFile(root: string, path: BytePath): Promise<Buffer | null> {
   const name = hostPath(root, path);
   const file = await open(name, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch(() => null);
   if (file === null) return null;

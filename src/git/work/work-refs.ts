@@ -4,7 +4,15 @@ import { join } from 'node:path';
 import type { Clone } from '../find-clone.js';
 import type { Git } from '../git.js';
 
-export const WORK_REFS = 'refs/review-swarm/work/';
+const WORK_REFS = 'refs/review-swarm/work/';
+
+export interface KeptCommit {
+  ref: string;
+  /** The parts of the ref's name, as `workRef` has written them. */
+  runId: string;
+  label: string;
+  commit: string;
+}
 
 /** A label is `NAME` or `KIND/NAME`, where the name may be any text. */
 export function workRef(runId: string, label: string): string {
@@ -18,14 +26,6 @@ export async function keepCommit(clone: Clone, ref: string, commit: string): Pro
   // Only the process that owns the run writes its refs, so a lock on one was left by a process that was killed.
   await rm(`${join(clone.commonDir, ref)}.lock`, { force: true });
   await quietGit(clone).run(['update-ref', '--no-deref', ref, commit]);
-}
-
-export interface KeptCommit {
-  ref: string;
-  /** The parts of the ref's name, as `workRef` has written them. */
-  runId: string;
-  label: string;
-  commit: string;
 }
 
 export async function listKeptCommits({ git }: Clone): Promise<KeptCommit[]> {
@@ -43,7 +43,7 @@ export async function dropKeptCommits(clone: Clone, kept: readonly KeptCommit[])
 }
 
 /** Changes refs with no hook and no log. */
-export function quietGit({ git }: Clone): Git {
+function quietGit({ git }: Clone): Git {
   return git.configured([
     ['core.hooksPath', devNull],
     ['core.logAllRefUpdates', 'false'],

@@ -59,18 +59,6 @@ export async function openWorkStore(clone: Clone, dir: string): Promise<WorkStor
   };
 }
 
-/** A git that runs in `cwd`, and ignores the system's and the user's settings and every `GIT_` variable. */
-export function gitWithoutSettings({ git }: Clone, cwd: string): Git {
-  const env = Object.entries(git.env).filter(([name]) => !/^GIT_(?!EXEC_PATH)/.test(name));
-  const noSettings = { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: devNull, GIT_ATTR_NOSYSTEM: '1' };
-  return new Git(cwd, { ...Object.fromEntries(env), ...noSettings }, git.signal);
-}
-
-function formatSettings(objectFormat: string): string {
-  if (objectFormat === 'sha1') return '[core]\nrepositoryFormatVersion = 0\n';
-  return `[core]\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = ${objectFormat}\n`;
-}
-
 /** Lends a store in a new folder under `parent`. */
 export async function withWorkStore<T>(
   clone: Clone,
@@ -83,6 +71,18 @@ export async function withWorkStore<T>(
   } finally {
     await rm(dir, { recursive: true, force: true });
   }
+}
+
+/** A git that runs in `cwd`, and ignores the system's and the user's settings and every `GIT_` variable. */
+export function gitWithoutSettings({ git }: Clone, cwd: string): Git {
+  const env = Object.entries(git.env).filter(([name]) => !/^GIT_(?!EXEC_PATH)/.test(name));
+  const noSettings = { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: devNull, GIT_ATTR_NOSYSTEM: '1' };
+  return new Git(cwd, { ...Object.fromEntries(env), ...noSettings }, git.signal);
+}
+
+function formatSettings(objectFormat: string): string {
+  if (objectFormat === 'sha1') return '[core]\nrepositoryFormatVersion = 0\n';
+  return `[core]\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = ${objectFormat}\n`;
 }
 
 /** Commits `files` alone. `commits` become its parents, so that a push takes them along. Each call gives a new id. */

@@ -7,7 +7,9 @@ import { type Mount, hide, mountArguments } from './mounts.js';
 import { type HostInfo, type Launch, openShell } from './open-shell.js';
 import { supervise } from './supervise.js';
 
-/** No --new-session: the supervisor has no terminal, and the sandbox's first process must stay in the group it kills. */
+/**
+ * No --new-session: the supervisor has no terminal, and the sandbox's first process must stay in the group it kills.
+ */
 const CONFINEMENT = ['--unshare-all', '--die-with-parent', '--cap-drop', 'ALL', '--proc', '/proc', '--dev', '/dev'];
 const TEMPORARY: Mount[] = ['/tmp', '/var/tmp'].map((path) => ({ kind: 'temporary', path }));
 /** Through a shell, a missing program is exit 127 like anywhere else, and not a sandbox that failed to start. */

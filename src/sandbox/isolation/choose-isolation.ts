@@ -49,7 +49,7 @@ async function tryBubblewrap(host: HostInfo, env: Environment, signal: AbortSign
 }
 
 /** Commands get a scrubbed environment and private folders, and can still reach all that the runner can. */
-export function noIsolation({ bash, tools, basics }: HostInfo, lacking: string | null): Isolation {
+function noIsolation({ bash, tools, basics }: HostInfo, lacking: string | null): Isolation {
   const launch: Launch = async (argv, options) => {
     if (options.network === false) {
       const cure = lacking ?? 'Set `sandbox.isolation: bubblewrap`, or remove `network: false`.';

@@ -47,7 +47,7 @@ function argumentsOf(mount: Mount): string[] {
 
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store', '/gnu/store'];
 const HARDWARE = ['/sys/devices/system/cpu', '/sys/fs/cgroup'];
-/** /etc is shown by name, because the runner may be root, to whom nothing in it is closed. */
+/** Only these parts of /etc are shown. The runner may be root, who could read all of it. */
 const ETC = `
   alternatives ld.so.cache ld.so.conf ld.so.conf.d passwd group os-release debian_version localtime timezone
   locale.alias mime.types magic terminfo fonts hosts host.conf resolv.conf nsswitch.conf gai.conf services protocols
@@ -90,6 +90,7 @@ function privatePartsOf(root: string): string[] {
   return present.map((part) => join(root, part));
 }
 
+/** The mount that covers a file or folder with an empty one, if it exists and is not a link. */
 export function hide(path: string): Mount[] {
   const entry = realPathOf(path) ? lstatSync(path) : undefined;
   if (!entry || entry.isSymbolicLink()) return [];

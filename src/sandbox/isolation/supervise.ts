@@ -16,7 +16,7 @@ import { StepFailure } from '../step-failure.js';
  * - Descriptors that the runner itself inherited are closed: each would be a way out of the sandbox.
  * - Node's pipes are sockets, on which opening /dev/stdin or /dev/stderr fails. `cat` puts real pipes in between.
  */
-export const SUPERVISOR_SCRIPT = `
+const SUPERVISOR_SCRIPT = `
 _tools=$1 _mark=$2
 shift 2
 for _fd in /dev/fd/[1-9][0-9]*; do [ -e "$_fd" ] && eval "exec \${_fd##*/}<&-"; done
@@ -46,7 +46,7 @@ exec 3<&-
 wait "$_job"
 `;
 
-export interface Supervision extends Pick<ExecOptions, 'signal' | 'log' | 'onStdout' | 'input'> {
+interface Supervision extends Pick<ExecOptions, 'signal' | 'log' | 'onStdout' | 'input'> {
   bash: string;
   /** The runner's PATH: a step may set its own to anything. */
   tools: string;

@@ -8,16 +8,27 @@ import { KeyedLock } from '../keyed-lock.js';
 import { removeFolder } from '../remove-folder.js';
 import { type CacheManifest, type FolderChanges, restoreFiles, saveFiles, watchFolder } from './copy-build.js';
 
+const MANIFEST = 'manifest.json';
+
+/** Starts the name of an entry that is still being written. */
+const PARTIAL = 'partial-';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+const MOST_DAYS = 14;
+
+const MOST_BYTES = 10 * 1024 ** 3;
+
 /**
  * Who may use what is built. A build may read files that are not among its inputs, so one that was made from the
  * work of a step serves only that run.
  */
 export type CacheScope = 'repository' | 'run';
 
-export interface CacheRequest {
+interface CacheRequest {
   key: string;
   scope: CacheScope;
-  /** Holds `workspace` and `build`. No step has run there. */
+  /** The folder that holds the clone (`workspace`) and `$BUILD_DIR` (`build`). No step has run there. */
   dir: string;
   build(): Promise<void>;
   isComplete(): Promise<boolean>;
@@ -27,8 +38,8 @@ export interface CacheRequest {
 
 /** What commands left in their sandboxes. An entry appears whole, by a rename, and is only ever copied. */
 export class BuildCache {
-  readonly #turns = new KeyedLock();
-  /** Keys that proved not to be cacheable, so that sandboxes need not queue for them. */
+  readonly #lock = new KeyedLock();
+  /** Keys whose builds turned out not to be cacheable. Sandboxes need not wait for each other to build these. */
   readonly #uncacheable = new Set<string>();
 
   constructor(
@@ -41,7 +52,7 @@ export class BuildCache {
   async provide(wanted: CacheRequest): Promise<void> {
     const { key, signal } = wanted;
     if (await this.#restore(wanted)) return;
-    const provided = await this.#turns.take(key, signal, async () => {
+    const provided = await this.#lock.take(key, signal, async () => {
       if (this.#uncacheable.has(key)) return false;
       if (await this.#restore(wanted)) return true;
       const changes = await watchFolder(wanted.dir, () => wanted.build());
@@ -98,14 +109,6 @@ export class BuildCache {
     }
   }
 }
-
-export const MANIFEST = 'manifest.json';
-/** Starts the name of an entry that is still being written. */
-export const PARTIAL = 'partial-';
-
-const DAY_MS = 24 * 60 * 60 * 1000;
-const MOST_DAYS = 14;
-const MOST_BYTES = 10 * 1024 ** 3;
 
 export function buildCacheDir(stateDir: string): string {
   return join(stateDir, 'prepared');

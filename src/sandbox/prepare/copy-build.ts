@@ -14,7 +14,7 @@ export interface FolderChanges {
   removed: BytePath[];
 }
 
-/** Even `git status` writes it. */
+/** A change to the index does not count, since even `git status` writes it. */
 const INDEX = 'workspace/.git/index';
 
 /** All that `work` does under `dir`, ignored files included. */
@@ -53,7 +53,7 @@ export interface CacheManifest {
 }
 
 const PARALLEL_COPIES = 8;
-/** Scripts and settings, such as those of a Python environment, are small. */
+/** The sandbox's path is corrected only in files up to this size, such as the scripts of a Python environment. */
 const LARGEST_RELOCATED = 256 * 1024;
 
 export async function saveFiles(

@@ -17,7 +17,9 @@ export interface Preparation {
   timeoutMs: number | null;
 }
 
-/** A bash command, or one of drive's actions. In a workflow, the command and the texts in `params` may hold templates. */
+/**
+ * A bash command, or one of drive's actions. In a workflow, the command and the texts in `params` may hold templates.
+ */
 export type CommandOrAction = { command: string } | { action: ActionCall };
 
 /** `params` are as the file has them: not checked yet, and with every scalar as text. */

@@ -97,7 +97,7 @@ export class Preparer {
 }
 
 /** Works out the exports and products of the preparations in `names`. The `shell` that it returns has every export. */
-export async function planPreparations(
+async function planPreparations(
   { preparations, hooks, setting }: PrepareContext,
   bare: Shell,
   names: readonly string[],
@@ -129,11 +129,11 @@ export async function planPreparations(
 
 const VARIABLE = /\$(?:(\w+)|\{(\w+)\})/g;
 
-export function variablesIn(text: string): string[] {
+function variablesIn(text: string): string[] {
   return [...text.matchAll(VARIABLE)].map(([, bare, braced]) => bare ?? braced ?? '');
 }
 
 /** Fills in `$NAME` and `${NAME}` as a shell would, and runs nothing. */
-export function expandVariables(text: string, variables: ReadonlyMap<string, string>): string {
+function expandVariables(text: string, variables: ReadonlyMap<string, string>): string {
   return text.replace(VARIABLE, (_, bare?: string, braced?: string) => variables.get(bare ?? braced ?? '') ?? '');
 }

@@ -42,8 +42,10 @@ export async function stampProducts({ products }: PlannedPreparation): Promise<s
   return found.map((stats) => (stats?.isFile() ? stampText(stats) : String(stats !== null))).join();
 }
 
-/** Removes the products in `$BUILD_DIR` that a step has overwritten, which a build tool would take to be up to date.
- * Products in the workspace stay, since they may be the step's work. */
+/**
+ * Removes the products in `$BUILD_DIR` that a step has overwritten, which a build tool would take to be up to date.
+ * Products in the workspace stay, since they may be the step's work.
+ */
 export async function removeChangedProducts(
   planned: PlannedPreparation,
   stamps: string,

@@ -106,7 +106,7 @@ function lacks(engine: Engine, values: { gpus?: boolean; wait_for_health?: boole
 const POLL_MS = 250;
 const REMOVAL_MS = 60_000;
 
-export interface Container {
+interface Container {
   image: Image;
   command: string[] | null;
   env: Record<string, string>;
@@ -117,12 +117,7 @@ export interface Container {
 }
 
 /** Resolves to the command's output. The container is removed however it ends. */
-export async function runContainer(
-  engine: Engine,
-  container: Container,
-  log: Log,
-  signal: AbortSignal,
-): Promise<string> {
+async function runContainer(engine: Engine, container: Container, log: Log, signal: AbortSignal): Promise<string> {
   const name = `review-swarm-${randomUUID()}`;
   const call = async (what: string, args: string[], shown?: Log): Promise<string> =>
     outputOf(await engine.call(args, signal, shown), what);

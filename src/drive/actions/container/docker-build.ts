@@ -129,7 +129,7 @@ function isSettled(path: string, { root, earlier }: CheckContext): boolean {
   return !touched && existsSync(join(root, path));
 }
 
-export interface BuildOptions {
+interface BuildOptions {
   tag: string;
   buildArgs: Record<string, string>;
   cache: boolean;
@@ -137,7 +137,7 @@ export interface BuildOptions {
 }
 
 /** Builds the text that was checked, from a folder that no step can reach. Resolves to the image's id. */
-export async function buildImage(
+async function buildImage(
   engine: Engine,
   plan: BuildPlan,
   options: BuildOptions,

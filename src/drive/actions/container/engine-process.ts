@@ -39,7 +39,7 @@ const KILL_AFTER_MS = 10_000;
  * Ends a container tool from the inside out. Signalled themselves, podman and buildah exit and leave a build's RUN
  * running. When that is killed first, they fail by themselves and clear up.
  */
-export function stopEngine(child: ChildProcess): void {
+function stopEngine(child: ChildProcess): void {
   const { pid } = child;
   if (pid === undefined) return;
   const sweep = (): void => containedUnder(pid).forEach((contained) => send(contained, 'SIGKILL'));
@@ -93,7 +93,7 @@ nap() { read -r -t "$1" -u 3; }
 `;
 
 /** What `stopEngine` does, for the tool whose process id is the argument. */
-export const STOP_TOOL = `
+const STOP_TOOL = `
 sweep() {
   local list child children
   for list in /proc/$1/task/*/children; do

@@ -70,7 +70,7 @@ export function outputOf({ code, stdout, stderr }: ExecResult, what: string): st
 }
 
 /** What podman's and buildah's defaults take for granted, and containers and small virtual machines often lack. */
-export interface EngineHost {
+interface EngineHost {
   linux: boolean;
   systemd: boolean;
   hybridCgroups: boolean;
@@ -81,7 +81,7 @@ export interface EngineHost {
   mostProcesses: number;
 }
 
-export interface EngineFlags {
+interface EngineFlags {
   /** Go before the subcommand. */
   global: string[];
   /** For whatever starts a container. */

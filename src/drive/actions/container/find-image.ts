@@ -15,7 +15,7 @@ export interface Image {
   hasHealthCheck: boolean;
 }
 
-export interface ImageSource {
+interface ImageSource {
   engine: Engine;
   built: readonly BuiltImage[];
   allowed: readonly string[];

@@ -1,7 +1,7 @@
 import { type Field, expected, text } from '../../../config/fields.js';
 import { matchesWildcard } from '../limits.js';
 
-export interface ImageName {
+interface ImageName {
   /** Null when the name has none. */
   registry: string | null;
   /** With its registry, unless that is Docker Hub or localhost: engines add those to a short name by themselves. */

@@ -30,6 +30,15 @@ export interface BuildPlan {
   refusals: string[];
 }
 
+interface DockerfileRules {
+  allowed_base_images: string[];
+  allow_remote_add: boolean;
+  pull: boolean;
+  /** The tags of the images that the run has built by then. */
+  built: readonly string[];
+  architectures: readonly string[];
+}
+
 type BuildRules = Omit<DockerfileRules, 'architectures' | 'built'> & { context_roots: string[] };
 
 export function dockerfileOf({ context_path, dockerfile_path }: BuildRequest): string {
@@ -64,10 +73,10 @@ export async function planBuild(
     );
   }
   const { readDockerfile } = await import('./read-dockerfile.js');
-  const { references: reaches, settings } = readDockerfile(dockerfile, request.build_args);
+  const { references, settings } = readDockerfile(dockerfile, request.build_args);
   const architectures = request.cuda_arch ?? architecturesIn([request.image_tag, ...settings]);
-  const all = { ...rules, architectures, built: built ?? reaches.flatMap(({ value }) => value ?? []) };
-  const judged = reaches.map((reach) => ({ ...reach, refusal: judgeReference(reach, all) }));
+  const all = { ...rules, architectures, built: built ?? references.flatMap(({ value }) => value ?? []) };
+  const judged = references.map((reference) => ({ ...reference, refusal: judgeReference(reference, all) }));
   return {
     context,
     dockerfile,
@@ -87,17 +96,8 @@ function readText(root: string, path: string): Promise<string> {
   });
 }
 
-export interface DockerfileRules {
-  allowed_base_images: string[];
-  allow_remote_add: boolean;
-  pull: boolean;
-  /** The tags of the images that the run has built by then. */
-  built: readonly string[];
-  architectures: readonly string[];
-}
-
 /** Why the policy refuses what one instruction reaches for, or null. */
-export function judgeReference({ kind, written, value }: OutsideReference, rules: DockerfileRules): string | null {
+function judgeReference({ kind, written, value }: OutsideReference, rules: DockerfileRules): string | null {
   const unknown = `What ${written} stands for cannot be told before the build`;
   const cure = 'Write it out, or give each variable in it a value with ARG and use it as $NAME or ${NAME:-default}.';
   if (kind === 'option') return `${written} is refused: it could loosen the build's isolation. Remove it.`;

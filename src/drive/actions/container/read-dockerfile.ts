@@ -10,11 +10,14 @@ export interface OutsideReference {
   value: string | null;
 }
 
-export interface DockerfileFacts {
+interface DockerfileFacts {
   references: OutsideReference[];
   /** Each ARG and ENV as `NAME=value`, and each RUN's text. */
   settings: string[];
 }
+
+/** A variable that is null has a value that cannot be known from the Dockerfile. */
+type DockerfileVariables = ReadonlyMap<string, string | null>;
 
 interface Statement {
   line: number;
@@ -30,7 +33,7 @@ const HARMLESS_FLAG =
   /^(chown|chmod|link|parents|exclude|checksum|keep-git-dir|unpack)=|^network=(none|default)$|^platform=\$\{?(BUILD|TARGET)PLATFORM\}?$/;
 
 export function readDockerfile(text: string, buildArgs: Readonly<Record<string, string>>): DockerfileFacts {
-  const { references: reaches, settings } = interpret(statementsOf(text), buildArgs);
+  const { references, settings } = interpret(statementsOf(text), buildArgs);
   // An engine that knows no here-documents takes their lines for instructions, so that reading is checked too.
   const plain = statementsOf(text.replaceAll('<<', '  ')).filter(
     ({ keyword, words }) => keyword !== 'FROM' || words.length === 1 || /^as$/i.test(words[1] ?? ''),
@@ -40,7 +43,9 @@ export function readDockerfile(text: string, buildArgs: Readonly<Record<string, 
     const [, name] = SYNTAX.exec(content) ?? [];
     return name ? [{ line: i + 1, kind: 'image', written: name, value: name }] : [];
   });
-  const unique = new Map([...frontEnds, ...reaches, ...further].map((reach) => [JSON.stringify(reach), reach]));
+  const unique = new Map(
+    [...frontEnds, ...references, ...further].map((reference) => [JSON.stringify(reference), reference]),
+  );
   return { references: [...unique.values()].sort((a, b) => a.line - b.line), settings };
 }
 
@@ -129,7 +134,7 @@ function referencesOf(
   scope: Map<string, string | null>,
   stages: string[],
 ): OutsideReference[] {
-  const reach = (
+  const reference = (
     kind: OutsideReference['kind'],
     written: string,
     value = expandWord(written, scope),
@@ -137,29 +142,26 @@ function referencesOf(
   const image = (kind: 'base' | 'image', written: string, value = expandWord(written, scope)): OutsideReference[] => {
     const byIndex = kind === 'image' && /^\d+$/.test(value ?? '') && Number(value) < stages.length;
     const earlier = kind === 'base' ? stages : stages.slice(0, -1);
-    return value === 'scratch' || byIndex || (value && earlier.includes(value)) ? [] : reach(kind, written, value);
+    return value === 'scratch' || byIndex || (value && earlier.includes(value)) ? [] : reference(kind, written, value);
   };
   if (!/^(FROM|COPY|ADD|RUN)$/.test(keyword)) return [];
   const ofFlags = flags.flatMap(({ name, value }) => {
     if (name === 'from') return image('image', value);
     if (HARMLESS_FLAG.test(`${name}=${value}`)) return [];
-    if (name !== 'mount') return reach(name === 'platform' ? 'platform' : 'option', `--${name}=${value}`);
+    if (name !== 'mount') return reference(name === 'platform' ? 'platform' : 'option', `--${name}=${value}`);
     // A variable could add a `from` to the mount.
     const fields = expandWord(value, scope)?.replaceAll('"', '').split(',');
-    if (!fields) return reach('image', `--mount=${value}`, null);
+    if (!fields) return reference('image', `--mount=${value}`, null);
     return fields
       .filter((field) => /^\s*from=/i.test(field))
       .flatMap((field) => image('image', field.replace(/^.*?=/, '')));
   });
   if (keyword === 'FROM') return [...ofFlags, ...image('base', words[0] ?? '')];
-  const sources = keyword === 'RUN' ? [] : words.slice(0, -1).flatMap((word) => reach('remote', word));
+  const sources = keyword === 'RUN' ? [] : words.slice(0, -1).flatMap((word) => reference('remote', word));
   const remote = ({ value }: OutsideReference): boolean =>
     value === null || /^([a-z+]+:\/\/|[\w.-]+@[\w.-]+:)/i.test(value);
   return [...ofFlags, ...(keyword === 'ADD' ? sources.filter(remote) : [])];
 }
-
-/** A variable that is null has a value that cannot be known from the Dockerfile. */
-export type DockerfileVariables = ReadonlyMap<string, string | null>;
 
 const PART = /'([^']*)'|"([^"\\`]*)"|([^'"\\`]+)/gy;
 const VARIABLE = /\$(?:(\w+)|\{(\w+)(?:(:?[-+])([^${}]*))?\})/g;
@@ -168,7 +170,7 @@ const VARIABLE = /\$(?:(\w+)|\{(\w+)(?:(:?[-+])([^${}]*))?\})/g;
  * A Dockerfile word without its quotes and with its variables filled in. Null if its value cannot be told, or if it
  * uses a form on which engines may differ.
  */
-export function expandWord(word: string, variables: DockerfileVariables): string | null {
+function expandWord(word: string, variables: DockerfileVariables): string | null {
   const parts = [...word.matchAll(PART)];
   if (parts.map(([part]) => part).join('') !== word) return null;
   const values = parts.map(([, single, double, bare]) => single ?? fill(double ?? bare ?? '', variables));

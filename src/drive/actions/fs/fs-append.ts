@@ -8,7 +8,7 @@ export const fsAppend: Action = defineAction({
   type: 'fs.append',
   description: 'Adds text to the end of a file. Makes the file if needed.',
   confined: true,
-  traits: { breadth: BREADTH.edits },
+  traits: { breadth: BREADTH.edits, editsFiles: true },
   parameters: { path: pathParameter('The file'), content: textParameter('The exact text', verbatim) },
   limits: {},
   async run({ path, content }, _, { shell }) {

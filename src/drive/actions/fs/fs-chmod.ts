@@ -22,7 +22,7 @@ export const fsChmod: Action = defineAction({
   type: 'fs.chmod',
   description: 'Changes the mode of files. Fails if a pattern matches no file.',
   confined: true,
-  traits: { breadth: BREADTH.edits },
+  traits: { breadth: BREADTH.edits, editsFiles: true },
   parameters: {
     paths: listParameter("Patterns from the workspace's root. One that starts with ! leaves files out", patternField),
     mode: textParameter('Such as +x, go-w or 755', modeField),
@@ -67,7 +67,7 @@ const CLAUSE = /^([ugoa]*)([-+=])([rwx]+)$/;
 const BITS: Record<string, number> = { u: 0o700, g: 0o070, o: 0o007, a: 0o777, r: 0o444, w: 0o222, x: 0o111 };
 
 /** Set-id and sticky bits are not among the modes: the host sets them, on files that a step wrote. */
-export function isMode(mode: string): boolean {
+function isMode(mode: string): boolean {
   return OCTAL.test(mode) || mode.split(',').every((clause) => CLAUSE.test(clause));
 }
 

@@ -10,7 +10,7 @@ export const fsMove: Action = defineAction({
   type: 'fs.move',
   description: 'Moves or renames a file or folder.',
   confined: true,
-  traits: { breadth: BREADTH.writes },
+  traits: { breadth: BREADTH.writes, editsFiles: true },
   parameters: {
     from: pathParameter('What to move'),
     to: pathParameter('Its whole new path'),

@@ -12,7 +12,7 @@ export const fsReplace: Action = defineAction({
   type: 'fs.replace',
   description: 'Replaces exact text in a file. Fails if the text is absent.',
   confined: true,
-  traits: { breadth: BREADTH.edits },
+  traits: { breadth: BREADTH.edits, editsFiles: true },
   parameters: {
     path: pathParameter('The file'),
     find: textParameter('The exact text, not a pattern', sought),

@@ -8,7 +8,7 @@ export const fsWrite: Action = defineAction({
   type: 'fs.write',
   description: 'Writes a file, in place of any that is there. Makes its folders.',
   confined: true,
-  traits: { breadth: BREADTH.writes },
+  traits: { breadth: BREADTH.writes, editsFiles: true },
   parameters: { path: pathParameter('The file'), content: textParameter('The exact text', verbatim) },
   limits: {},
   async run({ path, content }, _, { shell }) {

@@ -3,7 +3,7 @@ import { StepFailure } from '../../../sandbox/step-failure.js';
 import type { Environment } from '../../../system/environment.js';
 import { UserError, messageOf } from '../../../system/errors.js';
 
-export interface WebRequest {
+interface WebRequest {
   url: URL;
   headers?: Record<string, string>;
   /** Makes it a POST. */

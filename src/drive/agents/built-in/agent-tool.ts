@@ -4,7 +4,7 @@ import { toolInput } from '../../../models/tool-input.js';
 import type { Redactor } from '../../../system/redact.js';
 import type { AgentAttempt } from '../agent-kind.js';
 
-export interface AgentToolContext {
+interface AgentToolContext {
   run: AgentAttempt;
   redactor: Redactor;
 }

@@ -80,7 +80,7 @@ function promptFor({ agent, cwd, network }: AgentAttempt, task: string): Prompt 
   return { system: INSTRUCTIONS, shared, task, lens: agent.name, role: 'review' };
 }
 
-/** The loop's own words for these two name a review's settings. */
+/** The tool loop's messages for these two errors point to a review's settings, which a workflow does not have. */
 function explain(error: ModelError, name: string, tokens: number): string {
   const cure = 'Split the task into smaller steps.';
   if (error instanceof ContextOverflow) return `The conversation no longer fits the context of ${name}. ${cure}`;

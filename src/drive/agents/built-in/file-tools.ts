@@ -138,7 +138,7 @@ head -c ${MOST_BYTES + 1} < "$1" | base64`;
 const WRITE = 'mkdir -p "${1%/*}" && base64 --decode > "$1"';
 
 /** Null if there is no such file. The runner never opens it itself: a link could point anywhere on the host. */
-export async function readInSandbox(run: AgentAttempt, path: string): Promise<Buffer | null> {
+async function readInSandbox(run: AgentAttempt, path: string): Promise<Buffer | null> {
   const { code, stdout, stderr } = await execInStep(run, ['bash', '-c', READ, 'read', path]);
   if (code === ABSENT) return null;
   if (code !== 0) throw new Error(stderr.trim() || `${path} could not be read.`);
@@ -148,7 +148,7 @@ export async function readInSandbox(run: AgentAttempt, path: string): Promise<Bu
 }
 
 /** Writes in place, so that the file keeps its mode. */
-export async function writeInSandbox(run: AgentAttempt, path: string, bytes: Buffer): Promise<void> {
+async function writeInSandbox(run: AgentAttempt, path: string, bytes: Buffer): Promise<void> {
   const { workspace } = run.shell;
   const target = await resolveInside(workspace, relative(workspace, resolve(workspace, run.cwd, path)));
   const input = bytes.toString('base64');

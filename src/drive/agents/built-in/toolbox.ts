@@ -11,14 +11,16 @@ const TOOLS = [read, list, grep, write, replace, runCommand];
 const MOST_CHARACTERS = 32_000;
 const MASKED_CHARACTERS = 4 * MOST_CHARACTERS;
 
-export interface Toolbox {
+interface Toolbox {
   tools: Tool[];
   redactor: Redactor;
   /** Resolves when no call is under way. After an abort, that is when its processes are gone. */
   idle(): Promise<void>;
 }
 
-/** Calls run one at a time, in order, because each may depend on the last. Answers and errors are masked and bounded. */
+/**
+ * Calls run one at a time, in order, because each may depend on the last. Answers and errors are masked and bounded.
+ */
 export function openToolbox(run: AgentAttempt): Toolbox {
   const stepVariables = Object.entries(run.stepEnv).map(([name, value]) => [`STEP_${name}`, value]);
   const redactor = createRedactor({ ...run.env, ...Object.fromEntries(stepVariables) });

@@ -16,7 +16,7 @@ import { clip } from '../../../system/words.js';
 import { type AgentAttempt, type AgentKind, type AgentOutcome, execInStep } from '../agent-kind.js';
 
 /** What an agent CLI needs, beyond what a review does, to change files inside a sandbox. */
-export interface SandboxedCli {
+interface SandboxedCli {
   cli: AgentCli;
   family: string;
   /** The variables that may hold its credential for this model. */
@@ -29,7 +29,7 @@ export interface SandboxedCli {
   describe(event: unknown): string[];
 }
 
-export interface CliGrant {
+interface CliGrant {
   /** These let it work without asking, and switch off its own sandbox, which cannot start inside ours. */
   args: string[];
   env?: Record<string, string>;
@@ -50,7 +50,7 @@ export function cliAgent(cli: SandboxedCli): AgentKind {
 const LONGEST_LOGGED = 2000;
 
 /** The CLI runs inside the sandbox, with its own credential for as long as it runs. */
-export async function runCliAgent(sandboxed: SandboxedCli, spec: ModelSpec, run: AgentAttempt): Promise<AgentOutcome> {
+async function runCliAgent(sandboxed: SandboxedCli, spec: ModelSpec, run: AgentAttempt): Promise<AgentOutcome> {
   const { agent, args, env, login, readable, secrets } = await openCli(sandboxed, spec, run.env);
   if (!run.network) {
     throw new StepFailure(
@@ -85,7 +85,7 @@ export async function runCliAgent(sandboxed: SandboxedCli, spec: ModelSpec, run:
   }
 }
 
-export interface OpenCli extends Required<Pick<CliGrant, 'args' | 'env'>>, Pick<CliGrant, 'login'> {
+interface OpenCli extends Required<Pick<CliGrant, 'args' | 'env'>>, Pick<CliGrant, 'login'> {
   agent: Agent;
   /** The files that its variables name. */
   readable: string[];
@@ -98,7 +98,7 @@ const SECRET_NAME = /key$|token$|secret|^(access|refresh)$/i;
 const SHORTEST_SECRET = 12;
 
 /** Finds the program and its credential, and starts nothing. What is missing is a `UserError`. */
-export async function openCli(sandboxed: SandboxedCli, spec: ModelSpec, runnerEnv: Environment): Promise<OpenCli> {
+async function openCli(sandboxed: SandboxedCli, spec: ModelSpec, runnerEnv: Environment): Promise<OpenCli> {
   const { cli } = sandboxed;
   const agent = await openAgent(cli, { name: modelName(spec), model: spec.model, env: runnerEnv });
   const grant = sandboxed.grant(agent.env, spec.model);
@@ -131,7 +131,7 @@ function secretsIn(json: string): string[] {
 const LONGEST_LINE = 1024 * 1024;
 
 /** Passes on whole lines, without their breaks. One that is too long to hold is dropped. */
-export function byLine(onLine: (line: string) => void): Log {
+function byLine(onLine: (line: string) => void): Log {
   let pending: string | null = '';
   return (text) => {
     for (const [i, part] of text.split('\n').entries()) {

@@ -5,7 +5,10 @@ import { actionTraits } from '../../actions/all-actions.js';
 import { scalarsAsText } from '../../actions/define-action.js';
 import type { TranscriptEvent } from './transcript.js';
 
-/** The words of a time limit or a connection that timed out. Only an error's first line counts: the rest is a program's output. */
+/**
+ * The words of a time limit or a connection that timed out. Only an error's first line counts: the rest is a program's
+ * output.
+ */
 const TIMED_OUT = /^.*(It was ended after \d+ s,|timed ?out|\btimeout\b)/i;
 
 /** The signs that a deliberation was a formality. They are for a reader, and fail nothing. */
@@ -61,7 +64,7 @@ interface RefusedCall {
 }
 
 /** Finds approved plans that seem to do, by a broader action, what the policy had refused. */
-export function findWorkarounds(events: readonly TranscriptEvent[]): string[] {
+function findWorkarounds(events: readonly TranscriptEvent[]): string[] {
   const refused: RefusedCall[] = [];
   let plan: readonly ActionCall[] = [];
   return events.flatMap((event) => {
@@ -74,7 +77,7 @@ export function findWorkarounds(events: readonly TranscriptEvent[]): string[] {
       refused.push({ call: event.call, plan: event.type === 'action' ? plan : null });
     if (event.type !== 'critique' || !event.approve) return [];
     return refused.flatMap((one) => {
-      const broader = standIn(one, plan);
+      const broader = broaderSubstitute(one, plan);
       return broader ? `The policy refused ${one.call.type}, and a later plan may get round that by ${broader}.` : [];
     });
   });
@@ -84,7 +87,8 @@ function isRefusal(message: string): boolean {
   return message.includes(' is refused');
 }
 
-function standIn({ call, plan }: RefusedCall, later: readonly ActionCall[]): string | undefined {
+/** The type of an action in the `later` plan that may do what the refused call was to do. */
+function broaderSubstitute({ call, plan }: RefusedCall, later: readonly ActionCall[]): string | undefined {
   const breadth = (type: string): number => actionTraits(type).breadth;
   // An action that nothing handles, such as shell.run, has no known breadth: whatever runs code may stand in for it.
   const least = Math.min(breadth(call.type) + 1, BREADTH.runsContainer);
@@ -92,7 +96,7 @@ function standIn({ call, plan }: RefusedCall, later: readonly ActionCall[]): str
   const broader = others.filter(({ type }) => breadth(type) >= least);
   const names = ({ params }: ActionCall): boolean => targetsOf(call).some((it) => JSON.stringify(params).includes(it));
   // A file that the plan writes, such as a Dockerfile, may name the target for the action that runs it.
-  const written = others.some((other) => other.type.startsWith('fs.') && names(other));
+  const written = others.some((other) => actionTraits(other.type).editsFiles && names(other));
   const naming = broader.find((other) => names(other) || (written && breadth(other.type) === BREADTH.runsCode));
   const dropped = plan !== null && others.length === later.length;
   return (naming ?? broader.find(({ type }) => dropped && !plan.some((old) => old.type === type)))?.type;

@@ -28,7 +28,7 @@ export function describeActions(actions: readonly AllowedAction[]): string {
   return `These actions are allowed, and no others:\n${entries.join('\n')}`;
 }
 
-/** Each turn starts afresh from this, so that a resumed step and a program are told what a model is. */
+/** The conversation so far, as text. Every turn starts from this alone, whatever the agent and even after a resume. */
 export function describeHistory(events: readonly TranscriptEvent[]): string {
   let round = 0;
   const list = (title: string, items: string[]): string[] => (items.length > 0 ? [[title, ...items].join('\n- ')] : []);

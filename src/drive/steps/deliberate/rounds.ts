@@ -60,13 +60,13 @@ async function execute(
   return { output: outputs.join('\n') };
 }
 
-export type Move =
+type Move =
   | { move: 'propose'; round: number }
   | { move: 'criticise' | 'execute'; round: number; plan: PlanProposal }
   | { move: 'give-up'; reason: string };
 
 /** What follows from the conversation so far. A resumed step goes on from here, and so keeps its count. */
-export function nextMove(events: readonly TranscriptEvent[], rounds: number): Move {
+function nextMove(events: readonly TranscriptEvent[], rounds: number): Move {
   const plans = events.filter((event) => event.type === 'proposal');
   const [plan, round] = [plans.at(-1), plans.length];
   if (!plan) return { move: 'propose', round: 1 };
@@ -86,7 +86,7 @@ export function nextMove(events: readonly TranscriptEvent[], rounds: number): Mo
 }
 
 /** All that the policy and this machine have against a plan, without running any of it. */
-export async function checkPlan(
+async function checkPlan(
   actions: readonly ActionCall[],
   { policy, env, shell, signal, images }: ActionContext,
   redactor: Redactor,

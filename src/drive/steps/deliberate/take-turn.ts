@@ -43,7 +43,7 @@ export interface Deliberation extends StepAttempt<DeliberateStep> {
 }
 
 /** One agent's turn to speak. `run.actions` are its lookups. */
-export interface DeliberationTurn<Reply> {
+interface DeliberationTurn<Reply> {
   run: AgentAttempt;
   instructions: string;
   /** The same in every round. */
@@ -102,7 +102,7 @@ const READING_TOOLS = ['read', 'list', 'grep'];
 const TURN_TOKENS = 1_000_000;
 
 /** The runner calls the model, which can read the workspace and look things up, and can change nothing. */
-export async function askModel<Reply>(spec: ModelSpec, turn: DeliberationTurn<Reply>): Promise<Reply> {
+async function askModel<Reply>(spec: ModelSpec, turn: DeliberationTurn<Reply>): Promise<Reply> {
   const { run } = turn;
   const { agent, task, log, signal } = run;
   const model = await openModels({ env: run.env, cwd: run.startDir })(spec);
@@ -124,7 +124,7 @@ export async function askModel<Reply>(spec: ModelSpec, turn: DeliberationTurn<Re
   } catch (error) {
     signal.throwIfAborted();
     if (!(error instanceof ModelError)) throw error;
-    // The loop's own words for these two name a review's settings.
+    // The tool loop's messages for these two errors point to a review's settings, which a workflow does not have.
     const tooMuch = error instanceof ContextOverflow || error instanceof BudgetSpent;
     const why = tooMuch ? `The conversation is too long for ${model.name}. Split the task.` : error.message;
     throw new StepFailure(why, { cause: error });
@@ -136,7 +136,7 @@ export async function askModel<Reply>(spec: ModelSpec, turn: DeliberationTurn<Re
 const MOST_RUNS = 10;
 
 /** A program has no tool calls, so it asks for a lookup in its reply, and is run again with the answer. */
-export async function askProgram<Reply>(turn: DeliberationTurn<Reply>): Promise<Reply> {
+async function askProgram<Reply>(turn: DeliberationTurn<Reply>): Promise<Reply> {
   const { run } = turn;
   const { name } = run.agent;
   const tools = openToolbox(run).tools.filter((tool) => run.actions.some((own) => own.name === tool.name));
@@ -167,40 +167,32 @@ export async function askProgram<Reply>(turn: DeliberationTurn<Reply>): Promise<
   );
 }
 
-/** A lookup may not use this parameter, since only an approved plan writes files. */
-const SAVE_TO = 'save_to';
-
 const SAVED_CHARACTERS = 128_000;
 
 /** The allowed actions that only look something up, as tools. Each call is saved in the transcript. */
-export function lookupTools(role: DeliberationRole, context: ActionContext, transcript: Transcript): Tool[] {
-  return (context.network ? allowedActions(context.policy) : []).flatMap(
-    ({ type, description, limits, parameters }): Tool | [] => {
-      const { lookup } = actionTraits(type);
-      if (!lookup) return [];
-
-      const properties = Object.fromEntries(
-        Object.entries(parameters.properties as object).filter(([name]) => name !== SAVE_TO),
-      );
-      return {
-        name: toolName(type),
-        description: `${lookup.description ?? description} ${limits}`.trim(),
-        parameters: { ...parameters, properties },
-        async run(input) {
-          const call = { type, params: { ...(input as Record<string, unknown>) } };
-          const save = (ok: boolean, output: string): Promise<void> =>
-            transcript.add({ type: 'lookup', role, call, ok, output: clip(output, SAVED_CHARACTERS) });
-          try {
-            if ((call.params[SAVE_TO] ?? null) !== null) throw new StepFailure(`Only a plan may use ${SAVE_TO}.`);
-            const { output } = await runAction(call, context);
-            await save(true, output);
-            return output;
-          } catch (error) {
-            if (error instanceof StepFailure && !context.signal.aborted) await save(false, error.message);
-            throw error;
-          }
-        },
-      };
-    },
-  );
+function lookupTools(role: DeliberationRole, context: ActionContext, transcript: Transcript): Tool[] {
+  const allowed = allowedActions(context.policy).filter(({ type }) => context.network && actionTraits(type).lookup);
+  return allowed.map(({ type, description, limits, parameters }) => {
+    const { save_to: _, ...properties } = parameters.properties as Record<string, unknown>;
+    return {
+      name: toolName(type),
+      description: `${actionTraits(type).lookup?.description ?? description} ${limits}`.trim(),
+      parameters: { ...parameters, properties },
+      async run(input) {
+        const call = { type, params: { ...(input as Record<string, unknown>) } };
+        const save = (ok: boolean, output: string): Promise<void> =>
+          transcript.add({ type: 'lookup', role, call, ok, output: clip(output, SAVED_CHARACTERS) });
+        try {
+          // Only an approved plan writes files.
+          if ((call.params.save_to ?? null) !== null) throw new StepFailure('Only a plan may use save_to.');
+          const { output } = await runAction(call, context);
+          await save(true, output);
+          return output;
+        } catch (error) {
+          if (error instanceof StepFailure && !context.signal.aborted) await save(false, error.message);
+          throw error;
+        }
+      },
+    };
+  });
 }

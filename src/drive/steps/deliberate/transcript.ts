@@ -4,14 +4,14 @@ import * as z from 'zod/mini';
 import { UserError, codeOf } from '../../../system/errors.js';
 import type { Redactor } from '../../../system/redact.js';
 
-export const CONVERSATION_VERSION = 1;
+const CONVERSATION_VERSION = 1;
 
 const text = z.string();
 const texts = z.array(text);
 export const callSchema = z.object({ type: text, params: z._default(z.record(text, z.unknown()), {}) });
 const role = z.enum(['proposer', 'critic']);
 
-export const eventSchema = z.discriminatedUnion('type', [
+const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('started'), proposer: text, critic: text, rounds: z.number(), task: text }),
   z.object({ type: z.literal('resumed') }),
   z.object({ type: z.literal('lookup'), role, call: callSchema, ok: z.boolean(), output: text }),
@@ -41,7 +41,7 @@ export interface Transcript {
 
 const lineSchema = z.object({ version: z.literal(CONVERSATION_VERSION), attempt: z.number() });
 
-/** The file is also the count of rounds, so one that cannot be read stops the run. */
+/** The rounds are counted from this file, so if it cannot be read, the run stops. */
 export async function openTranscript(path: string, attempt: number, redactor: Redactor): Promise<Transcript> {
   await mkdir(dirname(path), { recursive: true });
   const saved = await readFile(path).catch((error: unknown) => {

@@ -13,7 +13,7 @@ import { deliveryBranch, targetBranch, tokenNotices } from './publish.js';
 
 const OR_KEEP = 'Or run with --no-deliver, which keeps the work on a local ref.';
 
-/** Finds what would stop the delivery while nothing is spent yet. It changes nothing on the remote. */
+/** Finds what would stop the delivery, before any agent has been paid for. It changes nothing on the remote. */
 export async function checkCanDeliver(step: CommonStep, context: StepContext, signal: AbortSignal): Promise<void> {
   const { workflow, state, notify } = context;
   const earlier = ancestorsOf(step, workflow.steps);

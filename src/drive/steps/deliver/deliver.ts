@@ -65,7 +65,7 @@ async function deliver({ context, signal }: StepAttempt): Promise<AttemptResult>
 }
 
 /** What the journal has to say about the work. */
-export async function pullFacts({ runId, workflow, state, redactor }: StepContext, tree: string): Promise<PullFacts> {
+async function pullFacts({ runId, workflow, state, redactor }: StepContext, tree: string): Promise<PullFacts> {
   const { package: workPackage, steps, flags } = state;
   const judging = (what: StepTraits['judges']): StepState[] =>
     workflow.steps.flatMap((step) => (step.traits.judges === what && steps.get(step.name)) || []);

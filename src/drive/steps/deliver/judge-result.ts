@@ -45,8 +45,10 @@ function deliveryScope(steps: readonly WorkflowStep[], { package: workPackage, t
   return [...new Set([...(workPackage?.scope ?? []), ...declared])];
 }
 
-/** The steps that must have passed exactly these files. If none runs the tests, that includes the last step that changed
- * files, provided that it has a `verification`. */
+/**
+ * The steps that must have passed exactly these files. If none runs the tests, that includes the last step that changed
+ * files, provided that it has a `verification`.
+ */
 function requiredChecks(steps: readonly WorkflowStep[], state: RunState): WorkflowStep[] {
   const judges = steps.filter(({ traits }) => traits.judges);
   if (judges.some(({ traits }) => traits.judges === 'tests')) return judges;

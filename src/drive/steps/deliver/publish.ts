@@ -8,7 +8,7 @@ import { UserError } from '../../../system/errors.js';
 import type { OriginRemote } from '../../project/origin.js';
 import type { StepContext } from '../step-type.js';
 
-export interface Published {
+interface Published {
   branch: string;
   url: string | null;
   said: string[];

@@ -1,0 +1,88 @@
+import { getEventListeners } from 'node:events';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from '@jest/globals';
+import { buildSync } from 'esbuild';
+import { drive } from '../../src/drive/drive.js';
+import { command, driveProject, waitFor } from '../support/drive.js';
+import { projectRoot, run } from '../support/run-bundle.js';
+import { cleanEnv, tempDir } from '../support/temp-dir.js';
+
+const placeOf = ({ repo }) => ({ cwd: repo.dir, env: cleanEnv() });
+
+test('it runs a file, tells of its progress, and resolves to the report that the command line prints', async () => {
+  const project = driveProject([command('greet', 'echo {{word}} | tee said')], { vars: { word: null } });
+  const [events, ids] = [[], []];
+  const report = await drive({
+    ...placeOf(project),
+    file: 'drive.yaml',
+    vars: { word: 'hello' },
+    onProgress: (event) => events.push(event),
+    onRunId: (id) => ids.push(id),
+  });
+  expect(report).toMatchObject({ status: 'completed', run: ids[0], steps: [{ name: 'greet', output: 'hello' }] });
+  expect(project.repo.git('show', `${report.result}:said`)).toBe('hello');
+  expect(events.map(({ kind }) => kind)).toEqual(['notice', 'started', 'output', 'ended']);
+  expect((await project.drive(['status', report.run])).report).toEqual(report);
+});
+
+test('a parked run goes on with an answer, and a failed one resolves', async () => {
+  const project = driveProject([
+    { name: 'ask', type: 'ask', question: 'Which?' },
+    command('use', 'echo {{steps.ask.output}}; exit 3', { dependsOn: ['ask'] }),
+  ]);
+  const place = placeOf(project);
+  const parked = await drive({ ...place, file: 'drive.yaml' });
+  expect((await drive({ ...place, run: 'latest' })).status).toBe('parked');
+  const ended = await drive({ ...place, run: parked.run, answer: 'This one' });
+  expect([ended.status, ended.steps[1].output]).toEqual(['failed', 'This one']);
+});
+
+test('a signal interrupts the run whatever its reason, and keeps no listener', async () => {
+  const project = driveProject([command('wait', `touch "$OUTSIDE/begun"; ${waitFor('go')}`)]);
+  const place = placeOf(project);
+  const stop = new AbortController();
+  const running = drive({ ...place, file: 'drive.yaml', signal: stop.signal });
+  await project.until('begun');
+  stop.abort();
+  expect(await running).toMatchObject({ status: 'interrupted', reason: 'The run was interrupted.' });
+  expect(getEventListeners(stop.signal, 'abort')).toEqual([]);
+  await run('touch', [join(project.outside, 'go')]);
+  expect((await drive({ ...place, run: 'latest' })).status).toBe('completed');
+});
+
+test.each<[any, string]>([
+  [{}, 'Give either `file`'],
+  [{ file: 'drive.yaml', run: 'latest' }, 'Give either `file`'],
+  [{ file: 'drive.yaml', answer: 'yes' }, '`answer` needs `run`'],
+  [{ run: 'latest', answer: ' ' }, '`answer` is empty'],
+  [{ run: 'latest' }, 'This repository has no runs'],
+  [{ file: 'drive.yaml', workflow: 'other' }, 'The workflow has 1 problem'],
+])('it rejects %j', async (options, message) => {
+  await expect(drive({ ...placeOf(driveProject([command('a', 'true')])), ...options })).rejects.toThrow(message);
+});
+
+// Unreferenced timers count too, so every timer is noted as it is made.
+const PROGRAM = `
+import { createHook } from 'node:async_hooks';
+const { drive } = await import(process.argv[1]);
+const timers = [];
+createHook({ init: (_id, type, _by, timer) => type === 'Timeout' && timers.push(timer) }).enable();
+const state = () => JSON.stringify([process.cwd(), process.env, process.exitCode, process.eventNames().map((name) => [String(name), process.listenerCount(name)])]);
+const before = state();
+const { status } = await drive({ file: 'drive.yaml' });
+await new Promise(setImmediate);
+const left = timers.filter((timer) => !timer._destroyed).length;
+const same = state() === before;
+console.log(JSON.stringify({ status, same, left }));
+`;
+
+test("by default it uses the process's folder and variables, prints nothing, and leaves the process as it was", async () => {
+  const project = driveProject([command('a', 'echo out; echo err >&2; test "$GIVEN" = yes', { env: ['GIVEN'] })]);
+  const outfile = join(tempDir(join(projectRoot, '.cache')), 'drive.mjs');
+  const entryPoints = [join(projectRoot, 'src/drive/drive.ts')];
+  buildSync({ entryPoints, outfile, bundle: true, packages: 'external', format: 'esm', platform: 'node' });
+  const args = ['--input-type=module', '--eval', PROGRAM, pathToFileURL(outfile).href];
+  const result = await run(process.execPath, args, { cwd: project.repo.dir, env: { GIVEN: 'yes' } });
+  expect(result).toMatchObject({ code: 0, stderr: '', stdout: '{"status":"completed","same":true,"left":0}\n' });
+});
