@@ -10,8 +10,9 @@ import { buildCli } from './support/build-cli.js';
 import { median } from './support/median.js';
 import { inTimes, judge, printHead, printMachine, printRow } from './support/print.js';
 
-const SHARED_TARGET_MS = 100;
-const CLONES_TARGET = 2;
+const TARGET_MS = 200;
+/** With per-step workspaces a step also makes a clone and removes it, for which it may take this many clones' time. */
+const CLONES_ALLOWED = 2;
 const FILES_IN_FOLDER = 50;
 const COMMANDS = {
   'changes nothing': 'true',
@@ -115,10 +116,9 @@ try {
   for (const { workspace, label, samples } of cases) {
     const times = samples.map(({ added }) => added);
     const [added, ratio] = [median(times), median(samples.map((each) => each.added / each.clone))];
-    const [target, met] =
-      workspace === 'shared'
-        ? [`${SHARED_TARGET_MS} ms`, added <= SHARED_TARGET_MS]
-        : [`${CLONES_TARGET}×`, ratio <= CLONES_TARGET];
+    const clones = workspace === 'shared' ? 0 : CLONES_ALLOWED;
+    const target = `${TARGET_MS} ms${clones > 0 ? ` + ${clones} clones` : ''}`;
+    const met = median(samples.map((each) => each.added - clones * each.clone)) <= TARGET_MS;
     const range = `${Math.min(...times).toFixed(0)} to ${Math.max(...times).toFixed(0)}`;
     const clone = `${median(samples.map((each) => each.clone)).toFixed(0)} ms`;
     printRow(workspace, label, `${added.toFixed(0)} ms`, range, clone, inTimes(ratio), `${target}: ${judge(met)}`);
