@@ -10,6 +10,10 @@ export const CLOCK_STEP_MS = 12;
 /** Where file times are whole seconds, or even ones. */
 const COARSE_CLOCK_STEP_MS = 2000;
 
+export function stampOf({ ctimeMs, ino, size }: Stats): FileStamp {
+  return { ctimeMs, ino, size };
+}
+
 export function stampText({ ino, size, mode, ctimeMs }: Stats): string {
   return `${ino} ${size} ${mode} ${ctimeMs}`;
 }

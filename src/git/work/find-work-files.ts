@@ -3,7 +3,7 @@ import { UserError } from '../../system/errors.js';
 import { folderOf } from '../../system/repo-paths.js';
 import type { Git } from '../git.js';
 import { type BytePath, foldersOf, fromBytePath, joinRecords, splitRecords } from './byte-paths.js';
-import { type FileStamp, walkFolder } from './file-stamps.js';
+import { type FileStamp, stampOf, walkFolder } from './file-stamps.js';
 
 /** The paths that count whatever `.gitignore` says. */
 export interface TrackedPaths {
@@ -51,7 +51,7 @@ export async function findWorkFiles(
         if (tracked.submodules.has(path)) found.files.set(path, null);
         else if (!GIT_DIR.test(path)) unknown.set(path, stats);
       } else if (stats.isFile() || stats.isSymbolicLink()) {
-        if (tracked.files.has(path)) found.files.set(path, stats);
+        if (tracked.files.has(path)) found.files.set(path, stampOf(stats));
         else if (!GIT_DIR.test(path)) unknown.set(path, stats);
       } else if (READ_BY_GIT.test(path)) {
         throw new UserError(`${fromBytePath(path)} is not a file, and git would wait on it for ever. Remove it.`);
@@ -66,7 +66,7 @@ export async function findWorkFiles(
     for (const [path, stats] of unknown) {
       if (hidden.has(path) || ignored.has(path)) found.ignored.push(path);
       else if (stats.isDirectory()) folders.push(path);
-      else found.files.set(path, stats);
+      else found.files.set(path, stampOf(stats));
     }
   }
   return found;

@@ -7,7 +7,7 @@ import { UserError } from '../../system/errors.js';
 import { Git } from '../git.js';
 import { SUBMODULE } from '../read-tree.js';
 import { type BytePath, foldersOf, hostPath, joinRecords } from './byte-paths.js';
-import { CLOCK_STEP_MS, type FileStamp, isSameStamp, isSettled } from './file-stamps.js';
+import { CLOCK_STEP_MS, type FileStamp, isSameStamp, isSettled, stampOf } from './file-stamps.js';
 import { type TrackedPaths, findWorkFiles, trackedOf } from './find-work-files.js';
 import {
   type FileDifference,
@@ -121,7 +121,7 @@ export class WorkFiles {
     const now = Date.now();
     for (const path of paths) {
       const stats = lstatSync(hostPath(this.root, path), { throwIfNoEntry: false });
-      this.#seen.set(path, stats && isSettled(stats, now) ? stats : null);
+      this.#seen.set(path, stats && isSettled(stats, now) ? stampOf(stats) : null);
     }
   }
 
