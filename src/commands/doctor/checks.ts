@@ -1,6 +1,5 @@
-import { findEngine } from '../../drive/actions/container/find-engine.js';
-import { findOrigin } from '../../drive/deliver/find-origin.js';
-import { chooseIsolation } from '../../drive/sandbox/choose-isolation.js';
+import { findEngine } from '../../drive/actions/container/engine.js';
+import { findOrigin } from '../../drive/project/origin.js';
 import { Git } from '../../git/git.js';
 import { mayPush } from '../../github/account.js';
 import { fullName } from '../../github/address.js';
@@ -9,6 +8,7 @@ import { findPulls } from '../../github/pulls.js';
 import { assignModels } from '../../models/assign-models.js';
 import { modelName } from '../../models/model-spec.js';
 import { API_KEY_NAMES } from '../../models/providers/providers.js';
+import { chooseIsolation } from '../../sandbox/isolation/choose-isolation.js';
 import { UserError } from '../../system/errors.js';
 import { checkOwners, checkWorkflow } from './gate-checks.js';
 import { Caveat, type Setup, given } from './patient.js';

@@ -1,10 +1,25 @@
+import type { ActionCall } from '../../sandbox/prepare/preparation.js';
+import type { Log, Shell } from '../../sandbox/shell.js';
 import type { Environment } from '../../system/environment.js';
-import type { Log, Shell } from '../sandbox/sandbox.js';
 
-/** `params` are as the file has them: not checked yet, and with every scalar as text. */
-export interface ActionCall {
-  type: string;
-  params: Record<string, unknown>;
+/**
+ * How much an action can do, from least to most. A deliberation is flagged if it swaps a refused action for a broader
+ * one.
+ */
+export const BREADTH = { stops: 0, edits: 1, writes: 2, clones: 3, runsContainer: 4, runsCode: 5 };
+
+/** All that the rest of drive knows of what kind of action this is. Nothing outside `actions/` looks at its `type`. */
+export interface ActionTraits {
+  /** One of `BREADTH`. */
+  breadth: number;
+  /** Its whole job is to change files in the workspace. */
+  editsFiles?: true;
+  /** Set if it only fetches information, so that agents may call it while they deliberate. */
+  lookup?: { description?: string };
+  /** Policy keys that say how the runner reaches a service. No model is told of them, since a URL may hold a secret. */
+  privateLimits?: readonly string[];
+  /** The names or patterns of the images that a call builds and uses. With null `params`, those that any call may. */
+  images?(params: Record<string, unknown> | null, limits: Record<string, unknown>): { built?: unknown; used?: unknown };
 }
 
 export interface Policy {
@@ -32,6 +47,8 @@ export interface CheckContext {
   signal: AbortSignal;
   /** The calls that come before this one. */
   earlier: readonly ActionCall[];
+  /** The tags of the images that the run has built already. */
+  built?: readonly string[];
 }
 
 export interface BuiltImage {
@@ -39,17 +56,17 @@ export interface BuiltImage {
   id: string;
 }
 
-/** What lasts for a whole run, across resumes. */
-export interface RunFacts {
+/** The images that a run has built. They last across resumes. */
+export interface BuiltImages {
   /** Oldest first. */
-  images(): readonly BuiltImage[];
-  recordImage(image: BuiltImage): Promise<void>;
+  all(): readonly BuiltImage[];
+  record(image: BuiltImage): Promise<void>;
 }
 
 export interface ActionContext {
   shell: Shell;
   policy: Policy;
-  run: RunFacts;
+  images: BuiltImages;
   /** The runner's own. It is for the container engine and for keys that the policy names, and enters no sandbox. */
   env: Environment;
   /** False when the step or preparation says `network: false`. */

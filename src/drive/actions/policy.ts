@@ -3,14 +3,14 @@ import { type Field, convert, expand, expected, glob, list, mapping, splitIssue 
 import { unknownName } from '../../system/unknown-name.js';
 import { clip } from '../../system/words.js';
 import type { PermittedAction, Policy } from './action.js';
-import { allActions } from './all-actions.js';
-import { ownAction } from './own-action.js';
-import { scalarsAsText } from './read-parameters.js';
+import { actionTraits, allActions } from './all-actions.js';
+import { customAction } from './custom-action.js';
+import { scalarsAsText } from './define-action.js';
 
-type Entry = [type: string, action: PermittedAction];
+type PolicyEntry = [type: string, action: PermittedAction];
 
 /** An entry's `type` chooses its schema. A bare name stands for an entry with no limits. */
-const entryField: Field<Entry> = z.transform((written: unknown, { issues }): Entry => {
+const entryField: Field<PolicyEntry> = z.transform((written: unknown, { issues }): PolicyEntry => {
   const refuse = (path: PropertyKey[], message: string): never => {
     issues.push({ code: 'custom', path, message, input: written });
     return z.NEVER;
@@ -18,7 +18,7 @@ const entryField: Field<Entry> = z.transform((written: unknown, { issues }): Ent
   const entry: Record<string, unknown> = typeof written === 'string' ? { type: written } : Object(written);
   const { type } = entry;
   if (typeof type !== 'string') return refuse(['type'], expected("an action's type", type));
-  const field = allActions.find((action) => action.type === type)?.entry ?? ('command' in entry ? ownAction : null);
+  const field = allActions.find((action) => action.type === type)?.entry ?? ('command' in entry ? customAction : null);
   if (!field) return refuse(['type'], noHandler(type));
   const result = field.safeParse(entry);
   if (result.success) return [type, result.data];
@@ -53,4 +53,31 @@ export function noHandler(type: string, policy?: Policy): string {
   const known = new Set([...allActions.map((action) => action.type), ...(policy?.actions.keys() ?? [])]);
   const cure = 'An action of your own is declared in policy.actions, with a command.';
   return `No handler has this name. ${unknownName('action', clip(type, 60), [...known])} ${cure}`;
+}
+
+export interface AllowedAction {
+  type: string;
+  description: string;
+  /** JSON Schema. */
+  parameters: Record<string, unknown>;
+  /** What the policy says of it, on one line. May be empty. */
+  limits: string;
+}
+
+/** What a model may be told of: each is allowed, and has a handler. */
+export function allowedActions(policy: Policy): AllowedAction[] {
+  return [...policy.actions].map(([type, { description, parameters, limits }]) => ({
+    type,
+    description,
+    parameters,
+    limits: Object.entries(limits)
+      .filter(([key, value]) => value !== undefined && !actionTraits(type).privateLimits?.includes(key))
+      .map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
+      .join('; '),
+  }));
+}
+
+/** A tool's name cannot hold a dot. */
+export function toolName(type: string): string {
+  return type.replace(/\W/g, '_');
 }

@@ -1,16 +1,15 @@
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { readBundle } from '../../git/bundles/read-bundle.js';
-import { writeBundle } from '../../git/bundles/write-bundle.js';
 import type { Clone } from '../../git/find-clone.js';
-import { buildsOn } from '../../git/work/builds-on.js';
-import { workRef } from '../../git/work/keep-commit.js';
+import { readBundle, writeBundle } from '../../git/work/bundles.js';
+import { buildsOn } from '../../git/work/merge.js';
+import { workRef } from '../../git/work/work-refs.js';
 import { digestOf } from '../../system/digest-of.js';
 import { UserError, codeOf, messageOf } from '../../system/errors.js';
 import { writeAtomic } from '../../system/write-atomic.js';
-import { entrySchema } from '../run/entries.js';
-import type { Loaded } from '../run/load-workflow.js';
+import { entrySchema } from '../journal/entries.js';
+import type { LoadedWorkflow } from '../runner/active-run.js';
 
 const VERSION = 1;
 const RECORD_FILE = 'job.json';
@@ -22,7 +21,7 @@ const schema = z.object({
   run: z.string(),
   workflow: z.string(),
   base: commit,
-  /** When the earliest job before it began, or else it did. */
+  /** When the earliest job before it began. With none before it, when it began itself. */
   startedAt: z.number(),
   step: z.nullable(z.string()),
   work: commit,
@@ -32,9 +31,9 @@ const schema = z.object({
 /** What a job leaves. `step` is null for the job that merges the work of all. */
 export type Artifact = Omit<z.infer<typeof schema>, 'version'>;
 /** What all the jobs of one run agree on. */
-export type Origin = Pick<Artifact, 'run' | 'workflow' | 'base'>;
+export type RunIdentity = Pick<Artifact, 'run' | 'workflow' | 'base'>;
 
-export function fingerprint({ workflow, inputs: { files, choices } }: Loaded): string {
+export function fingerprint({ workflow, inputs: { files, choices } }: LoadedWorkflow): string {
   return digestOf([files.workflow.text, files.policy?.text, workflow.name, workflow.vars, choices.models]);
 }
 
@@ -52,7 +51,7 @@ export async function writeArtifact(clone: Clone, dir: string, artifact: Artifac
 export async function readArtifact(
   clone: Clone,
   dir: string,
-  { step, parents, ...origin }: Origin & { step: string; parents: readonly string[] },
+  { step, parents, ...origin }: RunIdentity & { step: string; parents: readonly string[] },
 ): Promise<Artifact> {
   try {
     const artifact = parse(JSON.parse(await readFile(join(dir, RECORD_FILE), 'utf8')), step, origin);
@@ -71,7 +70,7 @@ export async function readArtifact(
   }
 }
 
-function parse(json: { version?: unknown }, step: string, origin: Origin): Artifact {
+function parse(json: { version?: unknown }, step: string, origin: RunIdentity): Artifact {
   if (json.version !== VERSION)
     throw new Error(`it is version ${String(json.version)}, and this release reads ${VERSION}`);
   const artifact = schema.safeParse(json).data;

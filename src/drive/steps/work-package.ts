@@ -4,7 +4,7 @@ import { parseYaml } from '../../config/parse-yaml.js';
 import { type Checked, type Source, refused } from '../../config/source.js';
 import { splitFrontMatter } from '../../config/split-front-matter.js';
 import { scopeProblem, tidyScope } from '../guard/scope.js';
-import type { WorkPackage } from '../run/entries.js';
+import type { WorkPackage } from '../journal/entries.js';
 
 /** Commands that succeed whatever was built. */
 const VACUOUS = /^(true|:|exit 0|(echo|printf)\b[^|&;]*)$|(\|\||;)\s*(true|:|exit 0)\s*$/;
@@ -54,7 +54,7 @@ export function parseWorkPackage({ file, text: written }: Source): Checked<WorkP
   return { value: { title, objective: parts.brief, scope: scope?.length ? scope : null, done }, problems };
 }
 
-/** As agents are told it. */
+/** The work package, in words for an agent. */
 export function describePackage({ title, objective, scope, done }: WorkPackage): string {
   return [
     `# ${title}`,

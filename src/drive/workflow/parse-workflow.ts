@@ -1,13 +1,15 @@
 import { commandNotices } from '../../config/command-notices.js';
 import type { Problem } from '../../config/source.js';
-import { unknownName } from '../../system/unknown-name.js';
-import { checkNeed } from '../actions/check-action.js';
-import { checkTemplates } from './check-templates.js';
-import { ancestorsOf, findCycles } from './dependencies.js';
-import { type Draft, readDraft } from './schema/read-draft.js';
-import { unknownAmong } from './schema/read-names.js';
-import type { StepPart } from './schema/read-steps.js';
-import type { Choices, Folders, Workflow, WorkflowFiles } from './workflow.js';
+import { nearest, unknownName } from '../../system/unknown-name.js';
+import { checkNeed } from '../actions/run-action.js';
+import { ancestorsOf, findCycles } from '../schema/dependencies.js';
+import type { Uses } from '../schema/uses.js';
+import { unknownAmong } from '../schema/value-fields.js';
+import type { PathRoots, Workflow, WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
+import { RUN_AS_CODE, rewriteCommand } from '../templates/bash-scanner.js';
+import { findTemplates } from '../templates/find-templates.js';
+import { type WorkflowDraft, readDraft } from './read-draft.js';
+import type { DraftStep } from './read-steps.js';
 
 export interface WorkflowCheck {
   /** Null exactly when there are problems. */
@@ -16,11 +18,13 @@ export interface WorkflowCheck {
   notices: string[];
 }
 
-/** What the checks of this machine go on from. What they report to the draft's entries is added to `problems`. */
-export interface Analysis {
+/**
+ * A file that has been read and checked by itself. Later checks report to the draft's nodes, which adds to `problems`.
+ */
+export interface WorkflowAnalysis {
   files: WorkflowFiles;
-  draft: Draft | null;
-  chosen: Draft['workflows'][number] | undefined;
+  draft: WorkflowDraft | null;
+  chosen: WorkflowDraft['workflows'][number] | undefined;
   vars: Map<string, string>;
   problems: Problem[];
 }
@@ -28,13 +32,13 @@ export interface Analysis {
 /** Checks every workflow in the file, and looks at nothing else. Actions' parameters are left to `checkWorkflow`. */
 export function parseWorkflow(
   files: WorkflowFiles,
-  choices: Choices,
-  folders: Folders = { root: '.', startDir: '.', home: '~' },
+  choices: WorkflowChoices,
+  folders: PathRoots = { root: '.', startDir: '.', home: '~' },
 ): WorkflowCheck {
-  return conclude(analyse(files, choices, folders));
+  return finishCheck(analyse(files, choices, folders));
 }
 
-export function analyse(files: WorkflowFiles, choices: Choices, folders: Folders): Analysis {
+export function analyse(files: WorkflowFiles, choices: WorkflowChoices, folders: PathRoots): WorkflowAnalysis {
   const problems: Problem[] = [];
   const draft = readDraft(files, choices, folders, problems);
   if (draft === null) return { files, draft, chosen: undefined, vars: new Map(), problems };
@@ -59,8 +63,8 @@ export function analyse(files: WorkflowFiles, choices: Choices, folders: Folders
   return { files, draft, chosen, vars: values, problems };
 }
 
-/** Returns the names in their templates. */
-function checkSteps(parts: readonly StepPart[], vars: Draft['vars'], chosen: boolean): string[] {
+/** Checks the steps' dependencies and templates, and returns the names that the templates use. */
+function checkSteps(parts: readonly DraftStep[], vars: WorkflowDraft['vars'], chosen: boolean): string[] {
   const steps = parts.map(({ value }) => value);
   const all = steps.map(({ name }) => name);
   for (const cycle of findCycles(steps)) {
@@ -79,17 +83,17 @@ function checkSteps(parts: readonly StepPart[], vars: Draft['vars'], chosen: boo
   );
 }
 
-function checkAllowed(draft: Draft): void {
+function checkAllowed(draft: WorkflowDraft): void {
   for (const { uses } of [...draft.preparations, ...draft.workflows.flatMap(({ steps }) => steps)]) {
     const called = uses.actions.map(({ at, call }) => ({ at: at.get('action'), type: call.type }));
     for (const { at, type } of [...called, ...uses.needs]) {
-      const problem = draft.settles(type) && checkNeed(type, draft.policy);
+      const problem = draft.canJudge(type) && checkNeed(type, draft.policy);
       if (problem) at.report(problem);
     }
   }
 }
 
-export function conclude({ files, draft, chosen, vars, problems }: Analysis): WorkflowCheck {
+export function finishCheck({ files, draft, chosen, vars, problems }: WorkflowAnalysis): WorkflowCheck {
   const ignored = draft?.ignored ?? [];
   const verb = ignored.length > 1 ? 'have' : 'has';
   const notices =
@@ -114,9 +118,51 @@ export function conclude({ files, draft, chosen, vars, problems }: Analysis): Wo
   return { workflow, problems: [], notices };
 }
 
-/** Each once: flags, then the workflow file, then the policy file. */
+/** The problems without repeats: those of flags first, then the workflow file's, then the policy file's. */
 function inOrder(problems: readonly Problem[], { workflow, policy }: WorkflowFiles): Problem[] {
   const rank = ({ file }: Problem): number => [workflow.file, policy?.file].indexOf(file);
   const unique = new Map(problems.map((problem) => [JSON.stringify(problem), problem]));
   return [...unique.values()].sort((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
+}
+
+interface TemplateScope {
+  /** Null for one that is declared and has no value. */
+  vars: ReadonlyMap<string, string | null>;
+  /** Whether it is about to run, and so needs the values. */
+  chosen: boolean;
+  /** Null for a preparation. */
+  steps: { all: readonly string[]; own: string; before: () => readonly string[] } | null;
+}
+
+/** Reports each template that could not be filled, and returns the names of all. */
+function checkTemplates({ texts, commands }: Uses, reach: TemplateScope): string[] {
+  const inTexts = texts.flatMap((at) =>
+    findTemplates(typeof at.value === 'string' ? at.value : '').map(({ name }) => ({ at, name, use: 'text' })),
+  );
+  const inCommands = commands.flatMap(({ at, command }) =>
+    rewriteCommand(command, () => '').slots.map((slot) => ({ at, ...slot })),
+  );
+  return [...inTexts, ...inCommands].map(({ at, name, use }) => {
+    const written = findTemplates(String(at.value)).find((template) => template.name === name)?.written;
+    const problem = name.includes('.') ? outputProblem(name, reach.steps) : variableProblem(name, reach);
+    if (problem) at.report(`{{${name}}} ${problem}`, written);
+    if (use === 'code') at.report(`{{${name}}} ${RUN_AS_CODE}`, written);
+    return name;
+  });
+}
+
+function variableProblem(name: string, { vars, chosen }: TemplateScope): string | null {
+  if (vars.has(name)) return chosen && vars.get(name) === null ? `has no default. Pass --var ${name}=VALUE.` : null;
+  const guess = nearest(name, [...vars.keys()]);
+  return `is not a known variable.${guess ? ` Did you mean "${guess}"?` : ''} Declare it under "vars", or pass --var ${name}=VALUE.`;
+}
+
+function outputProblem(name: string, steps: TemplateScope['steps']): string | null {
+  const step = /^steps\.([^.]+)\.output$/.exec(name)?.[1];
+  if (step === undefined) return 'is not a template that drive knows. Write {{NAME}} or {{steps.NAME.output}}.';
+  if (steps === null) return 'cannot be filled in a preparation, which runs before every step. Use it in a step.';
+  const unknown = unknownAmong('step', step, steps.all);
+  if (unknown) return `cannot be filled. ${unknown}`;
+  if (step === steps.own) return 'is the output of this very step. Name an earlier one.';
+  return steps.before().includes(step) ? null : `may not exist yet. Add "${step}" to this step's "dependsOn".`;
 }

@@ -1,12 +1,10 @@
-import { mergeWork } from '../../git/work/merge-work.js';
+import { mergeWork } from '../../git/work/merge.js';
+import { Preparer } from '../../sandbox/prepare/preparer.js';
+import { StepFailure } from '../../sandbox/step-failure.js';
+import { Workspace } from '../../sandbox/workspace.js';
 import { listSome } from '../../system/words.js';
-import { Preparer } from '../prepare/preparer.js';
-import type { SandboxRequest } from '../sandbox/sandbox.js';
-import { StepFailure } from '../step-failure.js';
-import { prepareUnderWork } from './prepare-under-work.js';
-import type { RunContext, Workspaces } from './run-context.js';
-import { sandboxOf } from './sandbox-of.js';
-import { Workspace } from './workspace.js';
+import type { SandboxRequest } from './step-sandbox.js';
+import { type WorkspaceContext, type WorkspaceMode, prepareUnderWork, sandboxOf } from './workspace-mode.js';
 
 interface Ready {
   workspace: Workspace;
@@ -14,9 +12,9 @@ interface Ready {
 }
 
 /** A new clone for each step. */
-export function perStepWorkspaces(context: RunContext): Workspaces {
+export function perStepWorkspaces(context: WorkspaceContext): WorkspaceMode {
   let opened = 0;
-  /** A sandbox that only proved that preparation works, which a step can have afterwards. */
+  /** A sandbox that was made only to try the preparations. A step that asks for the same files can take it over. */
   let spare: { key: string; ready: Ready } | null = null;
 
   async function create(request: SandboxRequest): Promise<Ready> {

@@ -1,38 +1,52 @@
-import { join } from 'node:path';
+import { randomBytes } from 'node:crypto';
+import { unlinkSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { hostPath } from '../../git/work/byte-paths.js';
+import { walkFolder } from '../../git/work/file-stamps.js';
+import { KeyedLock } from '../../sandbox/keyed-lock.js';
+import { type PrepareOptions, Preparer } from '../../sandbox/prepare/preparer.js';
+import { isOwnFolder } from '../../sandbox/workspace-folders.js';
+import { type PreparationLayer, type PreparationRecord, Workspace } from '../../sandbox/workspace.js';
 import { UserError, codeOf } from '../../system/errors.js';
-import { type PrepareOptions, Preparer } from '../prepare/preparer.js';
-import { Turns } from '../prepare/turns.js';
-import type { Sandbox, SandboxRequest } from '../sandbox/sandbox.js';
-import { prepareUnderWork } from './prepare-under-work.js';
-import type { RunContext, Workspaces } from './run-context.js';
-import { sandboxOf } from './sandbox-of.js';
-import { type SharedRecord, isWhole, newFolderName, removeGitLocks, writeSharedRecord } from './shared-record.js';
-import { Workspace } from './workspace.js';
+import { writeAtomic } from '../../system/write-atomic.js';
+import type { SandboxRequest, StepSandbox } from './step-sandbox.js';
+import { type WorkspaceContext, type WorkspaceMode, prepareUnderWork, sandboxOf } from './workspace-mode.js';
+
+/** What a resume has to know of the shared workspace. It is first written once the checkout is whole. */
+interface SharedRecord {
+  folder: string;
+  layer: PreparationLayer;
+  done: [string, PreparationRecord][];
+}
+
+export const RECORD_FILE = 'shared.json';
 
 /** One clone for the whole run. */
-export class SharedWorkspace implements Workspaces {
-  readonly #turns = new Turns();
+export class SharedWorkspace implements WorkspaceMode {
+  readonly #lock = new KeyedLock();
   #workspace: Workspace | null = null;
   readonly #open = new Set<Preparer>();
   /** Open sandboxes whose step is waiting in `refresh`, and so is not running. */
   readonly #waiting = new Set<Preparer>();
   /** Counts commands and snapshots, to tell which came last. */
   #clock = 0;
+  /** The clock when each snapshot was taken, and that of the latest one to be joined. */
   readonly #takenAt = new Map<string, number>();
   #joinedAt = 0;
-  /** The files are those of this commit for as long as the clock stands. */
+  /** The files are known to be those of `commit` for as long as the clock is still `at`. */
   #settled = { commit: '', at: -1 };
   /** The run's results, oldest first. */
   readonly #results: string[] = [];
 
   constructor(
-    private readonly context: RunContext,
+    private readonly context: WorkspaceContext,
     private readonly record: SharedRecord | null,
   ) {}
 
-  open(request: SandboxRequest): Promise<Sandbox> {
+  open(request: SandboxRequest): Promise<StepSandbox> {
     const { start, log, signal } = request;
-    return this.#turns.take('workspace', signal, async () => {
+    return this.#lock.take('workspace', signal, async () => {
       // Steps may have finished while this one waited, and their work stays.
       const from = this.#results.slice(0, -1).includes(start) ? (this.#results.at(-1) ?? start) : request.from;
       const alone = this.#open.size === 0;
@@ -43,7 +57,7 @@ export class SharedWorkspace implements Workspaces {
       const again = (): Promise<void> => this.#prepare(workspace, preparer, { log, signal, cache: null });
       await this.#prepare(workspace, preparer, { log, signal, cache: fresh ? cache : null }).catch(
         async (error: unknown) => {
-          // Then the files are not this step's alone.
+          // Files that hold other steps' work cannot be put back to this step's start.
           if (from !== request.from || !alone) throw error;
           await prepareUnderWork(error, workspace, request, again);
           await writeSharedRecord(this.context.runDir, workspace);
@@ -63,7 +77,7 @@ export class SharedWorkspace implements Workspaces {
     if (takenAt < this.#joinedAt) return onto;
     this.#joinedAt = takenAt;
     let result = commit;
-    if (commit !== onto && !store.madeOn(commit, onto)) {
+    if (commit !== onto && (await store.git.commit(`${commit}^`)) !== onto) {
       const [tree, ontoTree] = await Promise.all([store.treeOf(commit), store.treeOf(onto)]);
       result = tree === ontoTree ? onto : await store.commit(tree, [onto], message);
     }
@@ -72,7 +86,7 @@ export class SharedWorkspace implements Workspaces {
     return result;
   }
 
-  #sandbox(workspace: Workspace, preparer: Preparer, request: SandboxRequest): Sandbox {
+  #sandbox(workspace: Workspace, preparer: Preparer, request: SandboxRequest): StepSandbox {
     return sandboxOf(this.context, workspace, preparer.shell, request, {
       used: () => this.#clock++,
       snapshot: async (take) => {
@@ -85,16 +99,16 @@ export class SharedWorkspace implements Workspaces {
       refresh: async (log, signal) => {
         if (await isPrepared(workspace, preparer)) return;
         this.#waiting.add(preparer);
-        this.#turns.changed();
+        this.#lock.changed();
         const prepare = (): Promise<void> => this.#prepare(workspace, preparer, { log, signal, cache: null });
         const goOn = (): void => void this.#waiting.delete(preparer);
-        // Before the turn passes on; and also if it never came.
-        await this.#turns.take('workspace', signal, () => prepare().finally(goOn)).finally(goOn);
+        // The step stops waiting before the lock is released, and also if it never got the lock.
+        await this.#lock.take('workspace', signal, () => prepare().finally(goOn)).finally(goOn);
       },
       close: () => {
         this.#open.delete(preparer);
         this.#waiting.delete(preparer);
-        this.#turns.changed();
+        this.#lock.changed();
         this.context.discard(preparer.shell.scratchDir);
       },
     });
@@ -106,7 +120,7 @@ export class SharedWorkspace implements Workspaces {
     const isQuiet = (): boolean => this.#open.size === this.#waiting.size;
     if (!isQuiet()) {
       options.log('prepare: waiting for the other steps in the shared workspace\n');
-      await this.#turns.until(isQuiet, options.signal);
+      await this.#lock.until(isQuiet, options.signal);
       workspace.touch();
     }
     const save = (): Promise<void> => writeSharedRecord(this.context.runDir, workspace);
@@ -137,7 +151,7 @@ export class SharedWorkspace implements Workspaces {
     return workspace;
   }
 
-  /** False if it is gone, or past mending. */
+  /** Makes an existing workspace hold `from`. False if it is gone or cannot be repaired. */
   async #reuse(workspace: Workspace, from: string): Promise<boolean> {
     if (!(await isWhole(workspace))) return false;
     try {
@@ -159,4 +173,34 @@ export class SharedWorkspace implements Workspaces {
 
 async function isPrepared(workspace: Workspace, preparer: Preparer): Promise<boolean> {
   return !(await workspace.isUndone()) && !(await preparer.isStale());
+}
+
+export async function readSharedRecord(runDir: string): Promise<SharedRecord | null> {
+  try {
+    return JSON.parse(await readFile(join(runDir, RECORD_FILE), 'utf8')) as SharedRecord;
+  } catch {
+    return null;
+  }
+}
+
+function writeSharedRecord(runDir: string, { dir, layer, done }: Workspace): Promise<void> {
+  const record: SharedRecord = { folder: basename(dir), layer, done: [...done] };
+  return writeAtomic(join(runDir, RECORD_FILE), JSON.stringify(record));
+}
+
+/** Never used twice, because the git of a runner that was killed may still be writing to the last one. */
+export function newFolderName(): string {
+  return randomBytes(4).toString('hex');
+}
+
+async function isWhole({ root, buildDir }: Workspace): Promise<boolean> {
+  return (await Promise.all([root, join(root, '.git'), buildDir].map(isOwnFolder))).every(Boolean);
+}
+
+/** A step that was killed inside git leaves locks that would fail the next step's git. */
+function removeGitLocks({ root }: Workspace): void {
+  walkFolder(root, '.git', (path, stats) => {
+    if (path.endsWith('.lock') && !stats.isDirectory()) unlinkSync(hostPath(root, path));
+    return path !== '.git/objects';
+  });
 }

@@ -1,11 +1,11 @@
 import { posix, relative } from 'node:path';
-import { isWithin } from '../../sandbox/is-within.js';
-import { StepFailure } from '../../step-failure.js';
-import { followInside } from '../fs/follow-inside.js';
-import { withFile } from '../fs/with-file.js';
-import { notListed } from '../refusal.js';
-import { architecturesIn } from './cuda.js';
-import { type DockerfileRules, judgeReach } from './judge-reach.js';
+import { followInside, isWithin } from '../../../sandbox/paths.js';
+import { StepFailure } from '../../../sandbox/step-failure.js';
+import { withFile } from '../fs/workspace-files.js';
+import { notListed, switchedOff } from '../limits.js';
+import { architecturesIn, cudaProblem, cudaVersionOf } from './cuda.js';
+import { isImageName, isSameImageName, matchesImage } from './image-name.js';
+import type { OutsideReference } from './read-dockerfile.js';
 
 const MAX_BYTES = 1_000_000;
 
@@ -30,13 +30,22 @@ export interface BuildPlan {
   refusals: string[];
 }
 
-type Rules = Omit<DockerfileRules, 'architectures' | 'built'> & { context_roots: string[] };
+interface DockerfileRules {
+  allowed_base_images: string[];
+  allow_remote_add: boolean;
+  pull: boolean;
+  /** The tags of the images that the run has built by then. */
+  built: readonly string[];
+  architectures: readonly string[];
+}
+
+type BuildRules = Omit<DockerfileRules, 'architectures' | 'built'> & { context_roots: string[] };
 
 export function dockerfileOf({ context_path, dockerfile_path }: BuildRequest): string {
   return dockerfile_path ?? posix.join(context_path, 'Dockerfile');
 }
 
-export function outsideRoots(path: string, { context_roots }: Pick<Rules, 'context_roots'>): string | null {
+export function outsideRoots(path: string, { context_roots }: Pick<BuildRules, 'context_roots'>): string | null {
   const inside = context_roots.some((root) => root === '.' || isWithin(`/${root}`, `/${path}`));
   return inside ? null : notListed(path, 'context_roots', context_roots);
 }
@@ -45,7 +54,7 @@ export function outsideRoots(path: string, { context_roots }: Pick<Rules, 'conte
 export async function planBuild(
   root: string,
   request: BuildRequest,
-  rules: Rules,
+  rules: BuildRules,
   built: string[] | null,
 ): Promise<BuildPlan> {
   const path = dockerfileOf(request);
@@ -64,10 +73,10 @@ export async function planBuild(
     );
   }
   const { readDockerfile } = await import('./read-dockerfile.js');
-  const { reaches, settings } = readDockerfile(dockerfile, request.build_args);
+  const { references, settings } = readDockerfile(dockerfile, request.build_args);
   const architectures = request.cuda_arch ?? architecturesIn([request.image_tag, ...settings]);
-  const all = { ...rules, architectures, built: built ?? reaches.flatMap(({ value }) => value ?? []) };
-  const judged = reaches.map((reach) => ({ ...reach, refusal: judgeReach(reach, all) }));
+  const all = { ...rules, architectures, built: built ?? references.flatMap(({ value }) => value ?? []) };
+  const judged = references.map((reference) => ({ ...reference, refusal: judgeReference(reference, all) }));
   return {
     context,
     dockerfile,
@@ -85,4 +94,27 @@ function readText(root: string, path: string): Promise<string> {
     if ((await file.stat()).size > MAX_BYTES) throw new StepFailure(`${path} is over ${MAX_BYTES} bytes. Shorten it.`);
     return file.readFile('utf8');
   });
+}
+
+/** Why the policy refuses what one instruction reaches for, or null. */
+function judgeReference({ kind, written, value }: OutsideReference, rules: DockerfileRules): string | null {
+  const unknown = `What ${written} stands for cannot be told before the build`;
+  const cure = 'Write it out, or give each variable in it a value with ARG and use it as $NAME or ${NAME:-default}.';
+  if (kind === 'option') return `${written} is refused: it could loosen the build's isolation. Remove it.`;
+  if (kind === 'platform') return rules.pull ? null : switchedOff(`${written}, which may pull another image,`, 'pull');
+  if (kind === 'remote') {
+    if (rules.allow_remote_add) return null;
+    return value === null
+      ? `${unknown}, and the policy's allow_remote_add is false. Use COPY for a local file.`
+      : switchedOff(`ADD of ${value}`, 'allow_remote_add');
+  }
+  if (value === null) return `${unknown}, so it cannot be held to the policy's allowed_base_images. ${cure}`;
+  if (!isImageName(value)) {
+    return `"${value}" is neither an earlier stage nor an image's name, so the policy's allowed_base_images cannot allow it. ${cure}`;
+  }
+  const allowed =
+    rules.built.some((tag) => isSameImageName(tag, value)) ||
+    rules.allowed_base_images.some((pattern) => matchesImage(pattern, value));
+  if (!allowed) return notListed(value, 'allowed_base_images', rules.allowed_base_images);
+  return kind === 'base' ? cudaProblem(value, cudaVersionOf(value), rules.architectures) : null;
 }

@@ -1,0 +1,89 @@
+import { stat } from 'node:fs/promises';
+import { stampText } from '../../git/work/file-stamps.js';
+import { withDeadline } from '../../system/with-deadline.js';
+import { clipStart } from '../../system/words.js';
+import { OutputTail } from '../output-tail.js';
+import { isWithin } from '../paths.js';
+import { type Log, withVariables } from '../shell.js';
+import { StepFailure } from '../step-failure.js';
+import { resolveVariables } from '../variables.js';
+import type { PlannedPreparation, PrepareContext } from './preparation.js';
+
+const OUTPUT_CHARACTERS = 2000;
+
+/** Runs the command or action, and checks what it produces. */
+export async function runPreparation(
+  context: PrepareContext,
+  planned: PlannedPreparation,
+  log: Log,
+  outer: AbortSignal,
+): Promise<void> {
+  const { name, timeoutMs } = planned.preparation;
+  const late = (): Error => new StepFailure(`It took more than its timeoutMs of ${timeoutMs}.`);
+  try {
+    await withDeadline(outer, timeoutMs, late, (signal) => perform(context, planned, log, signal));
+  } catch (error) {
+    if (outer.aborted || !(error instanceof StepFailure)) throw error;
+    throw new StepFailure(`Preparation "${name}" failed. ${error.message}`);
+  }
+  const missing = await missingProduct(planned);
+  if (missing === null) return;
+  throw new StepFailure(`Preparation "${name}" did not produce ${missing}. Mend its work, or its \`produces\`.`);
+}
+
+export async function missingProduct({ products }: PlannedPreparation): Promise<string | null> {
+  for (const { written, path } of products) if (!(await stat(path).catch(() => null))) return written;
+  return null;
+}
+
+/** Changes when a file that it produces does. A folder only has to exist, since tools keep caches in node_modules. */
+export async function stampProducts({ products }: PlannedPreparation): Promise<string> {
+  const found = await Promise.all(products.map(({ path }) => stat(path).catch(() => null)));
+  return found.map((stats) => (stats?.isFile() ? stampText(stats) : String(stats !== null))).join();
+}
+
+/**
+ * Removes the products in `$BUILD_DIR` that a step has overwritten, which a build tool would take to be up to date.
+ * Products in the workspace stay, since they may be the step's work.
+ */
+export async function removeChangedProducts(
+  planned: PlannedPreparation,
+  stamps: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const { products, shell } = planned;
+  const [before, now] = [stamps.split(','), (await stampProducts(planned)).split(',')];
+  const changed = products
+    .map(({ path }) => path)
+    .filter((path, i) => before[i] !== now[i] && isWithin(shell.buildDir, path));
+  if (changed.length > 0) await shell.exec(['rm', '-f', '--', ...changed], { signal });
+}
+
+async function perform(
+  context: PrepareContext,
+  planned: PlannedPreparation,
+  log: Log,
+  signal: AbortSignal,
+): Promise<void> {
+  const { hooks, env } = context;
+  const { shell, preparation } = planned;
+  const { work, network } = preparation;
+  const own = resolveVariables(preparation.env, env);
+  if ('action' in work) {
+    const call = { type: work.action.type, params: hooks.fillParams(work.action.params) };
+    return hooks.runAction(call, { shell: withVariables(shell, own), network, log, signal });
+  }
+
+  const command = hooks.fillCommand(work.command);
+
+  const tail = new OutputTail(2 * OUTPUT_CHARACTERS);
+  const keepTail: Log = (text) => {
+    tail.add(text);
+    log(text);
+  };
+  const { code } = await shell.exec(command.argv, { env: { ...own, ...command.env }, network, log: keepTail, signal });
+  if (code === 0) return;
+  const ending = code === null ? 'was ended by a signal' : `exited with code ${code}`;
+  const output = clipStart(tail.text.trim(), OUTPUT_CHARACTERS);
+  throw new StepFailure(`Its command ${ending}${output === '' ? ' and printed nothing.' : `:\n${output}`}`);
+}
