@@ -1,6 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { codeBlock, codeSpan, markdownLine, markdownText, plainLine, plainText } from '../../src/report/sanitise.js';
+import { codeBlock, codeSpan } from '../../src/report/sanitise/code.js';
+import { markdownLine } from '../../src/report/sanitise/markdown-line.js';
+import { markdownText } from '../../src/report/sanitise/markdown-text.js';
+import { plainLine, plainText } from '../../src/report/sanitise/plain-text.js';
 import { ATTACKS, expectInert, expectNoMention, gfm, hostileText, seeded, seen, signalsIn, tagsOf } from './hostile.js';
 
 const expectForAnyText = (check) =>

@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import { type ChosenTarget, type TargetOptions, chooseTarget } from '../library/choose-target.js';
 import { type GateOptions, dryRun, review } from '../library/review.js';
+import { NotPosted } from '../publish/post-review.js';
 import type { Format } from '../report/formats.js';
 import { createProgressView } from '../report/progress-view.js';
 import { renderEstimate } from '../report/render-estimate.js';
 import { renderJson } from '../report/render-json.js';
 import type { TerminalOptions } from '../report/render-terminal.js';
-import { plainText } from '../report/sanitise.js';
+import { plainText } from '../report/sanitise/plain-text.js';
 import { terminalStyle } from '../report/terminal-style.js';
 import type { Report } from '../review/report.js';
 import { exitCodes } from '../review/verdict.js';
@@ -90,7 +91,6 @@ async function reviewAndPost(
   try {
     return await review({ ...options, postTo: { ...hosted, context: 'review-swarm/local', onWarning } });
   } catch (error) {
-    const { NotPosted } = await import('../publish/post-review.js');
     if (!(error instanceof NotPosted)) throw error;
     problems.push({ text: error.message, fatal: true });
     return error.report;

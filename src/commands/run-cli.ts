@@ -3,18 +3,18 @@ import { Argument, Command, CommanderError, Option } from 'commander';
 import { KEYED_SPEC_FORMS, MODEL_SPEC_FORMS } from '../models/model-spec.js';
 import { KEYED_PROVIDERS } from '../models/providers/providers.js';
 import { formats } from '../report/formats.js';
-import { plainText } from '../report/sanitise.js';
+import { plainText } from '../report/sanitise/plain-text.js';
 import { exitCodes } from '../review/verdict.js';
 import { Interrupted, UserError, messageOf } from '../system/errors.js';
 import { packageVersion } from '../system/package-version.js';
 import { createRedactor } from '../system/redact.js';
-import type { AggregateFlags } from './aggregate/aggregate.js';
+import { type AggregateFlags, aggregate } from './aggregate/aggregate.js';
 import { type Runner, addNames, addOne, count, given } from './command-line.js';
 import { defineDrive } from './drive/define-drive.js';
 import type { InitFlags } from './init/init.js';
 import type { Invocation } from './invocation.js';
 import { type LensFlags, lens } from './lens.js';
-import type { ReplayFlags } from './replay.js';
+import { type ReplayFlags, replay } from './replay.js';
 import { type SchemaFlags, schema } from './schema.js';
 
 const INTERRUPTED = 130;
@@ -107,7 +107,7 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
     .option('--out <DIR>', 'also write each transcript, report.json and report.html there', given)
     .addHelpText('after', '\nExit codes: 0 passed, 1 failed, 2 a result is missing or unusable, 130 interrupted.')
     .action((dirs: string[], flags: Omit<AggregateFlags, 'dirs'>) =>
-      runner<AggregateFlags>(async (...args) => (await import('./aggregate/aggregate.js')).aggregate(...args))({
+      runner<AggregateFlags>(aggregate)({
         ...flags,
         dirs,
       }),
@@ -122,7 +122,7 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
     .option('--config <FILE>', "a config to use in place of that branch's", given)
     .option('--rule <a,b>', 'run only these rules, and list each of their findings', addNames)
     .addOption(new Option('--format <FORMAT>', 'what to print').choices(['text', 'json']).default('text'))
-    .action(runner<ReplayFlags>(async (...args) => (await import('./replay.js')).replay(...args)));
+    .action(runner<ReplayFlags>(replay));
 
   root
     .command('init')

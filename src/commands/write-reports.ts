@@ -1,13 +1,12 @@
 import { mkdir, readFile, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Format, formats, renderPage, reportFiles } from '../report/formats.js';
-import type { PageContext } from '../report/html/review/backdrop.js';
 import { terminalStyle } from '../report/terminal-style.js';
 import type { Report } from '../review/report.js';
 import { UserError, messageOf } from '../system/errors.js';
 import { writeAtomic } from '../system/write-atomic.js';
 import type { Invocation } from './invocation.js';
-import type { ReportSource } from './read-backdrop.js';
+import { type ReportSource, readPageContext } from './read-backdrop.js';
 
 const OUR_REPORT = /^## \S+ lens — [^]*\nREVIEW_[A-Z]+\n$|^\{\n {2}"version": \d+,\n {2}"verdict":/;
 const PAGE = 'report.html';
@@ -20,7 +19,7 @@ export async function printReport(
   { stdout, stderr, ...origin }: ReportSource & Pick<Invocation, 'stdout' | 'stderr'>,
 ): Promise<void> {
   const style = { ...terminalStyle(stdout, origin.env), root: origin.clone?.workTree ?? null };
-  const text = await formats[format](report, style, () => pageContextOf(report, origin));
+  const text = await formats[format](report, style, () => readPageContext(report, origin));
   stdout.write(text);
   if (out === null) return;
   const isWhole = await writeReports(report, out, origin, format === 'html' ? text : undefined);
@@ -35,13 +34,9 @@ export async function writeReports(report: Report, dir: string, origin: ReportSo
   await writing(dir, Promise.all([...reportFiles(report)].map(([name, text]) => writeAtomic(join(dir, name), text))));
   const present = await readFile(join(dir, PAGE), 'utf8').catch(() => null);
   if (present !== null && !OUR_PAGE.test(present)) return false;
-  const html = page ?? (await renderPage(report, await pageContextOf(report, origin)));
+  const html = page ?? (await renderPage(report, await readPageContext(report, origin)));
   await writing(dir, writeAtomic(join(dir, PAGE), html));
   return true;
-}
-
-async function pageContextOf(report: Report, origin: ReportSource): Promise<PageContext> {
-  return (await import('./read-backdrop.js')).readPageContext(report, origin);
 }
 
 /** Called first, so that a bad folder costs no tokens, and a run that fails leaves no earlier pass behind. */

@@ -1,6 +1,7 @@
 import { notARepository } from '../commands/plan-review.js';
 import { type Clone, findClone } from '../git/find-clone.js';
 import type { HostedTarget, Target } from '../git/target.js';
+import { findToken } from '../github/account.js';
 import {
   type RepoName,
   checkHost,
@@ -9,7 +10,9 @@ import {
   parseRepoName,
   repoOfRemote,
 } from '../github/address.js';
-import type { GitHub } from '../github/connect.js';
+import { type GitHub, connect } from '../github/connect.js';
+import { lookUpDiscussion } from '../github/discussions.js';
+import { readPull } from '../github/pulls.js';
 import type { LookUpDiscussion } from '../review/discussion.js';
 import type { Environment } from '../system/environment.js';
 import { UserError } from '../system/errors.js';
@@ -59,7 +62,6 @@ export async function chooseTarget(options: TargetOptions, caller: Caller): Prom
   if (repo === null) return { target: { kind: 'pull-ref', pr: pull.number, base }, clone };
 
   const { github, lookUp } = await reach(repo, caller);
-  const { readPull } = await import('../github/pulls.js');
   const target = { ...(await readPull(github, pull.number)), base };
   const ownClone = clone?.origin && origin && sameRepo(origin, repo) ? clone : null;
   // The clone's own remote is the way that the user's credentials are known to work.
@@ -76,11 +78,6 @@ function namedRepo(flag: string | undefined, inUrl: RepoName | null): RepoName |
 }
 
 async function reach(repo: RepoName, { env, signal }: Caller): Promise<{ github: GitHub; lookUp: LookUpDiscussion }> {
-  const [{ connect }, { findToken }, { lookUpDiscussion }] = await Promise.all([
-    import('../github/connect.js'),
-    import('../github/account.js'),
-    import('../github/discussions.js'),
-  ]);
   const github = await connect({ repo, token: await findToken(env), env, signal });
   return { github, lookUp: lookUpDiscussion(github) };
 }

@@ -1,4 +1,5 @@
 import { type ReviewRequest, planReview } from '../commands/plan-review.js';
+import { postReview } from '../publish/post-review.js';
 import type { Destination } from '../publish/thread.js';
 import { type Estimate, estimateReview } from '../review/estimate.js';
 import type { Progress, Report } from '../review/report.js';
@@ -48,8 +49,7 @@ export interface GateOptions
  */
 export function review(options: GateOptions = {}): Promise<Report> {
   return withRequest(options, async (request) => {
-    if (!options.postTo) return runReview(await planReview(request));
-    return (await import('../publish/post-review.js')).postReview(options.postTo, request);
+    return options.postTo ? postReview(options.postTo, request) : runReview(await planReview(request));
   });
 }
 

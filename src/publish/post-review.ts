@@ -6,7 +6,8 @@ import { concluded, lensVerdict } from '../review/verdict.js';
 import { UserError, messageOf } from '../system/errors.js';
 import { createRedactor } from '../system/redact.js';
 import { catchUp, readMaskedMemory, readMemory } from './memory/read-memory.js';
-import { type Destination, Publisher } from './publisher.js';
+import { Publisher } from './publisher.js';
+import type { Destination } from './thread.js';
 
 /** The review finished, but GitHub would not take the result. The caller can still show `report`. */
 export class NotPosted extends UserError {

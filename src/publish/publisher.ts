@@ -15,8 +15,6 @@ import { PullMemory } from './memory/pull-memory.js';
 import { rescueBlockers } from './memory/rescue-blockers.js';
 import { type Destination, type Scope, type PostingContext, isLocal } from './thread.js';
 
-export type { Destination };
-
 type Post = (thread: PostingContext) => Promise<void>;
 
 const STATES: Record<SwarmVerdict, Status['state']> = { passed: 'success', failed: 'failure', error: 'error' };

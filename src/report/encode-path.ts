@@ -1,4 +1,4 @@
-import { plainText } from './sanitise.js';
+import { plainText } from './sanitise/plain-text.js';
 
 /** A path as part of a URL that can stand in a Markdown link or a terminal hyperlink, and that spells no token. */
 export function encodePath(path: string): string {

@@ -1,10 +1,12 @@
 import type { Report } from '../review/report.js';
+import type { RunReport } from './drive/run-report.js';
 import { encodePath } from './encode-path.js';
 import type { PageContext } from './html/review/backdrop.js';
+import type { RunDetails } from './html/run/run-details.js';
 import { renderJson } from './render-json.js';
 import { renderMarkdown } from './render-markdown.js';
 import { renderSarif } from './render-sarif.js';
-import { renderTerminal, type TerminalOptions } from './render-terminal.js';
+import { type TerminalOptions, renderTerminal } from './render-terminal.js';
 import { renderTranscript } from './render-transcript.js';
 
 type Renderer = (
@@ -29,6 +31,10 @@ export const formats: Record<Format, Renderer> = renderers;
 /** The renderer and its highlighter load only now, so that the other formats do not pay for them. */
 export async function renderPage(report: Report, context: PageContext): Promise<string> {
   return (await import('./html/review/render-html.js')).renderHtml(report, context);
+}
+
+export async function renderRunPage(report: RunReport, details: RunDetails): Promise<string> {
+  return (await import('./html/run/render-run-html.js')).renderRunHtml(report, details);
 }
 
 /** What `--out` writes besides the page, by file name. No lens's name can lead out of the folder. */

@@ -1,6 +1,6 @@
 import type { Environment } from '../system/environment.js';
 import { duration } from './phrases.js';
-import { plainLine } from './sanitise.js';
+import { plainLine } from './sanitise/plain-text.js';
 import { terminalStyle } from './terminal-style.js';
 import { cutToColumns } from './terminal/columns.js';
 import { type Ink, painter } from './terminal/paint.js';

@@ -2,7 +2,7 @@ import type { LensResult, Progress } from '../review/report.js';
 import type { Environment } from '../system/environment.js';
 import { type LiveRow, type ProgressStream, busyRow, isLive, liveLines } from './live-lines.js';
 import { duration, findingCounts } from './phrases.js';
-import { plainLine } from './sanitise.js';
+import { plainLine } from './sanitise/plain-text.js';
 import { verdictMarks } from './terminal/paint.js';
 
 export type { ProgressStream };

@@ -5,7 +5,9 @@ import { joinBlocks } from './markdown/blocks.js';
 import { firstThatFits } from './markdown/fit.js';
 import { type Linking, refLink } from './markdown/links.js';
 import { remarksOn } from './phrases.js';
-import { codeBlock, codeSpan, markdownLine, markdownText } from './sanitise.js';
+import { codeBlock, codeSpan } from './sanitise/code.js';
+import { markdownLine } from './sanitise/markdown-line.js';
+import { markdownText } from './sanitise/markdown-text.js';
 
 /** One finding as Markdown for a comment beside its code. Together the parts stay under 16,000 characters. */
 export interface InlineText {

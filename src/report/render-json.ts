@@ -1,4 +1,4 @@
-import { plainText } from './sanitise.js';
+import { plainText } from './sanitise/plain-text.js';
 
 /** Programs look these up in the repository, so they must parse back to their real values. */
 const EXACT_KEYS = ['path', 'oldPath', 'quote'];

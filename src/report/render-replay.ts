@@ -2,7 +2,7 @@ import { type Finding, severities } from '../probes/finding.js';
 import type { ReplayReport, ReplayedChange } from '../review/replay.js';
 import { plural, shortSha } from '../system/words.js';
 import { duration } from './phrases.js';
-import { plainLine } from './sanitise.js';
+import { plainLine } from './sanitise/plain-text.js';
 import { findingLines } from './terminal/finding-lines.js';
 import { painter } from './terminal/paint.js';
 import type { TerminalOptions, TerminalView } from './terminal/view.js';

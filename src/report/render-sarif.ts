@@ -6,7 +6,7 @@ import { exitCodes } from '../review/verdict.js';
 import { packageVersion } from '../system/package-version.js';
 import { encodePath } from './encode-path.js';
 import { NO_PATH, remarksOn } from './phrases.js';
-import { plainLine, plainText } from './sanitise.js';
+import { plainLine, plainText } from './sanitise/plain-text.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 const LEVELS = { blocker: 'error', concern: 'warning', note: 'note' } satisfies Record<Severity, Result.level>;

@@ -1,7 +1,7 @@
 import type { LensResult, Report, ReportedChange } from '../review/report.js';
 import { listSome, shortSha } from '../system/words.js';
 import { changeSize, cost, droppedBlockers, duration, findingCounts, modelName } from './phrases.js';
-import { plainLine } from './sanitise.js';
+import { plainLine } from './sanitise/plain-text.js';
 import { findingLines } from './terminal/finding-lines.js';
 import { painter, verdictMarks } from './terminal/paint.js';
 import type { TerminalOptions, TerminalView } from './terminal/view.js';

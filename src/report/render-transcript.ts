@@ -8,7 +8,9 @@ import { whatWasDropped, whatWasRead } from './markdown/folded-lists.js';
 import { type Linking, reviewedCommit } from './markdown/links.js';
 import type { MarkdownOptions } from './markdown/options.js';
 import { findingCounts, roundCounts } from './phrases.js';
-import { codeSpan, markdownLine, markdownText } from './sanitise.js';
+import { codeSpan } from './sanitise/code.js';
+import { markdownLine } from './sanitise/markdown-line.js';
+import { markdownText } from './sanitise/markdown-text.js';
 
 /** Teams merge automatically on these. */
 const TOKENS: Record<LensVerdict, string> = { pass: 'REVIEW_PASSED', fail: 'REVIEW_FAILED', error: 'REVIEW_ERROR' };

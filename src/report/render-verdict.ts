@@ -3,10 +3,11 @@ import { clip, plural } from '../system/words.js';
 import { joinBlocks, titledList } from './markdown/blocks.js';
 import { fewerAndFewer, firstThatFits, shortenedNotice } from './markdown/fit.js';
 import { skippedFiles } from './markdown/folded-lists.js';
-import { findingLink, type Linking, reviewedCommit } from './markdown/links.js';
+import { type Linking, findingLink, reviewedCommit } from './markdown/links.js';
 import type { MarkdownOptions } from './markdown/options.js';
 import { changeSize, cost, droppedBlockers, findingCounts, roundCounts } from './phrases.js';
-import { codeSpan, markdownLine } from './sanitise.js';
+import { codeSpan } from './sanitise/code.js';
+import { markdownLine } from './sanitise/markdown-line.js';
 
 const BADGES: Record<LensVerdict, string> = { pass: '✅ pass', fail: '❌ fail', error: '⚠️ error' };
 const LONGEST_ITEM = 300;

@@ -1,6 +1,6 @@
 import type { AnnotationProperties } from '@actions/core';
 import { type Finding, type Severity, severities } from '../../probes/finding.js';
-import { plainLine, plainText } from '../../report/sanitise.js';
+import { plainLine, plainText } from '../../report/sanitise/plain-text.js';
 import type { Report } from '../../review/report.js';
 import { clip } from '../../system/words.js';
 

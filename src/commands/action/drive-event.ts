@@ -5,7 +5,7 @@ import { findUnfinished } from '../../drive/handover/find-run.js';
 import { isOnRemote } from '../../drive/handover/remote-run.js';
 import { type DriveProject, openProject } from '../../drive/project/project.js';
 import type { RunReport } from '../../report/drive/run-report.js';
-import { plainText } from '../../report/sanitise.js';
+import { plainText } from '../../report/sanitise/plain-text.js';
 import { UserError } from '../../system/errors.js';
 import { withProgress } from '../drive/run-view.js';
 import type { Invocation } from '../invocation.js';

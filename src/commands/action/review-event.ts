@@ -4,7 +4,7 @@ import { lookUpDiscussion } from '../../github/discussions.js';
 import { review } from '../../library/review.js';
 import { NotPosted } from '../../publish/post-review.js';
 import { createProgressView } from '../../report/progress-view.js';
-import { plainText } from '../../report/sanitise.js';
+import { plainText } from '../../report/sanitise/plain-text.js';
 import { chooseRequest } from './choose-order.js';
 import { type ActionJob, readEvent } from './read-event.js';
 import { type Inputs, requireToken } from './read-inputs.js';

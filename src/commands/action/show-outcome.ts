@@ -8,7 +8,7 @@ import type { Target } from '../../git/target.js';
 import { unfinishedReport } from '../../publish/comments/unfinished-report.js';
 import { renderMarkdown } from '../../report/render-markdown.js';
 import { renderTerminal } from '../../report/render-terminal.js';
-import { plainText } from '../../report/sanitise.js';
+import { plainText } from '../../report/sanitise/plain-text.js';
 import type { Report, SwarmVerdict } from '../../review/report.js';
 import type { Environment } from '../../system/environment.js';
 import { writeReports } from '../write-reports.js';

@@ -2,7 +2,7 @@ import { describeProblem } from '../../config/source.js';
 import type { Workflow, WorkflowStep } from '../../drive/schema/workflow.js';
 import { checkWorkflowFile } from '../../drive/workflow/check-workflow.js';
 import { renderJson } from '../../report/render-json.js';
-import { plainText } from '../../report/sanitise.js';
+import { plainText } from '../../report/sanitise/plain-text.js';
 import { plural } from '../../system/words.js';
 import type { Invocation } from '../invocation.js';
 import { type FileFlags, requestOf } from './flags.js';

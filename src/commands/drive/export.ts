@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { describeProblem } from '../../config/source.js';
 import { type ExportedFile, exportWorkflowFile } from '../../drive/export/export-file.js';
 import { renderJson } from '../../report/render-json.js';
-import { plainText } from '../../report/sanitise.js';
+import { plainText } from '../../report/sanitise/plain-text.js';
 import { UserError } from '../../system/errors.js';
 import { plural } from '../../system/words.js';
 import type { Invocation } from '../invocation.js';

@@ -4,7 +4,7 @@ import { statusMarks } from '../../report/drive/render-run.js';
 import type { RunProgress } from '../../report/drive/run-report.js';
 import { type LiveRow, type ProgressStream, busyRow, isLive, liveLines } from '../../report/live-lines.js';
 import { duration } from '../../report/phrases.js';
-import { plainLine, plainText } from '../../report/sanitise.js';
+import { plainLine, plainText } from '../../report/sanitise/plain-text.js';
 import type { Environment } from '../../system/environment.js';
 import { clipStart } from '../../system/words.js';
 import type { Invocation } from '../invocation.js';

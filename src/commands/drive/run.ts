@@ -7,7 +7,7 @@ import { readInputs } from '../../drive/workflow/read-inputs.js';
 import { renderRun } from '../../report/drive/render-run.js';
 import type { RunReport, RunStatus } from '../../report/drive/run-report.js';
 import { renderJson } from '../../report/render-json.js';
-import { plainText } from '../../report/sanitise.js';
+import { plainText } from '../../report/sanitise/plain-text.js';
 import { terminalStyle } from '../../report/terminal-style.js';
 import { UserError } from '../../system/errors.js';
 import type { Invocation } from '../invocation.js';

@@ -2,6 +2,7 @@ import { type DriveProject, openProject } from '../../drive/project/project.js';
 import { lastLogLines, listRuns, readRunDetails, runStatus } from '../../drive/status.js';
 import { renderRun, renderRuns } from '../../report/drive/render-run.js';
 import type { RunReport } from '../../report/drive/run-report.js';
+import { renderRunPage } from '../../report/formats.js';
 import { renderJson } from '../../report/render-json.js';
 import { terminalStyle } from '../../report/terminal-style.js';
 import { UserError } from '../../system/errors.js';
@@ -30,6 +31,5 @@ export async function status({ format, run }: DriveFlags & { run?: string }, inv
 }
 
 export async function runPage(project: DriveProject, report: RunReport): Promise<string> {
-  const { renderRunHtml } = await import('../../report/html/run/render-run-html.js');
-  return renderRunHtml(report, await readRunDetails(project, report));
+  return renderRunPage(report, await readRunDetails(project, report));
 }

@@ -1,6 +1,7 @@
 import type { GitHub } from '../../github/connect.js';
 import { type Marked, commentOnce, findIssue, openIssue, setIssueState } from '../../github/issues.js';
-import { codeBlock, codeSpan, plainLine, plainText } from '../../report/sanitise.js';
+import { codeBlock, codeSpan } from '../../report/sanitise/code.js';
+import { plainLine, plainText } from '../../report/sanitise/plain-text.js';
 import { UserError, codeOf } from '../../system/errors.js';
 import { clip } from '../../system/words.js';
 import type { Journal } from '../journal/journal.js';

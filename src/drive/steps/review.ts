@@ -1,10 +1,12 @@
 import * as z from 'zod/mini';
+import { planReview } from '../../commands/plan-review.js';
 import { modelProblem } from '../../config/config-schema.js';
 import { text } from '../../config/fields.js';
 import type { Finding } from '../../probes/finding.js';
 import { pathAndLine } from '../../report/phrases.js';
 import type { Plan } from '../../review/plan.js';
 import type { Report } from '../../review/report.js';
+import { runReview } from '../../review/run-review.js';
 import { type Keys, readerOf, several } from '../schema/keys.js';
 import type { CommonStep } from '../schema/workflow.js';
 import { type StepContext, type StepType, failed, succeeded, withoutPreparations } from './step-type.js';
@@ -47,7 +49,6 @@ export const reviewStep: StepType<ReviewStep> = {
   },
 
   async perform({ context, step, start, log, signal }) {
-    const { runReview } = await import('../../review/run-review.js');
     const planned = await plan(context, step, start, signal);
     const report = await runReview(planned).finally(() => planned.stop.abort());
     const output = [report.line, ...report.notices, ...listed(report, 'blocker'), ...listed(report, 'concern')].join(
@@ -81,7 +82,6 @@ async function plan(
   signal: AbortSignal,
 ): Promise<Plan> {
   // Loaded here, so that a workflow with no review does not load the probes.
-  const { planReview } = await import('../../commands/plan-review.js');
   const description = state.package ? describePackage(state.package) : '';
   const target = { kind: 'local', base: state.base, head, description } as const;
   return planReview({ ...review, env, target, lenses, models, signal, onProgress: () => undefined });

@@ -1,8 +1,9 @@
 import { type Change, type ChangedFile, addedLines, removedLines } from '../../git/change.js';
 import { isSourcePath, isTestPath } from '../../git/file-kinds.js';
+import type { FunctionSpan } from '../../syntax/find-complexity.js';
 import { languageOf } from '../../syntax/languages.js';
 import { type NonCodeLines, countNonCodeLines } from '../../syntax/read-ballast.js';
-import { type FunctionSpan, readFunctions } from '../../syntax/read-functions.js';
+import { readFunctions } from '../../syntax/read-functions.js';
 import { plural } from '../../system/words.js';
 import { foldHits } from '../fold-hits.js';
 import { isHandWritten } from '../is-hand-written.js';

@@ -1,9 +1,11 @@
 import { clip, clipStart } from '../../system/words.js';
 import { folded, joinBlocks, list, titledList } from '../markdown/blocks.js';
 import { fewerAndFewer, firstThatFits } from '../markdown/fit.js';
-import { codeBlock, codeSpan, markdownLine, markdownText, plainLine, plainText } from '../sanitise.js';
 import { BREAK } from '../sanitise/break-signals.js';
-import { backtickSpan } from '../sanitise/code.js';
+import { backtickSpan, codeBlock, codeSpan } from '../sanitise/code.js';
+import { markdownLine } from '../sanitise/markdown-line.js';
+import { markdownText } from '../sanitise/markdown-text.js';
+import { plainLine, plainText } from '../sanitise/plain-text.js';
 
 /** Secrets are already masked. All but `run`, `tree`, each `verdict` and `notices` is untrusted. */
 export interface PullFacts {

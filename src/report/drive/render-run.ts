@@ -1,6 +1,6 @@
 import { plural, shortSha } from '../../system/words.js';
 import { duration } from '../phrases.js';
-import { plainLine, plainText } from '../sanitise.js';
+import { plainLine, plainText } from '../sanitise/plain-text.js';
 import { type Ink, type Paint, painter } from '../terminal/paint.js';
 import type { TerminalStyle } from '../terminal/view.js';
 import { hanging, indented, spaced, wrap } from '../terminal/wrap.js';

@@ -1,7 +1,7 @@
 import { Script, createContext } from 'node:vm';
 import hljs from 'highlight.js/lib/core';
 import { clip } from '../../system/words.js';
-import { plainText } from '../sanitise.js';
+import { plainText } from '../sanitise/plain-text.js';
 import { languages } from './languages.js';
 import { Markup, escapeHtml } from './markup.js';
 

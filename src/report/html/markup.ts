@@ -1,4 +1,4 @@
-import { plainText } from '../sanitise.js';
+import { plainText } from '../sanitise/plain-text.js';
 
 /** HTML that is safe to put in a page. Construct one only from our own text, or from what a library has escaped. */
 export class Markup {

@@ -1,5 +1,5 @@
 import { clip } from '../../system/words.js';
-import { plainText } from '../sanitise.js';
+import { plainText } from '../sanitise/plain-text.js';
 import { splitFences } from '../split-fences.js';
 import { type Content, type Markup, markup } from './markup.js';
 

@@ -2,10 +2,11 @@ import type { Evidence, Finding } from '../../probes/finding.js';
 import { clip } from '../../system/words.js';
 import { excerptRows } from '../excerpt-rows.js';
 import { remarksOn, statusLabel } from '../phrases.js';
-import { codeBlock, codeSpan, markdownLine, markdownText } from '../sanitise.js';
-import { passiveLanguage } from '../sanitise/code.js';
+import { codeBlock, codeSpan, passiveLanguage } from '../sanitise/code.js';
+import { markdownLine } from '../sanitise/markdown-line.js';
+import { markdownText } from '../sanitise/markdown-text.js';
 import { joinBlocks, titledList } from './blocks.js';
-import { fileLink, findingLink, type Linking, refLink } from './links.js';
+import { type Linking, fileLink, findingLink, refLink } from './links.js';
 
 /** `brief` keeps the start of the body, and `title` none of it. Neither shows code or evidence. */
 export type FindingDetail = 'full' | 'brief' | 'title';

@@ -1,6 +1,7 @@
 import type { LensResult, ReportedChange, ReportedFile } from '../../review/report.js';
 import { plural } from '../../system/words.js';
-import { codeSpan, markdownLine } from '../sanitise.js';
+import { codeSpan } from '../sanitise/code.js';
+import { markdownLine } from '../sanitise/markdown-line.js';
 import { folded, joinBlocks, list, titledList } from './blocks.js';
 
 export function whatWasRead({ files }: ReportedChange, lens: LensResult): string {

@@ -3,9 +3,9 @@ import type { Evidence, Finding, Severity } from '../../probes/finding.js';
 import { encodePath } from '../encode-path.js';
 import { excerptRows } from '../excerpt-rows.js';
 import { NO_PATH, pathAndLine, remarksOn, shortRef, statusLabel } from '../phrases.js';
-import { plainLine, plainText } from '../sanitise.js';
+import { plainLine, plainText } from '../sanitise/plain-text.js';
 import { cutToColumns } from './columns.js';
-import { hyperlink, type Ink } from './paint.js';
+import { type Ink, hyperlink } from './paint.js';
 import type { TerminalView } from './view.js';
 import { expandTabs, hanging, indented, spaced, wrap, wrapProse } from './wrap.js';
 

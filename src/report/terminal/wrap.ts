@@ -1,4 +1,4 @@
-import { plainLine, plainText } from '../sanitise.js';
+import { plainLine, plainText } from '../sanitise/plain-text.js';
 import { splitFences } from '../split-fences.js';
 import { columnsOf } from './columns.js';
 

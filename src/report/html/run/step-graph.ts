@@ -3,7 +3,7 @@ import { clip, plural } from '../../../system/words.js';
 import { statusMarks } from '../../drive/render-run.js';
 import type { StepReport } from '../../drive/run-report.js';
 import { duration } from '../../phrases.js';
-import { plainLine } from '../../sanitise.js';
+import { plainLine } from '../../sanitise/plain-text.js';
 import { type Markup, dotted, markup } from '../markup.js';
 import { scrolling } from '../parts.js';
 import { stepAnchor, tones } from './run-details.js';
