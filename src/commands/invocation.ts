@@ -1,4 +1,4 @@
-import type { ProgressStream } from '../report/progress-view.js';
+import type { ProgressStream } from '../report/live-lines.js';
 import type { Environment } from '../system/environment.js';
 
 /** What a command gets from the process that runs it. */

@@ -6,8 +6,9 @@ import type { RunDetails } from './html/run/run-details.js';
 import { renderJson } from './render-json.js';
 import { renderMarkdown } from './render-markdown.js';
 import { renderSarif } from './render-sarif.js';
-import { type TerminalOptions, renderTerminal } from './render-terminal.js';
+import { renderTerminal } from './render-terminal.js';
 import { renderTranscript } from './render-transcript.js';
+import type { TerminalOptions } from './terminal/view.js';
 
 type Renderer = (
   report: Report,

@@ -5,8 +5,6 @@ import { duration, findingCounts } from './phrases.js';
 import { plainLine } from './sanitise/plain-text.js';
 import { verdictMarks } from './terminal/paint.js';
 
-export type { ProgressStream };
-
 export interface ProgressView {
   update(event: Progress): void;
   /** Clears what is live. Later updates are ignored, and calling it again does nothing. */

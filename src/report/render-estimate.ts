@@ -1,8 +1,9 @@
 import type { Estimate } from '../review/estimate.js';
 import { listSome, plural } from '../system/words.js';
 import { money } from './phrases.js';
-import { type TerminalOptions, changeLines, remark } from './render-terminal.js';
+import { changeLines, remark } from './render-terminal.js';
 import { painter } from './terminal/paint.js';
+import type { TerminalOptions } from './terminal/view.js';
 import { indented, spaced, wrap } from './terminal/wrap.js';
 
 const MOST_FILES = 40;

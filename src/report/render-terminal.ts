@@ -7,8 +7,6 @@ import { painter, verdictMarks } from './terminal/paint.js';
 import type { TerminalOptions, TerminalView } from './terminal/view.js';
 import { hanging, indented, spaced, wrap, wrapProse } from './terminal/wrap.js';
 
-export type { TerminalOptions };
-
 /** A change that touches a vendored tree would otherwise open with thousands of lines. */
 const MOST_FILES = 20;
 
