@@ -1,5 +1,5 @@
 import { loadSettings } from '../../src/config/load-settings.js';
-import { changeOf } from '../support/read-change.js';
+import { repositoryOf } from '../support/read-change.js';
 import { createRepo } from '../support/repo.js';
 
 export const CONFIG = '.review-swarm/config.yaml';
@@ -19,9 +19,10 @@ export const probes = [
 /** The settings for a change that writes `head` on a base that holds `base`. */
 export async function load(base = {}, { head = {}, configFile }: any = {}) {
   const testRepo = createRepo({ 'README.md': '# Test\n', ...base });
+  const baseTip = testRepo.idOf('HEAD');
   const commit = testRepo.commit('Change', { 'a.txt': 'a\n', ...head });
-  const { repo } = await changeOf(testRepo);
-  return loadSettings({ repo, baseTip: testRepo.git('rev-parse', 'HEAD~1'), head: commit, configFile, probes });
+  const repo = await repositoryOf(testRepo);
+  return loadSettings({ repo, baseTip, head: commit, configFile, probes });
 }
 
 export async function configOf(text) {

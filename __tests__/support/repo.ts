@@ -1,7 +1,22 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { cleanEnv, tempDir } from './temp-dir.js';
+
+const SETTINGS = ['user.name=Test', 'user.email=test@example.invalid', 'maintenance.auto=false'].flatMap((setting) => [
+  '-c',
+  setting,
+]);
+
+const CONFIG = `[core]
+\trepositoryformatversion = 0
+\tfilemode = true
+\tbare = false
+\tlogallrefupdates = true
+[uploadpack]
+\tallowFilter = true
+\tallowAnySHA1InWant = true
+`;
 
 /** A real git repository in a temporary folder. */
 export class TestRepo {
@@ -10,10 +25,21 @@ export class TestRepo {
   constructor(public dir: string) {}
 
   git(...args) {
+    return this.#run('git', [...SETTINGS, ...args]);
+  }
+
+  /** Runs several git commands from one shell, which starts a process much more cheaply than a Jest worker does. */
+  gitAll(...commands: string[][]) {
+    const words = commands.map((args) => ['git', ...SETTINGS, ...args]);
+    let count = 0;
+    const script = words.map((command) => command.map(() => `"\${${++count}}"`).join(' ')).join(' && ');
+    return this.#run('sh', ['-c', script, 'sh', ...words.flat()]);
+  }
+
+  #run(program, args) {
     const date = `${(this.#clock += 3600)} +0000`;
     const env = cleanEnv({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date });
-    const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid'];
-    return execFileSync('git', [...identity, ...args], { cwd: this.dir, env, encoding: 'utf8', stdio: 'pipe' }).trim();
+    return execFileSync(program, args, { cwd: this.dir, env, encoding: 'utf8', stdio: 'pipe' }).trim();
   }
 
   /** Values: text or bytes; `null` deletes; `{ link }` is a symlink; `{ executable }` is a script's text. */
@@ -31,9 +57,16 @@ export class TestRepo {
   }
 
   commit(message, files = {}) {
-    this.write(files).git('add', '--all', '--force');
-    this.git('commit', '--quiet', '--allow-empty', '--message', message);
-    return this.git('rev-parse', 'HEAD');
+    this.write(files).gitAll(['add', '--all', '--force'], ['commit', '--quiet', '--allow-empty', '--message', message]);
+    return this.idOf('HEAD');
+  }
+
+  /** What a full ref's name, or HEAD, points to. Git is started only if the ref is not in a file of its own. */
+  idOf(ref) {
+    const file = join(this.dir, '.git', ref);
+    if (!existsSync(file)) return this.git('rev-parse', ref);
+    const text = readFileSync(file, 'utf8').trim();
+    return text.startsWith('ref: ') ? this.idOf(text.slice('ref: '.length)) : text;
   }
 
   /** Starts a branch and switches to it. */
@@ -44,11 +77,9 @@ export class TestRepo {
 
   /** Commits on a side line, publishes it as `refs/pull/N/head` alone, as a fork's PR is, and returns to the branch. */
   pull(number, message, files, from = 'HEAD') {
-    const current = this.git('branch', '--show-current');
-    this.git('checkout', '--quiet', '--detach', from);
+    const current = this.gitAll(['branch', '--show-current'], ['checkout', '--quiet', '--detach', from]);
     const head = this.commit(message, files);
-    this.git('update-ref', `refs/pull/${number}/head`, head);
-    this.git('checkout', '--quiet', current);
+    this.gitAll(['update-ref', `refs/pull/${number}/head`, head], ['checkout', '--quiet', current]);
     return head;
   }
 
@@ -66,10 +97,11 @@ export class TestRepo {
 /** A repository on `main` with one commit. Like GitHub, it serves partial clones and commits asked for by id. */
 export function createRepo(files = { 'README.md': '# Test\n' } as object) {
   const repo = new TestRepo(tempDir());
-  repo.git('init', '--quiet', '--initial-branch=main');
-  repo.git('config', 'uploadpack.allowFilter', 'true');
-  repo.git('config', 'uploadpack.allowAnySHA1InWant', 'true');
-  repo.commit('Start', files);
+  // What `git init` writes, without its process and its sample hooks. The tests make thousands of repositories.
+  for (const folder of ['objects/info', 'objects/pack', 'refs/heads', 'refs/tags']) {
+    mkdirSync(join(repo.dir, '.git', folder), { recursive: true });
+  }
+  repo.write({ '.git/HEAD': 'ref: refs/heads/main\n', '.git/config': CONFIG }).commit('Start', files);
   return repo;
 }
 
