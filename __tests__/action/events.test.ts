@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
+import { runActionBundle } from '../support/run-bundle.js';
+import { sampledTest, slowTest } from '../support/tiers.js';
 import { BLOCKED, CLEAN, openPull } from './workflow-run.js';
 
 const reportOf = (result) => JSON.parse(readFileSync(result.outputs.report, 'utf8'));
@@ -7,7 +9,7 @@ const reportOf = (result) => JSON.parse(readFileSync(result.outputs.report, 'utf
 describe('pull_request', () => {
   test('a clean draft passes, with no checkout at all', async () => {
     const { github, head, bodies, action } = await openPull(CLEAN, { fields: { draft: true } });
-    const result = await action();
+    const result = await action({ via: runActionBundle });
     expect(result).toMatchObject({ code: 0, stderr: '', outputs: { verdict: 'passed' } });
     expect(result.outputs.report.startsWith(result.temp)).toBe(true);
     expect(reportOf(result).change).toMatchObject({ head, pr: 7, files: [{ path: 'cart.ts' }] });
@@ -37,7 +39,7 @@ describe('pull_request', () => {
     expect(github.statesOf(head)).toEqual(['pending', 'failure']);
   });
 
-  test("after a force-push, the event's commit is reviewed and the newer comments stay", async () => {
+  slowTest("after a force-push, the event's commit is reviewed and the newer comments stay", async () => {
     const { github, head, push, pullEvent, bodies, action } = await openPull();
     const payload = pullEvent();
     const next = push(BLOCKED);
@@ -50,7 +52,7 @@ describe('pull_request', () => {
     expect(github.statesOf(next)).toEqual(['pending', 'failure']);
   });
 
-  test('a retargeted pull request is judged by its new base, even when an old event is re-run', async () => {
+  slowTest('a retargeted pull request is judged by its new base, even when an old event is re-run', async () => {
     const { repo, github, pull, head, pullEvent, action } = await openPull(BLOCKED, { config: '' });
     const opened = pullEvent();
     await action();
@@ -63,7 +65,7 @@ describe('pull_request', () => {
   });
 });
 
-test('merge_group gets a status and no comments', async () => {
+slowTest('merge_group gets a status and no comments', async () => {
   const { repo, github, action } = await openPull();
   const base_sha = repo.commit('Ahead in the queue', { 'ahead.txt': 'ahead\n' });
   const head_sha = repo.branch('gh-readonly-queue/main/pr-7').commit('Merge 7', BLOCKED);
@@ -74,7 +76,7 @@ test('merge_group gets a status and no comments', async () => {
   expect(github.comments).toEqual([]);
 });
 
-test.each([
+sampledTest.each([
   { event: 'workflow_dispatch', payload: { inputs: null }, inputs: { pr: '7' } },
   { event: 'workflow_dispatch', payload: { inputs: { pr: '#7' } } },
   { event: 'schedule', payload: {}, inputs: { pr: 'https://github.com/acme/shop/pull/7/files' } },
@@ -84,7 +86,7 @@ test.each([
   expect(github.statesOf(head)).toEqual(['pending', 'success']);
 });
 
-test.each([
+sampledTest.each([
   [{ event: 'workflow_dispatch', payload: {} }, 'Set the input `pr`'],
   [{ event: 'push', payload: {} }, 'The event "push"'],
   [{ event: 'merge_group', payload: {} }, 'merge_group event lacks'],

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { TOKENS } from '../support/github-server.js';
+import { slowTest } from '../support/tiers.js';
 import { TWICE, pay, scriptedPull } from './scripted-pull.js';
 import { BLOCKED, CLEAN } from './workflow-run.js';
 
@@ -17,7 +18,7 @@ test.each([
   expect(pr.github.writes).toEqual([]);
 });
 
-test('a fork waits with no word of a pass, is reviewed on command, and waits again after an edit', async () => {
+slowTest('a fork waits with no word of a pass, is reviewed on command, and waits again after an edit', async () => {
   const pr = await forkPull(pay(TWICE.quote));
   expect(await pr.followUp()).toMatchObject({ code: 0, outputs: { verdict: 'pending' } });
   expect([pr.state(), pr.model.requests]).toEqual(['pending', []]);
@@ -45,23 +46,26 @@ test("a probe's blocker fails a fork at once, and dismissing it spends no key an
   expect([pr.state(), pr.model.requests]).toEqual(['pending', []]);
 });
 
-test('a push just after the command is not approved by it, even a push back to a commit that had a status', async () => {
-  const pr = await forkPull();
-  await pr.followUp();
-  pr.push(pay());
-  await pr.followUp();
-  const comment = pr.github.addComment(7, 'alice', REVIEW);
-  pr.repo.git('update-ref', 'refs/pull/7/head', pr.head);
-  // The second time, the verdict comment is about the new head already.
-  for (let i = 0; i < 2; i++) {
-    expect((await pr.deliver(comment)).commands('warning')).toEqual([expect.stringContaining('No model was asked')]);
-  }
-  expect([pr.state(), pr.model.requests, comment.reacted]).toEqual(['pending', [], ['confused']]);
-  await pr.comment('alice', REVIEW);
-  expect(pr.state()).toBe('success');
-});
+slowTest(
+  'a push just after the command is not approved by it, even a push back to a commit that had a status',
+  async () => {
+    const pr = await forkPull();
+    await pr.followUp();
+    pr.push(pay());
+    await pr.followUp();
+    const comment = pr.github.addComment(7, 'alice', REVIEW);
+    pr.repo.git('update-ref', 'refs/pull/7/head', pr.head);
+    // The second time, the verdict comment is about the new head already.
+    for (let i = 0; i < 2; i++) {
+      expect((await pr.deliver(comment)).commands('warning')).toEqual([expect.stringContaining('No model was asked')]);
+    }
+    expect([pr.state(), pr.model.requests, comment.reacted]).toEqual(['pending', [], ['confused']]);
+    await pr.comment('alice', REVIEW);
+    expect(pr.state()).toBe('success');
+  },
+);
 
-test.each([
+slowTest.each([
   ['probes', 0],
   ['review', 3],
 ])('with forks: %s the status is decided at once, after %i requests', async (forks, requests) => {
@@ -70,7 +74,7 @@ test.each([
   expect([pr.state(), pr.model.requests.length]).toEqual(['success', requests]);
 });
 
-test("Dependabot's pull request waits too, and a colleague's is left to its own run", async () => {
+slowTest("Dependabot's pull request waits too, and a colleague's is left to its own run", async () => {
   const pr = await scriptedPull();
   await pr.followUp();
   expect(pr.github.requests).toEqual([]);

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TOKENS, startGitHub } from '../support/github-server.js';
+import { callAction } from '../support/in-process.js';
 import { createRepo } from '../support/repo.js';
-import { bundleDir, run } from '../support/run-bundle.js';
 import { tempDir } from '../support/temp-dir.js';
 
 export const CLEAN = { 'cart.ts': 'export const cart = [];\n' };
@@ -28,8 +28,14 @@ export async function openPull(files: object = CLEAN, { config = CONFIG, fields 
   return { repo, github, pull, head, push, pullEvent, bodies, action };
 }
 
-/** Runs the built Action as a runner does, in an empty workspace unless `cwd` is given. */
-export function runAction(github, { event = 'pull_request', payload, inputs = {}, env = {}, cwd = tempDir() }: any) {
+/**
+ * Runs the Action as a runner does, in an empty workspace unless `cwd` is given. With `via: runActionBundle` it has a
+ * process of its own, and the promise also carries the `child`.
+ */
+export function runAction(
+  github,
+  { event = 'pull_request', payload, inputs = {}, env = {}, cwd = tempDir(), via = callAction }: any,
+) {
   const temp = tempDir();
   const file = (name, text = '') => {
     writeFileSync(join(temp, name), text);
@@ -53,7 +59,7 @@ export function runAction(github, { event = 'pull_request', payload, inputs = {}
     ...Object.fromEntries(given.map(([name, value]) => [`INPUT_${name.toUpperCase()}`, value])),
     ...env,
   };
-  const running = run(process.execPath, [join(bundleDir(), 'action.js')], { cwd, env: variables });
+  const running = via({ cwd, env: variables });
   const ended = running.then((result) => {
     const outputs = [...readFileSync(variables.GITHUB_OUTPUT, 'utf8').matchAll(/^([\w-]+)<<.*\n(.*)$/gm)];
     return {

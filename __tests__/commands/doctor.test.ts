@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { hasOwner } from '../../src/commands/init/code-owners.js';
 import { TOKENS, startGitHub } from '../support/github-server.js';
+import { callCli } from '../support/in-process.js';
 import { createRepo } from '../support/repo.js';
-import { runCli } from '../support/run-bundle.js';
 import { tempDir } from '../support/temp-dir.js';
 
 /** A machine with git and bash, and nothing else. */
@@ -16,7 +16,7 @@ for (const name of ['git', 'bash'])
   symlinkSync(execFileSync('which', [name], { encoding: 'utf8' }).trim(), join(PATH, name));
 
 async function doctor(cwd, env = {}) {
-  const { code, stdout } = await runCli(['doctor', '--format', 'json'], { cwd, env: { PATH, ...env } });
+  const { code, stdout } = await callCli(['doctor', '--format', 'json'], { cwd, env: { PATH, ...env } });
   return {
     code,
     ...Object.fromEntries(JSON.parse(stdout).checks.map(({ name, status, detail }) => [name, `${status}: ${detail}`])),
@@ -76,7 +76,7 @@ test('a config is checked before it is committed, and a model that it names need
 
 test('it follows a set-up from init to its end', async () => {
   const repo = createRepo();
-  await runCli(['init', '--action', 'OWNER/review-swarm@main'], { cwd: repo.dir });
+  await callCli(['init', '--action', 'OWNER/review-swarm@main'], { cwd: repo.dir });
   expect((await doctor(repo.dir)).workflow).toMatch(/^warning: Replace OWNER.*follow-up.*is not committed/s);
 
   const path = '.github/workflows/review-swarm.yml';
@@ -101,7 +101,7 @@ test('it follows a set-up from init to its end', async () => {
 
 test('doing as init says satisfies it, even where git ignores the files', async () => {
   const repo = createRepo({ '.gitignore': '.*\n' });
-  const { stdout } = await runCli(['init', '--action', 'acme/review-swarm@v1'], { cwd: repo.dir });
+  const { stdout } = await callCli(['init', '--action', 'acme/review-swarm@v1'], { cwd: repo.dir });
   expect((await doctor(repo.dir)).workflow).toMatch(/^warning: Git ignores .*git add --force/);
 
   const owners = stdout.match(/\/\S+ @YOUR-.*/g).map((line) => line.replace(/@.*/, '@alice'));
@@ -112,7 +112,7 @@ test('doing as init says satisfies it, even where git ignores the files', async 
     workflow: expect.stringMatching(/^ok/),
     owners: expect.stringMatching(/^ok/),
   });
-  expect((await runCli(['init'], { cwd: repo.dir })).stdout).not.toMatch(/CODEOWNERS|git add/);
+  expect((await callCli(['init'], { cwd: repo.dir })).stdout).not.toMatch(/CODEOWNERS|git add/);
 });
 
 test.each([

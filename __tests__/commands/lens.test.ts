@@ -1,10 +1,12 @@
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { callCli, lens } from '../support/in-process.js';
 import { createRepo, linesOf } from '../support/repo.js';
 import { answer, modelServer } from '../support/review.js';
-import { lens, runCli } from '../support/run-bundle.js';
+import { runCli } from '../support/run-bundle.js';
 import { tempDir } from '../support/temp-dir.js';
+import { sampledTest, slowTest } from '../support/tiers.js';
 
 const repo = createRepo();
 repo.pull(5, 'From a fork', { 'fork.js': 'fork();\n' });
@@ -38,11 +40,11 @@ test('--config and --out are relative to where the command was typed, and a bloc
   expect(written('structure.md')).toMatch(/structure lens — FAIL[^]*### Blockers[^]*\nREVIEW_FAILED\n$/);
 
   writeFileSync(join(here, 'out', 'notes.md'), 'Mine\n');
-  expect((await runCli([...args, '--base', 'nope'], { cwd: here })).code).toBe(2);
+  expect((await callCli([...args, '--base', 'nope'], { cwd: here })).code).toBe(2);
   expect(readdirSync(join(here, 'out'))).toEqual(['notes.md']);
 });
 
-test('the work in progress, what is staged, and a range are different changes', async () => {
+slowTest('the work in progress, what is staged, and a range are different changes', async () => {
   const clone = repo.clone();
   clone.write({ 'staged.js': 'a();\n' }).git('add', '.');
   clone.write({ 'untracked.js': 'b();\n' });
@@ -57,7 +59,7 @@ test('where origin is not GitHub, --pr uses git alone and says so', async () => 
   expect(result.report.notices.join()).toContain('description of pull request #5 was not read');
 });
 
-test.each([
+sampledTest.each([
   ['an unknown flag', ['--bsae', 'main'], /unknown option '--bsae'.*Did you mean --base/s],
   ['an unknown format', ['--format', 'xml'], /text, markdown, json/],
   ['an empty base', ['--base', ''], /--base.*empty/],
@@ -79,7 +81,7 @@ test.each([
   ['a file as --out', ['--out', 'table.js'], /Cannot write the reports/],
 ])('%s is exit 2 with the cause, before any model call', async (_, args, message) => {
   const model = await modelServer(() => answer());
-  const { code, stdout, stderr } = await runCli(['lens', ...args], { cwd: repo.dir, env: model.env.anthropic });
+  const { code, stdout, stderr } = await callCli(['lens', ...args], { cwd: repo.dir, env: model.env.anthropic });
   expect({ code, stdout, requests: model.requests }).toEqual({ code: 2, stdout: '', requests: [] });
   expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(/^\s+at /m);
@@ -87,10 +89,10 @@ test.each([
 
 test('no command is exit 2, and --help is exit 0', async () => {
   expect((await runCli([])).code).toBe(2);
-  expect(await runCli(['lens', '--help'])).toMatchObject({ code: 0, stdout: expect.stringContaining('--staged') });
+  expect(await callCli(['lens', '--help'])).toMatchObject({ code: 0, stdout: expect.stringContaining('--staged') });
 });
 
-test('an interrupt ends the calls and is exit 130, with no report', async () => {
+slowTest('an interrupt ends the calls and is exit 130, with no report', async () => {
   const model = await modelServer(() => {
     if (model.requests.length === 1) running.child.kill('SIGINT');
     return { delay: Infinity };

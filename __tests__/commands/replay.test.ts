@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
+import { callCli } from '../support/in-process.js';
 import { createRepo, linesOf } from '../support/repo.js';
-import { runCli } from '../support/run-bundle.js';
 
 const retry = { 'pay.js': linesOf(6, 'retry') };
 const repo = createRepo({ 'pay.js': '' });
@@ -11,7 +11,7 @@ repo.git('checkout', '--quiet', 'main');
 repo.commit('Send receipts', { 'mail.js': 'try {\n  send(receipt);\n} catch {}\n' });
 repo.git('merge', '--no-ff', '-m', 'Merge pull request #9 from again', 'again');
 
-const replay = (...args) => runCli(['replay', ...args], { cwd: repo.dir });
+const replay = (...args) => callCli(['replay', ...args], { cwd: repo.dir });
 
 test('each change is judged by the history before it, and a merge by its branch', async () => {
   const { code, stdout } = await replay('--format', 'json');
@@ -58,6 +58,6 @@ test.each([
 test("a mirror is replayed from its own head, not from its source's stale remote branch", async () => {
   const mirror = repo.clone('--mirror');
   mirror.git('update-ref', 'refs/remotes/origin/main', original);
-  const { stdout } = await runCli(['replay', '--last', '1', '--format', 'json'], { cwd: mirror.dir });
+  const { stdout } = await callCli(['replay', '--last', '1', '--format', 'json'], { cwd: mirror.dir });
   expect(JSON.parse(stdout).tip).toBe(repo.git('rev-parse', 'main'));
 });

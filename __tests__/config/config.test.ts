@@ -1,3 +1,4 @@
+import { sampledTest } from '../support/tiers.js';
 import { CONFIG, DEFAULT_LENSES, configOf, load } from './load.js';
 
 const FULL = `version: 1
@@ -34,7 +35,7 @@ test('a repository with no config gets the defaults', async () => {
   ]);
 });
 
-test.each([
+sampledTest.each([
   ['clean', { [CONFIG]: FULL }],
   ['.yml', { '.review-swarm/config.yml': FULL }],
   ['a BOM', { [CONFIG]: `\uFEFF${FULL}` }],
@@ -50,7 +51,7 @@ test.each([
   expect(notices).toEqual([]);
 });
 
-test.each([
+sampledTest.each([
   '',
   '# nothing yet\n',
   '---\n',
@@ -82,7 +83,7 @@ test('anchors and merge keys are expanded', async () => {
   expect(config.waivers[1]).toEqual({ id: 'bbbbbbbb', reason: 'Old' });
 });
 
-test.each([
+sampledTest.each([
   ['off', undefined],
   ['false', undefined],
   ['False', undefined],

@@ -4,6 +4,7 @@ import { loadSettings } from '../../src/config/load-settings.js';
 import { changeOf } from '../support/read-change.js';
 import { createRepo } from '../support/repo.js';
 import { tempDir } from '../support/temp-dir.js';
+import { sampledTest } from '../support/tiers.js';
 import { CONFIG, DEFAULT_LENSES, load, refusal } from './load.js';
 
 const LENS = '.review-swarm/lenses/ours.md';
@@ -37,7 +38,7 @@ test.each([
   expect(await refusal(files)).toContain(words);
 });
 
-test.each([
+sampledTest.each([
   '.review-swarm.yaml',
   'review-swarm.yml',
   '.github/review-swarm.yml',

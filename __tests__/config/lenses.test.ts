@@ -2,6 +2,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { parseLens } from '../../src/config/parse-lens.js';
 import { SHIPPED_LENSES, readShippedLenses } from '../../src/config/shipped-lenses.js';
 import { packagePath } from '../../src/system/package-path.js';
+import { sampledTest } from '../support/tiers.js';
 import { CONFIG, DEFAULT_LENSES, load, refusal } from './load.js';
 
 const at = (name) => `.review-swarm/lenses/${name}.md`;
@@ -52,7 +53,7 @@ test.each([
   expect(lenses.get('api')).toEqual({ name: 'api', description: 'Our API', brief: 'One.\n\n---\n\nTwo.' });
 });
 
-test.each([
+sampledTest.each([
   ['api', '---\nversion: 1\ndescripton: a\n---\nLook.', 3, 'Did you mean "description"?'],
   ['api', '---\ndefault: maybe\n---\nLook.', 2, 'true or false'],
   ['api', '---\nversion: 2\n---\nLook.', 2, 'Upgrade review-swarm'],

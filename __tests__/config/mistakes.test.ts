@@ -1,6 +1,7 @@
+import { sampledTest, slowTest } from '../support/tiers.js';
 import { CONFIG, refusal } from './load.js';
 
-test.each([
+sampledTest.each([
   ['\nlense: [history]', 2, 'Unknown key "lense". Did you mean "lenses"?'],
   ['ignor:', 1, 'Did you mean "ignore"?'],
   ['__proto__: { lenses: [] }', 1, 'Unknown key "__proto__"'],
@@ -61,7 +62,7 @@ test('a pasted code fence is named', async () => {
   expect(await refusal({ [CONFIG]: '```yaml\nlenses: history\n```\n' })).toContain(':1: This is a Markdown code fence');
 });
 
-test('limits on size, aliases, depth and the length of the message', async () => {
+slowTest('limits on size, aliases, depth and the length of the message', async () => {
   const levels = Array.from({ length: 9 }, (_, i) => `a${i + 1}: &a${i + 1} [${`*a${i},`.repeat(9)}]`);
   expect(await refusal({ [CONFIG]: `a0: &a0 [x]\n${levels.join('\n')}` })).toContain('aliases');
   expect(await refusal({ [CONFIG]: '# filler\n'.repeat(20_000) })).toContain('larger than 128 KiB');

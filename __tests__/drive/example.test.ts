@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { driveProject } from '../support/drive.js';
 import { run } from '../support/run-bundle.js';
-import { testWith } from '../support/tools.js';
+import { slowTestWith } from '../support/tools.js';
 import { EXAMPLE, driveJson, exampleRepo } from './actions/example-repo.js';
 import { ENGINE_TOOLS, privateEngine } from './actions/private-engine.js';
 import { toolchainEnv } from './sandbox/open-test-shell.js';
@@ -18,7 +18,7 @@ test("the example's tests fail as it is checked out, and its fixtures have no ex
   expect(repo.git('ls-files', '--stage', '*-cli').match(/^\d+/gm)).toEqual(['100644', '100644']);
 });
 
-testWith('bwrap', 'cargo')('the example compiles its kernel once, and passes in two sandboxes', async () => {
+slowTestWith('bwrap', 'cargo')('the example compiles its kernel once, and passes in two sandboxes', async () => {
   const repo = exampleRepo();
   const first = await driveJson(repo, ['run', WORKFLOW], toolchainEnv());
   expect(first).toMatchObject({ code: 0, report: { status: 'completed', reason: null } });
@@ -41,7 +41,7 @@ testWith('bwrap', 'cargo')('the example compiles its kernel once, and passes in 
   expect(distinct(/build (\w+)/, [...outputs, assess.output])).toBe(1);
 });
 
-testWith(...ENGINE_TOOLS)('a run builds an image on a local base, and waits until it is healthy', async () => {
+slowTestWith(...ENGINE_TOOLS)('a run builds an image on a local base, and waits until it is healthy', async () => {
   const dockerfile = `FROM busybox-base:1
 RUN echo built > /built
 HEALTHCHECK --interval=1s --start-period=100s CMD test -e /ready

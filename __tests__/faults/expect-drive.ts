@@ -1,7 +1,8 @@
 import { cpSync, rmSync } from 'node:fs';
 import { expect } from '@jest/globals';
-import { cleanEnv, tempDir } from '../support/temp-dir.js';
-import { cli } from './in-process.js';
+import { callCli } from '../support/in-process.js';
+import { tempDir } from '../support/temp-dir.js';
+import './in-process.js';
 import { Injector, MODEL_FAULTS, expectEachFault, nameOf, savePosts } from './matrix.js';
 
 const { modelServer } = await import('../support/review.js');
@@ -40,7 +41,7 @@ function postsOn({ github, repo, remote, branches }, { run = 'RUN', result = 'ma
 function drive(project, args, next = new Injector()) {
   return withFaults(project, next, async () => {
     const all = ['drive', ...args, '--announce', '--format', 'json'];
-    const { code, stdout, stderr } = await cli(cleanEnv(project.env), project.repo.dir, all);
+    const { code, stdout, stderr } = await callCli(all, { cwd: project.repo.dir, env: project.env });
     const report = JSON.parse(stdout || '{}');
     return { result: { code, status: report.status, ...postsOn(project, report) }, stderr, hasRun: 'run' in report };
   });

@@ -2,9 +2,10 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@jest/globals';
 import { TOKENS, startGitHub } from '../support/github-server.js';
+import { callCli } from '../support/in-process.js';
 import { createRepo } from '../support/repo.js';
 import { cleanEnv, tempDir } from '../support/temp-dir.js';
-import { action, cli } from './in-process.js';
+import { action } from './in-process.js';
 import { Injector, MODEL_FAULTS, nameOf, savePosts } from './matrix.js';
 import { startReplay, stopReplay } from './replay-git.js';
 import { DEADLINE_MINUTES } from './skip-waits.js';
@@ -33,7 +34,7 @@ export async function openGate({ provider = 'anthropic', lenses = ['structure'],
   const tokens = { [TOKENS.actions]: { login: 'github-actions[bot]', permissions } };
   const answers = new Map();
   const git = (...args) => answers.get(args.join()) ?? answers.set(args.join(), repo.git(...args)).get(args.join());
-  const github = await startGitHub({ repo: { git, url: repo.url }, tokens });
+  const github = await startGitHub({ repo: { git, idOf: (ref) => repo.idOf(ref), url: repo.url }, tokens });
   let injector = new Injector();
   github.chooseFault = (request) => injector.see('github', nameOf(request));
 
@@ -81,7 +82,10 @@ export async function openGate({ provider = 'anthropic', lenses = ['structure'],
     },
     async post() {
       const args = ['lens', '--pr', '7', '--repo', github.name, '--post', '--model', MODELS[provider]];
-      const { code, stdout, stderr } = await cli({ ...env, GITHUB_TOKEN: TOKENS.user }, workspace, args);
+      const { code, stdout, stderr } = await callCli(args, {
+        cwd: workspace,
+        env: { ...env, GITHUB_TOKEN: TOKENS.user },
+      });
       const log = stdout + stderr;
       return { verdict: ['passed', 'failed', 'error'][code], log, complains: /^review-swarm: |: ERROR/m.test(log) };
     },

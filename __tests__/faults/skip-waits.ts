@@ -1,31 +1,18 @@
-// Import this before the product. A wait between retries then takes no time, and moves the clock on instead.
-import * as timers from 'node:timers/promises';
-import { jest } from '@jest/globals';
+// A wait between retries takes no time, and counts toward the review's deadline instead.
+import { skipWaits } from '../support/clock.js';
 
 /** The review's deadline is a timer of this length. It is the only one that skipped time counts toward. */
 export const DEADLINE_MINUTES = 5;
 
-let skipped = 0;
 let deadline = null;
 
-jest.unstable_mockModule('node:timers/promises', () => ({
-  ...timers,
-  async setTimeout(ms, value, { signal }: any = {}) {
-    const until = skipped + ms;
-    await timers.setImmediate();
-    skipped = Math.max(skipped, until);
-    if (deadline && skipped >= deadline.at) deadline.fire();
-    signal?.throwIfAborted();
-    return value;
-  },
-}));
-
-const now = performance.now.bind(performance);
-performance.now = () => now() + skipped;
+const clock = skipWaits(() => {
+  if (deadline && clock.skippedMs >= deadline.at) deadline.fire();
+});
 
 const startTimer = globalThis.setTimeout;
 globalThis.setTimeout = Object.assign((fire, ms, ...rest) => {
   if (!(ms > (DEADLINE_MINUTES - 1) * 60_000 && ms <= DEADLINE_MINUTES * 60_000)) return startTimer(fire, ms, ...rest);
-  deadline = { at: skipped + ms, fire };
+  deadline = { at: clock.skippedMs + ms, fire };
   return startTimer(() => undefined, 0);
 }, startTimer);

@@ -9,6 +9,7 @@ import { readFile } from '../../src/git/read-tree.js';
 import { changeOf } from '../support/read-change.js';
 import { TestRepo, createRepo, linesOf } from '../support/repo.js';
 import { tempDir } from '../support/temp-dir.js';
+import { sampledTest, slowTest } from '../support/tiers.js';
 import { fingerprint, hosted, local, pathsOf, pullRef } from './inspect.js';
 
 function project() {
@@ -37,7 +38,7 @@ function checkout(origin, depth = 1) {
 const EDIT = [{ path: 'a.ts', before: ['1'], after: ['2'] }];
 
 describe('a depth-1 merge checkout', () => {
-  test.each([
+  sampledTest.each([
     ['as the host describes it', (clone, { origin, head }) => hosted(clone, origin, head)],
     ['by its number', (clone) => pullRef(clone, 7)],
     ['by its parents', (clone) => local(clone, { base: 'HEAD^1', head: 'HEAD^2' })],
@@ -59,7 +60,7 @@ describe('a depth-1 merge checkout', () => {
     expect(fingerprint(clone)).toEqual(before);
   });
 
-  test('with no way to fetch, names the cure', async () => {
+  slowTest('with no way to fetch, names the cure', async () => {
     const { origin } = project();
     const [one, two] = [checkout(origin), checkout(origin, 2)];
     rmSync(origin.dir, { recursive: true });
@@ -70,7 +71,7 @@ describe('a depth-1 merge checkout', () => {
     expect(await readCommits(repo, [change.baseTip])).toHaveLength(1);
   });
 
-  test('fetches its history once', async () => {
+  slowTest('fetches its history once', async () => {
     const { origin, first } = project();
     const clone = checkout(origin);
     await changeOf(clone);
@@ -117,7 +118,7 @@ describe('a hosted pull request', () => {
     expect(fingerprint(clone)).toEqual(before);
   });
 
-  test('is the commit that was asked for after a force-push, or an error if that is gone', async () => {
+  slowTest('is the commit that was asked for after a force-push, or an error if that is gone', async () => {
     const { origin, head } = project();
     origin.pull(7, 'Replaced', { 'c.ts': 'c\n' });
     expect((await hosted(origin.clone(), origin, head)).change).toMatchObject({ head, files: EDIT });
@@ -144,7 +145,7 @@ describe('a hosted pull request', () => {
 });
 
 describe('the store', () => {
-  test.each([[[]], [['--depth=1']]])('serves several reviews at once in a clone made with %j', async (flags) => {
+  slowTest.each([[[]], [['--depth=1']]])('serves several reviews at once in a clone made with %j', async (flags) => {
     const { origin, head } = project();
     const clone = origin.clone(...flags);
     origin.pull(8, 'Other', { 'c.ts': 'c\n' });
@@ -152,7 +153,7 @@ describe('the store', () => {
     expect((await Promise.all(reads)).map(pathsOf)).toEqual([['a.ts'], ['a.ts'], ['a.ts'], ['c.ts']]);
   });
 
-  test('recovers from a lock that a killed review left', async () => {
+  slowTest('recovers from a lock that a killed review left', async () => {
     const { origin, head } = project();
     const clone = origin.clone();
     const { repo } = await pullRef(clone, 7);
@@ -161,7 +162,7 @@ describe('the store', () => {
     expect((await pullRef(clone, 7)).change.head).toBe(pushed);
   });
 
-  test('recovers when the clone prunes objects that it borrowed', async () => {
+  slowTest('recovers when the clone prunes objects that it borrowed', async () => {
     const { origin, head } = project();
     const clone = origin.clone();
     clone.git('fetch', 'origin', 'refs/pull/7/head');

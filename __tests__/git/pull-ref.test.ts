@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { createRepo } from '../support/repo.js';
+import { sampledTest, slowTest } from '../support/tiers.js';
 import { fingerprint, pathsOf, pullRef } from './inspect.js';
 
 /** Pull request 7 has two commits on `base`, which has moved on since. The origin is left on `base`. */
@@ -26,7 +27,7 @@ const OUTCOMES = {
 };
 
 describe.each(['main', 'v2'])('a pull request against %s', (base) => {
-  test.each(Object.keys(OUTCOMES))('that is %s is compared with the base it had', async (outcome) => {
+  sampledTest.each(Object.keys(OUTCOMES))('that is %s is compared with the base it had', async (outcome) => {
     const pull = withPull(base);
     const { origin, head, baseTip } = pull;
     OUTCOMES[outcome](pull);
@@ -55,7 +56,7 @@ test('the trial merge of an earlier head finds a base branch that is gone', asyn
   expect(pathsOf(await pullRef(pull.origin, 7))).toEqual(['a.ts', 'b.ts']);
 });
 
-test('a long one is reviewed whole, though another branch builds on it', async () => {
+slowTest('a long one is reviewed whole, though another branch builds on it', async () => {
   const origin = createRepo().branch('stacked');
   for (let i = 0; i < 51; i++) origin.git('commit', '--allow-empty', '-m', `Step ${i}`);
   origin.git('update-ref', 'refs/pull/7/head', 'HEAD');
@@ -89,7 +90,7 @@ test('after a fast-forward, it says that only the last commit is known', async (
   expect(read.notices.at(-1)).toContain('Only its last commit');
 });
 
-test.each([[[]], [['--depth=1']], [['--mirror']], [['--filter=blob:none']], [['--filter=tree:0']]])(
+sampledTest.each([[[]], [['--depth=1']], [['--mirror']], [['--filter=blob:none']], [['--filter=tree:0']]])(
   "a fork's pull request is read by its ref from a clone made with %j, which stays as it was",
   async (flags) => {
     const { origin, head } = withPull();

@@ -5,6 +5,7 @@ import { MAX_FILE_BYTES } from '../../src/git/read-blobs.js';
 import { changeOf } from '../support/read-change.js';
 import { createRepo, linesOf } from '../support/repo.js';
 import { cleanEnv } from '../support/temp-dir.js';
+import { slowTest } from '../support/tiers.js';
 
 const ZIP = Buffer.from('PK\x03\x04\x14\0\0\0\x08\0\xe3\x91\xff\x01\x02\0\0', 'latin1');
 
@@ -134,7 +135,7 @@ test("the user's git settings and locale change nothing", async () => {
   expect((await changeOf(repo, undefined, env)).change).toEqual(plain.change);
 });
 
-test('301 files and over 20,000 lines are all read', async () => {
+slowTest('301 files and over 20,000 lines are all read', async () => {
   const version = (name) =>
     Object.fromEntries(Array.from({ length: 301 }, (_, i) => [`${i}.ts`, linesOf(70, name + i)]));
   const files = Object.values(await filesOf(version('old'), version('new')));

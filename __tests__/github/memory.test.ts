@@ -5,6 +5,7 @@ import { catchUp } from '../../src/github/memory/catch-up.js';
 import { readMemory } from '../../src/github/memory/read-memory.js';
 import { Publisher } from '../../src/github/publisher.js';
 import { BASE, aFinding, aLens, aReport } from '../support/sample-report.js';
+import { sampledTest, slowTest } from '../support/tiers.js';
 import { pullOnGitHub } from './pull-on-github.js';
 
 const LENSES = ['maintainability', 'history', 'structure'];
@@ -35,7 +36,7 @@ async function setUp() {
   return { ...pull, start, review, remembered };
 }
 
-test.each([
+sampledTest.each([
   ['first', false],
   ['last', false],
   ['first', true],
@@ -48,7 +49,7 @@ test.each([
   expect(server.comments).toHaveLength(fold ? 1 : 4);
 });
 
-test('a slow run for an old head adds its new blocker, and does not bring back a fixed one', async () => {
+slowTest('a slow run for an old head adds its new blocker, and does not bring back a fixed one', async () => {
   const { server, push, start, review, remembered } = await setUp();
   await review({ history: [ONE] });
   const slow = await start({ history: [ONE, TWO] });
@@ -94,7 +95,7 @@ test("another account's copy of our comment is not believed", async () => {
   expect(await remembered()).toEqual([ONE.id]);
 });
 
-test.each([
+sampledTest.each([
   ['"data":"', '"data":"x'],
   ['"version":1', '"version":2'],
   ['{', ''],
@@ -107,7 +108,7 @@ test.each([
   expect(await remembered()).toBeUndefined();
 });
 
-test.each([
+slowTest.each([
   [false, 24_000],
   [true, 36_000],
 ])('a large memory fits, with every blocker (fold: %s)', async (fold, room) => {

@@ -2,9 +2,13 @@ import { describe, expect, test } from '@jest/globals';
 import { connect } from '../../src/github/connect.js';
 import { Publisher } from '../../src/github/publisher.js';
 import { readPull } from '../../src/github/read-pull.js';
+import { skipWaits } from '../support/clock.js';
 import { TOKENS, startGitHub } from '../support/github-server.js';
 import { createRepo } from '../support/repo.js';
 import { aFinding, aLens, aReport } from '../support/sample-report.js';
+import { sampledTest, slowTest } from '../support/tiers.js';
+
+skipWaits();
 
 const WHOLE = { complete: true, lenses: [] };
 const passed = aReport();
@@ -72,7 +76,7 @@ describe('comments', () => {
     expect(bodies().at(-1)).toContain(failed.line);
   });
 
-  test('that are too long are trimmed, keeping the blocker and the token', async () => {
+  slowTest('that are too long are trimmed, keeping the blocker and the token', async () => {
     const { review, bodies } = await setUp();
     const notes = Array.from({ length: 200 }, () => aFinding({ severity: 'note', body: 'word '.repeat(200) }));
     await review(withHistory({ findings: [aFinding({ title: 'The one blocker' }), ...notes] }));
@@ -81,7 +85,7 @@ describe('comments', () => {
   });
 
   const faults = ['lost-reply', '5xx-after-work', 'cut-body', '5xx', 'secondary-limit'] as const;
-  test.each(faults)('are posted exactly once despite %s', async (fault) => {
+  sampledTest.each(faults)('are posted exactly once despite %s', async (fault) => {
     const { server, head, review, bodies } = await setUp();
     server.fault('POST /comments', fault);
     server.fault('POST /statuses', fault);
@@ -101,7 +105,7 @@ describe('comments', () => {
     expect(new Set(bodies().map(firstLine)).size).toBe(4);
   });
 
-  test('of a dropped lens go, but those of an extra job on this commit stay', async () => {
+  slowTest('of a dropped lens go, but those of an extra job on this commit stay', async () => {
     const { push, review, bodies } = await setUp();
     await review(aReport({ lenses: [...passed.lenses, aLens({ name: 'dropped' })] }));
     const extra = { scope: { complete: false, lenses: ['security'] } };
@@ -150,7 +154,7 @@ describe('a run that does not finish', () => {
 });
 
 describe('a slow run', () => {
-  test.each(['publish', 'abandon'])('for an old head can %s only its own status', async (end) => {
+  slowTest.each(['publish', 'abandon'])('for an old head can %s only its own status', async (end) => {
     const { server, head, push, start, review, bodies } = await setUp();
     const slow = await start();
     const next = push('two');
@@ -162,17 +166,20 @@ describe('a slow run', () => {
     expect(server.statesOf(next)).toEqual(['pending', 'failure']);
   });
 
-  test.each([{ body: 'New claims' }, { base: 'release' }, {}])('yields to a newer run after %j', async (edit) => {
-    const { server, pull, head, start, review, bodies, warnings } = await setUp();
-    const slow = await start();
-    Object.assign(pull, edit);
-    await review(failed);
-    const newer = bodies();
-    await slow.publish(passed);
-    expect(bodies()).toEqual(newer);
-    expect(server.statesOf(head).at(-1)).toBe('failure');
-    expect(warnings).toEqual([expect.stringContaining('newer review')]);
-  });
+  sampledTest.each([{ body: 'New claims' }, { base: 'release' }, {}])(
+    'yields to a newer run after %j',
+    async (edit) => {
+      const { server, pull, head, start, review, bodies, warnings } = await setUp();
+      const slow = await start();
+      Object.assign(pull, edit);
+      await review(failed);
+      const newer = bodies();
+      await slow.publish(passed);
+      expect(bodies()).toEqual(newer);
+      expect(server.statesOf(head).at(-1)).toBe('failure');
+      expect(warnings).toEqual([expect.stringContaining('newer review')]);
+    },
+  );
 
   test('that starts after the newer one has ended writes nothing', async () => {
     const { server, pull, open, review } = await setUp();

@@ -3,8 +3,11 @@ import { connect } from '../../src/github/connect.js';
 import { lookUpDiscussion } from '../../src/github/look-up-discussion.js';
 import { readPull } from '../../src/github/read-pull.js';
 import { Interrupted } from '../../src/system/errors.js';
+import { skipWaits } from '../support/clock.js';
 import { TOKENS, startGitHub } from '../support/github-server.js';
 import { createRepo } from '../support/repo.js';
+
+skipWaits();
 
 const repo = createRepo();
 const head = repo.pull(7, 'Add a cart', { 'cart.ts': 'export const cart = [];\n' });

@@ -1,7 +1,11 @@
 import { describe, expect, test } from '@jest/globals';
+import { skipWaits } from '../support/clock.js';
 import { TOKENS } from '../support/github-server.js';
 import { linesOf } from '../support/repo.js';
+import { sampledTest, slowTest } from '../support/tiers.js';
 import { BOT, CHANGED, at, history, openPull, security } from './open-pull.js';
+
+skipWaits();
 
 describe('placing', () => {
   test('ten findings, one outside every hunk, make one review with nine comments', async () => {
@@ -76,14 +80,14 @@ describe('never twice', () => {
     expect(server.writes).toHaveLength(1);
   });
 
-  test.each(['lost-reply', '5xx-after-work', 'secondary-limit', 'reset'] as const)('after %s', async (fault) => {
+  sampledTest.each(['lost-reply', '5xx-after-work', 'secondary-limit', 'reset'] as const)('after %s', async (fault) => {
     const { server, post, comments } = await openPull();
     server.fault('POST /reviews', fault);
     await post([history([at(10), at(40)])]);
     expect([server.reviews.length, comments.length]).toEqual([1, 2]);
   });
 
-  test('every page of files, comments and threads is read', async () => {
+  slowTest('every page of files, comments and threads is read', async () => {
     const files = Object.fromEntries(Array.from({ length: 101 }, (_, i) => [`a${i}.ts`, `${i}\n`]));
     const { server, post, comments } = await openPull({ ...files, ...CHANGED });
     for (let i = 0; i < 101; i++) server.addReviewComment(7, 'bob', 'Hm.');
@@ -110,7 +114,7 @@ describe('one problem, two lenses', () => {
   const second = security([at(10, { id: 'sec', endLine: 11, title: 'Guessable' })]);
   const BOTH = /Blocker[^]*Guessable · security lens[^]*Concern[^]*history lens/;
 
-  test.each([
+  sampledTest.each([
     ['in one run', (post) => post([first, second])],
     ['in one job after another', (post) => post([first]).then(() => post([second]))],
     [

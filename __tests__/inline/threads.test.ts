@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { TOKENS } from '../support/github-server.js';
+import { slowTest } from '../support/tiers.js';
 import { BOT, at, history, openPull, security } from './open-pull.js';
 
 const found = [history([at(10, { suggestion: 'compute(9);' })])];
@@ -33,7 +34,7 @@ test.each([
   expect(comment).toMatchObject({ resolvedBy: BOT, body: expect.stringContaining(text) });
 });
 
-test('a lens that erred or did not run closes nothing, and neither do probes for a model', async () => {
+slowTest('a lens that erred or did not run closes nothing, and neither do probes for a model', async () => {
   const { server, post } = await flagged([history([at(10, { rule: 'history/model' })], { model: 'm' })]);
   await post([history([], { model: 'm', error: 'Timed out' })]);
   await post([history([settled('alice')], { model: 'm', error: 'Timed out' })]);

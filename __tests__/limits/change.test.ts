@@ -5,10 +5,12 @@ import { ChangeMeter, changeLimit, tooManyListed } from '../../src/git/change-li
 import { MAX_FILE_BYTES } from '../../src/git/read-blobs.js';
 import { MAX_COMPARED_LINES, withinLimit } from '../../src/probes/structure/duplicate/within-limit.js';
 import { generatedEdit } from '../../src/probes/structure/generated-edit.js';
+import { lens } from '../support/in-process.js';
 import { createRepo } from '../support/repo.js';
 import { planOf } from '../support/review.js';
-import { lens } from '../support/run-bundle.js';
+import { runCli } from '../support/run-bundle.js';
 import { cleanEnv } from '../support/temp-dir.js';
+import { slowTest } from '../support/tiers.js';
 
 /** A last commit that adds `count` files of one content to `big/`. They are never written to disk. */
 function repoWith(count, content, { ending = 'ts', base = {}, message = 'Add' } = {}) {
@@ -36,7 +38,7 @@ const setHeap = (mebibytes) =>
 beforeEach(() => void setHeap(32));
 afterAll(() => void jest.restoreAllMocks());
 
-test('files are read up to the limit', async () => {
+slowTest('files are read up to the limit', async () => {
   const most = changeLimit('readFiles');
   expect(await filesOf(repoWith(most, 'a\n'))).toHaveLength(most);
   await expect(filesOf(repoWith(most + 1, 'a\n'))).rejects.toThrow(
@@ -65,7 +67,7 @@ test('too many lines', async () => {
   await expect(filesOf(repoWith(2, '\n'.repeat(changeLimit('lines') / 2 + 1)))).rejects.toThrow('62,500 lines');
 });
 
-test('what is ignored, generated or binary does not count', async () => {
+slowTest('what is ignored, generated or binary does not count', async () => {
   const skipped = async (...args: [any, any, any]) => [
     ...new Set((await filesOf(repoWith(...args))).map((file) => file.skipped)),
   ];
@@ -100,9 +102,11 @@ test('commit messages are read whole, or the change is refused', async () => {
   await expect(filesOf(repoWith(1, 'a\n', { message: message + 'a'.repeat(200) }))).rejects.toThrow('squash');
 });
 
-test('400 MiB of code is exit 2, in a small heap', async () => {
+slowTest('400 MiB of code is exit 2, in a small heap', async () => {
   const env = { NODE_OPTIONS: '--max-old-space-size=256' };
-  const { code, stderr, report } = await lens(repoWith(100, FULL), ['--base', 'HEAD~1', '--head', 'HEAD'], env);
+  const { code, stderr, report } = await lens(repoWith(100, FULL), ['--base', 'HEAD~1', '--head', 'HEAD'], env, {
+    via: runCli,
+  });
   expect({ code, report }).toEqual({ code: 2, report: null });
   expect(stderr).toMatch(/too large to review.*16 MiB.*max-old-space-size=2048/);
 });

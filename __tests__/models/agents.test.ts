@@ -5,6 +5,7 @@ import { assignModels } from '../../src/models/assign-models.js';
 import { ContextOverflow, ModelError } from '../../src/models/model-error.js';
 import { modelName, parseModelSpec } from '../../src/models/model-spec.js';
 import { cleanEnv, tempDir } from '../support/temp-dir.js';
+import { sampledTest } from '../support/tiers.js';
 import { AGENTS, FAILS, SAYS, fakeAgent } from './fake-agent.js';
 import { converse, hasEnded, open, prompt, until } from './harness.js';
 
@@ -30,7 +31,7 @@ describe.each(AGENTS)('%s', (name) => {
     expect(notices).toEqual([expect.stringMatching(/history tools.*not available/)]);
   });
 
-  test.each([
+  sampledTest.each([
     ['a failed login', { events: FAILS[name]('401 Unauthorized'), code: 1 }, /could not log in.*Run `/],
     ['an error result with exit code 0', { events: FAILS[name]('Out of credit') }, /failed.*Out of credit/],
     ['an answer with exit code 3', { ...ok, code: 3, stderr: 'It broke' }, /exit code 3: It broke/],

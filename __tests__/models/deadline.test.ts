@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sampledTest } from '../support/tiers.js';
 import { PROVIDERS, converse, open, serve } from './harness.js';
 
 // The clock is replaced before undici loads, because it keeps one timer for all requests.
@@ -26,7 +27,7 @@ test('on this clock, an ordinary agent gives up on late headers', async () => {
   await expect(request).rejects.toMatchObject({ cause: { code: 'UND_ERR_HEADERS_TIMEOUT' } });
 });
 
-test.each(PROVIDERS)('%s waits half an hour for headers', async (provider) => {
+sampledTest.each(PROVIDERS)('%s waits half an hour for headers', async (provider) => {
   const server = await serve(answerLate);
   const { answer, usage } = await converse(await open(`${provider}:m`, server.env[provider]));
   expect([answer, usage.requests]).toEqual(['late', 1]);

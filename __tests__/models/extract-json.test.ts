@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { extractJson } from '../../src/models/extract-json.js';
+import { slowTest } from '../support/tiers.js';
 
 const extract = (text) => extractJson(text, (value: any) => 'findings' in value);
 const EMPTY = '{"findings": []}';
@@ -48,7 +49,7 @@ test.each([
 });
 
 // At this size, quadratic work would not finish.
-test.each(['{', '{"a":', '{"', '{a:1}', '{ ', '`{"a"`', '<think>', '\n ', ',]', '\\'])(
+slowTest.each(['{', '{"a":', '{"', '{a:1}', '{ ', '`{"a"`', '<think>', '\n ', ',]', '\\'])(
   'survives a flood of %j',
   (unit) => {
     const flood = unit.repeat(500_000 / unit.length);

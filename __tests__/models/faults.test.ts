@@ -1,6 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
 import { ContextOverflow, ModelError } from '../../src/models/model-error.js';
+import { skipWaits } from '../support/clock.js';
 import { AT_ONCE, PROVIDERS, converse, open, play, serve } from './harness.js';
+
+skipWaits();
 
 const ok = { text: 'ok' };
 const partial = '{"findings": []}';

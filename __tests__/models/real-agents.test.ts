@@ -2,10 +2,11 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import { lens } from '../support/in-process.js';
 import { KEYS } from '../support/model-server.js';
 import { TestRepo, createRepo } from '../support/repo.js';
 import { FAKE_TOKEN, UPHELD, answer, blocker, calls, isChallenge, modelServer } from '../support/review.js';
-import { lens, projectRoot } from '../support/run-bundle.js';
+import { projectRoot, runCli } from '../support/run-bundle.js';
 import { tempDir } from '../support/temp-dir.js';
 
 /** Where `npm install @anthropic-ai/claude-code @openai/codex opencode-ai` was run. */
@@ -85,7 +86,9 @@ async function review(agent, script) {
   });
   const PATH = join(installed, 'node_modules', '.bin') + delimiter + process.env.PATH;
   const env = { ...agent.env(server.url), PATH, HOME: home, TMPDIR: temporary };
-  const { report } = await lens(repo, ['--base', 'HEAD~1', '--lens', 'structure', '--model', agent.spec], env);
+  const { report } = await lens(repo, ['--base', 'HEAD~1', '--lens', 'structure', '--model', agent.spec], env, {
+    via: runCli,
+  });
   return { result: report.lenses[0], server, marks, temporary };
 }
 

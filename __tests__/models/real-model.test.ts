@@ -1,7 +1,8 @@
 // oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
 import { expect, test } from '@jest/globals';
+import { lens } from '../support/in-process.js';
 import { createRepo } from '../support/repo.js';
-import { lens } from '../support/run-bundle.js';
+import { runCli } from '../support/run-bundle.js';
 
 const url = process.env.REVIEW_SWARM_TEST_MODEL_URL;
 const name = process.env.REVIEW_SWARM_TEST_MODEL ?? 'local';
@@ -23,7 +24,7 @@ optIn(
     repo.commit('Add a discount', { 'discount.js': 'export const discounted = (price) => price * 0.9;\n' });
 
     const args = ['--base', 'HEAD~1', '--model', `compatible:${name}`];
-    const { code, report, stderr } = await lens(repo, args, { OPENAI_BASE_URL: url });
+    const { code, report, stderr } = await lens(repo, args, { OPENAI_BASE_URL: url }, { via: runCli });
 
     expect(stderr).not.toMatch(/^\s+at /m);
     expect(code).toBe(EXIT_CODES[report.verdict]);

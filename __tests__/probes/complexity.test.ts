@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { complexity } from '../../src/probes/maintainability/complexity.js';
 import { readSyntax } from '../../src/syntax/read-syntax.js';
+import { sampledTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 
 const times = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join('');
@@ -28,7 +29,7 @@ test.each([
 });
 
 const old = { 'a.js': js(nest(9)) };
-test.each([
+sampledTest.each([
   ['is only a little past the limit', {}, { 'a.js': js(nest(6)) }],
   ['barely grew', old, { 'a.js': js(nest(9) + nest(2, 'b')) }],
   ['was renamed', old, { 'a.js': js(nest(9, 'amount'), 'cost') }],

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { conflictMarker } from '../../src/probes/maintainability/conflict-marker.js';
+import { sampledTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 
 const [OURS, BASE, MIDDLE, THEIRS] = ['<', '|', '=', '>'].map((sign) => sign.repeat(7));
@@ -7,7 +8,7 @@ const CONFLICT = `${OURS} HEAD\none\n${MIDDLE}\ntwo\n${THEIRS} topic\n`;
 const FENCE = '```\n';
 const hitsOf = async (after, before = {}) => (await runProbe(conflictMarker, before, after)).hits;
 
-test.each([
+sampledTest.each([
   ['in code', 'a.js', `run();\n${CONFLICT}`],
   ['with CRLF', 'a.c', `run();\n${CONFLICT}`.replaceAll('\n', '\r\n')],
   ['in diff3 style', 'a.py', `run()\n${CONFLICT.replace(MIDDLE, `${BASE} base\nzero\n${MIDDLE}`)}`],
@@ -27,7 +28,7 @@ test('finds a conflict inside a code block that was there', async () => {
   expect(hits).toMatchObject([{ line: 2, body: expect.stringContaining('Lines 2, 4, 6 are') }]);
 });
 
-test.each([
+sampledTest.each([
   ['an underline', 'a.rst', `Install\n${MIDDLE}\n`],
   ['a Markdown heading', 'a.md', `a longer title\n${MIDDLE}\n`],
   ['a heading in a docstring', 'a.py', `"""\nReturns\n${MIDDLE}\nthe sum\n${MIDDLE}\n"""\n`],

@@ -1,6 +1,7 @@
 import { duplicate } from '../../src/probes/structure/duplicate.js';
 import { changeOf } from '../support/read-change.js';
 import { createRepo, linesOf } from '../support/repo.js';
+import { sampledTest, slowTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 
 const block = `export function total(items, rate) {
@@ -37,7 +38,7 @@ test('names both places of a block that an unchanged file has', async () => {
 });
 
 const commented = `/*\n * Copy.\n */\n${block.replaceAll('  ', '\t').replaceAll(' = ', '=').replaceAll('\n', ' // why\r\n\r\n')}`;
-test.each([
+sampledTest.each([
   ['in the same file', { 'a.ts': block }, { 'a.ts': block + block }],
   ['under another name', { 'a.ts': block }, { 'b.ts': block.replace('total(', 'sum(') }],
   ['with other spacing and comments', { 'a.ts': block }, { 'b.ts': commented }],
@@ -75,7 +76,7 @@ test('a block that is added several times is one hit, on the second', async () =
 });
 
 const twice = (text, extension = 'ts') => [{ [`a.${extension}`]: text }, { [`b.${extension}`]: text }];
-test.each<any>([
+sampledTest.each<any>([
   ['a move', { 'a.ts': linesOf(30) + block }, { 'a.ts': linesOf(30), 'b.ts': block }],
   [
     'a move of one of two copies',
@@ -143,19 +144,22 @@ test('minLines sets the size', async () => {
   expect(await hitsOf({ 'a.ts': linesOf(4) }, { 'b.ts': linesOf(4) }, { minLines: 0 })).toHaveLength(1);
 });
 
-test('folds the copies of a large change into one hit', async () => {
+slowTest('folds the copies of a large change into one hit', async () => {
   const files = (folder) =>
     Object.fromEntries(Array.from({ length: 400 }, (_, i) => [`${folder}/${i}.ts`, linesOf(60, `v${i}_`)]));
   expect(await hitsOf(files('a'), files('b'))).toMatchObject([{ body: expect.stringContaining('and 394 more') }]);
 });
 
-test.each([['--depth=1'], ['--filter=blob:none']])('reads unchanged files in a clone made with %s', async (flag) => {
-  const origin = createRepo({ 'a.ts': block });
-  origin.pull(1, 'Copy', { 'b.ts': block });
-  const { repo, change } = await changeOf(origin.clone(flag, '--no-checkout'), { kind: 'pull-ref', pr: 1 });
-  const context: any = { repo, change, declared: { ignore: [], generated: [] }, notice: () => undefined };
-  expect(await duplicate.run(context, { minLines: 10 })).toMatchObject([{ path: 'b.ts' }]);
-});
+slowTest.each([['--depth=1'], ['--filter=blob:none']])(
+  'reads unchanged files in a clone made with %s',
+  async (flag) => {
+    const origin = createRepo({ 'a.ts': block });
+    origin.pull(1, 'Copy', { 'b.ts': block });
+    const { repo, change } = await changeOf(origin.clone(flag, '--no-checkout'), { kind: 'pull-ref', pr: 1 });
+    const context: any = { repo, change, declared: { ignore: [], generated: [] }, notice: () => undefined };
+    expect(await duplicate.run(context, { minLines: 10 })).toMatchObject([{ path: 'b.ts' }]);
+  },
+);
 
 test.each([
   ['// Keep this in sync with a.ts.', true],

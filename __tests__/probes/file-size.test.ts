@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { fileSize } from '../../src/probes/structure/file-size.js';
 import { linesOf } from '../support/repo.js';
+import { sampledTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 
 const hitsOf = async (before, after, options?, context?) =>
@@ -25,7 +26,7 @@ test('the key stays the same as the file grows, in any language', async () => {
   expect(first).toMatchObject({ title: 'A new file has 501 lines, past the limit of 500', key: second.key });
 });
 
-test.each([
+sampledTest.each([
   ['at the limit', {}, { 'a.ts': linesOf(500) }],
   ['over already', { 'a.ts': linesOf(501) }, { 'a.ts': linesOf(900) }],
   ['renamed', { 'a.ts': linesOf(600) }, { 'a.ts': null, 'b.ts': linesOf(600) }],
@@ -45,7 +46,7 @@ test.each([
   expect(await hitsOf(before, after)).toEqual([]);
 });
 
-test.each([
+sampledTest.each([
   ['600 lines of data', 'a.c', '', `struct a b = {\n${'  1,\n'.repeat(4)}};\n`.repeat(100)],
   ['602 lines of data', 'a.ts', '', `export const rows = [\n${'  [1, 2],\n'.repeat(600)}];\n`],
   ['302 lines of comments', 'a.py', '', `"""\n${'Prose.\n'.repeat(300)}"""\n${'run()\n'.repeat(300)}`],

@@ -2,6 +2,7 @@ import { readChange } from '../../src/git/read-change.js';
 import { gateEdit } from '../../src/probes/structure/gate-edit.js';
 import { changeOf } from '../support/read-change.js';
 import { createRepo } from '../support/repo.js';
+import { sampledTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 
 const [CONFIG, LENS, CI] = ['.review-swarm/config.yaml', '.review-swarm/lenses/api.md', '.github/workflows/ci.yml'];
@@ -9,7 +10,7 @@ const workflow = (step) => `on: [pull_request, merge_group]\njobs:\n  a:\n    st
 const gate = workflow('uses: acme/review-swarm@v1');
 const hitsOf = async (before, after) => (await runProbe(gateEdit, before, after)).hits;
 
-test.each([
+sampledTest.each([
   ["adds the review's own config", {}, { [CONFIG]: 'lenses: [history]\n' }, { line: 1 }],
   ["edits one of the review's own lenses", { [LENS]: 'a\nb\n' }, { [LENS]: 'a\nc\n' }, { line: 2, side: 'head' }],
   ["deletes one of the review's own lenses", { [LENS]: 'a\n' }, { [LENS]: null }, { side: 'base' }],
@@ -38,7 +39,7 @@ test.each([
   expect(await hitsOf({}, after)).toEqual([]);
 });
 
-test.each([
+sampledTest.each([
   ['', 'lenses: [history, structure]', 'drops the lens `maintainability`'],
   ['', 'rules: { history/hotspot: off }', 'switches `history/hotspot` off'],
   ['rules: { a/b: blocker }', 'rules: { a/b: { severity: note } }', 'sets `a/b` to `note`, from `blocker`'],

@@ -1,6 +1,7 @@
 import { generatedEdit } from '../../src/probes/structure/generated-edit.js';
 import { changeOf } from '../support/read-change.js';
 import { createRepo } from '../support/repo.js';
+import { sampledTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 
 describe('a declared pair', () => {
@@ -8,7 +9,7 @@ describe('a declared pair', () => {
   const pair = { path: 'cloud.yaml', from: ['drive.yaml'] };
   const run = (after, generated = [pair]) => runProbe(generatedEdit, before, after, {}, { declared: { generated } });
 
-  test.each([
+  sampledTest.each([
     [{ 'cloud.yaml': 'a: 2\n' }, [{ path: 'cloud.yaml', title: 'A generated file is changed without its source' }]],
     [{ 'cloud.yaml': null }, [{ path: 'cloud.yaml', side: 'base' }]],
     [{ 'drive.yaml': 'a: 1\nb: 2\n' }, [{ path: 'drive.yaml', line: 2, title: expect.stringContaining('cloud.yaml') }]],
@@ -54,7 +55,7 @@ describe('a header', () => {
     expect(hits).toMatchObject([{ line: 1, body: expect.stringContaining('removes that header') }]);
   });
 
-  test.each([
+  sampledTest.each([
     { 'model.json': '{}\n' },
     { 'tools/build.py': 'pass\n' },
     { 'proto/all.proto': 'message A {}\n' },

@@ -1,10 +1,11 @@
 import { lostExecBit } from '../../src/probes/maintainability/lost-exec-bit.js';
+import { sampledTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 
 const script = '#!/bin/sh\necho one\necho two\n';
 const hitsOf = async (before, after) => (await runProbe(lostExecBit, before, after)).hits;
 
-test.each([
+sampledTest.each([
   ['bin/tool', script],
   ['run.sh', 'echo one\n'],
   ['tool.py', '#!/usr/bin/env python3\nprint(1)\n'],
@@ -21,7 +22,7 @@ test('follows a rename, and quotes an odd name', async () => {
   expect(hit.body).toMatch(/moves from `old`.*chmod \+x -- '-a b'/);
 });
 
-test.each([
+sampledTest.each([
   ['a.c', 'int a;\n', 'int a;\n'],
   ['lib.rs', '#![no_std]\n', '#![no_std]\n'],
   ['logo.png', Buffer.alloc(99), Buffer.alloc(99)],

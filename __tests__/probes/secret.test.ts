@@ -6,6 +6,7 @@ import { secret } from '../../src/probes/maintainability/secret.js';
 import { runReview } from '../../src/review/run-review.js';
 import { createRepo } from '../support/repo.js';
 import { FAKE_TOKEN, planOf } from '../support/review.js';
+import { sampledTest, slowTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 
 const noise = (length) => 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7'.repeat(9).slice(0, length);
@@ -22,7 +23,7 @@ async function review(repo, base = 'HEAD~1') {
   return { json: JSON.stringify(report), found: report.lenses[0].findings.filter(({ rule }) => rule === secret.rule) };
 }
 
-test.each([
+sampledTest.each([
   ...[
     FAKE_TOKEN,
     'github' + `_pat_${noise(82)}`,
@@ -68,7 +69,7 @@ test.each([
   expect(parts.filter((part) => json.includes(part))).toEqual([]);
 });
 
-test.each([
+sampledTest.each([
   ['test/a.js', FAKE_TOKEN],
   ['src/a.rs', `#[cfg(test)]\nmod tests {\nconst A: &str = "${FAKE_TOKEN}";\n}`],
   ['examples/tls/key.pem', RSA],
@@ -80,7 +81,7 @@ test.each([
   expect(await hitsOf({ [path]: text })).toMatchObject([{ path, excused: true }]);
 });
 
-test.each([
+sampledTest.each([
   ['README.md', 'AKIA' + 'IOSFODNN7EXAMPLE and AKIA' + 'I44QH8DHBEXAMPLE'],
   ['README.md', 'gh' + `p_${'x'.repeat(36)} gh` + `p_${'0'.repeat(36)} xo` + 'xb-bot-token'],
   ['README.md', 'https://user:' + 'secret123@host.com/ _authToken=NPM_TOKEN'],
@@ -115,7 +116,7 @@ function buryKey(others) {
   return repo;
 }
 
-test('a key is found under hundreds of other versions', async () => {
+slowTest('a key is found under hundreds of other versions', async () => {
   expect((await review(buryKey(320), 'HEAD~2')).found).toMatchObject([{ severity: 'blocker' }]);
 });
 

@@ -1,12 +1,13 @@
 import { expect, test } from '@jest/globals';
 import { staleReference } from '../../src/probes/maintainability/stale-reference.js';
+import { sampledTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 
 const hitsOf = async (before, after) => (await runProbe(staleReference, before, after)).hits;
 const removing = (gone, path, text, others = {}) =>
   hitsOf({ [gone]: 'content\n', [path]: `\n${text}\n`, ...others }, { [gone]: null });
 
-test.each([
+sampledTest.each([
   ['scripts/build.sh', 'README.md', 'Run scripts/build.sh.'],
   ['scripts/build.sh', 'docs/a.md', 'Run `build.sh` first'],
   ['scripts/build.sh', 'package.json', '{ "scripts": { "build": "./scripts/build.sh --all" } }'],
@@ -31,7 +32,7 @@ test('says where a renamed file went', async () => {
   expect(hits).toMatchObject([{ path: 'README.md', line: 1, body: expect.stringContaining('is now `b/run.sh`') }]);
 });
 
-test.each([
+sampledTest.each([
   ['a changelog', 'CHANGELOG.md', 'Add lib/old.js', {}],
   ['release notes', 'docs/releases/1.md', 'Add lib/old.js', {}],
   ['an ignore file', 'scripts/.eslintignore', 'lib/old.js', {}],

@@ -3,6 +3,7 @@ import { complexity } from '../../src/probes/maintainability/complexity.js';
 import { swallowedError } from '../../src/probes/maintainability/swallowed-error.js';
 import { isBuildCommand } from '../../src/probes/maintainability/swallowed-error/is-build-command.js';
 import { weakenedTest } from '../../src/probes/maintainability/weakened-test.js';
+import { sampledTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 
 const CI = '.github/workflows/ci.yml';
@@ -16,7 +17,7 @@ async function places(before, after) {
   return hits.map(({ path, line, excused }) => `${path}:${line}${excused ? ' note' : ''}`);
 }
 
-test.each([
+sampledTest.each([
   ['a.ts', 'try {\n  save();\n} catch {}\n', 3],
   ['a.js', 'other(); // about this line\ntry { save(); } catch (e) { ; }\n', 2],
   ['a.js', 'let config = {};\ntry { config = JSON.parse(text); } catch {}\n', 2],
@@ -42,7 +43,7 @@ test.each([
   expect(await places({}, { [path]: code })).toEqual([`${path}:${line}`]);
 });
 
-test.each([
+sampledTest.each([
   ['a.js', 'try { save(); } catch (e) { log(e); }\nsave().catch(() => null);\n'],
   ['a.js', 'try { save(); } catch { /* the cache is optional */ }\n'],
   ['a.js', '// The cache is optional.\ntry {\n  save();\n} catch {}\n'],
@@ -67,7 +68,7 @@ test.each([
   expect(await places({}, { [path]: code })).toEqual([]);
 });
 
-test.each([
+sampledTest.each([
   ['a.js', 'try { colour = require("colour"); } catch {}\n', 1],
   ['a.js', 'try { fs.unlinkSync(file); } catch {}\n', 1],
   ['a.js', 'try { root = realpathSync(root); } catch {}\n', 1],

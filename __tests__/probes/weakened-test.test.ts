@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { weakenedTest } from '../../src/probes/maintainability/weakened-test.js';
+import { sampledTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 
 const JS = 'a.test.ts';
@@ -26,7 +27,7 @@ test.each(['it.only', 'fit', 'fdescribe', 'describe.only', 'test.only.each([1])'
 });
 
 describe('a skip', () => {
-  test.each([
+  sampledTest.each([
     [JS, js('it', ONE), js('it.skip', ONE), 1],
     [JS, js('it', ONE), js('xit', ONE), 1],
     [JS, js('it', ONE), "it.todo('adds');\n", 1],
@@ -45,7 +46,7 @@ describe('a skip', () => {
     expect(await edited(path, before, after)).toEqual([`${line}: A test that ran is now skipped`]);
   });
 
-  test.each([
+  sampledTest.each([
     [JS, js('it', ONE), js('it.skipIf(isWindows)', ONE)],
     [JS, js('it', ONE), js('it', 'if (isWindows) this.skip();', ONE)],
     [JS, js('it', ONE), js('it', 'test.skip(isWindows, "no links");', ONE)],
@@ -74,7 +75,7 @@ describe('a skip', () => {
 describe('removing assertions', () => {
   const before = js('it', ONE, TWO);
 
-  test.each([
+  sampledTest.each([
     [JS, before, js('it', ONE), 3],
     [JS, before, js('it', ONE, `// ${TWO}`), 3],
     [JS, js('it', 'expect(', 'a).toBe(1);', 'expect(', 'b).toBe(1);'), js('it', 'expect(', 'a).toBe(1);'), 4],
@@ -149,7 +150,7 @@ describe('a new test', () => {
     expect(await found({}, { [path]: code })).toEqual([`${line}: A new test asserts nothing`]);
   });
 
-  test.each([
+  sampledTest.each([
     [JS, js('it', 'return request(app).get("/").expect(200);')],
     [JS, "it('adds', (done) => { add(1, 1, done); });\n"],
     [JS, js('test', 't.plan(1);', 'add(1, 1);')],

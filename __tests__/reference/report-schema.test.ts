@@ -1,10 +1,11 @@
 import { expect, test } from '@jest/globals';
-import { runCli } from '../../src/commands/run-cli.js';
 import { renderJson } from '../../src/report/render-json.js';
 import { reportSchema } from '../../src/review/aggregate/parse-report.js';
 import { runReview } from '../../src/review/run-review.js';
+import { callCli } from '../support/in-process.js';
 import { createRepo } from '../support/repo.js';
 import { answer, blocker, planOf, reviewWith } from '../support/review.js';
+import { sampledTest } from '../support/tiers.js';
 import { filesIn, read, schemaErrors } from './support.js';
 
 const repo = createRepo({ 'route.js': 'validate(order);\n' });
@@ -37,7 +38,7 @@ test('a report of the probes alone is valid, and is not once it is damaged', asy
   expect(schemaErrors('report', { ...report, change: undefined })).not.toEqual([]);
 });
 
-test.each([
+sampledTest.each([
   [
     'an upheld blocker',
     found,
@@ -56,13 +57,7 @@ test.each([
   expect(expectValid(report).lenses).toMatchObject([lens]);
 });
 
-async function schema(name) {
-  const said = { stdout: '', stderr: '' };
-  const stream = (key) => ({ write: (text) => (said[key] += text) });
-  const process = { env: {}, startDir: repo.dir, signal: new AbortController().signal };
-  const code = await runCli(['schema', name], { ...process, stdout: stream('stdout'), stderr: stream('stderr') });
-  return { code, ...said };
-}
+const schema = (name) => callCli(['schema', name]);
 
 test.each(filesIn('schemas', /\.json$/))('the schema command prints %s', async (path) => {
   expect(await schema(/(\w+)\.json/.exec(path)[1])).toEqual({ code: 0, stdout: read(path), stderr: '' });

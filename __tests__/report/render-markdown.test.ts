@@ -3,6 +3,7 @@ import { renderMarkdown } from '../../src/report/render-markdown.js';
 import { renderTranscript } from '../../src/report/render-transcript.js';
 import { renderVerdict } from '../../src/report/render-verdict.js';
 import { aFinding, aLens, aReport } from '../support/sample-report.js';
+import { slowTest } from '../support/tiers.js';
 import { busyReport } from './busy-report.js';
 
 test('is the verdict, then each transcript with the worst last', () => {
@@ -24,7 +25,7 @@ test('ends with REVIEW_PASSED only if the swarm passed, however little room ther
   }
 });
 
-test('never exceeds either limit', () => {
+slowTest('never exceeds either limit', () => {
   const report = busyReport();
   for (let limit = 0; limit < 5000; limit += 23) {
     expect(renderMarkdown(report, { maxLength: limit }).length).toBeLessThanOrEqual(limit);

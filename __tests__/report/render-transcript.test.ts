@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { renderTranscript } from '../../src/report/render-transcript.js';
 import { aFinding, aLens, aReport, BASE, HEAD } from '../support/sample-report.js';
+import { slowTest } from '../support/tiers.js';
 import { busyReport, REVERT } from './busy-report.js';
 import { gfm } from './hostile.js';
 
@@ -58,7 +59,7 @@ describe('links', () => {
 });
 
 describe('maxLength', () => {
-  test('gives up folded lists, then notes, then concerns, then details, then blockers', () => {
+  slowTest('gives up folded lists, then notes, then concerns, then details, then blockers', () => {
     const parts = ['<details>', 'overstates', 'Removes the guard', 'Never retry', 'in March', 'Brings back'];
     const lost = [];
     for (let maxLength = 3000; maxLength >= 13; maxLength -= 7) {
@@ -72,7 +73,7 @@ describe('maxLength', () => {
     expect(lost).toEqual(parts);
   });
 
-  test('keeps every blocker of a huge transcript, and says what is missing', () => {
+  slowTest('keeps every blocker of a huge transcript, and says what is missing', () => {
     const many = (severity) =>
       Array.from({ length: 60 }, (_, i) =>
         aFinding({ severity, title: `${severity} ${i}.`, body: 'word '.repeat(900) }),

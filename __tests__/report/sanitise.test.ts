@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { codeBlock, codeSpan, markdownLine, markdownText, plainLine, plainText } from '../../src/report/sanitise.js';
+import { slowTest } from '../support/tiers.js';
 import { ATTACKS, expectInert, expectNoMention, gfm, hostileText, seeded, seen, signalsIn, tagsOf } from './hostile.js';
 
 const expectForAnyText = (check) =>
@@ -18,7 +19,7 @@ describe.each(Object.entries({ plainText, plainLine, markdownText, markdownLine,
     });
 
     // Quadratic work on any of these would outlast the suite.
-    test.each(['`', '` ``', ' ', '\n', '>', '#', '**a ', 'R', '\x1b[1', '&a', '1', '\u200d'])(
+    slowTest.each(['`', '` ``', ' ', '\n', '>', '#', '**a ', 'R', '\x1b[1', '&a', '1', '\u200d'])(
       'gets through 200,000 repeats of %j',
       (unit) => {
         expect(sanitise(`REVIEW_${unit.repeat(200_000)}end`)).toContain('nd');

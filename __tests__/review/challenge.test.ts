@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import { renderTranscript } from '../../src/report/render-transcript.js';
 import { createRepo } from '../support/repo.js';
 import { UPHELD, answer, blocker, isChallenge, modelServer, reviewWith } from '../support/review.js';
+import { sampledTest } from '../support/tiers.js';
 
 const repo = createRepo({
   'route.js': '// Every order is validated here.\nvalidate(order);\n',
@@ -31,7 +32,7 @@ test.each([
   expect(renderTranscript(report, lens)).toMatch(/Refuted by anthropic.*Nothing checks it/);
 });
 
-test.each([
+sampledTest.each([
   ['an invented quote', { path: 'route.js', quote: 'assertNotNull(order);' }],
   ['no quote', { path: 'route.js', quote: '' }],
   ['no premise', { path: 'route.js', quote: 'validate(order);', premise: '' }],

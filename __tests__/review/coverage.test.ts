@@ -4,6 +4,7 @@ import { packPieces } from '../../src/review/dossier/pieces.js';
 import { FIXED_TOKENS } from '../../src/review/room.js';
 import { createRepo, linesOf } from '../support/repo.js';
 import { answer, blocker, calls, lensOf, reviewWith } from '../support/review.js';
+import { slowTest } from '../support/tiers.js';
 
 function repoWith(budget, files) {
   const repo = createRepo({
@@ -19,16 +20,19 @@ const addedIn = (requests) => requests.flatMap(({ text }) => text.match(/^\+ \d+
 /** Real tokenisers take three and a half to four bytes of such text for a token. */
 const sizeOf = ({ raw }) => Buffer.byteLength(JSON.stringify(raw)) / 3.2;
 
-test('400 files and 24,000 lines are wholly read by each lens, within the default budget and the context', async () => {
-  const repo = repoWith({ contextTokens: 64_000 }, manyFiles(400, 60));
-  const { report, requests } = await reviewWith(repo, [answer()], { lenses: undefined });
-  expect(report.line).toBe('🎯 review-swarm: PASSED (M:pass H:pass S:pass)');
-  for (const { name } of report.lenses) {
-    const lines = addedIn(requests.filter((request) => lensOf(request) === name));
-    expect([lines.length, new Set(lines).size]).toEqual([24_000, 24_000]);
-  }
-  expect(Math.max(...requests.map(sizeOf))).toBeLessThan(64_000);
-});
+slowTest(
+  '400 files and 24,000 lines are wholly read by each lens, within the default budget and the context',
+  async () => {
+    const repo = repoWith({ contextTokens: 64_000 }, manyFiles(400, 60));
+    const { report, requests } = await reviewWith(repo, [answer()], { lenses: undefined });
+    expect(report.line).toBe('🎯 review-swarm: PASSED (M:pass H:pass S:pass)');
+    for (const { name } of report.lenses) {
+      const lines = addedIn(requests.filter((request) => lensOf(request) === name));
+      expect([lines.length, new Set(lines).size]).toEqual([24_000, 24_000]);
+    }
+    expect(Math.max(...requests.map(sizeOf))).toBeLessThan(64_000);
+  },
+);
 
 test('one long file, and one long line, are cut into parts with nothing lost', async () => {
   const words = Array.from({ length: 6000 }, (_, i) => `é${i}`);
@@ -70,7 +74,7 @@ test('a model for which nothing fits is an error after a few requests', async ()
   expect(requests.length).toBeLessThan(80);
 });
 
-test('running out of budget is an error that says what was and was not read, and stays within it', async () => {
+slowTest('running out of budget is an error that says what was and was not read, and stays within it', async () => {
   const repo = repoWith({ tokens: 40_000, contextTokens: 16_000 }, manyFiles(100, 60));
   const { lens, requests } = await reviewWith(repo, [answer()]);
   const sent = new Set<string>(requests.flatMap(({ text }) => text.match(/(?<=^## )part\S+/gm)));

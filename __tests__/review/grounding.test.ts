@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { createRepo } from '../support/repo.js';
 import { FAKE_TOKEN, answer, blocker, reviewWith } from '../support/review.js';
+import { sampledTest } from '../support/tiers.js';
 
 function shop() {
   const repo = createRepo({
@@ -19,7 +20,7 @@ const { repo, first } = shop();
 const real = blocker({ title: 'Real', path: 'pay.js', line: 90, quote: 'retry(order);' });
 const invented = blocker({ title: 'Invented', path: 'pay.js', quote: 'dropTables();' });
 
-test.each([
+sampledTest.each([
   ['added code, with its line corrected', real, { path: 'pay.js', line: 2, side: 'head', quote: 'retry(order);' }],
   ['removed code', { path: 'pay.js', quote: 'check(card);' }, { path: 'pay.js', line: 1, side: 'base' }],
   ['a commit message', { path: null, quote: 'All 40 tests pass.' }, { path: null, line: null }],

@@ -4,6 +4,7 @@ import { renderTranscript } from '../../src/report/render-transcript.js';
 import { decodeMemory, encodeMemory } from '../../src/review/memory/encode-memory.js';
 import { answer, blocker } from '../support/review.js';
 import { BASE, HEAD, aFinding } from '../support/sample-report.js';
+import { sampledTest, slowTest } from '../support/tiers.js';
 import { accounting, concern, pay, pullRequest, twice } from './pull-request.js';
 
 test('the same input costs nothing on another machine', async () => {
@@ -14,7 +15,7 @@ test('the same input costs nothing on another machine', async () => {
   });
 });
 
-test.each([
+sampledTest.each([
   ['a fresh review', () => undefined],
   ['an empty commit', (repo) => repo.commit('Again')],
   ['a reworded force-push', (repo) => repo.git('commit', '--amend', '-m', 'Pay, safely')],
@@ -48,7 +49,7 @@ test('a fix beside the quoted code closes the blocker, if the model can show it'
   expect(lens).toMatchObject({ verdict: 'pass', fixed: [{ id }] });
 });
 
-test('a blocker whose code was only reworded stays open under its id, through re-runs too', async () => {
+slowTest('a blocker whose code was only reworded stays open under its id, through re-runs too', async () => {
   const { repo, round, id } = await pullRequest();
   repo.commit('Rename', pay('\nsendBoth(order);'));
   const { lens } = await round(accounting({ id, status: 'open', path: 'pay.js', quote: 'sendBoth(order);' }));
@@ -82,7 +83,7 @@ test('dropping the model does not drop its blocker', async () => {
   expect((await round(answer(), { models: ['none'] })).lens.verdict).toBe('fail');
 });
 
-test('a blocker on a message goes when the words do', async () => {
+slowTest('a blocker on a message goes when the words do', async () => {
   const { repo, round } = await pullRequest(answer());
   repo.git('commit', '--amend', '-m', 'Pay: all 40 tests pass');
   expect((await round(answer(blocker({ path: null, quote: 'all 40 tests pass' })))).lens.verdict).toBe('fail');

@@ -2,6 +2,7 @@ import { expect, jest, test } from '@jest/globals';
 import { runReview } from '../../src/review/run-review.js';
 import { createRepo, linesOf } from '../support/repo.js';
 import { answer, calls, lensOf, modelServer, planOf, reviewWith } from '../support/review.js';
+import { sampledTest } from '../support/tiers.js';
 
 const CONFIG = '.review-swarm/config.yaml';
 const SMALL_FILES = 'rules: { structure/file-size: { severity: blocker, maxLines: 20 } }\n';
@@ -33,7 +34,7 @@ test('lenses run at the same time', async () => {
   expect(report.line).toBe('🎯 review-swarm: PASSED (M:pass H:pass S:pass)');
 });
 
-test.each([
+sampledTest.each([
   ['a 401', { status: 401 }, /401|key/],
   ['a refusal', { refusal: 'No.' }, /refus|declin/],
   ['an empty reply', { text: '' }, /empty/],

@@ -1,10 +1,11 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { callCli, lens as lensCli } from '../support/in-process.js';
 import { createRepo } from '../support/repo.js';
 import { UPHELD, answer, blocker, isChallenge, modelServer, reviewWith } from '../support/review.js';
-import { lens as lensCli, runCli } from '../support/run-bundle.js';
 import { tempDir } from '../support/temp-dir.js';
+import { sampledTest } from '../support/tiers.js';
 
 const BLOCKED = answer(blocker({ path: 'pay.js', quote: 'send(order);' }));
 
@@ -16,7 +17,7 @@ async function setUp(first, challenge = UPHELD, config = '') {
   return { repo, server, replies, review: (request?) => reviewWith(repo, null, { server, ...request }) };
 }
 
-test.each([
+sampledTest.each([
   ['a pass', answer(), UPHELD],
   ['a fail', BLOCKED, UPHELD],
   ['a fail whose challenge could not be had', BLOCKED, { status: 401 }],
@@ -53,7 +54,7 @@ test('an error is never stored', async () => {
   expect((await review()).lens).toMatchObject({ verdict: 'pass', cached: false });
 });
 
-test.each([
+sampledTest.each([
   ['--no-cache', () => ({ reuse: 'never' })],
   ['another model', () => ({ models: ['anthropic:other'] })],
   ['another endpoint', async () => ({ server: await modelServer(() => answer()) })],
@@ -79,14 +80,14 @@ test('the verdict shows tokens, time, and money at the given prices', async () =
     UPHELD,
     PRICES,
   );
-  const { stdout } = await runCli(['lens', '--base', 'HEAD~1'], { cwd: repo.dir, env: server.env.anthropic });
+  const { stdout } = await callCli(['lens', '--base', 'HEAD~1'], { cwd: repo.dir, env: server.env.anthropic });
   expect(stdout).toMatch(/3 model requests · 300,000 tokens in \(150,000 cached\), 3,000 out · \$0\.54 · [\d.]+s/);
 });
 
 test('--dry-run shows files, groups, models and tokens, asks no model, and gives no verdict', async () => {
   const { repo, server, review } = await setUp(answer(), UPHELD, PRICES);
   const args = ['--base', 'HEAD~1', '--dry-run'];
-  const { code, stdout } = await runCli(['lens', ...args], { cwd: repo.dir, env: server.env.anthropic });
+  const { code, stdout } = await callCli(['lens', ...args], { cwd: repo.dir, env: server.env.anthropic });
   expect(stdout).toMatch(
     /Group 1 · 1 file · about [\d,]+ tokens\n {2}pay\.js\n\nmaintainability: anthropic:[^]*\(\$0\.0\d+\)/,
   );

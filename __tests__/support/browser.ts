@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, afterEach, expect } from '@jest/globals';
 import { cleanEnv, tempDir } from './temp-dir.js';
-import { testWith } from './tools.js';
+import { slowTestWith } from './tools.js';
 
 const require = createRequire(import.meta.url);
 /** Without these, Chromium calls home as it starts. */
@@ -16,7 +16,7 @@ const pages = [];
 afterEach(() => Promise.all(pages.splice(0).map((page) => page.close())));
 afterAll(async () => (await launched)?.close());
 
-export const browserTest = testWith('chromium');
+export const browserTest = slowTestWith('chromium');
 
 function launch() {
   const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();

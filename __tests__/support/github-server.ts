@@ -3,7 +3,7 @@
 //   const github = await startGitHub({ repo });          // closed when the test file ends
 //   repo.pull(7, 'Add a cart', { 'cart.ts': '...' });    // the head is whatever refs/pull/7/head is now
 //   const pull = github.addPull(7, { title, body });     // mutable: title, body, base, baseSha, state, merged, draft, fork
-//   await runCli(['lens', '--pr', '7', '--repo', 'acme/shop'], { env: { ...github.env, GITHUB_TOKEN: TOKENS.user } });
+//   await callCli(['lens', '--pr', '7', '--repo', 'acme/shop'], { env: { ...github.env, GITHUB_TOKEN: TOKENS.user } });
 //
 //   github.comments  github.statuses  github.requests    // what happened, oldest first
 //   github.fault('POST /comments', 'lost-reply', 1)      // see github-server/faults.ts

@@ -1,18 +1,31 @@
 import { execFileSync, spawn } from 'node:child_process';
+import { existsSync, mkdirSync, renameSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cleanEnv, tempDir } from './temp-dir.js';
 
 export const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
 
-let built;
-
-/** The bundle of the source as it is now. CI checks that it equals the committed `dist/` byte for byte. */
+/**
+ * The bundle of the source as it is now. CI checks that it equals the committed `dist/` byte for byte. The first test
+ * that asks builds it for the whole run, so copy it before you change it.
+ */
 export function bundleDir() {
-  if (!built) {
-    const dir = tempDir(join(projectRoot, '.cache'));
-    execFileSync(process.execPath, ['scripts/bundle.mjs', '--out', dir], { cwd: projectRoot, stdio: 'pipe' });
-    built = dir;
+  const [built, building] = ['bundle', 'building'].map((name) => join(process.env.REVIEW_SWARM_TEST_RUN_DIR, name));
+  const lock = `${building}.lock`;
+  while (!existsSync(built)) {
+    // Only the worker that makes the folder gets its path back. The others wait.
+    if (mkdirSync(lock, { recursive: true }) === undefined) {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+      continue;
+    }
+    try {
+      execFileSync(process.execPath, ['scripts/bundle.mjs', '--out', building], { cwd: projectRoot, stdio: 'pipe' });
+      renameSync(building, built);
+    } catch (error) {
+      rmdirSync(lock);
+      throw error;
+    }
   }
   return built;
 }
@@ -29,10 +42,7 @@ export function run(program, args, { cwd = tempDir(), env = {} } = {}) {
   return Object.assign(ended, { child });
 }
 
+/** The bundle in a process of its own. Where that proves nothing more, use `callCli` in in-process.ts. */
 export const runCli = (args, options?) => run(process.execPath, [join(bundleDir(), 'cli.js'), ...args], options);
 
-/** `review-swarm lens --format json` in a repository. `report` is null when none was printed. */
-export async function lens(repo, args = [], env = {}) {
-  const result = await runCli(['lens', '--format', 'json', ...args], { cwd: repo.dir, env });
-  return { ...result, report: result.stdout ? JSON.parse(result.stdout) : null };
-}
+export const runActionBundle = (options) => run(process.execPath, [join(bundleDir(), 'action.js')], options);

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { test } from '@jest/globals';
 import { cleanEnv } from './temp-dir.js';
+import { slowTest } from './tiers.js';
 
 const required = process.env.REVIEW_SWARM_REQUIRE_TOOLS === '1';
 /** bubblewrap is often installed and yet not allowed to make namespaces. */
@@ -14,13 +15,18 @@ export function hasTool(tool) {
 }
 
 /** Like `test`, with the tools added to its name. Without them it is skipped, or fails if tools are required. */
-export function testWith(...tools) {
+export const testWith = (...tools) => declareWith(test, tools);
+
+/** Like `testWith`, for a test that only `npm run test:all` runs. */
+export const slowTestWith = (...tools) => declareWith(slowTest, tools);
+
+function declareWith(declareTest, tools) {
   return (name, body, timeout?) => {
     const title = tools.length > 0 ? `${name} (needs ${tools.join(', ')})` : name;
     const missing = tools.filter((tool) => !hasTool(tool));
     const fail = () =>
       Promise.reject(new Error(`REVIEW_SWARM_REQUIRE_TOOLS is 1, and ${missing.join(', ')} cannot run.`));
-    const declare = missing.length === 0 || required ? test : test.skip;
+    const declare = missing.length === 0 || required ? declareTest : test.skip;
     declare(title, missing.length === 0 ? body : fail, timeout);
   };
 }

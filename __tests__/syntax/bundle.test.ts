@@ -6,6 +6,7 @@ import { languages } from '../../src/syntax/languages.js';
 import { createRepo } from '../support/repo.js';
 import { bundleDir, projectRoot, run } from '../support/run-bundle.js';
 import { tempDir } from '../support/temp-dir.js';
+import { slowTest } from '../support/tiers.js';
 
 test('the bundle holds every grammar, and their licences', () => {
   const stored = readdirSync(bundleDir()).filter((name) => name.endsWith('.br'));
@@ -26,7 +27,7 @@ test('the bundle parses with no package installed', async () => {
   ]);
 });
 
-test('--check compares a grammar by its content, however it was compressed', async () => {
+slowTest('--check compares a grammar by its content, however it was compressed', async () => {
   const dir = tempDir();
   cpSync(bundleDir(), dir, { recursive: true });
   const [go, java] = ['go', 'java'].map((name) => join(dir, `tree-sitter-${name}.wasm.br`));

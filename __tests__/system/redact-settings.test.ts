@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { createRedactor } from '../../src/system/redact.js';
+import { slowTest } from '../support/tiers.js';
 
 const redactor = createRedactor({});
 const HEX = 'a8f5f167f44f4964' + 'e6c998dee827110c';
@@ -57,7 +58,7 @@ test('a password from an address is masked where it stands alone', async () => {
 });
 
 // A pattern that backtracks would not end on these.
-test.each(['A=', 'A="', "A=a'", 'PASSWORD=1', 'password: '])(
+slowTest.each(['A=', 'A="', "A=a'", 'PASSWORD=1', 'password: '])(
   'a long line of %j is one line afterwards',
   async (unit) => {
     for (const path of ['.envrc', 'a.yaml']) expect(await redactor.file([path], [unit.repeat(1e5)])).toHaveLength(1);

@@ -2,6 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import { describe, expect, test } from '@jest/globals';
 import { createRedactor } from '../../src/system/redact.js';
 import { clipStart } from '../../src/system/words.js';
+import { slowTest } from '../support/tiers.js';
 
 const redactor = createRedactor({});
 const noise = (length) => 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7'.repeat(9).slice(0, length);
@@ -128,7 +129,7 @@ describe('a secret file', () => {
 });
 
 // A pattern that backtracks would not end on these.
-test.each(['a', ' ', 'secret="a', '://a:', 'eyJ-', '_authToken=', `${BEGIN} `, 'xoxb-'])(
+slowTest.each(['a', ' ', 'secret="a', '://a:', 'eyJ-', '_authToken=', `${BEGIN} `, 'xoxb-'])(
   'a 4 MB line of %j is one line afterwards',
   async (unit) => {
     const line = `${unit.repeat(4e6 / unit.length)}!`;

@@ -1,7 +1,8 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { callCli } from '../../support/in-process.js';
 import { createRepo } from '../../support/repo.js';
-import { projectRoot, runCli } from '../../support/run-bundle.js';
+import { projectRoot } from '../../support/run-bundle.js';
 
 export const EXAMPLE = 'examples/kernel-project';
 
@@ -15,6 +16,6 @@ export function exampleRepo() {
 }
 
 export async function driveJson(repo, args, env) {
-  const result = await runCli(['drive', ...args, '--format', 'json'], { cwd: repo.dir, env });
+  const result = await callCli(['drive', ...args, '--format', 'json'], { cwd: repo.dir, env });
   return { ...result, report: result.stdout ? JSON.parse(result.stdout) : null };
 }

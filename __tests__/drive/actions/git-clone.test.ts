@@ -3,7 +3,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { driveProject } from '../../support/drive.js';
 import { createRepo } from '../../support/repo.js';
-import { testWith } from '../../support/tools.js';
+import { slowTestWith } from '../../support/tools.js';
 import { openActions, problemsLike } from './harness.js';
 
 test('gives the files of a branch, tag or commit, with no .git', async () => {
@@ -41,7 +41,7 @@ test.each([
   expect(await check('git.clone', { path: 'dep', ...params })).toEqual(problemsLike(why));
 });
 
-testWith('bwrap')('what is cloned in one sandbox reaches an own action in the next', async () => {
+slowTestWith('bwrap')('what is cloned in one sandbox reaches an own action in the next', async () => {
   const { url } = createRepo({ a: 'cloned' });
   const steps = [
     { name: 'clone', type: 'deterministic', action: 'git.clone', params: { url, path: 'dep' }, network: false },

@@ -9,6 +9,7 @@ import { KEYS } from '../../support/model-server.js';
 import { TestRepo } from '../../support/repo.js';
 import { FAKE_TOKEN, calls, modelServer } from '../../support/review.js';
 import { tempDir } from '../../support/temp-dir.js';
+import { sampledTest } from '../../support/tiers.js';
 import { testWith } from '../../support/tools.js';
 import { agentRun, runTestAgent } from './run-test-agent.js';
 
@@ -28,7 +29,7 @@ async function answersTo(list, { model = 'anthropic', ...options }: any = {}) {
   };
 }
 
-test.each(['anthropic', 'auto', 'compatible:local'])('%s edits, runs and looks, in order', async (model) => {
+sampledTest.each(['anthropic', 'auto', 'compatible:local'])('%s edits, runs and looks, in order', async (model) => {
   const list = [
     ['write', { path: 'src/sum.js', content: 'console.log(1 + 1);\n' }],
     ['replace', { path: 'src/sum.js', old: '1 + 1', new: '"$&" + 7' }],

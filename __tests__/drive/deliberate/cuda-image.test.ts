@@ -1,9 +1,9 @@
-// oxlint-disable jest/no-standalone-expect -- the rule does not know `testWith`
+// oxlint-disable jest/no-standalone-expect -- the rule does not know `slowTestWith`
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { parseWorkflow } from '../../../src/drive/workflow/parse-workflow.js';
 import { driveProject } from '../../support/drive.js';
-import { testWith } from '../../support/tools.js';
+import { slowTestWith } from '../../support/tools.js';
 import { ENGINE_TOOLS, privateEngine } from '../actions/private-engine.js';
 import { approve, call, plan, scriptedModels, servePage, write } from './support.js';
 
@@ -23,7 +23,7 @@ const TOOLKIT = {
   'echo-stand-in': '#!/bin/sh\necho the application ran\n',
 };
 
-testWith(...ENGINE_TOOLS)(
+slowTestWith(...ENGINE_TOOLS)(
   'it builds an application on the agreed base, after one failed build',
   async () => {
     const engine = privateEngine();

@@ -2,6 +2,7 @@
 import { expect, test } from '@jest/globals';
 import { command, driveProject } from '../../support/drive.js';
 import { KEYS } from '../../support/model-server.js';
+import { slowTest } from '../../support/tiers.js';
 import { testWith } from '../../support/tools.js';
 import { approve, call, conversationOf, object, plan, scriptedModels, servePage, write } from './support.js';
 
@@ -53,7 +54,7 @@ test(
   LONG,
 );
 
-test(
+slowTest(
   'a resume keeps the count of rounds, and no agreement is flagged and not retried',
   async () => {
     const kill = () => (running.child.kill('SIGKILL'), { delay: Infinity });
@@ -62,8 +63,8 @@ test(
       proposer: [same, same],
       critic: [object('No.'), kill, object('Still no.')],
     });
-    const { drive } = project({ rounds: 2, maxIterations: 3, needs: ['fs.write'] });
-    const running = drive(undefined, env);
+    const { drive, spawnDrive } = project({ rounds: 2, maxIterations: 3, needs: ['fs.write'] });
+    const running = spawnDrive(undefined, env);
     await running;
     const result = await drive(['resume', 'latest'], env);
     expect(result.steps.think).toMatchObject({
@@ -100,7 +101,7 @@ test(
   LONG,
 );
 
-test.each([
+slowTest.each([
   [
     'sends the work back',
     { verification: { type: 'custom', value: 'false' }, onFailure: { backTo: 'first', rounds: 2 } },

@@ -1,8 +1,12 @@
 import { expect, test } from '@jest/globals';
+import { skipWaits } from '../../support/clock.js';
 import { command, driveProject } from '../../support/drive.js';
 import { TOKENS } from '../../support/github-server.js';
-import { runCli } from '../../support/run-bundle.js';
+import { callCli } from '../../support/in-process.js';
+import { slowTest } from '../../support/tiers.js';
 import { BUILD, DELIVER, VERIFY, hostedProject } from './hosted-project.js';
+
+skipWaits();
 
 const PACKAGE = '---\ntitle: Add a.txt\nscope: [a.txt]\ndone: [test -s a.txt]\n---\nIt fixes #12.\n';
 
@@ -33,7 +37,7 @@ test('opens one draft with one commit and the evidence, though the reply is lost
   for (const text of [body, stderr]) expect(text).toContain("wait for a person's approval");
 });
 
-test('a resume after an outage makes the same commit, and does not replace a closed pull request', async () => {
+slowTest('a resume after an outage makes the same commit, and does not replace a closed pull request', async () => {
   const { run, resume, remote, github, pulls, branches } = await hostedProject();
   github.before('GET /pulls', () => {
     github.fault('POST /pulls', '5xx-after-work');
@@ -50,7 +54,7 @@ test('a resume after an outage makes the same commit, and does not replace a clo
   expect([pulls().length, branches()]).toEqual([1, '']);
 });
 
-test("leaves someone else's branch alone", async () => {
+slowTest("leaves someone else's branch alone", async () => {
   const { run, resume, text, remote, github, pulls } = await hostedProject();
   github.fault('GET /pulls', 'hour-limit');
   await run();
@@ -61,7 +65,7 @@ test("leaves someone else's branch alone", async () => {
   expect([remote.git('rev-parse', `drive/${id}`), pulls()]).toEqual([base, []]);
 });
 
-test('work that is sent back after a delivery replaces it, in the same pull request', async () => {
+slowTest('work that is sent back after a delivery replaces it, in the same pull request', async () => {
   const { run, remote, pulls, branches } = await hostedProject([
     command('build', 'echo more >> a.txt'),
     VERIFY,
@@ -77,7 +81,7 @@ test('work that is sent back after a delivery replaces it, in the same pull requ
   expect(pulls()[0].body).not.toContain('approval');
 });
 
-test('delivers from a shallow checkout whose branch has moved on', async () => {
+slowTest('delivers from a shallow checkout whose branch has moved on', async () => {
   const { repo, remote, env, branches } = await hostedProject();
   const base = repo.commit('Second', { 'b.txt': 'b' });
   repo.git('push', '--quiet', 'origin', 'main');
@@ -86,11 +90,11 @@ test('delivers from a shallow checkout whose branch has moved on', async () => {
   repo.git('push', '--quiet', 'origin', 'main');
   remote.git('config', 'uploadpack.allowFilter', 'true');
 
-  expect(await runCli(['drive', 'run', 'drive.yaml'], { cwd: shallow.dir, env })).toMatchObject({ code: 0 });
+  expect(await callCli(['drive', 'run', 'drive.yaml'], { cwd: shallow.dir, env })).toMatchObject({ code: 0 });
   expect(remote.git('rev-parse', `${branches()}^`)).toBe(base);
 });
 
-test('stays local with --no-deliver or no remote, and only pushes to a remote that is not GitHub', async () => {
+slowTest('stays local with --no-deliver or no remote, and only pushes to a remote that is not GitHub', async () => {
   const { run, drive, repo, github, branches } = await hostedProject();
   const kept = await run({}, '--no-deliver');
   expect(repo.git('show', `${kept.report.delivery.ref}:a.txt`)).toBe('built');

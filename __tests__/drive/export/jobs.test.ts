@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { command, driveProject } from '../../support/drive.js';
 import { cleanEnv } from '../../support/temp-dir.js';
+import { slowTest } from '../../support/tiers.js';
 import { actionsOf } from './run-jobs.js';
 
 const SLOW = 180_000;
@@ -13,7 +14,7 @@ async function exported(steps, file = {}, inputs = {}) {
   return { ...project, actions: actionsOf(project.repo, inputs) };
 }
 
-test(
+slowTest(
   'the jobs of a diamond, each in a fresh clone, give the tree of a local run',
   async () => {
     const note = 'it\'s "$(echo no)"\n`two` lines';
@@ -77,7 +78,7 @@ test(
   SLOW,
 );
 
-test(
+slowTest(
   'a park fails its job with the question, the guard holds, and no job needs the key of another',
   async () => {
     const secret = 'a-value-that-is-masked';
@@ -107,7 +108,7 @@ test(
   SLOW,
 );
 
-test(
+slowTest(
   'an artifact from elsewhere, or with a bundle that fails fsck, is refused',
   async () => {
     const { repo, actions, word } = await exported([
@@ -144,7 +145,7 @@ test(
   SLOW,
 );
 
-test(
+slowTest(
   'the delivering job pushes only the tree that was verified, prepares nothing, and can be run again',
   async () => {
     const steps = (more) => [

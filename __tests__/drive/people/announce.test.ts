@@ -2,7 +2,11 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterEach, expect, test } from '@jest/globals';
+import { skipWaits } from '../../support/clock.js';
+import { slowTest } from '../../support/tiers.js';
 import { ask, hostSteps } from './hosted.js';
+
+skipWaits();
 
 const servers = [];
 afterEach(() => {
@@ -24,7 +28,7 @@ async function startSlack(...statuses) {
   return { taken, url: `http://127.0.0.1:${(server.address() as any).port}/services/hook` };
 }
 
-test('each park is announced once, through lost replies, a failure and other runners', async () => {
+slowTest('each park is announced once, through lost replies, a failure and other runners', async () => {
   const { action, github, issues } = await hostSteps([ask('first', 'Tell <!channel>?'), ask('second', 'And then?')]);
   const slack = await startSlack(500);
   const options = { inputs: { 'slack-webhook': slack.url } };

@@ -1,16 +1,18 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from '@jest/globals';
+import { expect } from '@jest/globals';
 import { command } from '../../support/drive.js';
 import { TOKENS } from '../../support/github-server.js';
 import { FAKE_TOKEN } from '../../support/review.js';
+import { runActionBundle } from '../../support/run-bundle.js';
 import { tempDir } from '../../support/temp-dir.js';
+import { sampledTest, slowTest } from '../../support/tiers.js';
 import { DELIVER, ask, hostSteps } from './hosted.js';
 
 const BUILD = command('build', 'echo built > work.txt');
 
-test.each(['per-step', 'shared'])(
+sampledTest.each(['per-step', 'shared'])(
   'a park is answered from a fresh clone, with the base moved (%s)',
   async (workspace) => {
     const { action, cli, remote, moveBase, runRefs, issues, pulls, github } = await hostSteps(
@@ -54,7 +56,7 @@ test.each(['per-step', 'shared'])(
   },
 );
 
-test("a parked step's own work is merged too, and a conflict parks again", async () => {
+slowTest("a parked step's own work is merged too, and a conflict parks again", async () => {
   const asks = 'test -n "$DRIVE_ANSWER" || { echo half > work.txt; exit 75; }; echo "$DRIVE_ANSWER" >> work.txt';
   const { action, remote, moveBase, journal, github, issues } = await hostSteps([command('build', asks), DELIVER], {
     sandbox: { workspace: 'per-step' },
@@ -73,7 +75,7 @@ test("a parked step's own work is merged too, and a conflict parks again", async
   expect(remote.git('diff', '--name-only', tip, `drive/${run}`)).toBe('work.txt');
 });
 
-test('"keep" goes on from the old base', async () => {
+slowTest('"keep" goes on from the old base', async () => {
   const { action, cli, moveBase } = await hostSteps([BUILD, ask('approve')]);
   const { run } = (await action()).outputs;
   moveBase({ 'work.txt': 'other\n' });
@@ -82,7 +84,7 @@ test('"keep" goes on from the old base', async () => {
   expect(await cli(['answer', 'latest', 'keep'])).toMatchObject({ code: 0, report: { base: conflict.report.base } });
 });
 
-test('of two runners that answer at once, one goes on', async () => {
+slowTest('of two runners that answer at once, one goes on', async () => {
   const outside = tempDir();
   const { action, cli, remote, journal } = await hostSteps(
     [ask('first'), command('act', 'mktemp -p "$OUT"; ls "$OUT"'), ask('second')],
@@ -103,7 +105,7 @@ test('of two runners that answer at once, one goes on', async () => {
   expect(journal(run).filter(({ by }) => by)).toMatchObject([{ answer: winner.report.steps[0].output }]);
 });
 
-test('an answer that cannot be pushed has no effect', async () => {
+slowTest('an answer that cannot be pushed has no effect', async () => {
   const { action, cli, remote } = await hostSteps([ask('approve'), BUILD]);
   const { run } = (await action()).outputs;
   const clone = remote.clone();
@@ -117,7 +119,7 @@ test('an answer that cannot be pushed has no effect', async () => {
   expect(late).toMatchObject({ code: 2, stderr: expect.stringContaining('no longer on the remote') });
 });
 
-test('a failed delivery is kept, holds up the schedule, and is resumed on another runner', async () => {
+slowTest('a failed delivery is kept, holds up the schedule, and is resumed on another runner', async () => {
   const { action, github, runRefs, pulls, issues } = await hostSteps([BUILD, DELIVER]);
   const hook = '#!/bin/sh\ncase "$1" in refs/heads/*) exit 1;; esac\n';
   github.repo.write({ 'hooks/update': { executable: hook } });
@@ -136,11 +138,11 @@ test('a failed delivery is kept, holds up the schedule, and is resumed on anothe
   expect((await action({}, { event: 'schedule' })).outputs.status).toBe('completed');
 });
 
-test('a cancelled job leaves its work for another runner', async () => {
+slowTest('a cancelled job leaves its work for another runner', async () => {
   const outside = tempDir();
   const slow = command('slow', 'test -e "$OUT/begun" || { touch "$OUT/begun"; sleep 600; }');
   const { action, cli } = await hostSteps([BUILD, slow], { sandbox: { env: { OUT: outside } } });
-  const running = action();
+  const running = action({}, { via: runActionBundle });
   while (!existsSync(join(outside, 'begun'))) await sleep(20);
   running.child.kill('SIGINT');
   const { code, outputs } = await running;

@@ -1,7 +1,7 @@
 import { runAction } from '../../action/workflow-run.js';
 import { TOKENS, startGitHub } from '../../support/github-server.js';
+import { callCli } from '../../support/in-process.js';
 import { createRepo } from '../../support/repo.js';
-import { runCli } from '../../support/run-bundle.js';
 
 /** `author`'s commits in a bare remote behind the loopback GitHub. Every `action` and `cli` starts in a fresh clone. */
 export async function host(author, defaults: any = {}) {
@@ -10,17 +10,21 @@ export async function host(author, defaults: any = {}) {
   return {
     remote,
     github,
-    action: (given = {}, { event = 'workflow_dispatch', env = {}, inputs = {}, clone = remote.clone() } = {}) =>
+    action: (
+      given = {},
+      { event = 'workflow_dispatch', env = {}, inputs = {}, clone = remote.clone(), via }: any = {},
+    ) =>
       runAction(github, {
         event,
         payload: { inputs: given },
         inputs: { mode: 'drive', model: '', ...defaults.inputs, ...inputs },
         env: { GITHUB_ACTOR: 'bob', ...defaults.env, ...env },
         cwd: clone.dir,
+        via,
       }),
     cli: async (args, { clone = remote.clone(), env = {} } = {}) => {
       const all = { ...github.env, GITHUB_REPOSITORY: github.name, GITHUB_TOKEN: TOKENS.user, ...env };
-      const result = await runCli(['drive', ...args, '--format', 'json'], { cwd: clone.dir, env: all });
+      const result = await callCli(['drive', ...args, '--format', 'json'], { cwd: clone.dir, env: all });
       return { ...result, report: result.stdout ? JSON.parse(result.stdout) : null };
     },
     moveBase: (files) => {

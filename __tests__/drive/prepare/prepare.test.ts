@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { createRepo } from '../../support/repo.js';
+import { slowTest } from '../../support/tiers.js';
 import { preparation, startRun } from '../workspace/harness.js';
 
 const FILES = { '.gitignore': 'deps/\n', 'src/in': '1\n', 'a-cli': 'one\n', list: 'a\nb\nc\n', old: 'x' };
@@ -75,7 +76,7 @@ describe.each(['per-step', 'shared'])('in a %s workspace, what preparation chang
     await expect(run.step('sed -i s/2/two/ made')).rejects.toThrow('lines that a preparation wrote in made');
   });
 
-  test('stays out of the work when a refresh changes it again', async () => {
+  slowTest('stays out of the work when a refresh changes it again', async () => {
     const command = 'cp src/in made; cp src/in "$BUILD_DIR/out"';
     const run = await start([preparation('copy', { command, inputs: ['src'] })], { workspace });
     const box = await run.open();

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { command, driveProject, waitFor } from '../../support/drive.js';
+import { sampledTest } from '../../support/tiers.js';
 
 function withAgent(script, step, file = {}, before = []) {
   const agents = [{ name: 'builder', model: 'command:agent.sh', role: 'You build things.' }];
@@ -18,7 +19,7 @@ test('the runner verifies, and a retried agent is told the attempt and why the l
   expect(word('prompt')).toMatch(/You build things[^]*Build it[^]*attempt 2 of 3[^]*\nexpected 2 tries/);
 });
 
-test.each([
+sampledTest.each([
   ['echoes its task', 'cat', 'failed'],
   ['echoes its task wrapped and quoted', 'fold -s -w 12 | sed "s/^/> /"', 'failed'],
   ['echoes it and then answers', 'cat; echo BUILD_DONE', 'completed'],
@@ -27,7 +28,7 @@ test.each([
   expect((await withAgent(script, { verification, maxIterations: 2 }).drive()).steps.build.status).toBe(status);
 });
 
-test.each([
+sampledTest.each([
   ['a failed command', { command: 'echo no compiler; false' }, 'no compiler'],
   ['a missing product', { command: 'true', produces: ['$BUILD_DIR/kerneld'] }, 'kerneld'],
   [

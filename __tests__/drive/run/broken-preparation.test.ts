@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { command, driveProject } from '../../support/drive.js';
+import { slowTest } from '../../support/tiers.js';
 
 const COMPILE = 'echo run >> "$OUTSIDE/builds"; grep good kernel > "$BUILD_DIR/out" || { echo E0308; false; }';
 
@@ -19,10 +20,10 @@ function project(workspace, mend, preparation = {}, next = {}) {
 }
 
 describe.each(['per-step', 'shared'])('in a %s workspace, an agent that breaks a preparation', (workspace) => {
-  test('is told why, and goes on from its own work even after a stop', async () => {
+  slowTest('is told why, and goes on from its own work even after a stop', async () => {
     const wait = '[ -e "$OUTSIDE/told" ] || { touch "$OUTSIDE/told"; sleep 600; }';
-    const { drive, until } = project(workspace, `${wait}; sed -i.old 's/bad/good again/' kernel`);
-    const first = drive();
+    const { drive, spawnDrive, until } = project(workspace, `${wait}; sed -i.old 's/bad/good again/' kernel`);
+    const first = spawnDrive();
     await Promise.race([until('told'), first]);
     first.child.kill('SIGINT');
     expect((await first).code).toBe(130);
@@ -30,7 +31,7 @@ describe.each(['per-step', 'shared'])('in a %s workspace, an agent that breaks a
     expect([code, steps.build.attempts, steps.test.output]).toEqual([0, 2, 'good again']);
   });
 
-  test('fails its own step once it has no attempt left', async () => {
+  slowTest('fails its own step once it has no attempt left', async () => {
     const { report, statuses, steps } = await project(workspace, 'true').drive();
     expect([statuses, report.result]).toEqual([['failed', 'skipped'], report.base]);
     expect(steps.build.reason).toContain('E0308');

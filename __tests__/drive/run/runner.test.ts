@@ -1,8 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { describe, expect, test } from '@jest/globals';
+import { withTimePassing } from '../../support/clock.js';
 import { command, driveProject, waitFor } from '../../support/drive.js';
+import { sampledTest } from '../../support/tiers.js';
 
 const PASSWORD = 'correct-horse-battery-staple';
+const HOUR = 3_600_000;
 
 describe.each(['shared', 'per-step'])('with a %s workspace', (workspace) => {
   const sandbox = { workspace };
@@ -14,9 +17,9 @@ describe.each(['shared', 'per-step'])('with a %s workspace', (workspace) => {
       meet('b', 'a'),
       command('c', 'cat a.txt b.txt > c.txt; chmod +x c.txt; rm README.md', { dependsOn: ['a', 'b'] }),
     ];
-    const { drive, repo } = driveProject(steps, { sandbox });
+    const { spawnDrive, repo } = driveProject(steps, { sandbox });
     const head = repo.git('rev-parse', 'HEAD');
-    const { code, report, file } = await drive();
+    const { code, report, file } = await spawnDrive();
     expect({ code, status: report.status, c: file('c.txt') }).toEqual({ code: 0, status: 'completed', c: 'a\nb' });
     expect(repo.git('diff', '--summary', head, report.result)).toMatch(
       /delete mode 100644 README.md[^]*create mode 100755 c.txt/,
@@ -94,17 +97,18 @@ test('by default a failure is not retried, and cancels what is running', async (
 });
 
 test.each([
-  ['a step', { timeoutMs: 4000 }, {}, 'timeoutMs'],
-  ['the run', { retries: 3 }, { swarm: { timeoutMs: 8000 } }, 'swarm.timeoutMs'],
+  ['a step', { timeoutMs: HOUR }, {}, 'timeoutMs'],
+  ['the run', { retries: 3 }, { swarm: { timeoutMs: HOUR } }, 'swarm.timeoutMs'],
 ])("the deadline of %s ends the step's whole process tree", async (_, step, file, key) => {
-  const { drive, word } = driveProject([command('slow', 'sleep 600 & echo $! > "$OUTSIDE/pid"; wait', step)], file);
-  const { code, steps, report } = await drive();
+  const slow = command('slow', 'sleep 600 & echo $! > "$OUTSIDE/pid"; touch "$OUTSIDE/begun"; wait', step);
+  const { drive, until, word } = driveProject([slow], file);
+  const { code, steps, report } = await withTimePassing(HOUR, until('begun'), drive);
   expect([code, steps.slow.status, steps.slow.attempts]).toEqual([1, 'failed', 1]);
   expect(report.reason).toContain(key);
   expect(await readFile(`/proc/${word('pid').trim()}/stat`, 'utf8').catch(() => ') Z')).toContain(') Z');
 });
 
-test.each([
+sampledTest.each([
   ['a retry that succeeds', 'echo x >> n; [ $(wc -l < n) = 3 ]', { retries: 4 }, 'completed', 3],
   ['retries that run out', 'false', { maxIterations: 2 }, 'failed', 2],
   ['failOnError: false', 'exit 4', { failOnError: false }, 'completed', 1],

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { command, driveProject } from '../../support/drive.js';
+import { sampledTest, slowTest } from '../../support/tiers.js';
 
 const BUILD = { name: 'build', agent: 'builder', task: 'Build.' };
 const SECRET = { SHOP_TOKEN: 'plain-words-that-no-scanner-knows', SHOP_NAME: 'The corner shop' };
@@ -14,7 +15,7 @@ function project(script, steps, { files = {}, ...file }: any = {}) {
   });
 }
 
-test.each([
+slowTest.each([
   ['replaces the test script cannot pass with it', 'true', 1],
   ['adds to the test script passes', 'grep -q fixed state && echo more', 0],
 ])('a builder that %s', async (_, script, code) => {
@@ -28,7 +29,7 @@ test.each([
   expect(result.steps.verify.output).toContain(`; grep -q fixed state\n[exit code ${code}]`);
 });
 
-test.each(['pnpm test', 'yarn test', 'bun run test'])("`%s` runs the base's test script too", async (text) => {
+sampledTest.each(['pnpm test', 'yarn test', 'bun run test'])("`%s` runs the base's test script too", async (text) => {
   const verify = { name: 'verify', type: 'verify', commands: [`echo ${text}`], dependsOn: ['build'] };
   const files = { 'package.json': '{"scripts":{"test":"exit 3"}}' };
   const { steps } = await project('echo {} > package.json', [BUILD, verify], { files }).drive();
@@ -61,7 +62,7 @@ test('a run that parks for want of rounds does not carry refused work', async ()
   expect(entries.find(({ type }) => type === 'step-parked')).toMatchObject({ work: report.base });
 });
 
-test.each([
+sampledTest.each([
   ['is read-only', 'per-step', { readOnly: true }, {}],
   ['is read-only', 'shared', { readOnly: true }, {}],
   ['works where ops is ignored', 'shared', {}, { '.gitignore': 'ops\n' }],

@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { fillCommand } from '../../../src/drive/workflow/templates.js';
+import { seeded } from '../../support/seeded.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 
 const cwd = tempDir();
@@ -87,7 +88,7 @@ describe('against bash', () => {
         );
         expect(run(command, { v })).toBe(chosen.map(([, shown]) => shown(v)).join('') + '.'.repeat(around.length));
       }),
-      { numRuns: 100 },
+      seeded(100),
     );
   });
 
@@ -112,7 +113,7 @@ test('whatever the command, the script does not depend on the value', () => {
       const filled = (v) => fillCommand(command.replaceAll('{{a}}', ''), new Map([['v', v]])).argv;
       expect(filled('1')).toEqual(filled('2'));
     }),
-    { numRuns: 2000 },
+    seeded(2000),
   );
 });
 

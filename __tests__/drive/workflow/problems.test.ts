@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { parseWorkflow } from '../../../src/drive/workflow/parse-workflow.js';
+import { seeded } from '../../support/seeded.js';
 import { NO_CHOICES, fileWith, filesOf, parse, said, shell } from './support.js';
 
 const like = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
@@ -132,6 +133,6 @@ test('a value of any kind, in any place, gives a workflow or a problem', () => {
       const { workflow, problems } = parse(stringify(file));
       expect(workflow === null).toBe(problems.length > 0);
     }),
-    { numRuns: 200 },
+    seeded(200),
   );
 });

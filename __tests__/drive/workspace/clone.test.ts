@@ -5,6 +5,7 @@ import { removeOldWorkspaces } from '../../../src/drive/workspace/remove-old-wor
 import { workspaceRoots } from '../../../src/drive/workspace/workspace-roots.js';
 import { TestRepo, createRepo } from '../../support/repo.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
+import { sampledTest } from '../../support/tiers.js';
 import { startRun } from './harness.js';
 
 test("a workspace is a clean clone on the source's branch, with its branches and no credential", async () => {
@@ -38,7 +39,7 @@ test("a run leaves the user's branches, index, files and settings as they were",
   ]);
 });
 
-test.each<any>([
+sampledTest.each<any>([
   ['shallow', (repo) => repo.clone('--depth=1')],
   ['bare', (repo) => repo.clone('--bare')],
   ['borrowing', (repo) => repo.clone('--reference', repo.dir)],

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, jest, test } from '@jest/globals';
 import { WorkFiles } from '../../../src/git/work/work-files.js';
 import { createRepo } from '../../support/repo.js';
+import { slowTest } from '../../support/tiers.js';
 import { preparation, startRun } from './harness.js';
 
 const FILES = { '.gitignore': 'cache/\n', a: 'a\n', 'src/in': '1\n', tool: 'x' };
@@ -25,7 +26,7 @@ test('branches and ignored files carry over, and preparation runs once', async (
   expect(run.events()).toEqual(['build: run', 'mode: run', 'build: ready', 'mode: ready']);
 });
 
-test.each(['a failed step', 'a kill'])('after %s the files are put back, as prepared', async (cause) => {
+slowTest.each(['a failed step', 'a kill'])('after %s the files are put back, as prepared', async (cause) => {
   let run = await start({ prepare });
   const first = await land(run, 'mkdir cache; echo 1 > cache/x; echo b > a');
   const box = await run.open(first);
@@ -142,7 +143,7 @@ const UNDOINGS = [
   'git checkout -qb x; git add -A; git commit -qm x; git checkout -q -',
 ];
 
-test.each(UNDOINGS)('the next step is prepared after `%s`', async (undo) => {
+slowTest.each(UNDOINGS)('the next step is prepared after `%s`', async (undo) => {
   const run = await start({ prepare });
   const first = await land(run, `${undo}; echo b > a`);
   const next = await run.open(first);
@@ -150,7 +151,7 @@ test.each(UNDOINGS)('the next step is prepared after `%s`', async (undo) => {
   expect(await next.snapshot('step')).toBe(first);
 });
 
-test.each(['shared', 'per-step'])('%s: verification is prepared after a step undid that', async (workspace) => {
+slowTest.each(['shared', 'per-step'])('%s: verification is prepared after a step undid that', async (workspace) => {
   const run = await start({ prepare, workspace });
   const box = await run.open();
   await box.sh(`${UNDOINGS[0]}; echo y > tool`);

@@ -5,6 +5,7 @@ import { readPatches } from '../../../src/git/history/read-patches.js';
 import { recentHistory } from '../../../src/git/history/recent-history.js';
 import { changeOf } from '../../support/read-change.js';
 import { createRepo } from '../../support/repo.js';
+import { slowTest } from '../../support/tiers.js';
 
 async function read(testRepo) {
   const { repo, change } = await changeOf(testRepo);
@@ -16,7 +17,7 @@ async function read(testRepo) {
   };
 }
 
-test('follows a branch that grows or is rewritten, and a damaged cache is rebuilt', async () => {
+slowTest('follows a branch that grows or is rewritten, and a damaged cache is rebuilt', async () => {
   const testRepo = createRepo({ a: '1\n' });
   testRepo.commit('Second', { b: '1\n' });
   expect((await read(testRepo)).summary).toEqual(['Second: b', 'Start: a']);

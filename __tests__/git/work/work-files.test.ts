@@ -7,6 +7,7 @@ import { foldersOf } from '../../../src/git/work/byte-paths.js';
 import { openWorkStore } from '../../../src/git/work/open-work-store.js';
 import { WorkFiles } from '../../../src/git/work/work-files.js';
 import { TestRepo, createRepo } from '../../support/repo.js';
+import { seeded } from '../../support/seeded.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 
 const START = { a0: 'start\n', 'a/a': 'start\n', 'a/é/a': 'start\n', 'b c/a.txt': 'start\n', 'b c/x.log': 'start\n' };
@@ -73,7 +74,7 @@ test.each(['sha1', 'sha256'])('after any edits, the %s tree is that of git add -
     source.git('update-ref', 'refs/heads/work', source.git('commit-tree', '-m', 'Work', await read()));
     expect(source.git('fsck', '--strict', '--no-dangling')).toBe('');
   });
-  await fc.assert(property, { seed: format.length, numRuns: 5, endOnFailure: true });
+  await fc.assert(property, { ...seeded(5), seed: format.length, endOnFailure: true });
 });
 
 test('a folder that takes the place of a submodule that is gone holds plain files', async () => {

@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import { falseReference } from '../../../src/probes/history/false-reference.js';
 import { changeOf } from '../../support/read-change.js';
 import { createRepo, linesOf } from '../../support/repo.js';
+import { sampledTest } from '../../support/tiers.js';
 import { runProbe } from '../run-probe.js';
 
 const WHOLE = '9f3c2ab41d7e5f60a8b9c0d1e2f3a4b5c6d7e8f9';
@@ -21,7 +22,7 @@ async function check(testRepo, description, context = {}, pr = null) {
   return { hits: await falseReference.run({ ...given, notice: (text) => notices.push(text) }, {}), notices };
 }
 
-test.each([
+sampledTest.each([
   `This was introduced in ${SHORT}.`,
   `Undoes the harm of commit ${WHOLE}`,
   `Follow-up to \`${SHORT}\``,
@@ -35,7 +36,7 @@ test.each([
   expect((await check(shared(), `First. ${text}`)).hits).toMatchObject([{ path: null, line: null, quote: text }]);
 });
 
-test.each([
+sampledTest.each([
   'Fixes #12, and see src/a.js:20',
   `This reverts commit ${WHOLE}.`,
   `(cherry picked from commit ${WHOLE})`,
@@ -59,7 +60,7 @@ test.each([
   expect((await check(shared(), text)).hits).toEqual([]);
 });
 
-test.each([
+sampledTest.each([
   ['docs/a.md', `\nSee commit ${SHORT}.\n`],
   ['a.js', `run();\nrun(); // Broken since ${SHORT}\n`],
   ['a.yaml', `commit: ${WHOLE}\ntask: Redo what stalled in #4321\n`],

@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { createRepo } from '../../support/repo.js';
+import { sampledTest, slowTest } from '../../support/tiers.js';
 import { PLAIN, RETRY, probe, withRevert } from './scenario.js';
 
 let made;
@@ -10,7 +11,7 @@ beforeAll(() => {
 
 const excuses = async (repo, description) => (await probe(repo, { description })).hits.map((hit) => hit.excused);
 
-test.each([
+sampledTest.each([
   'Safe now that #42 is understood.',
   'See https://github.com/acme/shop/pull/41',
   'Reland the retries',
@@ -23,7 +24,7 @@ test.each([
   expect(await excuses(made.repo, description)).toEqual([true]);
 });
 
-test.each([
+sampledTest.each([
   'Fixes #4 and #421',
   'Lets the worker reapply its settings, and take 2 jobs at once',
   'This is not a re-land.',
@@ -47,7 +48,7 @@ test('the cure that the finding suggests works in a commit message', async () =>
   expect(await excuses(repo, '')).toEqual([true]);
 });
 
-test('the number of a pull request excuses when only its merge commit holds it', async () => {
+slowTest('the number of a pull request excuses when only its merge commit holds it', async () => {
   const repo = createRepo({ 'queue.ts': PLAIN });
   const merge = (number, message, files) => {
     const head = repo.pull(number, message, files);

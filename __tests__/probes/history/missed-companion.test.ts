@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { missedCompanion } from '../../../src/probes/history/missed-companion.js';
 import { createRepo } from '../../support/repo.js';
+import { sampledTest, slowTest } from '../../support/tiers.js';
 import { probeHistory } from './probe-history.js';
 
 const hitsOf = async (repo, options?) => (await probeHistory(missedCompanion, repo, options)).hits;
@@ -28,7 +29,7 @@ test('names the file that did not change, with the evidence, at the thresholds t
   expect(await hitsOf(repo, { declared: { generated: [{ path: 'schema.md', from: ['*.ts'] }] } })).toEqual([]);
 });
 
-test.each([
+sampledTest.each([
   ['changes both', { 'schema.ts': 'more();\n', 'schema.md': 'more\n' }],
   ['adds a comment', { 'schema.ts': `// Why.\n${LAST}` }],
   ['sets the version', { 'schema.ts': `${LAST}version = '1.2.0';\n` }],
@@ -39,7 +40,7 @@ test.each([
   expect(await hitsOf(repo)).toEqual([]);
 });
 
-test('a companion that is gone, or that often changes alone, is not missed', async () => {
+slowTest('a companion that is gone, or that often changes alone, is not missed', async () => {
   const repo = paired();
   repo.commit('Drop the page', { 'schema.md': null });
   repo.commit('Change', { 'schema.ts': 'more();\n' });
@@ -49,7 +50,7 @@ test('a companion that is gone, or that often changes alone, is not missed', asy
   expect(await hitsOf(other)).toEqual([]);
 });
 
-test.each(['Release 1.2.0', 'chore(deps): update all'])('commits like %j make no companions', async (subject) => {
+slowTest.each(['Release 1.2.0', 'chore(deps): update all'])('commits like %j make no companions', async (subject) => {
   const repo = paired({ subject: () => subject });
   repo.commit('Change', { 'schema.ts': 'more();\n' });
   expect(await hitsOf(repo)).toEqual([]);
@@ -63,7 +64,7 @@ test('a lock file is owed only for a dependency', async () => {
   expect(await hitsOf(repo)).toHaveLength(1);
 });
 
-test('files that change in different commits of one merged branch are companions', async () => {
+slowTest('files that change in different commits of one merged branch are companions', async () => {
   const repo = createRepo();
   for (let i = 0; i < 10; i++) {
     repo.branch(`topic${i}`).commit('Code', { 'schema.ts': `field(${i});\n` });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { createRepo, linesOf } from '../../support/repo.js';
+import { sampledTest, slowTest } from '../../support/tiers.js';
 import { PLAIN, RETRY, probe, revertsFound, withRevert } from './scenario.js';
 
 const QUEUE = 'src/queue.ts';
@@ -19,7 +20,7 @@ describe('a change that brings back reverted lines', () => {
     expect(notices).toEqual([]);
   });
 
-  test.each([
+  sampledTest.each([
     ['reformatted', { [QUEUE]: PLAIN + RETRY.replaceAll(';', '').replaceAll(' = ', '=') }],
     ['half rewritten', { [QUEUE]: PLAIN + linesOf(3, 'retriedDelivery') + linesOf(3, 'somethingElse') }],
     ['buried in other work', { [QUEUE]: PLAIN + linesOf(300, 'unrelatedWork') + RETRY }],
@@ -30,7 +31,7 @@ describe('a change that brings back reverted lines', () => {
     expect(await revertsFound(repo)).toEqual([revert]);
   });
 
-  test.each(['lib/queue.ts', 'src/queue.js', 'src/jobs.ts', 'lib/jobs.ts'])(
+  sampledTest.each(['lib/queue.ts', 'src/queue.js', 'src/jobs.ts', 'lib/jobs.ts'])(
     'is found after the file became %s',
     async (path) => {
       const { repo, revert } = withRevert();
@@ -149,7 +150,7 @@ describe('reverts of reverts', () => {
     expect(await revertsFound(repo)).toEqual([]);
   });
 
-  test.each(['Revert "Revert "Retry""', 'Retry again'])(
+  slowTest.each(['Revert "Revert "Retry""', 'Retry again'])(
     'leave the latest revert standing, after %s',
     async (subject) => {
       const { repo } = withRevert();
@@ -183,7 +184,7 @@ describe('a squashed branch that holds a revert', () => {
 });
 
 describe('a revert of one line', () => {
-  test.each([
+  sampledTest.each([
     ['a rare line', true, '', 'socket.setKeepAlive(true, KEEP_ALIVE_MS);\n'],
     ['a swapped setting', true, 'retries = 0\n', 'retries = 5\n'],
     ['an upgraded dependency', true, '"esbuild": "^0.19.3",\n', '"esbuild": "^0.20.1",\n'],
@@ -198,7 +199,7 @@ describe('a revert of one line', () => {
   });
 });
 
-test.each([
+sampledTest.each([
   ['with no reason is a note', () => 'Revert the http-client dependency to ^2.2.3', true],
   ['with a reason blocks', () => 'Revert the http-client dependency to ^2.2.3\n\nIt drops the proxy settings.', false],
   ['with git revert blocks', (sha) => `Revert "Upgrade"\n\nThis reverts commit ${sha}.`, false],

@@ -3,6 +3,7 @@ import { isFix } from '../../../src/probes/history/commit-kinds.js';
 import { undoesFix } from '../../../src/probes/history/undoes-fix.js';
 import { changeOf } from '../../support/read-change.js';
 import { createRepo, linesOf } from '../../support/repo.js';
+import { sampledTest, slowTest } from '../../support/tiers.js';
 import { probeHistory } from './probe-history.js';
 
 const [TOP, BOTTOM] = [linesOf(8, 'top'), linesOf(8, 'bottom')];
@@ -43,7 +44,7 @@ test('a guard that a fix only added is missed when it is deleted', async () => {
   expect(await hitsOf(repo)).toMatchObject([{ line: 9, side: 'base', commits: [fix], excused: false }]);
 });
 
-test.each([
+sampledTest.each([
   ['rewritten', { 'a.ts': code('assertUser(user);\n', 'later();\n') }],
   ['moved to another file', { 'a.ts': code('', 'later();\n'), 'c.ts': GUARD }],
   ['deleted with the code around it', { 'a.ts': `${TOP}later();\n` }],
@@ -95,7 +96,7 @@ test('a stale tree is one finding that holds every lost commit', async () => {
   ]);
 });
 
-test('work that is old, or whose removal is announced, is not lost to a stale tree', async () => {
+slowTest('work that is old, or whose removal is announced, is not lost to a stale tree', async () => {
   expect(await hitsOf(withStaleTree('Drop retries and limits').repo)).toEqual([]);
   const { repo, second } = withStaleTree();
   expect(await hitsOf(repo, { options: { recentDays: 0 } })).toMatchObject([{ commits: [second] }]);
@@ -108,13 +109,13 @@ test('a branch that is only behind its base undoes nothing', async () => {
   expect(await hitsOf(repo, { target: { kind: 'local', base: 'main', head } })).toEqual([]);
 });
 
-test.each(['--filter=blob:none', '--depth=2'])('it works in a clone with %s', async (flag) => {
+slowTest.each(['--filter=blob:none', '--depth=2'])('it works in a clone with %s', async (flag) => {
   const { repo, fix } = withFix();
   repo.commit('Tidy', { 'a.ts': code(BROKEN, 'later();\n') });
   expect(await hitsOf(repo.clone(flag))).toMatchObject([{ commits: [fix] }]);
 });
 
-test('old content that cannot be had is a notice, and is not remembered as empty', async () => {
+slowTest('old content that cannot be had is a notice, and is not remembered as empty', async () => {
   const { repo, fix } = withFix();
   repo.commit('Tidy', { 'a.ts': code(BROKEN, 'later();\n') });
   const clone = repo.clone('--filter=blob:none');
@@ -125,7 +126,7 @@ test('old content that cannot be had is a notice, and is not remembered as empty
   expect(await hitsOf(clone)).toMatchObject([{ commits: [fix] }]);
 });
 
-test.each([
+slowTest.each([
   ['it is called a workaround', 'Remove the workaround', ''],
   ['much new code may replace it', 'Rework', linesOf(30, 'fresh')],
 ])('deleting a guard is a note where %s', async (_, message, more) => {

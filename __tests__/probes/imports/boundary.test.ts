@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { boundary } from '../../../src/probes/structure/boundary.js';
 import { linesOf } from '../../support/repo.js';
+import { sampledTest } from '../../support/tiers.js';
 import { runProbe } from '../run-probe.js';
 
 const sdk = { 'sdk/b.ts': linesOf(5), 'sdk/c.ts': '' };
@@ -22,7 +23,7 @@ test('padding does not carry an import across', async () => {
   expect(await run({}, { 'app/a.ts': padded['kernel/a.ts'] })).toEqual({ hits: [], notices: [] });
 });
 
-test.each([
+sampledTest.each([
   ['a file that moves in', { 'app/a.ts': uses }, { 'app/a.ts': null, 'kernel/a.ts': uses }, undefined],
   ['a file that is built', {}, { 'kernel/a.ts': "import '../sdk/built.js';" }, undefined],
   ['a package', {}, { 'kernel/a.js': "require('lodash/fp');" }, ['lodash']],
@@ -35,7 +36,7 @@ test.each([
   expect((await run(before, after, deny)).hits).toHaveLength(1);
 });
 
-test.each([
+sampledTest.each([
   ['an old import that is rewritten', { 'kernel/a.ts': uses }, { 'kernel/a.ts': "import { x } from '../sdk/b';" }],
   ['a move inside', { 'kernel/a.ts': uses }, { 'kernel/a.ts': null, 'kernel/z.ts': uses }],
   [

@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import { brokenImport } from '../../../src/probes/structure/broken-import.js';
 import { changeOf } from '../../support/read-change.js';
 import { createRepo, linesOf } from '../../support/repo.js';
+import { sampledTest } from '../../support/tiers.js';
 import { runProbe } from '../run-probe.js';
 
 const hitsOf = async (before, after) => (await runProbe(brokenImport, before, after)).hits;
@@ -15,7 +16,7 @@ const c = { 'a.c': '\n#include "b.h"\n', 'b.h': 'int b;' };
 const workspace = { 'a.js': "\nimport 'p';", 'p/package.json': '{"name":"p","main":"lib/m.js"}', 'p/lib/m.js': code };
 const baseUrl = { 'tsconfig.json': '{"compilerOptions":{"baseUrl":"."}}', 'a.ts': "\nimport 'b';", 'b.ts': code };
 
-test.each([
+sampledTest.each([
   ['a deleted file', js, { 'b.js': null }, 'a.js'],
   [
     'a file with an odd name',
@@ -52,7 +53,7 @@ test('says where a renamed file went', async () => {
   expect(hit.body).toContain('`lib/c.js`');
 });
 
-test.each([
+sampledTest.each([
   ['a new extension', { ...js, 'a.js': "import './b.js';" }, { 'b.js': null, 'b.ts': code }],
   ['a file that becomes a folder', js, { 'b.js': null, 'b/index.ts': code }],
   ['files that move together', js, { 'a.js': null, 'b.js': null, 'd/a.js': js['a.js'], 'd/b.js': code }],
@@ -89,7 +90,7 @@ test.each([
   expect(await hitsOf(before, after)).toEqual([]);
 });
 
-test.each([
+sampledTest.each([
   ['is ignored now', js, { 'b.js': null, '.gitignore': '/b.js' }],
   ['is in an ignored folder', go, { 'b/b.go': null, '.gitignore': 'b/' }],
   ['was generated', { ...js, 'b.js': '// @generated\n' }, { 'b.js': null }],

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { importCycle } from '../../../src/probes/structure/import-cycle.js';
 import { cyclicGroups, shortestPath } from '../../../src/probes/structure/imports/cyclic-groups.js';
 import { linesOf } from '../../support/repo.js';
+import { sampledTest } from '../../support/tiers.js';
 import { runProbe } from '../run-probe.js';
 
 const hitsOf = async (before, after) => (await runProbe(importCycle, before, after)).hits;
@@ -16,7 +17,7 @@ test('shows a new cycle as a path, on the import that closes it', async () => {
   expect(hits[0].body).toContain('`c.ts` → `a.ts` → `b.ts` → `c.ts`');
 });
 
-test.each([
+sampledTest.each([
   ['new files, once', {}, ring],
   ['a type that becomes a value', { ...chain, 'c.ts': "import type { a } from './a.js';" }, { 'c.ts': uses('a') }],
   ['Python', { 'p/a.py': 'from . import b', 'p/b.py': '' }, { 'p/b.py': 'from p.a import x' }],
@@ -30,7 +31,7 @@ test.each([
   expect(await hitsOf(before, after)).toHaveLength(1);
 });
 
-test.each([
+sampledTest.each([
   ['types', chain, { 'c.ts': "import type { A } from './a.js';" }],
   ['a dynamic import', chain, { 'c.ts': "await import('./a.js');" }],
   ['an edge inside an old cycle', ring, { 'a.ts': uses('b', 'c') }],

@@ -7,6 +7,7 @@ import { noBackdrop } from '../../../src/report/html/review/backdrop.js';
 import { renderHtml } from '../../../src/report/html/review/render-html.js';
 import { foldAfter, scenesOf } from '../../../src/report/html/review/scenes.js';
 import { aFile, aFinding, aLens, aReport } from '../../support/sample-report.js';
+import { slowTest } from '../../support/tiers.js';
 import { ATTACKS, expectInert, hostileText, reportOf, seeded, signalsIn } from '../hostile.js';
 import { crowdedPage } from './busy-page.js';
 
@@ -80,7 +81,7 @@ test('hostile text in every field and in the diff adds no element and no signal'
   );
 });
 
-test('a huge change gives a bounded page, which keeps the lines of a finding and says what it left out', () => {
+slowTest('a huge change gives a bounded page, which keeps the lines of a finding and says what it left out', () => {
   const lines = Array.from({ length: 5000 }, (_, i) => `line ${i + 1} here`);
   const files = Array.from({ length: 600 }, (_, i) => aFile({ path: `f${i}.txt`, additions: 5000, deletions: 0 }));
   const notes = Array.from({ length: 600 }, () => aFinding({ severity: 'note', path: 'f0.txt' }));

@@ -31,8 +31,6 @@ const reviewSchema = z.strictObject({
   comments: z.array(commentSchema).default([]),
 });
 
-const headOf = (github, number) => github.repo.git('rev-parse', `refs/pull/${number}/head`);
-
 function filesOf(github, number, head) {
   const { base, tooLarge = [] } = github.issues.get(number);
   const diff = (...flags) => github.repo.git('diff', '--find-renames', ...flags, `${base}...${head}`);
@@ -103,13 +101,13 @@ function asOf(github, head, comment) {
 
 function listComments(github, number, request, page) {
   const all = github.reviewComments.filter((comment) => comment.number === number);
-  const head = all.length > 0 && headOf(github, number);
+  const head = all.length > 0 && github.headOf(number);
   const answer = page(all, request);
   return { ...answer, body: answer.body.map((comment) => asOf(github, head, comment)) };
 }
 
 function listFiles(github, number, request, page) {
-  return page(filesOf(github, number, headOf(github, number)), request);
+  return page(filesOf(github, number, github.headOf(number)), request);
 }
 
 function editComment(github, id, { body }) {

@@ -30,6 +30,7 @@ export class GitHubState {
   /** Each person's role in the repository. Everyone else can read. */
   roles: Record<string, string> = { alice: 'write' };
   #lastId = 1000;
+  #commits = new Set();
 
   constructor({ repo, name = 'acme/shop', isPrivate = false, tokens = {} }) {
     Object.assign(this, { repo, name, isPrivate, accounts: { ...ACCOUNTS, ...tokens } });
@@ -46,6 +47,10 @@ export class GitHubState {
     pull.baseSha ??= this.repo.git('rev-parse', pull.base);
     if (pull.merged) pull.state = 'closed';
     return pull;
+  }
+
+  headOf(number) {
+    return this.repo.idOf(`refs/pull/${number}/head`);
   }
 
   addComment(number, login, body) {
@@ -86,7 +91,7 @@ export class GitHubState {
   /** A pull request as the API and event payloads give it. It comes from a fork, unless it has `fork: false`. */
   pullJson(number) {
     const { title, body, state, merged, draft, author, base, baseSha, fork = true } = this.issues.get(number);
-    const sha = this.repo.git('rev-parse', `refs/pull/${number}/head`);
+    const sha = this.headOf(number);
     const repo = fork ? { full_name: 'bob/fork', clone_url: 'file:///no/such/fork' } : this.repoJson();
     const head = { ref: 'patch-1', sha, repo };
     const baseJson = { ref: base, sha: baseSha, repo: this.repoJson() };
@@ -99,6 +104,9 @@ export class GitHubState {
   }
 
   hasCommit(sha) {
-    return /^[\da-f]{40}$/.test(sha) && this.repo.git('rev-list', '--no-walk', '--ignore-missing', sha) === sha;
+    if (this.#commits.has(sha)) return true;
+    const exists = /^[\da-f]{40}$/.test(sha) && this.repo.git('rev-list', '--no-walk', '--ignore-missing', sha) === sha;
+    if (exists) this.#commits.add(sha);
+    return exists;
   }
 }

@@ -17,8 +17,8 @@ test.each(['shared', 'per-step'])(
     const hang =
       'if [ $(wc -l < work.txt) = 2 ] && mkdir "$OUTSIDE/once"; then touch "$OUTSIDE/waiting"; sleep 600; fi';
     const steps = [command('build', BUILD), verify(`${hang}; echo "2 tests failed"; false`, 4)];
-    const { drive, until, word } = driveProject(steps, { sandbox: { workspace } });
-    const running = drive();
+    const { drive, spawnDrive, until, word } = driveProject(steps, { sandbox: { workspace } });
+    const running = spawnDrive();
     await until('waiting');
     running.child.kill('SIGKILL');
     await running;

@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { startGitHub } from '../support/github-server.js';
+import { lens } from '../support/in-process.js';
 import { createRepo } from '../support/repo.js';
 import { UPHELD, answer, blocker, calls, isChallenge, lensOf, modelServer } from '../support/review.js';
-import { lens } from '../support/run-bundle.js';
 
 const RUNS = [60, 61, 62, 63];
 const FAILURE = 'kerneld: binary not found';

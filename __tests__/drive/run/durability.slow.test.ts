@@ -13,7 +13,7 @@ async function waitingRun() {
     counted('second', `echo 2 >> n; touch "$OUTSIDE/waiting"; ${waitFor('go')}`, { dependsOn: ['first'] }),
   ];
   const project = driveProject(steps);
-  const running = project.drive();
+  const running = project.spawnDrive();
   await project.until('waiting');
   const stop = (signal) => {
     running.child.kill(signal);
@@ -49,14 +49,14 @@ test.each([
 );
 
 test('a live run cannot be taken, and of several that find its owner dead, one gets it', async () => {
-  const { drive, stop, go, word } = await waitingRun();
+  const { drive, spawnDrive, stop, go, word } = await waitingRun();
   expect(await drive(['resume', 'latest'])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('being run by process'),
   });
   expect((await drive(['status', 'latest'])).report.status).toBe('running');
   await stop('SIGKILL');
-  const rivals = [1, 2, 3].map(() => drive(['resume', 'latest']));
+  const rivals = [1, 2, 3].map(() => spawnDrive(['resume', 'latest']));
   let refused = 0;
   for (const rival of rivals) void rival.then(() => ++refused === 2 && go());
   expect((await Promise.all(rivals)).map(({ code }) => code).sort((a, b) => a - b)).toEqual([0, 2, 2]);
@@ -65,8 +65,8 @@ test('a live run cannot be taken, and of several that find its owner dead, one g
 
 test('attempts are counted across a kill', async () => {
   const text = `if [ $(wc -l < "$OUTSIDE/ran") = 2 ]; then touch "$OUTSIDE/waiting"; sleep 600; fi; false`;
-  const { drive, until, word } = driveProject([counted('bad', text, { maxIterations: 3 })]);
-  const running = drive();
+  const { drive, spawnDrive, until, word } = driveProject([counted('bad', text, { maxIterations: 3 })]);
+  const running = spawnDrive();
   await until('waiting');
   running.child.kill('SIGKILL');
   await running;

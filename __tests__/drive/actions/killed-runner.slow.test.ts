@@ -19,10 +19,13 @@ afterEach(() => engine?.close());
 async function killDuring(name, plan) {
   const marker = String(randomInt(1e8, 1e9));
   const { files, ...call } = plan(`echo under$((1))way; sleep ${marker}; echo late`);
-  const { drive } = driveProject([{ name: 'long', type: 'deterministic', ...call }], { files, policy: { actions } });
+  const { spawnDrive } = driveProject([{ name: 'long', type: 'deterministic', ...call }], {
+    files,
+    policy: { actions },
+  });
   engine = privateEngine();
   engine.importBusybox('localhost/base:1');
-  const running = drive(undefined, { ...engine.env, REVIEW_SWARM_ENGINE: name });
+  const running = spawnDrive(undefined, { ...engine.env, REVIEW_SWARM_ENGINE: name });
   let shown = '';
   running.child.stderr.on('data', (text) => (shown += text).includes('under1way') && running.child.kill('SIGKILL'));
   const { code } = await running;

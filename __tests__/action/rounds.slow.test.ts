@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { TOKENS } from '../support/github-server.js';
-import { runCli } from '../support/run-bundle.js';
+import { callCli } from '../support/in-process.js';
+import { runActionBundle } from '../support/run-bundle.js';
 import { LEAK, TWICE, pay, scriptedPull } from './scripted-pull.js';
 
 test('three pushes (fail, partly fixed, dismissed) leave four comments, no repeated inline comment, and green', async () => {
@@ -49,7 +50,7 @@ test('a blocker outlives a kill, a cancel, an error and a force-push, though the
   pr.push(pay('check(order);', TWICE.quote));
   for (const signal of ['SIGKILL', 'SIGINT'] as const) {
     pr.says(() => (running.child.kill(signal), { delay: Infinity }));
-    const running = pr.action();
+    const running = pr.action({ via: runActionBundle });
     await running;
     expect(pr.ours().join()).not.toContain(TWICE.title);
   }
@@ -98,7 +99,7 @@ test('folding and unfolding keep the result, and ask no model again', async () =
 test("--post remembers in its own comments, and not the gate's", async () => {
   const pr = await scriptedPull();
   const env = { ...pr.github.env, ...pr.model.env.anthropic, GITHUB_TOKEN: TOKENS.user };
-  const post = () => runCli(['lens', '--pr', '7', '--repo', 'acme/shop', '--post', '--no-cache'], { env });
+  const post = () => callCli(['lens', '--pr', '7', '--repo', 'acme/shop', '--post', '--no-cache'], { env });
   pr.says({ findings: [TWICE] });
   expect((await post()).code).toBe(1);
   pr.says({});

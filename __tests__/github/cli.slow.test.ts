@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { BLOCKED, CLEAN, openPull } from '../action/workflow-run.js';
 import { TOKENS } from '../support/github-server.js';
-import { lens } from '../support/run-bundle.js';
+import { lens } from '../support/in-process.js';
 import { tempDir } from '../support/temp-dir.js';
 
 const PR = ['--pr', '7'];

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, test } from '@jest/globals';
 import { TOKENS } from '../support/github-server.js';
 import { KEYS, startModelServer } from '../support/model-server.js';
+import { runActionBundle } from '../support/run-bundle.js';
 import { BLOCKED, CLEAN, openPull } from './workflow-run.js';
 
 const NO_FINDINGS = { text: '{"summary":"Nothing to raise.","findings":[]}' };
@@ -25,7 +26,7 @@ describe('keys', () => {
     pull.body = 'Carts are kept in memory.';
     const model = 'anthropic\nhistory=openai, structure=none';
     const { server, env, inputs } = await withModel(() => NO_FINDINGS, { model });
-    const result = await action({ inputs, env: { ...env, OPENAI_API_KEY: KEYS.openai } });
+    const result = await action({ inputs, env: { ...env, OPENAI_API_KEY: KEYS.openai }, via: runActionBundle });
     expect(result.outputs.verdict).toBe('passed');
     expect(server.requests.map(({ protocol }) => protocol).sort()).toEqual(['anthropic', 'openai']);
     expect(JSON.stringify(server.requests[0].raw)).toContain(pull.body);
@@ -64,7 +65,7 @@ describe('a run that is stopped', () => {
       stop = () => false;
       return running.child.kill(signal);
     };
-    const running = action(await withModel(() => (stop(), { delay: Infinity })));
+    const running = action({ ...(await withModel(() => (stop(), { delay: Infinity }))), via: runActionBundle });
     expect((await running).code).not.toBe(0);
     expect(github.statesOf(next).at(-1)).toBe(state);
     expect(bodies()).toEqual(Array(4).fill(expect.stringContaining(word)));

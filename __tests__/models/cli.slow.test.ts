@@ -1,15 +1,16 @@
 import { cpSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { lens } from '../support/in-process.js';
 import { createRepo } from '../support/repo.js';
-import { bundleDir, lens, run } from '../support/run-bundle.js';
+import { bundleDir, run } from '../support/run-bundle.js';
 import { tempDir } from '../support/temp-dir.js';
 import { read, serve } from './harness.js';
 
 const NO_FINDINGS = { text: '{"summary":"Nothing to raise.","findings":[]}' };
 const CHANGE = { 'cart.js': 'export const cart = [];\n' };
 
-/** One lens, through the built CLI, on a change of `files` to `base`. */
+/** One lens, through the CLI, on a change of `files` to `base`. */
 async function review(script, { base = {}, files = CHANGE, provider = 'anthropic' }: any = {}) {
   const repo = createRepo({ 'README.md': '# Shop\n', ...base });
   repo.commit('Add a cart', files);

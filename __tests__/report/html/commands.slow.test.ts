@@ -4,6 +4,7 @@ import { expect, test } from '@jest/globals';
 import { HTML_TEXT, MORE_HTML, browserTest, expectAccessible, expectInertPage } from '../../support/browser.js';
 import { expectNoSideScroll, openPage } from '../../support/browser.js';
 import { command, driveProject } from '../../support/drive.js';
+import { callCli } from '../../support/in-process.js';
 import { createRepo, linesOf } from '../../support/repo.js';
 import { FAKE_TOKEN, UPHELD, answer, blocker, isChallenge, modelServer } from '../../support/review.js';
 import { runCli } from '../../support/run-bundle.js';
@@ -34,7 +35,7 @@ test('no secret in the diff, its context or a cited commit reaches the page, and
   const repo = relanded(`Use ${FAKE_TOKEN} now`, files, base);
   const out = tempDir();
   const args = ['lens', '--base', 'main', '--format', 'html', '--out', out];
-  const { code, stdout } = await runCli(args, { cwd: repo.dir, env: { DEPLOY_KEY: own } });
+  const { code, stdout } = await callCli(args, { cwd: repo.dir, env: { DEPLOY_KEY: own } });
   expect(code).toBe(1);
   expect(readFileSync(join(out, 'report.html'), 'utf8')).toBe(stdout);
   expect(textOf(stdout)).toMatch(/SESSION=[^]*nothingToSay/);
@@ -46,8 +47,8 @@ test('no secret in the diff, its context or a cited commit reaches the page, and
 test('aggregate shows the diff where it has the commits, and excerpts where it has not', async () => {
   const repo = relanded('Add a table', { 'plain.js': 'nothingToSay();\n' });
   const results = tempDir();
-  await runCli(['lens', '--base', 'main', '--head', 'work', '--out', results], { cwd: repo.dir });
-  const pageIn = ({ dir }) => runCli(['aggregate', results, '--format', 'html'], { cwd: dir });
+  await callCli(['lens', '--base', 'main', '--head', 'work', '--out', results], { cwd: repo.dir });
+  const pageIn = ({ dir }) => callCli(['aggregate', results, '--format', 'html'], { cwd: dir });
   const [whole, bare] = await Promise.all([pageIn(repo), pageIn(repo.clone('--single-branch', '--branch', 'main'))]);
   expect([whole.code, bare.code]).toEqual([1, 1]);
   expect(textOf(whole.stdout)).toContain('nothingToSay();');
@@ -58,7 +59,7 @@ test('aggregate shows the diff where it has the commits, and excerpts where it h
 test("work that is not committed has a diff; a failed run removes our page, and never someone else's", async () => {
   const repo = createRepo().write({ 'draft.js': 'sketch();\n' });
   const out = tempDir();
-  const lens = (...args) => runCli(['lens', '--out', out, ...args], { cwd: repo.dir });
+  const lens = (...args) => callCli(['lens', '--out', out, ...args], { cwd: repo.dir });
   await lens();
   expect(textOf(readFileSync(join(out, 'report.html'), 'utf8'))).toContain('1+sketch();');
   await lens('--base', 'nope');
@@ -95,7 +96,7 @@ browserTest('a change full of HTML runs nothing and requests nothing', async () 
   const reply = answer(finding, { ...finding, title: `Invented ${MORE_HTML}`, quote: 'nowhere to be found' });
   const server = await modelServer((request) => (isChallenge(request) ? UPHELD : reply));
   const args = ['lens', '--base', 'main', '--lens', 'history', '--format', 'html'];
-  const page = await expectInertPage((await runCli(args, { cwd: repo.dir, env: server.env.anthropic })).stdout);
+  const page = await expectInertPage((await callCli(args, { cwd: repo.dir, env: server.env.anthropic })).stdout);
   for (const part of ['.row', '.finding h4', '.finding pre', '.time-line', '#dropped']) {
     expect((await page.locator(part).allInnerTexts()).join()).toContain(MORE_HTML);
   }
@@ -152,6 +153,6 @@ test.each([
   [['run', 'drive.yaml', '--dry-run'], 'only --format text or json'],
   [['check', 'drive.yaml'], 'Allowed choices are text, json'],
 ])('drive %j has no page, and says so', async (args, message) => {
-  const result = await runCli(['drive', ...args, '--format', 'html']);
+  const result = await callCli(['drive', ...args, '--format', 'html']);
   expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
 });

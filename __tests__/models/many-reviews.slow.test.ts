@@ -1,7 +1,8 @@
 import { expect, test } from '@jest/globals';
+import { lens } from '../support/in-process.js';
 import { createRepo } from '../support/repo.js';
 import { answer, lensOf, modelServer } from '../support/review.js';
-import { lens } from '../support/run-bundle.js';
+import { runCli } from '../support/run-bundle.js';
 import { AT_ONCE, gate } from './harness.js';
 
 const REVIEWS = 20;
@@ -22,7 +23,7 @@ test('twenty processes at once against one rate-limited model all finish', async
   const runs = await Promise.all(
     Array.from({ length: REVIEWS }, (_, i) => {
       const provider = ['anthropic', 'openai', 'compatible'][i % 3];
-      return lens(repo, ['--base', 'HEAD~1', '--model', `${provider}:m${i}`], server.env[provider]);
+      return lens(repo, ['--base', 'HEAD~1', '--model', `${provider}:m${i}`], server.env[provider], { via: runCli });
     }),
   );
   expect(runs.map(({ code, report }) => [code, report?.verdict])).toEqual(Array(REVIEWS).fill([0, 'passed']));

@@ -47,11 +47,11 @@ test("the cut before a log's end does not open a private key", async () => {
 
 test('steps that print more than the heap holds keep the end of it', async () => {
   const verification = { type: 'last_line', value: 'DONE' };
-  const { drive } = driveProject([
+  const { spawnDrive } = driveProject([
     command('line', `head -c 150000000 /dev/zero | tr '\\0' a; printf '\\nDONE'`, { verification }),
     command('breaks', `head -c 1000000 /dev/zero | tr '\\0' '\\n'; echo DONE`, { verification }),
   ]);
-  const { code, steps, stderr } = await drive(undefined, { NODE_OPTIONS: '--max-old-space-size=96' });
+  const { code, steps, stderr } = await spawnDrive(undefined, { NODE_OPTIONS: '--max-old-space-size=96' });
   expect(code).toBe(0);
   expect(stderr).toMatch(/too long to keep.*\n\[line\] │ …a{65530}\n\[line\] │ DONE\n/);
   expect(stderr.split('[breaks] │ \n')).toHaveLength(1_000_001);

@@ -40,7 +40,7 @@ test.each(['shared', 'per-step'])(
   async (workspace) => {
     const filesOf = ({ repo }, { report }) => repo.git('ls-tree', '-r', report.result).replace(/.*drive\.yaml\n?/, '');
     const unbroken = project(workspace);
-    const expected = await unbroken.drive();
+    const expected = await unbroken.spawnDrive();
     expect(expected.code).toBe(0);
 
     const moments = fc.sample(fc.noBias(fc.integer({ min: 0, max: 1000 })), {
@@ -50,7 +50,7 @@ test.each(['shared', 'per-step'])(
     let kills = 0;
     while (kills < KILLS) {
       const broken = project(workspace);
-      const running = broken.drive();
+      const running = broken.spawnDrive();
       await new Promise((resolve) => running.child.stderr.once('data', resolve));
       await sleep((moments.pop() / 1000) * expected.report.durationMs);
       running.child.kill('SIGKILL');
