@@ -2,12 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { toolchainEnv } from '../sandbox/open-test-shell.js';
 import { driveProject } from '../support/drive.js';
 import { run } from '../support/run-bundle.js';
 import { slowTestWith } from '../support/tools.js';
 import { EXAMPLE, driveJson, exampleRepo } from './actions/example-repo.js';
 import { ENGINE_TOOLS, privateEngine } from './actions/private-engine.js';
-import { toolchainEnv } from './sandbox/open-test-shell.js';
 
 const WORKFLOW = `${EXAMPLE}/drive.yaml`;
 

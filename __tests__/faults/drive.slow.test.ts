@@ -1,6 +1,6 @@
 import { expect, jest, test } from '@jest/globals';
-import { approve, plan, write } from '../drive/deliberate/support.js';
-import { BUILD, DELIVER, VERIFY, hostedProject } from '../drive/deliver/hosted-project.js';
+import { approve, plan, write } from '../drive/steps/deliberate/support.js';
+import { BUILD, DELIVER, VERIFY, hostedProject } from '../drive/steps/deliver/hosted-project.js';
 import { command } from '../support/drive.js';
 import { cleanEnv } from '../support/temp-dir.js';
 import { addModel, expectDriveToHold, withFaults } from './expect-drive.js';

@@ -3,10 +3,10 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { checkAgent } from '../../../src/drive/agents/run-agent.js';
+import { TOOLS_OF } from '../../sandbox/open-test-shell.js';
 import { TestRepo } from '../../support/repo.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 import { testWith } from '../../support/tools.js';
-import { TOOLS_OF } from '../sandbox/open-test-shell.js';
 import { runTestAgent } from './run-test-agent.js';
 
 const folderWith = (files) => new TestRepo(tempDir()).write(files).dir;

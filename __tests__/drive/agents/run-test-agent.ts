@@ -1,7 +1,7 @@
 import { runAgent } from '../../../src/drive/agents/run-agent.js';
+import { openTestShell, signal } from '../../sandbox/open-test-shell.js';
 import { createRepo } from '../../support/repo.js';
 import { cleanEnv } from '../../support/temp-dir.js';
-import { openTestShell, signal } from '../sandbox/open-test-shell.js';
 
 /** What `runAgent` takes, in a new repository. `logged` fills as it runs. */
 export async function agentRun(model, { kind = 'none', files, env = {}, ...rest }: any = {}) {

@@ -1,10 +1,10 @@
 import { expect, test } from '@jest/globals';
-import { chooseIsolation } from '../../../src/sandbox/isolation/choose-isolation.js';
-import { StepFailure } from '../../../src/sandbox/step-failure.js';
-import { resolveVariables } from '../../../src/sandbox/variables.js';
-import { findProgram } from '../../../src/system/find-program.js';
-import { TestRepo } from '../../support/repo.js';
-import { cleanEnv, tempDir } from '../../support/temp-dir.js';
+import { chooseIsolation } from '../../src/sandbox/isolation/choose-isolation.js';
+import { StepFailure } from '../../src/sandbox/step-failure.js';
+import { resolveVariables } from '../../src/sandbox/variables.js';
+import { findProgram } from '../../src/system/find-program.js';
+import { TestRepo } from '../support/repo.js';
+import { cleanEnv, tempDir } from '../support/temp-dir.js';
 import { openTestShell, signal } from './open-test-shell.js';
 
 const onLinux = process.platform === 'linux' ? test : test.skip;

@@ -4,12 +4,12 @@ import { existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { hostView } from '../../../src/sandbox/isolation/mounts.js';
-import { isWithin } from '../../../src/sandbox/paths.js';
-import { findProgram } from '../../../src/system/find-program.js';
-import { TestRepo, createRepo } from '../../support/repo.js';
-import { cleanEnv, tempDir } from '../../support/temp-dir.js';
-import { testWith } from '../../support/tools.js';
+import { hostView } from '../../src/sandbox/isolation/mounts.js';
+import { isWithin } from '../../src/sandbox/paths.js';
+import { findProgram } from '../../src/system/find-program.js';
+import { TestRepo, createRepo } from '../support/repo.js';
+import { cleanEnv, tempDir } from '../support/temp-dir.js';
+import { testWith } from '../support/tools.js';
 import { openTestShell } from './open-test-shell.js';
 
 const check = testWith('bwrap');

@@ -2,9 +2,9 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import { command } from '../../support/drive.js';
-import { TOKENS } from '../../support/github-server.js';
-import { testWith } from '../../support/tools.js';
+import { command } from '../../../support/drive.js';
+import { TOKENS } from '../../../support/github-server.js';
+import { testWith } from '../../../support/tools.js';
 import { BUILD, DELIVER, VERIFY, hostedProject, loginOf, serveGit } from './hosted-project.js';
 
 const late = command('late', 'echo late > b.txt', { dependsOn: ['verify'] });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
+import { preparation, startRun } from '../../drive/workspace/harness.js';
 import { createRepo } from '../../support/repo.js';
 import { slowTest } from '../../support/tiers.js';
-import { preparation, startRun } from '../workspace/harness.js';
 
 const FILES = { '.gitignore': 'deps/\n', 'src/in': '1\n', 'a-cli': 'one\n', list: 'a\nb\nc\n', old: 'x' };
 const start = (prepare, options = {}) => startRun(createRepo(FILES), { prepare, ...options });

@@ -4,9 +4,9 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { describe, expect } from '@jest/globals';
 import { buildSync } from 'esbuild';
-import { projectRoot } from '../../support/run-bundle.js';
-import { cleanEnv, tempDir } from '../../support/temp-dir.js';
-import { testWith } from '../../support/tools.js';
+import { projectRoot } from '../support/run-bundle.js';
+import { cleanEnv, tempDir } from '../support/temp-dir.js';
+import { testWith } from '../support/tools.js';
 import { TOOLS_OF, openTestShell } from './open-test-shell.js';
 
 /** Each descendant holds a lock for as long as it lives: a plain one, one with no variables, and one in a new session. */

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { renderPull } from '../../../src/report/drive/render-pull.js';
+import { renderPull } from '../../../../src/report/drive/render-pull.js';
 
 const VERDICT = 'review-swarm: PASSED';
 const saying = (text) =>

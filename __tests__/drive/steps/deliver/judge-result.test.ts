@@ -1,10 +1,10 @@
-import { denyList } from '../../../src/drive/guard/deny-list.js';
-import { DEFAULT_TRAITS } from '../../../src/drive/schema/workflow.js';
 import { expect, test } from '@jest/globals';
-import { openProject } from '../../../src/drive/project/project.js';
-import { judgeResult } from '../../../src/drive/steps/deliver/judge-result.js';
-import { createRepo } from '../../support/repo.js';
-import { cleanEnv } from '../../support/temp-dir.js';
+import { denyList } from '../../../../src/drive/guard/deny-list.js';
+import { openProject } from '../../../../src/drive/project/project.js';
+import { DEFAULT_TRAITS } from '../../../../src/drive/schema/workflow.js';
+import { judgeResult } from '../../../../src/drive/steps/deliver/judge-result.js';
+import { createRepo } from '../../../support/repo.js';
+import { cleanEnv } from '../../../support/temp-dir.js';
 
 // The runner stops these earlier, so they are put to the last check directly.
 test.each([

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
-import { withTimeLimit } from '../../../src/drive/actions/limits.js';
-import { findFlags } from '../../../src/drive/steps/deliberate/flags.js';
-import { VERDICT, readReply } from '../../../src/drive/steps/deliberate/prompts.js';
+import { withTimeLimit } from '../../../../src/drive/actions/limits.js';
+import { findFlags } from '../../../../src/drive/steps/deliberate/flags.js';
+import { VERDICT, readReply } from '../../../../src/drive/steps/deliberate/prompts.js';
 import { call, write } from './support.js';
 
 const proposal = (actions, refusals = []): any => ({ type: 'proposal', summary: '', actions, refusals });

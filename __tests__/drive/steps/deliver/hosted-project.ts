@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { afterAll } from '@jest/globals';
-import { command, driveProject } from '../../support/drive.js';
-import { TOKENS, startGitHub } from '../../support/github-server.js';
-import { cleanEnv } from '../../support/temp-dir.js';
+import { command, driveProject } from '../../../support/drive.js';
+import { TOKENS, startGitHub } from '../../../support/github-server.js';
+import { cleanEnv } from '../../../support/temp-dir.js';
 
 export const BUILD = command('build', 'echo built > a.txt; touch "$OUTSIDE/built"');
 export const VERIFY = { name: 'verify', type: 'verify', commands: ['cat a.txt'], dependsOn: ['build'] };

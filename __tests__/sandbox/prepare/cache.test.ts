@@ -2,8 +2,8 @@ import { readdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { buildCacheDir, pruneBuildCache } from '../../../src/sandbox/prepare/build-cache.js';
+import { preparation, startRun } from '../../drive/workspace/harness.js';
 import { createRepo } from '../../support/repo.js';
-import { preparation, startRun } from '../workspace/harness.js';
 
 const FILES = { '.gitignore': 'node_modules/\n', 'src/in': '1\n', other: 'a\n' };
 const build = (fields = {}) =>

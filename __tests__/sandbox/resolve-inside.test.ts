@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { resolveInside } from '../../../src/sandbox/paths.js';
-import { TestRepo } from '../../support/repo.js';
-import { tempDir } from '../../support/temp-dir.js';
+import { resolveInside } from '../../src/sandbox/paths.js';
+import { TestRepo } from '../support/repo.js';
+import { tempDir } from '../support/temp-dir.js';
 
 const outside = tempDir();
 const { dir } = new TestRepo(tempDir()).write({

@@ -2,11 +2,11 @@
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from '@jest/globals';
-import { KEPT_CHARACTERS } from '../../../src/sandbox/shell.js';
-import { StepFailure } from '../../../src/sandbox/step-failure.js';
-import { TestRepo, createRepo } from '../../support/repo.js';
-import { cleanEnv, tempDir } from '../../support/temp-dir.js';
-import { testWith } from '../../support/tools.js';
+import { KEPT_CHARACTERS } from '../../src/sandbox/shell.js';
+import { StepFailure } from '../../src/sandbox/step-failure.js';
+import { TestRepo, createRepo } from '../support/repo.js';
+import { cleanEnv, tempDir } from '../support/temp-dir.js';
+import { testWith } from '../support/tools.js';
 import { TOOLS_OF, openTestShell, signal, toolchainEnv } from './open-test-shell.js';
 
 describe.each(['none', 'bubblewrap'])('%s', (kind) => {

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { chooseIsolation } from '../../../src/sandbox/isolation/choose-isolation.js';
-import { cleanEnv, tempDir } from '../../support/temp-dir.js';
+import { chooseIsolation } from '../../src/sandbox/isolation/choose-isolation.js';
+import { cleanEnv, tempDir } from '../support/temp-dir.js';
 
 export const signal = new AbortController().signal;
 export const TOOLS_OF = { none: [], bubblewrap: ['bwrap'] };

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { afterEach } from '@jest/globals';
-import { startModelServer } from '../../support/model-server.js';
+import { startModelServer } from '../../../support/model-server.js';
 
 const closers = [];
 afterEach(() => Promise.all(closers.splice(0).map((close) => close())));

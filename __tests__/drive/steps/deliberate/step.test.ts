@@ -1,9 +1,9 @@
 // oxlint-disable jest/no-standalone-expect -- the rule does not know `testWith`
 import { expect, test } from '@jest/globals';
-import { command, driveProject } from '../../support/drive.js';
-import { KEYS } from '../../support/model-server.js';
-import { slowTest } from '../../support/tiers.js';
-import { testWith } from '../../support/tools.js';
+import { command, driveProject } from '../../../support/drive.js';
+import { KEYS } from '../../../support/model-server.js';
+import { slowTest } from '../../../support/tiers.js';
+import { testWith } from '../../../support/tools.js';
 import { approve, call, conversationOf, object, plan, scriptedModels, servePage, write } from './support.js';
 
 const LONG = 120_000;

@@ -1,10 +1,10 @@
 // oxlint-disable jest/no-standalone-expect -- the rule does not know `slowTestWith`
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
-import { parseWorkflow } from '../../../src/drive/workflow/parse-workflow.js';
-import { driveProject } from '../../support/drive.js';
-import { slowTestWith } from '../../support/tools.js';
-import { ENGINE_TOOLS, privateEngine } from '../actions/private-engine.js';
+import { parseWorkflow } from '../../../../src/drive/workflow/parse-workflow.js';
+import { driveProject } from '../../../support/drive.js';
+import { slowTestWith } from '../../../support/tools.js';
+import { ENGINE_TOOLS, privateEngine } from '../../actions/private-engine.js';
 import { approve, call, plan, scriptedModels, servePage, write } from './support.js';
 
 const text = readFileSync('workflows/cuda-image.yaml', 'utf8');

@@ -1,9 +1,9 @@
 import { expect, test } from '@jest/globals';
-import { skipWaits } from '../../support/clock.js';
-import { command, driveProject } from '../../support/drive.js';
-import { TOKENS } from '../../support/github-server.js';
-import { callCli } from '../../support/in-process.js';
-import { slowTest } from '../../support/tiers.js';
+import { skipWaits } from '../../../support/clock.js';
+import { command, driveProject } from '../../../support/drive.js';
+import { TOKENS } from '../../../support/github-server.js';
+import { callCli } from '../../../support/in-process.js';
+import { slowTest } from '../../../support/tiers.js';
 import { BUILD, DELIVER, VERIFY, hostedProject } from './hosted-project.js';
 
 skipWaits();
