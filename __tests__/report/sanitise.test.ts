@@ -4,6 +4,7 @@ import { codeBlock, codeSpan } from '../../src/report/sanitise/code.js';
 import { markdownLine } from '../../src/report/sanitise/markdown-line.js';
 import { markdownText } from '../../src/report/sanitise/markdown-text.js';
 import { plainLine, plainText } from '../../src/report/sanitise/plain-text.js';
+import { slowTest } from '../support/tiers.js';
 import { ATTACKS, expectInert, expectNoMention, gfm, hostileText, seeded, seen, signalsIn, tagsOf } from './hostile.js';
 
 const expectForAnyText = (check) =>
@@ -21,7 +22,7 @@ describe.each(Object.entries({ plainText, plainLine, markdownText, markdownLine,
     });
 
     // Quadratic work on any of these would outlast the suite.
-    test.each(['`', '` ``', ' ', '\n', '>', '#', '**a ', 'R', '\x1b[1', '&a', '1', '\u200d'])(
+    slowTest.each(['`', '` ``', ' ', '\n', '>', '#', '**a ', 'R', '\x1b[1', '&a', '1', '\u200d'])(
       'gets through 200,000 repeats of %j',
       (unit) => {
         expect(sanitise(`REVIEW_${unit.repeat(200_000)}end`)).toContain('nd');
