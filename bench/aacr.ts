@@ -4,14 +4,13 @@
 // comments were written by people and by models, and checked by its annotators. CLONES holds OWNER/NAME for each repository.
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { planReview } from '../src/commands/plan-review.js';
-import { findClone } from '../src/git/find-clone.js';
-import { assignModels } from '../src/models/assign-models.js';
+import { findClone } from '../src/git/clone.js';
+import { assignModels, openModels } from '../src/models/assign-models.js';
 import { type Usage, addUsage, noUsage } from '../src/models/model.js';
-import { openModels } from '../src/models/open-models.js';
+import { planReview } from '../src/review/plan-review.js';
 import { runReview } from '../src/review/run-review.js';
 import { messageOf } from '../src/system/errors.js';
-import { interruptSignal } from '../src/system/interrupt-signal.js';
+import { interruptSignal } from '../src/system/signals.js';
 import { type Pull, readPulls } from './aacr/read-pulls.js';
 import { type Place, type Reviewed, sameFile, sameLines, score } from './aacr/score.js';
 import { printRow } from './support/print.js';

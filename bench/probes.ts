@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { allProbes } from '../src/probes/all-probes.js';
 import { type ReplayReport, runReplay, summariseReplay } from '../src/review/replay.js';
-import { packagePath } from '../src/system/package-path.js';
+import { packagePath } from '../src/system/package.js';
 import { printRow } from './support/print.js';
 
 const { values, positionals } = parseArgs({

@@ -3,14 +3,14 @@
 // The re-lands in data/relands.jsonl are model-labelled from commit messages. A clone is tried on those that it holds.
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import type { Commit } from '../src/git/change.js';
-import { findClone } from '../src/git/find-clone.js';
-import { type Repository, openRepository } from '../src/git/open-repository.js';
-import { readChange } from '../src/git/read-change.js';
-import { readCommits, readCommitsById } from '../src/git/read-commits.js';
-import { reintroducesRevert } from '../src/probes/history/reintroduces-revert.js';
+import type { Commit } from '../src/git/change/change.js';
+import { readChange } from '../src/git/change/read-change.js';
+import { findClone } from '../src/git/clone.js';
+import { readCommits, readCommitsById } from '../src/git/objects/read-commits.js';
+import { type Repository, openRepository } from '../src/git/repository.js';
+import { reintroducesRevert } from '../src/probes/history/reintroduces-revert/reintroduces-revert.js';
 import type { Hit } from '../src/probes/probe.js';
-import { packagePath } from '../src/system/package-path.js';
+import { packagePath } from '../src/system/package.js';
 import { shortSha } from '../src/system/words.js';
 
 const { values, positionals: clones } = parseArgs({

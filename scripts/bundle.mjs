@@ -1,6 +1,7 @@
-// Builds the bundle that the Action and `npm run lens` run.
+// Builds the bundle: the command line, the Action and the library.
 //   node scripts/bundle.mjs            writes dist/
 //   node scripts/bundle.mjs --out DIR  writes DIR
+//   node scripts/bundle.mjs --no-types leaves out the library's type declarations, which take most of the time
 //   node scripts/bundle.mjs --check    fails if dist/ is not what the source builds
 import { chmodSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
@@ -56,7 +57,7 @@ function compress(path) {
 async function bundle() {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
-    entryPoints: ['src/cli.ts', 'src/action.ts'],
+    entryPoints: { cli: 'src/cli/main.ts', action: 'src/action/main.ts', index: 'src/index.ts' },
     outdir: 'dist',
     bundle: true,
     splitting: true,
@@ -107,9 +108,12 @@ function fail(message) {
   process.exit(1);
 }
 
-const { values } = parseArgs({ options: { check: { type: 'boolean' }, out: { type: 'string' } } });
+const { values } = parseArgs({
+  options: { check: { type: 'boolean' }, out: { type: 'string' }, 'no-types': { type: 'boolean' } },
+});
 const folder = values.out ? resolve(values.out) : join(root, 'dist');
 const files = await bundle();
+if (!values['no-types']) files.set('index.d.ts', await (await import('./declarations.mjs')).declarations(root));
 const size = [...files.values()].reduce((sum, bytes) => sum + bytes.length, 0);
 if (size > MAX_BYTES) fail(`The bundle is ${size} bytes, over its limit of ${MAX_BYTES}. Drop or shrink a dependency.`);
 if (values.check) {

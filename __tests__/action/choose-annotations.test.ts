@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { chooseAnnotations } from '../../src/commands/action/choose-annotations.js';
+import { chooseAnnotations } from '../../src/action/show-outcome.js';
 import { aFinding, aLens, aReport } from '../support/sample-report.js';
 
 const annotate = (...lists) => chooseAnnotations(aReport({ lenses: lists.map((findings) => aLens({ findings })) }));

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { parse } from 'yaml';
-import { INPUTS } from '../../src/commands/action/read-inputs.js';
-import { OUTPUTS } from '../../src/commands/action/show-outcome.js';
+import { INPUTS } from '../../src/action/read-inputs.js';
+import { OUTPUTS } from '../../src/action/show-outcome.js';
 import { projectRoot } from '../support/run-bundle.js';
 
 const read = (path) => readFileSync(join(projectRoot, path), 'utf8');

@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { parseLens } from '../../src/config/parse-lens.js';
 import { SHIPPED_LENSES, readShippedLenses } from '../../src/config/shipped-lenses.js';
-import { packagePath } from '../../src/system/package-path.js';
+import { packagePath } from '../../src/system/package.js';
 import { sampledTest } from '../support/tiers.js';
 import { CONFIG, DEFAULT_LENSES, load, refusal } from './load.js';
 

@@ -6,7 +6,8 @@ import { connect } from '../../src/github/connect.js';
 
 const SRC = fileURLToPath(new URL('../../src/', import.meta.url));
 const REQUESTS = ['rest', 'graphql', 'request'];
-const DRIVE = /^github\/(?:run-issue|draft-pulls|list-own-branch-pulls|may-push)\.ts/;
+/** The files and functions that only drive and `doctor` use. */
+const DRIVE = /^github\/(?:issues|draft-pulls)\.ts| (?:listOwnBranchPulls|mayPush)$/;
 const faulted = new Set();
 const siteOf = (error) => /\/src\/([^:]+:\d+)/.exec(error?.stack.split('\n')[2])?.[1];
 
@@ -41,10 +42,13 @@ jest.unstable_mockModule('../../src/github/connect.js', () => ({
 export function unreachedCalls(part) {
   const request = new RegExp(String.raw`\bapi\.(?:${REQUESTS.join('|')})\b`);
   const sites = (readdirSync(SRC, { recursive: true }) as string[])
-    .filter((path) => path.endsWith('.ts') && DRIVE.test(path) === (part === 'drive'))
+    .filter((path) => path.endsWith('.ts'))
     .flatMap((path) => {
       const lines = readFileSync(SRC + path, 'utf8').split('\n');
-      return lines.flatMap((line, i) => (request.test(line) ? `${path}:${i + 1}` : []));
+      const functionAt = (i) =>
+        /function (\w+)/.exec(lines.slice(0, i).findLast((line) => /^\w.*function /.test(line)))?.[1];
+      const isWanted = (line, i) => request.test(line) && DRIVE.test(`${path} ${functionAt(i)}`) === (part === 'drive');
+      return lines.flatMap((line, i) => (isWanted(line, i) ? `${path}:${i + 1}` : []));
     });
   if (sites.length === 0) throw new Error('No line that calls GitHub was found. Mend the pattern that finds them.');
   return sites.filter((site) => !faulted.has(site));

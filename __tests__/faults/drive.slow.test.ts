@@ -7,8 +7,8 @@ import { addModel, expectDriveToHold, withFaults } from './expect-drive.js';
 import { action, unreachedCalls } from './in-process.js';
 import { Injector, TIME_LIMIT, expectEachFault } from './matrix.js';
 
-const { CHECKS } = await import('../../src/commands/doctor/checks.js');
-const { readSetup } = await import('../../src/commands/doctor/patient.js');
+const { CHECKS } = await import('../../src/cli/doctor/checks.js');
+const { readSetup } = await import('../../src/cli/doctor/setup.js');
 
 jest.setTimeout(TIME_LIMIT);
 

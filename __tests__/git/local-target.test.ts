@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import { findClone } from '../../src/git/find-clone.js';
+import { findClone } from '../../src/git/clone.js';
 import { changeOf } from '../support/read-change.js';
 import { TestRepo, createRepo } from '../support/repo.js';
 import { cleanEnv, tempDir } from '../support/temp-dir.js';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
-import { addedLines, removedLines } from '../../src/git/change.js';
-import { isUnread } from '../../src/git/describe-file.js';
-import { MAX_FILE_BYTES } from '../../src/git/read-blobs.js';
+import { addedLines, removedLines } from '../../src/git/change/change.js';
+import { isUnread } from '../../src/git/change/describe-file.js';
+import { MAX_FILE_BYTES } from '../../src/git/objects/read-blobs.js';
 import { changeOf } from '../support/read-change.js';
 import { createRepo, linesOf } from '../support/repo.js';
 import { cleanEnv } from '../support/temp-dir.js';

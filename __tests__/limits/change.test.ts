@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import v8 from 'node:v8';
 import { afterAll, beforeEach, expect, jest, test } from '@jest/globals';
-import { ChangeMeter, changeLimit, tooManyListed } from '../../src/git/change-limits.js';
-import { MAX_FILE_BYTES } from '../../src/git/read-blobs.js';
-import { MAX_COMPARED_LINES, withinLimit } from '../../src/probes/structure/duplicate/within-limit.js';
+import { ChangeMeter, changeLimit, tooManyListed } from '../../src/git/change/change-limits.js';
+import { MAX_FILE_BYTES } from '../../src/git/objects/read-blobs.js';
+import { MAX_COMPARED_LINES, withinLimit } from '../../src/probes/structure/duplicate/duplicate.js';
 import { generatedEdit } from '../../src/probes/structure/generated-edit.js';
 import { lens } from '../support/in-process.js';
 import { createRepo } from '../support/repo.js';

@@ -4,7 +4,7 @@ import { expect, test } from '@jest/globals';
 import { END_CHARACTERS, MOST_CHARACTERS, openStepLog } from '../../src/drive/runner/step-log.js';
 import { parseRevert, reasonOf } from '../../src/probes/history/parse-revert.js';
 import { MAX_QUOTE_CHARACTERS, findQuote } from '../../src/review/grounding/find-quote.js';
-import { createRedactor } from '../../src/system/redact.js';
+import { createRedactor } from '../../src/system/secrets/redact.js';
 import { command, driveProject } from '../support/drive.js';
 import { createRepo } from '../support/repo.js';
 import { FAKE_TOKEN, answer, blocker, reviewWith } from '../support/review.js';

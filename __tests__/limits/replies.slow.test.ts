@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { Readable, pipeline } from 'node:stream';
 import { expect, test } from '@jest/globals';
-import { MAX_REPLY_BYTES, MAX_TOOL_CALLS } from '../../src/models/reply-limits.js';
+import { MAX_REPLY_BYTES, MAX_TOOL_CALLS } from '../../src/models/protocols/reply-limits.js';
 import { MAX_CITATIONS } from '../../src/review/grounding/ground-finding.js';
 import { MAX_FINDINGS, parseAnswer } from '../../src/review/lens/parse-answer.js';
 import { runReview } from '../../src/review/run-review.js';

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import * as limits from '../../src/config/check-yaml-size.js';
 import { parseLens } from '../../src/config/parse-lens.js';
-import { readYaml } from '../../src/config/parse-yaml.js';
 import { MAX_SOURCE_BYTES } from '../../src/config/source.js';
+import * as limits from '../../src/config/yaml/check-yaml-size.js';
+import { readYaml } from '../../src/config/yaml/parse-yaml.js';
 import { parseWorkPackage } from '../../src/drive/steps/work-package.js';
 import { parseWorkflow } from '../../src/drive/workflow/parse-workflow.js';
 import { MAX_STEPS, readWorkflowFiles } from '../../src/drive/workflow/read-inputs.js';

@@ -1,7 +1,7 @@
-import { expect, test } from '@jest/globals';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ModelError } from '../../src/models/model-error.js';
+import { expect, test } from '@jest/globals';
+import { ModelError } from '../../src/models/model.js';
 import { UserError } from '../../src/system/errors.js';
 import { cleanEnv, tempDir } from '../support/temp-dir.js';
 import { converse, hasEnded, open, prompt, until } from './harness.js';

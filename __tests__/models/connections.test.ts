@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { afterEach, expect, test } from '@jest/globals';
-import { clientOptions } from '../../src/models/transport/client-options.js';
-import { diagnose } from '../../src/models/transport/diagnose.js';
+import { clientOptions } from '../../src/models/protocols/client-options.js';
+import { diagnose } from '../../src/models/protocols/diagnose.js';
 import { PROVIDERS, converse, open, serve } from './harness.js';
 
 const servers = [];

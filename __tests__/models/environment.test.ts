@@ -1,8 +1,8 @@
-import { afterEach, expect, jest, test } from '@jest/globals';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
-import { proxyFor } from '../../src/models/transport/proxy-for.js';
+import { afterEach, expect, jest, test } from '@jest/globals';
+import { proxyFor } from '../../src/models/protocols/client-options.js';
 import { PROVIDERS, converse, open, play, serve } from './harness.js';
 
 afterEach(() => jest.restoreAllMocks());

@@ -1,8 +1,7 @@
 import { existsSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { batchBySize } from '../../src/git/batch-by-size.js';
-import { readTree } from '../../src/git/read-tree.js';
+import { batchBySize, readTree } from '../../src/git/objects/read-tree.js';
 import { exportHead } from '../../src/review/lens/export-head.js';
 import { runReview } from '../../src/review/run-review.js';
 import { lens } from '../support/in-process.js';

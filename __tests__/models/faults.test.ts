@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { ContextOverflow, ModelError } from '../../src/models/model-error.js';
+import { ContextOverflow, ModelError } from '../../src/models/model.js';
 import { skipWaits } from '../support/clock.js';
 import { AT_ONCE, PROVIDERS, converse, open, play, serve } from './harness.js';
 

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach } from '@jest/globals';
+import { openModels } from '../../src/models/assign-models.js';
 import { Budget } from '../../src/models/budget.js';
 import { parseModelSpec } from '../../src/models/model-spec.js';
 import { BadToolInput, addUsage, noUsage } from '../../src/models/model.js';
-import { openModels } from '../../src/models/open-models.js';
 import { runToolLoop } from '../../src/models/run-tool-loop.js';
 import { startModelServer } from '../support/model-server.js';
 

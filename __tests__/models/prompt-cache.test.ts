@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { CONCURRENT_REQUESTS } from '../../src/models/transport/request-queue.js';
+import { CONCURRENT_REQUESTS } from '../../src/models/protocols/request-queue.js';
 import { converse, gate, open, prompt, readTool, serve } from './harness.js';
 
 const OTHER_PREFIXES = [

@@ -1,9 +1,9 @@
 import { afterEach, describe, expect, jest, test } from '@jest/globals';
+import { openModels } from '../../src/models/assign-models.js';
 import { parseModelSpec } from '../../src/models/model-spec.js';
-import { openModels } from '../../src/models/open-models.js';
-import { waitAfter } from '../../src/models/transport/ask.js';
-import { diagnose } from '../../src/models/transport/diagnose.js';
-import { CONCURRENT_REQUESTS, RequestQueue, withJitter } from '../../src/models/transport/request-queue.js';
+import { diagnose } from '../../src/models/protocols/diagnose.js';
+import { CONCURRENT_REQUESTS, RequestQueue, withJitter } from '../../src/models/protocols/request-queue.js';
+import { waitAfter } from '../../src/models/protocols/send-request.js';
 import { PROVIDERS, converse, gate, prompt, serve } from './harness.js';
 
 function openAll(server) {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { Budget, BudgetSpent, estimateTokens } from '../../src/models/budget.js';
-import { ModelError } from '../../src/models/model-error.js';
+import { ModelError } from '../../src/models/model.js';
 import { PROVIDERS, play, read, readTool } from './harness.js';
 
 const ok = { text: 'ok' };

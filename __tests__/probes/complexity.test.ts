@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
+import { readSyntax } from '../../src/languages/syntax/read-syntax.js';
 import { complexity } from '../../src/probes/maintainability/complexity.js';
-import { readSyntax } from '../../src/syntax/read-syntax.js';
 import { sampledTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 

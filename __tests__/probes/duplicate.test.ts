@@ -1,4 +1,4 @@
-import { duplicate } from '../../src/probes/structure/duplicate.js';
+import { duplicate } from '../../src/probes/structure/duplicate/duplicate.js';
 import { changeOf } from '../support/read-change.js';
 import { createRepo, linesOf } from '../support/repo.js';
 import { sampledTest, slowTest } from '../support/tiers.js';

@@ -1,5 +1,5 @@
-import { readChange } from '../../src/git/read-change.js';
-import { gateEdit } from '../../src/probes/structure/gate-edit.js';
+import { readChange } from '../../src/git/change/read-change.js';
+import { gateEdit } from '../../src/probes/structure/gate-edit/gate-edit.js';
 import { changeOf } from '../support/read-change.js';
 import { createRepo } from '../support/repo.js';
 import { sampledTest } from '../support/tiers.js';

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { readIgnored } from '../../src/probes/read-ignored.js';
+import { readIgnored } from '../../src/probes/build-outputs.js';
 import { changeOf } from '../support/read-change.js';
 import { createRepo } from '../support/repo.js';
 

@@ -2,7 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { secret } from '../../src/probes/maintainability/secret.js';
+import { secret } from '../../src/probes/maintainability/secret/secret.js';
 import { runReview } from '../../src/review/run-review.js';
 import { createRepo } from '../support/repo.js';
 import { FAKE_TOKEN, planOf } from '../support/review.js';

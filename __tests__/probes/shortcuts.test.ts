@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { complexity } from '../../src/probes/maintainability/complexity.js';
-import { duplicate } from '../../src/probes/structure/duplicate.js';
+import { duplicate } from '../../src/probes/structure/duplicate/duplicate.js';
 import { runProbe } from './run-probe.js';
 
 const rows = (count, row) => Array.from({ length: count }, (_, i) => `${row(i)}\n`).join('');

@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import { complexity } from '../../src/probes/maintainability/complexity.js';
-import { swallowedError } from '../../src/probes/maintainability/swallowed-error.js';
-import { isBuildCommand } from '../../src/probes/maintainability/swallowed-error/is-build-command.js';
-import { weakenedTest } from '../../src/probes/maintainability/weakened-test.js';
+import { isBuildCommand } from '../../src/probes/maintainability/swallowed-error/find-swallows.js';
+import { swallowedError } from '../../src/probes/maintainability/swallowed-error/swallowed-error.js';
+import { weakenedTest } from '../../src/probes/maintainability/weakened-test/weakened-test.js';
 import { sampledTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { weakenedTest } from '../../src/probes/maintainability/weakened-test.js';
+import { weakenedTest } from '../../src/probes/maintainability/weakened-test/weakened-test.js';
 import { sampledTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 

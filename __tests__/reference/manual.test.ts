@@ -4,7 +4,7 @@ import { expect, test } from '@jest/globals';
 import MarkdownIt from 'markdown-it';
 import { parse, stringify } from 'yaml';
 import { fillRegions } from '../../scripts/generate/fill-regions.mjs';
-import { readGateWorkflow } from '../../src/commands/init/read-gate-workflow.js';
+import { readGateWorkflow } from '../../src/cli/init/gate-workflows.js';
 import { projectRoot } from '../support/run-bundle.js';
 import { editorErrors, pages, productErrors, read } from './support.js';
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { formats, reportFiles } from '../../src/report/formats.js';
-import { noPageContext } from '../../src/report/html/review/backdrop.js';
-import { renderMarkdown } from '../../src/report/render-markdown.js';
+import { noPageContext } from '../../src/report/html/review/page-context.js';
+import { renderMarkdown } from '../../src/report/markdown/render-verdict.js';
 import { aLens, aReport } from '../support/sample-report.js';
 import { busyReport } from './busy-report.js';
 import * as hostile from './hostile.js';

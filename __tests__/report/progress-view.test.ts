@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, jest, test } from '@jest/globals';
-import { createProgressView } from '../../src/report/progress-view.js';
+import { createProgressView } from '../../src/cli/progress/review-progress.js';
 import { aFinding, aLens } from '../support/sample-report.js';
 
 beforeEach(() => void jest.useFakeTimers());

@@ -1,7 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { renderMarkdown } from '../../src/report/render-markdown.js';
-import { renderTranscript } from '../../src/report/render-transcript.js';
-import { renderVerdict } from '../../src/report/render-verdict.js';
+import { renderTranscript } from '../../src/report/markdown/render-transcript.js';
+import { renderMarkdown, renderVerdict } from '../../src/report/markdown/render-verdict.js';
 import { aFinding, aLens, aReport } from '../support/sample-report.js';
 import { slowTest } from '../support/tiers.js';
 import { busyReport } from './busy-report.js';

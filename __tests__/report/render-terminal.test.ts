@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from '@jest/globals';
-import { renderTerminal } from '../../src/report/render-terminal.js';
-import { terminalStyle } from '../../src/report/terminal-style.js';
+import { terminalStyle } from '../../src/cli/progress/terminal-style.js';
+import { renderTerminal } from '../../src/report/terminal/render-terminal.js';
 import { aFinding, aLens, aReport } from '../support/sample-report.js';
 import { busyReport } from './busy-report.js';
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
-import { renderTranscript } from '../../src/report/render-transcript.js';
-import { aFinding, aLens, aReport, BASE, HEAD } from '../support/sample-report.js';
+import { renderTranscript } from '../../src/report/markdown/render-transcript.js';
+import { BASE, HEAD, aFinding, aLens, aReport } from '../support/sample-report.js';
 import { slowTest } from '../support/tiers.js';
-import { busyReport, REVERT } from './busy-report.js';
+import { REVERT, busyReport } from './busy-report.js';
 import { gfm } from './hostile.js';
 
 const report = busyReport();

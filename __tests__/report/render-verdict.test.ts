@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { renderVerdict } from '../../src/report/render-verdict.js';
+import { renderVerdict } from '../../src/report/markdown/render-verdict.js';
 import { aFile, aReport } from '../support/sample-report.js';
 import { busyReport } from './busy-report.js';
 

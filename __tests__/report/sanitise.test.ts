@@ -1,8 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { codeBlock, codeSpan } from '../../src/report/sanitise/code.js';
-import { markdownLine } from '../../src/report/sanitise/markdown-line.js';
-import { markdownText } from '../../src/report/sanitise/markdown-text.js';
+import { markdownLine, markdownText } from '../../src/report/sanitise/markdown.js';
 import { plainLine, plainText } from '../../src/report/sanitise/plain-text.js';
 import { slowTest } from '../support/tiers.js';
 import { ATTACKS, expectInert, expectNoMention, gfm, hostileText, seeded, seen, signalsIn, tagsOf } from './hostile.js';

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { renderTranscript } from '../../src/report/render-transcript.js';
+import { renderTranscript } from '../../src/report/markdown/render-transcript.js';
 import { createRepo } from '../support/repo.js';
 import { UPHELD, answer, blocker, isChallenge, modelServer, reviewWith } from '../support/review.js';
 import { sampledTest } from '../support/tiers.js';

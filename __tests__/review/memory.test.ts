@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test } from '@jest/globals';
-import { renderTranscript } from '../../src/report/render-transcript.js';
+import { renderTranscript } from '../../src/report/markdown/render-transcript.js';
 import { decodeMemory, encodeMemory } from '../../src/review/memory/encode-memory.js';
 import { answer, blocker } from '../support/review.js';
 import { BASE, HEAD, aFinding } from '../support/sample-report.js';

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { hostView } from '../../src/sandbox/isolation/mounts.js';
 import { isWithin } from '../../src/sandbox/paths.js';
-import { findProgram } from '../../src/system/find-program.js';
+import { findProgram } from '../../src/system/environment.js';
 import { TestRepo, createRepo } from '../support/repo.js';
 import { cleanEnv, tempDir } from '../support/temp-dir.js';
 import { testWith } from '../support/tools.js';

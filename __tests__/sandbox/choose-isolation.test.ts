@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import { chooseIsolation } from '../../src/sandbox/isolation/choose-isolation.js';
 import { StepFailure } from '../../src/sandbox/step-failure.js';
 import { resolveVariables } from '../../src/sandbox/variables.js';
-import { findProgram } from '../../src/system/find-program.js';
+import { findProgram } from '../../src/system/environment.js';
 import { TestRepo } from '../support/repo.js';
 import { cleanEnv, tempDir } from '../support/temp-dir.js';
 import { openTestShell, signal } from './open-test-shell.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { findClone } from '../../src/git/find-clone.js';
-import { openRepository } from '../../src/git/open-repository.js';
+import { findClone } from '../../src/git/clone.js';
+import { openRepository } from '../../src/git/repository.js';
 import { openSourceRepository } from '../../src/git/work/source-repository.js';
 import { openWorkStore } from '../../src/git/work/work-store.js';
 import { chooseIsolation } from '../../src/sandbox/isolation/choose-isolation.js';

@@ -4,7 +4,7 @@ import { cleanEnv, tempDir } from './temp-dir.js';
 
 /** Like `runCli` in run-bundle.ts, at a fraction of the cost. */
 export async function callCli(args, { cwd = tempDir(), env = {} } = {}) {
-  const { runCli } = await import('../../src/commands/run-cli.js');
+  const { runCli } = await import('../../src/cli/run-cli.js');
   const output = { stdout: '', stderr: '' };
   const [stdout, stderr] = Object.keys(output).map((name) => ({ write: (text) => (output[name] += text) }));
   const { signal } = new AbortController();
@@ -22,7 +22,7 @@ let isLent = false;
 
 /** Like `runActionBundle` in run-bundle.ts. The Actions toolkit reads and writes `process`, which is lent to it. */
 export async function callAction({ cwd, env }) {
-  const { runAction } = await import('../../src/commands/action/run-action.js');
+  const { runAction } = await import('../../src/action/run-action.js');
   const { summary } = await import('@actions/core');
   if (isLent) throw new Error('Only one Action at a time can run in this process. Use runActionBundle.');
   isLent = true;

@@ -1,7 +1,7 @@
-import { findClone } from '../../src/git/find-clone.js';
-import { openRepository } from '../../src/git/open-repository.js';
-import { readChange } from '../../src/git/read-change.js';
-import { resolveTarget } from '../../src/git/resolve-target.js';
+import { readChange } from '../../src/git/change/read-change.js';
+import { resolveTarget } from '../../src/git/change/resolve-target.js';
+import { findClone } from '../../src/git/clone.js';
+import { openRepository } from '../../src/git/repository.js';
 import { cleanEnv } from './temp-dir.js';
 
 const lastCommit = { kind: 'local', base: 'HEAD~1', head: 'HEAD' };

@@ -1,5 +1,5 @@
 import { afterEach } from '@jest/globals';
-import { planReview } from '../../src/commands/plan-review.js';
+import { planReview } from '../../src/review/plan-review.js';
 import { runReview } from '../../src/review/run-review.js';
 import { Sources } from '../../src/review/sources.js';
 import { startModelServer } from './model-server.js';

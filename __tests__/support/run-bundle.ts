@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, renameSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cleanEnv, tempDir } from './temp-dir.js';
+import { RUNS_SLOW_TESTS } from './tiers.js';
 
 export const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -20,7 +21,11 @@ export function bundleDir() {
       continue;
     }
     try {
-      execFileSync(process.execPath, ['scripts/bundle.mjs', '--out', building], { cwd: projectRoot, stdio: 'pipe' });
+      execFileSync(
+        process.execPath,
+        ['scripts/bundle.mjs', '--out', building, ...(RUNS_SLOW_TESTS ? [] : ['--no-types'])],
+        { cwd: projectRoot, stdio: 'pipe' },
+      );
       renameSync(building, built);
     } catch (error) {
       rmdirSync(lock);

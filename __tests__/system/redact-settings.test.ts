@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { createRedactor } from '../../src/system/redact.js';
+import { createRedactor } from '../../src/system/secrets/redact.js';
 import { slowTest } from '../support/tiers.js';
 
 const redactor = createRedactor({});

@@ -1,6 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { describe, expect, test } from '@jest/globals';
-import { createRedactor } from '../../src/system/redact.js';
+import { createRedactor } from '../../src/system/secrets/redact.js';
 import { clipStart } from '../../src/system/words.js';
 import { slowTest } from '../support/tiers.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { nearest, unknownName } from '../../src/system/unknown-name.js';
+import { nearest, unknownName } from '../../src/system/words.js';
 
 const KNOWN = ['history', 'structure', 'structure/file-size', 'none'];
 

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packagePath } from '../../src/system/package-path.js';
+import { packagePath } from '../../src/system/package.js';
 import { runProcess } from '../../src/system/run-process.js';
 import { lastWords } from '../support/measure.js';
 import type { Peer } from './peers.js';

@@ -2,7 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { networkInterfaces } from 'node:os';
 import { UserError } from '../../src/system/errors.js';
-import { packagePath } from '../../src/system/package-path.js';
+import { packagePath } from '../../src/system/package.js';
 import type { Scratch } from '../support/run-benchmark.js';
 
 const REFUSAL = 'The peers are run only where loopback is the whole network';

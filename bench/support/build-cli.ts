@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { packagePath } from '../../src/system/package-path.js';
+import { packagePath } from '../../src/system/package.js';
 
 /** Bundles the source as it is now, and returns the command that runs it. */
 export function buildCli(benchmark: string): string[] {

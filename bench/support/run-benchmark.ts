@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Environment } from '../../src/system/environment.js';
 import { UserError, messageOf } from '../../src/system/errors.js';
-import { interruptSignal } from '../../src/system/interrupt-signal.js';
+import { interruptSignal } from '../../src/system/signals.js';
 
 export interface Scratch {
   dir: string;

@@ -1,4 +1,4 @@
-import { program } from '../../src/commands/run-cli.js';
+import { program } from '../../src/cli/run-cli.js';
 import { code, codes, table } from './table.mjs';
 
 const sentence = (text) => text[0].toUpperCase() + text.slice(1);

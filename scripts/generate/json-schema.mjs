@@ -1,8 +1,8 @@
 // An editor reads YAML with its types, and the product reads every scalar as text. So a number may be quoted, text may
 // look like a number, and a key with no value is null.
-import { OFF, ON } from '../../src/config/fields.js';
-import { PROVIDERS } from '../../src/models/providers/providers.js';
+import { OFF, ON } from '../../src/config/yaml/fields.js';
 import { MODEL_SPEC_FORMS } from '../../src/models/model-spec.js';
+import { PROVIDERS } from '../../src/models/providers/all-providers.js';
 import { inspect, keyOf, mapValues } from './key-of.mjs';
 
 const anyCase = ({ source }) => source.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);

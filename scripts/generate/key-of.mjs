@@ -1,7 +1,7 @@
 // Reads a zod field of src/config/fields.ts as a `Key` of src/drive/workflow/schema/keys.ts, so that one writer serves
 // both. Zod's own toJSONSchema cannot: these fields read every scalar as text, and expand short forms in a transform.
 import * as z from 'zod/mini';
-import { flag } from '../../src/config/fields.js';
+import { flag } from '../../src/config/yaml/fields.js';
 
 const defOf = (field) => field._zod.def;
 export const mapValues = (object, change) =>

@@ -1,5 +1,5 @@
 import { MODEL_SPEC_FORMS } from '../../src/models/model-spec.js';
-import { PROVIDERS } from '../../src/models/providers/providers.js';
+import { PROVIDERS } from '../../src/models/providers/all-providers.js';
 import { allProbes } from '../../src/probes/all-probes.js';
 import { code, codes, keyTable, table } from './table.mjs';
 

@@ -1,13 +1,24 @@
 import * as z from 'zod/mini';
-import { CHALLENGE } from '../models/assign-models.js';
-import { CACHED_SHARE } from '../models/budget.js';
-import { allowedInRepository, modelName, parseModelSpec } from '../models/model-spec.js';
-import type { Probe } from '../probes/probe.js';
-import { messageOf } from '../system/errors.js';
-import type { Config, KnownLens } from './config.js';
-import { defaultConfig } from './default-config.js';
-import { type Field, VERSION, convert, expected, glob, list, mapping, number, oneOf, text, version } from './fields.js';
-import { rulesField } from './rules-field.js';
+import { CACHED_SHARE, CHALLENGE, allowedInRepository, modelName, parseModelSpec } from '../models/index.js';
+import { type Probe, severities } from '../probes/index.js';
+import { messageOf } from '../system/index.js';
+import { type Config, type KnownLens, type RuleSettings, defaultConfig } from './config.js';
+import {
+  type Field,
+  OFF,
+  ON,
+  VERSION,
+  convert,
+  expand,
+  expected,
+  glob,
+  list,
+  mapping,
+  number,
+  oneOf,
+  text,
+  version,
+} from './yaml/fields.js';
 
 export const NO_LENS = 'No lens is enabled, and a gate that checks nothing cannot pass.';
 
@@ -153,4 +164,43 @@ function specProblem(written: string): string | null {
   } catch (error) {
     return messageOf(error);
   }
+}
+
+/** `rules:`, read as the settings of every probe that is on. */
+function rulesField(probes: readonly Probe[]): Field<Map<string, RuleSettings>> {
+  const shape = Object.fromEntries(probes.map((probe) => [probe.rule, z.prefault(ruleField(probe), {})]));
+  return convert(
+    mapping('rule', shape),
+    (rules) => new Map(Object.entries(rules).flatMap(([rule, settings]) => (settings ? [[rule, settings]] : []))),
+  );
+}
+
+const level = expand(
+  (value) => (typeof value !== 'string' ? value : ON.test(value) ? 'on' : OFF.test(value) ? 'off' : value),
+  oneOf('severity', [...severities, 'on', 'off']),
+);
+
+const optionValue = number('a number that is 0 or more', (value) => value >= 0);
+
+/** Null when the rule is off. */
+function ruleField(probe: Probe): Field<RuleSettings | null> {
+  const optionFields = Object.entries(probe.options ?? {}).map(([name, value]) => [
+    name,
+    z._default(optionValue, value),
+  ]);
+  const shape: Record<string, Field<string | number>> = {
+    severity: z._default(level, 'on'),
+    ...Object.fromEntries(optionFields),
+  };
+  const written = expand(
+    (value) => (typeof value === 'string' ? { severity: value } : value),
+    mapping('option', shape),
+  );
+  return convert(written, ({ severity, ...options }) => {
+    if (severity === 'off') return null;
+    return {
+      severity: severities.find((name) => name === severity) ?? probe.severity,
+      options: options as Record<string, number>,
+    };
+  });
 }

@@ -1,5 +1,6 @@
-import type { Severity } from '../probes/finding.js';
-import type { Declared } from '../probes/probe.js';
+import type { Exclusions } from '../git/index.js';
+import type { Declared, Probe, Severity } from '../probes/index.js';
+import { matchGlobs } from '../system/index.js';
 
 /** `.review-swarm/config.yaml`, checked, with every default filled in. */
 export interface Config extends Declared {
@@ -45,4 +46,25 @@ export interface Settings {
   fromBase: boolean;
   /** What the reader of the report should know. */
   notices: string[];
+}
+
+/** What a repository with no config gets. It is apart from the schema so that such a run loads no parser. */
+export function defaultConfig(lenses: readonly KnownLens[], probes: readonly Probe[]): Config {
+  return {
+    lenses: lenses.filter((lens) => lens.byDefault).map((lens) => lens.name),
+    models: {},
+    ignore: [],
+    context: [],
+    rules: new Map(probes.map(({ rule, severity, options }) => [rule, { severity, options: { ...options } }])),
+    boundaries: [],
+    generated: [],
+    verify: [],
+    waivers: [],
+    budget: { tokens: 1_500_000, minutes: 15, contextTokens: 128_000 },
+    prices: [],
+  };
+}
+
+export function exclusionsOf({ ignore, generated }: Config): Exclusions {
+  return { ignored: matchGlobs(ignore), generated: matchGlobs(generated.map(({ path }) => path)) };
 }

@@ -1,4 +1,4 @@
-import { listSome } from '../system/words.js';
+import { listSome } from '../system/index.js';
 
 export const FOLDER = '.review-swarm';
 export const CONFIG_FILE = `${FOLDER}/config.yaml`;
@@ -13,7 +13,7 @@ const LIKE_CONFIG = [
 const LIKE_LENS =
   /^(\.review[-_]?swarm|\.github\/\.?review-swarm)\/(lens(es)?\/(.*\/)?[^./][^/]*|(?!readme)[^/]+\.md)$/i;
 
-export interface SettingsFiles {
+interface SettingsFiles {
   /** More than one is a mistake. A folder that has a config's name is listed too. */
   configs: string[];
   /** A file or link that stands where the lenses' folder belongs is listed too. */

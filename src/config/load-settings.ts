@@ -1,17 +1,13 @@
-import type { Repository } from '../git/open-repository.js';
-import { type Tree, readTree } from '../git/read-tree.js';
-import { allProbes } from '../probes/all-probes.js';
-import type { Probe } from '../probes/probe.js';
-import { UserError } from '../system/errors.js';
-import type { Config, KnownLens, Settings } from './config.js';
-import { defaultConfig } from './default-config.js';
-import { explainProblems } from './explain-problems.js';
+import { type Repository, type Tree, readTree } from '../git/index.js';
+import { type Probe, allProbes } from '../probes/index.js';
+import { UserError, plural, shortSha } from '../system/index.js';
+import { type Config, type KnownLens, type Settings, defaultConfig } from './config.js';
 import { FOLDER, findFiles } from './find-files.js';
 import { readSources, readStandIn } from './read-sources.js';
 import { readShippedLenses } from './shipped-lenses.js';
-import { type Checked, type Source, refused } from './source.js';
+import { type Checked, type Problem, type Source, describeProblem, refused } from './source.js';
 
-export interface SettingsRequest {
+interface SettingsRequest {
   repo: Repository;
   /** The commit whose config and lenses judge the change. */
   baseTip: string;
@@ -61,4 +57,42 @@ async function readConfig(
   const [first, second] = files;
   if (second !== undefined) return refused(second, null, `${first} is there too. Keep one of them.`);
   return (await readSources(repo, tree, files))[0];
+}
+
+const MOST_SHOWN = 50;
+
+interface SettingsOrigin {
+  baseTip: string;
+  /** The file that `--config` named. */
+  configFile: string | undefined;
+  /** Whether the head's settings differ from the base's. */
+  touched: boolean;
+  /** The config's path at the head. */
+  headConfig: string | undefined;
+}
+
+/** One message for all that is wrong with the config and the lenses, and the way out. */
+function explainProblems(problems: readonly Problem[], situation: SettingsOrigin): string {
+  const files = [...new Set(problems.map(({ file }) => file))];
+  const sorted = problems.toSorted(
+    (a, b) => files.indexOf(a.file) - files.indexOf(b.file) || (a.line ?? 0) - (b.line ?? 0),
+  );
+  const lines = sorted.slice(0, MOST_SHOWN).map((problem) => `  ${describeProblem(problem)}`);
+  if (problems.length > MOST_SHOWN) lines.push(`  and ${problems.length - MOST_SHOWN} more`);
+  const inBase = files.filter((file) => file !== situation.configFile);
+  const heading = `The review's settings have ${plural(problems.length, 'problem')}:`;
+  return [heading, ...lines, ...(inBase.length > 0 ? wayOut(inBase, situation) : [])].join('\n');
+}
+
+function wayOut(files: readonly string[], { baseTip, touched, headConfig }: SettingsOrigin): string[] {
+  const origin = `Settings are read from the base (${shortSha(baseTip)}), so that a change never judges itself.`;
+  if (!touched) return [`${origin} Mend them on the base branch.`];
+  const onlyConfig = files.every((file) => /\.ya?ml$/.test(file));
+  return [
+    `${origin} The version in this change counts only once it is merged. If it mends them:`,
+    onlyConfig
+      ? `  - locally, pass ${headConfig ? `the mended file: --config ${headConfig}` : '--config with an empty file'}`
+      : '  - locally, pass --config with a file whose "lenses:" list leaves out the broken lens',
+    '  - on the pull request, an administrator merges it past the required review-swarm status',
+  ];
 }

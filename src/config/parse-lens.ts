@@ -1,11 +1,10 @@
 import * as z from 'zod/mini';
-import { nearest } from '../system/unknown-name.js';
-import { clip } from '../system/words.js';
+import { clip, nearest } from '../system/index.js';
 import type { KnownLens } from './config.js';
-import { flag, mapping, text, version } from './fields.js';
-import { parseYaml } from './parse-yaml.js';
 import { type Checked, type Source, refused } from './source.js';
 import { splitFrontMatter } from './split-front-matter.js';
+import { flag, mapping, text, version } from './yaml/fields.js';
+import { parseYaml } from './yaml/parse-yaml.js';
 
 const OWN_HEADING = "## This repository's own instructions";
 

@@ -1,19 +1,19 @@
-import type { Probe } from '../probes/probe.js';
+import type { Probe } from '../probes/index.js';
 import { NO_LENS, configSchema } from './config-schema.js';
 import type { Config, KnownLens } from './config.js';
 import { CONFIG_FILE } from './find-files.js';
 import { lensNameOf, parseLens } from './parse-lens.js';
-import { parseYaml } from './parse-yaml.js';
 import { type Checked, type Problem, type Source, describeProblem, refused } from './source.js';
+import { parseYaml } from './yaml/parse-yaml.js';
 
-export interface SettingsSources {
+interface SettingsSources {
   config: Checked<Source> | undefined;
   /** Whether `config` came from `--config`. */
   standIn: boolean;
   lenses: readonly Checked<Source>[];
 }
 
-export interface ParsedSettings extends Checked<Config> {
+interface ParsedSettings extends Checked<Config> {
   lenses: KnownLens[];
   notices: string[];
 }

@@ -1,6 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { UserError, messageOf } from '../system/errors.js';
-import { packagePath } from '../system/package-path.js';
+import { UserError, messageOf, packagePath } from '../system/index.js';
 import type { KnownLens } from './config.js';
 import { splitFrontMatter } from './split-front-matter.js';
 

@@ -1,4 +1,4 @@
-export interface LensText {
+interface LensText {
   /** The YAML between the `---` lines, after enough empty lines to keep the file's numbering. */
   frontMatter: string;
   brief: string;

@@ -1,5 +1,5 @@
-import type { RunReport } from '../report/drive/run-report.js';
-import { Interrupted, UserError } from '../system/errors.js';
+import type { RunReport } from '../report/index.js';
+import { Interrupted, UserError } from '../system/index.js';
 import { findRun } from './handover/find-run.js';
 import { type ProjectOptions, openProject } from './project/project.js';
 import { resumeRun } from './runner/resume-run.js';

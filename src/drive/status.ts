@@ -1,9 +1,7 @@
 import { existsSync } from 'node:fs';
 import { open, readFile } from 'node:fs/promises';
-import type { RunReport } from '../report/drive/run-report.js';
-import type { LogEnd, RunDetails } from '../report/html/run/run-details.js';
-import { messageOf } from '../system/errors.js';
-import { clip } from '../system/words.js';
+import type { LogEnd, RunDetails, RunReport } from '../report/index.js';
+import { clip, messageOf } from '../system/index.js';
 import { findRun, refreshRun } from './handover/find-run.js';
 import { isOnRemote } from './handover/remote-run.js';
 import { trackAttempts } from './journal/attempts.js';

@@ -1,8 +1,8 @@
-import { FETCH } from './fetch.js';
-import type { Clone } from './find-clone.js';
-import type { Repository } from './open-repository.js';
+import type { Remote } from './change/target.js';
+import type { Clone } from './clone.js';
+import { FETCH } from './remote/fetch.js';
 import { TARGET, reachRemote } from './remote/reach-remote.js';
-import type { Remote } from './target.js';
+import type { Repository } from './repository.js';
 
 /** Fetches one ref among the clone's own objects, which are all that a workspace sees. Returns its commit. */
 export async function fetchIntoClone(

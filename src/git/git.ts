@@ -1,6 +1,11 @@
-import type { Environment } from '../system/environment.js';
-import { UserError, codeOf } from '../system/errors.js';
-import { type ProcessOptions, type ProcessResult, runProcess } from '../system/run-process.js';
+import {
+  type Environment,
+  type ProcessOptions,
+  type ProcessResult,
+  UserError,
+  codeOf,
+  runProcess,
+} from '../system/index.js';
 
 export class GitError extends UserError {
   override name = 'GitError';
@@ -13,7 +18,7 @@ export class GitError extends UserError {
   }
 }
 
-export interface GitOptions extends Pick<ProcessOptions, 'input' | 'maxBytes' | 'onData'> {
+interface GitOptions extends Pick<ProcessOptions, 'input' | 'maxBytes' | 'onData'> {
   /** Exit codes besides 0 that are answers, not failures. */
   allow?: readonly number[];
 }

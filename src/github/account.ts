@@ -1,5 +1,4 @@
-import type { Environment } from '../system/environment.js';
-import { runProcess } from '../system/run-process.js';
+import { type Environment, runProcess } from '../system/index.js';
 import { fullName } from './address.js';
 import type { GitHub } from './connect.js';
 import { GitHubError, hasStatus } from './errors.js';

@@ -1,5 +1,4 @@
-import type { Environment } from '../system/environment.js';
-import { UserError } from '../system/errors.js';
+import { type Environment, UserError } from '../system/index.js';
 import { isKnownHost } from './hosts.js';
 
 export interface RepoName {
@@ -7,7 +6,7 @@ export interface RepoName {
   name: string;
 }
 
-export interface PullAddress {
+interface PullAddress {
   number: number;
   /** Null, like `host`, unless a URL was given. */
   repo: RepoName | null;

@@ -1,8 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GitHub as Octokit } from '@actions/github/lib/utils';
-import type { Environment } from '../system/environment.js';
-import { UserError } from '../system/errors.js';
-import { parseJson } from '../system/parse-json.js';
+import { type Environment, UserError, parseJson } from '../system/index.js';
 import { type RepoName, fullName } from './address.js';
 import { type Purpose, explainFailure, failureOf, retryDelay } from './errors.js';
 import { apiUrl, webUrl } from './hosts.js';
@@ -26,7 +24,7 @@ export interface GitHub {
   withSignal(signal: AbortSignal): GitHub;
 }
 
-export interface Connection {
+interface Connection {
   repo: RepoName;
   /** Null is anonymous. */
   token: string | null;
@@ -76,7 +74,7 @@ export async function connect({ repo, token, env, signal: first, timeoutMs = 30_
  * A fetch that ends with `signal`, or after `timeoutMs`, and that succeeds only with a whole body:
  * Octokit takes one that breaks off for an empty list, and a list of no comments forgets every blocker.
  */
-export function boundedFetch(send: typeof fetch, signal: AbortSignal, timeoutMs: number): typeof fetch {
+function boundedFetch(send: typeof fetch, signal: AbortSignal, timeoutMs: number): typeof fetch {
   return async (url, init) => {
     const deadline = new AbortController();
     const timer = setTimeout(() => deadline.abort(new Error(`timed out after ${timeoutMs / 1000} s`)), timeoutMs);

@@ -1,5 +1,5 @@
-import type { Discussion, LookUpDiscussion } from '../review/discussion.js';
-import { memoise } from '../system/memoise.js';
+import type { Discussion, LookUpDiscussion } from '../review/index.js';
+import { memoise } from '../system/index.js';
 import { fullName } from './address.js';
 import type { GitHub } from './connect.js';
 import { hasStatus } from './errors.js';

@@ -1,14 +1,14 @@
-import { UserError, messageOf } from '../system/errors.js';
+import { UserError, messageOf } from '../system/index.js';
 import { fullName } from './address.js';
 import type { Api, GitHub } from './connect.js';
 import { hasStatus } from './errors.js';
 
-export interface PullText {
+interface PullText {
   title: string;
   body: string;
 }
 
-export interface OwnPull {
+interface OwnPull {
   number: number;
   url: string;
   headSha: string;

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
-import { UserError, messageOf } from '../system/errors.js';
-import { clip, plural } from '../system/words.js';
+import { UserError, clip, messageOf, plural } from '../system/index.js';
 
 /** What a call is for, in the words that its error uses. */
 export interface Purpose {
@@ -74,7 +73,7 @@ function causeAndCure(failure: Failure, { needs }: Purpose, { apiUrl, anonymous,
 }
 
 /** A request that did not succeed, as plain data. */
-export interface Failure {
+interface Failure {
   /** Null when no answer came. */
   status: number | null;
   message: string;
@@ -103,13 +102,13 @@ export function failureOf(error: unknown): Failure | null {
   return { status: request.response ? request.status : null, message, headers: request.response?.headers ?? {} };
 }
 
-export function isRateLimit({ status, message, headers }: Failure): boolean {
+function isRateLimit({ status, message, headers }: Failure): boolean {
   if (status === 429) return true;
   if (status === 422) return /submitted too quickly/i.test(message);
   return (status === 403 || status === 200) && ('retry-after' in headers || /rate limit|abuse/i.test(message));
 }
 
-export function isOutage({ status }: Failure): boolean {
+function isOutage({ status }: Failure): boolean {
   return status === null || status === 408 || status >= 500;
 }
 
@@ -128,7 +127,7 @@ export function retryDelay(failure: Failure, attempt: number, now: number): numb
 }
 
 /** The wait that GitHub asked for, in milliseconds. */
-export function namedWait({ headers }: Failure, now: number): number | null {
+function namedWait({ headers }: Failure, now: number): number | null {
   const after = Number(headers['retry-after']);
   if (Number.isFinite(after)) return after * 1000;
   const reset = Number(headers['x-ratelimit-reset']);

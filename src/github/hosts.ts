@@ -1,5 +1,4 @@
-import type { Environment } from '../system/environment.js';
-import { UserError } from '../system/errors.js';
+import { type Environment, UserError } from '../system/index.js';
 
 /** The only address that API requests, and so the token, are sent to. */
 export function apiUrl(env: Environment): string {

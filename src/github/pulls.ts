@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import type { HostedTarget } from '../git/target.js';
-import { UserError } from '../system/errors.js';
+import type { HostedTarget } from '../git/index.js';
+import { UserError } from '../system/index.js';
 import { fullName } from './address.js';
 import type { GitHub } from './connect.js';
 import { SET_A_TOKEN, hasStatus } from './errors.js';
@@ -82,7 +82,7 @@ function missingPull(github: GitHub, number: number): UserError {
 }
 
 /** A commit on a branch of this repository or of a fork. */
-export interface Head {
+interface Head {
   /** `OWNER/NAME`. */
   repository: string;
   branch: string;

@@ -1,4 +1,4 @@
-import type { Side } from '../probes/finding.js';
+import type { Side } from '../probes/index.js';
 import { COMMENT_PERMISSION } from './comments.js';
 import type { GitHub } from './connect.js';
 import { unlessGone } from './errors.js';
@@ -12,7 +12,7 @@ export interface DiffPlace {
 }
 
 /** A comment beside the code of a pull request. */
-export interface ReviewComment {
+interface ReviewComment {
   id: number;
   /** The comment that starts its thread, if it is a reply. */
   replyTo: number | null;
@@ -24,7 +24,7 @@ export interface ReviewComment {
   commit: string;
 }
 
-export interface NewReview {
+interface NewReview {
   commit: string;
   body: string;
   comments: { place: DiffPlace; body: string }[];

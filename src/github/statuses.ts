@@ -1,4 +1,4 @@
-import { clip, shortSha } from '../system/words.js';
+import { clip, shortSha } from '../system/index.js';
 import type { GitHub } from './connect.js';
 import { GitHubError, hasStatus } from './errors.js';
 

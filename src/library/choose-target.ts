@@ -1,21 +1,19 @@
-import { notARepository } from '../commands/plan-review.js';
-import { type Clone, findClone } from '../git/find-clone.js';
-import type { HostedTarget, Target } from '../git/target.js';
-import { findToken } from '../github/account.js';
+import { type Clone, type HostedTarget, type Target, findClone } from '../git/index.js';
 import {
+  type GitHub,
   type RepoName,
   checkHost,
+  connect,
+  findToken,
   fullName,
+  lookUpDiscussion,
   parsePullArgument,
   parseRepoName,
+  readPull,
   repoOfRemote,
-} from '../github/address.js';
-import { type GitHub, connect } from '../github/connect.js';
-import { lookUpDiscussion } from '../github/discussions.js';
-import { readPull } from '../github/pulls.js';
-import type { LookUpDiscussion } from '../review/discussion.js';
-import type { Environment } from '../system/environment.js';
-import { UserError } from '../system/errors.js';
+} from '../github/index.js';
+import { type LookUpDiscussion, notARepository } from '../review/index.js';
+import { type Environment, UserError } from '../system/index.js';
 
 export interface TargetOptions {
   pr?: number | string;

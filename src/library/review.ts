@@ -1,10 +1,14 @@
-import { type ReviewRequest, planReview } from '../commands/plan-review.js';
-import { postReview } from '../publish/post-review.js';
-import type { Destination } from '../publish/thread.js';
-import { type Estimate, estimateReview } from '../review/estimate.js';
-import type { Progress, Report } from '../review/report.js';
-import { runReview } from '../review/run-review.js';
-import type { Environment } from '../system/environment.js';
+import { type Destination, postReview } from '../publish/index.js';
+import {
+  type Estimate,
+  type Progress,
+  type Report,
+  type ReviewRequest,
+  estimateReview,
+  planReview,
+  runReview,
+} from '../review/index.js';
+import type { Environment } from '../system/index.js';
 import { chooseTarget } from './choose-target.js';
 
 export interface ReviewOptions {

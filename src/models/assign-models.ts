@@ -1,14 +1,14 @@
-import type { Environment } from '../system/environment.js';
-import { UserError } from '../system/errors.js';
-import { unknownName } from '../system/unknown-name.js';
+import { type Environment, UserError, unknownName } from '../system/index.js';
 import { type ModelSpec, allowedInRepository, modelName, parseModelSpec, requireSettings } from './model-spec.js';
+import type { Model } from './model.js';
+import { RequestQueue } from './protocols/request-queue.js';
+import { API_KEY_NAMES, KEYED_PROVIDERS, PROVIDERS } from './providers/all-providers.js';
 import { setting } from './providers/provider.js';
-import { API_KEY_NAMES, KEYED_PROVIDERS } from './providers/providers.js';
 
 /** In place of a lens's name, it names the model that challenges blockers. */
 export const CHALLENGE = 'challenge';
 
-export interface AssignOptions {
+interface AssignOptions {
   /** The lenses that run. */
   lenses: readonly string[];
   /** Each is `SPEC` or `LENS=SPEC`. Of two that say the same thing, the later wins. */
@@ -107,4 +107,32 @@ function chooseFor(lens: string, env: Environment): ModelSpec | null {
 
 function available(env: Environment): ModelSpec[] {
   return KEYED_PROVIDERS.filter(({ variable }) => setting(env, variable)).map(({ name }) => parseModelSpec(name));
+}
+
+/** Of another family if there is one, since models of one family tend to share their mistakes. */
+export function chooseChallenger(reviewer: Model, others: readonly Model[]): Model {
+  const different = others.filter(({ name }) => name !== reviewer.name);
+  return different.find(({ family }) => family !== reviewer.family) ?? different[0] ?? reviewer;
+}
+
+export type OpenModel = (spec: ModelSpec) => Promise<Model>;
+
+/** All the models that the returned function opens share one request queue. Opening sends no request. */
+export function openModels({ env, cwd }: { env: Environment; cwd: string }): OpenModel {
+  const queue = new RequestQueue();
+  const opened = new Map<string, Promise<Model>>();
+
+  async function open(spec: ModelSpec, name: string): Promise<Model> {
+    const provider = PROVIDERS.get(spec.provider);
+    if (!provider) throw new UserError(`"${name}" is not a model that can be asked. Name a provider.`);
+    requireSettings(spec, env);
+    return { name, ...(await provider.open({ name, model: spec.model, env, cwd, queue })) };
+  }
+
+  return (spec) => {
+    const name = modelName(spec);
+    const model = opened.get(name) ?? open(spec, name);
+    opened.set(name, model);
+    return model;
+  };
 }

@@ -1,5 +1,4 @@
-import { ModelError } from './model-error.js';
-import type { Usage } from './model.js';
+import { ModelError, type Usage } from './model.js';
 
 /** Providers bill a cached token at about this share of a fresh one. */
 export const CACHED_SHARE = 0.1;

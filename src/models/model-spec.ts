@@ -1,8 +1,6 @@
-import type { Environment } from '../system/environment.js';
-import { UserError } from '../system/errors.js';
-import { unknownName } from '../system/unknown-name.js';
+import { type Environment, UserError, unknownName } from '../system/index.js';
+import { KEYED_PROVIDERS, PROVIDERS } from './providers/all-providers.js';
 import { setting } from './providers/provider.js';
-import { KEYED_PROVIDERS, PROVIDERS } from './providers/providers.js';
 
 export interface ModelSpec {
   /** `auto`, `none`, or a name in the provider table. */

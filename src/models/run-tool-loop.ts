@@ -1,14 +1,22 @@
-import { clip } from '../system/words.js';
+import { clip, messageOf, unknownName, untilAborted } from '../system/index.js';
 import { type Budget, CACHED_SHARE, estimateTokens } from './budget.js';
-import { fitResults } from './fit-results.js';
-import { ContextOverflow, ModelError } from './model-error.js';
-import type { Model, Prompt, Tool, Turn, Usage } from './model.js';
-import { type OnCall, runToolCalls } from './run-tool-calls.js';
-import { untilAborted } from './until-aborted.js';
+import {
+  BadToolInput,
+  ContextOverflow,
+  type Model,
+  ModelError,
+  type Prompt,
+  type Tool,
+  type ToolCall,
+  type ToolResult,
+  type Turn,
+  type Usage,
+} from './model.js';
+import { parseArguments } from './protocols/tool-arguments.js';
 
 export type Judgement<T> = { accept: T } | { retry: string };
 
-export interface ToolLoopOptions<T> {
+interface ToolLoopOptions<T> {
   model: Model;
   prompt: Prompt;
   /** The calls of one reply run together. A tool that writes must queue its own calls, which start in order. */
@@ -108,4 +116,54 @@ function openingOf({ system, shared, task }: Prompt, tools: readonly Tool[]): st
 
 function textOf({ results = [], text = '' }: Turn): string {
   return results.map((result) => result.output).join('') + text;
+}
+
+interface CallOutcome extends ToolResult {
+  /** The model wrote the call wrongly, as opposed to a well-formed call that failed. */
+  broken: boolean;
+}
+
+type OnCall = (call: { name: string; input: unknown }) => void;
+
+/** Starts the calls in order and runs them together. Every call gets a result, as the providers require. */
+function runToolCalls(calls: readonly ToolCall[], tools: readonly Tool[], onCall: OnCall): Promise<CallOutcome[]> {
+  return Promise.all(calls.map((call) => runCall(call, tools, onCall)));
+}
+
+async function runCall(call: ToolCall, tools: readonly Tool[], onCall: OnCall): Promise<CallOutcome> {
+  const { id, name } = call;
+  const broken = (output: string): CallOutcome => ({ id, output, isError: true, broken: true });
+  const tool = tools.find((candidate) => candidate.name === name);
+  if (!tool) {
+    const known = tools.map((candidate) => candidate.name);
+    return broken(known.length > 0 ? unknownName('tool', clip(name, 80), known) : 'There are no tools to call.');
+  }
+  const input = parseArguments(call.arguments);
+  if (input === undefined) return broken(`The arguments of ${name} are not valid JSON: ${clip(call.arguments, 200)}`);
+  onCall({ name, input });
+  try {
+    return { id, output: await tool.run(input), isError: false, broken: false };
+  } catch (error) {
+    return { id, output: messageOf(error) || `${name} failed.`, isError: true, broken: error instanceof BadToolInput };
+  }
+}
+
+const CUT = '\n[Cut: the context is full.]';
+
+/** Shortens the longest results until all fit in `room` tokens. The same array comes back if they do already. */
+function fitResults(results: readonly ToolResult[], room: number): readonly ToolResult[] {
+  const size = ({ output }: ToolResult): number => estimateTokens(output);
+  if (results.reduce((sum, result) => sum + size(result), 0) <= room) return results;
+  const outputs = new Map<ToolResult, string>();
+  let left = room;
+  for (const [i, result] of results.toSorted((a, b) => size(a) - size(b)).entries()) {
+    const share = Math.max(0, left / (results.length - i) - estimateTokens(CUT));
+    const start = Buffer.from(result.output)
+      .subarray(0, share * 3)
+      .toString('utf8');
+    const output = size(result) <= share ? result.output : start.slice(0, Math.max(0, start.lastIndexOf('\n'))) + CUT;
+    outputs.set(result, output);
+    left -= estimateTokens(output);
+  }
+  return results.map((result) => ({ ...result, output: outputs.get(result) ?? CUT }));
 }

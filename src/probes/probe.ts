@@ -1,5 +1,4 @@
-import type { Change } from '../git/change.js';
-import type { Repository } from '../git/open-repository.js';
+import type { Change, Repository } from '../git/index.js';
 import type { Evidence, Severity, Side } from './finding.js';
 
 /** A deterministic check. It reports only what the change introduces, with the evidence and the cure. */

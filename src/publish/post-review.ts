@@ -1,10 +1,14 @@
-import { type ReviewRequest, planReview } from '../commands/plan-review.js';
-import { SET_A_TOKEN } from '../github/errors.js';
-import type { LensResult, Report } from '../review/report.js';
-import { runReview } from '../review/run-review.js';
-import { concluded, lensVerdict } from '../review/verdict.js';
-import { UserError, messageOf } from '../system/errors.js';
-import { createRedactor } from '../system/redact.js';
+import { SET_A_TOKEN } from '../github/index.js';
+import {
+  type LensResult,
+  type Report,
+  type ReviewRequest,
+  concluded,
+  lensVerdict,
+  planReview,
+  runReview,
+} from '../review/index.js';
+import { UserError, createRedactor, messageOf } from '../system/index.js';
 import { catchUp, readMaskedMemory, readMemory } from './memory/read-memory.js';
 import { Publisher } from './publisher.js';
 import type { Destination } from './thread.js';
@@ -68,7 +72,7 @@ function deniedWarning(permissions: readonly string[]): string {
 const AWAITED = "It is waiting for a maintainer's `/review-swarm review`.";
 
 /** Teams merge on a comment's words, so a review that has had its probes alone must not say that it passed. */
-export function awaitApproval(report: Report): Report {
+function awaitApproval(report: Report): Report {
   const lenses = report.lenses.map((lens): LensResult => {
     // A lens with no probes says that it needs a model, which is what it waits for.
     const error = lens.error !== null && lens.probes.length > 0 ? `${lens.error}\n\n${AWAITED}` : AWAITED;

@@ -1,19 +1,24 @@
-import type { HostedTarget } from '../git/target.js';
-import { COMMENT_PERMISSION } from '../github/comments.js';
-import type { GitHub } from '../github/connect.js';
-import { GitHubError } from '../github/errors.js';
-import { readPull } from '../github/pulls.js';
-import { STATUS_PERMISSION, type Status, type StatusContext, newerRun, setStatus } from '../github/statuses.js';
-import type { Report, SwarmVerdict } from '../review/report.js';
-import { messageOf } from '../system/errors.js';
-import { shortSha } from '../system/words.js';
+import type { HostedTarget } from '../git/index.js';
+import {
+  COMMENT_PERMISSION,
+  type GitHub,
+  GitHubError,
+  STATUS_PERMISSION,
+  type Status,
+  type StatusContext,
+  newerRun,
+  readPull,
+  setStatus,
+} from '../github/index.js';
+import type { Report, SwarmVerdict } from '../review/index.js';
+import { messageOf, shortSha } from '../system/index.js';
 import { OwnComments } from './comments/own-comments.js';
 import { postReviewing, postTranscripts, postUnfinished, postVerdict } from './comments/post-comments.js';
 import { unfinishedReport } from './comments/unfinished-report.js';
 import { postInline } from './inline/post-inline.js';
 import { PullMemory } from './memory/pull-memory.js';
 import { rescueBlockers } from './memory/rescue-blockers.js';
-import { type Destination, type Scope, type PostingContext, isLocal } from './thread.js';
+import { type Destination, type PostingContext, type Scope, isLocal } from './thread.js';
 
 type Post = (thread: PostingContext) => Promise<void>;
 
@@ -181,7 +186,7 @@ function supersededWarning({ edited, overtaken }: Freshness): string {
 }
 
 /** What has happened since a run read its target. Any of these makes its result old news. */
-export interface Freshness {
+interface Freshness {
   /** The pull request has another head. The result still holds for its own commit. */
   pushed: boolean;
   /** The base, title or description differs, so the result no longer holds even for its own commit. */
@@ -190,10 +195,10 @@ export interface Freshness {
   overtaken: 'running' | 'ended' | null;
 }
 
-export const CURRENT: Freshness = { pushed: false, edited: false, overtaken: null };
+const CURRENT: Freshness = { pushed: false, edited: false, overtaken: null };
 
 /** `pendingId` is the pending status that this run set, if it set one. */
-export async function checkFreshness(
+async function checkFreshness(
   github: GitHub,
   target: HostedTarget,
   context: StatusContext,
@@ -210,6 +215,6 @@ export async function checkFreshness(
   };
 }
 
-export function isCurrent({ pushed, edited, overtaken }: Freshness): boolean {
+function isCurrent({ pushed, edited, overtaken }: Freshness): boolean {
   return !pushed && !edited && !overtaken;
 }

@@ -1,6 +1,5 @@
-import type { HostedTarget } from '../git/target.js';
-import type { GitHub } from '../github/connect.js';
-import type { StatusContext } from '../github/statuses.js';
+import type { HostedTarget } from '../git/index.js';
+import type { GitHub, StatusContext } from '../github/index.js';
 import { type CommentState, STATE_VERSION, type StoredMemory, changeKey } from './comments/comment-format.js';
 import type { OwnComments } from './comments/own-comments.js';
 import type { PullMemory } from './memory/pull-memory.js';

@@ -1,7 +1,7 @@
-import type { Finding } from '../probes/finding.js';
-import { clip } from '../system/words.js';
+import type { Finding } from '../probes/index.js';
+import { clip } from '../system/index.js';
 
-export interface ExcerptRow {
+interface ExcerptRow {
   /** Padded to the width of the largest; empty when the quote has no place in a file. */
   number: string;
   quoted: boolean;

@@ -1,14 +1,14 @@
-import type { Report } from '../review/report.js';
+import type { Report } from '../review/index.js';
 import type { RunReport } from './drive/run-report.js';
-import { encodePath } from './encode-path.js';
-import type { PageContext } from './html/review/backdrop.js';
+import type { PageContext } from './html/review/page-context.js';
 import type { RunDetails } from './html/run/run-details.js';
+import { renderTranscript } from './markdown/render-transcript.js';
+import { renderMarkdown } from './markdown/render-verdict.js';
+import { encodePath } from './phrases.js';
 import { renderJson } from './render-json.js';
-import { renderMarkdown } from './render-markdown.js';
 import { renderSarif } from './render-sarif.js';
-import { renderTerminal } from './render-terminal.js';
-import { renderTranscript } from './render-transcript.js';
-import type { TerminalOptions } from './terminal/view.js';
+import type { TerminalOptions } from './terminal/paint.js';
+import { renderTerminal } from './terminal/render-terminal.js';
 
 type Renderer = (
   report: Report,

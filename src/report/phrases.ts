@@ -1,7 +1,8 @@
-import { addUsage, noUsage } from '../models/model.js';
-import { type Finding, severities } from '../probes/finding.js';
-import type { LensResult, ReportedFile } from '../review/report.js';
-import { plural, shortSha, withCommas } from '../system/words.js';
+import { addUsage, noUsage } from '../models/index.js';
+import { type Finding, severities } from '../probes/index.js';
+import type { LensResult, ReportedFile } from '../review/index.js';
+import { plural, shortSha, withCommas } from '../system/index.js';
+import { plainText } from './sanitise/plain-text.js';
 
 // Wording that the formats share. Whatever holds a report's text is still untrusted.
 
@@ -58,7 +59,7 @@ export function statusLabel({ status }: Finding): string {
 }
 
 /** A label of our own, and untrusted text. */
-export interface Remark {
+interface Remark {
   label: string;
   text: string;
 }
@@ -113,3 +114,11 @@ export function shortRef(ref: string): string {
 }
 
 export const NO_PATH = 'the description or a commit message';
+
+/** A path as part of a URL that can stand in a Markdown link or a terminal hyperlink, and that spells no token. */
+export function encodePath(path: string): string {
+  const unsafe = plainText(path) === path ? /[^\w./-]/gu : /[^a-zA-Z\d./]/gu;
+  return path.replace(unsafe, (character) =>
+    Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&'),
+  );
+}

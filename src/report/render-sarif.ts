@@ -1,11 +1,8 @@
 import type { Invocation, Location, Log, Notification, ReportingDescriptor, Result } from 'sarif';
-import { allProbes } from '../probes/all-probes.js';
-import type { Finding, Severity } from '../probes/finding.js';
-import type { Report, ReportedChange } from '../review/report.js';
-import { exitCodes } from '../review/verdict.js';
-import { packageVersion } from '../system/package-version.js';
-import { encodePath } from './encode-path.js';
-import { NO_PATH, remarksOn } from './phrases.js';
+import { type Finding, type Severity, allProbes } from '../probes/index.js';
+import { type Report, type ReportedChange, exitCodes } from '../review/index.js';
+import { packageVersion } from '../system/index.js';
+import { NO_PATH, encodePath, remarksOn } from './phrases.js';
 import { plainLine, plainText } from './sanitise/plain-text.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';

@@ -1,11 +1,10 @@
-import { estimateTokens } from '../models/budget.js';
-import { noUsage } from '../models/model.js';
+import { estimateTokens, noUsage } from '../models/index.js';
 import { FIXED_TOKENS } from './dossier/room.js';
 import { REVIEW_SHARE } from './lens/model-session.js';
 import { priceOf } from './lens/run-lens.js';
 import { type Plan, startReview } from './plan.js';
 import type { ReportedChange } from './report.js';
-import { reportedChange } from './reported-change.js';
+import { reportedChange } from './run-review.js';
 
 /** What `--dry-run` prints. Tokens are those of the opening requests, before any cache's discount. */
 export interface Estimate {

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { type Finding, challengeOutcomes, severities } from '../probes/finding.js';
+import { type Finding, challengeOutcomes, severities } from '../probes/index.js';
 import type { DroppedFinding, FindingBrief } from './report.js';
 
 const severity = z.enum(severities);

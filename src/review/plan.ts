@@ -1,15 +1,12 @@
-import type { Config, Lens } from '../config/config.js';
-import type { Change } from '../git/change.js';
-import type { Repository } from '../git/open-repository.js';
-import { Budget, estimateTokens } from '../models/budget.js';
-import type { Model } from '../models/model.js';
-import type { Redactor } from '../system/redact.js';
-import type { LookUpDiscussion } from './discussion.js';
+import type { Config, Lens } from '../config/index.js';
+import type { Change, Repository } from '../git/index.js';
+import { Budget, type Model, estimateTokens } from '../models/index.js';
+import type { Redactor } from '../system/index.js';
 import { type Dossier, buildDossier } from './dossier/build-dossier.js';
 import { roomIn } from './dossier/room.js';
 import type { Memory, Reuse } from './memory/memory.js';
 import type { Basis, Progress } from './report.js';
-import { Sources } from './sources.js';
+import { type LookUpDiscussion, Sources } from './sources.js';
 
 export interface PlannedLens extends Lens {
   /** Null for probes only. */

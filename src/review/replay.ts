@@ -1,22 +1,21 @@
 import { resolve } from 'node:path';
-import { stoppedBy } from '../commands/plan-review.js';
-import type { Config } from '../config/config.js';
-import { exclusionsOf } from '../config/exclusions-of.js';
-import { loadSettings } from '../config/load-settings.js';
-import { ChangeTooLarge } from '../git/change-limits.js';
-import type { Commit } from '../git/change.js';
-import { completeHistory } from '../git/complete-history.js';
-import { findClone } from '../git/find-clone.js';
-import { GitError } from '../git/git.js';
-import { mergedCommits, rangeOfMerged } from '../git/merged-changes.js';
-import { openRepository } from '../git/open-repository.js';
-import { readChange } from '../git/read-change.js';
-import { defaultBase, resolveRevision } from '../git/resolve-revision.js';
-import type { Finding, Severity } from '../probes/finding.js';
-import type { Environment } from '../system/environment.js';
-import { UserError } from '../system/errors.js';
-import { createRedactor } from '../system/redact.js';
-import { unknownName } from '../system/unknown-name.js';
+import { type Config, exclusionsOf, loadSettings } from '../config/index.js';
+import {
+  ChangeTooLarge,
+  type Commit,
+  GitError,
+  completeHistory,
+  defaultBase,
+  findClone,
+  mergedCommits,
+  openRepository,
+  rangeOfMerged,
+  readChange,
+  resolveRevision,
+} from '../git/index.js';
+import type { Finding, Severity } from '../probes/index.js';
+import { type Environment, UserError, createRedactor, unknownName } from '../system/index.js';
+import { stoppedBy } from './plan-review.js';
 import type { Plan } from './plan.js';
 import type { SwarmVerdict } from './report.js';
 import { runReview } from './run-review.js';
@@ -129,7 +128,7 @@ export function summariseReplay(
 }
 
 /** Reviews one merged change as the gate would have, on the day that it was merged. */
-export async function replayChange(setting: Omit<Plan, 'change'>, commit: Commit): Promise<ReplayedChange> {
+async function replayChange(setting: Omit<Plan, 'change'>, commit: Commit): Promise<ReplayedChange> {
   const { repo, config, redactor } = setting;
   const known = { commit: commit.sha, subject: await redactor.text(commit.subject) };
   try {

@@ -1,6 +1,6 @@
-import type { FileStatus } from '../git/change.js';
-import type { Usage } from '../models/model.js';
-import type { Finding } from '../probes/finding.js';
+import type { FileStatus } from '../git/index.js';
+import type { Usage } from '../models/index.js';
+import type { Finding } from '../probes/index.js';
 
 export const REPORT_VERSION = 1;
 

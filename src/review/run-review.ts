@@ -1,10 +1,11 @@
 import pLimit from 'p-limit';
-import { listSome } from '../system/words.js';
+import type { ChangedFile } from '../git/index.js';
+import { isSecretFile, listSome } from '../system/index.js';
 import { removeExport } from './lens/export-head.js';
 import { runLens } from './lens/run-lens.js';
 import { type Plan, type Review, startReview } from './plan.js';
-import { type LensResult, REPORT_VERSION, type Report } from './report.js';
-import { reportedChange } from './reported-change.js';
+import { type LensResult, REPORT_VERSION, type Report, type ReportedChange, type ReportedFile } from './report.js';
+import type { Sources } from './sources.js';
 import { swarmVerdict, verdictLine } from './verdict.js';
 
 const LENSES_AT_ONCE = 8;
@@ -45,4 +46,23 @@ function noticesOf({ change, repo, notices }: Plan): string[] {
     ...notices,
     ...(unavailable.length > 0 ? [`Not in this clone, and so not read: ${listSome(unavailable)}.`] : []),
   ];
+}
+
+export async function reportedChange({ change, redactor, maskedPaths }: Sources): Promise<ReportedChange> {
+  const { base, head, pr, uncommitted, commits } = change;
+  const title = change.title || (commits.length === 1 && !uncommitted ? (commits[0]?.subject ?? '') : '');
+  const files = change.files.map((file) => reportedFile(file, maskedPaths.has(file.path) || isSecretFile(file.path)));
+  return { base, head, pr, title: await redactor.text(title), uncommitted, files };
+}
+
+function reportedFile({ path, oldPath, status, skipped, hunks, notes }: ChangedFile, masked: boolean): ReportedFile {
+  return {
+    path,
+    oldPath,
+    status,
+    skipped,
+    additions: hunks.reduce((sum, hunk) => sum + hunk.newCount, 0),
+    deletions: hunks.reduce((sum, hunk) => sum + hunk.oldCount, 0),
+    notes: masked && skipped === null ? [...notes, 'values that look secret are masked'] : notes,
+  };
 }

@@ -1,13 +1,18 @@
-import { type Change, type ChangedFile, type Commit, authorsText, basePath } from '../git/change.js';
-import { fetchCommits } from '../git/fetch.js';
-import { findPullRefs } from '../git/find-pull.js';
-import type { Repository } from '../git/open-repository.js';
-import { readCommitsById } from '../git/read-commits.js';
-import { type FileText, readFiles } from '../git/read-tree.js';
-import { findRevision } from '../git/resolve-revision.js';
-import { memoise } from '../system/memoise.js';
-import type { Redactor } from '../system/redact.js';
-import type { Discussion, LookUpDiscussion } from './discussion.js';
+import {
+  type Change,
+  type ChangedFile,
+  type Commit,
+  type FileText,
+  type Repository,
+  authorsText,
+  basePath,
+  fetchCommits,
+  findPullRefs,
+  findRevision,
+  readCommitsById,
+  readFiles,
+} from '../git/index.js';
+import { type Redactor, memoise } from '../system/index.js';
 
 const PULL = /^(?:(?:PR|pull request|issue) ?#?|#|(?:refs\/)?pull\/)(\d{1,9})(?:\/head)?$/i;
 /** A name and steps back from it. Reflogs, the stash and searches are not part of the record. */
@@ -125,3 +130,20 @@ export class Sources {
     return masked;
   });
 }
+
+/** A pull request or issue of the repository under review. */
+export interface Discussion {
+  number: number;
+  kind: 'pull request' | 'issue';
+  state: 'open' | 'closed' | 'merged';
+  title: string;
+  author: string;
+  body: string;
+  /** Oldest first; for a pull request, reviews and review comments too. */
+  comments: { author: string; body: string }[];
+  /** The last commit of a pull request, even a closed one. */
+  headSha: string | null;
+}
+
+/** Resolves to null when there is no such number, and rejects when that could not be checked. */
+export type LookUpDiscussion = (number: number) => Promise<Discussion | null>;

@@ -1,4 +1,6 @@
-import type { Finding } from '../probes/finding.js';
+import type { Config } from '../config/index.js';
+import type { Finding } from '../probes/index.js';
+import type { Dismissal } from './memory/memory.js';
 import type { LensResult, LensVerdict, Report, SwarmVerdict } from './report.js';
 
 const INITIALS = new Map([
@@ -39,3 +41,16 @@ export function inReportOrder<Lens extends { name: string }>(lenses: readonly Le
 }
 
 export const exitCodes: Record<SwarmVerdict, number> = { passed: 0, failed: 1, error: 2 };
+
+/** Lowers a finding that people have accepted to a note, and records who did and why. */
+export function settleFinding(finding: Finding, waivers: Config['waivers'], dismissals: readonly Dismissal[]): Finding {
+  const accepted = [...waivers.map((waiver) => ({ ...waiver, by: null })), ...dismissals].findLast(
+    ({ id }) => id === finding.id,
+  );
+  if (!accepted) return finding;
+  return {
+    ...finding,
+    severity: 'note',
+    settled: { by: accepted.by, reason: accepted.reason, severity: finding.severity },
+  };
+}

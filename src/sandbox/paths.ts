@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { lstat, realpath } from 'node:fs/promises';
 import { isAbsolute, join, relative } from 'node:path';
-import { codeOf, messageOf } from '../system/errors.js';
+import { codeOf, messageOf } from '../system/index.js';
 import { StepFailure } from './step-failure.js';
 
 /**

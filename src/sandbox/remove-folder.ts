@@ -1,5 +1,4 @@
-import type { Environment } from '../system/environment.js';
-import { runProcess } from '../system/run-process.js';
+import { type Environment, runProcess } from '../system/index.js';
 
 /**
  * Removes one or more folders, and ignores a failure: what is left is removed later, with old workspaces. `fs.rm` would

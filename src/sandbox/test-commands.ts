@@ -1,5 +1,4 @@
-import type { Repository } from '../git/open-repository.js';
-import { readFiles } from '../git/read-tree.js';
+import { type Repository, readFiles } from '../git/index.js';
 
 /** A file, what it must hold, and the command that then runs the tests. */
 const KNOWN: readonly (readonly [file: string, holds: RegExp, command: string])[] = [

@@ -1,4 +1,4 @@
-import type { Environment } from '../system/environment.js';
+import type { Environment } from '../system/index.js';
 
 /** Variables as a file declares them. A null value passes on the runner's own variable of that name. */
 export type DeclaredVariables = Record<string, string | null>;

@@ -2,9 +2,8 @@ import { createHash } from 'node:crypto';
 import { chmod, lstat, mkdir, readdir, realpath } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import type { Clone } from '../git/find-clone.js';
-import type { Environment } from '../system/environment.js';
-import { UserError, messageOf } from '../system/errors.js';
+import type { Clone } from '../git/index.js';
+import { type Environment, UserError, messageOf } from '../system/index.js';
 import { buildCacheDir, pruneBuildCache } from './prepare/build-cache.js';
 import { removeFolder } from './remove-folder.js';
 

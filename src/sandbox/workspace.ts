@@ -1,13 +1,17 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { applyTreeChange } from '../git/work/apply-tree-change.js';
-import type { BytePath } from '../git/work/byte-paths.js';
-import type { SourceRepository } from '../git/work/source-repository.js';
-import { type TreeFile, diffTrees, listTree } from '../git/work/trees.js';
-import { WorkFiles } from '../git/work/work-files.js';
-import type { WorkStore } from '../git/work/work-store.js';
-import { listSome } from '../system/words.js';
+import {
+  type BytePath,
+  type SourceRepository,
+  type TreeFile,
+  WorkFiles,
+  type WorkStore,
+  applyTreeChange,
+  diffTrees,
+  listTree,
+} from '../git/index.js';
+import { listSome } from '../system/index.js';
 import { StepFailure } from './step-failure.js';
 
 /** What preparation did to the files: the difference between the trees `clean` and `prepared`. */

@@ -1,5 +1,5 @@
 import { expect } from '@jest/globals';
-import { parseYaml } from '../../../src/config/parse-yaml.js';
+import { parseYaml } from '../../../src/config/yaml/parse-yaml.js';
 import { defaultPolicy, policyField } from '../../../src/drive/actions/policy.js';
 import { checkAction, runAction } from '../../../src/drive/actions/run-action.js';
 import { chooseIsolation } from '../../../src/sandbox/isolation/choose-isolation.js';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeEngineHost, engineQuirks } from '../../../src/drive/actions/container/engine.js';
-import { findProgram } from '../../../src/system/find-program.js';
+import { findProgram } from '../../../src/system/environment.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 
 export const ENGINE_TOOLS = ['podman', 'buildah', 'busybox'];

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { checkWorkflow } from '../../../src/drive/workflow/check-workflow.js';
 import { readWorkflowFiles } from '../../../src/drive/workflow/read-inputs.js';
-import { findProgram } from '../../../src/system/find-program.js';
+import { findProgram } from '../../../src/system/environment.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 import { NO_CHOICES, fileWith, filesOf, said, shell } from './support.js';
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { defaultPolicy } from '../../../src/drive/actions/policy.js';
 import { openSandboxes } from '../../../src/drive/workspace/open-sandboxes.js';
-import { findClone } from '../../../src/git/find-clone.js';
+import { findClone } from '../../../src/git/clone.js';
 import { chooseIsolation } from '../../../src/sandbox/isolation/choose-isolation.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 

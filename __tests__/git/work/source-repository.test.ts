@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { findClone } from '../../../src/git/find-clone.js';
+import { findClone } from '../../../src/git/clone.js';
 import { openSourceRepository, withoutCredential } from '../../../src/git/work/source-repository.js';
 import { TestRepo, createRepo } from '../../support/repo.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';

@@ -2,7 +2,7 @@ import { lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { findClone } from '../../../src/git/find-clone.js';
+import { findClone } from '../../../src/git/clone.js';
 import { foldersOf } from '../../../src/git/work/byte-paths.js';
 import { WorkFiles } from '../../../src/git/work/work-files.js';
 import { openWorkStore } from '../../../src/git/work/work-store.js';

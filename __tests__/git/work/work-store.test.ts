@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { findClone } from '../../../src/git/find-clone.js';
+import { findClone } from '../../../src/git/clone.js';
 import { WorkFiles } from '../../../src/git/work/work-files.js';
 import { keepCommit } from '../../../src/git/work/work-refs.js';
 import { openWorkStore } from '../../../src/git/work/work-store.js';

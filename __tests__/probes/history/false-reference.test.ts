@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { falseReference } from '../../../src/probes/history/false-reference.js';
+import { falseReference } from '../../../src/probes/history/false-reference/false-reference.js';
 import { changeOf } from '../../support/read-change.js';
 import { createRepo, linesOf } from '../../support/repo.js';
 import { sampledTest } from '../../support/tiers.js';

@@ -1,4 +1,4 @@
-import { reintroducesRevert } from '../../../src/probes/history/reintroduces-revert.js';
+import { reintroducesRevert } from '../../../src/probes/history/reintroduces-revert/reintroduces-revert.js';
 import { changeOf } from '../../support/read-change.js';
 import { createRepo, linesOf } from '../../support/repo.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { isFix } from '../../../src/probes/history/commit-kinds.js';
-import { undoesFix } from '../../../src/probes/history/undoes-fix.js';
+import { undoesFix } from '../../../src/probes/history/undoes-fix/undoes-fix.js';
 import { changeOf } from '../../support/read-change.js';
 import { createRepo, linesOf } from '../../support/repo.js';
 import { sampledTest, slowTest } from '../../support/tiers.js';

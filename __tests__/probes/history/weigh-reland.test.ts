@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { isReland, measureReland } from '../../../src/probes/history/weigh-reland.js';
+import { isReland, measureReland } from '../../../src/probes/history/reintroduces-revert/confirm-reland.js';
 
 const keys = (count) => Array.from({ length: count }, (_, i) => `deliverWithRetries(job,attempt${i})`);
 

@@ -1,7 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { importCycle } from '../../../src/probes/structure/import-cycle.js';
-import { cyclicGroups, shortestPath } from '../../../src/probes/structure/imports/cyclic-groups.js';
+import { cyclicGroups, importCycle, shortestPath } from '../../../src/probes/structure/import-cycle.js';
 import { linesOf } from '../../support/repo.js';
 import { sampledTest } from '../../support/tiers.js';
 import { runProbe } from '../run-probe.js';

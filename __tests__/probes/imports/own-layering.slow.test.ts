@@ -1,11 +1,10 @@
-import { beforeAll, expect, test } from '@jest/globals';
 import { readFileSync, readdirSync } from 'node:fs';
+import { beforeAll, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
-import { cyclicGroups } from '../../../src/probes/structure/imports/cyclic-groups.js';
-import { compileBoundary, findCrossings } from '../../../src/probes/structure/imports/find-crossings.js';
-import { loadedBy } from '../../../src/probes/structure/imports/walk-imports.js';
+import { compileBoundary, findCrossings } from '../../../src/probes/structure/boundary.js';
+import { cyclicGroups, loadedBy } from '../../../src/probes/structure/import-cycle.js';
 import { matchGlobs } from '../../../src/system/match-globs.js';
-import { edgesIn } from '../../syntax/imports/edges-in.js';
+import { edgesIn } from '../../languages/imports/edges-in.js';
 
 const root = new URL('../../../', import.meta.url);
 const read = (path) => readFileSync(new URL(path, root), 'utf8');

@@ -1,6 +1,5 @@
-import type { ActionCall } from '../../sandbox/prepare/preparation.js';
-import type { Log, Shell } from '../../sandbox/shell.js';
-import type { Environment } from '../../system/environment.js';
+import type { ActionCall, Log, Shell } from '../../sandbox/index.js';
+import type { Environment } from '../../system/index.js';
 
 /**
  * How much an action can do, from least to most. A deliberation is flagged if it swaps a refused action for a broader

@@ -1,10 +1,7 @@
 import * as z from 'zod/mini';
-import { type Field, convert, expand, expected, list, mapping, number, oneOf, text } from '../../config/fields.js';
-import { resolveInside } from '../../sandbox/paths.js';
-import { StepFailure } from '../../sandbox/step-failure.js';
-import { findProgram } from '../../system/find-program.js';
-import { unknownName } from '../../system/unknown-name.js';
-import { clipStart } from '../../system/words.js';
+import { type Field, convert, expand, expected, list, mapping, number, oneOf, text } from '../../config/parsing.js';
+import { StepFailure, resolveInside } from '../../sandbox/index.js';
+import { clipStart, findProgram, unknownName } from '../../system/index.js';
 import type { PermittedAction } from './action.js';
 import { permit } from './define-action.js';
 import { withTimeLimit } from './limits.js';

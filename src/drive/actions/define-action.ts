@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
-import { type Field, convert, mapping, splitIssue } from '../../config/fields.js';
-import { StepFailure } from '../../sandbox/step-failure.js';
-import { unknownName } from '../../system/unknown-name.js';
-import { clip } from '../../system/words.js';
+import { type Field, convert, mapping, splitIssue } from '../../config/parsing.js';
+import { StepFailure } from '../../sandbox/index.js';
+import { clip, unknownName } from '../../system/index.js';
 import type {
   ActionContext,
   ActionOutcome,

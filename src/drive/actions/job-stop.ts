@@ -1,4 +1,4 @@
-import { text } from '../../config/fields.js';
+import { text } from '../../config/parsing.js';
 import { BREADTH } from './action.js';
 import { type Action, defineAction } from './define-action.js';
 import { choiceParameter, textParameter, withDefault } from './parameters.js';

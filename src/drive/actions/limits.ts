@@ -1,6 +1,5 @@
-import { StepFailure } from '../../sandbox/step-failure.js';
-import { withDeadline } from '../../system/with-deadline.js';
-import { listSome } from '../../system/words.js';
+import { StepFailure } from '../../sandbox/index.js';
+import { listSome, withDeadline } from '../../system/index.js';
 
 /** The sentence for a value that one of the policy's lists lacks. */
 export function notListed(what: string, key: string, listed: readonly string[]): string {

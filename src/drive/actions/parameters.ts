@@ -1,7 +1,7 @@
 // The parts that an action's parameters are made of. Each is read by a field, and described to models as JSON Schema.
 import { posix } from 'node:path';
 import * as z from 'zod/mini';
-import { type Field, convert, expected, flag, list, number, oneOf, text } from '../../config/fields.js';
+import { type Field, convert, expected, flag, list, number, oneOf, text } from '../../config/parsing.js';
 
 export interface Parameter<Value> {
   field: Field<Value>;

@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
-import { type Field, convert, expand, expected, glob, list, mapping, splitIssue } from '../../config/fields.js';
-import { unknownName } from '../../system/unknown-name.js';
-import { clip } from '../../system/words.js';
+import { type Field, convert, expand, expected, glob, list, mapping, splitIssue } from '../../config/parsing.js';
+import { clip, unknownName } from '../../system/index.js';
 import type { PermittedAction, Policy } from './action.js';
 import { actionTraits, allActions } from './all-actions.js';
 import { customAction } from './custom-action.js';

@@ -1,6 +1,5 @@
-import type { ActionCall } from '../../sandbox/prepare/preparation.js';
-import { StepFailure } from '../../sandbox/step-failure.js';
-import { UserError, codeOf, messageOf } from '../../system/errors.js';
+import { type ActionCall, StepFailure } from '../../sandbox/index.js';
+import { UserError, codeOf, messageOf } from '../../system/index.js';
 import type { ActionContext, ActionOutcome, ActionProblem, CheckContext, Policy } from './action.js';
 import { allActions } from './all-actions.js';
 import { defaultPolicy, noHandler } from './policy.js';

@@ -1,7 +1,6 @@
-import type { ModelSpec } from '../../models/model-spec.js';
-import type { Tool, Usage } from '../../models/model.js';
-import type { ExecOptions, ExecResult, Log, Shell } from '../../sandbox/shell.js';
-import type { Environment } from '../../system/environment.js';
+import type { ModelSpec, Tool, Usage } from '../../models/index.js';
+import type { ExecOptions, ExecResult, Log, Shell } from '../../sandbox/index.js';
+import type { Environment } from '../../system/index.js';
 
 /** One way to run an agent. Each is one module, and one line in `all-agents.ts`. */
 export interface AgentKind {

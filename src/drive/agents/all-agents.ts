@@ -1,4 +1,4 @@
-import type { ModelSpec } from '../../models/model-spec.js';
+import type { ModelSpec } from '../../models/index.js';
 import type { AgentKind } from './agent-kind.js';
 import { builtInAgent } from './built-in/built-in-agent.js';
 import { claudeAgent } from './clis/claude.js';

@@ -1,9 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { noUsage } from '../../models/model.js';
-import { paragraphs } from '../../models/providers/provider.js';
-import { UserError } from '../../system/errors.js';
-import { isProgram } from '../../system/find-program.js';
+import { noUsage, paragraphs } from '../../models/index.js';
+import { UserError, isProgram } from '../../system/index.js';
 import { type AgentAttempt, type AgentKind, type AgentOutcome, execInStep } from './agent-kind.js';
 
 /** `command:PATH`: any program. */

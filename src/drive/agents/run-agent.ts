@@ -1,9 +1,6 @@
-import { type ModelSpec, modelName, parseModelSpec } from '../../models/model-spec.js';
-import { setting } from '../../models/providers/provider.js';
-import { PROVIDERS } from '../../models/providers/providers.js';
-import { StepFailure } from '../../sandbox/step-failure.js';
-import type { Environment } from '../../system/environment.js';
-import { UserError } from '../../system/errors.js';
+import { type ModelSpec, PROVIDERS, modelName, parseModelSpec, setting } from '../../models/index.js';
+import { StepFailure } from '../../sandbox/index.js';
+import { type Environment, UserError } from '../../system/index.js';
 import type { AgentAttempt, AgentOutcome, WorkflowAgent } from './agent-kind.js';
 import { agentKindOf } from './all-agents.js';
 

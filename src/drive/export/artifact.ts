@@ -1,13 +1,8 @@
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Clone } from '../../git/find-clone.js';
-import { readBundle, writeBundle } from '../../git/work/bundles.js';
-import { buildsOn } from '../../git/work/merge.js';
-import { workRef } from '../../git/work/work-refs.js';
-import { digestOf } from '../../system/digest-of.js';
-import { UserError, codeOf, messageOf } from '../../system/errors.js';
-import { writeAtomic } from '../../system/write-atomic.js';
+import { type Clone, buildsOn, readBundle, workRef, writeBundle } from '../../git/index.js';
+import { UserError, codeOf, digestOf, messageOf, writeAtomic } from '../../system/index.js';
 import { entrySchema } from '../journal/entries.js';
 import type { LoadedWorkflow } from '../runner/active-run.js';
 

@@ -1,9 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join, relative, resolve, sep } from 'node:path';
-import type { Problem, Source } from '../../config/source.js';
-import { UserError, codeOf, messageOf } from '../../system/errors.js';
-import { writeAtomic } from '../../system/write-atomic.js';
+import type { Problem, Source } from '../../config/index.js';
+import { UserError, codeOf, messageOf, writeAtomic } from '../../system/index.js';
 import { type WorkflowRequest, type WorkingFolder, findRoot, readInputs } from '../workflow/read-inputs.js';
 import { exportWorkflow } from './export-workflow.js';
 import { HEADER } from './render-actions.js';

@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import type { Problem } from '../../config/source.js';
+import type { Problem } from '../../config/index.js';
 import { AGENT_CLI_NAMES } from '../agents/all-agents.js';
 import type { Workflow, WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { type WorkflowAnalysis, analyse, finishCheck } from '../workflow/parse-workflow.js';

@@ -1,4 +1,4 @@
-import { parseModelSpec } from '../../models/model-spec.js';
+import { parseModelSpec } from '../../models/index.js';
 import { agentKindOf } from '../agents/all-agents.js';
 import type { Workflow, WorkflowStep } from '../schema/workflow.js';
 import type { DraftStep } from '../workflow/read-steps.js';

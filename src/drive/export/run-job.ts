@@ -1,13 +1,10 @@
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { describeProblem } from '../../config/source.js';
-import type { RunReport } from '../../report/drive/run-report.js';
-import { chooseIsolation } from '../../sandbox/isolation/choose-isolation.js';
-import { StepFailure } from '../../sandbox/step-failure.js';
-import { UserError } from '../../system/errors.js';
-import { unknownName } from '../../system/unknown-name.js';
-import { withDeadline } from '../../system/with-deadline.js';
+import { describeProblem } from '../../config/index.js';
+import type { RunReport } from '../../report/index.js';
+import { StepFailure, chooseIsolation } from '../../sandbox/index.js';
+import { UserError, unknownName, withDeadline } from '../../system/index.js';
 import { type JournalEntry, entrySchema } from '../journal/entries.js';
 import { JOURNAL_FILE } from '../journal/journal.js';
 import { type DriveProject, headOf, startingBranch } from '../project/project.js';

@@ -1,4 +1,4 @@
-import { matchGlobs } from '../../system/match-globs.js';
+import { matchGlobs } from '../../system/index.js';
 
 const CI = ['.github', '.gitlab-ci.yml', '.circleci', '.buildkite', '.ci', 'Jenkinsfile', 'azure-pipelines.yml'];
 const GATE = ['.review-swarm', 'CODEOWNERS', '.git', '.gitmodules'];

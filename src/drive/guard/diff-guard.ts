@@ -1,10 +1,13 @@
-import type { ChangeEntry } from '../../git/list-changes.js';
-import { listChangesAndCopies } from '../../git/list-copies.js';
-import type { Repository } from '../../git/open-repository.js';
-import { eachBlob, readBlobs } from '../../git/read-blobs.js';
-import { SYMLINK, readTree } from '../../git/read-tree.js';
-import type { Environment } from '../../system/environment.js';
-import type { Redactor } from '../../system/redact.js';
+import {
+  type ChangeEntry,
+  type Repository,
+  SYMLINK,
+  eachBlob,
+  listChangesAndCopies,
+  readBlobs,
+  readTree,
+} from '../../git/index.js';
+import type { Environment, Redactor } from '../../system/index.js';
 import type { DenyList } from './deny-list.js';
 import { judgeDiff } from './judge-diff.js';
 

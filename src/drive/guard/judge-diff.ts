@@ -1,5 +1,4 @@
-import type { ChangeEntry } from '../../git/list-changes.js';
-import { SUBMODULE, SYMLINK } from '../../git/read-tree.js';
+import { type ChangeEntry, SUBMODULE, SYMLINK } from '../../git/index.js';
 import type { DenyList } from './deny-list.js';
 import { isInScope } from './scope.js';
 

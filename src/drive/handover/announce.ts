@@ -1,9 +1,6 @@
-import type { GitHub } from '../../github/connect.js';
-import { type Marked, commentOnce, findIssue, openIssue, setIssueState } from '../../github/issues.js';
-import { codeBlock, codeSpan } from '../../report/sanitise/code.js';
-import { plainLine, plainText } from '../../report/sanitise/plain-text.js';
-import { UserError, codeOf } from '../../system/errors.js';
-import { clip } from '../../system/words.js';
+import { type GitHub, type Marked, commentOnce, findIssue, openIssue, setIssueState } from '../../github/index.js';
+import { codeBlock, codeSpan, plainLine, plainText } from '../../report/index.js';
+import { UserError, clip, codeOf } from '../../system/index.js';
 import type { Journal } from '../journal/journal.js';
 import type { RunState } from '../journal/state.js';
 

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
-import { listOwnBranchPulls } from '../../github/pulls.js';
-import { UserError } from '../../system/errors.js';
+import { listOwnBranchPulls } from '../../github/index.js';
+import { UserError } from '../../system/index.js';
 import { findOrigin } from '../project/origin.js';
 import type { DriveProject } from '../project/project.js';
 import { lockRun } from '../project/run-lock.js';

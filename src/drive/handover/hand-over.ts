@@ -1,6 +1,5 @@
-import type { GitHub } from '../../github/connect.js';
-import { UserError, messageOf } from '../../system/errors.js';
-import { createRedactor } from '../../system/redact.js';
+import type { GitHub } from '../../github/index.js';
+import { UserError, createRedactor, messageOf } from '../../system/index.js';
 import type { Journal } from '../journal/journal.js';
 import { commitsOf } from '../journal/state.js';
 import { type OriginRemote, findOrigin } from '../project/origin.js';

@@ -1,15 +1,19 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { basename, isAbsolute, join, relative, resolve } from 'node:path';
-import type { Source } from '../../config/source.js';
-import { fetchIntoClone } from '../../git/fetch-into-clone.js';
-import { RefMoved, listRemote, pushRef } from '../../git/remote/remote-refs.js';
-import type { Remote } from '../../git/target.js';
-import { workRef } from '../../git/work/work-refs.js';
-import { commitFiles, readCommittedFile, withWorkStore } from '../../git/work/work-store.js';
-import { UserError } from '../../system/errors.js';
-import { type Redactor, createRedactor } from '../../system/redact.js';
-import { writeAtomic } from '../../system/write-atomic.js';
+import type { Source } from '../../config/index.js';
+import {
+  RefMoved,
+  type Remote,
+  commitFiles,
+  fetchIntoClone,
+  listRemote,
+  pushRef,
+  readCommittedFile,
+  withWorkStore,
+  workRef,
+} from '../../git/index.js';
+import { type Redactor, UserError, createRedactor, writeAtomic } from '../../system/index.js';
 import type { DatedEntry } from '../journal/entries.js';
 import { JOURNAL_FILE, readJournal } from '../journal/journal.js';
 import { type RunState, commitsOf } from '../journal/state.js';

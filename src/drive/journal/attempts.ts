@@ -1,5 +1,4 @@
-import type { RunReport } from '../../report/drive/run-report.js';
-import type { AttemptOutcome, AttemptSpan } from '../../report/html/run/run-details.js';
+import type { AttemptOutcome, AttemptSpan, RunReport } from '../../report/index.js';
 import type { RunState, StepState } from './state.js';
 
 interface AttemptTracker {

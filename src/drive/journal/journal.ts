@@ -1,7 +1,7 @@
 import { type FileHandle, open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { UserError, codeOf, messageOf } from '../../system/errors.js';
+import { UserError, codeOf, messageOf } from '../../system/index.js';
 import { type DatedEntry, JOURNAL_VERSION, type JournalEntry, entrySchema } from './entries.js';
 import { type RunState, applyEntry, initialState } from './state.js';
 

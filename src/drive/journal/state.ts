@@ -1,4 +1,4 @@
-import type { RunStatus, StepStatus } from '../../report/drive/run-report.js';
+import type { RunStatus, StepStatus } from '../../report/index.js';
 import type { BuiltImage } from '../actions/action.js';
 import { ancestorsOf } from '../schema/dependencies.js';
 import { type DatedEntry, type PauseEntry, type StepFacts, type WorkPackage, isPauseEntry } from './entries.js';

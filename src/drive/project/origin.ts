@@ -1,10 +1,6 @@
-import type { Remote } from '../../git/target.js';
-import { withoutCredential } from '../../git/work/source-repository.js';
-import { findToken } from '../../github/account.js';
-import { parseRepoName, repoOfRemote } from '../../github/address.js';
-import { type GitHub, connect } from '../../github/connect.js';
-import { webUrl } from '../../github/hosts.js';
-import type { Environment } from '../../system/environment.js';
+import { type Remote, withoutCredential } from '../../git/index.js';
+import { type GitHub, connect, findToken, parseRepoName, repoOfRemote, webUrl } from '../../github/index.js';
+import type { Environment } from '../../system/index.js';
 import type { DriveProject } from './project.js';
 
 export interface OriginRemote {

@@ -1,10 +1,7 @@
 import { resolve } from 'node:path';
-import { currentBranch } from '../../git/current-branch.js';
-import { type Clone, findClone } from '../../git/find-clone.js';
-import { type Repository, openRepository } from '../../git/open-repository.js';
-import type { RunProgress } from '../../report/drive/run-report.js';
-import type { Environment } from '../../system/environment.js';
-import { UserError } from '../../system/errors.js';
+import { type Clone, type Repository, currentBranch, findClone, openRepository } from '../../git/index.js';
+import type { RunProgress } from '../../report/index.js';
+import { type Environment, UserError } from '../../system/index.js';
 import { RunStore } from './run-store.js';
 
 /** Where drive works, and whom it tells. */

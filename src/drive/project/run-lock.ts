@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { link, readFile, readdir, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { UserError, codeOf } from '../../system/errors.js';
-import { type ProcessIdentity, isAlive, ownIdentity } from '../../system/process-identity.js';
+import { type ProcessIdentity, UserError, codeOf, isAlive, ownIdentity } from '../../system/index.js';
 
 /** An owner on another machine, or in another container, shows that it lives by touching its file. */
 const HEARTBEAT_MS = 5000;

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { LimitFunction } from 'p-limit';
-import type { Isolation } from '../../sandbox/shell.js';
-import { type Redactor, createRedactor } from '../../system/redact.js';
+import type { Isolation } from '../../sandbox/index.js';
+import { type Redactor, createRedactor } from '../../system/index.js';
 import type { BuiltImages } from '../actions/action.js';
 import { DEFAULT_DENY, denyList } from '../guard/deny-list.js';
 import type { Journal } from '../journal/journal.js';

@@ -1,14 +1,10 @@
 import { constants, existsSync } from 'node:fs';
 import { open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { listChanges } from '../../git/list-changes.js';
-import { readFile } from '../../git/read-tree.js';
-import { duration } from '../../report/phrases.js';
-import { resolveInside } from '../../sandbox/paths.js';
-import { StepFailure } from '../../sandbox/step-failure.js';
-import { resolveVariables } from '../../sandbox/variables.js';
-import { withDeadline } from '../../system/with-deadline.js';
-import { clip } from '../../system/words.js';
+import { listChanges, readFile } from '../../git/index.js';
+import { duration } from '../../report/index.js';
+import { StepFailure, resolveInside, resolveVariables } from '../../sandbox/index.js';
+import { clip, withDeadline } from '../../system/index.js';
 import { touchedPaths } from '../guard/judge-diff.js';
 import { NEEDS_HUMAN } from '../guard/scope.js';
 import { ancestorsOf } from '../schema/dependencies.js';

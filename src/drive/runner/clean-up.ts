@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { type KeptCommit, dropKeptCommits, keepCommit, listKeptCommits, workRef } from '../../git/work/work-refs.js';
-import { removeOldWorkspaces } from '../../sandbox/workspace-folders.js';
-import { messageOf } from '../../system/errors.js';
+import { type KeptCommit, dropKeptCommits, keepCommit, listKeptCommits, workRef } from '../../git/index.js';
+import { removeOldWorkspaces } from '../../sandbox/index.js';
+import { messageOf } from '../../system/index.js';
 import { readJournal } from '../journal/journal.js';
 import type { DriveProject } from '../project/project.js';
 import { isLocked } from '../project/run-lock.js';

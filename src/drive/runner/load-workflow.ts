@@ -1,7 +1,6 @@
-import { describeProblem } from '../../config/source.js';
-import { chooseIsolation } from '../../sandbox/isolation/choose-isolation.js';
-import { UserError } from '../../system/errors.js';
-import { plural } from '../../system/words.js';
+import { describeProblem } from '../../config/index.js';
+import { chooseIsolation } from '../../sandbox/index.js';
+import { UserError, plural } from '../../system/index.js';
 import type { DriveProject } from '../project/project.js';
 import type { RunInputs } from '../project/run-store.js';
 import { type Workflow, variableHolding } from '../schema/workflow.js';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { StepFailure } from '../../sandbox/step-failure.js';
+import { StepFailure } from '../../sandbox/index.js';
 import type { BuiltImage } from '../actions/action.js';
 import { type DriveProject, headOf } from '../project/project.js';
 import type { RunInputs } from '../project/run-store.js';

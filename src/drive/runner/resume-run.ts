@@ -1,14 +1,16 @@
-import { fetchIntoClone } from '../../git/fetch-into-clone.js';
-import { listRemote } from '../../git/remote/remote-refs.js';
-import type { Remote } from '../../git/target.js';
-import { userName } from '../../git/user-name.js';
-import { buildsOn, mergeOnto } from '../../git/work/merge.js';
-import { keepCommit, workRef } from '../../git/work/work-refs.js';
-import { withWorkStore } from '../../git/work/work-store.js';
-import type { RunReport } from '../../report/drive/run-report.js';
-import { UserError } from '../../system/errors.js';
-import { createRedactor } from '../../system/redact.js';
-import { listSome, shortSha } from '../../system/words.js';
+import {
+  type Remote,
+  buildsOn,
+  fetchIntoClone,
+  keepCommit,
+  listRemote,
+  mergeOnto,
+  userName,
+  withWorkStore,
+  workRef,
+} from '../../git/index.js';
+import type { RunReport } from '../../report/index.js';
+import { UserError, createRedactor, listSome, shortSha } from '../../system/index.js';
 import { goneFromRemote } from '../handover/find-run.js';
 import { RemoteRun, isOnRemote } from '../handover/remote-run.js';
 import type { JournalEntry, PauseEntry } from '../journal/entries.js';

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Log } from '../../sandbox/shell.js';
-import { StepFailure } from '../../sandbox/step-failure.js';
-import { clipStart } from '../../system/words.js';
+import { type Log, StepFailure } from '../../sandbox/index.js';
+import { clipStart } from '../../system/index.js';
 import { guardDiff } from '../guard/diff-guard.js';
 import type { JournalEntry } from '../journal/entries.js';
 import type { RunState, StepState } from '../journal/state.js';

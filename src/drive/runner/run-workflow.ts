@@ -1,9 +1,7 @@
 import { setMaxListeners } from 'node:events';
-import type { StepStatus } from '../../report/drive/run-report.js';
-import { duration } from '../../report/phrases.js';
-import { StepFailure } from '../../sandbox/step-failure.js';
-import { Interrupted, messageOf } from '../../system/errors.js';
-import { withDeadline } from '../../system/with-deadline.js';
+import { type StepStatus, duration } from '../../report/index.js';
+import { StepFailure } from '../../sandbox/index.js';
+import { Interrupted, messageOf, withDeadline } from '../../system/index.js';
 import { PREPARING } from '../project/run-store.js';
 import { stepTypeOf } from '../steps/all-steps.js';
 import type { ActiveRun, RunBasics } from './active-run.js';

@@ -1,6 +1,6 @@
-import { hasLocalChanges } from '../../git/has-local-changes.js';
-import type { RunReport } from '../../report/drive/run-report.js';
-import { messageOf } from '../../system/errors.js';
+import { hasLocalChanges } from '../../git/index.js';
+import type { RunReport } from '../../report/index.js';
+import { messageOf } from '../../system/index.js';
 import { handOver } from '../handover/hand-over.js';
 import { Journal } from '../journal/journal.js';
 import { type DriveProject, headOf, startingBranch } from '../project/project.js';

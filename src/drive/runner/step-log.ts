@@ -1,9 +1,7 @@
 import { appendFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { OutputTail } from '../../sandbox/output-tail.js';
-import type { Log } from '../../sandbox/shell.js';
-import type { Redactor } from '../../system/redact.js';
-import { clipStart } from '../../system/words.js';
+import { type Log, OutputTail } from '../../sandbox/index.js';
+import { type Redactor, clipStart } from '../../system/index.js';
 
 export interface StepLog {
   write: Log;

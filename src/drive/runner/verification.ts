@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { posix } from 'node:path';
-import { resolveInside } from '../../sandbox/paths.js';
+import { resolveInside } from '../../sandbox/index.js';
 import type { Verification } from '../schema/workflow.js';
 import { describeExit, runCommand } from '../steps/run-command.js';
 import type { AttemptResult, StepAttempt } from '../steps/step-type.js';

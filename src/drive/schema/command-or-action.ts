@@ -1,5 +1,5 @@
-import { expected, text } from '../../config/fields.js';
-import type { CommandOrAction } from '../../sandbox/prepare/preparation.js';
+import { expected, text } from '../../config/parsing.js';
+import type { CommandOrAction } from '../../sandbox/index.js';
 import { type Keys, optional } from './keys.js';
 import type { Uses } from './uses.js';
 import { type YamlNode, isMapping } from './yaml-node.js';

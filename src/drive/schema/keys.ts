@@ -1,5 +1,5 @@
 // A mapping's keys are one table, which the reader, the JSON Schema and the manual all go by.
-import type { Field } from '../../config/fields.js';
+import type { Field } from '../../config/parsing.js';
 import type { YamlNode } from './yaml-node.js';
 
 export interface Key {
@@ -16,7 +16,7 @@ export interface Key {
 
 export type Keys = Readonly<Record<string, Key>>;
 
-interface ReadKey<Value> extends Key {
+export interface ReadKey<Value> extends Key {
   read(at: YamlNode): Value;
 }
 

@@ -1,4 +1,4 @@
-import type { ActionCall } from '../../sandbox/prepare/preparation.js';
+import type { ActionCall } from '../../sandbox/index.js';
 import type { WorkflowAgent } from '../agents/agent-kind.js';
 import type { YamlNode } from './yaml-node.js';
 

@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
-import { type Field, convert, expected, number, oneOf, text } from '../../config/fields.js';
-import { unknownName } from '../../system/unknown-name.js';
-import { clip } from '../../system/words.js';
+import { type Field, convert, expected, number, oneOf, text } from '../../config/parsing.js';
+import { clip, unknownName } from '../../system/index.js';
 import { scopeProblem, tidyScope } from '../guard/scope.js';
 import { findTemplates } from '../templates/find-templates.js';
 import { YamlNode } from './yaml-node.js';

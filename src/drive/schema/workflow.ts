@@ -1,7 +1,10 @@
-import type { IsolationChoice } from '../../sandbox/isolation/choose-isolation.js';
-import type { Preparation } from '../../sandbox/prepare/preparation.js';
-import { type DeclaredVariables, resolveVariables } from '../../sandbox/variables.js';
-import type { Environment } from '../../system/environment.js';
+import {
+  type DeclaredVariables,
+  type IsolationChoice,
+  type Preparation,
+  resolveVariables,
+} from '../../sandbox/index.js';
+import type { Environment } from '../../system/index.js';
 import type { Policy } from '../actions/action.js';
 
 /** One workflow of a file, checked, with the file's settings and every default filled in. */

@@ -1,8 +1,6 @@
-import { type Field, expected, splitIssue } from '../../config/fields.js';
-import { type YamlDocument, readYaml } from '../../config/parse-yaml.js';
-import type { Problem, Source } from '../../config/source.js';
-import { unknownName } from '../../system/unknown-name.js';
-import { clip } from '../../system/words.js';
+import type { Problem, Source } from '../../config/index.js';
+import { type Field, type YamlDocument, expected, readYaml, splitIssue } from '../../config/parsing.js';
+import { clip, unknownName } from '../../system/index.js';
 
 /**
  * A place in a YAML file and what is written there. A value that cannot be read is reported and then counts as left

@@ -1,5 +1,5 @@
-import { flag, text } from '../../config/fields.js';
-import type { Tool } from '../../models/model.js';
+import { flag, text } from '../../config/parsing.js';
+import type { Tool } from '../../models/index.js';
 import { allowedActions, toolName } from '../actions/policy.js';
 import { runAction } from '../actions/run-action.js';
 import type { WorkflowAgent } from '../agents/agent-kind.js';

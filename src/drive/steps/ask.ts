@@ -1,4 +1,4 @@
-import { text } from '../../config/fields.js';
+import { text } from '../../config/parsing.js';
 import { type Keys, required } from '../schema/keys.js';
 import type { CommonStep } from '../schema/workflow.js';
 import { fillText } from '../templates/fill-templates.js';

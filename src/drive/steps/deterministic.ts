@@ -1,6 +1,6 @@
-import { flag } from '../../config/fields.js';
-import type { CommandOrAction } from '../../sandbox/prepare/preparation.js';
-import { clipStart } from '../../system/words.js';
+import { flag } from '../../config/parsing.js';
+import type { CommandOrAction } from '../../sandbox/index.js';
+import { clipStart } from '../../system/index.js';
 import { runAction } from '../actions/run-action.js';
 import { WORK_KEYS, readWork } from '../schema/command-or-action.js';
 import { type Keys, defaulted, readerOf, several } from '../schema/keys.js';

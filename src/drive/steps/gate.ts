@@ -1,9 +1,9 @@
 import { rm } from 'node:fs/promises';
 import { posix } from 'node:path';
-import { text } from '../../config/fields.js';
-import { describeProblem } from '../../config/source.js';
-import { readFile, readTree } from '../../git/read-tree.js';
-import { resolveInside } from '../../sandbox/paths.js';
+import { describeProblem } from '../../config/index.js';
+import { text } from '../../config/parsing.js';
+import { readFile, readTree } from '../../git/index.js';
+import { resolveInside } from '../../sandbox/index.js';
 import { type Keys, defaulted } from '../schema/keys.js';
 import { leavesWorkspace } from '../schema/value-fields.js';
 import type { CommonStep } from '../schema/workflow.js';

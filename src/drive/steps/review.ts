@@ -1,12 +1,8 @@
 import * as z from 'zod/mini';
-import { planReview } from '../../commands/plan-review.js';
-import { modelProblem } from '../../config/config-schema.js';
-import { text } from '../../config/fields.js';
-import type { Finding } from '../../probes/finding.js';
-import { pathAndLine } from '../../report/phrases.js';
-import type { Plan } from '../../review/plan.js';
-import type { Report } from '../../review/report.js';
-import { runReview } from '../../review/run-review.js';
+import { modelProblem, text } from '../../config/parsing.js';
+import type { Finding } from '../../probes/index.js';
+import { pathAndLine } from '../../report/index.js';
+import { type Plan, type Report, planReview, runReview } from '../../review/index.js';
 import { type Keys, readerOf, several } from '../schema/keys.js';
 import type { CommonStep } from '../schema/workflow.js';
 import { type StepContext, type StepType, failed, succeeded, withoutPreparations } from './step-type.js';

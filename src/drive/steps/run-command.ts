@@ -1,5 +1,5 @@
-import type { ExecResult } from '../../sandbox/shell.js';
-import { clipStart } from '../../system/words.js';
+import type { ExecResult } from '../../sandbox/index.js';
+import { clipStart } from '../../system/index.js';
 import { fillCommand } from '../templates/fill-templates.js';
 import type { StepAttempt } from './step-type.js';
 

@@ -1,8 +1,6 @@
-import type { Clone } from '../../git/find-clone.js';
-import type { Repository } from '../../git/open-repository.js';
-import type { Log } from '../../sandbox/shell.js';
-import type { Environment } from '../../system/environment.js';
-import type { Redactor } from '../../system/redact.js';
+import type { Clone, Repository } from '../../git/index.js';
+import type { Log } from '../../sandbox/index.js';
+import type { Environment, Redactor } from '../../system/index.js';
 import type { ActionContext, ActionOutcome, BuiltImages } from '../actions/action.js';
 import { type DiffGuard, guardDiff } from '../guard/diff-guard.js';
 import type { StepFacts } from '../journal/entries.js';

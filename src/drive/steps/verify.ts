@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
 import * as z from 'zod/mini';
-import { text } from '../../config/fields.js';
-import { loadSettings } from '../../config/load-settings.js';
-import type { Repository } from '../../git/open-repository.js';
-import { readFile } from '../../git/read-tree.js';
-import { findTestCommands } from '../../sandbox/test-commands.js';
-import { clipStart } from '../../system/words.js';
+import { loadSettings } from '../../config/index.js';
+import { text } from '../../config/parsing.js';
+import { type Repository, readFile } from '../../git/index.js';
+import { findTestCommands } from '../../sandbox/index.js';
+import { clipStart } from '../../system/index.js';
 import type { Keys } from '../schema/keys.js';
 import type { CommonStep } from '../schema/workflow.js';
 import { fillCommand } from '../templates/fill-templates.js';

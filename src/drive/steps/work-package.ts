@@ -1,8 +1,6 @@
 import * as z from 'zod/mini';
-import { convert, list, mapping, text, version } from '../../config/fields.js';
-import { parseYaml } from '../../config/parse-yaml.js';
-import { type Checked, type Source, refused } from '../../config/source.js';
-import { splitFrontMatter } from '../../config/split-front-matter.js';
+import { type Checked, type Source, refused, splitFrontMatter } from '../../config/index.js';
+import { convert, list, mapping, parseYaml, text, version } from '../../config/parsing.js';
 import { scopeProblem, tidyScope } from '../guard/scope.js';
 import type { WorkPackage } from '../journal/entries.js';
 

@@ -1,6 +1,5 @@
-import { bashCommand } from '../../sandbox/shell.js';
-import { StepFailure } from '../../sandbox/step-failure.js';
-import { clip } from '../../system/words.js';
+import { StepFailure, bashCommand } from '../../sandbox/index.js';
+import { clip } from '../../system/index.js';
 import { RUN_AS_CODE, rewriteCommand } from './bash-scanner.js';
 import { type TemplateValues, replaceTemplates } from './find-templates.js';
 

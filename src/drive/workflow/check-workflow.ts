@@ -1,11 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { chooseIsolation } from '../../sandbox/isolation/choose-isolation.js';
-import type { ActionCall } from '../../sandbox/prepare/preparation.js';
-import type { DeclaredVariables } from '../../sandbox/variables.js';
-import type { Environment } from '../../system/environment.js';
-import { UserError } from '../../system/errors.js';
-import { findProgram } from '../../system/find-program.js';
+import { type ActionCall, type DeclaredVariables, chooseIsolation } from '../../sandbox/index.js';
+import { type Environment, UserError, findProgram } from '../../system/index.js';
 import type { CheckContext } from '../actions/action.js';
 import { checkAction } from '../actions/run-action.js';
 import { checkAgent } from '../agents/run-agent.js';

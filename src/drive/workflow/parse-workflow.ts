@@ -1,6 +1,6 @@
-import { commandNotices } from '../../config/command-notices.js';
-import type { Problem } from '../../config/source.js';
-import { nearest, unknownName } from '../../system/unknown-name.js';
+import type { Problem } from '../../config/index.js';
+import { commandNotices } from '../../config/parsing.js';
+import { nearest, unknownName } from '../../system/index.js';
 import { checkNeed } from '../actions/run-action.js';
 import { ancestorsOf, findCycles } from '../schema/dependencies.js';
 import type { Uses } from '../schema/uses.js';

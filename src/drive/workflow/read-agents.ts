@@ -1,9 +1,9 @@
 import { isAbsolute, join } from 'node:path';
 import * as z from 'zod/mini';
-import { oneOf, text } from '../../config/fields.js';
-import type { Problem } from '../../config/source.js';
-import { parseModelSpec } from '../../models/model-spec.js';
-import { messageOf } from '../../system/errors.js';
+import type { Problem } from '../../config/index.js';
+import { oneOf, text } from '../../config/parsing.js';
+import { parseModelSpec } from '../../models/index.js';
+import { messageOf } from '../../system/index.js';
 import { AGENT_CLI_NAMES } from '../agents/all-agents.js';
 import { type Keys, defaulted, optional, readerOf, required } from '../schema/keys.js';
 import type { DeclaredAgent } from '../schema/uses.js';

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { expected, text } from '../../config/fields.js';
-import type { Problem, Source } from '../../config/source.js';
-import type { Preparation } from '../../sandbox/prepare/preparation.js';
-import { clip } from '../../system/words.js';
+import type { Problem, Source } from '../../config/index.js';
+import { expected, text } from '../../config/parsing.js';
+import type { Preparation } from '../../sandbox/index.js';
+import { clip } from '../../system/index.js';
 import type { Policy } from '../actions/action.js';
 import { defaultPolicy, policyField } from '../actions/policy.js';
 import { type Keys, defaulted, optional } from '../schema/keys.js';

@@ -1,14 +1,18 @@
 import { constants, existsSync, readdirSync, realpathSync } from 'node:fs';
 import { access, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { readStandIn } from '../../config/read-sources.js';
-import { type Source, describeProblem } from '../../config/source.js';
-import { findClone } from '../../git/find-clone.js';
-import type { Environment } from '../../system/environment.js';
-import { UserError, codeOf, messageOf } from '../../system/errors.js';
-import { packagePath } from '../../system/package-path.js';
-import { unknownName } from '../../system/unknown-name.js';
-import { plural, withCommas } from '../../system/words.js';
+import { type Source, describeProblem, readStandIn } from '../../config/index.js';
+import { findClone } from '../../git/index.js';
+import {
+  type Environment,
+  UserError,
+  codeOf,
+  messageOf,
+  packagePath,
+  plural,
+  unknownName,
+  withCommas,
+} from '../../system/index.js';
 import type { RunInputs } from '../project/run-store.js';
 import type { WorkflowFiles } from '../schema/workflow.js';
 import { YamlNode } from '../schema/yaml-node.js';

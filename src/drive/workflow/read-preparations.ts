@@ -1,5 +1,5 @@
-import { flag, glob, text } from '../../config/fields.js';
-import type { Preparation } from '../../sandbox/prepare/preparation.js';
+import { flag, glob, text } from '../../config/parsing.js';
+import type { Preparation } from '../../sandbox/index.js';
 import { WORK_KEYS, readWork } from '../schema/command-or-action.js';
 import { type Keys, defaulted, optional, readerOf, required, several } from '../schema/keys.js';
 import { type DraftPart, Uses } from '../schema/uses.js';

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import { convert, flag, text } from '../../config/fields.js';
-import { unknownName } from '../../system/unknown-name.js';
-import { clip } from '../../system/words.js';
+import { convert, flag, text } from '../../config/parsing.js';
+import { clip, unknownName } from '../../system/index.js';
 import { type Keys, defaulted, optional, readerOf, required, several } from '../schema/keys.js';
 import { type DeclaredAgent, type DraftPart, Uses } from '../schema/uses.js';
 import {

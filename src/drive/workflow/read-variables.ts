@@ -1,5 +1,5 @@
-import { expected } from '../../config/fields.js';
-import type { DeclaredVariables } from '../../sandbox/variables.js';
+import { expected } from '../../config/parsing.js';
+import type { DeclaredVariables } from '../../sandbox/index.js';
 import { anyText, matching, unfilled } from '../schema/value-fields.js';
 import { type YamlNode, isMapping } from '../schema/yaml-node.js';
 import { GO_WORDS } from '../templates/find-templates.js';

@@ -1,18 +1,18 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import type { Clone } from '../../git/find-clone.js';
-import { openSourceRepository } from '../../git/work/source-repository.js';
-import { keepCommit, workRef } from '../../git/work/work-refs.js';
-import { openWorkStore } from '../../git/work/work-store.js';
-import { BuildCache, buildCacheDir } from '../../sandbox/prepare/build-cache.js';
-import type { PrepareHooks } from '../../sandbox/prepare/preparation.js';
-import { removeFolder } from '../../sandbox/remove-folder.js';
-import type { Isolation } from '../../sandbox/shell.js';
-import { StepFailure } from '../../sandbox/step-failure.js';
-import { resolveVariables } from '../../sandbox/variables.js';
-import { makeRunFolder } from '../../sandbox/workspace-folders.js';
-import type { Environment } from '../../system/environment.js';
+import { type Clone, keepCommit, openSourceRepository, openWorkStore, workRef } from '../../git/index.js';
+import {
+  BuildCache,
+  type Isolation,
+  type PrepareHooks,
+  StepFailure,
+  buildCacheDir,
+  makeRunFolder,
+  removeFolder,
+  resolveVariables,
+} from '../../sandbox/index.js';
+import type { Environment } from '../../system/index.js';
 import type { BuiltImages } from '../actions/action.js';
 import { runAction } from '../actions/run-action.js';
 import type { Workflow } from '../schema/workflow.js';

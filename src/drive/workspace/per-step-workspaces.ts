@@ -1,8 +1,6 @@
-import { mergeWork } from '../../git/work/merge.js';
-import { Preparer } from '../../sandbox/prepare/preparer.js';
-import { StepFailure } from '../../sandbox/step-failure.js';
-import { Workspace } from '../../sandbox/workspace.js';
-import { listSome } from '../../system/words.js';
+import { mergeWork } from '../../git/index.js';
+import { Preparer, StepFailure, Workspace } from '../../sandbox/index.js';
+import { listSome } from '../../system/index.js';
 import type { SandboxRequest } from './step-sandbox.js';
 import { type WorkspaceContext, type WorkspaceMode, prepareUnderWork, sandboxOf } from './workspace-mode.js';
 

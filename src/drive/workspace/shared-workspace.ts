@@ -2,14 +2,17 @@ import { randomBytes } from 'node:crypto';
 import { unlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { hostPath } from '../../git/work/byte-paths.js';
-import { walkFolder } from '../../git/work/file-stamps.js';
-import { KeyedLock } from '../../sandbox/keyed-lock.js';
-import { type PrepareOptions, Preparer } from '../../sandbox/prepare/preparer.js';
-import { isOwnFolder } from '../../sandbox/workspace-folders.js';
-import { type PreparationLayer, type PreparationRecord, Workspace } from '../../sandbox/workspace.js';
-import { UserError, codeOf } from '../../system/errors.js';
-import { writeAtomic } from '../../system/write-atomic.js';
+import { hostPath, walkFolder } from '../../git/index.js';
+import {
+  KeyedLock,
+  type PreparationLayer,
+  type PreparationRecord,
+  type PrepareOptions,
+  Preparer,
+  Workspace,
+  isOwnFolder,
+} from '../../sandbox/index.js';
+import { UserError, codeOf, writeAtomic } from '../../system/index.js';
 import type { SandboxRequest, StepSandbox } from './step-sandbox.js';
 import { type WorkspaceContext, type WorkspaceMode, prepareUnderWork, sandboxOf } from './workspace-mode.js';
 

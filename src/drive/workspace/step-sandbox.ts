@@ -1,4 +1,4 @@
-import type { Log, Shell } from '../../sandbox/shell.js';
+import type { Log, Shell } from '../../sandbox/index.js';
 
 export interface SandboxRequest {
   /** The step's name. */

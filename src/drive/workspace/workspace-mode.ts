@@ -1,11 +1,14 @@
-import type { SourceRepository } from '../../git/work/source-repository.js';
-import type { WorkStore } from '../../git/work/work-store.js';
-import type { PrepareContext } from '../../sandbox/prepare/preparation.js';
-import { removeFolder } from '../../sandbox/remove-folder.js';
-import type { Isolation, Log, Shell } from '../../sandbox/shell.js';
-import { StepFailure } from '../../sandbox/step-failure.js';
-import { Workspace } from '../../sandbox/workspace.js';
-import { UserError, codeOf, messageOf } from '../../system/errors.js';
+import type { SourceRepository, WorkStore } from '../../git/index.js';
+import {
+  type Isolation,
+  type Log,
+  type PrepareContext,
+  type Shell,
+  StepFailure,
+  Workspace,
+  removeFolder,
+} from '../../sandbox/index.js';
+import { UserError, codeOf, messageOf } from '../../system/index.js';
 import type { SandboxRequest, StepSandbox } from './step-sandbox.js';
 
 /** What the sandboxes of one run have in common. */

@@ -1,6 +1,6 @@
-import type { Commit } from '../change.js';
-import type { Repository } from '../open-repository.js';
-import { readCommits, readCommitsById } from '../read-commits.js';
+import type { Commit } from '../change/change.js';
+import { readCommits, readCommitsById } from '../objects/read-commits.js';
+import type { Repository } from '../repository.js';
 import { openCache } from './cache.js';
 
 const CACHE = { name: 'ancestors', version: 1 };

@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf } from '../../system/errors.js';
-import { writeAtomic } from '../../system/write-atomic.js';
-import type { Repository } from '../open-repository.js';
+import { codeOf, writeAtomic } from '../../system/index.js';
+import type { Repository } from '../repository.js';
 
 export interface CacheKind {
   /** Its folder. */
@@ -13,7 +12,7 @@ export interface CacheKind {
 }
 
 /** Plain data by key. It only saves time: whatever is absent, damaged or of another version reads as null. */
-export interface Cache<Value> {
+interface Cache<Value> {
   read(key: string): Promise<Value | null>;
   write(key: string, value: Value): Promise<void>;
 }

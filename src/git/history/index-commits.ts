@@ -1,7 +1,7 @@
-import type { Commit } from '../change.js';
+import type { Commit } from '../change/change.js';
 import { GitError } from '../git.js';
-import type { Repository } from '../open-repository.js';
-import { readCommits } from '../read-commits.js';
+import { readCommits } from '../objects/read-commits.js';
+import type { Repository } from '../repository.js';
 import { isAncestor } from './ancestry.js';
 import { type CacheKind, openCache } from './cache.js';
 
@@ -13,7 +13,7 @@ export interface CommitIndex<Entry extends Indexed> extends CacheKind {
   describe(repo: Repository, commits: readonly Commit[]): Promise<Entry[]>;
 }
 
-export type Indexed = Pick<Commit, 'sha' | 'time'>;
+type Indexed = Pick<Commit, 'sha' | 'time'>;
 
 interface CachedIndex<Entry> {
   tip: string;

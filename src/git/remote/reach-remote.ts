@@ -1,8 +1,8 @@
 import { devNull } from 'node:os';
 import { join } from 'node:path';
+import type { Remote } from '../change/target.js';
 import type { Git } from '../git.js';
-import type { Repository } from '../open-repository.js';
-import type { Remote } from '../target.js';
+import type { Repository } from '../repository.js';
 
 /** The name under which `reachRemote` knows the remote. */
 export const TARGET = 'review-swarm-target';

@@ -1,8 +1,8 @@
-import { fetchCommits } from '../fetch.js';
+import type { Remote } from '../change/target.js';
 import { GitError } from '../git.js';
 import { isAncestor } from '../history/ancestry.js';
-import type { Repository } from '../open-repository.js';
-import type { Remote } from '../target.js';
+import type { Repository } from '../repository.js';
+import { fetchCommits } from './fetch.js';
 import { TARGET, reachRemote } from './reach-remote.js';
 
 /** What the remote's refs point at, by full name. A pattern is a full name, or a prefix that ends in `*`. */

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { UserError } from '../../system/errors.js';
-import type { Clone } from '../find-clone.js';
+import { UserError } from '../../system/index.js';
+import type { Clone } from '../clone.js';
 import { keepCommit } from './work-refs.js';
 
 /** Writes what `head` adds to `base`, under the name `ref`. They must differ: git makes no empty bundle. */

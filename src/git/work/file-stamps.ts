@@ -1,5 +1,5 @@
 import { type Stats, lstatSync, readdirSync } from 'node:fs';
-import { codeOf } from '../../system/errors.js';
+import { codeOf } from '../../system/index.js';
 import { type BytePath, hostPath } from './byte-paths.js';
 
 /** Differs once a file is written, replaced or given another mode. No program can set `ctime` back. */

@@ -1,6 +1,5 @@
 import type { Stats } from 'node:fs';
-import { UserError } from '../../system/errors.js';
-import { folderOf } from '../../system/repo-paths.js';
+import { UserError, folderOf } from '../../system/index.js';
 import type { Git } from '../git.js';
 import { type BytePath, foldersOf, fromBytePath, joinRecords, splitRecords } from './byte-paths.js';
 import { type FileStamp, stampOf, walkFolder } from './file-stamps.js';

@@ -1,4 +1,4 @@
-import { UserError } from '../../system/errors.js';
+import { UserError } from '../../system/index.js';
 import { type Git, GitError } from '../git.js';
 import type { WorkStore } from './work-store.js';
 

@@ -1,7 +1,7 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { memoise } from '../../system/memoise.js';
-import type { Clone } from '../find-clone.js';
+import { memoise } from '../../system/index.js';
+import type { Clone } from '../clone.js';
 import type { Git } from '../git.js';
 import { IDENTITY, gitWithoutSettings } from './work-store.js';
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Git } from '../git.js';
-import type { Repository } from '../open-repository.js';
+import type { Repository } from '../repository.js';
 import { type BytePath, joinRecords, splitRecords } from './byte-paths.js';
 import type { WorkStore } from './work-store.js';
 

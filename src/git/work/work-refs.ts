@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
-import type { Clone } from '../find-clone.js';
+import type { Clone } from '../clone.js';
 import type { Git } from '../git.js';
 
 const WORK_REFS = 'refs/review-swarm/work/';

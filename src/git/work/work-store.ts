@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
-import { memoise } from '../../system/memoise.js';
-import type { Clone } from '../find-clone.js';
+import { memoise } from '../../system/index.js';
+import type { Clone } from '../clone.js';
 import { Git } from '../git.js';
 
 /** The author of the runner's commits, and by default of a step's. */

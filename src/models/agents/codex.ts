@@ -1,12 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { parseJson } from '../../system/parse-json.js';
-import { runProcess } from '../../system/run-process.js';
-import { clipStart } from '../../system/words.js';
-import { ModelError } from '../model-error.js';
-import type { Access, AgentCli } from './agent-cli.js';
+import { clipStart, parseJson, runProcess } from '../../system/index.js';
+import { ModelError } from '../model.js';
+import type { Access, Agent, AgentCli } from './agent-cli.js';
 import { at, ofType, sumAt, textAt } from './events.js';
-import type { Agent } from './open-agent.js';
 
 /** Settings of `config.toml`, as arguments. Unlike `--disable`, these are ignored by a version that lacks them. */
 export function overrides(...settings: string[]): string[] {

@@ -1,4 +1,4 @@
-import { parseJson } from '../../system/parse-json.js';
+import { parseJson } from '../../system/index.js';
 
 /** The lines of an agent's output that are JSON. Wrappers and version managers print others. */
 export function parseEvents(output: string): unknown[] {

@@ -1,11 +1,8 @@
 import { delimiter } from 'node:path';
-import { findProgramIn } from '../../system/find-program.js';
-import { parseJson } from '../../system/parse-json.js';
-import { join } from '../../system/repo-paths.js';
-import { ModelError } from '../model-error.js';
-import type { Access, AgentCli } from './agent-cli.js';
+import { findProgramIn, join, parseJson } from '../../system/index.js';
+import { ModelError } from '../model.js';
+import type { Access, Agent, AgentCli } from './agent-cli.js';
 import { at, ofType, sumAt, textAt } from './events.js';
-import type { Agent } from './open-agent.js';
 
 const OWN = 'OPENCODE_(API_KEY|AUTH_CONTENT|CONFIG|CONFIG_CONTENT|CONFIG_DIR)';
 

@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { messageOf } from '../../system/errors.js';
-import { type ProcessResult, runProcess } from '../../system/run-process.js';
-import { ModelError } from '../model-error.js';
-import type { Access } from './agent-cli.js';
-import type { Agent } from './open-agent.js';
+import { type ProcessResult, clipStart, messageOf, runProcess } from '../../system/index.js';
+import { estimateUsage } from '../budget.js';
+import { ModelError, type Usage } from '../model.js';
+import { OVERFLOW, overflow, quoteServer } from '../protocols/diagnose.js';
+import type { Access, Agent, AgentOutput } from './agent-cli.js';
+import { parseEvents } from './events.js';
 
 /** The output holds all that the agent's tools answered. */
 export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 
-export interface AgentRun {
+interface AgentRun {
   folder: string;
   access: Access;
   input: string;
@@ -37,4 +38,49 @@ function refuseInherited(agent: Agent, folder: string): void {
     `${agent.name} was not started, because it would load ${found} from above its own folder. ` +
       'Remove that, or set TMPDIR to a folder elsewhere.',
   );
+}
+
+const LOGIN = /\b401\b|not logged in|\/login\b|unauthori[sz]ed|authenticat|AuthError|api.key|(log|sign) ?in again/i;
+const OLD_VERSION = /unknown (option|argument)|unexpected argument/i;
+
+interface AgentResult {
+  text: string;
+  usage: Usage;
+  /** With one, `text` is not to be used. */
+  error: ModelError | null;
+}
+
+/** What an agent's process, wherever it ran, answered to `input`. */
+export function readAgent(agent: Agent, input: string, result: ProcessResult): AgentResult {
+  const output = agent.cli.read(parseEvents(result.stdout.toString('utf8')));
+  const error = errorIn(agent, output, result);
+  const reported = output.usage && (error || output.usage.inputTokens > 0) ? output.usage : null;
+  return { text: output.text, usage: reported ?? estimateUsage(input, output.text), error };
+}
+
+function errorIn(agent: Agent, output: AgentOutput, { code, stderr, truncated }: ProcessResult): ModelError | null {
+  const { name, cli } = agent;
+  const failed = (message: string): ModelError => new ModelError(`${name} ${message}`);
+  if (truncated) return failed('printed more than can be read. Run again, or choose another model.');
+  if (output.error === null && code === 0) {
+    if (!output.finished) return failed('stopped before its reply was complete. Run again, or choose another model.');
+    return output.text.trim() ? null : failed('gave an empty reply. Run again, or choose another model.');
+  }
+  const detail = withoutKeys(output.error || stderr.trim(), agent);
+  const exit = code === null ? 'ended by a signal' : `exit code ${code}`;
+  // Warnings come first on standard error, and the cause last.
+  const words = quoteServer(output.error ? detail : clipStart(detail, 390), undefined);
+  const said = `(${[code !== 0 && exit, words].filter(Boolean).join(': ')})`;
+  if (OVERFLOW.test(words)) return overflow(name, said);
+  if (OLD_VERSION.test(words))
+    return failed(`does not take an argument that it was given ${said}. Update ${cli.npmPackage}.`);
+  if (LOGIN.test(words)) return failed(`could not log in ${said}. ${cli.login}`);
+  return failed(`failed ${said}. Check that \`${cli.program}\` works alone, or choose another model.`);
+}
+
+function withoutKeys(text: string, { env }: Agent): string {
+  const keys = Object.entries(env).flatMap(([name, value = '']) =>
+    /_(KEY|TOKEN)$/.test(name) && value.length >= 8 ? value : [],
+  );
+  return keys.reduce((masked, key) => masked.replaceAll(key, '[key]'), text);
 }

@@ -1,12 +1,8 @@
 import { realpath, stat } from 'node:fs/promises';
-import { digestOf } from '../../system/digest-of.js';
-import type { AgentCli } from '../agents/agent-cli.js';
-import { type Agent, openAgent } from '../agents/open-agent.js';
-import { readAgent } from '../agents/read-agent.js';
-import { runAgent } from '../agents/run-agent.js';
-import { ModelError } from '../model-error.js';
-import type { Conversation, Prompt } from '../model.js';
-import { untilAborted } from '../until-aborted.js';
+import { digestOf, untilAborted } from '../../system/index.js';
+import { type Agent, type AgentCli, openAgent } from '../agents/agent-cli.js';
+import { readAgent, runAgent } from '../agents/run-agent.js';
+import { type Conversation, ModelError, type Prompt } from '../model.js';
 import { type Provider, paragraphs, withReply } from './provider.js';
 
 const OWN_TOOLS = `# Your tools

@@ -1,13 +1,11 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Conversation, Prompt, SendOptions, ToolDefinition, Turn } from '../model.js';
-import { prefixKey } from '../prefix-key.js';
-import type { ProtocolReply } from '../transport/answer.js';
-import { sendRequest } from '../transport/ask.js';
-import { CacheWarmer } from '../transport/cache-warmer.js';
-import { clientOptions } from '../transport/client-options.js';
-import { readEndpoint } from '../transport/endpoint.js';
+import { clientOptions } from '../protocols/client-options.js';
+import { readEndpoint } from '../protocols/endpoint.js';
+import { CacheWarmer, prefixKey } from '../protocols/prompt-cache.js';
+import { readMessage } from '../protocols/read-message.js';
+import { type ProtocolReply, sendRequest } from '../protocols/send-request.js';
 import type { Provider } from './provider.js';
-import { readMessage } from './read-message.js';
 
 /** Thinking counts against it. Every current model allows at least this many. */
 const MAX_OUTPUT_TOKENS = 32_000;
@@ -24,7 +22,7 @@ export const anthropic: Provider = {
 
   async open(context) {
     const endpoint = readEndpoint(context, 'ANTHROPIC', 'https://api.anthropic.com');
-    const { AnthropicClient } = await import('./anthropic-client.js');
+    const { AnthropicClient } = await import('../protocols/anthropic-client.js');
     const client = new AnthropicClient({ ...(await clientOptions(endpoint, context.env)), apiKey: endpoint.key });
     const warmer = new CacheWarmer();
 

@@ -3,14 +3,18 @@ import { constants, createReadStream } from 'node:fs';
 import { access, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { Environment } from '../../system/environment.js';
-import { UserError, codeOf, messageOf } from '../../system/errors.js';
-import { type ProcessResult, runProcess } from '../../system/run-process.js';
-import { clipStart } from '../../system/words.js';
+import {
+  type Environment,
+  type ProcessResult,
+  UserError,
+  clipStart,
+  codeOf,
+  messageOf,
+  runProcess,
+} from '../../system/index.js';
 import { estimateUsage } from '../budget.js';
-import { ModelError } from '../model-error.js';
-import type { Conversation, Prompt, ToolDefinition } from '../model.js';
-import { MAX_REPLY_BYTES } from '../reply-limits.js';
+import { type Conversation, ModelError, type Prompt, type ToolDefinition } from '../model.js';
+import { MAX_REPLY_BYTES } from '../protocols/reply-limits.js';
 import { NO_TOOLS, type Provider, paragraphs, withReply } from './provider.js';
 
 /** The program reads text that a change's author wrote, so it gets nothing that can post to the repository. */

@@ -1,11 +1,10 @@
 import type { OpenAI } from 'openai';
 import type { Conversation, Prompt, ToolDefinition, Turn } from '../model.js';
-import { sendRequest } from '../transport/ask.js';
-import { readEndpoint } from '../transport/endpoint.js';
-import { OptionalParts } from '../transport/optional-parts.js';
-import { openaiClient, resultText } from './openai-client.js';
+import { readEndpoint } from '../protocols/endpoint.js';
+import { OptionalParts, openaiClient, resultText } from '../protocols/openai-client.js';
+import { readCompletion } from '../protocols/read-completion.js';
+import { sendRequest } from '../protocols/send-request.js';
 import { NO_TOOLS, type Provider, paragraphs } from './provider.js';
-import { readCompletion } from './read-completion.js';
 
 type Message = OpenAI.ChatCompletionMessageParam;
 

@@ -1,12 +1,11 @@
 import type { OpenAI } from 'openai';
 import type { Conversation, Prompt, ToolDefinition, Turn } from '../model.js';
-import { prefixKey } from '../prefix-key.js';
-import { sendRequest } from '../transport/ask.js';
-import { readEndpoint } from '../transport/endpoint.js';
-import { OptionalParts } from '../transport/optional-parts.js';
-import { openaiClient, resultText } from './openai-client.js';
+import { readEndpoint } from '../protocols/endpoint.js';
+import { OptionalParts, openaiClient, resultText } from '../protocols/openai-client.js';
+import { prefixKey } from '../protocols/prompt-cache.js';
+import { readResponse } from '../protocols/read-response.js';
+import { sendRequest } from '../protocols/send-request.js';
 import type { Provider } from './provider.js';
-import { readResponse } from './read-response.js';
 
 type Item = OpenAI.Responses.ResponseInputItem;
 

@@ -1,6 +1,6 @@
-import type { Environment } from '../../system/environment.js';
+import type { Environment } from '../../system/index.js';
 import type { Model } from '../model.js';
-import type { RequestQueue } from '../transport/request-queue.js';
+import type { RequestQueue } from '../protocols/request-queue.js';
 
 /** A row of the provider table. Its module loads an SDK only inside `open`. */
 export interface Provider {

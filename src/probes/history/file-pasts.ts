@@ -1,10 +1,16 @@
-import { type Change, type ChangedFile, basePath } from '../../git/change.js';
-import { isTestPath } from '../../git/file-kinds.js';
-import type { Patch } from '../../git/history/patch-reader.js';
-import { type PastEdit, readPatches } from '../../git/history/read-patches.js';
-import { type PastCommit, recentHistory } from '../../git/history/recent-history.js';
-import type { Repository } from '../../git/open-repository.js';
-import { listSome } from '../../system/words.js';
+import {
+  type Change,
+  type ChangedFile,
+  type PastCommit,
+  type PastEdit,
+  type Patch,
+  type Repository,
+  basePath,
+  isTestPath,
+  readPatches,
+  recentHistory,
+} from '../../git/index.js';
+import { listSome } from '../../system/index.js';
 import type { ProbeContext } from '../probe.js';
 import { isSignificantPath } from './significant-lines.js';
 

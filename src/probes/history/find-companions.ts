@@ -1,7 +1,12 @@
-import { type Change, type ChangedFile, basePath } from '../../git/change.js';
-import { type PastCommit, recentHistory } from '../../git/history/recent-history.js';
-import type { Repository } from '../../git/open-repository.js';
-import { readTree } from '../../git/read-tree.js';
+import {
+  type Change,
+  type ChangedFile,
+  type PastCommit,
+  type Repository,
+  basePath,
+  readTree,
+  recentHistory,
+} from '../../git/index.js';
 import { isRelease } from './commit-kinds.js';
 
 /** A file that usually changes when `file` does, and that the change leaves alone. */
@@ -14,7 +19,7 @@ export interface Companion {
   of: number;
 }
 
-export interface Thresholds {
+interface Thresholds {
   /** The fewest changes to both files. */
   support: number;
   /** The smallest share of the changes to the file that also changed its companion. */

@@ -1,13 +1,12 @@
-import { isTestPath } from '../../git/file-kinds.js';
-import { dayOf } from '../../git/read-commits.js';
-import { clip, plural, shortSha } from '../../system/words.js';
-import { isOwnCode } from '../is-own-code.js';
+import { type Change, type Hunk, type PastCommit, addedLines, dayOf, isTestPath } from '../../git/index.js';
+import { clip, plural, shortSha } from '../../system/index.js';
+import { placeOf } from '../hits.js';
+import { isOwnCode } from '../own-code.js';
 import type { Hit, Probe } from '../probe.js';
 import { isProsePath } from '../prose.js';
 import { isFix } from './commit-kinds.js';
 import { type FilePast, filePasts } from './file-pasts.js';
-import { type Spot, findHotspots, keptLines } from './find-hotspots.js';
-import { placeOf } from './place-of.js';
+import { codeGrowth, codeLine, codeLines } from './significant-lines.js';
 
 /** Raising a dependency again and again is upkeep, even where it is called a fix. */
 const MANIFEST = /(^|\/)(go\.mod|package\.json|Cargo\.toml|pyproject\.toml|pom\.xml|Gemfile|requirements[^/]*)$/;
@@ -55,4 +54,77 @@ function describe({ file, hunk, offset, fixes }: Spot & Pick<FilePast, 'file'>):
     ...placeOf(file, hunk, offset),
     commits: shown.map(({ sha }) => sha),
   };
+}
+
+/** A few neighbouring lines that the change rewrites or removes. */
+interface Spot {
+  hunk: Hunk;
+  /** How far into the hunk they start. */
+  offset: number;
+  /** Newest first. */
+  fixes: Set<PastCommit>;
+}
+
+/** Lines further apart than this are not one place, and a longer rewrite leaves no telling which line became which. */
+const SPAN = 10;
+
+/** The lines that the change adds anywhere. One that it also removes was only moved or reformatted. */
+function keptLines({ files }: Change): Set<string> {
+  return new Set(files.flatMap((file) => addedLines(file).flatMap(({ text }) => codeLine(text, file.path) ?? [])));
+}
+
+/** The lines that are being followed back, in the form that they had then. */
+interface Trail {
+  path: string;
+  followed: Map<string, Spot>;
+  /** The file's other lines. Following one of them would lead to the history of that other place. */
+  elsewhere: ReadonlySet<string>;
+}
+
+/** Follows each rewritten line back through its earlier forms, by its text, so merges and moves do not lose it. */
+function findHotspots({ file, steps }: FilePast, kept: ReadonlySet<string>): Spot[] {
+  const { path, before } = file;
+  const copies = codeGrowth([], before, path);
+  const spots = file.hunks.flatMap(spotsIn);
+  const followed = new Map<string, Spot>();
+  for (const spot of spots) {
+    for (const key of codeLines(linesOf(spot, before), path)) {
+      if (copies.get(key) === 1 && !kept.has(key)) followed.set(key, spot);
+    }
+  }
+  const elsewhere = new Set([...copies.keys()].filter((key) => !followed.has(key)));
+  for (const step of steps) if (followed.size > 0) stepBack({ path, followed, elsewhere }, step);
+  return spots;
+}
+
+function spotsIn(hunk: Hunk): Spot[] {
+  return Array.from({ length: Math.ceil(hunk.oldCount / SPAN) }, (_, i) => ({
+    hunk,
+    offset: i * SPAN,
+    fixes: new Set(),
+  }));
+}
+
+function linesOf({ hunk, offset }: Spot, before: readonly string[]): string[] {
+  const first = hunk.oldStart - 1 + offset;
+  return before.slice(first, first + Math.min(SPAN, hunk.oldCount - offset));
+}
+
+/** Credits the commit to the spots whose lines it wrote, and goes on with the lines that those replaced. */
+function stepBack({ path, followed, elsewhere }: Trail, { commit, patch }: FilePast['steps'][number]): void {
+  const growth = codeGrowth(
+    patch.flatMap(({ removed }) => removed),
+    patch.flatMap(({ added }) => added),
+    path,
+  );
+  for (const { removed, added } of patch) {
+    const earlier = removed.length > SPAN ? [] : codeLines(removed, path).filter((key) => !elsewhere.has(key));
+    for (const key of codeLines(added, path)) {
+      const spot = followed.get(key);
+      if (spot === undefined || (growth.get(key) ?? 0) <= 0) continue;
+      followed.delete(key);
+      if (isFix(commit.title)) spot.fixes.add(commit);
+      for (const each of earlier) followed.set(each, spot);
+    }
+  }
 }

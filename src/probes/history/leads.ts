@@ -1,9 +1,13 @@
 import pLimit from 'p-limit';
-import { blameLines } from '../../git/blame-lines.js';
-import { type ChangedFile, type Commit, basePath } from '../../git/change.js';
-import { isTestPath } from '../../git/file-kinds.js';
-import { GitError } from '../../git/git.js';
-import { readCommitsById } from '../../git/read-commits.js';
+import {
+  type ChangedFile,
+  type Commit,
+  GitError,
+  basePath,
+  blameLines,
+  isTestPath,
+  readCommitsById,
+} from '../../git/index.js';
 import type { ProbeContext } from '../probe.js';
 import { findCompanions } from './find-companions.js';
 import { isSignificantPath } from './significant-lines.js';

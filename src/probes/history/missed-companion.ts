@@ -1,17 +1,12 @@
 import { posix } from 'node:path';
-import { type ChangedFile, addedLines, removedLines } from '../../git/change.js';
-import { isLockFile, isSourcePath, isTestPath } from '../../git/file-kinds.js';
-import { groupBy } from '../../system/group-by.js';
-import { matchGlobs } from '../../system/match-globs.js';
-import { clip, listSome, shortSha } from '../../system/words.js';
-import { foldHits } from '../fold-hits.js';
+import { type ChangedFile, addedLines, isLockFile, isSourcePath, isTestPath, removedLines } from '../../git/index.js';
+import { clip, groupBy, listSome, matchGlobs, shortSha } from '../../system/index.js';
+import { foldHits, placeOf } from '../hits.js';
 import type { Declared, Hit, Probe } from '../probe.js';
 import { isProsePath } from '../prose.js';
-import { DEPENDENCY, IMPORT, codeGrowth } from './code-lines.js';
 import { isRelease, isUpdate } from './commit-kinds.js';
 import { type Companion, findCompanions } from './find-companions.js';
-import { placeOf } from './place-of.js';
-import { isOwnVersion, isSignificantPath } from './significant-lines.js';
+import { DEPENDENCY, IMPORT, codeGrowth, isOwnVersion, isSignificantPath } from './significant-lines.js';
 
 const EXAMPLES = 3;
 const BUILD_LIST = /(^|\/)(Makefile\.(am|inc)|CMakeLists\.txt|BUILD(\.bazel)?)$/;

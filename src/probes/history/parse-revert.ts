@@ -1,4 +1,4 @@
-import { shortSha } from '../../system/words.js';
+import { shortSha } from '../../system/index.js';
 
 /** What a commit message says about undoing earlier work. */
 export interface RevertMessage {

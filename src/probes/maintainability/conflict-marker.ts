@@ -1,9 +1,10 @@
-import { type ChangedFile, type Line, addedLines, removedLines } from '../../git/change.js';
-import { listSome } from '../../system/words.js';
-import { foldHits } from '../fold-hits.js';
+import type { Node } from 'web-tree-sitter';
+import { type ChangedFile, type Line, addedLines, isCodePath, isTestPath, removedLines } from '../../git/index.js';
+import { languageOf, withTree } from '../../languages/index.js';
+import { listSome } from '../../system/index.js';
+import { foldHits } from '../hits.js';
 import type { Hit, Probe } from '../probe.js';
-import { findMarkers, looksLikeMarker } from './conflict-marker/find-markers.js';
-import { withoutExamples } from './conflict-marker/without-examples.js';
+import { fencedLines, isProsePath } from '../prose.js';
 
 const CURE = 'Finish the merge: keep the lines that should stay, and delete the others and the markers.';
 
@@ -44,4 +45,75 @@ function hitFor({ path }: ChangedFile, markers: readonly Line[], doubtful: boole
     line: numbers[0] ?? null,
     excused: doubtful,
   };
+}
+
+const MARKER = /^(?:(?:<{7}|>{7}|\|{7})(?: .*)?|={7}\s*)$/s;
+/** A line with more such signs is a banner, or a sentence about markers. */
+const LABELLED = /^(?:<{7}|>{7}|\|{7}) [^\s<>|](?!.*[<>|=]{4})/;
+/** The edit format of coding assistants borrows the markers. */
+const EDIT_BLOCK = /^[<>]{7} (SEARCH|REPLACE|ORIGINAL|UPDATED)\b/;
+const STRICT_FORMAT = /\.(ya?ml|json[c5]?|toml|ini|properties|s?css|html?|xml)$|(^|\/)go\.mod$/i;
+const HEADING = /^\p{Lu}[\p{L}\d ]{0,30}:?$/u;
+
+function looksLikeMarker({ text }: Pick<Line, 'text'>): boolean {
+  return MARKER.test(text);
+}
+
+/** The added lines that are conflict markers. One with no label, such as `=======`, has other uses. */
+function findMarkers(file: ChangedFile): Line[] {
+  const { path, after } = file;
+  const added = addedLines(file).filter((line) => looksLikeMarker(line) && !EDIT_BLOCK.test(line.text));
+  const labelled = added.filter(({ text }) => LABELLED.test(text));
+  const first = labelled[0]?.number;
+  const hasEditBlocks = after.some((text) => EDIT_BLOCK.test(text));
+  const isStrict = (isCodePath(path) || STRICT_FORMAT.test(path)) && !hasEditBlocks;
+  const isWhole = ['<', '=', '>'].every((sign) => added.some(({ text }) => text.startsWith(sign)));
+  const start = first ?? (isWhole && !hasEditBlocks ? added.find(({ text }) => text.startsWith('<'))?.number : null);
+  const end = added.findLast(({ text }) => text.startsWith('>'))?.number ?? 0;
+  return added.filter(({ number, text }) => {
+    if (LABELLED.test(text) || (start && number >= start && number <= end)) return true;
+    return isStrict && text.trim().length === 7 && !isUnderline(after, number);
+  });
+}
+
+/** In a docstring or a block comment, under a heading or above it. */
+function isUnderline(lines: readonly string[], number: number): boolean {
+  const [above = '', own, below = '', next] = [-2, -1, 0, 1].map((step) => lines[number + step]);
+  return HEADING.test(above) || (HEADING.test(below) && next === own);
+}
+
+const FIXTURE = /(^|\/)(__)?((test)?fixtures?|test[-_]?data|snapshots)(__)?\/|\.(snap|golden|patch|diff)$/i;
+const ON_TOPIC = /conflict|\bunmerged|\bdiff3|\bgit (merge|rebase)/i;
+const TEXT_NODE = /string|heredoc|comment|text_block/;
+
+/** The markers that are not shown on purpose. `doubtful` when they are in a test whose strings could not be told. */
+async function withoutExamples(file: ChangedFile, markers: Line[]): Promise<{ markers: Line[]; doubtful: boolean }> {
+  const { path, after } = file;
+  const language = languageOf(path, after);
+  const isTest = isTestPath(path) || path.startsWith('t/');
+  const isOnTopic = [path, ...after].some((text) => !looksLikeMarker({ text }) && ON_TOPIC.test(text));
+  if (FIXTURE.test(path) || (isTest && language === null && !isCodePath(path))) return { markers: [], doubtful: false };
+  if (isProsePath(path)) return { markers: outsideExamples(file, markers, isOnTopic), doubtful: false };
+
+  // In other code, a conflict can fall inside a long string, such as a query.
+  const mayQuote = isTest || isOnTopic;
+  const isAtFault = (root: Node, { number, text }: Line): boolean =>
+    !(mayQuote || text.trim().length === 7) || !isInText(root, number);
+  const left = language && (await withTree(language, after, (root) => markers.filter((each) => isAtFault(root, each))));
+  return { markers: left ?? markers, doubtful: left === null && isTest && isOnTopic };
+}
+
+/** A conflict can also fall inside a code block that was there before, such as one with a version to install. */
+function outsideExamples(file: ChangedFile, markers: readonly Line[], isOnTopic: boolean): Line[] {
+  const fenced = fencedLines(file.after, file.path);
+  const added = new Set(addedLines(file).map(({ number }) => number));
+  return markers.filter(({ number }) => {
+    const opener = fenced.get(number);
+    return opener === undefined || !(isOnTopic || added.has(opener));
+  });
+}
+
+function isInText(root: Node, line: number): boolean {
+  const node = root.descendantForPosition({ row: line - 1, column: 0 }, { row: line - 1, column: 1 });
+  return [node, node?.parent].some((each) => each && TEXT_NODE.test(each.type) && !each.hasError);
 }

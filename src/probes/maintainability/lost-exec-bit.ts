@@ -1,7 +1,5 @@
-import { type ChangedFile, basePath } from '../../git/change.js';
-import { type Blob, readBlobs } from '../../git/read-blobs.js';
-import { EXECUTABLE } from '../../git/read-tree.js';
-import { listSome, plural } from '../../system/words.js';
+import { type Blob, type ChangedFile, EXECUTABLE, basePath, readBlobs } from '../../git/index.js';
+import { listSome, plural } from '../../system/index.js';
 import type { Hit, Probe } from '../probe.js';
 
 const PLAIN = '100644';

@@ -1,16 +1,10 @@
-import { basePath } from '../../git/change.js';
-import { readTree } from '../../git/read-tree.js';
-import type { Edge } from '../../syntax/imports/import-graph.js';
-import { importRulesOf } from '../../syntax/languages.js';
-import { matchGlobs } from '../../system/match-globs.js';
-import { folderOf } from '../../system/repo-paths.js';
-import { listSome } from '../../system/words.js';
-import { foldHits } from '../fold-hits.js';
-import { SHRINK_OR_IGNORE, leftUnchecked } from '../left-unchecked.js';
-import { noticeNoGrammar } from '../notice-no-grammar.js';
+import { basePath, readTree } from '../../git/index.js';
+import { type Edge, importRulesOf } from '../../languages/index.js';
+import { type PathTest, folderOf, listSome, matchGlobs } from '../../system/index.js';
+import { foldHits } from '../hits.js';
 import type { Boundary, Hit, Probe } from '../probe.js';
-import { type Crossing, type CompiledBoundary, compileBoundary, findCrossings } from './imports/find-crossings.js';
-import { describeUnread, graphsOf } from './imports/graphs-of.js';
+import { SHRINK_OR_IGNORE, leftUnchecked, noticeNoGrammar } from '../unchecked.js';
+import { describeUnread, graphsOf } from './import-graphs.js';
 
 export const boundary: Probe = {
   rule: 'structure/boundary',
@@ -87,4 +81,46 @@ function hitFor(
     endLine: edge.endLine,
     key: target,
   };
+}
+
+interface Crossing {
+  edge: Edge;
+  /** The denied files, or the denied package. */
+  targets: string[];
+}
+
+/** A boundary, ready to be applied. */
+interface CompiledBoundary extends Boundary {
+  isInside: PathTest;
+  isDenied: PathTest;
+  isDeniedPackage: PathTest;
+  isExempt: PathTest;
+}
+
+/** A pattern that fits some of the repository's `paths` is about those: `database/**` does not deny `database/sql`. */
+export function compileBoundary(boundary: Boundary, paths: readonly string[]): CompiledBoundary {
+  const { from, deny } = boundary;
+  const names = deny.filter((glob) => !/^[*!]/.test(glob) && !paths.some(matchGlobs([glob])));
+  return {
+    ...boundary,
+    isInside: matchGlobs(from),
+    isDenied: matchGlobs(deny),
+    isDeniedPackage: matchGlobs(names),
+    isExempt: matchGlobs(deny.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1))),
+  };
+}
+
+/** The imports that a boundary forbids. */
+export function findCrossings(fence: CompiledBoundary, edges: readonly Edge[]): Crossing[] {
+  const { isInside, isDenied, isDeniedPackage, isExempt } = fence;
+  return edges.flatMap((edge) => {
+    if (!isInside(edge.from)) return [];
+    const { files, tried = [], packages = [] } = edge.to;
+    // A relative import says where it leads even if that file is built, and not committed.
+    const places = files.length === 0 && edge.relative ? tried.slice(0, 1) : files;
+    const denied = places.filter((path) => path !== edge.from && isDenied(path));
+    const isAllowed = [...packages, ...files].some(isExempt);
+    const targets = denied.length > 0 || isAllowed ? denied : packages.filter(isDeniedPackage).slice(0, 1);
+    return targets.length > 0 ? { edge, targets } : [];
+  });
 }

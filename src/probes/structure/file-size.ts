@@ -1,14 +1,15 @@
-import { type Change, type ChangedFile, addedLines, removedLines } from '../../git/change.js';
-import { isSourcePath, isTestPath } from '../../git/file-kinds.js';
-import type { FunctionSpan } from '../../syntax/find-complexity.js';
-import { languageOf } from '../../syntax/languages.js';
-import { type NonCodeLines, countNonCodeLines } from '../../syntax/read-ballast.js';
-import { readFunctions } from '../../syntax/read-functions.js';
-import { plural } from '../../system/words.js';
-import { foldHits } from '../fold-hits.js';
-import { isHandWritten } from '../is-hand-written.js';
+import { type Change, type ChangedFile, addedLines, isSourcePath, isTestPath, removedLines } from '../../git/index.js';
+import {
+  type FunctionSpan,
+  type NonCodeLines,
+  countNonCodeLines,
+  languageOf,
+  readFunctions,
+} from '../../languages/index.js';
+import { plural } from '../../system/index.js';
+import { foldHits, showName } from '../hits.js';
+import { isHandWritten } from '../own-code.js';
 import type { Hit, Probe } from '../probe.js';
-import { showName } from '../show-name.js';
 
 /** Their length follows the interface that they describe. */
 const DECLARATIONS = /\.(d\.[cm]?ts|pyi)$/;

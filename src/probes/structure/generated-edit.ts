@@ -1,15 +1,23 @@
-import { type ChangedFile, basePath } from '../../git/change.js';
-import { ChangeTooLarge } from '../../git/change-limits.js';
-import { isUnread } from '../../git/describe-file.js';
-import { hasGeneratedHeader, isLockFile, isTestPath } from '../../git/file-kinds.js';
-import { readDiff } from '../../git/read-diff.js';
-import { matchGlobs } from '../../system/match-globs.js';
-import { listSome, plural } from '../../system/words.js';
-import { isOwnCode } from '../is-own-code.js';
-import { leftUnchecked } from '../left-unchecked.js';
+import {
+  type Change,
+  ChangeTooLarge,
+  type ChangedFile,
+  type Commit,
+  addedLines,
+  authorsText,
+  basePath,
+  hasGeneratedHeader,
+  isLockFile,
+  isTestPath,
+  isUnread,
+  readDiff,
+  readTree,
+  removedLines,
+} from '../../git/index.js';
+import { type PathTest, listSome, matchGlobs, nameOf, plural, stemOf } from '../../system/index.js';
+import { isOwnCode } from '../own-code.js';
 import type { Hit, Probe, ProbeContext } from '../probe.js';
-import { causeFinder, isRefresh } from './generated-edit/cause-finder.js';
-import { declaredPairs } from './generated-edit/declared-pairs.js';
+import { leftUnchecked } from '../unchecked.js';
 
 /** More paths would not fit on a command line. */
 const MOST_PATHS = 200;
@@ -88,4 +96,144 @@ function hitFor({ path, before, after, hunks }: ChangedFile, rest: readonly Chan
     side: hunk ? 'head' : 'base',
     key: 'changed without its source',
   };
+}
+
+const GENERATOR = /(^|[/._-])(gen|(re|code|auto)gen|generat\w+|mk\w+|templates?)([/._-]|$)/i;
+/** Schemas, grammars and templates are there to have something generated from them. */
+const INPUT =
+  /\.(proto|thrift|fbs|capnp|graphql|gql|prisma|avsc|idl|wit|g4|pegjs|[ly]|rl|in|tmpl|tpl|j2|jinja2?|hbs|mustache|erb|ejs)$|(openapi|swagger|schema)[^/]*$/i;
+/** A new version of a generator changes its output. */
+const TOOL_VERSIONS = /(^|\/)(go\.mod|package\.json|(Cargo|pyproject)\.toml|\.tool-versions|requirements[^/]*\.txt)$/;
+const SAYS_SO = /\bre-?generat|\bre-?gen\b|\b(ran|re-?ran|run|re-?run)\b.{0,40}\b(generat|codegen)/i;
+const REFRESH = /^(\S+: )?(updated?|refresh(ed)?|rebuil[dt]|sync(ed)?) /i;
+const KEYWORD = /^(export|import|return|string|number|public|private|static|struct|function|default|package)$/;
+/** A name, or a version. */
+const NAME = /[a-z_]\w{5,}|\b\d{1,9}\.\d{1,9}\.\d+/gi;
+
+/** Makes a test of whether anything else in the change may be what a generated file was generated from. */
+function causeFinder(change: Change, others: readonly ChangedFile[]): (file: ChangedFile) => boolean {
+  const paths = others.map(({ path }) => path);
+  const isGeneral = (path: string): boolean =>
+    GENERATOR.test(path) || INPUT.test(path) || TOOL_VERSIONS.test(path) || isLockFile(path);
+  if (SAYS_SO.test(authorsText(change)) || paths.some(isGeneral)) return () => true;
+
+  const sources = others.filter(({ path }) => !isTestPath(path) && !/\.(md|rst|txt)$/i.test(path));
+  const names = new Set(sources.flatMap((file) => [...shiftedNames(file)]));
+  const stems = new Set(sources.flatMap(({ path }) => sourceStemOf(path)));
+  const fileNames = new Set(paths.map(nameOf));
+  return (file) => {
+    const header = file.before.slice(0, 15).join('\n').slice(0, 3000);
+    return (
+      (header.match(/[\w.-]*\w/g) ?? []).some((word) => fileNames.has(word)) ||
+      stems.has(sourceStemOf(file.path)) ||
+      hasNewStamp(file) ||
+      // What a generator copies from its source shows in both diffs.
+      [...shiftedNames(file)].some((name) => names.has(name))
+    );
+  };
+}
+
+/**
+ * Whether a change does nothing but "update" what one file holds, as after a generator that is not pinned moved on.
+ * A subject with the file's full name does not count: a web editor writes that for an edit by hand.
+ */
+function isRefresh({ files, commits }: Change, { path, after }: ChangedFile): boolean {
+  const words = new Set(sourceStemOf(path).toLowerCase().split(/[-_]/));
+  const saysSo = ({ subject }: Commit): boolean =>
+    REFRESH.test(subject) &&
+    !subject.includes(nameOf(path)) &&
+    subject
+      .toLowerCase()
+      .split(/\W/)
+      .some((word) => words.has(word));
+  return files.length === 1 && hasGeneratedHeader(after) && commits.length > 0 && commits.every(saysSo);
+}
+
+/** Generators write their version, options or date into the header. An edit by hand leaves it as it is. */
+function hasNewStamp({ before, after }: ChangedFile): boolean {
+  const stampOf = (lines: readonly string[]): string =>
+    lines
+      .slice(0, 5)
+      .filter((line) => hasGeneratedHeader([line]) || /^\s*(\/\/|#|\/?\*|--).*\d\.\d/.test(line))
+      .join('')
+      .replace(/\s+/g, '');
+  return hasGeneratedHeader(after) && stampOf(before) !== stampOf(after);
+}
+
+/** The names that an edit brings into a file's changed lines, or takes out of them. */
+function shiftedNames(file: ChangedFile): Set<string> {
+  const [added = new Set<string>(), removed = new Set<string>()] = [addedLines(file), removedLines(file)].map(
+    (lines) => new Set(lines.flatMap(({ text }) => text.match(NAME) ?? [])),
+  );
+  const shifted = [...added, ...removed].filter((name) => added.has(name) !== removed.has(name));
+  return new Set(shifted.map((name) => name.replaceAll('_', '').toLowerCase()).filter((name) => !KEYWORD.test(name)));
+}
+
+/** `user.proto`, `user.pb.go`, `user_pb2.py` and `mock_user.go` share one. */
+function sourceStemOf(path: string): string {
+  return stemOf(path).replace(/^(mock|zz_generated)_|[_-](pb2?(_grpc)?|grpc|gen|generated|string|mock)$/g, '');
+}
+
+/** One hit for each declared pair of which only one side changed. */
+async function declaredPairs({ change, repo, declared, notice }: ProbeContext): Promise<Hit[]> {
+  const changed = (test: PathTest): ChangedFile[] =>
+    change.files.filter((file) => test(file.path) || test(basePath(file)));
+  const pairs = declared.generated.map((pair) => {
+    const [isOutput, isSource] = [matchGlobs([pair.path]), matchGlobs(pair.from)];
+    // An output may lie among its sources, as `src/schema.gen.ts` does in `src/**`.
+    const sources = changed((path) => isSource(path) && !isOutput(path));
+    return { ...pair, isOutput, outputs: changed(isOutput), sources };
+  });
+  // Several pairs may name one output, and a change to the source of any of them accounts for it.
+  const settled = new Set(pairs.flatMap(({ outputs, sources }) => (sources.length > 0 ? outputs : [])));
+
+  const hits: Hit[] = [];
+  for (const { path, from, isOutput, outputs, sources } of pairs) {
+    const unexplained = outputs.filter((file) => isEdited(file) && !settled.has(file));
+    for (const file of unexplained) settled.add(file);
+    if (unexplained[0]) hits.push(editedByHand(from, unexplained[0], unexplained.slice(1)));
+
+    const edited = sources.filter(isEdited);
+    if (edited[0] === undefined || outputs.some(isEdited)) continue;
+    const isCommitted = [...(await readTree(repo, change.head)).keys()].some(isOutput);
+    if (isCommitted) hits.push(leftStale(path, edited[0], edited));
+    else notice(`The config declares ${path} as generated, but no such file is committed.`);
+  }
+  return hits;
+}
+
+function isEdited({ oldOid, newOid }: ChangedFile): boolean {
+  return oldOid !== newOid;
+}
+
+function editedByHand(from: readonly string[], file: ChangedFile, rest: readonly ChangedFile[]): Hit {
+  const others = rest.length > 0 ? ` The same goes for ${listed(rest.map(({ path }) => path))}.` : '';
+  return {
+    title: `A generated file is ${file.status === 'deleted' ? 'deleted' : 'changed'} without its source`,
+    body:
+      `The config says that \`${file.path}\` is generated from ${listed(from)}, which did not change. The next run of ` +
+      `the generator undoes an edit made by hand: edit the source, and generate the file again.${others}`,
+    path: file.path,
+    line: null,
+    side: file.status === 'deleted' ? 'base' : 'head',
+    key: 'changed without its source',
+  };
+}
+
+function leftStale(output: string, file: ChangedFile, sources: readonly ChangedFile[]): Hit {
+  const hunk = file.hunks.find(({ newCount }) => newCount > 0);
+  return {
+    title: `The source of ${output} changed, but it was not generated again`,
+    body:
+      `The config says that \`${output}\` is generated from ${listed(sources.map(({ path }) => path))}. Only the ` +
+      'source changed, so the two may now disagree. Run the generator and commit what it writes.',
+    path: file.path,
+    line: hunk?.newStart ?? null,
+    side: file.status === 'deleted' ? 'base' : 'head',
+    key: `source of ${output}`,
+  };
+}
+
+function listed(paths: readonly string[]): string {
+  return listSome(paths.map((path) => `\`${path}\``));
 }

@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
-import type { HostedTarget } from '../../git/target.js';
-import { digestOf } from '../../system/digest-of.js';
-import { parseJson } from '../../system/parse-json.js';
+import type { HostedTarget } from '../../git/index.js';
+import { digestOf, parseJson } from '../../system/index.js';
 
 export const MAX_COMMENT_LENGTH = 65_536;
 export const STATE_VERSION = 1;

@@ -1,6 +1,12 @@
-import { whoAmI } from '../../github/account.js';
-import { type PullComment, deleteComment, editComment, listComments, postComment } from '../../github/comments.js';
-import type { GitHub } from '../../github/connect.js';
+import {
+  type GitHub,
+  type PullComment,
+  deleteComment,
+  editComment,
+  listComments,
+  postComment,
+  whoAmI,
+} from '../../github/index.js';
 import { type CommentHeader, parseHeader } from './comment-format.js';
 
 export interface OwnComment extends CommentHeader {

@@ -1,7 +1,6 @@
-import { renderTranscript } from '../../report/render-transcript.js';
-import { renderVerdict } from '../../report/render-verdict.js';
-import type { LensResult, Report } from '../../review/report.js';
-import { shortSha } from '../../system/words.js';
+import { renderTranscript, renderVerdict } from '../../report/index.js';
+import type { LensResult, Report } from '../../review/index.js';
+import { shortSha } from '../../system/index.js';
 import { VERDICT_ROOM, fitMemories, storedMemories } from '../memory/stored-memories.js';
 import { type PostingContext, isFolded, stateOf } from '../thread.js';
 import { type StoredMemory, formatComment } from './comment-format.js';
@@ -91,7 +90,7 @@ function inScope({ target, scope }: PostingContext, existing: readonly OwnCommen
 }
 
 /** The verdict, then each transcript in a fold. It ends with no token, which would speak for one lens alone. */
-export function renderFolded(report: Report, maxLength: number, blobUrl: string): string {
+function renderFolded(report: Report, maxLength: number, blobUrl: string): string {
   const verdict = renderVerdict(report, { maxLength: maxLength / 3, blobUrl });
   const parts = report.lenses.map((lens) => ({ lens, text: renderTranscript(report, lens, { blobUrl }) }));
   let left = maxLength - verdict.length - parts.reduce((sum, { lens }) => sum + fold(lens, '').length, 0);

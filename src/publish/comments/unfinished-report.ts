@@ -1,7 +1,6 @@
-import type { HostedTarget } from '../../git/target.js';
-import { noUsage } from '../../models/model.js';
-import { type LensResult, REPORT_VERSION, type Report } from '../../review/report.js';
-import { verdictLine } from '../../review/verdict.js';
+import type { HostedTarget } from '../../git/index.js';
+import { noUsage } from '../../models/index.js';
+import { type LensResult, REPORT_VERSION, type Report, verdictLine } from '../../review/index.js';
 
 /** The report of a run that reached no verdict, nor perhaps a target. `cause` must be redacted already. */
 export function unfinishedReport(target: HostedTarget | null, cause: string): Report {

@@ -1,5 +1,5 @@
-import { splitFences } from '../../report/split-fences.js';
-import { clip } from '../../system/words.js';
+import { splitFences } from '../../report/index.js';
+import { clip } from '../../system/index.js';
 import { parseHeader } from '../comments/comment-format.js';
 
 export type Command =

@@ -1,9 +1,6 @@
-import { canWrite } from '../../github/account.js';
-import { type PullComment, wasEdited } from '../../github/comments.js';
-import type { GitHub } from '../../github/connect.js';
-import { GitHubError } from '../../github/errors.js';
-import type { Dismissal } from '../../review/memory/memory.js';
-import { memoise } from '../../system/memoise.js';
+import { type GitHub, GitHubError, type PullComment, canWrite, wasEdited } from '../../github/index.js';
+import type { Dismissal } from '../../review/index.js';
+import { memoise } from '../../system/index.js';
 import { parseCommands } from './parse-commands.js';
 
 /** The comments are the only record of dismissals, so no cancelled or concurrent run can lose one. Oldest first. */

@@ -1,10 +1,10 @@
-import { GitHubError } from '../../github/errors.js';
 import {
+  GitHubError,
   type ReviewThread,
   deleteReviewComment,
   editReviewComment,
   setResolved,
-} from '../../github/review-comments.js';
+} from '../../github/index.js';
 import { formatInline, isOpen } from './inline-format.js';
 import type { InlineAuthor } from './own-inline.js';
 import type { InlinePlan } from './plan-inline.js';

@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
-import { severities } from '../../probes/finding.js';
-import { folded, joinBlocks } from '../../report/markdown/blocks.js';
-import type { InlineText } from '../../report/render-inline.js';
-import { parseJson } from '../../system/parse-json.js';
+import { severities } from '../../probes/index.js';
+import { type InlineText, folded, joinBlocks } from '../../report/index.js';
+import { parseJson } from '../../system/index.js';
 
 /** With no more than this, a comment cannot outgrow GitHub's 65,536 characters. */
 export const MOST_ENTRIES = 4;

@@ -1,5 +1,4 @@
-import type { GitHub } from '../../github/connect.js';
-import { type DiffPlace, listReviewComments } from '../../github/review-comments.js';
+import { type DiffPlace, type GitHub, listReviewComments } from '../../github/index.js';
 import { type InlineContent, parseInline } from './inline-format.js';
 
 /** A pull request, and who is speaking on it. */

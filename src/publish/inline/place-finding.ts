@@ -1,5 +1,5 @@
-import type { DiffPlace } from '../../github/review-comments.js';
-import type { Finding } from '../../probes/finding.js';
+import type { DiffPlace } from '../../github/index.js';
+import type { Finding } from '../../probes/index.js';
 
 /** Where GitHub takes a comment: the head's lines of each hunk, and each run of removed lines. */
 export function commentablePlaces(path: string, patch: string): DiffPlace[] {

@@ -1,8 +1,7 @@
-import type { DiffPlace, ReviewThread } from '../../github/review-comments.js';
-import { type Finding, severities } from '../../probes/finding.js';
-import type { Linking } from '../../report/markdown/links.js';
-import { renderInline } from '../../report/render-inline.js';
-import type { LensResult } from '../../review/report.js';
+import type { DiffPlace, ReviewThread } from '../../github/index.js';
+import { type Finding, severities } from '../../probes/index.js';
+import { type Linking, renderInline } from '../../report/index.js';
+import type { LensResult } from '../../review/index.js';
 import { type InlineEntry, MOST_ENTRIES, isOpen } from './inline-format.js';
 import type { PostedInline } from './own-inline.js';
 import { isExactly, isSamePlace, placeFinding, placeOf } from './place-finding.js';
@@ -92,7 +91,7 @@ function take(host: InlineSlot, raised: readonly Raised[], found: RunFindings): 
 }
 
 /** What this run found, and where its links lead. */
-export interface RunFindings extends Linking {
+interface RunFindings extends Linking {
   lenses: readonly LensResult[];
 }
 
@@ -106,7 +105,7 @@ export function entryOf(finding: Finding, lens: string, place: DiffPlace | null,
 }
 
 /** What an entry says after this run. New wording alone changes nothing. */
-export function updateEntry(entry: InlineEntry, comment: PostedInline, found: RunFindings): InlineEntry {
+function updateEntry(entry: InlineEntry, comment: PostedInline, found: RunFindings): InlineEntry {
   const lens = found.lenses.find(({ name }) => name === entry.lens);
   if (!lens) return entry;
   const finding = lens.findings.find(({ id }) => id === entry.id);

@@ -1,25 +1,25 @@
-import type { HostedTarget } from '../../git/target.js';
-import { whoAmI } from '../../github/account.js';
-import type { GitHub } from '../../github/connect.js';
-import { GitHubError, hasStatus } from '../../github/errors.js';
-import { readPull } from '../../github/pulls.js';
+import type { HostedTarget } from '../../git/index.js';
 import {
   type DiffPlace,
+  type GitHub,
+  GitHubError,
   type ReviewThread,
+  hasStatus,
   listPatches,
   listThreads,
+  readPull,
   submitReview,
-} from '../../github/review-comments.js';
-import type { Report } from '../../review/report.js';
-import { messageOf } from '../../system/errors.js';
-import { plural, shortSha } from '../../system/words.js';
+  whoAmI,
+} from '../../github/index.js';
+import type { Report } from '../../review/index.js';
+import { messageOf, plural, shortSha } from '../../system/index.js';
 import { CommentUpdater } from './comment-updater.js';
 import { formatInline } from './inline-format.js';
 import { type InlineAuthor, listInline } from './own-inline.js';
 import { commentablePlaces } from './place-finding.js';
 import { type NewInline, planInline, raisedBy } from './plan-inline.js';
 
-export interface InlineRequest {
+interface InlineRequest {
   target: HostedTarget;
   report: Report;
   /** Whether this is `--post` from someone's own machine. */
@@ -80,11 +80,7 @@ const MOST_REQUESTS = 40;
  * Posts the comments as one review. GitHub refuses a whole review for one comment without saying which, so a refused
  * one is sent again in halves. Resolves to a warning if some were left out.
  */
-export async function createReview(
-  author: InlineAuthor,
-  head: string,
-  all: readonly NewInline[],
-): Promise<string | null> {
+async function createReview(author: InlineAuthor, head: string, all: readonly NewInline[]): Promise<string | null> {
   const queue = [all];
   const refused: NewInline[] = [];
   let reason = '';

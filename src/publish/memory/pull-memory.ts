@@ -1,5 +1,11 @@
-import { decodeMemory, encodeMemory } from '../../review/memory/encode-memory.js';
-import type { Dismissal, LensMemory, Memory, Remembered } from '../../review/memory/memory.js';
+import {
+  type Dismissal,
+  type LensMemory,
+  type Memory,
+  type Remembered,
+  decodeMemory,
+  encodeMemory,
+} from '../../review/index.js';
 import type { StoredMemory } from '../comments/comment-format.js';
 import { LENS_ROOM } from './stored-memories.js';
 

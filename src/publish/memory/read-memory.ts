@@ -1,11 +1,15 @@
-import type { Config } from '../../config/config.js';
-import type { Finding } from '../../probes/finding.js';
-import { mostSevereFirst } from '../../review/finish-findings.js';
-import type { Memory } from '../../review/memory/memory.js';
-import type { LensResult, Report } from '../../review/report.js';
-import { settleFinding } from '../../review/settle-finding.js';
-import { concluded, lensVerdict } from '../../review/verdict.js';
-import type { Redactor } from '../../system/redact.js';
+import type { Config } from '../../config/index.js';
+import type { Finding } from '../../probes/index.js';
+import {
+  type LensResult,
+  type Memory,
+  type Report,
+  concluded,
+  lensVerdict,
+  mostSevereFirst,
+  settleFinding,
+} from '../../review/index.js';
+import type { Redactor } from '../../system/index.js';
 import { OwnComments } from '../comments/own-comments.js';
 import { readDismissals } from '../disputes/read-dismissals.js';
 import { type Destination, isLocal } from '../thread.js';

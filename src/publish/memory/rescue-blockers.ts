@@ -1,4 +1,4 @@
-import { shortSha } from '../../system/words.js';
+import { shortSha } from '../../system/index.js';
 import { MAX_COMMENT_LENGTH, formatComment, replaceHeader } from '../comments/comment-format.js';
 import { type PostingContext, isFolded, stateOf } from '../thread.js';
 import { LENS_ROOM, VERDICT_ROOM, fitMemories, storedMemories } from './stored-memories.js';

@@ -1,6 +1,5 @@
-import { decodeMemory, encodeMemory } from '../../review/memory/encode-memory.js';
-import type { LensMemory } from '../../review/memory/memory.js';
-import { UserError } from '../../system/errors.js';
+import { type LensMemory, decodeMemory, encodeMemory } from '../../review/index.js';
+import { UserError } from '../../system/index.js';
 import type { StoredMemory } from '../comments/comment-format.js';
 import type { OwnComment } from '../comments/own-comments.js';
 

@@ -1,10 +1,8 @@
-import { clip, clipStart } from '../../system/words.js';
-import { folded, joinBlocks, list, titledList } from '../markdown/blocks.js';
-import { fewerAndFewer, firstThatFits } from '../markdown/fit.js';
+import { clip, clipStart } from '../../system/index.js';
+import { fewerAndFewer, firstThatFits, folded, joinBlocks, list, titledList } from '../markdown/blocks.js';
 import { BREAK } from '../sanitise/break-signals.js';
 import { backtickSpan, codeBlock, codeSpan } from '../sanitise/code.js';
-import { markdownLine } from '../sanitise/markdown-line.js';
-import { markdownText } from '../sanitise/markdown-text.js';
+import { markdownLine, markdownText } from '../sanitise/markdown.js';
 import { plainLine, plainText } from '../sanitise/plain-text.js';
 
 /** Secrets are already masked. All but `run`, `tree`, each `verdict` and `notices` is untrusted. */

@@ -1,8 +1,7 @@
-import { plural, shortSha } from '../../system/words.js';
+import { plural, shortSha } from '../../system/index.js';
 import { duration } from '../phrases.js';
 import { plainLine, plainText } from '../sanitise/plain-text.js';
-import { type Ink, type Paint, painter } from '../terminal/paint.js';
-import type { TerminalStyle } from '../terminal/view.js';
+import { type Ink, type Paint, type TerminalStyle, painter } from '../terminal/paint.js';
 import { hanging, indented, spaced, wrap } from '../terminal/wrap.js';
 import type { RunReport, RunStatus, StepReport, StepStatus } from './run-report.js';
 

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { packageVersion } from '../../system/package-version.js';
+import { packageVersion } from '../../system/index.js';
 import { type Content, Markup, markup } from './markup.js';
 import { BASE_STYLE } from './styles/base.js';
 
-export interface Page {
+interface Page {
   title: string;
   /** Where the skip link leads. */
   skipTo: { id: string; label: string };

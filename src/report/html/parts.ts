@@ -1,4 +1,4 @@
-import { plural } from '../../system/words.js';
+import { plural } from '../../system/index.js';
 import { type Content, type Markup, markup } from './markup.js';
 
 /** A class that sets the colour of what is inside. Colour never carries a meaning alone. */

@@ -1,6 +1,6 @@
-import { clip } from '../../system/words.js';
+import { clip } from '../../system/index.js';
+import { splitFences } from '../markdown/split-fences.js';
 import { plainText } from '../sanitise/plain-text.js';
-import { splitFences } from '../split-fences.js';
 import { type Content, type Markup, markup } from './markup.js';
 
 const LONGEST = 10_000;

@@ -1,7 +1,7 @@
-import type { LensResult, ReportedChange, ReportedFile } from '../../review/report.js';
-import { plural } from '../../system/words.js';
+import type { LensResult, ReportedChange, ReportedFile } from '../../review/index.js';
+import { plural } from '../../system/index.js';
 import { codeSpan } from '../sanitise/code.js';
-import { markdownLine } from '../sanitise/markdown-line.js';
+import { markdownLine } from '../sanitise/markdown.js';
 import { folded, joinBlocks, list, titledList } from './blocks.js';
 
 export function whatWasRead({ files }: ReportedChange, lens: LensResult): string {

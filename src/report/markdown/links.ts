@@ -1,8 +1,7 @@
-import type { Finding } from '../../probes/finding.js';
-import type { ReportedChange } from '../../review/report.js';
-import { clip } from '../../system/words.js';
-import { encodePath } from '../encode-path.js';
-import { NO_PATH, isSha, pathAndLine, shortRef } from '../phrases.js';
+import type { Finding } from '../../probes/index.js';
+import type { ReportedChange } from '../../review/index.js';
+import { clip } from '../../system/index.js';
+import { NO_PATH, encodePath, isSha, pathAndLine, shortRef } from '../phrases.js';
 import { codeSpan } from '../sanitise/code.js';
 
 // A link to a file must not start a line or a list item: a path with `]:` in it would make it a link definition.

@@ -1,13 +1,10 @@
 import { pathToFileURL } from 'node:url';
-import type { Evidence, Finding, Severity } from '../../probes/finding.js';
-import { encodePath } from '../encode-path.js';
+import type { Evidence, Finding, Severity } from '../../probes/index.js';
 import { excerptRows } from '../excerpt-rows.js';
-import { NO_PATH, pathAndLine, remarksOn, shortRef, statusLabel } from '../phrases.js';
+import { NO_PATH, encodePath, pathAndLine, remarksOn, shortRef, statusLabel } from '../phrases.js';
 import { plainLine, plainText } from '../sanitise/plain-text.js';
-import { cutToColumns } from './columns.js';
-import { type Ink, hyperlink } from './paint.js';
-import type { TerminalView } from './view.js';
-import { expandTabs, hanging, indented, spaced, wrap, wrapProse } from './wrap.js';
+import { type Ink, type TerminalView, hyperlink } from './paint.js';
+import { cutToColumns, expandTabs, hanging, indented, spaced, wrap, wrapProse } from './wrap.js';
 
 const INKS: Record<Severity, Ink> = { blocker: 'red', concern: 'yellow', note: 'cyan' };
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { listSome } from '../../system/words.js';
+import { listSome } from '../../system/index.js';
 import { briefSchema, droppedSchema, findingSchema } from '../finding-schema.js';
 import { REPORT_VERSION, type Report } from '../report.js';
 

@@ -1,17 +1,20 @@
-import type { Config } from '../../config/config.js';
-import { loadSettings } from '../../config/load-settings.js';
-import type { Clone } from '../../git/find-clone.js';
-import { type Repository, openRepository } from '../../git/open-repository.js';
-import type { Range } from '../../git/read-change.js';
-import { defaultBase, resolveRevision } from '../../git/resolve-revision.js';
-import { resolveTarget } from '../../git/resolve-target.js';
-import type { Target } from '../../git/target.js';
-import type { Environment } from '../../system/environment.js';
+import { type Config, loadSettings } from '../../config/index.js';
+import {
+  type Clone,
+  type Range,
+  type Repository,
+  type Target,
+  defaultBase,
+  openRepository,
+  resolveRevision,
+  resolveTarget,
+} from '../../git/index.js';
+import type { Environment } from '../../system/index.js';
+import { basisOf } from '../basis.js';
 import type { ReportedChange } from '../report.js';
-import { basisOf } from './basis-of.js';
-import type { Expected } from './check-result.js';
+import type { Expected } from './aggregate-reports.js';
 
-export interface ExpectedRequest {
+interface ExpectedRequest {
   clone: Clone | null;
   target: Target;
   /** What the reports say that they are about. It counts only where the target names no head. */

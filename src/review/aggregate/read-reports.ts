@@ -1,6 +1,6 @@
 import { readFile, readdir } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
-import { codeOf, messageOf } from '../../system/errors.js';
+import { codeOf, messageOf } from '../../system/index.js';
 import type { ReportedChange } from '../report.js';
 import { type ReportFile, parseReport } from './parse-report.js';
 

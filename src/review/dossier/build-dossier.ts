@@ -1,14 +1,12 @@
-import type { ChangedFile } from '../../git/change.js';
-import { estimateTokens } from '../../models/budget.js';
-import { readFunctions } from '../../syntax/read-functions.js';
-import { memoise } from '../../system/memoise.js';
+import { type ChangedFile, dayOf } from '../../git/index.js';
+import { readFunctions } from '../../languages/index.js';
+import { estimateTokens } from '../../models/index.js';
+import { memoise, shortSha } from '../../system/index.js';
 import type { Sources } from '../sources.js';
-import { fitLines } from './fit-lines.js';
 import { gatherLeads } from './gather-leads.js';
-import { sections, shownPath } from './layout.js';
+import { fitLines, quoted, sections, shownPath } from './layout.js';
 import { type Piece, packPieces, pieceText } from './pieces.js';
 import { fileHeading, renderDiff } from './render-diff.js';
-import { renderStory } from './render-story.js';
 import { renderRuleFiles } from './rule-files.js';
 
 /** What one conversation starts from. It is the same bytes for every lens, so that providers cache it. */
@@ -86,4 +84,24 @@ async function pieceOf(masked: ChangedFile, original: ChangedFile): Promise<Piec
     masked.after[span.line - 1] === original.after[span.line - 1] ? span : { ...span, name: '' },
   );
   return { path: masked.path, heading: fileHeading(masked), lines: renderDiff(masked, safe) };
+}
+
+/** The description and the commit messages, in `room` tokens. */
+async function renderStory({ change, redactor }: Sources, room: number): Promise<{ text: string; cut: boolean }> {
+  const { pr, title, description, commits } = change;
+  const ends = `The change is ${shortSha(change.base)} (ref "base") to ${shortSha(change.head)} (ref "head").`;
+  const said = [title, description].filter(Boolean).join('\n\n');
+  const messages = commits.map(
+    async (commit) =>
+      `## Commit ${shortSha(commit.sha)}, ${dayOf(commit)}\n${quoted(await redactor.text(commit.message))}`,
+  );
+  const whole = sections(
+    `${ends} The base branch is now at ${shortSha(change.baseTip)}.`,
+    change.uncommitted && 'Some of the work is not committed yet, so it has no message.',
+    pr !== null && `## Pull request #${pr}`,
+    said === '' ? 'There is no description to read.' : quoted(await redactor.text(said)),
+    ...(await Promise.all(messages)),
+  );
+  const cut = estimateTokens(whole) > room;
+  return { text: cut ? fitLines(whole.split('\n'), room) : whole, cut };
 }

@@ -1,8 +1,7 @@
-import type { Lens } from '../../config/config.js';
-import type { Finding } from '../../probes/finding.js';
-import { shortSha } from '../../system/words.js';
-import { fitLines } from './fit-lines.js';
-import { oneLine, quoted, sections, shownPath } from './layout.js';
+import type { Lens } from '../../config/index.js';
+import type { Finding } from '../../probes/index.js';
+import { shortSha } from '../../system/index.js';
+import { fitLines, oneLine, quoted, sections, shownPath } from './layout.js';
 import { TASK_SHARES } from './room.js';
 
 /** Deliberately not valid JSON, so that a model which only echoes it has not answered. */

@@ -1,3 +1,6 @@
+import { estimateTokens } from '../../models/index.js';
+import { plural } from '../../system/index.js';
+
 // Every line that an outsider wrote reaches the model behind a prefix, so none can pass for a heading or an instruction.
 
 /** A path, in quotes if it holds anything that could be misread. */
@@ -24,4 +27,12 @@ export function oneLine(text: string): string {
 
 export function sections(...parts: (string | false | null)[]): string {
   return parts.filter(Boolean).join('\n\n');
+}
+
+/** The first of `items` that fit in `room` tokens, one to a line, and a line that counts the rest. */
+export function fitLines(items: readonly string[], room: number, noun = 'line'): string {
+  let used = 0;
+  const cut = items.findIndex((item) => (used += estimateTokens(`${item}\n`)) > room);
+  if (cut < 0) return items.join('\n');
+  return [...items.slice(0, cut), `[${plural(items.length - cut, `more ${noun}`)} not shown]`].join('\n');
 }

@@ -1,4 +1,4 @@
-import { estimateTokens } from '../../models/budget.js';
+import { estimateTokens } from '../../models/index.js';
 
 /** A changed file's diff, or a part of one. */
 export interface Piece {

@@ -1,5 +1,5 @@
-import type { ChangedFile, Hunk } from '../../git/change.js';
-import type { FunctionSpan } from '../../syntax/find-complexity.js';
+import type { ChangedFile, Hunk } from '../../git/index.js';
+import type { FunctionSpan } from '../../languages/index.js';
 import { numbered, oneLine, shownPath } from './layout.js';
 
 const CONTEXT_LINES = 4;

@@ -1,12 +1,8 @@
-import { basePath } from '../../git/change.js';
-import { SYMLINK, type Tree, readTree } from '../../git/read-tree.js';
-import { estimateTokens } from '../../models/budget.js';
-import { matchGlobs } from '../../system/match-globs.js';
-import { foldersAbove } from '../../system/repo-paths.js';
-import { clip, plural, shortSha } from '../../system/words.js';
+import { SYMLINK, type Tree, basePath, readTree } from '../../git/index.js';
+import { estimateTokens } from '../../models/index.js';
+import { clip, foldersAbove, matchGlobs, plural, shortSha } from '../../system/index.js';
 import type { Sources } from '../sources.js';
-import { fitLines } from './fit-lines.js';
-import { numbered, sections, shownPath } from './layout.js';
+import { fitLines, numbered, sections, shownPath } from './layout.js';
 
 const RULE_FILE = /^(agents|claude|contributing)\.(md|rst)$/i;
 /** Files in these folders speak for the whole repository. */

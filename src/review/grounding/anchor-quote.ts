@@ -1,5 +1,5 @@
-import type { ChangedFile } from '../../git/change.js';
-import type { Side } from '../../probes/finding.js';
+import type { ChangedFile } from '../../git/index.js';
+import type { Side } from '../../probes/index.js';
 import { fileHeading } from '../dossier/render-diff.js';
 import type { Sources } from '../sources.js';
 import { type QuoteMatch, findQuote, quoteFinder, squeeze } from './find-quote.js';
@@ -12,7 +12,7 @@ export interface Anchor {
   endLine: number | null;
 }
 
-export interface Claim {
+interface Claim {
   path: string | null;
   line: number | null;
   quote: string;

@@ -1,11 +1,10 @@
-import type { Evidence } from '../../probes/finding.js';
-import { messageOf } from '../../system/errors.js';
-import { clip } from '../../system/words.js';
+import type { Evidence } from '../../probes/index.js';
+import { clip, messageOf } from '../../system/index.js';
 import { type Sources, numberIn } from '../sources.js';
 import { spellingsOf } from './anchor-quote.js';
 import { findQuote } from './find-quote.js';
 
-export interface Citation {
+interface Citation {
   ref: string;
   path: string | null;
   quote: string;

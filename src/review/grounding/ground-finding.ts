@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
-import type { Evidence } from '../../probes/finding.js';
-import { clip } from '../../system/words.js';
-import type { Draft } from '../finish-findings.js';
+import type { Evidence } from '../../probes/index.js';
+import { clip } from '../../system/index.js';
+import type { Draft } from '../lens/finish-findings.js';
 import type { Proposal } from '../lens/parse-answer.js';
 import type { Sources } from '../sources.js';
 import { anchorQuote } from './anchor-quote.js';

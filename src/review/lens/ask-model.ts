@@ -1,16 +1,14 @@
 import pLimit from 'p-limit';
-import { ContextOverflow, ModelError } from '../../models/model-error.js';
-import type { Model } from '../../models/model.js';
-import type { Judgement } from '../../models/run-tool-loop.js';
-import type { Finding } from '../../probes/finding.js';
-import { clip } from '../../system/words.js';
+import { ContextOverflow, type Judgement, type Model, ModelError } from '../../models/index.js';
+import type { Finding } from '../../probes/index.js';
+import { clip } from '../../system/index.js';
 import type { Dossier, Group } from '../dossier/build-dossier.js';
 import { ANSWER_FORM, taskFor } from '../dossier/instructions.js';
 import { FIXED_TOKENS, LEAST_ROOM, TASK_SHARES } from '../dossier/room.js';
 import { type Grounded, groundFinding } from '../grounding/ground-finding.js';
+import { unaccounted } from '../memory/carry-over.js';
 import type { Earlier, Recalled } from '../memory/recall.js';
 import { renderEarlier } from '../memory/render-earlier.js';
-import { unaccounted } from '../memory/unaccounted.js';
 import { ModelSession } from './model-session.js';
 import { type Account, parseAnswer } from './parse-answer.js';
 

@@ -1,10 +1,9 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { batchBySize } from '../../git/batch-by-size.js';
-import { SUBMODULE, SYMLINK, readTree } from '../../git/read-tree.js';
-import { isAgentFile } from '../../models/agents/is-agent-file.js';
-import { UserError, codeOf, messageOf } from '../../system/errors.js';
+import { SUBMODULE, SYMLINK, batchBySize, readTree } from '../../git/index.js';
+import { isAgentFile } from '../../models/index.js';
+import { UserError, codeOf, messageOf } from '../../system/index.js';
 import type { Sources } from '../sources.js';
 
 const BATCH_BYTES = 2 * 1024 * 1024;

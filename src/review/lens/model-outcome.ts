@@ -1,5 +1,5 @@
-import type { Usage } from '../../models/model.js';
-import type { Finding } from '../../probes/finding.js';
+import type { Usage } from '../../models/index.js';
+import type { Finding } from '../../probes/index.js';
 import type { Remembered, Round } from '../memory/memory.js';
 import type { DroppedFinding } from '../report.js';
 

@@ -1,5 +1,12 @@
-import { type Model, type Prompt, type Usage, addUsage, noUsage } from '../../models/model.js';
-import { type Judgement, runToolLoop } from '../../models/run-tool-loop.js';
+import {
+  type Judgement,
+  type Model,
+  type Prompt,
+  type Usage,
+  addUsage,
+  noUsage,
+  runToolLoop,
+} from '../../models/index.js';
 import { SYSTEM } from '../dossier/instructions.js';
 import type { PlannedLens, Review } from '../plan.js';
 import { allTools } from '../tools/all-tools.js';

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { extractJson } from '../../models/extract-json.js';
-import { severities } from '../../probes/finding.js';
-import { listSome } from '../../system/words.js';
+import { extractJson } from '../../models/index.js';
+import { severities } from '../../probes/index.js';
+import { listSome } from '../../system/index.js';
 
 export const MAX_FINDINGS = 200;
 
@@ -56,7 +56,7 @@ export type Proposal = z.infer<typeof proposal>;
 /** What a model says has become of one of its earlier findings. */
 export type Account = z.infer<typeof account>;
 
-export interface Answer {
+interface Answer {
   summary: string;
   /** Those that could be read. */
   findings: Proposal[];

@@ -1,19 +1,16 @@
 import { readFile, readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod/mini';
-import { authorsText } from '../../git/change.js';
-import type { Finding } from '../../probes/finding.js';
-import { digestOf } from '../../system/digest-of.js';
-import { messageOf } from '../../system/errors.js';
-import { packageVersion } from '../../system/package-version.js';
-import { writeAtomic } from '../../system/write-atomic.js';
+import { authorsText } from '../../git/index.js';
+import type { Finding } from '../../probes/index.js';
+import { digestOf, messageOf, packageVersion, writeAtomic } from '../../system/index.js';
 import { CHALLENGE } from '../challenge/challenge-blocker.js';
 import { SYSTEM, taskFor } from '../dossier/instructions.js';
 import { droppedSchema, findingSchema } from '../finding-schema.js';
 import { rememberedSchema } from '../memory/encode-memory.js';
 import type { Round } from '../memory/memory.js';
 import type { Review } from '../plan.js';
-import { settleFinding } from '../settle-finding.js';
+import { settleFinding } from '../verdict.js';
 import { type ModelOutcome, type ModelResult, NO_MODEL_OUTCOME } from './model-outcome.js';
 import { ModelSession } from './model-session.js';
 
@@ -37,7 +34,7 @@ const storedSchema = z.object({
 const UNFINISHED = 'This is the stored result of a run that did not finish. To ask again, add --no-cache.';
 
 /** Digests of all that shapes a model's result. */
-export interface ResultInputs {
+interface ResultInputs {
   /** As a pull request remembers them. */
   round: Omit<Round, 'summary' | 'dropped'>;
   /** The file in which the result is stored on this machine. */

@@ -1,12 +1,11 @@
-import type { Finding } from '../../probes/finding.js';
-import { messageOf } from '../../system/errors.js';
-import { clip, listSome, plural } from '../../system/words.js';
+import type { Finding } from '../../probes/index.js';
+import { clip, listSome, messageOf, plural } from '../../system/index.js';
 import { challengeBlocker } from '../challenge/challenge-blocker.js';
 import type { Group } from '../dossier/build-dossier.js';
-import { finishFindings } from '../finish-findings.js';
 import { carryOver, joinRounds } from '../memory/carry-over.js';
 import { recall } from '../memory/recall.js';
 import { type GroupAnswer, type GroupAnswers, askModel } from './ask-model.js';
+import { finishFindings } from './finish-findings.js';
 import type { ModelOutcome, ModelResult } from './model-outcome.js';
 import { ModelSession } from './model-session.js';
 import { inputsOf, outcomeOf, reuseResult, storeResult } from './reuse-result.js';

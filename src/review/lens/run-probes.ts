@@ -1,10 +1,8 @@
-import { allProbes } from '../../probes/all-probes.js';
-import type { Finding, Severity } from '../../probes/finding.js';
-import type { ProbeContext } from '../../probes/probe.js';
-import { messageOf } from '../../system/errors.js';
-import { type Draft, finishFindings } from '../finish-findings.js';
+import { type Finding, type ProbeContext, type Severity, allProbes } from '../../probes/index.js';
+import { messageOf } from '../../system/index.js';
 import type { Review } from '../plan.js';
 import type { Sources } from '../sources.js';
+import { type Draft, finishFindings } from './finish-findings.js';
 
 export interface ProbeResults {
   rules: string[];

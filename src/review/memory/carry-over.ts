@@ -1,14 +1,14 @@
-import type { Finding } from '../../probes/finding.js';
-import { finishFindings } from '../finish-findings.js';
+import { addedLines, removedLines } from '../../git/index.js';
+import type { Finding } from '../../probes/index.js';
 import { type Anchor, anchorQuote } from '../grounding/anchor-quote.js';
+import { findQuote } from '../grounding/find-quote.js';
+import { finishFindings } from '../lens/finish-findings.js';
 import type { Account } from '../lens/parse-answer.js';
 import type { Sources } from '../sources.js';
-import { isTouched } from './changes-since.js';
 import type { Remembered } from './memory.js';
-import type { Earlier, Recalled } from './recall.js';
-import { unaccounted } from './unaccounted.js';
+import { type Earlier, type Recalled, isTouched } from './recall.js';
 
-export interface Carried {
+interface Carried {
   /** Earlier findings that still stand, under their own ids, at their lines of today. */
   open: Finding[];
   /** Earlier findings that a later run's model has yet to account for. */
@@ -75,4 +75,21 @@ async function placed(sources: Sources, { finding, since }: Earlier, anchor: Anc
   const draft = { ...finding, ...anchor, suggestion, quote: anchor.line === null ? finding.quote : undefined };
   const [now] = await finishFindings(sources, [draft]);
   return { ...finding, ...now, id: finding.id };
+}
+
+/** Why a model has not accounted for an earlier blocker, or null if it has, or need not. */
+export function unaccounted(earlier: Earlier, account: Account | undefined): string | null {
+  const { finding, anchor, mayBeFixed, dismissal } = earlier;
+  if (finding.severity !== 'blocker' || !mayBeFixed || dismissal) return null;
+  if (!account) return 'it has no entry in "earlier"';
+  if (account.status === 'open' || anchor === null || showsFix(earlier, account)) return null;
+  return 'its quoted code is still there, so "fixed" has to quote a line that was added or removed since, and fixes it';
+}
+
+function showsFix({ since, sinceFound }: Earlier, { quote }: Account): boolean {
+  if (since === null) return true;
+  const edits = [...since, ...(sinceFound ?? [])]
+    .flatMap((file) => [addedLines(file), removedLines(file)])
+    .map((lines) => lines.map(({ text }) => text));
+  return quote.split('\n').some((line) => edits.some((lines) => findQuote(lines, line).length > 0));
 }

@@ -1,6 +1,6 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import * as z from 'zod/mini';
-import { clip } from '../../system/words.js';
+import { clip } from '../../system/index.js';
 import { briefSchema, droppedSchema, findingSchema } from '../finding-schema.js';
 import type { LensMemory, Remembered } from './memory.js';
 

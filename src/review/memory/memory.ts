@@ -1,4 +1,4 @@
-import type { Finding } from '../../probes/finding.js';
+import type { Finding } from '../../probes/index.js';
 import type { DroppedFinding, FindingBrief } from '../report.js';
 
 /** What a pull request remembers between runs. The caller keeps it, in the pull request's comments. */

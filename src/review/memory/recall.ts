@@ -1,8 +1,17 @@
-import { memoise } from '../../system/memoise.js';
+import {
+  ChangeTooLarge,
+  type ChangedFile,
+  GitError,
+  basePath,
+  fetchCommits,
+  listChanges,
+  readDiff,
+} from '../../git/index.js';
+import type { Finding } from '../../probes/index.js';
+import { memoise } from '../../system/index.js';
 import { type Anchor, anchorQuote } from '../grounding/anchor-quote.js';
 import { findQuote } from '../grounding/find-quote.js';
 import type { Sources } from '../sources.js';
-import { type Since, changesSince } from './changes-since.js';
 import type { Dismissal, Ends, LensMemory, Remembered } from './memory.js';
 
 /** An earlier finding, set against the change as it is now. */
@@ -71,4 +80,38 @@ async function locate(
   const then = await sources.file(seenAt.base, path);
   const wasAdded = then === 'absent' || (typeof then !== 'string' && findQuote(then, quote).length === 0);
   return { anchor: wasAdded ? null : anchor, left: true };
+}
+
+/** The masked diff from an earlier head to this one. Null when that head is gone, so that anything may have changed. */
+export type Since = readonly ChangedFile[] | null;
+
+/** Only files of the change, then or now, count: a rebase brings in others that are not the author's work. */
+async function changesSince(sources: Sources, then: Ends): Promise<Since> {
+  const { repo, change } = sources;
+  if (then.head === change.head) return [];
+  try {
+    if ((await repo.git.commit(then.head)) === null) await fetchCommits(repo, [then.head]);
+    const entries = [...change.files, ...(await listChanges(repo, then.base, then.head))];
+    const own = new Set(entries.flatMap((entry) => [entry.path, basePath(entry)]));
+    const unread = new Set(change.files.filter(({ skipped }) => skipped !== null).map(({ path }) => path));
+    const files = await readDiff(repo, then.head, change.head, {
+      skip: async (all) =>
+        new Map(all.filter(({ path }) => !own.has(path) || unread.has(path)).map(({ path }) => [path, 'not read'])),
+    });
+    return await Promise.all(files.filter(({ path }) => own.has(path)).map((file) => sources.mask(file)));
+  } catch (error) {
+    if (error instanceof GitError || error instanceof ChangeTooLarge) return null;
+    throw error;
+  }
+}
+
+/** Whether the code that a finding is about has been touched since. A removal next to it counts. */
+export function isTouched(since: Since, { path, line, endLine, side }: Finding): boolean {
+  if (since === null) return true;
+  const file = since.find((each) => each.path === path);
+  if (!file || line === null || side === 'base') return file !== undefined;
+  return file.hunks.some(
+    ({ newStart, newCount }) =>
+      newStart <= (endLine ?? line) + Number(newCount === 0) && newStart + Math.max(1, newCount) > line,
+  );
 }

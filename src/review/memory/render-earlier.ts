@@ -1,11 +1,9 @@
-import { estimateTokens } from '../../models/budget.js';
-import { clip } from '../../system/words.js';
-import { fitLines } from '../dossier/fit-lines.js';
+import { estimateTokens } from '../../models/index.js';
+import { clip } from '../../system/index.js';
 import { describeFinding } from '../dossier/instructions.js';
-import { oneLine, quoted, sections, shownPath } from '../dossier/layout.js';
+import { fitLines, oneLine, quoted, sections, shownPath } from '../dossier/layout.js';
 import { fileHeading, renderDiff } from '../dossier/render-diff.js';
-import type { Since } from './changes-since.js';
-import type { Earlier } from './recall.js';
+import type { Earlier, Since } from './recall.js';
 
 const HOW_TO_ACCOUNT = `Do not put these in "findings" again. Account for every blocker among them, and for any other that is now fixed, by adding to your answer:
 

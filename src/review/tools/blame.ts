@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
-import { blameLines } from '../../git/blame-lines.js';
-import { readCommitsById } from '../../git/read-commits.js';
-import { optionalLine, optionalText } from '../../models/tool-input.js';
-import { plural, shortSha } from '../../system/words.js';
+import { blameLines, readCommitsById } from '../../git/index.js';
+import { optionalLine, optionalText } from '../../models/index.js';
+import { plural, shortSha } from '../../system/index.js';
 import { numbered } from '../dossier/layout.js';
 import { cleanPath, commitOf, defineTool, linesOf } from './define-tool.js';
 import { commitLine } from './log.js';

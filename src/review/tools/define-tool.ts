@@ -1,9 +1,7 @@
 import type * as z from 'zod/mini';
-import type { FileText } from '../../git/read-tree.js';
-import type { Tool } from '../../models/model.js';
-import { optionalText, toolInput } from '../../models/tool-input.js';
-import { messageOf } from '../../system/errors.js';
-import { clip, plural } from '../../system/words.js';
+import type { FileText } from '../../git/index.js';
+import { type Tool, optionalText, toolInput } from '../../models/index.js';
+import { clip, messageOf, plural } from '../../system/index.js';
 import type { Sources } from '../sources.js';
 
 const MOST_CHARACTERS = 24_000;

@@ -1,11 +1,8 @@
 import { runInNewContext } from 'node:vm';
 import * as z from 'zod/mini';
-import { readTree } from '../../git/read-tree.js';
-import { searchTree } from '../../git/search-tree.js';
-import { described, optionalText } from '../../models/tool-input.js';
-import { matchGlobs } from '../../system/match-globs.js';
-import { MASK } from '../../system/secrets/mask-secret-file.js';
-import { clip, shortSha } from '../../system/words.js';
+import { readTree, searchTree } from '../../git/index.js';
+import { described, optionalText } from '../../models/index.js';
+import { MASK, clip, matchGlobs, shortSha } from '../../system/index.js';
 import { oneLine, shownPath } from '../dossier/layout.js';
 import { cleanPath, commitOf, defineTool, refInput } from './define-tool.js';
 

@@ -1,6 +1,6 @@
-import { EXECUTABLE, SUBMODULE, SYMLINK, readTree } from '../../git/read-tree.js';
-import { optionalText } from '../../models/tool-input.js';
-import { plural, shortSha } from '../../system/words.js';
+import { EXECUTABLE, SUBMODULE, SYMLINK, readTree } from '../../git/index.js';
+import { optionalText } from '../../models/index.js';
+import { plural, shortSha } from '../../system/index.js';
 import { shownPath } from '../dossier/layout.js';
 import { cleanPath, commitOf, defineTool, refInput } from './define-tool.js';
 

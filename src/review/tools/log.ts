@@ -1,8 +1,6 @@
-import type { Commit } from '../../git/change.js';
-import { fetchVersions } from '../../git/fetch-versions.js';
-import { dayOf, readCommits } from '../../git/read-commits.js';
-import { optionalText } from '../../models/tool-input.js';
-import { shortSha } from '../../system/words.js';
+import { type Commit, dayOf, fetchVersions, readCommits } from '../../git/index.js';
+import { optionalText } from '../../models/index.js';
+import { shortSha } from '../../system/index.js';
 import { oneLine } from '../dossier/layout.js';
 import type { Sources } from '../sources.js';
 import { cleanPath, commitOf, defineTool } from './define-tool.js';

@@ -1,12 +1,8 @@
 import * as z from 'zod/mini';
-import { listChanges } from '../../git/list-changes.js';
-import { mergeBase } from '../../git/merge-base.js';
-import { readCommits } from '../../git/read-commits.js';
-import { messageOf } from '../../system/errors.js';
-import { clip, listSome } from '../../system/words.js';
-import type { Discussion } from '../discussion.js';
+import { listChanges, mergeBase, readCommits } from '../../git/index.js';
+import { clip, listSome, messageOf } from '../../system/index.js';
 import { oneLine, quoted, shownPath } from '../dossier/layout.js';
-import type { Sources } from '../sources.js';
+import type { Discussion, Sources } from '../sources.js';
 import { defineTool } from './define-tool.js';
 import { commitLine } from './log.js';
 

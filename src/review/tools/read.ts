@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { optionalLine } from '../../models/tool-input.js';
-import { plural, shortSha } from '../../system/words.js';
+import { optionalLine } from '../../models/index.js';
+import { plural, shortSha } from '../../system/index.js';
 import { numbered, shownPath } from '../dossier/layout.js';
 import { cleanPath, commitOf, defineTool, linesOf, refInput } from './define-tool.js';
 

@@ -1,9 +1,7 @@
 import * as z from 'zod/mini';
-import { listChanges } from '../../git/list-changes.js';
-import { dayOf, emptyTree } from '../../git/read-commits.js';
-import { readDiff } from '../../git/read-diff.js';
-import { described, optionalText } from '../../models/tool-input.js';
-import { listSome } from '../../system/words.js';
+import { dayOf, emptyTree, listChanges, readDiff } from '../../git/index.js';
+import { described, optionalText } from '../../models/index.js';
+import { listSome } from '../../system/index.js';
 import { oneLine, quoted, shownPath } from '../dossier/layout.js';
 import { fileHeading, renderDiff } from '../dossier/render-diff.js';
 import { cleanPath, commitOf, defineTool } from './define-tool.js';

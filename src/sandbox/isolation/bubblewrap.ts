@@ -1,5 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
-import { clipStart } from '../../system/words.js';
+import { clipStart } from '../../system/index.js';
 import { realPathOf } from '../paths.js';
 import type { ExecResult, Isolation, ShellSetup } from '../shell.js';
 import { StepFailure } from '../step-failure.js';

@@ -1,6 +1,4 @@
-import type { Environment } from '../../system/environment.js';
-import { UserError } from '../../system/errors.js';
-import { findProgram } from '../../system/find-program.js';
+import { type Environment, UserError, findProgram } from '../../system/index.js';
 import type { Isolation } from '../shell.js';
 import { StepFailure } from '../step-failure.js';
 import { type Bubblewrap, bubblewrap, runConfined } from './bubblewrap.js';

@@ -1,8 +1,7 @@
 import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
-import type { Environment } from '../../system/environment.js';
-import { pathFolders } from '../../system/find-program.js';
+import { type Environment, pathFolders } from '../../system/index.js';
 import { isWithin, realPathOf } from '../paths.js';
 import { CERTIFICATE_VARIABLES } from '../variables.js';
 import { findToolchains, toolchainRoots } from './toolchains.js';

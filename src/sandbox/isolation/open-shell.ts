@@ -1,8 +1,6 @@
 import { mkdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Environment } from '../../system/environment.js';
-import { UserError, codeOf } from '../../system/errors.js';
-import { findProgram, pathFolders } from '../../system/find-program.js';
+import { type Environment, UserError, codeOf, findProgram, pathFolders } from '../../system/index.js';
 import { resolveInside } from '../paths.js';
 import type { ExecOptions, ExecResult, Shell, ShellSetup } from '../shell.js';
 import { StepFailure } from '../step-failure.js';

@@ -1,8 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { Duplex } from 'node:stream';
-import type { Environment } from '../../system/environment.js';
-import { codeOf, messageOf } from '../../system/errors.js';
+import { type Environment, codeOf, messageOf } from '../../system/index.js';
 import { OutputTail } from '../output-tail.js';
 import { type ExecOptions, type ExecResult, KEPT_CHARACTERS, type Log } from '../shell.js';
 import { StepFailure } from '../step-failure.js';

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import type { Environment } from '../../system/environment.js';
-import { isProgram, pathFolders } from '../../system/find-program.js';
+import { type Environment, isProgram, pathFolders } from '../../system/index.js';
 import { isWithin, realPathOf } from '../paths.js';
 
 interface ToolchainRoot {

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, readdir, rename, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fromBytePath } from '../../git/work/byte-paths.js';
-import type { Environment } from '../../system/environment.js';
-import { codeOf, messageOf } from '../../system/errors.js';
+import { fromBytePath } from '../../git/index.js';
+import { type Environment, codeOf, messageOf } from '../../system/index.js';
 import { KeyedLock } from '../keyed-lock.js';
 import { removeFolder } from '../remove-folder.js';
 import { type CacheManifest, type FolderChanges, restoreFiles, saveFiles, watchFolder } from './copy-build.js';

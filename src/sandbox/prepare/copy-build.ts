@@ -3,8 +3,15 @@ import { chmod, copyFile, mkdir, readFile, readlink, rm, symlink, utimes, writeF
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { type BytePath, foldersOf, hostPath, toBytePath } from '../../git/work/byte-paths.js';
-import { CLOCK_STEP_MS, stampText, walkFolder } from '../../git/work/file-stamps.js';
+import {
+  type BytePath,
+  CLOCK_STEP_MS,
+  foldersOf,
+  hostPath,
+  stampText,
+  toBytePath,
+  walkFolder,
+} from '../../git/index.js';
 
 export interface FolderChanges {
   /** New or changed, a folder before its content. */

@@ -1,7 +1,5 @@
-import { type BytePath, fromBytePath } from '../../git/work/byte-paths.js';
-import type { TreeFile } from '../../git/work/trees.js';
-import { digestOf } from '../../system/digest-of.js';
-import { matchGlobs } from '../../system/match-globs.js';
+import { type BytePath, type TreeFile, fromBytePath } from '../../git/index.js';
+import { digestOf, matchGlobs } from '../../system/index.js';
 import { StepFailure } from '../step-failure.js';
 import { resolveVariables } from '../variables.js';
 import { Workspace } from '../workspace.js';

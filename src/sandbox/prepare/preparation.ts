@@ -1,4 +1,4 @@
-import type { Environment } from '../../system/environment.js';
+import type { Environment } from '../../system/index.js';
 import { type Log, type Shell, bashCommand } from '../shell.js';
 import { StepFailure } from '../step-failure.js';
 import type { DeclaredVariables } from '../variables.js';

@@ -1,7 +1,6 @@
 import { stat } from 'node:fs/promises';
-import { stampText } from '../../git/work/file-stamps.js';
-import { withDeadline } from '../../system/with-deadline.js';
-import { clipStart } from '../../system/words.js';
+import { stampText } from '../../git/index.js';
+import { clipStart, withDeadline } from '../../system/index.js';
 import { OutputTail } from '../output-tail.js';
 import { isWithin } from '../paths.js';
 import { type Log, withVariables } from '../shell.js';

@@ -1,5 +1,4 @@
 import { nameOf } from '../repo-paths.js';
-import { maskAssignments } from './mask-assignments.js';
 
 export const MASK = '[redacted]';
 
@@ -31,4 +30,29 @@ function maskSetting(line: string): string {
   const endsBase64 = /^[A-Z0-9]*[a-z][A-Za-z0-9]*={1,2}["']?$/.test(line.trim());
   if (label === undefined || endsBase64) return /^\s*#/.test(line) ? `# ${MASK}` : MASK;
   return /^[[{]?\s*$/.test(value) ? line : label + MASK;
+}
+
+const WORD = String.raw`(?:'[^']{0,9999}'|"(?:\\.|[^"\\]){0,9999}"|\\.|[^\s'"\\;&|<>()]{1,9999}){1,50}`;
+/** Sticky, so that only the assignments that open a line count, and not what looks like one in a command's argument. */
+const ASSIGNMENT = new RegExp(
+  String.raw`([\s;#]{0,80}(?:(?:export|local|readonly|declare)(?: -\w+)? +)?[A-Za-z_]\w{0,80}=)(${WORD}|["'][^"']*$)?`,
+  'gy',
+);
+const RUNS_CODE = /\$\(|`|\$$/;
+const DATA = /^[\w+/=-]+(?=["']?$)/;
+
+/** Masks the values that a shell script assigns. Commands stay, within a value too: they have to be reviewed. */
+function maskAssignments(lines: readonly string[], mask: string): string[] {
+  let isOpen = false;
+  return lines.map((line) => {
+    if (isOpen) {
+      isOpen = !/["']/.test(line);
+      return line.replace(DATA, mask);
+    }
+    return line.replace(ASSIGNMENT, (whole, label: string, value = '') => {
+      if (value === '' || (RUNS_CODE.test(value) && !/^'[^']*'$/.test(value))) return whole;
+      isOpen = /^["'][^"']*$/.test(value) && !label.includes('#');
+      return label + mask;
+    });
+  });
 }

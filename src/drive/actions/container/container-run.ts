@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod/mini';
-import { expected, flag, list, text } from '../../../config/fields.js';
-import type { Log } from '../../../sandbox/shell.js';
-import { StepFailure } from '../../../sandbox/step-failure.js';
+import { expected, flag, list, text } from '../../../config/parsing.js';
+import { type Log, StepFailure } from '../../../sandbox/index.js';
 import { BREADTH } from '../action.js';
 import { type Action, defineAction } from '../define-action.js';
 import { notListed, overLimit, switchedOff, unlistedNames, withTimeLimit } from '../limits.js';

@@ -1,5 +1,5 @@
-import { type Field, convert, text } from '../../../config/fields.js';
-import { unknownName } from '../../../system/unknown-name.js';
+import { type Field, convert, text } from '../../../config/parsing.js';
+import { unknownName } from '../../../system/index.js';
 import { parseImageName } from './image-name.js';
 
 /** The first CUDA release whose nvcc compiles for each architecture, and the first that no longer does. */

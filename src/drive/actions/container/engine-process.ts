@@ -1,9 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';
-import { OutputTail } from '../../../sandbox/output-tail.js';
-import { type ExecResult, KEPT_CHARACTERS, type Log } from '../../../sandbox/shell.js';
-import type { Environment } from '../../../system/environment.js';
-import { findProgram } from '../../../system/find-program.js';
+import { type ExecResult, KEPT_CHARACTERS, type Log, OutputTail } from '../../../sandbox/index.js';
+import { type Environment, findProgram } from '../../../system/index.js';
 
 /** Runs a container tool on the host. The signal ends it, and what it runs, and then rejects with its reason. */
 export function callEngine(

@@ -1,12 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
-import type { ExecResult, Log } from '../../../sandbox/shell.js';
-import { StepFailure } from '../../../sandbox/step-failure.js';
-import type { Environment } from '../../../system/environment.js';
-import { messageOf } from '../../../system/errors.js';
-import { findProgram } from '../../../system/find-program.js';
-import { unknownName } from '../../../system/unknown-name.js';
-import { withDeadline } from '../../../system/with-deadline.js';
-import { clip, clipStart } from '../../../system/words.js';
+import { type ExecResult, type Log, StepFailure } from '../../../sandbox/index.js';
+import {
+  type Environment,
+  clip,
+  clipStart,
+  findProgram,
+  messageOf,
+  unknownName,
+  withDeadline,
+} from '../../../system/index.js';
 import { RUN_TWICE, callEngine, ifRunnerDies } from './engine-process.js';
 
 const ENGINES = ['docker', 'podman', 'buildah'] as const;

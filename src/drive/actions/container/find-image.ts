@@ -1,5 +1,4 @@
-import type { Log } from '../../../sandbox/shell.js';
-import { StepFailure } from '../../../sandbox/step-failure.js';
+import { type Log, StepFailure } from '../../../sandbox/index.js';
 import type { ActionProblem, BuiltImage, CheckContext } from '../action.js';
 import { holdsTemplate } from '../define-action.js';
 import { type Engine, findEngine, outputOf } from './engine.js';

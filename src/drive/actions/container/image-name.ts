@@ -1,4 +1,4 @@
-import { type Field, expected, text } from '../../../config/fields.js';
+import { type Field, expected, text } from '../../../config/parsing.js';
 import { matchesWildcard } from '../limits.js';
 
 interface ImageName {

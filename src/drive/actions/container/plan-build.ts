@@ -1,6 +1,5 @@
 import { posix, relative } from 'node:path';
-import { followInside, isWithin } from '../../../sandbox/paths.js';
-import { StepFailure } from '../../../sandbox/step-failure.js';
+import { StepFailure, followInside, isWithin } from '../../../sandbox/index.js';
 import { withFile } from '../fs/workspace-files.js';
 import { notListed, switchedOff } from '../limits.js';
 import { architecturesIn, cudaProblem, cudaVersionOf } from './cuda.js';

@@ -1,11 +1,9 @@
 import { lstat, readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
-import { expected, glob, text } from '../../../config/fields.js';
-import { followInside } from '../../../sandbox/paths.js';
-import { StepFailure } from '../../../sandbox/step-failure.js';
-import { matchGlobs } from '../../../system/match-globs.js';
-import { listSome, plural } from '../../../system/words.js';
+import { expected, glob, text } from '../../../config/parsing.js';
+import { StepFailure, followInside } from '../../../sandbox/index.js';
+import { listSome, matchGlobs, plural } from '../../../system/index.js';
 import { BREADTH } from '../action.js';
 import { type Action, defineAction } from '../define-action.js';
 import { listParameter, pathProblem, textParameter } from '../parameters.js';

@@ -1,6 +1,5 @@
 import { lstat, rename } from 'node:fs/promises';
-import { resolveInside } from '../../../sandbox/paths.js';
-import { StepFailure } from '../../../sandbox/step-failure.js';
+import { StepFailure, resolveInside } from '../../../sandbox/index.js';
 import { BREADTH } from '../action.js';
 import { type Action, defineAction } from '../define-action.js';
 import { flagParameter, pathParameter, withDefault } from '../parameters.js';

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { StepFailure } from '../../../sandbox/step-failure.js';
-import { clip, plural } from '../../../system/words.js';
+import { StepFailure } from '../../../sandbox/index.js';
+import { clip, plural } from '../../../system/index.js';
 import { BREADTH } from '../action.js';
 import { type Action, defineAction } from '../define-action.js';
 import { flagParameter, pathParameter, textParameter, verbatim, withDefault } from '../parameters.js';

@@ -1,4 +1,4 @@
-import { plural } from '../../../system/words.js';
+import { plural } from '../../../system/index.js';
 import { BREADTH } from '../action.js';
 import { type Action, defineAction } from '../define-action.js';
 import { pathParameter, textParameter, verbatim } from '../parameters.js';

@@ -1,9 +1,8 @@
 import { constants, existsSync } from 'node:fs';
 import { type FileHandle, mkdir, open, realpath } from 'node:fs/promises';
 import { basename, dirname, relative } from 'node:path';
-import { followInside } from '../../../sandbox/paths.js';
-import { StepFailure } from '../../../sandbox/step-failure.js';
-import { codeOf } from '../../../system/errors.js';
+import { StepFailure, followInside } from '../../../sandbox/index.js';
+import { codeOf } from '../../../system/index.js';
 
 const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY } = constants;
 const FLAGS = {

@@ -1,4 +1,4 @@
-import { type Field, convert, expected, text } from '../../../config/fields.js';
+import { type Field, convert, expected, text } from '../../../config/parsing.js';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const HOST = /^(\*\.)?([a-z\d_-]+(\.[a-z\d_-]+)*|\[[\da-f:]+\])(:\d+)?$/i;

@@ -1,7 +1,6 @@
-import { proxyFor } from '../../../models/transport/proxy-for.js';
-import { StepFailure } from '../../../sandbox/step-failure.js';
-import type { Environment } from '../../../system/environment.js';
-import { UserError, messageOf } from '../../../system/errors.js';
+import { proxyFor } from '../../../models/index.js';
+import { StepFailure } from '../../../sandbox/index.js';
+import { type Environment, UserError, messageOf } from '../../../system/index.js';
 
 interface WebRequest {
   url: URL;

@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
-import { flag, list } from '../../../config/fields.js';
-import { StepFailure } from '../../../sandbox/step-failure.js';
-import type { Environment } from '../../../system/environment.js';
-import { plural } from '../../../system/words.js';
+import { flag, list } from '../../../config/parsing.js';
+import { StepFailure } from '../../../sandbox/index.js';
+import { type Environment, plural } from '../../../system/index.js';
 import { BREADTH } from '../action.js';
 import { type Action, type LimitsOf, defineAction } from '../define-action.js';
 import { withFile } from '../fs/workspace-files.js';

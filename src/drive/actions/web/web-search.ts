@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
-import { expected, text } from '../../../config/fields.js';
-import { StepFailure } from '../../../sandbox/step-failure.js';
-import type { Environment } from '../../../system/environment.js';
-import { clip } from '../../../system/words.js';
+import { expected, text } from '../../../config/parsing.js';
+import { StepFailure } from '../../../sandbox/index.js';
+import { type Environment, clip } from '../../../system/index.js';
 import { BREADTH } from '../action.js';
 import { type Action, type LimitsOf, defineAction } from '../define-action.js';
 import { NO_NETWORK, overLimit, withTimeLimit } from '../limits.js';

@@ -1,10 +1,9 @@
 import type * as z from 'zod/mini';
-import type { Tool } from '../../../models/model.js';
-import { toolInput } from '../../../models/tool-input.js';
-import type { Redactor } from '../../../system/redact.js';
+import { type Tool, toolInput } from '../../../models/index.js';
+import type { Redactor } from '../../../system/index.js';
 import type { AgentAttempt } from '../agent-kind.js';
 
-interface AgentToolContext {
+export interface AgentToolContext {
   run: AgentAttempt;
   redactor: Redactor;
 }

@@ -1,14 +1,19 @@
-import { Budget, BudgetSpent } from '../../../models/budget.js';
-import { ContextOverflow, ModelError } from '../../../models/model-error.js';
-import type { ModelSpec } from '../../../models/model-spec.js';
-import { type Prompt, addUsage, noUsage } from '../../../models/model.js';
-import { openModels } from '../../../models/open-models.js';
-import { paragraphs } from '../../../models/providers/provider.js';
-import { PROVIDERS } from '../../../models/providers/providers.js';
-import { runToolLoop } from '../../../models/run-tool-loop.js';
-import type { Log } from '../../../sandbox/shell.js';
-import { StepFailure } from '../../../sandbox/step-failure.js';
-import { clip } from '../../../system/words.js';
+import {
+  Budget,
+  BudgetSpent,
+  ContextOverflow,
+  ModelError,
+  type ModelSpec,
+  PROVIDERS,
+  type Prompt,
+  addUsage,
+  noUsage,
+  openModels,
+  paragraphs,
+  runToolLoop,
+} from '../../../models/index.js';
+import { type Log, StepFailure } from '../../../sandbox/index.js';
+import { clip } from '../../../system/index.js';
 import { type AgentAttempt, type AgentKind, type AgentOutcome, execInStep } from '../agent-kind.js';
 import { openToolbox } from './toolbox.js';
 

@@ -1,9 +1,8 @@
 import { relative, resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { described, optionalLine, optionalText } from '../../../models/tool-input.js';
-import { resolveInside } from '../../../sandbox/paths.js';
-import { MASK } from '../../../system/secrets/mask-secret-file.js';
-import { clip, plural } from '../../../system/words.js';
+import { described, optionalLine, optionalText } from '../../../models/index.js';
+import { resolveInside } from '../../../sandbox/index.js';
+import { MASK, clip, plural } from '../../../system/index.js';
 import { type AgentAttempt, execInStep } from '../agent-kind.js';
 import { agentTool } from './agent-tool.js';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { described } from '../../../models/tool-input.js';
-import { OutputTail } from '../../../sandbox/output-tail.js';
-import { clipStart } from '../../../system/words.js';
+import { described } from '../../../models/index.js';
+import { OutputTail } from '../../../sandbox/index.js';
+import { clipStart } from '../../../system/index.js';
 import { execInStep } from '../agent-kind.js';
 import { agentTool } from './agent-tool.js';
 

@@ -1,8 +1,6 @@
 import pLimit from 'p-limit';
-import { BadToolInput, type Tool } from '../../../models/model.js';
-import { messageOf } from '../../../system/errors.js';
-import { type Redactor, createRedactor } from '../../../system/redact.js';
-import { clip } from '../../../system/words.js';
+import { BadToolInput, type Tool } from '../../../models/index.js';
+import { type Redactor, clip, createRedactor, messageOf } from '../../../system/index.js';
 import type { AgentAttempt } from '../agent-kind.js';
 import { grep, list, read, replace, write } from './file-tools.js';
 import { runCommand } from './run-tool.js';

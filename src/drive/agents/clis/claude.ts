@@ -1,5 +1,4 @@
-import { claude } from '../../../models/agents/claude.js';
-import { at, textAt } from '../../../models/agents/events.js';
+import { at, claude, textAt } from '../../../models/index.js';
 import type { AgentKind } from '../agent-kind.js';
 import { cliAgent, inHome, readLogin } from './cli-agent.js';
 

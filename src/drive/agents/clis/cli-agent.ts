@@ -1,18 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { AgentCli } from '../../../models/agents/agent-cli.js';
-import { parseEvents } from '../../../models/agents/events.js';
-import { type Agent, openAgent } from '../../../models/agents/open-agent.js';
-import { readAgent } from '../../../models/agents/read-agent.js';
-import { type ModelSpec, modelName } from '../../../models/model-spec.js';
-import { paragraphs } from '../../../models/providers/provider.js';
-import type { Log } from '../../../sandbox/shell.js';
-import { StepFailure } from '../../../sandbox/step-failure.js';
-import type { Environment } from '../../../system/environment.js';
-import { UserError } from '../../../system/errors.js';
-import { MASK } from '../../../system/secrets/mask-secret-file.js';
-import { clip } from '../../../system/words.js';
+import {
+  type Agent,
+  type AgentCli,
+  type ModelSpec,
+  modelName,
+  openAgent,
+  paragraphs,
+  parseEvents,
+  readAgent,
+} from '../../../models/index.js';
+import { type Log, StepFailure } from '../../../sandbox/index.js';
+import { type Environment, MASK, UserError, clip } from '../../../system/index.js';
 import { type AgentAttempt, type AgentKind, type AgentOutcome, execInStep } from '../agent-kind.js';
 
 /** What an agent CLI needs, beyond what a review does, to change files inside a sandbox. */

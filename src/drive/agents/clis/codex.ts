@@ -1,5 +1,4 @@
-import { codex, overrides } from '../../../models/agents/codex.js';
-import { at, textAt } from '../../../models/agents/events.js';
+import { at, codex, overrides, textAt } from '../../../models/index.js';
 import type { AgentKind } from '../agent-kind.js';
 import { cliAgent, inHome, readLogin } from './cli-agent.js';
 

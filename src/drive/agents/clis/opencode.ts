@@ -1,5 +1,4 @@
-import { at, textAt } from '../../../models/agents/events.js';
-import { opencode } from '../../../models/agents/opencode.js';
+import { at, opencode, textAt } from '../../../models/index.js';
 import type { AgentKind } from '../agent-kind.js';
 import { cliAgent, inHome, readLogin } from './cli-agent.js';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { text } from '../../../config/fields.js';
-import { paragraphs } from '../../../models/providers/provider.js';
-import { StepFailure } from '../../../sandbox/step-failure.js';
+import { text } from '../../../config/parsing.js';
+import { paragraphs } from '../../../models/index.js';
+import { StepFailure } from '../../../sandbox/index.js';
 import { allowedActions } from '../../actions/policy.js';
 import { type Keys, defaulted, readerOf, required, several } from '../../schema/keys.js';
 import { scopePath, unknownAmong, whole } from '../../schema/value-fields.js';

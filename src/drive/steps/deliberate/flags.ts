@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ActionCall } from '../../../sandbox/prepare/preparation.js';
+import type { ActionCall } from '../../../sandbox/index.js';
 import { BREADTH } from '../../actions/action.js';
 import { actionTraits } from '../../actions/all-actions.js';
 import { scalarsAsText } from '../../actions/define-action.js';

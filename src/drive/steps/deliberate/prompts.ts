@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { extractJson } from '../../../models/extract-json.js';
-import { clip, clipStart } from '../../../system/words.js';
+import { extractJson } from '../../../models/index.js';
+import { clip, clipStart } from '../../../system/index.js';
 import type { AllowedAction } from '../../actions/policy.js';
 import { type DeliberationRole, type TranscriptEvent, callSchema } from './transcript.js';
 

@@ -1,8 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ActionCall } from '../../../sandbox/prepare/preparation.js';
-import { StepFailure } from '../../../sandbox/step-failure.js';
-import type { Redactor } from '../../../system/redact.js';
-import { clip, clipStart } from '../../../system/words.js';
+import { type ActionCall, StepFailure } from '../../../sandbox/index.js';
+import { type Redactor, clip, clipStart } from '../../../system/index.js';
 import type { ActionContext, ActionOutcome } from '../../actions/action.js';
 import { checkAction, runAction } from '../../actions/run-action.js';
 import { mapTexts } from '../../templates/fill-templates.js';

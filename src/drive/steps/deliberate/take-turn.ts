@@ -1,15 +1,17 @@
-import { Budget, BudgetSpent } from '../../../models/budget.js';
-import { ContextOverflow, ModelError } from '../../../models/model-error.js';
-import type { ModelSpec } from '../../../models/model-spec.js';
-import type { Tool } from '../../../models/model.js';
-import { openModels } from '../../../models/open-models.js';
-import { paragraphs } from '../../../models/providers/provider.js';
-import { type Judgement, runToolLoop } from '../../../models/run-tool-loop.js';
-import type { ActionCall } from '../../../sandbox/prepare/preparation.js';
-import type { Shell } from '../../../sandbox/shell.js';
-import { StepFailure } from '../../../sandbox/step-failure.js';
-import { messageOf } from '../../../system/errors.js';
-import { clip, clipStart } from '../../../system/words.js';
+import {
+  Budget,
+  BudgetSpent,
+  ContextOverflow,
+  type Judgement,
+  ModelError,
+  type ModelSpec,
+  type Tool,
+  openModels,
+  paragraphs,
+  runToolLoop,
+} from '../../../models/index.js';
+import { type ActionCall, type Shell, StepFailure } from '../../../sandbox/index.js';
+import { clip, clipStart, messageOf } from '../../../system/index.js';
 import type { ActionContext } from '../../actions/action.js';
 import { actionTraits } from '../../actions/all-actions.js';
 import { allowedActions, toolName } from '../../actions/policy.js';

@@ -1,8 +1,7 @@
 import { appendFile, mkdir, readFile, truncate } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as z from 'zod/mini';
-import { UserError, codeOf } from '../../../system/errors.js';
-import type { Redactor } from '../../../system/redact.js';
+import { type Redactor, UserError, codeOf } from '../../../system/index.js';
 
 const CONVERSATION_VERSION = 1;
 

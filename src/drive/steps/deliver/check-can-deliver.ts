@@ -1,10 +1,6 @@
-import { GitError } from '../../../git/git.js';
-import { listRemote, pushRef, remoteHolds } from '../../../git/remote/remote-refs.js';
-import type { Remote } from '../../../git/target.js';
-import { checkCanOpenPull } from '../../../github/draft-pulls.js';
-import { SET_A_TOKEN } from '../../../github/errors.js';
-import { UserError } from '../../../system/errors.js';
-import { shortSha } from '../../../system/words.js';
+import { GitError, type Remote, listRemote, pushRef, remoteHolds } from '../../../git/index.js';
+import { SET_A_TOKEN, checkCanOpenPull } from '../../../github/index.js';
+import { UserError, shortSha } from '../../../system/index.js';
 import { findOrigin } from '../../project/origin.js';
 import { ancestorsOf } from '../../schema/dependencies.js';
 import { type CommonStep, variableHolding } from '../../schema/workflow.js';

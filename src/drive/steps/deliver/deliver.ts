@@ -1,7 +1,6 @@
-import { treeId } from '../../../git/work/trees.js';
-import { workRef } from '../../../git/work/work-refs.js';
-import { type PullFacts, renderPull } from '../../../report/drive/render-pull.js';
-import { UserError } from '../../../system/errors.js';
+import { treeId, workRef } from '../../../git/index.js';
+import { type PullFacts, renderPull } from '../../../report/index.js';
+import { UserError } from '../../../system/index.js';
 import type { StepState } from '../../journal/state.js';
 import { findOrigin } from '../../project/origin.js';
 import type { StepTraits } from '../../schema/workflow.js';

@@ -1,6 +1,5 @@
-import { readTree } from '../../../git/read-tree.js';
-import { treeId } from '../../../git/work/trees.js';
-import { shortSha } from '../../../system/words.js';
+import { readTree, treeId } from '../../../git/index.js';
+import { shortSha } from '../../../system/index.js';
 import { guardDiff } from '../../guard/diff-guard.js';
 import { NEEDS_HUMAN } from '../../guard/scope.js';
 import type { RunState } from '../../journal/state.js';

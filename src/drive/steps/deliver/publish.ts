@@ -1,10 +1,7 @@
-import { RefMoved, pushRef } from '../../../git/remote/remote-refs.js';
-import type { Remote } from '../../../git/target.js';
-import { whoAmI } from '../../../github/account.js';
-import type { GitHub } from '../../../github/connect.js';
-import { defaultBranch, findPullFrom, openDraftPull, rewritePull } from '../../../github/draft-pulls.js';
-import { type PullFacts, renderPull } from '../../../report/drive/render-pull.js';
-import { UserError } from '../../../system/errors.js';
+import { RefMoved, type Remote, pushRef } from '../../../git/index.js';
+import { type GitHub, defaultBranch, findPullFrom, openDraftPull, rewritePull, whoAmI } from '../../../github/index.js';
+import { type PullFacts, renderPull } from '../../../report/index.js';
+import { UserError } from '../../../system/index.js';
 import type { OriginRemote } from '../../project/origin.js';
 import type { StepContext } from '../step-type.js';
 

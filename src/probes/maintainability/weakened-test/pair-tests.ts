@@ -1,6 +1,5 @@
-import type { ChangedFile } from '../../../git/change.js';
-import type { TestCase } from '../../../syntax/find-tests.js';
-import type { Syntax } from '../../../syntax/read-syntax.js';
+import type { ChangedFile } from '../../../git/index.js';
+import type { Syntax, TestCase } from '../../../languages/index.js';
 import { likeness, wordsOf } from '../likeness.js';
 
 export interface TestFile {

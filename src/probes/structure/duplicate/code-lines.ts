@@ -1,4 +1,4 @@
-import { inlineTestLines } from '../../../syntax/inline-test-lines.js';
+import { inlineTestLines } from '../../../languages/index.js';
 
 /** A line without its white space and comments. */
 export interface CodeLine {

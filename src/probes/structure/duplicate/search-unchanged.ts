@@ -1,16 +1,10 @@
-import { hasGeneratedHeader } from '../../../git/file-kinds.js';
-import { readTree } from '../../../git/read-tree.js';
-import { decodeText, splitLines } from '../../../system/decode-text.js';
-import { matchGlobs } from '../../../system/match-globs.js';
-import { listSome, plural } from '../../../system/words.js';
-import { markedGenerated } from '../../../git/marked-generated.js';
+import { hasGeneratedHeader, markedGenerated, readTree } from '../../../git/index.js';
+import { decodeText, listSome, matchGlobs, plural, splitLines } from '../../../system/index.js';
 import type { ProbeContext } from '../../probe.js';
 import { codeLines } from './code-lines.js';
 import type { CopyFinder } from './copy-finder.js';
-import { eachLikelyBlob } from './each-likely-blob.js';
-import { familyOf } from './family-of.js';
-import type { NewBlock } from './new-blocks.js';
-import { someLinePair } from './some-line-pair.js';
+import { eachLikelyBlob } from './likely-blobs.js';
+import { type NewBlock, familyOf } from './new-blocks.js';
 
 const MOST_FILES = 20_000;
 
@@ -72,4 +66,36 @@ function commonStart(a: string, b: string): number {
   let length = 0;
   while (length < a.length && a[length] === b[length]) length++;
   return length;
+}
+
+const SHORTEST_LINE = 6;
+const [NEWLINE, SPACE, HASH, SLASH, TILDE] = [10, 32, 35, 47, 126];
+
+/**
+ * Visits a hash of each two neighbouring lines, until `visit` returns true. It works on raw bytes, so that files can be
+ * ruled out at the speed at which git unpacks them. A line counts up to what may start a comment, without white space;
+ * short lines are passed over.
+ */
+function someLinePair(bytes: Uint8Array, visit: (hash: number) => boolean): boolean {
+  let previous = 0;
+  let hash = 0;
+  let length = 0;
+  let isOver = false;
+  for (let i = 0, end = bytes.length; i <= end; i++) {
+    const byte = i < end ? (bytes[i] ?? NEWLINE) : NEWLINE;
+    if (byte === NEWLINE) {
+      if (length >= SHORTEST_LINE) {
+        if (visit((Math.imul(previous, 0x9e3779b1) ^ hash) >> 1)) return true;
+        previous = hash;
+      }
+      hash = length = 0;
+      isOver = false;
+    } else if (byte === HASH || byte === SLASH) {
+      isOver = true;
+    } else if (!isOver && byte > SPACE && byte <= TILDE) {
+      hash = (Math.imul(hash, 31) + byte) | 0;
+      length++;
+    }
+  }
+  return false;
 }

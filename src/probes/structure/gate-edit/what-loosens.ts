@@ -1,5 +1,5 @@
 import { parseDocument } from 'yaml';
-import { type Json, objectOf } from '../../../system/object-of.js';
+import { type Json, objectOf } from '../../../system/index.js';
 import { severities } from '../../finding.js';
 
 const OFF = /^(off|false|no)$/i;

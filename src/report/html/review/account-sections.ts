@@ -1,5 +1,5 @@
-import type { LensResult, Report, ReportedFile } from '../../../review/report.js';
-import { plural } from '../../../system/words.js';
+import type { LensResult, Report, ReportedFile } from '../../../review/index.js';
+import { plural } from '../../../system/index.js';
 import { cost, duration, modelName, money } from '../../phrases.js';
 import { type Content, dotted, markup } from '../markup.js';
 import { badge, folded, list, section, table } from '../parts.js';

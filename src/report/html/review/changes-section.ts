@@ -1,11 +1,11 @@
-import type { Report, ReportedFile } from '../../../review/report.js';
-import { plural } from '../../../system/words.js';
+import type { Report, ReportedFile } from '../../../review/index.js';
+import { plural } from '../../../system/index.js';
 import { findingCounts } from '../../phrases.js';
 import { type Content, type Markup, dotted, markup } from '../markup.js';
 import { list } from '../parts.js';
 import type { Shown, ShownFile } from './choose-shown.js';
 import { diffView, excerptView } from './diff-view.js';
-import type { PageView } from './view.js';
+import type { PageView } from './page-context.js';
 
 /** In a change with more changed lines than this, a file with no finding starts folded. */
 const MOST_UNFOLDED = 400;

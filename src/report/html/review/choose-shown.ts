@@ -1,5 +1,5 @@
-import { type Finding, severities } from '../../../probes/finding.js';
-import type { Report, ReportedFile } from '../../../review/report.js';
+import { type Finding, severities } from '../../../probes/index.js';
+import type { Report, ReportedFile } from '../../../review/index.js';
 
 /** What keeps the page of a huge change quick to open. */
 export const MOST = { findings: 500, files: 200, linesOfFile: 1000, linesOfPage: 10_000, commitsOfFinding: 10 };

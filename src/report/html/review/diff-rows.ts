@@ -1,5 +1,5 @@
-import type { ChangedFile } from '../../../git/change.js';
-import type { Finding } from '../../../probes/finding.js';
+import type { ChangedFile } from '../../../git/index.js';
+import type { Finding } from '../../../probes/index.js';
 
 /** A line's number in the base and in the head. An added line has no `base`, and a removed one no `head`. */
 export interface LineRow {

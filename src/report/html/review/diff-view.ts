@@ -1,13 +1,11 @@
-import type { Side } from '../../../probes/finding.js';
-import { plural } from '../../../system/words.js';
+import type { Side } from '../../../probes/index.js';
+import { plural } from '../../../system/index.js';
 import { excerptRows } from '../../excerpt-rows.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import type { ShownFile, ShownFinding } from './choose-shown.js';
-import { type LineRow, type DiffRow, diffRows, isLine } from './diff-rows.js';
+import { type DiffRow, type GapRow, type LineRow, diffRows, isLine } from './diff-rows.js';
 import { filterKeys, findingCard } from './finding-card.js';
-import { gapRow, lineRow } from './row-markup.js';
-import { foldAfter, scenesOf } from './scenes.js';
-import type { PageView } from './view.js';
+import { type PageView, tones } from './page-context.js';
 
 const MOST_EXCERPT_LINES = 40;
 const FEWEST_FOLDED = 10;
@@ -86,4 +84,65 @@ export function excerptView(finding: ShownFinding, besideDiff: boolean, view: Pa
 function covers({ side, line, endLine }: ShownFinding, row: LineRow): boolean {
   const number = row[side];
   return number !== null && line !== null && number >= line && number <= (endLine ?? line);
+}
+
+/** Rows, from `start` up to `end`. */
+interface RowRange {
+  start: number;
+  end: number;
+}
+
+/** Neighbouring findings and their rows, which begin with some context. */
+interface Scene<T> extends RowRange {
+  /** From the top. */
+  findings: T[];
+}
+
+const LEAD_IN = 4;
+/** A finding that starts this near to a scene's first joins it. On a narrow screen no more rows come before the cards. */
+const MOST_ROWS = 12;
+/** Rows after a scene that stay in sight, to fill the height of its cards. */
+const UNFOLDED = 24;
+
+/** Groups findings, so that the code is not broken up to make room for each one's card. */
+export function scenesOf<T extends RowRange>(rows: readonly DiffRow[], findings: readonly T[]): Scene<T>[] {
+  const scenes: Scene<T>[] = [];
+  let limit = 0;
+  for (const finding of findings.toSorted((a, b) => a.start - b.start)) {
+    let scene = scenes.at(-1);
+    if (!scene || finding.start >= limit) {
+      const lead = Math.max(finding.start - LEAD_IN, scene?.end ?? 0);
+      const start = lead + rows.slice(lead, finding.start).findLastIndex((row) => !isLine(row)) + 1;
+      scenes.push((scene = { start, end: start, findings: [] }));
+      limit = Math.min(finding.start + MOST_ROWS, rows.length);
+    }
+    scene.findings.push(finding);
+    scene.end = Math.max(scene.end, Math.min(finding.end, limit));
+  }
+  return scenes;
+}
+
+/** Where the fold after a scene begins: at a gap, if one is near, so that no scrap of a hunk is left outside it. */
+export function foldAfter(rows: readonly DiffRow[], scene: RowRange): number {
+  const end = scene.end + UNFOLDED;
+  const gap = rows.slice(end - LEAD_IN, end).findIndex((row) => !isLine(row));
+  return gap === -1 ? end : end - LEAD_IN + gap;
+}
+
+const MOST_FLAGS = 8;
+const SIGNS = { added: '+', removed: '−', same: '' };
+
+function lineRow(kind: keyof typeof SIGNS, { base, head }: LineRow, code: Content, findings: ShownFinding[]): Markup {
+  // The worst is drawn last, and so on top.
+  const flags = findings.map(
+    (each) => markup`<i class="flag ${tones[each.severity]}" ${filterKeys(each)} data-for="${each.anchor}"></i>`,
+  );
+  const gutter = markup`<span>${base}</span><span>${head}</span><span>${SIGNS[kind]}</span>`;
+  return markup`<div class="row ${kind}">${gutter}<code>${code}</code>${flags.slice(0, MOST_FLAGS).reverse()}</div>\n`;
+}
+
+function gapRow({ lines, changed }: GapRow): Markup {
+  return changed === 0
+    ? markup`<div class="gap">${plural(lines, 'unchanged line')}</div>`
+    : markup`<div class="gap cut">${plural(changed, 'changed line is', 'changed lines are')} left out, to keep the page small</div>`;
 }

@@ -1,12 +1,12 @@
-import type { Evidence } from '../../../probes/finding.js';
-import { clip } from '../../../system/words.js';
+import { dayOf } from '../../../git/index.js';
+import type { Evidence, Finding } from '../../../probes/index.js';
+import { clip, plural, shortSha } from '../../../system/index.js';
 import { pathAndLine, remarksOn, shortRef, statusLabel } from '../../phrases.js';
 import { type Content, type Markup, dotted, markup } from '../markup.js';
 import { badge, list } from '../parts.js';
 import { inline, prose } from '../prose.js';
-import type { ShownFinding } from './choose-shown.js';
-import { timeLine } from './time-line.js';
-import { type PageView, tones } from './view.js';
+import { MOST, type ShownFinding, citedCommits } from './choose-shown.js';
+import { type PageView, tones } from './page-context.js';
 
 const LONGEST_QUOTE = 2000;
 const MOST_SUGGESTED_LINES = 60;
@@ -50,4 +50,33 @@ function suggestion({ suggestion: text, path }: ShownFinding, { highlight }: Pag
   const lines = text.trimEnd().split('\n');
   const code = highlight(path ?? '', lines.slice(0, MOST_SUGGESTED_LINES)).map((line) => [line, '\n']);
   return markup`<h5>Suggestion</h5><pre><code>${code}${lines.length > MOST_SUGGESTED_LINES && '…'}</code></pre>`;
+}
+
+/** Git takes any number for a date. */
+const YEAR_10000 = 253_402_300_800;
+
+/** The commits that a finding cites, oldest first, and then this change. */
+function timeLine(finding: Finding, { commits, change }: PageView): Content {
+  const cited = citedCommits(finding).filter((sha) => sha !== change.head);
+  if (cited.length === 0) return null;
+  const timeOf = (sha: string): number => commits.get(sha)?.time ?? 0;
+  // Probes cite the newest first, which decides between commits of the same second.
+  const shown = cited
+    .slice(0, MOST.commitsOfFinding)
+    .reverse()
+    .sort((a, b) => timeOf(a) - timeOf(b));
+
+  function when(sha: string): Markup {
+    const commit = commits.get(sha);
+    return markup`<span class="when">${commit && commit.time < YEAR_10000 && markup`<time>${dayOf(commit)}</time> `}<code>${shortSha(sha)}</code></span>`;
+  }
+  const past = shown.map(
+    (sha) =>
+      markup`<li>${when(sha)} <span>${clip(commits.get(sha)?.subject ?? 'This commit was not read', 200)}</span></li>`,
+  );
+  const more = cited.length - shown.length;
+  return markup`<h5>Time line</h5><ol class="time-line">${past}
+    ${more > 0 && markup`<li><span class="when">and ${plural(more, 'more commit')}</span></li>`}
+    <li class="now">${change.uncommitted ? markup`<span class="when">not committed</span>` : when(change.head)}
+    <strong>This change</strong></li></ol>`;
 }

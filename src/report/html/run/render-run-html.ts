@@ -1,4 +1,4 @@
-import { plural, shortSha } from '../../../system/words.js';
+import { plural, shortSha } from '../../../system/index.js';
 import { nextCommand } from '../../drive/render-run.js';
 import type { RunReport } from '../../drive/run-report.js';
 import { duration } from '../../phrases.js';

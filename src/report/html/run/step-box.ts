@@ -1,4 +1,4 @@
-import { clip, plural } from '../../../system/words.js';
+import { clip, plural } from '../../../system/index.js';
 import type { StepReport, StepStatus } from '../../drive/run-report.js';
 import { duration } from '../../phrases.js';
 import { type Content, type Markup, dotted, markup } from '../markup.js';

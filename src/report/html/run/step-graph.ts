@@ -1,5 +1,5 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import { clip, plural } from '../../../system/words.js';
+import { clip, plural } from '../../../system/index.js';
 import { statusMarks } from '../../drive/render-run.js';
 import type { StepReport } from '../../drive/run-report.js';
 import { duration } from '../../phrases.js';

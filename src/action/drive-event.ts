@@ -1,0 +1,75 @@
+import { warning } from '@actions/core';
+import * as z from 'zod/mini';
+import { type Invocation, withProgress } from '../cli/index.js';
+import {
+  type DriveOptions,
+  type DriveProject,
+  drive,
+  findUnfinished,
+  isOnRemote,
+  openProject,
+} from '../drive/index.js';
+import { type RunReport, plainText } from '../report/index.js';
+import { UserError } from '../system/index.js';
+import { type ActionJob, type WorkflowEvent, readEvent } from './read-event.js';
+import { type Inputs, requireToken, secretsIn } from './read-inputs.js';
+import { concludeTick, showTick, showWaiting } from './show-tick.js';
+
+/** The mode `drive`. */
+export async function driveEvent(job: ActionJob, inputs: Inputs): Promise<void> {
+  const env = Object.fromEntries(Object.entries(job.env).filter(([name]) => !name.startsWith('INPUT_')));
+  const tick = chooseTick(await readEvent(env), inputs);
+  requireToken(env);
+  const cwd = env.GITHUB_WORKSPACE || job.cwd;
+  // One stream, so that the runner reads the groups in order.
+  const log = { write: (text: string) => process.stdout.write(text) };
+  const invocation: Invocation = { cwd, startDir: cwd, env, signal: job.signal, stdout: log, stderr: log };
+  const onWarning = (text: string): void => warning(plainText(text));
+
+  await withProgress(invocation, async (shown) => {
+    const options = { ...shown, requireModel: true, onWarning, withheld: secretsIn(env) };
+    const project = await openProject(options);
+    if ('run' in tick) return driveAndShow(project, { ...options, ...tick });
+    const unfinished = tick.task ? [] : await findUnfinished(project);
+    if (unfinished.length > 0) return showWaiting(unfinished, env);
+    const file = inputs.workflow || 'shipped:drive';
+    const vars = tick.task ? { task: tick.task } : undefined;
+    return driveAndShow(project, { ...options, file, vars, models: inputs.models });
+  });
+}
+
+/** A run that ends in an error is shown too: its id is what a person needs to resume it. */
+async function driveAndShow(project: DriveProject, options: DriveOptions): Promise<void> {
+  const show = (report: RunReport): Promise<void> => showTick(report, isOnRemote(project, report.run), project.env);
+  let id: string | undefined;
+  const report = await drive({ ...options, onRunId: (known) => (id = known) }).catch(async (error: unknown) => {
+    const stopped = id === undefined ? null : await project.runs.report(id).catch(() => null);
+    if (stopped) await show(stopped);
+    throw error;
+  });
+  await show(report);
+  concludeTick(report);
+}
+
+/** A new run, whose `task` may be empty; or an earlier one to go on with. */
+type Tick = { task: string } | { run: string; answer: string | undefined };
+
+/** Only someone with write access causes these, and they run the workflow of a branch of the repository. */
+const EVENTS = ['workflow_dispatch', 'schedule'];
+const dispatchEvent = z.object({ inputs: z.record(z.string(), z.unknown()) });
+
+/** The Action's inputs, and where one is empty, the dispatch's input of that name. */
+function chooseTick(event: WorkflowEvent, inputs: Pick<Inputs, 'task' | 'run' | 'answer'>): Tick {
+  if (!EVENTS.includes(event.name)) {
+    throw new UserError(`\`mode: drive\` does not run on the event "${event.name}". Run it on ${EVENTS.join(' or ')}.`);
+  }
+  const given = (name: keyof typeof inputs): string => {
+    const dispatched = dispatchEvent.safeParse(event.payload).data?.inputs[name];
+    return inputs[name] || (typeof dispatched === 'string' ? dispatched.trim() : '');
+  };
+  const [task, run, answer] = [given('task'), given('run'), given('answer')];
+  if (answer && !run)
+    throw new UserError('`answer` needs `run`. Set it to the id in the issue that asks the question.');
+  if (run && task) throw new UserError('`task` starts a new run, and `run` goes on with an old one. Set only one.');
+  return run ? { run, answer: answer || undefined } : { task };
+}

@@ -1,0 +1,46 @@
+import { info, warning } from '@actions/core';
+import { createProgressView } from '../cli/index.js';
+import { connect, lookUpDiscussion } from '../github/index.js';
+import { review } from '../library/index.js';
+import { NotPosted } from '../publish/index.js';
+import { plainText } from '../report/index.js';
+import { chooseRequest } from './choose-request.js';
+import { type ActionJob, readEvent } from './read-event.js';
+import { type Inputs, requireToken } from './read-inputs.js';
+import { conclude, concludeWaiting, showReport } from './show-outcome.js';
+
+const onWarning = (text: string): void => warning(plainText(text));
+
+/** The mode `review`. */
+export async function reviewEvent(job: ActionJob, inputs: Inputs): Promise<void> {
+  const { cwd, env, signal } = job;
+  const event = await readEvent(env);
+  const github = await connect({ repo: event.repo, token: requireToken(env), env, signal });
+  const request = await chooseRequest(github, event, inputs, env);
+  if ('skip' in request) return info(`Nothing is reviewed. ${request.skip}`);
+  const { target, approval, queuedPr, models = inputs.models, reuse } = request;
+  const progress = createProgressView({ write: (text) => process.stdout.write(text) }, env);
+  try {
+    const { runUrl } = event;
+    const report = await review({
+      chosen: { target, lookUp: lookUpDiscussion(github) },
+      postTo: { github, target, context: 'review-swarm', runUrl, fold: inputs.fold, approval, queuedPr, onWarning },
+      cwd: env.GITHUB_WORKSPACE || cwd,
+      env,
+      lenses: inputs.lenses,
+      models,
+      reuse,
+      requireModel: true,
+      signal,
+      onProgress: (step) => progress.update(step),
+    });
+    await showReport(report, github.url, target, job);
+    if (approval === 'awaited' && report.verdict !== 'failed') concludeWaiting();
+    else conclude(report.verdict, report.line);
+  } catch (error) {
+    if (error instanceof NotPosted) await showReport(error.report, github.url, target, job);
+    throw error;
+  } finally {
+    progress.stop();
+  }
+}

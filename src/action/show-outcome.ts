@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto';
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type AnnotationProperties, error, info, notice, setFailed, setOutput, summary, warning } from '@actions/core';
+import { writeReports } from '../cli/index.js';
+import { type Target, findClone } from '../git/index.js';
+import { type Finding, type Severity, severities } from '../probes/index.js';
+import { unfinishedReport } from '../publish/index.js';
+import { plainLine, plainText, renderMarkdown, renderTerminal } from '../report/index.js';
+import type { Report, SwarmVerdict } from '../review/index.js';
+import { type Environment, clip } from '../system/index.js';
+import type { ActionJob } from './read-event.js';
+
+export const OUTPUTS = ['verdict', 'report', 'status', 'run', 'pull-request'] as const;
+
+/** A runner drops a summary over 1 MiB whole. The rest is room for `showFailure`. */
+const SUMMARY_BYTES = 1_000_000;
+const FAILURE_BYTES = 40_000;
+
+export const output = (name: (typeof OUTPUTS)[number], value: string): void => setOutput(name, value);
+
+/** The log, annotations, job summary and files. None of them takes a permission. */
+export async function showReport(report: Report, blobUrl: string, target: Target, job: ActionJob): Promise<void> {
+  const { cwd, env, signal } = job;
+  const resume = randomUUID();
+  // The report quotes the change, and the runner obeys what it reads in the log.
+  info(`::stop-commands::${resume}`);
+  info(renderTerminal(report, { color: false, links: false, width: 120, root: null }).trimEnd());
+  info(`::${resume}::`);
+  for (const { level, message, properties } of chooseAnnotations(report)) {
+    ({ error, warning, notice })[level](message, properties);
+  }
+  await addToSummary(renderMarkdown(report, { maxBytes: SUMMARY_BYTES, blobUrl }), env);
+  const folder = await mkdtemp(join(env.RUNNER_TEMP || tmpdir(), 'review-swarm-'));
+  const clone = await findClone(env.GITHUB_WORKSPACE || cwd, env, signal);
+  await writeReports(report, folder, { clone, target, env, signal });
+  output('report', join(folder, 'report.json'));
+}
+
+export function conclude(verdict: SwarmVerdict, reason: string): void {
+  output('verdict', verdict);
+  if (verdict !== 'passed') setFailed(reason);
+}
+
+/** The job belongs to the default branch, and has done its work. It is the status that holds the pull request. */
+export function concludeWaiting(): void {
+  output('verdict', 'pending');
+  notice('Only the probes have run. The status stays pending until a maintainer comments `/review-swarm review`.');
+}
+
+/** `cause` must be redacted already. */
+export async function showFailure(cause: string, env: Environment): Promise<void> {
+  conclude('error', plainText(cause));
+  await addToSummary(`\n${renderMarkdown(unfinishedReport(null, cause), { maxBytes: FAILURE_BYTES })}`, env);
+}
+
+export async function addToSummary(markdown: string, env: Environment): Promise<void> {
+  if (env.GITHUB_STEP_SUMMARY) await summary.addRaw(markdown).write();
+}
+
+interface Annotation {
+  level: 'error' | 'warning' | 'notice';
+  message: string;
+  properties: AnnotationProperties;
+}
+
+/** A runner keeps ten of each level. The verdict needs one error, and the run's own warnings need room. */
+const LEVELS: Record<Severity, { level: Annotation['level']; most: number }> = {
+  blocker: { level: 'error', most: 9 },
+  concern: { level: 'warning', most: 8 },
+  note: { level: 'notice', most: 10 },
+};
+
+/** Blockers first. */
+export function chooseAnnotations(report: Report): Annotation[] {
+  const findings = report.lenses.flatMap((lens) => lens.findings);
+  return severities.flatMap((severity) => {
+    const { level, most } = LEVELS[severity];
+    const chosen = findings.filter((finding) => finding.severity === severity).slice(0, most);
+    return chosen.map((finding) => ({
+      level,
+      message: clip(plainText(finding.body.trim() || finding.title), 4000),
+      properties: { title: clip(plainLine(`${finding.rule}: ${finding.title}`), 255), ...placeOf(finding) },
+    }));
+  });
+}
+
+/** GitHub counts an annotation's lines in the head, where a line of the base is some other line. */
+function placeOf({ path, line, endLine, side }: Finding): AnnotationProperties {
+  if (path === null || side !== 'head' || plainLine(path) !== path) return {};
+  return line === null ? { file: path } : { file: path, startLine: line, endLine: endLine ?? line };
+}

@@ -1,0 +1,60 @@
+import { randomUUID } from 'node:crypto';
+import { info, notice, setFailed } from '@actions/core';
+import { type RunReport, codeBlock, codeSpan, duration, plainText, renderRun } from '../report/index.js';
+import { type Environment, clip } from '../system/index.js';
+import { addToSummary, output } from './show-outcome.js';
+
+const REASON_CHARACTERS = 20_000;
+
+/** The log, the job summary, and the outputs that name the run and its pull request. `isKept`: on the remote. */
+export async function showTick(report: RunReport, isKept: boolean, env: Environment): Promise<void> {
+  const resume = randomUUID();
+  // Agents wrote some of it, and the runner obeys what it reads in the log.
+  info(`::stop-commands::${resume}`);
+  info(renderRun(report, { color: false, links: false, width: 120 }).trimEnd());
+  info(`::${resume}::`);
+  output('run', report.run);
+  output('pull-request', report.delivery?.url ?? '');
+  await addToSummary(summaryOf(report, isKept), env);
+}
+
+export function concludeTick({ run, status, reason }: RunReport): void {
+  output('status', status);
+  const said = clip(plainText(reason ?? ''), 4000);
+  if (status === 'parked') notice(said, { title: `The run ${run} needs a person` });
+  else if (status !== 'completed') setFailed(said);
+}
+
+export async function showWaiting(unfinished: readonly string[], env: Environment): Promise<void> {
+  output('status', 'waiting');
+  notice(plainText(`No run was started. ${unfinished.join(' ')}`));
+  const list = unfinished.map((line) => `- ${line}`).join('\n');
+  await addToSummary(`## drive: waiting\n\n${list}\n\nA dispatch with a \`task\` starts a run all the same.\n`, env);
+}
+
+/** `cause` must be redacted already. */
+export async function showTickFailure(cause: string, env: Environment): Promise<void> {
+  output('status', 'error');
+  setFailed(plainText(cause));
+  await addToSummary(`\n## drive: error\n\n${codeBlock(clip(cause, REASON_CHARACTERS))}\n`, env);
+}
+
+function summaryOf({ run, status, reason, steps, flags, delivery }: RunReport, isKept: boolean): string {
+  const rows = steps.map(
+    (step) => `| ${codeSpan(step.name)} | ${step.status} | ${step.attempts} | ${duration(step.durationMs)} |`,
+  );
+  const next = {
+    parked: `To go on, run this workflow with \`run\` set to \`${run}\` and your \`answer\`.`,
+    interrupted: `To go on, run this workflow with \`run\` set to \`${run}\`.`,
+  }[status as string];
+  const parts = [
+    `## drive: ${status}`,
+    `Run \`${run}\``,
+    reason && codeBlock(clip(reason, REASON_CHARACTERS)),
+    delivery && (delivery.url ?? `The work is on ${codeSpan(delivery.branch ?? delivery.ref)}.`),
+    ['| Step | Status | Attempts | Time |', '| --- | --- | --- | --- |', ...rows].join('\n'),
+    flags.map(({ step, text }) => `- Flag: ${codeSpan(`${step}: ${text}`)}`).join('\n'),
+    isKept && next,
+  ];
+  return `${parts.filter(Boolean).join('\n\n')}\n`;
+}

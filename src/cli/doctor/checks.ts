@@ -1,0 +1,168 @@
+import { findEngine, findOrigin } from '../../drive/index.js';
+import { Git, readFiles, readTree } from '../../git/index.js';
+import { SET_A_TOKEN, findPulls, fullName, mayPush } from '../../github/index.js';
+import { API_KEY_NAMES, assignModels, modelName } from '../../models/index.js';
+import { chooseIsolation } from '../../sandbox/index.js';
+import { UserError } from '../../system/index.js';
+import { CODE_OWNERS, judgeOwners } from '../init/code-owners.js';
+import {
+  type GateWorkflow,
+  REPLACE_PLACEHOLDER,
+  findWorkflows,
+  isWorkflowPath,
+  readGateWorkflow,
+} from '../init/gate-workflows.js';
+import { Caveat, type Setup, given } from './setup.js';
+
+export interface Check {
+  name: string;
+  /** A review cannot run without it. The others are for some features only. */
+  essential: boolean;
+  /** Said before what is wrong, where most users can do without. */
+  onlyFor?: string;
+  /** Says what it found. What is wrong is a `UserError`, with the cure. */
+  run(setup: Setup): Promise<string>;
+}
+
+export const CHECKS: readonly Check[] = [
+  { name: 'git', essential: true, run: gitVersion },
+  { name: 'history', essential: false, run: history },
+  { name: 'config', essential: true, run: config },
+  { name: 'models', essential: true, run: models },
+  { name: 'github', essential: false, run: github },
+  { name: 'workflow', essential: false, run: checkWorkflow },
+  { name: 'owners', essential: false, run: checkOwners },
+  {
+    name: 'sandbox',
+    essential: false,
+    onlyFor: "Only drive's agents need this.",
+    run: async ({ env, signal }) => (await chooseIsolation('bubblewrap', env, signal)).kind,
+  },
+  {
+    name: 'containers',
+    essential: false,
+    onlyFor: "Only drive's container actions need this.",
+    run: async ({ env, signal }) => (await findEngine(env, signal)).name,
+  },
+];
+
+async function gitVersion({ env, signal }: Setup): Promise<string> {
+  const said = await new Git('/', env, signal).text(['--version']);
+  const [, major = 0, minor = 0] = (/(\d+)\.(\d+)/.exec(said) ?? []).map(Number);
+  const isBefore = (wanted: number): boolean => major < 2 || (major === 2 && minor < wanted);
+  if (isBefore(32)) throw new UserError(`${said} is too old. Install git 2.32 or later.`);
+  return isBefore(38) ? `${said}; drive needs 2.38 to merge parallel steps` : said;
+}
+
+async function history({ clone }: Setup): Promise<string> {
+  const { shallow, origin } = await given(clone());
+  if (!shallow) return 'whole';
+  const now = origin ? 'so each review fetches its history' : 'and has no remote, so the history lens will be an error';
+  const cure = origin ? 'Run' : 'Add the remote, and run';
+  throw new UserError(`The clone is shallow, ${now}. ${cure} \`git fetch --unshallow\`.`);
+}
+
+async function config({ settings }: Setup): Promise<string> {
+  const {
+    config: { lenses },
+    notices,
+  } = await settings();
+  if (notices.length > 0) throw new Caveat(notices.join('\n'));
+  return `lenses: ${lenses.join(', ')}`;
+}
+
+async function models({ settings, env }: Setup): Promise<string> {
+  const read = await given(settings());
+  const { lenses, models: configured } = read.config;
+  const { byLens, notices } = assignModels({
+    lenses,
+    flags: [],
+    knownLenses: [...read.lenses.keys()],
+    configured,
+    env,
+    requireModel: false,
+  });
+  if (notices.length > 0) throw new Caveat(`No key is set here, so only the probes run. Set ${API_KEY_NAMES}.`);
+  const names = [...byLens.values()].map((spec) => (spec ? modelName(spec) : 'none'));
+  return `${[...new Set(names)].join(', ')} (no request was sent)`;
+}
+
+async function github({ clone, env, signal }: Setup): Promise<string> {
+  const origin = await findOrigin({ clone: await given(clone()), env, signal });
+  if (origin === null)
+    throw new UserError('There is no remote, so --pr needs a URL or --repo. Run `git remote add origin URL`.');
+  const hosted = origin.github;
+  if (!hosted)
+    throw new UserError(
+      'origin is not on GitHub, so --pr reads no description and --post cannot work. For GitHub Enterprise, set GITHUB_API_URL.',
+    );
+  if (!hosted.token)
+    throw new UserError(
+      `There is no token, so only public pull requests can be read, and nothing posted: ${SET_A_TOKEN}.`,
+    );
+  const name = fullName(hosted.repo);
+  const push = await mayPush(hosted);
+  // No branch has this name, so the answer is short. A token that may not read pull requests is refused.
+  await findPulls(hosted, { repository: name, branch: 'HEAD', sha: '' });
+  if (push === false)
+    throw new UserError(
+      `The token cannot write to ${name}, so --post can set no status and drive can deliver nothing. Use an account that can, and give a classic token the scope \`repo\`.`,
+    );
+  const known = `the token reads the pull requests of ${name}${push ? ', and its account can write there' : ''}`;
+  return `${known}. GitHub does not tell a fine-grained or app token's permissions: --post takes \`pull-requests: write\` and \`statuses: write\``;
+}
+
+async function checkWorkflow(setup: Setup): Promise<string> {
+  const { repo, head } = await given(setup.commits());
+  const { paths, workflows } = await readWorkflows(setup);
+  const gates = workflows.filter(({ role }) => role === 'gate');
+  if (gates.length === 0) throw new UserError(await whyNoGate(setup, paths));
+  const committed = await readTree(repo, head);
+  const placeholders = workflows.filter(({ placeholder }) => placeholder).map(({ path }) => path);
+  const faults = [
+    ...(placeholders.length > 0 ? [`${REPLACE_PLACEHOLDER} ${placeholders.join(', ')}.`] : []),
+    ...workflows.flatMap(faultsOf),
+    ...gates.flatMap(({ path }) => (committed.has(path) ? [] : `${path} is not committed. Commit and merge it.`)),
+  ];
+  if (faults.length > 0) throw new UserError(faults.join('\n'));
+  return `${gates.map(({ path }) => path).join(', ')} (its secret and the required status are not checked)`;
+}
+
+async function whyNoGate({ clone }: Setup, paths: readonly string[]): Promise<string> {
+  const { workTree } = await clone();
+  const ignored = workTree && (await findWorkflows(workTree)).find(({ role }) => role === 'gate');
+  if (ignored) return `Git ignores ${ignored.path}. Add it and the config with \`git add --force\`.`;
+  const ours = paths.find((path) => /\/review-swarm\.ya?ml$/.test(path));
+  return ours
+    ? `${ours} is not valid YAML, or does not run the Action on pull_request. Mend it, or delete it and run \`review-swarm init\`.`
+    : 'No workflow reviews pull requests, so nothing gates them. Run `review-swarm init`.';
+}
+
+function faultsOf({ path, role, lacks, filtered }: GateWorkflow): string[] {
+  const wanted = lacks.map((name) => `\`${name}: write\``).join(' and ');
+  return [
+    role !== 'other' && lacks.length > 0 && `${path} may not be able to post. Add ${wanted} to its permissions.`,
+    filtered &&
+      `${path} passes over some paths, so a change to those waits for its status for ever. Remove the filter.`,
+  ].filter((fault) => fault !== false);
+}
+
+async function checkOwners(setup: Setup): Promise<string> {
+  const { repo, work } = await given(setup.commits());
+  const found = [...(await readFiles(repo, work, CODE_OWNERS))]
+    .filter(([, lines]) => lines !== 'absent')
+    .map(([path, lines]) => [path, typeof lines === 'object' ? lines : []] as const);
+  const { file, missing } = judgeOwners(new Map(found), (await readWorkflows(setup)).workflows);
+  if (missing.length === 0) return `${file} guards the gate, if the branch's rules require a review from code owners`;
+  const cure = `Add this to the end of ${file}, with your team or @LOGIN, and require a review from code owners:`;
+  throw new UserError([`A pull request can edit the gate with no owner's review. ${cure}`, ...missing].join('\n'));
+}
+
+async function readWorkflows({ commits }: Setup): Promise<{ paths: string[]; workflows: GateWorkflow[] }> {
+  const { repo, work } = await commits();
+  const paths = [...(await readTree(repo, work)).keys()].filter(isWorkflowPath);
+  const workflows = [...(await readFiles(repo, work, paths))].flatMap(
+    ([path, lines]) => (typeof lines === 'object' && readGateWorkflow(path, lines.join('\n'))) || [],
+  );
+  return { paths, workflows };
+}

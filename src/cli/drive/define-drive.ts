@@ -1,0 +1,92 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Invocation, type Runner, addOne, given } from '../command-line.js';
+
+type Handler<Flags> = (flags: Flags, invocation: Invocation) => Promise<number>;
+
+/** The commands that can show a run as a page. */
+const SHOWS_RUN = /^(?:run|resume|answer|status) /;
+
+/** Adds `drive` and its commands. None of their code is loaded until one runs. */
+export function defineDrive(root: Command, runner: Runner): void {
+  const drive = root
+    .command('drive')
+    .description('Run a workflow of commands and agents, each in a prepared sandbox.')
+    .addHelpText(
+      'after',
+      '\nFILE is a path, or shipped:drive or shipped:cuda-image.\nExit codes: 0 completed, 1 failed, 2 invalid or cannot start, 75 parked, 130 interrupted.',
+    );
+
+  /** A command's arguments join its flags, under their names in lower case. */
+  function define<Flags>(usage: string, description: string, load: () => Promise<Handler<Flags>>): Command {
+    const formats = ['text', 'json', ...(SHOWS_RUN.test(usage) ? ['html'] : [])];
+    const command = drive
+      .command(usage)
+      .description(description)
+      .option('-C <DIR>', 'the repository (default: here)', given)
+      .addOption(new Option('--format <FORMAT>', 'what to print').choices(formats).default('text'));
+    return command.action(async () => {
+      const named = command.registeredArguments.map((each, i) => [each.name().toLowerCase(), command.args[i]]);
+      const empty = named.find(([, value]) => value?.trim() === '');
+      if (empty) command.error(`error: ${empty[0]?.toUpperCase()} is empty.`);
+      await runner(await load())({ ...command.opts(), ...Object.fromEntries(named) });
+    });
+  }
+  const withChoices = (command: Command): Command =>
+    command
+      .option('--workflow <NAME>', "which of the file's workflows (default: the first)", given)
+      .option('--var <K=V>', 'a value for {{K}}; repeatable', addVariable)
+      .option('--model <[AGENT=]SPEC>', 'the model for all agents, or for one; repeatable', addOne);
+
+  withChoices(
+    define(
+      'check <FILE>',
+      'Report all that would keep a workflow from running.',
+      async () => (await import('./check.js')).check,
+    ),
+  );
+  withChoices(define('run <FILE>', 'Start a run from HEAD.', async () => (await import('./run.js')).run))
+    .option('--dry-run', 'check the file and list its steps')
+    .option('--no-deliver', 'keep the work on a local ref: push nothing, and open no pull request');
+  withChoices(define('prepare <FILE>', 'Run only the preparations.', async () => (await import('./run.js')).prepare));
+  define(
+    'resume <RUN>',
+    'Go on with an interrupted run. RUN is an id, or "latest".',
+    async () => (await import('./run.js')).resume,
+  );
+  define(
+    'answer <RUN> <TEXT>',
+    'Answer a parked run, and go on with it.',
+    async () => (await import('./run.js')).resume,
+  );
+  define(
+    'status [RUN]',
+    "Show a run's steps, times and logs, or list the runs.",
+    async () => (await import('./status.js')).status,
+  );
+  withChoices(
+    define(
+      'export <FILE>',
+      'Compile a workflow for GitHub Actions, with one job for each step.',
+      async () => (await import('./export.js')).exportFile,
+    ),
+  )
+    .option('--out <FILE>', 'where to write it, or - to print it (default: .github/workflows/NAME.yml)', given)
+    .option('--check', 'write nothing, and exit with 1 if the file is missing or differs');
+  withChoices(
+    define(
+      'job <FILE> [STEP]',
+      'Run one job of an exported workflow. With no STEP, merge the work of all.',
+      async () => (await import('./run.js')).job,
+    ),
+  )
+    .requiredOption('--in <DIR>', "the earlier steps' artifacts, each in a folder of its step's name", given)
+    .requiredOption('--out <DIR>', "where to leave this job's artifact", given);
+  for (const command of drive.commands.filter((each) => ['run', 'resume', 'answer'].includes(each.name())))
+    command.option('--announce', 'if it parks, open a GitHub issue, and post to SLACK_WEBHOOK_URL if that is set');
+}
+
+function addVariable(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value = ''] = /^([A-Za-z_][\w-]*)=(.*)$/s.exec(text) ?? [];
+  if (name === undefined) throw new InvalidArgumentError('Write it as NAME=VALUE.');
+  return { ...earlier, [name]: value };
+}

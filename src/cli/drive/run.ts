@@ -1,0 +1,69 @@
+import { resolve } from 'node:path';
+import { type ProjectOptions, drive, openProject, prepareOnly, readInputs, runJob } from '../../drive/index.js';
+import { type RunReport, type RunStatus, plainText, renderJson, renderRun } from '../../report/index.js';
+import { UserError } from '../../system/index.js';
+import type { Invocation } from '../command-line.js';
+import { withProgress } from '../progress/run-progress.js';
+import { terminalStyle } from '../progress/terminal-style.js';
+import { check } from './check.js';
+import { type DriveFlags, type FileFlags, requestOf } from './flags.js';
+import { runPage } from './status.js';
+
+const RUN_EXIT_CODES: Record<RunStatus, number> = {
+  completed: 0,
+  failed: 1,
+  running: 2,
+  parked: 75,
+  interrupted: 130,
+};
+
+export async function run(flags: FileFlags & { dryRun?: boolean }, invocation: Invocation): Promise<number> {
+  if (flags.dryRun && flags.format === 'html') throw new UserError('--dry-run prints only --format text or json.');
+  if (flags.dryRun) return check(flags, invocation);
+  return printRun(flags, invocation, (options) => drive({ ...options, ...requestOf(flags) }));
+}
+
+/** `drive resume`, and with `text`, `drive answer`. */
+export function resume(flags: DriveFlags & { run: string; text?: string }, invocation: Invocation): Promise<number> {
+  return printRun(flags, invocation, (options) => drive({ ...options, run: flags.run, answer: flags.text }));
+}
+
+/** `drive job`: what each job of an exported workflow runs. */
+export function job(
+  flags: FileFlags & { step?: string; in: string; out: string },
+  invocation: Invocation,
+): Promise<number> {
+  const { startDir } = invocation;
+  const asked = { step: flags.step ?? null, inDir: resolve(startDir, flags.in), outDir: resolve(startDir, flags.out) };
+  return printRun(flags, invocation, async (options) => {
+    const project = await openProject(options);
+    return runJob(project, await readInputs(requestOf(flags), project), asked);
+  });
+}
+
+export async function prepare(flags: FileFlags, invocation: Invocation): Promise<number> {
+  const prepared = await withProgress(invocation, async (options) => {
+    const project = await openProject(options);
+    return prepareOnly(project, await readInputs(requestOf(flags), project));
+  });
+  const { preparations, isolation, reason } = prepared;
+  const done =
+    preparations.length > 0
+      ? `Prepared, with isolation: ${isolation}: ${preparations.join(', ')}.`
+      : 'The file has nothing to prepare.';
+  invocation.stdout.write(flags.format === 'json' ? renderJson(prepared) : `${plainText(reason ?? done)}\n`);
+  return RUN_EXIT_CODES[prepared.status];
+}
+
+/** Does the work, prints the run as it then stands, and returns the exit code. */
+async function printRun(
+  { format, announce }: DriveFlags,
+  invocation: Invocation,
+  work: (options: ProjectOptions) => Promise<RunReport>,
+): Promise<number> {
+  const { cwd, env, stdout } = invocation;
+  const report = await withProgress(invocation, (options) => work({ ...options, announce }));
+  if (format === 'html') stdout.write(await runPage(await openProject({ cwd, env }), report));
+  else stdout.write(format === 'json' ? renderJson(report) : renderRun(report, terminalStyle(stdout, env)));
+  return RUN_EXIT_CODES[report.status];
+}

@@ -1,0 +1,48 @@
+import picomatch from 'picomatch';
+import { CONFIG_FILE } from '../../config/index.js';
+import { type GateWorkflow, WORKFLOW_FOLDER } from './gate-workflows.js';
+
+/** GitHub reads the first that exists. */
+export const CODE_OWNERS = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'] as const;
+
+export interface Owners {
+  /** The file that names them, or that should. */
+  file: string;
+  /** The lines that it lacks. */
+  missing: string[];
+}
+
+/** Any workflow can set the status, so a new one needs an owner too, as does the file that names the owners. */
+export function judgeOwners(found: ReadonlyMap<string, readonly string[]>, workflows: readonly GateWorkflow[]): Owners {
+  const file = CODE_OWNERS.find((path) => found.has(path)) ?? CODE_OWNERS[0];
+  const guarded = {
+    [`/${WORKFLOW_FOLDER}/`]: [`${WORKFLOW_FOLDER}/any.yml`, ...workflows.map(({ path }) => path)],
+    '/.review-swarm/': [CONFIG_FILE],
+    [`/${file}`]: [file],
+  };
+  const open = Object.entries(guarded).filter(
+    ([, paths]) => !paths.every((path) => hasOwner(found.get(file) ?? [], path)),
+  );
+  return { file, missing: open.map(([pattern]) => `${pattern} @YOUR-ORG/YOUR-TEAM`) };
+}
+
+/** Whether a CODEOWNERS file gives `path` an owner. The last rule that matches counts, and it may name nobody. */
+export function hasOwner(codeOwners: readonly string[], path: string): boolean {
+  const rules = codeOwners.map((line) =>
+    line
+      .replace(/(^|\s)#.*/, '')
+      .trim()
+      .split(/\s+/),
+  );
+  const [, ...owners] = rules.findLast(([pattern]) => pattern && matches(pattern, path)) ?? [];
+  return owners.some((owner) => owner.includes('@') && !owner.startsWith('@YOUR-'));
+}
+
+/** As in .gitignore, but with no negation or ranges, and `folder/*` stops at that folder's own files. */
+function matches(pattern: string, path: string): boolean {
+  const bare = pattern.replace(/^\/|\/$/g, '');
+  if (bare === '') return false;
+  const glob = /\/./.test(pattern) ? bare : `**/${bare}`;
+  const globs = pattern.endsWith('/*') ? [glob] : [glob, `${glob}/**`];
+  return picomatch.isMatch(path, globs, { dot: true, nonegate: true, nobrace: true, nobracket: true, noextglob: true });
+}

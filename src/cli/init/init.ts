@@ -1,0 +1,166 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { CONFIG_FILE } from '../../config/index.js';
+import { findClone, openRepository } from '../../git/index.js';
+import { loginHost } from '../../github/index.js';
+import {
+  KEYED_PROVIDERS,
+  KEYED_SPEC_FORMS,
+  type ModelSpec,
+  PROVIDERS,
+  modelName,
+  parseModelSpec,
+  setting,
+} from '../../models/index.js';
+import { type Environment, UserError, codeOf, messageOf, packagePath } from '../../system/index.js';
+import type { Invocation } from '../command-line.js';
+import { CODE_OWNERS, type Owners, judgeOwners } from './code-owners.js';
+import { NOTHING_FOUND, draftConfig, surveyRepository } from './draft-config.js';
+import { findOwnAddress } from './find-own-address.js';
+import { PLACEHOLDER, REPLACE_PLACEHOLDER, WORKFLOW_FOLDER, findWorkflows } from './gate-workflows.js';
+
+export interface InitFlags {
+  model?: string;
+  action?: string;
+}
+
+const WORKFLOWS = { gate: 'review-swarm.yml', 'follow-up': 'review-swarm-follow-up.yml' };
+const CONFIGS = [CONFIG_FILE, CONFIG_FILE.replace(/yaml$/, 'yml')];
+
+/** `review-swarm init`. It overwrites nothing, and adds nothing that is there under another name. */
+export async function init({ action, model }: InitFlags, { cwd, env, signal, stdout }: Invocation): Promise<number> {
+  const spec = chooseModel(model, env);
+  if (action !== undefined && !/^[\w.-]+\/[\w./-]+@[\w./-]+$/.test(action)) {
+    throw new UserError(
+      'Give --action as OWNER/NAME@REF: the repository that holds review-swarm, and a tag or commit of it.',
+    );
+  }
+  const clone = await findClone(cwd, env, signal);
+  if (!clone?.workTree)
+    throw new UserError(`${cwd} is not in a git work tree. Run this inside one, or name one with -C DIR.`);
+  const { workTree } = clone;
+  const address = action ?? (await findOwnAddress(env, signal));
+
+  /** Null for a file that is there. */
+  const files = new Map<string, string | null>();
+  const present = await findWorkflows(workTree);
+  for (const [role, name] of Object.entries(WORKFLOWS)) {
+    const theirs = present.find((workflow) => workflow.role === role);
+    files.set(theirs?.path ?? `${WORKFLOW_FOLDER}/${name}`, theirs ? null : await draftWorkflow(name, spec, address));
+  }
+  const config = CONFIGS.find((path) => existsSync(join(workTree, path)));
+  const head = config ? null : await clone.git.commit('HEAD');
+  const found = head ? await surveyRepository(await openRepository({ clone, env, signal }), head) : NOTHING_FOUND;
+  files.set(
+    config ?? CONFIG_FILE,
+    config ? null : draftConfig(found, loginHost(env) === 'github.com' ? address : null),
+  );
+
+  const written = [];
+  for (const [path, text] of files) {
+    const made = text !== null && (await create(join(workTree, path), text));
+    if (made) written.push(path);
+    stdout.write(made ? `Wrote ${path}\n` : `Kept  ${path}, which exists\n`);
+  }
+  const isNew = written.some((path) => path.startsWith(WORKFLOW_FOLDER));
+  if (isNew) stdout.write(`\n${describeChoices(spec, address, action === undefined)}\n`);
+  const workflows = await findWorkflows(workTree);
+  const withPlaceholder = workflows.flatMap(({ path, placeholder }) => (placeholder ? path : []));
+  const owners = judgeOwners(await readCodeOwners(workTree), workflows);
+  stdout.write(`\n${leftToDo({ spec: isNew ? spec : null, written, withPlaceholder, owners })}`);
+  return 0;
+}
+
+async function readCodeOwners(workTree: string): Promise<Map<string, string[]>> {
+  const found = new Map<string, string[]>();
+  for (const path of CODE_OWNERS) {
+    const text = await readFile(join(workTree, path), 'utf8').catch(() => null);
+    if (text !== null) found.set(path, text.split('\n'));
+  }
+  return found;
+}
+
+/** By default the provider whose key is set here, else Anthropic. */
+function chooseModel(named: string | undefined, env: Environment): ModelSpec {
+  const keyed = KEYED_PROVIDERS.find(({ variable }) => setting(env, variable)) ?? KEYED_PROVIDERS[0];
+  const spec = parseModelSpec(named ?? keyed?.name ?? 'none');
+  if (spec.provider === 'none' || PROVIDERS.get(spec.provider)?.automatic) return spec;
+  throw new UserError(`init sets up ${KEYED_SPEC_FORMS} or none. For another model, edit the workflows afterwards.`);
+}
+
+async function draftWorkflow(name: string, spec: ModelSpec, address: string | null): Promise<string> {
+  const text = await readFile(packagePath('examples', 'workflows', name), 'utf8');
+  return text
+    .replace(PLACEHOLDER, address ?? PLACEHOLDER)
+    .replace(
+      /^( +)with:\r?\n/m,
+      (line, indent: string) => `${line}${indent}  model: ${JSON.stringify(modelName(spec))}\n`,
+    );
+}
+
+function describeChoices(spec: ModelSpec, address: string | null, guessed: boolean): string {
+  const model = spec.provider === 'none' ? 'none, so only the probes run' : modelName(spec);
+  const source = guessed ? ', where this copy came from (it must be public, or shared with your repository)' : '';
+  const action = address
+    ? `${address}${source}`
+    : 'a placeholder, because this copy does not know its address on GitHub';
+  return `Model:  ${model}\nAction: ${action}`;
+}
+
+/** False if it exists. */
+async function create(path: string, text: string): Promise<boolean> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    return await writeFile(path, text, { flag: 'wx' }).then(
+      () => true,
+      (error: unknown) => (codeOf(error) === 'EEXIST' ? false : Promise.reject(error)),
+    );
+  } catch (error) {
+    throw new UserError(`Cannot write ${path} (${messageOf(error)}). Make its folder writable, and run init again.`);
+  }
+}
+
+interface SetUp {
+  /** Null if no workflow was written. */
+  spec: ModelSpec | null;
+  written: readonly string[];
+  withPlaceholder: readonly string[];
+  owners: Owners;
+}
+
+/** In an order that never leaves the branch waiting for a status that nothing sets. */
+function leftToDo({ spec, written, withPlaceholder, owners }: SetUp): string {
+  const unguarded = owners.missing.length > 0;
+  const toCommit = unguarded ? [...written, owners.file] : written;
+  const key = spec && PROVIDERS.get(spec.provider)?.needs;
+  const steps = [
+    withPlaceholder.length > 0 && [
+      REPLACE_PLACEHOLDER,
+      ...withPlaceholder.map((path) => `  ${path}`),
+      'If there is none, push a clone of review-swarm to a repository that yours may use.',
+    ],
+    spec === null && ["Add the model's key that the workflows name to the repository's secrets, if it is not there."],
+    key && [
+      `Add the secret for ${modelName(spec)}, in Settings > Secrets and variables > Actions, or:`,
+      `  gh secret set ${key}`,
+      'With no key, set `model: none` in the workflows, and the probes alone are the gate.',
+    ],
+    unguarded && [
+      `A pull request can edit the gate. Add this to the end of ${owners.file}, with your team or @LOGIN:`,
+      ...owners.missing.map((line) => `  ${line}`),
+    ],
+    toCommit.length > 0 && [
+      "From the repository's root, commit the files, and merge them into the default branch:",
+      // Many a .gitignore leaves out every name that starts with a dot.
+      `  git add --force ${toCommit.join(' ')}`,
+    ],
+    [
+      'In Settings > Rules, for that branch, require the status "review-swarm" from GitHub Actions,',
+      'and a review from code owners.',
+    ],
+  ];
+  const numbered = steps.filter((step) => Array.isArray(step)).map((lines, i) => `${i + 1}. ${lines.join('\n   ')}`);
+  const next = 'In place of `init`, run `doctor` to check the set-up, or `replay` to try the probes on your past work.';
+  return `Left to do:\n${numbered.join('\n')}\n\n${next}\n`;
+}

@@ -1,0 +1,69 @@
+import { type Ink, cutToColumns, duration, painter, plainLine } from '../../report/index.js';
+import type { Environment } from '../../system/index.js';
+import { terminalStyle } from './terminal-style.js';
+
+export interface ProgressStream {
+  write(text: string): unknown;
+  isTTY?: boolean;
+  columns?: number;
+  rows?: number;
+}
+
+export interface LiveRow {
+  glyph: string;
+  ink: Ink;
+  /** Untrusted. */
+  text: string;
+}
+
+interface LiveLines {
+  redraw(): void;
+  /** Clears the rows. Later calls do nothing. */
+  stop(): void;
+}
+
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const FRAME_MS = 100;
+
+export function isLive(stream: ProgressStream, env: Environment): boolean {
+  return stream.isTTY === true && env.TERM !== 'dumb';
+}
+
+/** Rows that are redrawn in place. The cursor is never hidden, so that no way of dying can leave it so. */
+export function liveLines(stream: ProgressStream, env: Environment, rows: () => LiveRow[]): LiveLines {
+  const paint = painter(terminalStyle(stream, env).color);
+  let drawn = 0;
+  let timer: NodeJS.Timeout | undefined;
+  let stopped = false;
+
+  function draw(lines: readonly string[]): void {
+    const erase = drawn > 0 ? `\r\x1b[${drawn}A\x1b[J` : '';
+    if (drawn + lines.length > 0) stream.write(erase + lines.map((line) => `${line}\n`).join(''));
+    drawn = lines.length;
+  }
+
+  function redraw(): void {
+    if (stopped) return;
+    timer ??= setInterval(redraw, FRAME_MS).unref();
+    // A line that wraps, or one that scrolls off the top, could not be erased.
+    const visible = rows().slice(-Math.max(1, (stream.rows || Infinity) - 1));
+    const width = (stream.columns || 80) - 3;
+    draw(visible.map(({ glyph, ink, text }) => `${paint(glyph, ink)} ${cutToColumns(plainLine(text), width)}`));
+  }
+
+  return {
+    redraw,
+    stop() {
+      stopped = true;
+      clearInterval(timer);
+      draw([]);
+    },
+  };
+}
+
+/** Something under way: a spinner, the label, the time so far, and what it is doing. */
+export function busyRow(label: string, since: number, doing: string): LiveRow {
+  const elapsed = Math.max(0, Date.now() - since);
+  const glyph = SPINNER.charAt(Math.floor(elapsed / FRAME_MS) % SPINNER.length);
+  return { glyph, ink: 'cyan', text: `${label}${[duration(elapsed), doing].filter(Boolean).join(' · ')}` };
+}

@@ -1,0 +1,19 @@
+// A second entry, for code that reads YAML. It is apart so that a review with no config does not load the parser.
+export { commandNotices } from './command-notices.js';
+export { modelProblem } from './config-schema.js';
+export {
+  type Field,
+  convert,
+  expand,
+  expected,
+  flag,
+  glob,
+  list,
+  mapping,
+  number,
+  oneOf,
+  splitIssue,
+  text,
+  version,
+} from './yaml/fields.js';
+export { type YamlDocument, parseYaml, readYaml } from './yaml/parse-yaml.js';

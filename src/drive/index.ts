@@ -1,0 +1,15 @@
+// Workflows, and the runner that takes them step by step.
+export { findEngine } from './actions/container/engine.js';
+export { type DriveOptions, drive } from './drive.js';
+export { type ExportedFile, exportWorkflowFile } from './export/export-file.js';
+export { runJob } from './export/run-job.js';
+export { findUnfinished } from './handover/find-run.js';
+export { isOnRemote } from './handover/remote-run.js';
+export { findOrigin } from './project/origin.js';
+export { type DriveProject, type ProjectOptions, openProject } from './project/project.js';
+export { prepareOnly } from './runner/prepare-only.js';
+export type { Workflow, WorkflowStep } from './schema/workflow.js';
+export { lastLogLines, listRuns, readRunDetails, runStatus } from './status.js';
+export { findVerifyCommands } from './steps/verify.js';
+export { checkWorkflowFile } from './workflow/check-workflow.js';
+export { type WorkflowRequest, readInputs } from './workflow/read-inputs.js';

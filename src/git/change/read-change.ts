@@ -1,0 +1,90 @@
+import { type PathTest, foldersAbove } from '../../system/index.js';
+import { hasGeneratedHeader, isLockFile } from '../objects/file-kinds.js';
+import { readCommits } from '../objects/read-commits.js';
+import { readFiles, readTree } from '../objects/read-tree.js';
+import { type Repository, withIndex } from '../repository.js';
+import { changeLimit } from './change-limits.js';
+import { type Change, type ChangedFile, basePath } from './change.js';
+import { skippedFile } from './describe-file.js';
+import type { ChangeEntry } from './list-changes.js';
+import { readDiff } from './read-diff.js';
+
+/** A change whose ends are known and whose content is not read yet. */
+export type Range = Omit<Change, 'commits' | 'files'>;
+
+/** What the base's config says about paths. */
+export interface Exclusions {
+  ignored: PathTest;
+  generated: PathTest;
+}
+
+/** What is ignored or generated is decided by the base alone: nothing that the change adds can hide a file. */
+export async function readChange(repo: Repository, range: Range, exclusions: Exclusions): Promise<Change> {
+  const skip = (entries: readonly ChangeEntry[]): Promise<Map<string, string>> =>
+    reasonsToSkip(repo, range.baseTip, entries, exclusions);
+  const [commits, files] = await Promise.all([
+    readCommits(
+      repo,
+      ['--reverse', `^${range.base}`, `${range.head}${range.uncommitted ? '^@' : ''}`],
+      [],
+      changeLimit('logBytes'),
+    ),
+    readDiff(repo, range.base, range.head, { skip, sift }),
+  ]);
+  return { ...range, commits, files };
+}
+
+function sift(file: ChangedFile): ChangedFile {
+  return staysGenerated(file) ? skippedFile(file, 'generated') : file;
+}
+
+/** The header counts for the path that had it, and only while the file keeps it. */
+function staysGenerated({ status, before, after }: ChangedFile): boolean {
+  return hasGeneratedHeader(before) && (status === 'deleted' || (status === 'modified' && hasGeneratedHeader(after)));
+}
+
+async function reasonsToSkip(
+  repo: Repository,
+  baseTip: string,
+  entries: readonly ChangeEntry[],
+  { ignored, generated }: Exclusions,
+): Promise<Map<string, string>> {
+  const marked = await markedGenerated(repo, baseTip, [
+    ...new Set(entries.flatMap((each) => [each.path, basePath(each)])),
+  ]);
+  const reasonFor = (path: string): string | null => {
+    if (ignored(path)) return 'ignored';
+    return generated(path) || marked.has(path) || isLockFile(path) ? 'generated' : null;
+  };
+  const reasons = new Map<string, string>();
+  for (const entry of entries) {
+    const reason = reasonFor(entry.path);
+    // Code that moves into an ignored folder is reviewed one last time.
+    if (reason !== null && reasonFor(basePath(entry)) !== null) reasons.set(entry.path, reason);
+  }
+  return reasons;
+}
+
+const ATTRIBUTE = 'linguist-generated';
+
+/** Which of `paths` the `.gitattributes` files of `commit` mark as generated. */
+export async function markedGenerated(
+  repo: Repository,
+  commit: string,
+  paths: readonly string[],
+): Promise<Set<string>> {
+  const tree = await readTree(repo, commit);
+  const candidates = [...new Set(paths.flatMap(foldersAbove))].map((folder) => `${folder}.gitattributes`);
+  const files = [...(await readFiles(repo, commit, candidates))].filter(([, text]) => typeof text !== 'string');
+  if (!files.some(([, lines]) => String(lines).includes(ATTRIBUTE))) return new Set();
+
+  // Before 2.40, git reads attributes from an index but not from a commit.
+  return withIndex(repo, async (indexFile) => {
+    const git = repo.git.with({ GIT_INDEX_FILE: indexFile });
+    const entries = files.map(([path]) => `100644 ${tree.get(path)?.oid}\t${path}\0`);
+    await git.run(['update-index', '-z', '--index-info'], { input: entries.join('') });
+    const input = paths.map((path) => `${path}\0`).join('');
+    const fields = (await git.text(['check-attr', '--cached', '-z', '--stdin', ATTRIBUTE], { input })).split('\0');
+    return new Set(paths.filter((_, i) => ['set', 'true'].includes(fields[i * 3 + 2] ?? '')));
+  });
+}

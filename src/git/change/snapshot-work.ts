@@ -1,0 +1,75 @@
+import { copyFile, readFile, stat, utimes } from 'node:fs/promises';
+import { devNull } from 'node:os';
+import { dirname, join } from 'node:path';
+import { UserError } from '../../system/index.js';
+import type { Clone } from '../clone.js';
+import { type Git, GitError } from '../git.js';
+import { type Repository, withIndex } from '../repository.js';
+
+/** Fixed, so that the same work always makes the same commit. */
+const IDENTITY = { NAME: 'review-swarm', EMAIL: 'review-swarm@localhost', DATE: '@0 +0000' };
+
+/**
+ * Commits the staged work, or all work that git does not ignore, on top of `head` and into the store.
+ * Returns `head` when there is none.
+ */
+export function snapshotWork(repo: Repository, clone: Clone, head: string, stagedOnly: boolean): Promise<string> {
+  return withIndex(repo, async (indexFile) => {
+    const git = clone.git
+      .with({
+        GIT_INDEX_FILE: indexFile,
+        GIT_OBJECT_DIRECTORY: join(repo.storeDir, 'objects'),
+        GIT_ALTERNATE_OBJECT_DIRECTORIES: repo.git.env.GIT_ALTERNATE_OBJECT_DIRECTORIES,
+      })
+      .configured([
+        ['advice.updateSparsePath', 'true'],
+        ['core.fsmonitor', 'false'],
+        ['core.splitIndex', 'false'],
+        ['core.safecrlf', 'false'],
+        ['core.hooksPath', devNull],
+      ]);
+    await copyIndex(git, clone.indexFile, indexFile, head);
+    if (!stagedOnly) await addAll(git);
+    const [tree, headTree] = await Promise.all([writeTree(git), repo.git.text(['rev-parse', `${head}^{tree}`])]);
+    if (tree === headTree) return head;
+    const identity = Object.entries(IDENTITY).flatMap(([field, value]): [string, string][] => [
+      [`GIT_AUTHOR_${field}`, value],
+      [`GIT_COMMITTER_${field}`, value],
+    ]);
+    // Half-way through a merge, what the other side brings is not this branch's work.
+    const merging = await readFile(join(dirname(clone.indexFile), 'MERGE_HEAD'), 'utf8').catch(() => '');
+    const parents = [head, ...(merging.match(/\w+/g) ?? [])].flatMap((parent) => ['-p', parent]);
+    return repo.git
+      .with(Object.fromEntries(identity))
+      .text(['commit-tree', ...parents, '-m', 'Uncommitted work', tree]);
+  });
+}
+
+async function copyIndex(git: Git, from: string, to: string, head: string): Promise<void> {
+  const original = await stat(from).catch(() => null);
+  if (original === null) {
+    await git.run(['read-tree', head]);
+    return;
+  }
+  await copyFile(from, to);
+  // Git rereads files that are as new as the index. A fresh time on the copy would hide such edits.
+  await utimes(to, original.atime, original.mtime);
+}
+
+async function addAll(git: Git, flags: string[] = []): Promise<void> {
+  const { stderr } = await git.run(['add', '--all', '--ignore-errors', ...flags], { allow: [1] });
+  // Git passes over new files outside a sparse checkout. Versions that lack the option do not suggest it.
+  if (flags.length === 0 && stderr.includes('--sparse')) return addAll(git, ['--sparse']);
+  // A nested repository with no commit has nothing to review. Any other file that git cannot add would be missed.
+  const problem = stderr
+    .split('\n')
+    .find((line) => line.startsWith('error: ') && !/\/'( does not have a commit.*)?$/.test(line));
+  if (problem) throw new UserError(`Cannot read the uncommitted work (${problem}). Mend that, or pass --head HEAD.`);
+}
+
+function writeTree(git: Git): Promise<string> {
+  return git.text(['write-tree', '--missing-ok']).catch(async (error: unknown) => {
+    if (!(error instanceof GitError) || (await git.text(['ls-files', '--unmerged'])) === '') throw error;
+    throw new UserError('The index has unresolved conflicts. Resolve and `git add` them, or pass --head HEAD.');
+  });
+}

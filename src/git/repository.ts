@@ -1,0 +1,112 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import { devNull, homedir } from 'node:os';
+import { join } from 'node:path';
+import { type Environment, UserError, codeOf, messageOf, writeAtomic } from '../system/index.js';
+import type { Remote } from './change/target.js';
+import type { Clone } from './clone.js';
+import { Git } from './git.js';
+
+/**
+ * Where a review reads from: a private bare repository, the *store*, that borrows the clone's objects.
+ * What is fetched goes there, so the clone stays as it was; and no setting or attribute of the user's, or of the
+ * change's, affects what git answers.
+ */
+export interface Repository {
+  /** Null when a pull request is reviewed from outside any clone. */
+  readonly clone: Clone | null;
+  /** Reads from the store. It never uses the network. */
+  git: Git;
+  /** Fetches into the store, with the user's own proxies and credentials. */
+  readonly network: Git;
+  readonly remote: Remote | null;
+  /** Holds the store and the caches. It can be deleted at any time. */
+  readonly dir: string;
+  readonly storeDir: string;
+  /** Whether the content of old files has to be fetched before it is read. */
+  readonly partial: boolean;
+  /** Why old commits cannot be read, with the cure; null when the history is whole. */
+  historyGap: string | null;
+  /** Files outside the change whose content was wanted and could not be had. */
+  readonly unavailable: Set<string>;
+}
+
+interface OpenOptions {
+  clone: Clone | null;
+  /** Defaults to the clone's `origin`. */
+  remote?: Remote;
+  env: Environment;
+  signal: AbortSignal;
+}
+
+/** Variables that point git at a repository, as they are set inside a hook. */
+const LOCATION =
+  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|(ALTERNATE_)?OBJECT_DIRECTOR\w+|SHALLOW_FILE|NAMESPACE|PREFIX)$/;
+/** The clone's settings that say how to reach its remote. actions/checkout leaves its token among them. */
+const TRANSPORT = /^(http|credential|url|protocol|ssh)\.|^core\.(sshcommand|gitproxy)$/;
+
+export async function openRepository({ clone, env, signal, ...options }: OpenOptions): Promise<Repository> {
+  const remote = options.remote ?? (clone?.origin ? { url: clone.origin.url } : null);
+  // A shallow clone's commits lack their parents, and a treeless one's their trees, so a fetch must not build on them.
+  const borrows = clone !== null && !clone.shallow && !clone.treeless;
+  const store = borrows ? 'borrowing.git' : 'standalone.git';
+  const dir = await createStore(folders(clone, remote, env), store, clone?.objectFormat ?? 'sha1');
+  const storeDir = join(dir, store);
+  const alternates = clone
+    ? { GIT_ALTERNATE_OBJECT_DIRECTORIES: `"${clone.objectsDir.replace(/["\\]/g, '\\$&')}"` }
+    : {};
+
+  const git = new Git(storeDir, without(env, /^GIT_(?!EXEC_PATH)/), signal)
+    .with({ GIT_DIR: storeDir, GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: devNull, GIT_ATTR_NOSYSTEM: '1' })
+    .with({ GIT_LITERAL_PATHSPECS: '1', ...alternates })
+    // The memory limits keep git small on a large pack, at no cost in time.
+    .configured([
+      ['core.attributesFile', devNull],
+      ['core.packedGitLimit', '64m'],
+      ['core.packedGitWindowSize', '8m'],
+      ['core.deltaBaseCacheLimit', '32m'],
+    ]);
+  const network = new Git(clone?.git.cwd ?? storeDir, without(env, LOCATION), signal)
+    .with({ GIT_DIR: storeDir, ...(borrows ? alternates : {}) })
+    .configured(clone?.settings.filter(([key]) => TRANSPORT.test(key)) ?? []);
+  const partial = !borrows || clone.partial;
+  return { clone, git, network, remote, dir, storeDir, partial, historyGap: null, unavailable: new Set() };
+}
+
+/** In order of preference: the user's cache folder serves when there is no clone, or it is read-only. */
+function folders(clone: Clone | null, remote: Remote | null, env: Environment): string[] {
+  const key = createHash('sha256').update(clone?.commonDir ?? remote?.url ?? '');
+  const caches = env.XDG_CACHE_HOME || join(env.HOME || homedir(), '.cache');
+  const own = join(caches, 'review-swarm', key.digest('hex').slice(0, 16));
+  return clone ? [join(clone.commonDir, 'review-swarm'), own] : [own];
+}
+
+async function createStore([dir = '', ...others]: string[], store: string, objectFormat: string): Promise<string> {
+  const path = (name: string): string => join(dir, store, name);
+  if (['HEAD', 'refs', 'objects'].every((name) => existsSync(path(name)))) return dir;
+  try {
+    await Promise.all(['objects/pack', 'refs'].map((name) => mkdir(path(name), { recursive: true })));
+    const format = objectFormat === 'sha1' ? '' : `[extensions]\nobjectFormat = ${objectFormat}\n`;
+    await writeAtomic(path('config'), `[core]\nbare = true\nrepositoryFormatVersion = 1\n${format}`);
+    await writeAtomic(path('HEAD'), 'ref: refs/heads/none\n');
+    return dir;
+  } catch (error) {
+    if (others.length > 0 && codeOf(error) !== 'ENOSPC') return createStore(others, store, objectFormat);
+    throw new UserError(`Cannot write to ${dir}: ${messageOf(error)}. Set XDG_CACHE_HOME to a writable folder.`);
+  }
+}
+
+function without(env: Environment, names: RegExp): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !names.test(name)));
+}
+
+/** Lends the path of a private index file, and removes the file afterwards. */
+export async function withIndex<T>(repo: Repository, use: (indexFile: string) => Promise<T>): Promise<T> {
+  const indexFile = join(repo.storeDir, `index-${randomUUID()}`);
+  try {
+    return await use(indexFile);
+  } finally {
+    await Promise.all([indexFile, `${indexFile}.lock`].map((path) => rm(path, { force: true })));
+  }
+}

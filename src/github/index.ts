@@ -1,0 +1,43 @@
+// The only code that calls GitHub.
+export { canWrite, findToken, mayPush, whoAmI } from './account.js';
+export { type RepoName, checkHost, fullName, parsePullArgument, parseRepoName, repoOfRemote } from './address.js';
+export {
+  COMMENT_PERMISSION,
+  type PullComment,
+  type Reaction,
+  deleteComment,
+  editComment,
+  listComments,
+  postComment,
+  react,
+  wasEdited,
+} from './comments.js';
+export { type GitHub, connect } from './connect.js';
+export { lookUpDiscussion } from './discussions.js';
+export { checkCanOpenPull, defaultBranch, findPullFrom, openDraftPull, rewritePull } from './draft-pulls.js';
+export { GitHubError, SET_A_TOKEN, hasStatus } from './errors.js';
+export { loginHost, webUrl } from './hosts.js';
+export { type Marked, commentOnce, findIssue, openIssue, setIssueState } from './issues.js';
+export {
+  DEPENDABOT,
+  type PullDetails,
+  commitId,
+  findPulls,
+  isFork,
+  listOwnBranchPulls,
+  readPull,
+  readPullDetails,
+  targetOfPull,
+} from './pulls.js';
+export {
+  type DiffPlace,
+  type ReviewThread,
+  deleteReviewComment,
+  editReviewComment,
+  listPatches,
+  listReviewComments,
+  listThreads,
+  setResolved,
+  submitReview,
+} from './review-comments.js';
+export { STATUS_PERMISSION, type Status, type StatusContext, newerRun, setStatus } from './statuses.js';

@@ -1,0 +1,82 @@
+import { type Repository, SYMLINK, readFiles, readTree } from '../../git/index.js';
+import { memoise } from '../../system/index.js';
+import { importRulesOf, languageOf } from '../all-languages.js';
+import { withTree } from '../syntax/parse.js';
+import type { Import, ImportRules, Resolution } from './import-rules.js';
+import { ProjectFiles } from './project.js';
+
+export interface Edge extends Import {
+  from: string;
+  to: Resolution;
+  rules: ImportRules;
+}
+
+/** Null when the file could not be parsed. */
+type ParsedImports = { rules: ImportRules; imports: Import[] } | null;
+
+/** A file that several commits have in common is parsed once: the base and the head, or all those of a replay. */
+const parsedIn = new WeakMap<Repository, Map<string, Promise<ParsedImports>>>();
+const MOST_KEPT = 10_000;
+
+/** The imports of one commit, read as they are asked for. */
+export class ImportGraph {
+  /** Source files whose imports were wanted, and that were too large, minified or not to be had. */
+  readonly unread = new Set<string>();
+
+  readonly #parsed: Map<string, Promise<ParsedImports>>;
+
+  constructor(
+    readonly repo: Repository,
+    readonly commit: string,
+    /** The lines of files that the caller has read already, by path. */
+    readonly known: ReadonlyMap<string, readonly string[]> = new Map(),
+  ) {
+    const parsed = parsedIn.get(repo);
+    this.#parsed = parsed && parsed.size < MOST_KEPT ? parsed : new Map<string, Promise<ParsedImports>>();
+    parsedIn.set(repo, this.#parsed);
+  }
+
+  readonly project: (rules: ImportRules) => Promise<ProjectFiles> = memoise(async (rules: ImportRules) => {
+    const tree = await readTree(this.repo, this.commit);
+    const texts = new Map<string, string>();
+    for (;;) {
+      const project = new ProjectFiles(tree, texts);
+      const wanted = (rules.manifests?.(project) ?? []).filter((path) => !texts.has(path));
+      if (wanted.length === 0) return project;
+      for (const [path, lines] of await readFiles(this.repo, this.commit, wanted)) {
+        texts.set(path, typeof lines === 'string' ? '' : lines.join('\n'));
+      }
+    }
+  });
+
+  /** Reads the files in one batch. */
+  async edgesOf(paths: readonly string[]): Promise<Edge[]> {
+    const tree = await readTree(this.repo, this.commit);
+    const files = [...new Set(paths)].flatMap((path) => {
+      const entry = tree.get(path);
+      return entry && entry.mode !== SYMLINK ? { path, key: `${entry.oid} ${path}` } : [];
+    });
+    const wanted = files
+      .filter(({ path, key }) => !this.#parsed.has(key) && !this.known.has(path))
+      .map(({ path }) => path);
+    const texts = await readFiles(this.repo, this.commit, wanted);
+    const edges: Edge[] = [];
+    for (const { path: from, key } of files) {
+      const lines = this.known.get(from) ?? texts.get(from) ?? 'absent';
+      if (!this.#parsed.has(key)) this.#parsed.set(key, parse(from, lines));
+      const parsed = await this.#parsed.get(key);
+      if (!parsed && importRulesOf(from, typeof lines === 'string' ? [] : lines)) this.unread.add(from);
+      if (!parsed?.imports.length) continue;
+      const { rules, imports } = parsed;
+      const project = await this.project(rules);
+      for (const each of imports) edges.push({ ...each, from, rules, to: rules.resolve(each, from, project) });
+    }
+    return edges;
+  }
+}
+
+async function parse(path: string, lines: readonly string[] | string): Promise<ParsedImports> {
+  if (typeof lines === 'string') return null;
+  const [language, rules] = [languageOf(path, lines), importRulesOf(path, lines)];
+  return language && rules && withTree(language, lines, (root) => ({ rules, imports: rules.read(root, path) }));
+}

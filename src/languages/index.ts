@@ -1,0 +1,10 @@
+// What differs between programming languages.
+export { importRulesOf, languageOf } from './all-languages.js';
+export { type Edge, ImportGraph } from './imports/import-graph.js';
+export { blankComments, blankLikelyComments } from './syntax/blank-comments.js';
+export { type NonCodeLines, countNonCodeLines } from './syntax/count-non-code-lines.js';
+export type { Complexity, FunctionSpan } from './syntax/find-complexity.js';
+export type { EmptyHandler } from './syntax/find-empty-handlers.js';
+export { type TestCase, inlineTestLines } from './syntax/find-tests.js';
+export { withTree } from './syntax/parse.js';
+export { type Syntax, readFunctions, readSyntax } from './syntax/read-syntax.js';

@@ -1,0 +1,91 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { brotliDecompressSync } from 'node:zlib';
+import type * as TreeSitter from 'web-tree-sitter';
+import type { Node, Tree } from 'web-tree-sitter';
+import type { Language } from '../language.js';
+
+export const MAX_CHARACTERS = 1_000_000;
+export const MINIFIED = { characters: 5000, perLine: 250 };
+const TIMEOUT_MS = 5000;
+
+const deadlines = new WeakMap<Tree, () => boolean>();
+class TooSlow extends Error {}
+
+/** For loops over nodes: in very deep code, asking each for its parent or descendants takes quadratic time. */
+export function checkTime({ tree }: Node): void {
+  if (deadlines.get(tree)?.()) throw new TooSlow();
+}
+
+export function isTooLarge(lines: readonly string[]): boolean {
+  const size = lines.reduce((sum, line) => sum + line.length + 1, 0);
+  return size > MAX_CHARACTERS || (size > MINIFIED.characters && size / lines.length > MINIFIED.perLine);
+}
+
+/** Parses, calls `read`, and frees the tree, so `read` must keep no node. Null for a huge, minified or slow file. */
+export async function withTree<Facts>(
+  language: Language,
+  lines: readonly string[],
+  read: (root: Node) => Facts,
+  timeoutMs = TIMEOUT_MS,
+): Promise<Facts | null> {
+  if (isTooLarge(lines)) return null;
+  const parser = (await loadGrammar(language.grammar)).createParser();
+  const isLate = startTimer(timeoutMs);
+  let tree;
+  try {
+    tree = parser.parse(`${lines.join('\n')}\n`, null, { progressCallback: isLate });
+    if (!tree) return null;
+    deadlines.set(tree, isLate);
+    return read(tree.rootNode);
+  } catch (error) {
+    if (error instanceof TooSlow) return null;
+    throw error;
+  } finally {
+    tree?.delete();
+    parser.delete();
+  }
+}
+
+/** Counts processor time, so that a busy machine gives the same review. The clock is asked first because it is cheaper. */
+function startTimer(limitMs: number): () => boolean {
+  const [started, used] = [performance.now(), process.cpuUsage()];
+  return () => performance.now() - started > limitMs && process.cpuUsage(used).user / 1000 > limitMs;
+}
+
+export interface Grammar {
+  /** The caller deletes the parser. */
+  createParser(): TreeSitter.Parser;
+}
+
+let runtime: Promise<typeof TreeSitter> | undefined;
+const grammars = new Map<string, Promise<Grammar>>();
+
+export function loadGrammar(file: string): Promise<Grammar> {
+  const grammar = grammars.get(file) ?? load(file);
+  grammars.set(file, grammar);
+  return grammar;
+}
+
+async function load(file: string): Promise<Grammar> {
+  const { Language, Parser } = await (runtime ??= startRuntime());
+  const language = await Language.load(await readWasm('@vscode/tree-sitter-wasm/wasm', file));
+  return { createParser: () => new Parser().setLanguage(language) };
+}
+
+async function startRuntime(): Promise<typeof TreeSitter> {
+  const treeSitter = await import('web-tree-sitter');
+  await treeSitter.Parser.init({ wasmBinary: await readWasm('web-tree-sitter', 'web-tree-sitter.wasm') });
+  return treeSitter;
+}
+
+/** The bundle keeps each file compressed beside its code; the source reads it from the package. */
+async function readWasm(folder: string, file: string): Promise<Uint8Array> {
+  const bundled = new URL(`${file}.br`, import.meta.url);
+  const bytes = existsSync(bundled)
+    ? brotliDecompressSync(await readFile(bundled))
+    : await readFile(createRequire(import.meta.url).resolve(`${folder}/${file}`));
+  // Under jest a Buffer is not an instance of the Uint8Array that tree-sitter checks for.
+  return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+}

@@ -1,0 +1,42 @@
+// Providers, their protocols, and the tool loop.
+export { type Agent, type AgentCli, openAgent } from './agents/agent-cli.js';
+export { claude } from './agents/claude.js';
+export { codex, overrides } from './agents/codex.js';
+export { at, parseEvents, textAt } from './agents/events.js';
+export { isAgentFile } from './agents/is-agent-file.js';
+export { opencode } from './agents/opencode.js';
+export { readAgent } from './agents/run-agent.js';
+export {
+  type Assignment,
+  CHALLENGE,
+  type OpenModel,
+  assignModels,
+  chooseChallenger,
+  openModels,
+} from './assign-models.js';
+export { Budget, BudgetSpent, CACHED_SHARE, estimateTokens } from './budget.js';
+export { extractJson } from './extract-json.js';
+export {
+  KEYED_SPEC_FORMS,
+  MODEL_SPEC_FORMS,
+  type ModelSpec,
+  allowedInRepository,
+  modelName,
+  parseModelSpec,
+} from './model-spec.js';
+export {
+  BadToolInput,
+  ContextOverflow,
+  type Model,
+  ModelError,
+  type Prompt,
+  type Tool,
+  type Usage,
+  addUsage,
+  noUsage,
+} from './model.js';
+export { proxyFor } from './protocols/client-options.js';
+export { API_KEY_NAMES, KEYED_PROVIDERS, PROVIDERS } from './providers/all-providers.js';
+export { paragraphs, setting } from './providers/provider.js';
+export { type Judgement, runToolLoop } from './run-tool-loop.js';
+export { described, optionalLine, optionalText, toolInput } from './tool-input.js';

@@ -1,0 +1,47 @@
+import type { ChangedFile, Hunk } from '../git/index.js';
+import type { Hit } from './probe.js';
+
+const MOST_LISTED = 20;
+
+/** Gives at most `most` hits, of which the last lists the rest. What gates comes first, so that a note never hides it. */
+export function foldHits(hits: readonly Hit[], titleOf: (count: number) => string, most = 5): Hit[] {
+  const sorted = hits.toSorted((a, b) => Number(a.excused ?? false) - Number(b.excused ?? false));
+  const rest = sorted.slice(most - 1);
+  const [first] = rest;
+  if (!first || rest.length === 1) return sorted;
+  const places = rest
+    .slice(0, MOST_LISTED)
+    .map(({ path, line, title }) => `- ${path === null ? '' : `${showPlace(path, line)}: `}${title}`);
+  if (rest.length > MOST_LISTED) places.push(`- and ${rest.length - MOST_LISTED} more`);
+  const folded = {
+    ...first,
+    title: titleOf(rest.length),
+    body: `${places.join('\n')}\n\nAbout the first of them:\n\n${first.body}`,
+    // A waiver for these must not cover others that join them later.
+    key: JSON.stringify(rest.map(({ path, key, title }) => [path, key ?? title])),
+  };
+  return [...sorted.slice(0, most - 1), folded];
+}
+
+/** A function's name as inline code. A callback's name quotes source, where a cut could hide a secret from masking. */
+export function showName(name: string): string {
+  const isPartial = name.endsWith('…') || name.length > 100 || /\n/.test(name);
+  return `\`${(isPartial ? `${/^[\w$.:]*/.exec(name)?.[0]}(…)` : name).replaceAll('`', "'")}\``;
+}
+
+/** `path:line`, as code. */
+export function showPlace(path: string, line: number | string | null = null): string {
+  return `\`${path.replace(/[`\n]/g, ' ')}${line === null ? '' : `:${line}`}\``;
+}
+
+/** Where a hit on a hunk goes: on what it adds, or else on what it removes. */
+export function placeOf(
+  { path }: ChangedFile,
+  hunk: Hunk | undefined,
+  offset = 0,
+): Pick<Hit, 'path' | 'line' | 'side'> {
+  if (hunk === undefined) return { path, line: null };
+  return hunk.newCount > 0
+    ? { path, line: hunk.newStart + Math.min(offset, hunk.newCount - 1) }
+    : { path, line: hunk.oldStart + offset, side: 'base' };
+}

@@ -1,0 +1,13 @@
+// The rules that need no model.
+export { allProbes } from './all-probes.js';
+export {
+  type Challenge,
+  type Evidence,
+  type Finding,
+  type Severity,
+  type Side,
+  challengeOutcomes,
+  severities,
+} from './finding.js';
+export { type Leads, readLeads } from './history/leads.js';
+export type { Declared, Probe, ProbeContext } from './probe.js';

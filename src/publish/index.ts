@@ -1,0 +1,11 @@
+// What is posted on a pull request, and in what order.
+export { changeKey } from './comments/comment-format.js';
+export { type OwnComment, OwnComments } from './comments/own-comments.js';
+export { unfinishedReport } from './comments/unfinished-report.js';
+export { type Command, parseCommands } from './disputes/parse-commands.js';
+export { PullMemory } from './memory/pull-memory.js';
+export { catchUp, readMaskedMemory } from './memory/read-memory.js';
+export { storedMemories } from './memory/stored-memories.js';
+export { NotPosted, postReview } from './post-review.js';
+export { Publisher } from './publisher.js';
+export type { Destination } from './thread.js';

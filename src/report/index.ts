@@ -1,0 +1,23 @@
+// Pure renderers.
+export { type PullFacts, renderPull } from './drive/render-pull.js';
+export { renderRun, renderRuns, statusMarks } from './drive/render-run.js';
+export type { RunProgress, RunReport, RunStatus, StepReport, StepStatus } from './drive/run-report.js';
+export { type Format, formats, renderPage, renderRunPage, reportFiles } from './formats.js';
+export { MOST, chooseShown, citedCommits } from './html/review/choose-shown.js';
+export { type PageContext, noPageContext } from './html/review/page-context.js';
+export type { AttemptOutcome, AttemptSpan, LogEnd, RunDetails } from './html/run/run-details.js';
+export { folded, joinBlocks } from './markdown/blocks.js';
+export type { Linking } from './markdown/links.js';
+export { type InlineText, renderInline } from './markdown/render-inline.js';
+export { renderTranscript } from './markdown/render-transcript.js';
+export { renderMarkdown, renderVerdict } from './markdown/render-verdict.js';
+export { splitFences } from './markdown/split-fences.js';
+export { duration, findingCounts, isSha, pathAndLine } from './phrases.js';
+export { renderJson } from './render-json.js';
+export { codeBlock, codeSpan } from './sanitise/code.js';
+export { plainLine, plainText } from './sanitise/plain-text.js';
+export { type Ink, type TerminalOptions, type TerminalStyle, painter, verdictMarks } from './terminal/paint.js';
+export { renderEstimate } from './terminal/render-estimate.js';
+export { renderReplay } from './terminal/render-replay.js';
+export { renderTerminal } from './terminal/render-terminal.js';
+export { cutToColumns, hanging } from './terminal/wrap.js';

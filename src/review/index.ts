@@ -1,0 +1,25 @@
+// A review, from its plan to its verdict.
+export { aggregateReports } from './aggregate/aggregate-reports.js';
+export { readExpected } from './aggregate/read-expected.js';
+export { claimedChange, readReports } from './aggregate/read-reports.js';
+export { chooseRuleFiles } from './dossier/rule-files.js';
+export { type Estimate, estimateReview } from './estimate.js';
+export { mostSevereFirst } from './lens/finish-findings.js';
+export { decodeMemory, encodeMemory } from './memory/encode-memory.js';
+export type { Dismissal, LensMemory, Memory, Remembered, Reuse } from './memory/memory.js';
+export { type ReviewRequest, notARepository, planReview } from './plan-review.js';
+export type { Plan } from './plan.js';
+export { type ReplayOptions, type ReplayReport, type ReplayedChange, runReplay } from './replay.js';
+export {
+  type LensResult,
+  type LensVerdict,
+  type Progress,
+  REPORT_VERSION,
+  type Report,
+  type ReportedChange,
+  type ReportedFile,
+  type SwarmVerdict,
+} from './report.js';
+export { runReview } from './run-review.js';
+export { type Discussion, type LookUpDiscussion, Sources } from './sources.js';
+export { concluded, exitCodes, lensVerdict, settleFinding, verdictLine } from './verdict.js';

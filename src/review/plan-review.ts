@@ -1,0 +1,133 @@
+import { setMaxListeners } from 'node:events';
+import { resolve } from 'node:path';
+import { type Lens, type Settings, exclusionsOf, loadSettings } from '../config/index.js';
+import { type Clone, type Target, findClone, openRepository, readChange, resolveTarget } from '../git/index.js';
+import { type Assignment, type OpenModel, assignModels, chooseChallenger, openModels } from '../models/index.js';
+import { type Environment, UserError, createRedactor, plural, unknownName } from '../system/index.js';
+import { basisOf } from './basis.js';
+import type { Memory, Reuse } from './memory/memory.js';
+import type { Plan, PlannedLens } from './plan.js';
+import type { Progress } from './report.js';
+import type { LookUpDiscussion } from './sources.js';
+import { inReportOrder } from './verdict.js';
+
+export interface ReviewRequest {
+  /** The repository, or a folder in it. */
+  cwd: string;
+  /** By default, the one at `cwd`. Null when the target is in another repository. */
+  clone?: Clone | null;
+  /** What the paths in `configFile` and `models` are relative to. By default, `cwd`. */
+  startDir?: string;
+  env: Environment;
+  target: Target;
+  /** By default, those of the config. */
+  lenses?: string[];
+  /** Each is `SPEC` or `LENS=SPEC`. */
+  models: string[];
+  configFile?: string;
+  /** Makes `auto` with no key an error. */
+  requireModel: boolean;
+  lookUp?: LookUpDiscussion;
+  memory?: Memory;
+  /** By default, `same-input`. */
+  reuse?: Reuse;
+  signal: AbortSignal;
+  onProgress(event: Progress): void;
+}
+
+/** Reads and checks everything that a review needs, so that bad input is refused before any model is asked. */
+export async function planReview(request: ReviewRequest): Promise<Plan> {
+  const { cwd, startDir = cwd, env, target, signal, lookUp } = request;
+  const startedAt = Date.now();
+  const stop = stoppedBy(signal);
+  request.onProgress({ kind: 'step', text: 'Reading the change' });
+
+  const clone = request.clone === undefined ? await findClone(cwd, env, stop.signal) : request.clone;
+  const remote = target.kind === 'hosted' ? target.remote : undefined;
+  if (clone === null && remote === undefined) throw notARepository(cwd);
+  const repo = await openRepository({ clone, remote, env, signal: stop.signal });
+  const { range, notices } = await resolveTarget(repo, target);
+  const configFile = request.configFile === undefined ? undefined : resolve(startDir, request.configFile);
+  const settings = await loadSettings({ repo, baseTip: range.baseTip, head: range.head, configFile });
+  const { config } = settings;
+  stopAfter(stop, config.budget.minutes, startedAt);
+
+  const chosen = chooseLenses(settings, request.lenses);
+  const assigned = assignModels({
+    lenses: chosen.map(({ name }) => name),
+    flags: request.models,
+    knownLenses: [...settings.lenses.keys()],
+    configured: config.models,
+    env,
+    requireModel: request.requireModel,
+  });
+  const [change, lenses] = await Promise.all([
+    readChange(repo, range, exclusionsOf(config)),
+    openLensModels(chosen, assigned, openModels({ env, cwd: startDir })),
+  ]);
+  return {
+    repo,
+    change,
+    config,
+    lenses,
+    complete: settings.fromBase && config.lenses.every((name) => assigned.byLens.has(name)),
+    basis: basisOf(settings, range),
+    notices: [...notices, ...settings.notices, ...(change.files.length > 0 ? assigned.notices : [])],
+    redactor: createRedactor({ ...env, REVIEW_SWARM_GITHUB_TOKEN: remote?.token }),
+    lookUp,
+    memory: request.memory,
+    reuse: request.reuse ?? 'same-input',
+    signal,
+    stop,
+    startedAt,
+    onProgress: (event) => request.onProgress(event),
+  };
+}
+
+export function notARepository(cwd: string): UserError {
+  return new UserError(
+    `${cwd} is not in a git repository. Run this inside one, or name one with -C DIR. ` +
+      'A pull request needs no clone: --pr URL, or --pr N --repo OWNER/NAME.',
+  );
+}
+
+function chooseLenses({ config, lenses }: Settings, named: readonly string[] = config.lenses): Lens[] {
+  if (named.length === 0) throw new UserError('No lens is named, and a gate that checks nothing cannot pass.');
+  const chosen = [...new Set(named)].map((name) => {
+    const lens = lenses.get(name);
+    if (!lens) throw new UserError(unknownName('lens', name, [...lenses.keys()]));
+    return lens;
+  });
+  return inReportOrder(chosen);
+}
+
+export function stoppedBy(signal: AbortSignal): AbortController {
+  signal.throwIfAborted();
+  const stop = new AbortController();
+  // Every git process and request listens to it.
+  setMaxListeners(0, stop.signal);
+  signal.addEventListener('abort', () => stop.abort(signal.reason), { once: true });
+  return stop;
+}
+
+function stopAfter(stop: AbortController, minutes: number, startedAt: number): void {
+  const reason = `The review's ${plural(minutes, 'minute')} ran out. Raise \`budget.minutes\` in the config.`;
+  const left = Math.max(0, startedAt + minutes * 60_000 - Date.now());
+  const timer = setTimeout(() => stop.abort(new UserError(reason)), left).unref();
+  stop.signal.addEventListener('abort', () => clearTimeout(timer));
+}
+
+/** Opens each lens's model, and the one that is to challenge its blockers. */
+async function openLensModels(lenses: readonly Lens[], assigned: Assignment, open: OpenModel): Promise<PlannedLens[]> {
+  const [named, others] = await Promise.all([
+    assigned.challenger && open(assigned.challenger),
+    Promise.all(assigned.inPlay.map(open)),
+  ]);
+  return Promise.all(
+    lenses.map(async (lens) => {
+      const spec = assigned.byLens.get(lens.name);
+      const model = spec ? await open(spec) : null;
+      return { ...lens, model, challenger: model && (named ?? chooseChallenger(model, others)) };
+    }),
+  );
+}

@@ -1,0 +1,23 @@
+// Isolation and preparation, for any code that has to run.
+export { type IsolationChoice, chooseIsolation } from './isolation/choose-isolation.js';
+export { KeyedLock } from './keyed-lock.js';
+export { OutputTail } from './output-tail.js';
+export { followInside, isWithin, resolveInside } from './paths.js';
+export { BuildCache, buildCacheDir } from './prepare/build-cache.js';
+export type { ActionCall, CommandOrAction, Preparation, PrepareContext, PrepareHooks } from './prepare/preparation.js';
+export { type PrepareOptions, Preparer } from './prepare/preparer.js';
+export { removeFolder } from './remove-folder.js';
+export {
+  type ExecOptions,
+  type ExecResult,
+  type Isolation,
+  KEPT_CHARACTERS,
+  type Log,
+  type Shell,
+  bashCommand,
+} from './shell.js';
+export { StepFailure } from './step-failure.js';
+export { findTestCommands } from './test-commands.js';
+export { type DeclaredVariables, resolveVariables } from './variables.js';
+export { isOwnFolder, makeRunFolder, removeOldWorkspaces } from './workspace-folders.js';
+export { type PreparationLayer, type PreparationRecord, Workspace } from './workspace.js';
