@@ -1,5 +1,5 @@
 // oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { copyPackage } from './support/copy-package.js';
@@ -75,6 +75,23 @@ test.each([
 
   const { stdout } = await swarm('drive', 'check', 'shipped:cuda-image', '--model', `command:${process.execPath}`);
   expect(stdout).toContain('No problems');
+});
+
+test('a TypeScript program is checked against the installed library, and runs', async () => {
+  const [program] = await INSTALLS.local(sources.tarball);
+  const cwd = join(program, '../../..');
+  const source = `import { type Report, drive, review } from 'review-swarm';
+const report: Report = await review({ models: ['none'] });
+// @ts-expect-error A run needs a file or an id.
+await drive({}).catch((error: Error) => console.log(report.verdict, error.message));`;
+  writeFileSync(join(cwd, 'use.mts'), source);
+  const tsc = join(projectRoot, 'node_modules/.bin/tsc');
+  expect(await run(tsc, ['--strict', '--module', 'nodenext', 'use.mts'], { cwd })).toMatchObject({
+    code: 0,
+    stdout: '',
+  });
+  writeFileSync(join(cwd, '.gitignore'), 'node_modules');
+  expect((await run(process.execPath, ['use.mjs'], { cwd })).stdout).toMatch(/^passed Give either/);
 });
 
 test('an unknown shipped workflow is refused with the known ones', async () => {

@@ -113,7 +113,7 @@ const { values } = parseArgs({
 });
 const folder = values.out ? resolve(values.out) : join(root, 'dist');
 const files = await bundle();
-if (!values['no-types']) files.set('index.d.ts', await (await import('./declarations.mjs')).declarations(root));
+if (!values['no-types']) files.set('index.d.ts', (await import('./declarations.mjs')).declarations(root));
 const size = [...files.values()].reduce((sum, bytes) => sum + bytes.length, 0);
 if (size > MAX_BYTES) fail(`The bundle is ${size} bytes, over its limit of ${MAX_BYTES}. Drop or shrink a dependency.`);
 if (values.check) {

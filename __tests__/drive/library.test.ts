@@ -1,12 +1,11 @@
 import { getEventListeners } from 'node:events';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { expect, test } from '@jest/globals';
-import { buildSync } from 'esbuild';
 import { drive } from '../../src/drive/drive.js';
 import { command, driveProject, waitFor } from '../support/drive.js';
-import { projectRoot, run } from '../support/run-bundle.js';
-import { cleanEnv, tempDir } from '../support/temp-dir.js';
+import { callLibrary } from '../support/call-library.js';
+import { run } from '../support/run-bundle.js';
+import { cleanEnv } from '../support/temp-dir.js';
 
 const placeOf = ({ repo }) => ({ cwd: repo.dir, env: cleanEnv() });
 
@@ -62,27 +61,8 @@ test.each<[any, string]>([
   await expect(drive({ ...placeOf(driveProject([command('a', 'true')])), ...options })).rejects.toThrow(message);
 });
 
-// Unreferenced timers count too, so every timer is noted as it is made.
-const PROGRAM = `
-import { createHook } from 'node:async_hooks';
-const { drive } = await import(process.argv[1]);
-const timers = [];
-createHook({ init: (_id, type, _by, timer) => type === 'Timeout' && timers.push(timer) }).enable();
-const state = () => JSON.stringify([process.cwd(), process.env, process.exitCode, process.eventNames().map((name) => [String(name), process.listenerCount(name)])]);
-const before = state();
-const { status } = await drive({ file: 'drive.yaml' });
-await new Promise(setImmediate);
-const left = timers.filter((timer) => !timer._destroyed).length;
-const same = state() === before;
-console.log(JSON.stringify({ status, same, left }));
-`;
-
 test("by default it uses the process's folder and variables, prints nothing, and leaves the process as it was", async () => {
   const project = driveProject([command('a', 'echo out; echo err >&2; test "$GIVEN" = yes', { env: ['GIVEN'] })]);
-  const outfile = join(tempDir(join(projectRoot, '.cache')), 'drive.mjs');
-  const entryPoints = [join(projectRoot, 'src/drive/drive.ts')];
-  buildSync({ entryPoints, outfile, bundle: true, packages: 'external', format: 'esm', platform: 'node' });
-  const args = ['--input-type=module', '--eval', PROGRAM, pathToFileURL(outfile).href];
-  const result = await run(process.execPath, args, { cwd: project.repo.dir, env: { GIVEN: 'yes' } });
-  expect(result).toMatchObject({ code: 0, stderr: '', stdout: '{"status":"completed","same":true,"left":0}\n' });
+  const result = await callLibrary(`drive({ file: 'drive.yaml' })`, { cwd: project.repo.dir, env: { GIVEN: 'yes' } });
+  expect(result).toMatchObject({ code: 0, stderr: '', value: { status: 'completed' }, isSame: true, timersLeft: 0 });
 });

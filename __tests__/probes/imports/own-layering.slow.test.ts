@@ -2,7 +2,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { beforeAll, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { compileBoundary, findCrossings } from '../../../src/probes/structure/boundary.js';
-import { cyclicGroups, loadedBy } from '../../../src/probes/structure/import-cycle.js';
+import { cyclicGroups } from '../../../src/probes/structure/import-cycle.js';
 import { matchGlobs } from '../../../src/system/match-globs.js';
 import { edgesIn } from '../../languages/imports/edges-in.js';
 
@@ -22,16 +22,24 @@ beforeAll(async () => {
   for (const path of paths) edges.push(...(await edgesIn(files, path)));
 }, 120_000);
 
-test('every file of src/ is in a declared layer', () => {
-  const isLayered = matchGlobs(boundaries.flatMap(({ from }) => from));
-  expect(paths.filter((path) => !isLayered(path))).toEqual([]);
+const isRefused = (from, to) => boundaries.some((each) => matchGlobs(each.from)(from) && matchGlobs(each.deny)(to));
+const foldersIn = (parent) => [
+  ...new Set(paths.flatMap((path) => new RegExp(`^${parent}/[^/]+(?=/)`).exec(path) ?? [])),
+];
+
+test.each(['src', 'src/drive'])('each folder of %s is a layer, and is denied exactly the layers above it', (parent) => {
+  const folders = foldersIn(parent);
+  const layers = boundaries.map(({ from: [first] }) => first).filter((first) => folders.includes(first));
+  expect(layers.toSorted()).toEqual(folders.toSorted());
+  for (const [i, layer] of layers.entries()) {
+    expect(layers.filter((other) => isRefused(`${layer}/x.ts`, `${other}/index.ts`))).toEqual(layers.slice(0, i));
+  }
 });
 
-test('each layer is denied exactly the layers above it', () => {
-  const samples = boundaries.map(({ from: [first] }) => (first.endsWith('.ts') ? first : `${first}/x/y.ts`));
-  boundaries
-    .slice(1)
-    .forEach(({ deny }, i) => expect(samples.filter(matchGlobs(deny))).toEqual(samples.slice(0, i + 1)));
+test('no folder of src may be entered but through its entry', () => {
+  const folders = foldersIn('src');
+  const pairs = folders.flatMap((from) => folders.filter((to) => to !== from).map((to) => [from, to]));
+  expect(pairs.filter(([from, to]) => !isRefused(`${from}/x.ts`, `${to}/inner.ts`))).toEqual([]);
 });
 
 test('every import in src/ resolves and obeys the boundaries', () => {
@@ -44,7 +52,9 @@ test('every import in src/ resolves and obeys the boundaries', () => {
   ).toEqual([]);
 });
 
-test('src/ has no import cycle', () => {
-  const links = new Map(paths.map((path) => [path, edges.filter(({ from }) => from === path).flatMap(loadedBy)]));
+test('src/ has no import cycle, not even of types', () => {
+  const links = new Map(
+    paths.map((path) => [path, edges.filter(({ from }) => from === path).flatMap(({ to }) => to.files)]),
+  );
   expect([...cyclicGroups(links)].filter(([file, group]) => file !== group)).toEqual([]);
 });
