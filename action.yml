@@ -40,11 +40,11 @@ inputs:
   workflow:
     description: For `drive`, the path of the workflow file in the checkout. When empty, the tick that ships with the Action.
   task:
-    description: For `drive`, the value of the workflow's variable `task`. When empty, the dispatch's.
+    description: For `drive`, the value of the workflow's variable `task`. When empty, the `workflow_dispatch` input of the same name is used.
   run:
-    description: For `drive`, the id of a parked or interrupted run to go on with. When empty, the dispatch's.
+    description: For `drive`, the id of a parked or interrupted run to go on with. When empty, the `workflow_dispatch` input of the same name is used.
   answer:
-    description: For `drive`, the answer to the question of `run`. When empty, the dispatch's.
+    description: For `drive`, the answer to the question of `run`. When empty, the `workflow_dispatch` input of the same name is used.
 
 outputs:
   verdict:

@@ -24,8 +24,9 @@ const MEANINGS = {
     network: 'For `RUN`, unless the step says `network: false`. Pass a proxy in `build_args`',
   },
   'container.run': {
-    allowed_images: "The images that may be run. The run's own need listing too",
-    allowed_commands: 'A program, with any arguments; or a whole list, with `*` for any one argument',
+    allowed_images: 'The images that may be run. An image that the run builds itself must be listed too',
+    allowed_commands:
+      'Each is the name of a program, which may then take any arguments, or a list of a program and its exact arguments, where `*` stands for any one argument',
     allowed_env: NAMES,
     allow_gpus: "Whether a call may ask for `gpus`. podman finds them through NVIDIA's CDI specification",
     max_run_time_sec: TIME,

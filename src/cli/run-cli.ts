@@ -96,7 +96,11 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
       'the branch whose config names the lenses (default: its base with --pr, else the default branch)',
       given,
     )
-    .option('--head <REF>', 'the commit that the results must be for (default: the one that most reports name)', given)
+    .option(
+      '--head <REF>',
+      'the commit that the results must be for (default: the commit that most of the reports are about)',
+      given,
+    )
     .option('-C <DIR>', 'the repository (default: here)', given)
     .addOption(new Option('--format <FORMAT>', 'what to print').choices(Object.keys(formats)).default('text'))
     .option('--out <DIR>', 'also write each transcript, report.json and report.html there', given)
@@ -133,7 +137,7 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
 
   root
     .command('doctor')
-    .description('Check this machine and the set-up of the gate, and give the cures.')
+    .description('Check this machine and the set-up of the gate, and say how to mend what is wrong.')
     .option('-C <DIR>', 'the repository (default: here)', given)
     .addOption(new Option('--format <FORMAT>', 'what to print').choices(['text', 'json']).default('text'))
     .action(

@@ -31,7 +31,7 @@ export function configSchema(lenses: readonly KnownLens[], probes: readonly Prob
       unset: `${defaults.lenses.map((name) => `\`${name}\``).join(', ')}, then your own`,
     }),
     models: about(
-      'A model spec for each lens, and for `challenge`. One that runs a program comes only from a flag or an Action input',
+      'A model spec for each lens, and for `challenge`. A spec that runs a program, such as `command:`, is not allowed here: give it as a flag or an Action input',
       z._default(models([...names, CHALLENGE]), defaults.models),
     ),
     ignore: about('Patterns of files that are listed but not reviewed', z._default(list(glob), defaults.ignore)),

@@ -38,7 +38,7 @@ export const AGENT_KEYS = {
   ),
   constraints: { description: "The agent's time limit, and the model of its `cli`", holds: { keys: CONSTRAINT_KEYS } },
   differentFrom: {
-    description: "With `model: auto`, prefer another family than that agent's",
+    description: "With `model: auto`, prefer a model from another provider than that agent's",
     holds: text("an agent's name"),
   },
 } satisfies Keys;

@@ -8,13 +8,17 @@ import { YamlNode } from '../schema/yaml-node.js';
 import { EXPORTS, VARIABLES, readExports, readVariables } from './read-variables.js';
 
 export const PREPARATION_KEYS = {
-  name: required("Written as a step's is", safeName),
+  name: required("Follows the same rules as a step's name", safeName),
   ...WORK_KEYS,
   inputs: several('Patterns of the files that key its cache', glob),
   produces: several('Paths that must exist afterwards', text('a path', unfilled)),
   exports: { description: 'Variables for the step', holds: EXPORTS },
   env: { description: 'Added to `sandbox.env`', holds: VARIABLES },
-  network: defaulted('`false` needs isolation, except for an action', flag, true),
+  network: defaulted(
+    'Whether it may use the network. Only an isolated sandbox can enforce `false` on a command',
+    flag,
+    true,
+  ),
   timeoutMs: optional('Its time limit', timeout),
 } satisfies Keys;
 

@@ -20,7 +20,7 @@ export const SWARM_KEYS = {
 
 export const HANDLING_KEYS = {
   strategy: defaulted(
-    'With `continue`, steps that do not depend on a failed one go on, and the run still fails. `retry` is `fail-fast` with retries',
+    'With `continue`, steps that do not depend on a failed one go on, and the run still fails. With `retry`, a failed step is tried again before the run stops',
     choice('strategy', ['fail-fast', 'continue', 'retry']),
     'fail-fast',
   ),

@@ -45,7 +45,7 @@ const ON_FAILURE_KEYS = {
 /** The keys that every step has. */
 export const STEP_KEYS = {
   name: required(
-    'Up to 64 letters, digits, `-` and `_`, starting with a letter or digit. Two names differ in more than case',
+    'Up to 64 letters, digits, `-` and `_`, starting with a letter or digit. No two steps may have the same name, even in different case',
     safeName,
   ),
   type: { description: 'What the step does', holds: text('a step type'), default: DEFAULT_TYPE },
@@ -59,7 +59,11 @@ export const STEP_KEYS = {
     '.',
   ),
   env: { description: 'Added to `sandbox.env`', holds: VARIABLES },
-  network: defaulted('`false` needs isolation, except for an action', flag, true),
+  network: defaulted(
+    'Whether it may use the network. Only an isolated sandbox can enforce `false` on a command',
+    flag,
+    true,
+  ),
   prepare: {
     description: "The preparations to run. They keep the file's order",
     holds: text('a name'),
