@@ -48,15 +48,20 @@ test.each(['shared', 'per-step'])(
       numRuns: KILLS * 4,
     });
     let kills = 0;
+    let { durationMs } = expected.report;
     while (kills < KILLS) {
       const broken = project(workspace);
       const running = broken.spawnDrive();
       await new Promise((resolve) => running.child.stderr.once('data', resolve));
-      await sleep((moments.pop() / 1000) * expected.report.durationMs);
+      await Promise.race([sleep((moments.pop() / 1000) * durationMs, null, { ref: false }), running]);
       running.child.kill('SIGKILL');
       await running;
       const { report } = await broken.drive(['status', 'latest']);
-      if (report.status === 'completed') continue;
+      if (report.status === 'completed') {
+        // The machine was busier when the run was timed.
+        durationMs = report.durationMs;
+        continue;
+      }
       kills++;
       const finished = report.steps.filter(({ status }) => status === 'completed').map(({ name }) => name);
       const before = broken.word('ran') ?? '';
