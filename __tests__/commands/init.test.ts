@@ -105,7 +105,7 @@ sampledTest.each([
   expect(parse(read(repo, '.review-swarm/config.yaml'))).toEqual({ version: 1, ...wanted });
 });
 
-slowTest('run from a clone of GitHub, it pins the newest commit that GitHub has', async () => {
+test('run from a clone of GitHub, it pins the newest commit that GitHub has', async () => {
   const clone = copyPackage();
   const pushed = clone.git('rev-parse', 'HEAD');
   clone.git('remote', 'add', 'origin', 'https://bob:secret@github.com/acme/gate.git');

@@ -181,3 +181,11 @@ test('a workflow with a problem starts no run, and neither does --dry-run', asyn
   });
   expect([word('ran'), (await drive(['status'])).report.runs]).toEqual([null, []]);
 });
+
+test("a run's page has its steps' logs", async () => {
+  const { drive, text } = driveProject([command('count', 'echo "total $((40 + 2))"')]);
+  await drive();
+  const { code, stdout } = await text(['status', 'latest', '--format', 'html']);
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/^<!doctype html>[^]*total 42/);
+});
