@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { readBundle } from '../../src/git/bundles/read-bundle.js';
-import { writeBundle } from '../../src/git/bundles/write-bundle.js';
-import { findClone } from '../../src/git/find-clone.js';
+import { findClone } from '../../src/git/clone.js';
+import { readBundle, writeBundle } from '../../src/git/work/bundles.js';
 import { createRepo } from '../support/repo.js';
 import { cleanEnv, tempDir } from '../support/temp-dir.js';
 
