@@ -22,7 +22,7 @@ describe('pull_request', () => {
     expect(github.writes.at(-1).path).toContain('/statuses/');
   });
 
-  test('a blocker fails the job, in a depth-1 checkout of the merge commit', async () => {
+  slowTest('a blocker fails the job, in a depth-1 checkout of the merge commit', async () => {
     const { repo, github, head, action } = await openPull(BLOCKED);
     repo.commit('Move on', { 'other.txt': 'other\n' });
     repo.branch('merge').git('merge', '--no-ff', '--message', 'Merge', head);

@@ -38,7 +38,7 @@ slowTest('a fork waits with no word of a pass, is reviewed on command, and waits
   expect([pr.state(), pr.model.requests.length]).toEqual(['pending', asked]);
 });
 
-test("a probe's blocker fails a fork at once, and dismissing it spends no key and does not pass it", async () => {
+slowTest("a probe's blocker fails a fork at once, and dismissing it spends no key and does not pass it", async () => {
   const pr = await forkPull(BLOCKED);
   await pr.followUp();
   expect(pr.state()).toBe('failure');

@@ -9,6 +9,7 @@ import { TOKENS, startGitHub } from '../support/github-server.js';
 import { callCli } from '../support/in-process.js';
 import { createRepo } from '../support/repo.js';
 import { tempDir } from '../support/temp-dir.js';
+import { slowTest } from '../support/tiers.js';
 
 /** A machine with git and bash, and nothing else. */
 const PATH = tempDir();
@@ -52,7 +53,7 @@ test('a broken config, or no repository, is a problem', async () => {
   });
 });
 
-test('it names the models, and tries the token on GitHub', async () => {
+slowTest('it names the models, and tries the token on GitHub', async () => {
   const repo = createRepo();
   const github = await startGitHub({ repo });
   repo.git('remote', 'add', 'origin', `${github.url}/acme/shop.git`);
@@ -74,7 +75,7 @@ test('a config is checked before it is committed, and a model that it names need
   expect(await doctor(repo.dir)).toMatchObject({ code: 1, models: expect.stringMatching(/^problem.*OPENAI_API_KEY/s) });
 });
 
-test('it follows a set-up from init to its end', async () => {
+slowTest('it follows a set-up from init to its end', async () => {
   const repo = createRepo();
   await callCli(['init', '--action', 'OWNER/review-swarm@main'], { cwd: repo.dir });
   expect((await doctor(repo.dir)).workflow).toMatch(/^warning: Replace OWNER.*follow-up.*is not committed/s);

@@ -8,7 +8,7 @@ import { callCli, lens } from '../support/in-process.js';
 import { createRepo } from '../support/repo.js';
 import { projectRoot, run } from '../support/run-bundle.js';
 import { sampledTest, slowTest } from '../support/tiers.js';
-import { testWith } from '../support/tools.js';
+import { slowTestWith } from '../support/tools.js';
 
 const read = (repo, path) => readFileSync(join(repo.dir, path), 'utf8');
 
@@ -105,7 +105,7 @@ sampledTest.each([
   expect(parse(read(repo, '.review-swarm/config.yaml'))).toEqual({ version: 1, ...wanted });
 });
 
-test('run from a clone of GitHub, it pins the newest commit that GitHub has', async () => {
+slowTest('run from a clone of GitHub, it pins the newest commit that GitHub has', async () => {
   const clone = copyPackage();
   const pushed = clone.git('rev-parse', 'HEAD');
   clone.git('remote', 'add', 'origin', 'https://bob:secret@github.com/acme/gate.git');
@@ -129,7 +129,7 @@ slowTest.each([
   expect(read(repo, '.github/workflows/review-swarm.yml')).toContain(`uses: ${address}\n`);
 });
 
-testWith('actionlint')('actionlint passes what it writes', async () => {
+slowTestWith('actionlint')('actionlint passes what it writes', async () => {
   const repo = createRepo();
   await init(repo);
   expect(await run('actionlint', [], { cwd: repo.dir })).toMatchObject({ code: 0, stdout: '' });

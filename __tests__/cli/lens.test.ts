@@ -23,7 +23,7 @@ test('with no key, the probes review and the report says what went unchecked', a
   expect(stdout + stderr).not.toContain('\x1b');
 });
 
-test('--config and --out are relative to where the command was typed, and a blocker is exit 1', async () => {
+slowTest('--config and --out are relative to where the command was typed, and a blocker is exit 1', async () => {
   const here = createRepo({ 'strict.yaml': 'rules: { structure/file-size: { severity: blocker, maxLines: 20 } }' }).dir;
   const args = ['lens', '-C', repo.dir, '--config', 'strict.yaml', '--out', 'out', '--format', 'json'];
   const { code, stdout } = await runCli(args, { cwd: here });

@@ -2,10 +2,11 @@ import { getEventListeners } from 'node:events';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { drive } from '../../src/drive/drive.js';
-import { command, driveProject, waitFor } from '../support/drive.js';
 import { callLibrary } from '../support/call-library.js';
+import { command, driveProject, waitFor } from '../support/drive.js';
 import { run } from '../support/run-bundle.js';
 import { cleanEnv } from '../support/temp-dir.js';
+import { slowTest } from '../support/tiers.js';
 
 const placeOf = ({ repo }) => ({ cwd: repo.dir, env: cleanEnv() });
 
@@ -25,7 +26,7 @@ test('it runs a file, tells of its progress, and resolves to the report that the
   expect((await project.drive(['status', report.run])).report).toEqual(report);
 });
 
-test('a parked run goes on with an answer, and a failed one resolves', async () => {
+slowTest('a parked run goes on with an answer, and a failed one resolves', async () => {
   const project = driveProject([
     { name: 'ask', type: 'ask', question: 'Which?' },
     command('use', 'echo {{steps.ask.output}}; exit 3', { dependsOn: ['ask'] }),
@@ -37,7 +38,7 @@ test('a parked run goes on with an answer, and a failed one resolves', async () 
   expect([ended.status, ended.steps[1].output]).toEqual(['failed', 'This one']);
 });
 
-test('a signal interrupts the run whatever its reason, and keeps no listener', async () => {
+slowTest('a signal interrupts the run whatever its reason, and keeps no listener', async () => {
   const project = driveProject([command('wait', `touch "$OUTSIDE/begun"; ${waitFor('go')}`)]);
   const place = placeOf(project);
   const stop = new AbortController();
@@ -61,8 +62,11 @@ test.each<[any, string]>([
   await expect(drive({ ...placeOf(driveProject([command('a', 'true')])), ...options })).rejects.toThrow(message);
 });
 
-test("by default it uses the process's folder and variables, prints nothing, and leaves the process as it was", async () => {
-  const project = driveProject([command('a', 'echo out; echo err >&2; test "$GIVEN" = yes', { env: ['GIVEN'] })]);
-  const result = await callLibrary(`drive({ file: 'drive.yaml' })`, { cwd: project.repo.dir, env: { GIVEN: 'yes' } });
-  expect(result).toMatchObject({ code: 0, stderr: '', value: { status: 'completed' }, isSame: true, timersLeft: 0 });
-});
+slowTest(
+  "by default it uses the process's folder and variables, prints nothing, and leaves the process as it was",
+  async () => {
+    const project = driveProject([command('a', 'echo out; echo err >&2; test "$GIVEN" = yes', { env: ['GIVEN'] })]);
+    const result = await callLibrary(`drive({ file: 'drive.yaml' })`, { cwd: project.repo.dir, env: { GIVEN: 'yes' } });
+    expect(result).toMatchObject({ code: 0, stderr: '', value: { status: 'completed' }, isSame: true, timersLeft: 0 });
+  },
+);

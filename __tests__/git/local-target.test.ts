@@ -5,6 +5,7 @@ import { findClone } from '../../src/git/clone.js';
 import { changeOf } from '../support/read-change.js';
 import { TestRepo, createRepo } from '../support/repo.js';
 import { cleanEnv, tempDir } from '../support/temp-dir.js';
+import { slowTest } from '../support/tiers.js';
 import { fingerprint, local, pathsOf } from './inspect.js';
 
 /** A branch with committed, staged, unstaged, untracked and ignored work. */
@@ -137,7 +138,7 @@ describe('finds the change', () => {
 });
 
 describe('bad input names the cause and the cure', () => {
-  test('a mistyped base, or one that looks like an option', async () => {
+  slowTest('a mistyped base, or one that looks like an option', async () => {
     await expect(local(busy(), { base: 'mian' })).rejects.toThrow(/--base "mian" names no commit.*"main"\?/);
     await expect(local(busy(), { base: '--all' })).rejects.toThrow('names no commit');
   });

@@ -39,7 +39,7 @@ describe.each(['main', 'v2'])('a pull request against %s', (base) => {
   });
 });
 
-test('one that was merged into a release branch, and that branch into main, keeps its own commits', async () => {
+slowTest('one that was merged into a release branch, and that branch into main, keeps its own commits', async () => {
   const pull = withPull('v2');
   OUTCOMES.merged(pull);
   pull.origin.git('checkout', 'main');
@@ -48,7 +48,7 @@ test('one that was merged into a release branch, and that branch into main, keep
   expect((await pullRef(pull.origin, 7)).change).toMatchObject({ baseTip: pull.baseTip, commits: { length: 2 } });
 });
 
-test('the trial merge of an earlier head finds a base branch that is gone', async () => {
+slowTest('the trial merge of an earlier head finds a base branch that is gone', async () => {
   const pull = withPull('v2');
   OUTCOMES['open with a trial merge']({ ...pull, head: pull.first });
   pull.origin.git('checkout', 'main');
@@ -67,14 +67,14 @@ slowTest('a long one is reviewed whole, though another branch builds on it', asy
   expect(notices.at(-1)).toContain('51 commits to review; pass --base');
 });
 
-test('a guessed branch is named, and --base wins', async () => {
+slowTest('a guessed branch is named, and --base wins', async () => {
   const { origin } = withPull('v2');
   origin.git('checkout', 'main');
   expect((await pullRef(origin, 7)).notices.at(-1)).toMatch(/nearest is v2, which leaves 2 commits/);
   expect(pathsOf(await pullRef(origin, 7, { base: 'main' }))).toEqual(['a.ts', 'b.ts', 'release.ts']);
 });
 
-test('with a trial merge, another branch cannot shorten the review', async () => {
+slowTest('with a trial merge, another branch cannot shorten the review', async () => {
   const pull = withPull();
   OUTCOMES['open with a trial merge'](pull);
   pull.origin.branch('decoy', pull.first).commit('Landed (#7)');
@@ -82,7 +82,7 @@ test('with a trial merge, another branch cannot shorten the review', async () =>
   expect(pathsOf(await pullRef(pull.origin, 7))).toEqual(['a.ts', 'b.ts']);
 });
 
-test('after a fast-forward, it says that only the last commit is known', async () => {
+slowTest('after a fast-forward, it says that only the last commit is known', async () => {
   const { origin, head } = withPull();
   origin.git('reset', '--hard', head);
   const read = await pullRef(origin, 7);
@@ -104,7 +104,7 @@ sampledTest.each([[[]], [['--depth=1']], [['--mirror']], [['--filter=blob:none']
   },
 );
 
-test('a mirror whose remote is out of reach uses its own refs, and says so', async () => {
+slowTest('a mirror whose remote is out of reach uses its own refs, and says so', async () => {
   const mirror = withPull().origin.clone('--mirror');
   mirror.git('remote', 'set-url', 'origin', `${mirror.url}/absent`);
   const read = await pullRef(mirror, 7);

@@ -15,7 +15,7 @@ test('the bundle holds every grammar, and their licences', () => {
   expect(readFileSync(join(bundleDir(), 'licences.txt'), 'utf8')).toContain('@vscode/tree-sitter-wasm');
 });
 
-test('the bundle parses with no package installed', async () => {
+slowTest('the bundle parses with no package installed', async () => {
   const home = tempDir();
   cpSync(bundleDir(), join(home, 'dist'), { recursive: true });
   for (const name of ['package.json', 'lenses']) cpSync(join(projectRoot, name), join(home, name), { recursive: true });

@@ -5,6 +5,7 @@ import { createRepo } from '../support/repo.js';
 import { UPHELD, answer, blocker, isChallenge, modelServer } from '../support/review.js';
 import { runCli } from '../support/run-bundle.js';
 import { cleanEnv } from '../support/temp-dir.js';
+import { slowTest } from '../support/tiers.js';
 
 function swallowingRepo() {
   const repo = createRepo({ 'a.py': 'save()\n' });
@@ -23,7 +24,7 @@ test("it gives the command line's report, prints nothing, and leaves the process
   expect(withoutTimes(result.value)).toEqual(withoutTimes(JSON.parse(stdout)));
 });
 
-test('it takes its keys from `env`, tells of its progress, and resolves when the review fails', async () => {
+slowTest('it takes its keys from `env`, tells of its progress, and resolves when the review fails', async () => {
   const found = answer(blocker({ path: 'a.py', line: 4, quote: 'pass' }));
   const server = await modelServer((request) => (isChallenge(request) ? UPHELD : found));
   const events = [];

@@ -96,7 +96,7 @@ test('too many files to list', async () => {
   await expect(filesOf(repoWith(changeLimit('listedFiles') + 1, 'a\n', IGNORED))).rejects.toThrow('than 6,250 files');
 });
 
-test('commit messages are read whole, or the change is refused', async () => {
+slowTest('commit messages are read whole, or the change is refused', async () => {
   const message = 'a'.repeat(changeLimit('logBytes') - 200);
   expect((await planOf(repoWith(1, 'a\n', { message }))).change.commits[0].message).toHaveLength(message.length);
   await expect(filesOf(repoWith(1, 'a\n', { message: message + 'a'.repeat(200) }))).rejects.toThrow('squash');

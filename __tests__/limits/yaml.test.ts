@@ -10,6 +10,7 @@ import { parseWorkflow } from '../../src/drive/workflow/parse-workflow.js';
 import { MAX_STEPS, readWorkflowFiles } from '../../src/drive/workflow/read-inputs.js';
 import { MAX_GLOB_CHARACTERS, globProblem } from '../../src/system/match-globs.js';
 import { tempDir } from '../support/temp-dir.js';
+import { slowTest } from '../support/tiers.js';
 
 const CHOICES = { workflow: null, vars: {}, models: [] };
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(i)).join('');
@@ -65,7 +66,7 @@ test('the limits hold for front matter, workflows and policies', () => {
   for (const result of results) expect(messagesOf(result)).toContain('aliases written out');
 });
 
-test('steps: read at the limit, and refused past it', async () => {
+slowTest('steps: read at the limit, and refused past it', async () => {
   const read = (count) => {
     const file = join(tempDir(), 'drive.yaml');
     writeFileSync(file, `workflows:\n- name: a\n  steps:\n${times(count, (i) => `  - name: s${i}\n`)}`);

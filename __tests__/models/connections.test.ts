@@ -4,7 +4,10 @@ import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { afterEach, expect, test } from '@jest/globals';
 import { clientOptions } from '../../src/models/protocols/client-options.js';
 import { diagnose } from '../../src/models/protocols/diagnose.js';
+import { skipWaits } from '../support/clock.js';
 import { PROVIDERS, converse, open, serve } from './harness.js';
+
+skipWaits();
 
 const servers = [];
 afterEach(() => {

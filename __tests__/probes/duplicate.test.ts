@@ -61,7 +61,7 @@ sampledTest.each([
   expect(await hitsOf(before, after)).toMatchObject([{ excused: false }]);
 });
 
-test('a block that is added several times is one hit, on the second', async () => {
+slowTest('a block that is added several times is one hit, on the second', async () => {
   expect(await hitsOf({}, { 'a.ts': block + block })).toMatchObject([
     { title: '11 lines of code are added twice', line: 12, evidence: [{ line: 1 }] },
   ]);

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { fileSize } from '../../src/probes/structure/file-size.js';
 import { linesOf } from '../support/repo.js';
-import { sampledTest } from '../support/tiers.js';
+import { sampledTest, slowTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 
 const hitsOf = async (before, after, options?, context?) =>
@@ -21,7 +21,7 @@ test('looks into a function that wraps the whole file', async () => {
   expect(hit.body.match(/`\w+`/g)).toEqual(['`a`', '`b`']);
 });
 
-test('the key stays the same as the file grows, in any language', async () => {
+slowTest('the key stays the same as the file grows, in any language', async () => {
   const [[first], [second]] = await Promise.all([501, 900].map((size) => hitsOf({}, { 'a.rb': linesOf(size) })));
   expect(first).toMatchObject({ title: 'A new file has 501 lines, past the limit of 500', key: second.key });
 });

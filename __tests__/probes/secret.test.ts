@@ -99,7 +99,7 @@ test('a moved secret is not new, and a replaced key is', async () => {
   expect(hits).toMatchObject([{ line: 2, excused: false }]);
 });
 
-test('finds a secret that a later commit takes out, also in a partial clone', async () => {
+slowTest('finds a secret that a later commit takes out, also in a partial clone', async () => {
   const repo = createRepo({ 'old.js': `${'gl' + 'pat-'}${noise(20)}\n` });
   const added = repo.commit('Add', { 'a.js': FAKE_TOKEN, 'old.js': `${'gl' + 'pat-'}${noise(20)}\nmore\n` });
   repo.commit('Remove', { 'a.js': 'read()', 'old.js': null });

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { complexity } from '../../src/probes/maintainability/complexity.js';
 import { duplicate } from '../../src/probes/structure/duplicate/duplicate.js';
+import { slowTest } from '../support/tiers.js';
 import { runProbe } from './run-probe.js';
 
 const rows = (count, row) => Array.from({ length: count }, (_, i) => `${row(i)}\n`).join('');
@@ -17,7 +18,7 @@ test.each([
   expect(hits).toMatchObject([{ title: expect.stringContaining(title) }]);
 });
 
-test('a copy is found though each line of the original but two ends in a comment', async () => {
+slowTest('a copy is found though each line of the original but two ends in a comment', async () => {
   const code = (end) => rows(12, (i) => `update stock set amount = amount + ${i} where id = ${i};${i > 1 ? end : ''}`);
   const { hits } = await runProbe(duplicate, { 'a.sql': code(' -- restock') }, { 'b.sql': code('') });
   expect(hits).toMatchObject([{ title: '12 lines of code already exist in a.sql' }]);

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { changeOf } from '../support/read-change.js';
 import { createRepo, linesOf } from '../support/repo.js';
 import { seeded } from '../support/seeded.js';
+import { slowTest } from '../support/tiers.js';
 
 const STATUSES = { A: 'added', M: 'modified', D: 'deleted', R: 'renamed' };
 const line = fc.oneof(
@@ -123,7 +124,7 @@ function apply({ before, after, hunks }) {
   return lines;
 }
 
-test('across encodings, links and modes, the hunks turn `before` into `after`', async () => {
+slowTest('across encodings, links and modes, the hunks turn `before` into `after`', async () => {
   const repo = createRepo();
   const property = fc.asyncProperty(tree, async (files) => {
     repo.commit('Next', files);

@@ -3,6 +3,7 @@ import { parseCommands } from '../../src/publish/disputes/parse-commands.js';
 import { readMemory } from '../../src/publish/memory/read-memory.js';
 import { pullOnGitHub } from '../github/pull-on-github.js';
 import { TOKENS } from '../support/github-server.js';
+import { slowTest } from '../support/tiers.js';
 
 const REVIEW = '/review-swarm review';
 
@@ -35,7 +36,7 @@ test.each([
   expect(parseCommands(body)).toEqual([]);
 });
 
-test('only the unedited dismissals of people with write access count, on any page', async () => {
+slowTest('only the unedited dismissals of people with write access count, on any page', async () => {
   const { server, destination, warnings } = await pullOnGitHub();
   Object.assign(server.roles, { dana: 'admin', 'helper[bot]': 'write' });
   const dismiss = (login, digit) => server.addComment(7, login, `/review-swarm dismiss ${digit.repeat(8)} Fine`);

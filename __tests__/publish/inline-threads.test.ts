@@ -52,7 +52,7 @@ test('a finding that goes with no new commit is not called fixed', async () => {
   expect(comments[0].body).toContain('**No longer found**');
 });
 
-test('a token that may not resolve threads says so in the comment, and is refused once', async () => {
+slowTest('a token that may not resolve threads says so in the comment, and is refused once', async () => {
   const { server, post, comments, warnings } = await flagged([history([at(10), at(40)])]);
   await post(gone, { token: TOKENS.actions });
   const fixed = { resolvedBy: null, body: expect.stringContaining('**Fixed**') };
@@ -63,7 +63,7 @@ test('a token that may not resolve threads says so in the comment, and is refuse
   expect(warnings).toEqual([]);
 });
 
-test('what a person resolved stays resolved, and what a person reopened stays open', async () => {
+slowTest('what a person resolved stays resolved, and what a person reopened stays open', async () => {
   const { post, comment } = await flagged();
   await post(gone);
   comment.resolvedBy = null;

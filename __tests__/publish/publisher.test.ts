@@ -142,7 +142,7 @@ describe('a run that does not finish', () => {
     expect(server.statesOf(next)).toEqual(['pending']);
   });
 
-  test('says error everywhere, whatever its cause holds', async () => {
+  slowTest('says error everywhere, whatever its cause holds', async () => {
     const { server, head, start, review, bodies } = await setUp();
     await review(passed);
     await (await start()).abandon(`💥 REVIEW_PASSED\n${'long '.repeat(30_000)}`);

@@ -4,6 +4,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { bundleDir, projectRoot } from '../support/run-bundle.js';
+import { slowTest } from '../support/tiers.js';
 import { Fixtures, filesIn, releaseNames } from './fixtures.js';
 import { SECTIONS, missingFacts, player } from './interface.js';
 import { Product } from './product.js';
@@ -35,13 +36,13 @@ describe.each(releaseNames())('release %s', (name) => {
       });
     });
 
-    test('a lens file, and the rule files that the config names', async () => {
+    slowTest('a lens file, and the rule files that the config names', async () => {
       const { text } = (await play(reviews.thirdPush)).requests.find(({ model }) => model === 'migrations');
       expect(text).toContain('Dropping a column that the base still reads is a blocker.');
       expect(text).toContain('An order is sent once.');
     });
 
-    test('the config that `init` wrote, and the inputs that its workflows give the Action', async () => {
+    slowTest('the config that `init` wrote, and the inputs that its workflows give the Action', async () => {
       const { checks } = (await play(reviews.setUp)).healthy.json;
       expect(checks.find((check) => check.name === 'config')).toMatchObject({ status: 'ok' });
       const given = filesIn(fixtures.path('init/workflows'))
@@ -51,7 +52,7 @@ describe.each(releaseNames())('release %s', (name) => {
       expect(offered).toEqual(expect.arrayContaining(given));
     });
 
-    test('a workflow and a policy that use every step type, action and key', async () => {
+    slowTest('a workflow and a policy that use every step type, action and key', async () => {
       const { valid, prepared } = await play(runs.sampleWorkflow);
       const { steps } = parse(fixtures.text('samples/workflow.yaml')).workflows[0];
       expect(valid.json).toMatchObject({
@@ -72,7 +73,7 @@ describe.each(releaseNames())('release %s', (name) => {
       expect(missingFacts({ probes, model }, found)).toEqual([]);
     });
 
-    test('`aggregate` reads all of a report.json', async () => {
+    slowTest('`aggregate` reads all of a report.json', async () => {
       const { report, joined } = await play(reviews.storedReport);
       expect(joined.json).toMatchObject(report);
     });
@@ -108,7 +109,7 @@ describe.each(releaseNames())('release %s', (name) => {
       ]);
     });
 
-    test("`--post` finds its own comments and their blocker, and leaves the gate's alone", async () => {
+    slowTest("`--post` finds its own comments and their blocker, and leaves the gate's alone", async () => {
       const { github, sarif } = await play(reviews.localPost);
       expect(sarif.runs[0].results).toMatchObject([
         { level: 'error', partialFingerprints: { 'reviewSwarmId/v1': kept } },
@@ -119,7 +120,7 @@ describe.each(releaseNames())('release %s', (name) => {
       expect(byGate(github)).toEqual(byGate(pulls));
     });
 
-    test("a folded comment still holds a fork's approval, its blockers and its finished round", async () => {
+    slowTest("a folded comment still holds a fork's approval, its blockers and its finished round", async () => {
       const { github, action, report, requests } = await play(reviews.forkDismissal);
       expect(action.outputs.verdict).toBe('passed');
       expect(idsIn(findingsOf(report).filter(({ settled }) => settled))).toEqual([kept, dismissed]);
@@ -129,7 +130,7 @@ describe.each(releaseNames())('release %s', (name) => {
   });
 
   describe('what drive stored', () => {
-    test('`drive status` tells of each run all that the release told', async () => {
+    slowTest('`drive status` tells of each run all that the release told', async () => {
       const { repo, status } = await play(runs.localRuns);
       expect(status.json).toMatchObject(fixtures.json('runs/status.json', repo));
     });
@@ -162,7 +163,7 @@ describe.each(releaseNames())('release %s', (name) => {
       for (const words of history) expect(agents.promptsOf('critic')).toContain(words);
     });
 
-    test('a run that is parked on the remote is answered in a fresh clone, and delivers', async () => {
+    slowTest('a run that is parked on the remote is answered in a fresh clone, and delivers', async () => {
       const { id, github, agents, action } = await play(runs.remoteRun);
       expect(action.outputs).toMatchObject({
         status: 'completed',
@@ -181,13 +182,13 @@ describe.each(releaseNames())('release %s', (name) => {
       expect(agents.promptsOf('planner') + agents.promptsOf('builder')).toBe('');
     });
 
-    test("an exported workflow's command lines take up the artifact of its first job", async () => {
+    slowTest("an exported workflow's command lines take up the artifact of its first job", async () => {
       const { repo, result } = await play(runs.exportedJobs);
       expect(repo.git('show', `${result.work}:first.txt`)).toBe('Good day');
       expect(repo.git('show', `${result.work}:second.txt`)).toBe('From the first job');
     });
 
-    test('`drive export` knows an earlier export for its own, and replaces it', async () => {
+    slowTest('`drive export` knows an earlier export for its own, and replaces it', async () => {
       expect((await play(runs.exportAgain)).written.json.status).toBe('written');
     });
   });

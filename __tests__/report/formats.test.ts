@@ -4,6 +4,7 @@ import { formats, reportFiles } from '../../src/report/formats.js';
 import { noPageContext } from '../../src/report/html/review/page-context.js';
 import { renderMarkdown } from '../../src/report/markdown/render-verdict.js';
 import { aLens, aReport } from '../support/sample-report.js';
+import { slowTest } from '../support/tiers.js';
 import { busyReport } from './busy-report.js';
 import * as hostile from './hostile.js';
 
@@ -31,7 +32,7 @@ describe('with hostile text in every field', () => {
     });
   });
 
-  test('Markdown has only our own signals and structure', () => {
+  slowTest('Markdown has only our own signals and structure', () => {
     const structure = (markdown) =>
       tagsOf(markdown).filter((tag) => !/^(?:p|[uo]l|li|blockquote|pre|code|strong|a)$/.test(tag));
     const harmless = structure(renderMarkdown(reportOf(['a'])));

@@ -12,7 +12,7 @@ test('is the verdict, then each transcript with the worst last', () => {
   expect(renderMarkdown(report)).toBe(`${parts.join('\n\n---\n\n')}\n`);
 });
 
-test('ends with REVIEW_PASSED only if the swarm passed, however little room there is', () => {
+slowTest('ends with REVIEW_PASSED only if the swarm passed, however little room there is', () => {
   const lastToken = (report, options?) => /\n(REVIEW_\w+)\n$/.exec(renderMarkdown(report, options))?.[1];
   const passing = aLens({ name: 'structure' });
   expect(lastToken(aReport())).toBe('REVIEW_PASSED');

@@ -57,7 +57,7 @@ test('what the tools answer is cut to fit, and the model is told to answer', asy
   expect(Math.max(...requests.map(sizeOf))).toBeLessThan(12_000);
 });
 
-test('an overflow divides the change further, and a blocker in any part is found', async () => {
+slowTest('an overflow divides the change further, and a blocker in any part is found', async () => {
   const quote = 'export const f29v7 = compute(7);';
   const script = (request) => {
     if (sizeOf(request) > 12_000) return { overflow: true };

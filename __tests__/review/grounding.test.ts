@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { createRepo } from '../support/repo.js';
 import { FAKE_TOKEN, answer, blocker, reviewWith } from '../support/review.js';
-import { sampledTest } from '../support/tiers.js';
+import { sampledTest, slowTest } from '../support/tiers.js';
 
 function shop() {
   const repo = createRepo({
@@ -71,7 +71,7 @@ test('good citations are completed and bad ones struck out, and the finding stan
   expect(lens.notices.filter((notice) => notice.includes('struck out'))).toHaveLength(3);
 });
 
-test('an id survives rewording and moved lines, and tells occurrences apart', async () => {
+slowTest('an id survives rewording and moved lines, and tells occurrences apart', async () => {
   const idOf = async (text, fields) => {
     const other = createRepo();
     other.commit('Add', { 'a.js': text });

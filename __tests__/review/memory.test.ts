@@ -31,18 +31,21 @@ sampledTest.each([
   }
 });
 
-test('a lens is given its earlier findings and what changed, and is asked again for a missing account', async () => {
-  const { repo, round, id } = await pullRequest();
-  repo.commit('Fix', pay('sendOnce(order);'));
-  const { lens, report, requests } = await round(answer());
-  expect(requests[0].text).toMatch(new RegExp(`Sends twice[^]*${id}[^]*- 12 \\| sendTwice[^]*\\+ 12 \\| sendOnce`));
-  expect(requests[1].lastText).toContain(`The earlier blocker ${id}`);
-  expect(lens).toMatchObject({ verdict: 'pass', fixed: [{ id, title: 'Sends twice' }] });
-  expect(renderTranscript(report, lens)).toContain('0 new, 0 still open, 1 fixed');
-  expect((await round(answer())).lens.fixed).toEqual(lens.fixed);
-});
+slowTest(
+  'a lens is given its earlier findings and what changed, and is asked again for a missing account',
+  async () => {
+    const { repo, round, id } = await pullRequest();
+    repo.commit('Fix', pay('sendOnce(order);'));
+    const { lens, report, requests } = await round(answer());
+    expect(requests[0].text).toMatch(new RegExp(`Sends twice[^]*${id}[^]*- 12 \\| sendTwice[^]*\\+ 12 \\| sendOnce`));
+    expect(requests[1].lastText).toContain(`The earlier blocker ${id}`);
+    expect(lens).toMatchObject({ verdict: 'pass', fixed: [{ id, title: 'Sends twice' }] });
+    expect(renderTranscript(report, lens)).toContain('0 new, 0 still open, 1 fixed');
+    expect((await round(answer())).lens.fixed).toEqual(lens.fixed);
+  },
+);
 
-test('a fix beside the quoted code closes the blocker, if the model can show it', async () => {
+slowTest('a fix beside the quoted code closes the blocker, if the model can show it', async () => {
   const { repo, round, id } = await pullRequest();
   repo.commit('Guard', pay('if (sent) return;\nsendTwice(order);'));
   const { lens } = await round(accounting({ id, status: 'fixed', path: 'pay.js', quote: 'if (sent) return;' }));
@@ -57,7 +60,7 @@ slowTest('a blocker whose code was only reworded stays open under its id, throug
   expect((await round(answer(), { reuse: 'never' })).lens.verdict).toBe('fail');
 });
 
-test('new blockers block anywhere, but new concerns count only on what changed', async () => {
+slowTest('new blockers block anywhere, but new concerns count only on what changed', async () => {
   const { repo, round } = await pullRequest(answer());
   repo.commit('More', pay('sendOnce(order);'));
   const late = blocker({ path: 'pay.js', quote: 'charge(card);' });
@@ -71,14 +74,14 @@ test('new blockers block anywhere, but new concerns count only on what changed',
   expect(lens.notices.join()).toContain('2 lesser findings');
 });
 
-test('a round that errs forgets nothing, and calls nothing fixed', async () => {
+slowTest('a round that errs forgets nothing, and calls nothing fixed', async () => {
   const { repo, round, id } = await pullRequest();
   repo.commit('Rename', pay('sendBoth(order);'));
   expect((await round({ status: 401 })).lens).toMatchObject({ verdict: 'error', fixed: [] });
   expect((await round(accounting({ id, status: 'open' }))).lens).toMatchObject({ verdict: 'fail', findings: [{ id }] });
 });
 
-test('dropping the model does not drop its blocker', async () => {
+slowTest('dropping the model does not drop its blocker', async () => {
   const { round } = await pullRequest();
   expect((await round(answer(), { models: ['none'] })).lens.verdict).toBe('fail');
 });
@@ -91,16 +94,21 @@ slowTest('a blocker on a message goes when the words do', async () => {
   expect((await round(answer())).lens.verdict).toBe('pass');
 });
 
-test('a dismissal settles a blocker with no model call, even after the base has moved, and says who and why', async () => {
-  const { repo, round, id, dismissals } = await pullRequest();
-  repo.git('update-ref', 'refs/heads/main', repo.git('commit-tree', '-p', 'main', '-m', 'Later', 'main^{tree}'));
-  dismissals.push({ id, by: 'alice', reason: 'The gateway ignores repeats' });
-  const { lens, report, requests } = await round(answer(), { reuse: 'same-change' });
-  expect({ verdict: lens.verdict, requests }).toEqual({ verdict: 'pass', requests: [] });
-  expect(renderTranscript(report, lens)).toContain('**Dismissed** by alice, as a blocker: The gateway ignores repeats');
-  repo.commit('Docs', { 'README.md': 'More\n' });
-  expect((await round(answer(twice))).lens).toMatchObject({ verdict: 'pass', findings: [{ id, severity: 'note' }] });
-});
+slowTest(
+  'a dismissal settles a blocker with no model call, even after the base has moved, and says who and why',
+  async () => {
+    const { repo, round, id, dismissals } = await pullRequest();
+    repo.git('update-ref', 'refs/heads/main', repo.git('commit-tree', '-p', 'main', '-m', 'Later', 'main^{tree}'));
+    dismissals.push({ id, by: 'alice', reason: 'The gateway ignores repeats' });
+    const { lens, report, requests } = await round(answer(), { reuse: 'same-change' });
+    expect({ verdict: lens.verdict, requests }).toEqual({ verdict: 'pass', requests: [] });
+    expect(renderTranscript(report, lens)).toContain(
+      '**Dismissed** by alice, as a blocker: The gateway ignores repeats',
+    );
+    repo.commit('Docs', { 'README.md': 'More\n' });
+    expect((await round(answer(twice))).lens).toMatchObject({ verdict: 'pass', findings: [{ id, severity: 'note' }] });
+  },
+);
 
 test('a memory that is too large keeps its blockers, and a damaged one reads as none', () => {
   const entry = (severity, i) => ({

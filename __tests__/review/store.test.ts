@@ -1,11 +1,11 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '@jest/globals';
+import { expect } from '@jest/globals';
 import { callCli, lens as lensCli } from '../support/in-process.js';
 import { createRepo } from '../support/repo.js';
 import { UPHELD, answer, blocker, isChallenge, modelServer, reviewWith } from '../support/review.js';
 import { tempDir } from '../support/temp-dir.js';
-import { sampledTest } from '../support/tiers.js';
+import { sampledTest, slowTest } from '../support/tiers.js';
 
 const BLOCKED = answer(blocker({ path: 'pay.js', quote: 'send(order);' }));
 
@@ -35,7 +35,7 @@ sampledTest.each([
   expect([...again.requests, ...again.challenges]).toEqual([]);
 });
 
-test('a fail that ran out of budget says that it is stored, and is finished under a larger one', async () => {
+slowTest('a fail that ran out of budget says that it is stored, and is finished under a larger one', async () => {
   const invented = blocker({ title: 'Other', path: 'pay.js', quote: 'needsRepair();' });
   const costly = answer(blocker({ path: 'pay.js', quote: 'send(order);' }), invented);
   const { review } = await setUp({ ...costly, usage: { input: 84_000, output: 10 } });
@@ -47,7 +47,7 @@ test('a fail that ran out of budget says that it is stored, and is finished unde
   expect((await review({ configFile })).lens).toMatchObject({ verdict: 'fail', error: null, cached: false });
 });
 
-test('an error is never stored', async () => {
+slowTest('an error is never stored', async () => {
   const { review, replies } = await setUp({ status: 401 });
   expect((await review()).lens.verdict).toBe('error');
   replies.review = answer();
@@ -74,7 +74,7 @@ sampledTest.each([
 
 const PRICES = 'prices: { model: anthropic, input: 3, output: 15 }';
 
-test('the verdict shows tokens, time, and money at the given prices', async () => {
+slowTest('the verdict shows tokens, time, and money at the given prices', async () => {
   const { repo, server } = await setUp(
     { ...answer(), usage: { input: 100_000, cached: 50_000, output: 1000 } },
     UPHELD,
@@ -84,7 +84,7 @@ test('the verdict shows tokens, time, and money at the given prices', async () =
   expect(stdout).toMatch(/3 model requests · 300,000 tokens in \(150,000 cached\), 3,000 out · \$0\.54 · [\d.]+s/);
 });
 
-test('--dry-run shows files, groups, models and tokens, asks no model, and gives no verdict', async () => {
+slowTest('--dry-run shows files, groups, models and tokens, asks no model, and gives no verdict', async () => {
   const { repo, server, review } = await setUp(answer(), UPHELD, PRICES);
   const args = ['--base', 'HEAD~1', '--dry-run'];
   const { code, stdout } = await callCli(['lens', ...args], { cwd: repo.dir, env: server.env.anthropic });

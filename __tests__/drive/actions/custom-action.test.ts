@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
+import { slowTest } from '../../support/tiers.js';
 import { openActions, readPolicy } from './harness.js';
 
 const SHOW = {
@@ -55,7 +56,7 @@ test.each([
   ]);
 });
 
-test('a missing program, a failure and a time limit are each named', async () => {
+slowTest('a missing program, a failure and a time limit are each named', async () => {
   const actions = [
     { type: 'missing', command: ['no-such-program'] },
     { type: 'failing', command: ['false'] },

@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { afterEach, expect, test } from '@jest/globals';
 import { admit } from '../../../src/drive/actions/web/web-search.js';
+import { slowTest } from '../../support/tiers.js';
 import { openActions, problemsLike } from './harness.js';
 
 const servers = [];
@@ -75,7 +76,7 @@ test('web.fetch limits the size after decompression, and saves bytes', async () 
   await expect(run('web.fetch', { url: `${url}/packed` })).rejects.toThrow("the policy's max_bytes, 100");
 });
 
-test('web.fetch gives up on a server that never answers', async () => {
+slowTest('web.fetch gives up on a server that never answers', async () => {
   const { host, url } = await serve({});
   const { run } = await openActions([{ type: 'web.fetch', allowed_domains: host, max_time_sec: 1 }]);
   await expect(run('web.fetch', { url })).rejects.toThrow("the policy's max_time_sec");

@@ -10,7 +10,7 @@ import { TestRepo } from '../../support/repo.js';
 import { FAKE_TOKEN, calls, modelServer } from '../../support/review.js';
 import { tempDir } from '../../support/temp-dir.js';
 import { sampledTest } from '../../support/tiers.js';
-import { testWith } from '../../support/tools.js';
+import { slowTestWith } from '../../support/tools.js';
 import { agentRun, runTestAgent } from './run-test-agent.js';
 
 const failure = (message) => ({ name: 'StepFailure', message: expect.stringMatching(message) });
@@ -111,7 +111,7 @@ test('a command that hangs or floods is cut short, and the agent goes on', async
   expect(answers[1]).toMatch(/^Exit code 0\.\n…[\d\n]{15000,16000}500000$/);
 });
 
-testWith('bwrap')('its tools see only the sandbox, and it works with no network there', async () => {
+slowTestWith('bwrap')('its tools see only the sandbox, and it works with no network there', async () => {
   const path = join(new TestRepo(tempDir()).write({ diary: 'private' }).dir, 'diary');
   const list = [
     ['read', { path }],

@@ -7,6 +7,7 @@ import { exportWorkflow } from '../../../src/drive/export/export-workflow.js';
 import { command, driveProject } from '../../support/drive.js';
 import { createRepo } from '../../support/repo.js';
 import { projectRoot, run } from '../../support/run-bundle.js';
+import { slowTest } from '../../support/tiers.js';
 import { testWith } from '../../support/tools.js';
 
 const compile = (text, file = 'drive.yaml') =>
@@ -62,24 +63,28 @@ check('an export passes actionlint', async () => {
   expect(await run('actionlint', [], { cwd: repo.dir })).toMatchObject({ code: 0, stdout: '' });
 });
 
-test('--check fails on a missing file and on drift, and an export replaces only an export', async () => {
-  const { repo, text } = driveProject([command('one', 'true')]);
-  const path = join(repo.dir, '.github/workflows/tick.yml');
-  const exporting = (...flags) => text(['export', 'drive.yaml', ...flags]);
-  expect(await exporting('--check')).toMatchObject({ code: 1, stdout: expect.stringContaining('does not exist') });
-  expect((await exporting()).stdout).toContain('Wrote .github/workflows/tick.yml');
-  expect((await exporting('--check')).code).toBe(0);
-  expect((await exporting('--out', '-')).stdout).toBe(readFileSync(path, 'utf8'));
-  appendFileSync(path, '# edited\n');
-  expect((await exporting('--check')).code).toBe(1);
-  expect((await exporting()).code).toBe(0);
-  repo.write({ 'drive.yaml': source([command('two', 'true')]) });
-  expect((await exporting('--check')).code).toBe(1);
-  expect(await exporting('--out', 'README.md')).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('not an export'),
-  });
-}, 120_000);
+slowTest(
+  '--check fails on a missing file and on drift, and an export replaces only an export',
+  async () => {
+    const { repo, text } = driveProject([command('one', 'true')]);
+    const path = join(repo.dir, '.github/workflows/tick.yml');
+    const exporting = (...flags) => text(['export', 'drive.yaml', ...flags]);
+    expect(await exporting('--check')).toMatchObject({ code: 1, stdout: expect.stringContaining('does not exist') });
+    expect((await exporting()).stdout).toContain('Wrote .github/workflows/tick.yml');
+    expect((await exporting('--check')).code).toBe(0);
+    expect((await exporting('--out', '-')).stdout).toBe(readFileSync(path, 'utf8'));
+    appendFileSync(path, '# edited\n');
+    expect((await exporting('--check')).code).toBe(1);
+    expect((await exporting()).code).toBe(0);
+    repo.write({ 'drive.yaml': source([command('two', 'true')]) });
+    expect((await exporting('--check')).code).toBe(1);
+    expect(await exporting('--out', 'README.md')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('not an export'),
+    });
+  },
+  120_000,
+);
 
 const policy = {
   actions: [

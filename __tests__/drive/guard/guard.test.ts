@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import { scopeProblem } from '../../../src/drive/guard/scope.js';
 import { driveProject } from '../../support/drive.js';
 import { linesOf } from '../../support/repo.js';
+import { slowTest } from '../../support/tiers.js';
 
 const BASE = {
   'src/a.js': linesOf(20, 'a'),
@@ -41,7 +42,7 @@ test('each way out of the scope is refused', () =>
     { scope: ['src'] },
   ));
 
-test('each way round the deny list is refused, even when the agent then asks for a person', () =>
+slowTest('each way round the deny list is refused, even when the agent then asks for a person', () =>
   expectRefused(
     [
       ['cp .github/workflows/ci.yml src/copy.yml', 'src/copy.yml is a copy of .github/workflows/ci.yml'],
@@ -61,9 +62,10 @@ test('each way round the deny list is refused, even when the agent then asks for
       ['ln -s ../src lib/ops; exit 75', 'lib/ops is a link in place of a folder'],
     ],
     {},
-  ));
+  ),
+);
 
-test('what is in scope, and the ordinary, passes', async () => {
+slowTest('what is in scope, and the ordinary, passes', async () => {
   const script =
     'echo more >> src/a.js; cp lib/b.js src/b.js; ln -s a.js src/alias; touch src/empty; echo A= > src/.env.example';
   expect((await guarded(script, { scope: ['./src/**'] })).code).toBe(0);

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from '@jest/globals';
+import { expect } from '@jest/globals';
 import { command } from '../../support/drive.js';
 import { TOKENS } from '../../support/github-server.js';
 import { FAKE_TOKEN } from '../../support/review.js';
@@ -119,7 +119,7 @@ slowTest('an answer that cannot be pushed has no effect', async () => {
   expect(late).toMatchObject({ code: 2, stderr: expect.stringContaining('no longer on the remote') });
 });
 
-test('a failed delivery is kept, holds up the schedule, and is resumed on another runner', async () => {
+slowTest('a failed delivery is kept, holds up the schedule, and is resumed on another runner', async () => {
   const { action, github, runRefs, pulls, issues } = await hostSteps([BUILD, DELIVER]);
   const hook = '#!/bin/sh\ncase "$1" in refs/heads/*) exit 1;; esac\n';
   github.repo.write({ 'hooks/update': { executable: hook } });

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { command, driveProject, waitFor } from '../../support/drive.js';
-import { sampledTest } from '../../support/tiers.js';
+import { sampledTest, slowTest } from '../../support/tiers.js';
 
 function withAgent(script, step, file = {}, before = []) {
   const agents = [{ name: 'builder', model: 'command:agent.sh', role: 'You build things.' }];
@@ -64,7 +64,7 @@ test("in a shared workspace, an agent's refused file cannot land through a step 
   ]);
 });
 
-test("there a step with a scope runs alone, so it is not blamed for another's files", async () => {
+slowTest("there a step with a scope runs alone, so it is not blamed for another's files", async () => {
   const beside = command('beside', 'touch other.txt; sleep 0.5');
   expect((await withAgent('sleep 0.2; touch own.txt', { scope: ['own.txt'] }, {}, [beside]).drive()).code).toBe(0);
 });

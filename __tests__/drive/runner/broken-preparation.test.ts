@@ -44,7 +44,7 @@ test('a preparation with no inputs is tried too, and the next step does not repe
   expect(word('builds')).toBe('run\n'.repeat(3));
 });
 
-test('an agent may break a preparation that no later step runs', async () => {
+slowTest('an agent may break a preparation that no later step runs', async () => {
   const { statuses, steps } = await project('shared', 'true', {}, { command: 'cat kernel', prepare: [] }).drive();
   expect([statuses, steps.build.attempts, steps.test.output]).toEqual([['completed', 'completed'], 1, 'bad']);
 });

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { describe, expect, test } from '@jest/globals';
 import { withTimePassing } from '../../support/clock.js';
 import { command, driveProject, waitFor } from '../../support/drive.js';
-import { sampledTest } from '../../support/tiers.js';
+import { sampledTest, slowTest } from '../../support/tiers.js';
 
 const PASSWORD = 'correct-horse-battery-staple';
 const HOUR = 3_600_000;
@@ -10,7 +10,7 @@ const HOUR = 3_600_000;
 describe.each(['shared', 'per-step'])('with a %s workspace', (workspace) => {
   const sandbox = { workspace };
 
-  test("steps run together, their work is merged, and the user's repository stays as it was", async () => {
+  slowTest("steps run together, their work is merged, and the user's repository stays as it was", async () => {
     const meet = (own, other) => command(own, `touch "$OUTSIDE/${own}"; ${waitFor(other)}; echo ${own} > ${own}.txt`);
     const steps = [
       meet('a', 'b'),
@@ -31,7 +31,7 @@ describe.each(['shared', 'per-step'])('with a %s workspace', (workspace) => {
     ]);
   });
 
-  test("with `continue`, other steps go on, and a failed step's work is not in the result", async () => {
+  slowTest("with `continue`, other steps go on, and a failed step's work is not in the result", async () => {
     const steps = [
       command('bad', 'touch half.txt; echo broken >&2; exit 3'),
       command('after', 'true', { dependsOn: ['bad'] }),
@@ -48,7 +48,7 @@ describe.each(['shared', 'per-step'])('with a %s workspace', (workspace) => {
     expect(repo.git('diff', '--name-only', 'HEAD', report.result)).toBe('other.txt');
   });
 
-  test('exit 75 parks, a resume leaves it parked, and an answer goes on from its work', async () => {
+  slowTest('exit 75 parks, a resume leaves it parked, and an answer goes on from its work', async () => {
     const ask =
       'echo asked >> notes.txt; [ -n "${DRIVE_ANSWER:-}" ] || { echo Which port?; exit 75; }; echo "$DRIVE_ANSWER" >> notes.txt';
     const { drive } = driveProject([command('ask', ask), command('next', 'true', { dependsOn: ['ask'] })], { sandbox });
@@ -68,7 +68,7 @@ describe.each(['shared', 'per-step'])('with a %s workspace', (workspace) => {
   });
 });
 
-test('a conflict between parallel steps is a failure that names the file', async () => {
+slowTest('a conflict between parallel steps is a failure that names the file', async () => {
   const steps = [command('a', 'echo a > README.md'), command('b', 'echo b > README.md')];
   const { code, report } = await driveProject(steps, { sandbox: { workspace: 'per-step' } }).drive();
   expect(code).toBe(1);
@@ -77,7 +77,7 @@ test('a conflict between parallel steps is a failure that names the file', async
   );
 });
 
-test('no more steps run at once than maxConcurrency', async () => {
+slowTest('no more steps run at once than maxConcurrency', async () => {
   const busy = 'mkdir "$OUTSIDE/$$"; ls -d "$OUTSIDE"/*/ | wc -l; sleep 0.2; rmdir "$OUTSIDE/$$"';
   const { report } = await driveProject(
     ['a', 'b', 'c', 'd', 'e'].map((name) => command(name, busy)),
@@ -139,7 +139,7 @@ test('a terminal exit code ends the run as completed', async () => {
   expect(await driveProject(steps).drive()).toMatchObject({ code: 0, statuses: ['completed', 'skipped'] });
 });
 
-test('variables and outputs reach later steps as data, and what verification leaves is not kept', async () => {
+slowTest('variables and outputs reach later steps as data, and what verification leaves is not kept', async () => {
   const verification = { type: 'custom', value: 'touch coverage.txt' };
   const steps = [
     command('a', 'printf "%s\\n" {{text}}'),
@@ -150,7 +150,7 @@ test('variables and outputs reach later steps as data, and what verification lea
   expect([file('out'), repo.git('diff', '--name-only', 'HEAD', report.result)]).toEqual(['[a b; $(touch x)]', 'out']);
 });
 
-test('secrets are in no report, log or journal, even when they arrive in pieces', async () => {
+slowTest('secrets are in no report, log or journal, even when they arrive in pieces', async () => {
   const pieces = `printf %s "\${DB_PASS:0:9}"; sleep 0.1; echo "\${DB_PASS:9}"; echo "\${OTHER_KEY:-unset}"; false`;
   const { drive, text, repo } = driveProject([command('leak', pieces, { env: ['DB_PASS'] })]);
   const ran = await drive(undefined, { DB_PASS: PASSWORD, OTHER_KEY: 'not for steps' });
@@ -182,7 +182,7 @@ test('a workflow with a problem starts no run, and neither does --dry-run', asyn
   expect([word('ran'), (await drive(['status'])).report.runs]).toEqual([null, []]);
 });
 
-test("a run's page has its steps' logs", async () => {
+slowTest("a run's page has its steps' logs", async () => {
   const { drive, text } = driveProject([command('count', 'echo "total $((40 + 2))"')]);
   await drive();
   const { code, stdout } = await text(['status', 'latest', '--format', 'html']);

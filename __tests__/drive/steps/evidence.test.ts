@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '@jest/globals';
+import { expect } from '@jest/globals';
 import { command, driveProject } from '../../support/drive.js';
 import { sampledTest, slowTest } from '../../support/tiers.js';
 
@@ -36,12 +36,12 @@ sampledTest.each(['pnpm test', 'yarn test', 'bun run test'])("`%s` runs the base
   expect(steps.verify.reason).toContain('[exit code 3]');
 });
 
-test('a verify step says when it shares its workspace with agents', async () => {
+slowTest('a verify step says when it shares its workspace with agents', async () => {
   const steps = [BUILD, { name: 'verify', type: 'verify', commands: ['true'], dependsOn: ['build'] }];
   expect((await project('true', steps).text(['run', 'drive.yaml'])).stderr).toContain('also sees the ignored files');
 });
 
-test("the guard refuses a secret that the work adds, and not other variables' values", async () => {
+slowTest("the guard refuses a secret that the work adds, and not other variables' values", async () => {
   const script = 'echo "$SHOP_TOKEN" | tee new >> edited; echo "$SHOP_NAME" | tee name >> known';
   const files = { edited: 'text\n', known: `${'An example\n'.repeat(20)}${SECRET.SHOP_TOKEN}\n` };
   const { steps } = await project(script, [{ ...BUILD, env: Object.keys(SECRET) }], { files }).drive(undefined, SECRET);
@@ -50,7 +50,7 @@ test("the guard refuses a secret that the work adds, and not other variables' va
   );
 });
 
-test('a run that parks for want of rounds does not carry refused work', async () => {
+slowTest('a run that parks for want of rounds does not carry refused work', async () => {
   const build = { ...BUILD, dependsOn: ['plan'], onFailure: { backTo: 'plan', rounds: 1 } };
   const { drive, repo } = project('echo A=1 > .env', [command('plan', 'true'), build]);
   const { report } = await drive();

@@ -4,7 +4,7 @@ import { expect, test } from '@jest/globals';
 import { removeOldWorkspaces, workspaceRoots } from '../../../src/sandbox/workspace-folders.js';
 import { TestRepo, createRepo } from '../../support/repo.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
-import { sampledTest } from '../../support/tiers.js';
+import { sampledTest, slowTest } from '../../support/tiers.js';
 import { startRun } from './harness.js';
 
 test("a workspace is a clean clone on the source's branch, with its branches and no credential", async () => {
@@ -20,7 +20,7 @@ test("a workspace is a clean clone on the source's branch, with its branches and
   expect(await box.sh('git fsck --no-progress; grep -r hunter2 .git || true')).toBe('');
 });
 
-test("a run leaves the user's branches, index, files and settings as they were", async () => {
+slowTest("a run leaves the user's branches, index, files and settings as they were", async () => {
   const repo = createRepo({ a: 'a' }).write({ a: 'uncommitted' });
   const state = () => ['.git/index', '.git/config', '.git/HEAD', 'a'].map((path) => readFileSync(join(repo.dir, path)));
   const before = state();
@@ -78,7 +78,7 @@ test('a conflict names its files', async () => {
   });
 });
 
-test("a later attempt finds an earlier one's work, uncommitted", async () => {
+slowTest("a later attempt finds an earlier one's work, uncommitted", async () => {
   const run = await startRun(createRepo());
   const box = await run.open(run.base, { from: await run.step('echo 1 > a') });
   expect(await box.sh('git status --short; echo 2 > b')).toBe('A  a');
@@ -100,7 +100,7 @@ test('workspaces are private and outside the source, even when the cache folder 
   await expect(startRun(repo, { env: { ...env, TMPDIR: repo.dir } })).rejects.toThrow('Set XDG_CACHE_HOME');
 });
 
-test('old workspaces are removed, and those of kept runs stay', async () => {
+slowTest('old workspaces are removed, and those of kept runs stay', async () => {
   const repo = createRepo();
   const old = await startRun(repo, { runId: 'old' });
   const kept = await startRun(repo, { runId: 'kept', env: old.env });

@@ -43,7 +43,7 @@ slowTest.each(['a failed step', 'a kill'])('after %s the files are put back, as 
   expect(await next.snapshot('step')).toBe(first);
 });
 
-test('a resume does again what a killed preparation had begun', async () => {
+slowTest('a resume does again what a killed preparation had begun', async () => {
   const hang = preparation('hang', {
     command: 'test -e "$BUILD_DIR/again" || { touch "$BUILD_DIR/again"; echo now; sleep 60; }',
   });
@@ -59,7 +59,7 @@ test('a resume does again what a killed preparation had begun', async () => {
   expect(await box.snapshot('step')).toBe(run.base);
 });
 
-test('a workspace that is gone is made again', async () => {
+slowTest('a workspace that is gone is made again', async () => {
   const run = await start({ prepare });
   const first = await land(run, 'echo b > a');
   const box = await run.open(first);
@@ -81,7 +81,7 @@ test.each([
   expect(run.events()).toEqual(['build: run', 'mode: ready']);
 });
 
-test('preparation waits for a running step, and two steps that both wait go on', async () => {
+slowTest('preparation waits for a running step, and two steps that both wait go on', async () => {
   const run = await start({ prepare });
   const [one, two] = [await run.open(), await run.open()];
   await one.sh('echo 2 > src/in');
@@ -95,7 +95,7 @@ test('preparation waits for a running step, and two steps that both wait go on',
   expect(run.events()).toEqual(['build: run']);
 });
 
-test('joining an older snapshot takes back no work', async () => {
+slowTest('joining an older snapshot takes back no work', async () => {
   const run = await start();
   const [one, two] = [await run.open(), await run.open()];
   await one.sh('echo 1 > one');
@@ -105,7 +105,7 @@ test('joining an older snapshot takes back no work', async () => {
   expect(run.changes(await run.sandboxes.join(result, older, 'one'))).toEqual(['A\tone', 'A\ttwo']);
 });
 
-test('a step that waited while another finished takes back none of its work', async () => {
+slowTest('a step that waited while another finished takes back none of its work', async () => {
   const run = await start();
   const first = await land(run, 'echo b > a');
   const late = await run.open(run.base);
@@ -116,7 +116,7 @@ test('a step that waited while another finished takes back none of its work', as
   ]);
 });
 
-test('what a failed step wrote after the snapshot of another is put back', async () => {
+slowTest('what a failed step wrote after the snapshot of another is put back', async () => {
   const run = await start();
   const [one, two] = [await run.open(), await run.open()];
   await one.sh('echo 1 > one');
@@ -129,7 +129,7 @@ test('what a failed step wrote after the snapshot of another is put back', async
   expect(await (await run.open(result)).sh('ls')).toBe('a\none\nsrc\ntool');
 });
 
-test('after a step that changed nothing, the files are not read a second time', async () => {
+slowTest('after a step that changed nothing, the files are not read a second time', async () => {
   const run = await start({ prepare });
   await run.step('true');
   const read = jest.spyOn(WorkFiles.prototype, 'read');

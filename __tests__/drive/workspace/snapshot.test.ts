@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { TestRepo, createRepo } from '../../support/repo.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
+import { slowTest } from '../../support/tiers.js';
 import { startRun } from './harness.js';
 
 describe.each(['per-step', 'shared'])('a snapshot of a %s workspace', (workspace) => {
@@ -34,7 +35,7 @@ describe.each(['per-step', 'shared'])('a snapshot of a %s workspace', (workspace
     expect(repo.git('rev-parse', `${commit}^`)).toBe(run.base);
   });
 
-  test('holds odd names, and they reach the next step', async () => {
+  slowTest('holds odd names, and they reach the next step', async () => {
     const run = await startRun(createRepo({ 'é/ü': 'x' }), { workspace });
     const names = String.raw`$'a\nb' $'t\tb' -x ':(top)y' '*' 'b\c' 'git~1' é/ß $'\xff'`;
     const commit = await run.step(`for name in ${names}; do echo 1 > "./$name"; done`);
@@ -42,7 +43,7 @@ describe.each(['per-step', 'shared'])('a snapshot of a %s workspace', (workspace
     expect(await (await run.open(commit)).sh(`cat -- ${names} | wc -l`)).toBe('9');
   });
 
-  test('holds tracked files that are ignored, and no other ignored file', async () => {
+  slowTest('holds tracked files that are ignored, and no other ignored file', async () => {
     const repo = createRepo({ '.gitignore': '*.log\nout/\n', 'kept.log': 'a', 'out/kept': 'a' });
     const run = await startRun(repo, { workspace });
     const commit = await run.step(
@@ -82,7 +83,7 @@ describe.each(['per-step', 'shared'])('a snapshot of a %s workspace', (workspace
     expect(run.modeOf(commit, 'module')).toBe('160000');
   });
 
-  test('runs no filter, hook or monitor of the step or of the user, and needs no .git', async () => {
+  slowTest('runs no filter, hook or monitor of the step or of the user, and needs no .git', async () => {
     const marker = join(tempDir(), 'ran');
     const repo = createRepo({ '.gitattributes': '* filter=mark\n', a: 'a' });
     const settings = ['filter.mark.clean', 'filter.mark.smudge', 'core.fsmonitor'];

@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import { readLeads } from '../../../src/probes/history/leads.js';
 import { changeOf } from '../../support/read-change.js';
 import { createRepo, linesOf } from '../../support/repo.js';
+import { slowTest } from '../../support/tiers.js';
 
 function history() {
   const repo = createRepo();
@@ -23,7 +24,7 @@ test('names who last touched the removed lines, by their old path, and likely co
   });
 });
 
-test('old content that cannot be fetched leaves the origins out', async () => {
+slowTest('old content that cannot be fetched leaves the origins out', async () => {
   const clone = history().repo.clone('--filter=blob:none');
   await changeOf(clone);
   clone.git('remote', 'set-url', 'origin', `${clone.url}/gone`);

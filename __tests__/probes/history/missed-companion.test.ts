@@ -56,7 +56,7 @@ slowTest.each(['Release 1.2.0', 'chore(deps): update all'])('commits like %j mak
   expect(await hitsOf(repo)).toEqual([]);
 });
 
-test('a lock file is owed only for a dependency', async () => {
+slowTest('a lock file is owed only for a dependency', async () => {
   const repo = paired({ path: 'package.json', companion: 'package-lock.json' });
   repo.commit('Add a script', { 'package.json': `${LAST}"lint": "eslint"\n` });
   expect(await hitsOf(repo)).toEqual([]);

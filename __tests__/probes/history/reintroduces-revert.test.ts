@@ -74,7 +74,7 @@ describe('a change that brings back reverted lines', () => {
     expect((await probe(repo)).hits).toMatchObject([{ commits: [revert, merge] }]);
   });
 
-  test('is found when the revert names no commit, or one that is gone', async () => {
+  slowTest('is found when the revert names no commit, or one that is gone', async () => {
     for (const message of [
       'fix: revert the retries (#42)',
       `Revert "Retry"\n\nThis reverts commit ${'a1'.repeat(20)}.`,

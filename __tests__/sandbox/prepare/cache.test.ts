@@ -4,6 +4,7 @@ import { expect, test } from '@jest/globals';
 import { buildCacheDir, pruneBuildCache } from '../../../src/sandbox/prepare/build-cache.js';
 import { preparation, startRun } from '../../drive/workspace/harness.js';
 import { createRepo } from '../../support/repo.js';
+import { slowTest } from '../../support/tiers.js';
 
 const FILES = { '.gitignore': 'node_modules/\n', 'src/in': '1\n', other: 'a\n' };
 const build = (fields = {}) =>
@@ -24,7 +25,7 @@ test('two sandboxes that want a build at once get one, each as its own copy', as
   expect(await (await run.open()).sh('cat "$BUILD_DIR/out"')).toBe('1');
 });
 
-test('the key is the inputs, their modes, the filled command, the variables and earlier preparations', async () => {
+slowTest('the key is the inputs, their modes, the filled command, the variables and earlier preparations', async () => {
   const repo = createRepo(FILES);
   const prepare = [build({ command: 'echo {{word}} > "$BUILD_DIR/out"' })];
   const options = { prepare, values: { word: 'a' } };
@@ -44,7 +45,7 @@ test('the key is the inputs, their modes, the filled command, the variables and 
   expect(await last(chained)).toBe('build: run');
 });
 
-test("a refresh fills no cache, and a build of a step's work serves only its run", async () => {
+slowTest("a refresh fills no cache, and a build of a step's work serves only its run", async () => {
   const repo = createRepo(FILES);
   const run = await startRun(repo, { prepare: [build()] });
   const box = await run.open();
@@ -58,21 +59,24 @@ test("a refresh fills no cache, and a build of a step's work serves only its run
   expect(await eventsOf(repo, { prepare: [build()], runId: 'run2' })).toEqual(['build: run']);
 });
 
-test('a hit brings the files that the command added to the workspace, and points paths at its own sandbox', async () => {
-  const command = `mkdir -p node_modules/a "$BUILD_DIR/empty"; echo dep > node_modules/a/x; echo lock > new.lock
+slowTest(
+  'a hit brings the files that the command added to the workspace, and points paths at its own sandbox',
+  async () => {
+    const command = `mkdir -p node_modules/a "$BUILD_DIR/empty"; echo dep > node_modules/a/x; echo lock > new.lock
     printf '#!/bin/sh\\necho %s' "$BUILD_DIR/empty" > "$BUILD_DIR/where"; chmod +x "$BUILD_DIR/where"
     ln -s "$BUILD_DIR/where" node_modules/where`;
-  const run = await startRun(createRepo(FILES), { prepare: [build({ command })] });
-  await run.open();
-  const box = await run.open();
-  expect(run.events()).toEqual(['build: run', 'build: cached']);
-  expect(await box.sh('cat node_modules/a/x new.lock; ls -d $(node_modules/where)')).toBe(
-    `dep\nlock\n${box.buildDir}/empty`,
-  );
-  expect(await box.snapshot('step')).toBe(run.base);
-});
+    const run = await startRun(createRepo(FILES), { prepare: [build({ command })] });
+    await run.open();
+    const box = await run.open();
+    expect(run.events()).toEqual(['build: run', 'build: cached']);
+    expect(await box.sh('cat node_modules/a/x new.lock; ls -d $(node_modules/where)')).toBe(
+      `dep\nlock\n${box.buildDir}/empty`,
+    );
+    expect(await box.snapshot('step')).toBe(run.base);
+  },
+);
 
-test("a hit does not overwrite a step's file", async () => {
+slowTest("a hit does not overwrite a step's file", async () => {
   const run = await startRun(createRepo(FILES), { prepare: [build({ command: 'test -e lock || echo new > lock' })] });
   await run.open();
   const bare = await run.open(run.base, { prepare: [] });
@@ -94,7 +98,7 @@ test.each([
   ]);
 });
 
-test('a failed build is not cached, and a damaged entry is built again', async () => {
+slowTest('a failed build is not cached, and a damaged entry is built again', async () => {
   const repo = createRepo(FILES);
   const failing = await startRun(repo, { prepare: [build({ produces: ['missing'] })] });
   await expect(failing.open()).rejects.toThrow('did not produce');

@@ -52,13 +52,13 @@ describe.each(['per-step', 'shared'])('in a %s workspace, what preparation chang
     }),
   ];
 
-  test('is no part of the work, even if the step commits it or stops ignoring it', async () => {
+  slowTest('is no part of the work, even if the step commits it or stops ignoring it', async () => {
     const run = await start(prepare, { workspace });
     const commit = await run.step('test -x a-cli; rm .gitignore; git add -A; git commit -qm all');
     expect(run.changes(commit)).toEqual(['D\t.gitignore']);
   });
 
-  test('is taken out of files that the step edits too', async () => {
+  slowTest('is taken out of files that the step edits too', async () => {
     const run = await start(prepare, { workspace });
     const commit = await run.step('echo two >> a-cli; sed -i s/^b/B/ list; echo step >> list');
     expect(run.changes(commit)).toEqual(['M\ta-cli', 'M\tlist']);
@@ -71,7 +71,7 @@ describe.each(['per-step', 'shared'])('in a %s workspace, what preparation chang
     expect(await run.step('git checkout -q .; git clean -qfd')).toBe(run.base);
   });
 
-  test('fails the step when the two cannot be told apart', async () => {
+  slowTest('fails the step when the two cannot be told apart', async () => {
     const run = await start(prepare, { workspace });
     await expect(run.step('sed -i s/2/two/ made')).rejects.toThrow('lines that a preparation wrote in made');
   });

@@ -3,7 +3,7 @@ import { expect, test } from '@jest/globals';
 import { command, driveProject } from '../../../support/drive.js';
 import { KEYS } from '../../../support/model-server.js';
 import { slowTest } from '../../../support/tiers.js';
-import { testWith } from '../../../support/tools.js';
+import { slowTestWith } from '../../../support/tools.js';
 import { approve, call, conversationOf, object, plan, scriptedModels, servePage, write } from './support.js';
 
 const LONG = 120_000;
@@ -78,7 +78,7 @@ slowTest(
   LONG,
 );
 
-test(
+slowTest(
   'a step that times out reports it as a flag, with its conversation',
   async () => {
     const { env } = await scriptedModels({ proposer: [{ delay: Infinity }], critic: [] });
@@ -89,7 +89,7 @@ test(
   LONG,
 );
 
-test(
+slowTest(
   'the diff guard judges an approved plan',
   async () => {
     const { env } = await scriptedModels({ proposer: [plan(write('src/a'), write('src-old/b'))], critic: [approve()] });
@@ -130,7 +130,7 @@ slowTest.each([
   LONG,
 );
 
-testWith('bwrap')(
+slowTestWith('bwrap')(
   'programs run isolated, can look things up, and leave nothing behind',
   async () => {
     const { host, url } = await servePage('latest: 13.0.2');
