@@ -89,7 +89,7 @@ describe('what is new', () => {
   const old = 'try {\n  save(cart);\n} catch (e) {}\n';
   const rest = 'one();\ntwo();\nthree();\nfour();\n';
 
-  test.each([
+  sampledTest.each([
     ['left alone', { 'a.js': `${old}${rest}five();\n` }],
     ['moved down', { 'a.js': rest + old }],
     ['moved to another file', { 'a.js': rest, 'b.js': old }],

@@ -94,7 +94,7 @@ describe('removing assertions', () => {
     ]);
   });
 
-  test.each([
+  sampledTest.each([
     ['moved to a helper', `${js('it', 'sums(1, 2);')}function sums(a, b) { expect(add(a, a)).toBe(b); }\n`],
     ['moved to another test', js('it', ONE) + js('it', TWO).replace('adds', 'zero')],
     ['merged', js('it', 'expect([add(1, 1), add(0, 0)]).toEqual([2, 0]);')],
@@ -139,7 +139,7 @@ describe('removing assertions', () => {
 });
 
 describe('a new test', () => {
-  test.each([
+  sampledTest.each([
     [JS, js('it', 'const sum = add(1, 1);', '// expect(sum).toBe(2);'), 1],
     ['test.js', js('test'), 1],
     ['test_a.py', py('', 'add(1, 1)'), 2],

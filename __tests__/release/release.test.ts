@@ -194,8 +194,11 @@ describe.each(releaseNames())('release %s', (name) => {
   });
 
   describe('interface.json', () => {
-    test.each(Object.entries(fixtures.json('interface.json')))('nothing is gone from `%s`', async (section, facts) => {
-      expect(missingFacts(facts, await SECTIONS[section](product, play))).toEqual([]);
-    });
+    slowTest.each(Object.entries(fixtures.json('interface.json')))(
+      'nothing is gone from `%s`',
+      async (section, facts) => {
+        expect(missingFacts(facts, await SECTIONS[section](product, play))).toEqual([]);
+      },
+    );
   });
 });

@@ -1,4 +1,5 @@
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
+import { RULE_HINTS } from './rule-hints.js';
 
 export interface Span {
   start: number;
@@ -24,7 +25,7 @@ const TOKEN = /^["']?((?:https:)?[\w+/=.~-]{8,})/d;
  * Runs secretlint's rules directly. Its engine records every rule of every call in a profiler that is never
  * emptied and is searched on each record, which makes a scan of many files quadratic.
  */
-export async function loadCredentialScanner(): Promise<CredentialScanner> {
+export async function loadCredentialScanner(hints = RULE_HINTS): Promise<CredentialScanner> {
   const { rules } = await import('@secretlint/secretlint-rule-preset-recommend');
   let text = '';
   let found: Credential[] = [];
@@ -36,7 +37,8 @@ export async function loadCredentialScanner(): Promise<CredentialScanner> {
       report: ({ message, range }: { message: object; range: [number, number] }) =>
         found.push({ kind, ...narrow(text, kind, spanOfValue(text, range, message)) }),
     };
-    return rule.create(context as unknown as SecretLintRuleContext, { enableIDScanRule: kind === 'aws' });
+    const made = rule.create(context as unknown as SecretLintRuleContext, { enableIDScanRule: kind === 'aws' });
+    return [{ file: (source: SecretLintSourceCode) => hints[kind]?.test(text) !== false && made.file?.(source) }];
   });
   const scan: CredentialScanner = (content) => {
     text = content;
