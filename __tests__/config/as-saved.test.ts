@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { configSchema } from '../../src/config/config-schema.js';
+import { decodeSource } from '../../src/config/decode-source.js';
 import { parseLens } from '../../src/config/parse-lens.js';
-import { decodeSource } from '../../src/config/read-sources.js';
 import { describeProblem } from '../../src/config/source.js';
 import { parseYaml } from '../../src/config/yaml/parse-yaml.js';
 import { parseWorkPackage } from '../../src/drive/steps/work-package.js';

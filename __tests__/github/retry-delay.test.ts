@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { retryDelay } from '../../src/github/errors.js';
+import { retryDelay } from '../../src/github/retry.js';
 
 const NOW = 1_000_000;
 const spent = (seconds) => ({ 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': String(NOW / 1000 + seconds) });

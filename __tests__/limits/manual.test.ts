@@ -45,6 +45,7 @@ test('every number in the manual is the one in the code', () => {
     'Added lines searched for copies': MAX_COMPARED_LINES,
     Size: MAX_SOURCE_BYTES,
     'Depth of lists and mappings': yaml.MAX_YAML_DEPTH,
+    Aliases: yaml.MAX_YAML_ALIASES,
     'Keys and values, with aliases written out': yaml.MAX_YAML_VALUES,
     'Text, with aliases written out': yaml.MAX_YAML_CHARACTERS,
     'Characters in a path pattern': MAX_GLOB_CHARACTERS,

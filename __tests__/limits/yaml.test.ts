@@ -23,6 +23,7 @@ const BOMB = bomb('[]', (alias) => `[${alias}, ${alias}]`);
 test.each([
   ['size', MAX_SOURCE_BYTES, (n) => '#'.repeat(n), 'larger than 128 KiB'],
   ['depth', limits.MAX_YAML_DEPTH, nested, 'nested more than 50 deep'],
+  ['aliases', limits.MAX_YAML_ALIASES, (n) => `[&a x${', *a'.repeat(n)}]`, 'more than 1,000 aliases'],
   [
     'values',
     limits.MAX_YAML_VALUES,
@@ -82,6 +83,10 @@ test('hundreds of steps can merge one anchor', () => {
   const { workflow, problems } = parseWorkflow({ workflow: { file: 'a.yaml', text }, policy: null }, CHOICES);
   expect(problems).toEqual([]);
   expect(workflow.steps.at(-1)).toMatchObject({ name: 's199', dependsOn: ['s198'], work: { command: 'ls' } });
+});
+
+test('each pattern that lacks its quotes is named', () => {
+  expect(readYaml({ file: 'a.yaml', text: '- *.md\n- *.txt' }).problems).toMatchObject([{ line: 1 }, { line: 2 }]);
 });
 
 test('a path pattern', () => {

@@ -92,3 +92,8 @@ test.each([
   const { kind, error } = diagnose(new Error('Connection error.', { cause: new Error(message) }), endpoint);
   expect([kind, error.message]).toEqual(['final', expect.stringContaining('NODE_EXTRA_CA_CERTS')]);
 });
+
+test('a port that fetch refuses is named, with the cure', async () => {
+  const { error } = await converse(await open('compatible:m', { OPENAI_BASE_URL: 'http://127.0.0.1:6000/v1' }));
+  expect(error.message).toMatch(/^Port 6000 .* on another, and set OPENAI_BASE_URL.$/);
+});

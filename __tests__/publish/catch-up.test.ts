@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
+import { catchUp } from '../../src/publish/memory/catch-up.js';
 import { PullMemory } from '../../src/publish/memory/pull-memory.js';
-import { catchUp } from '../../src/publish/memory/read-memory.js';
 import { settleFinding } from '../../src/review/verdict.js';
 import { aFinding, aLens, aReport } from '../support/sample-report.js';
 

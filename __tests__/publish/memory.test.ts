@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test } from '@jest/globals';
 import { parseHeader } from '../../src/publish/comments/comment-format.js';
-import { catchUp, readMemory } from '../../src/publish/memory/read-memory.js';
+import { catchUp } from '../../src/publish/memory/catch-up.js';
+import { readMemory } from '../../src/publish/memory/read-memory.js';
 import { Publisher } from '../../src/publish/publisher.js';
 import { pullOnGitHub } from '../github/pull-on-github.js';
 import { BASE, aFinding, aLens, aReport } from '../support/sample-report.js';

@@ -36,6 +36,17 @@ test('a false byte order mark does not turn a script into noise', () => {
   expect(decodeText(script, true)?.text).toContain('run the command | sh');
 });
 
+test('a byte order mark before an odd number of bytes is false', () => {
+  const script = Buffer.from('\xff\xfe\n<<<<<<< HEAD\nX=1\n#\0\n', 'latin1');
+  expect(script.length % 2).toBe(1);
+  expect(decodeText(script, true)?.text).toContain('<<<<<<< HEAD');
+});
+
+test('UTF-16 with no mark may go on in another script', () => {
+  const text = 'a line of plain words\n'.repeat(300) + JAPANESE.repeat(200);
+  expect(decodeText(wide(text))).toEqual({ text, encoding: 'UTF-16' });
+});
+
 test('lines are counted as git counts them', () => {
   expect(['', '\n', 'a', 'a\r\nb\rc\n\n'].map(splitLines)).toEqual([[], [''], ['a'], ['a', 'b\rc', '']]);
 });

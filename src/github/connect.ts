@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { GitHub as Octokit } from '@actions/github/lib/utils';
 import { type Environment, UserError, parseJson } from '../system/index.js';
 import { type RepoName, fullName } from './address.js';
-import { type Purpose, explainFailure, failureOf, retryDelay } from './errors.js';
+import { GitHubError, type Purpose, explainFailure } from './errors.js';
 import { apiUrl, webUrl } from './hosts.js';
+import { failureOf, retryDelay } from './retry.js';
 
 export type Api = InstanceType<typeof Octokit>;
 
@@ -54,7 +55,8 @@ export async function connect({ repo, token, env, signal: first, timeoutMs = 30_
           return await send(api, attempt);
         } catch (error) {
           signal.throwIfAborted();
-          const failure = failureOf(error);
+          // A call inside another has had its own tries, and its own explanation.
+          const failure = error instanceof GitHubError ? null : failureOf(error);
           if (!failure) throw error;
           const now = Date.now();
           const delay = retryDelay(failure, attempt, now);

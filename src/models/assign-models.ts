@@ -1,9 +1,8 @@
-import { type Environment, UserError, unknownName } from '../system/index.js';
+import { type Environment, UserError, setting, unknownName } from '../system/index.js';
 import { type ModelSpec, allowedInRepository, modelName, parseModelSpec, requireSettings } from './model-spec.js';
 import type { Model } from './model.js';
 import { RequestQueue } from './protocols/request-queue.js';
 import { API_KEY_NAMES, KEYED_PROVIDERS, PROVIDERS } from './providers/all-providers.js';
-import { setting } from './providers/provider.js';
 
 /** In place of a lens's name, it names the model that challenges blockers. */
 export const CHALLENGE = 'challenge';
@@ -99,7 +98,7 @@ function parseConfigured(text: string): ModelSpec {
   );
 }
 
-/** By name alone, so that a lens keeps its model whichever others run. The default lenses fall on both sides. */
+/** By name alone, so that a lens keeps its model whichever others run. With two keys, the default lenses use both providers. */
 function chooseFor(lens: string, env: Environment): ModelSpec | null {
   const specs = available(env);
   return specs[Buffer.from(lens).reduce((sum, byte) => sum + byte, 1) % specs.length] ?? null;

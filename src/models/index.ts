@@ -37,6 +37,6 @@ export {
 } from './model.js';
 export { proxyFor } from './protocols/client-options.js';
 export { API_KEY_NAMES, KEYED_PROVIDERS, PROVIDERS } from './providers/all-providers.js';
-export { paragraphs, setting } from './providers/provider.js';
+export { paragraphs } from './providers/provider.js';
 export { type Judgement, runToolLoop } from './run-tool-loop.js';
 export { described, optionalLine, optionalText, toolInput } from './tool-input.js';

@@ -1,6 +1,5 @@
-import { type Environment, UserError, unknownName } from '../system/index.js';
+import { type Environment, UserError, setting, unknownName } from '../system/index.js';
 import { KEYED_PROVIDERS, PROVIDERS } from './providers/all-providers.js';
-import { setting } from './providers/provider.js';
 
 export interface ModelSpec {
   /** `auto`, `none`, or a name in the provider table. */

@@ -2,10 +2,11 @@
 export { changeKey } from './comments/comment-format.js';
 export { type OwnComment, OwnComments } from './comments/own-comments.js';
 export { unfinishedReport } from './comments/unfinished-report.js';
+export type { Destination } from './destination.js';
 export { type Command, parseCommands } from './disputes/parse-commands.js';
+export { catchUp } from './memory/catch-up.js';
 export { PullMemory } from './memory/pull-memory.js';
-export { catchUp, readMaskedMemory } from './memory/read-memory.js';
+export { readMaskedMemory } from './memory/read-memory.js';
 export { storedMemories } from './memory/stored-memories.js';
 export { NotPosted, postReview } from './post-review.js';
 export { Publisher } from './publisher.js';
-export type { Destination } from './thread.js';

@@ -9,9 +9,10 @@ import {
   runReview,
 } from '../review/index.js';
 import { UserError, createRedactor, messageOf } from '../system/index.js';
-import { catchUp, readMaskedMemory, readMemory } from './memory/read-memory.js';
+import type { Destination } from './destination.js';
+import { catchUp } from './memory/catch-up.js';
+import { readMaskedMemory, readMemory } from './memory/read-memory.js';
 import { Publisher } from './publisher.js';
-import type { Destination } from './thread.js';
 
 /** The review finished, but GitHub would not take the result. The caller can still show `report`. */
 export class NotPosted extends UserError {
@@ -40,7 +41,8 @@ export async function postReview(destination: Destination, request: ReviewReques
 }
 
 async function reviewAndPublish(publisher: Publisher, to: Destination, request: ReviewRequest): Promise<Report> {
-  // Planning fetches, which can be slow or fail, so a run that chose nothing claims the gate before it.
+  // Planning fetches, which can be slow or fail. A run of the whole gate sets its pending status first, so that no
+  // earlier pass stands meanwhile.
   const whole = request.lenses === undefined && request.configFile === undefined;
   await publisher.announce({ complete: whole, lenses: request.lenses ?? [] });
   publisher.memory = await readMemory(to);

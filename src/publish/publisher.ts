@@ -1,13 +1,9 @@
-import type { HostedTarget } from '../git/index.js';
 import {
   COMMENT_PERMISSION,
   type GitHub,
   GitHubError,
   STATUS_PERMISSION,
   type Status,
-  type StatusContext,
-  newerRun,
-  readPull,
   setStatus,
 } from '../github/index.js';
 import type { Report, SwarmVerdict } from '../review/index.js';
@@ -15,10 +11,11 @@ import { messageOf, shortSha } from '../system/index.js';
 import { OwnComments } from './comments/own-comments.js';
 import { postReviewing, postTranscripts, postUnfinished, postVerdict } from './comments/post-comments.js';
 import { unfinishedReport } from './comments/unfinished-report.js';
+import { type Destination, type PostingContext, type Scope, isLocal } from './destination.js';
+import { CURRENT, type Freshness, checkFreshness, isCurrent } from './freshness.js';
 import { postInline } from './inline/post-inline.js';
 import { PullMemory } from './memory/pull-memory.js';
 import { rescueBlockers } from './memory/rescue-blockers.js';
-import { type Destination, type PostingContext, type Scope, isLocal } from './thread.js';
 
 type Post = (thread: PostingContext) => Promise<void>;
 
@@ -183,38 +180,4 @@ function supersededWarning({ edited, overtaken }: Freshness): string {
   if (overtaken) return 'A newer review of this commit has started, so this verdict was not posted.';
   if (edited) return `This verdict was not posted. ${EDITED}`;
   return 'The pull request has a newer commit, so its comments were left to the review of that commit.';
-}
-
-/** What has happened since a run read its target. Any of these makes its result old news. */
-interface Freshness {
-  /** The pull request has another head. The result still holds for its own commit. */
-  pushed: boolean;
-  /** The base, title or description differs, so the result no longer holds even for its own commit. */
-  edited: boolean;
-  /** Another run has started on the same commit. The run that started last has the last word. */
-  overtaken: 'running' | 'ended' | null;
-}
-
-const CURRENT: Freshness = { pushed: false, edited: false, overtaken: null };
-
-/** `pendingId` is the pending status that this run set, if it set one. */
-async function checkFreshness(
-  github: GitHub,
-  target: HostedTarget,
-  context: StatusContext,
-  pendingId: number | null,
-): Promise<Freshness> {
-  const [now, overtaken] = await Promise.all([
-    target.pr === null ? target : readPull(github, target.pr),
-    pendingId === null ? null : newerRun(github, target.headSha, context, pendingId),
-  ]);
-  return {
-    pushed: now.headSha !== target.headSha,
-    edited: now.baseRef !== target.baseRef || now.title !== target.title || now.description !== target.description,
-    overtaken,
-  };
-}
-
-function isCurrent({ pushed, edited, overtaken }: Freshness): boolean {
-  return !pushed && !edited && !overtaken;
 }

@@ -10,7 +10,7 @@ export interface DecodedText {
 const ENCODINGS = { includeEncodings: ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'cp1252'] };
 /** Words or shell code in one-byte characters. Real UTF-16 has no such run. */
 const ONE_BYTE_CODE = /[a-z][\n a-z./|()=;-]{13}/;
-const SAMPLE_CHARACTERS = 8000;
+const SAMPLE_LENGTH = 8000;
 
 /** The text of bytes in UTF-8, UTF-16 or Windows-1252, with or without a byte order mark. */
 export function decode(bytes: Buffer): DecodedText {
@@ -35,11 +35,15 @@ export function decodeText(bytes: Buffer, expectText = false): DecodedText | nul
   return controlShare(text) > tolerated || (!expectText && text.startsWith('%PDF-')) ? null : decoded;
 }
 
-/** One NUL can make a script look like UTF-16. The real thing has a byte order mark, or a NUL in nearly every pair. */
+/**
+ * One NUL can make a script look like UTF-16. The real thing comes in whole pairs of bytes, and has a byte order mark or
+ * starts with a NUL in nearly every pair.
+ */
 function isReallyWide(bytes: Buffer): boolean {
-  const nuls = bytes.reduce((count, byte) => count + Number(byte === 0), 0);
+  const sample = bytes.subarray(0, SAMPLE_LENGTH);
   const hasMark = /^(fffe|feff)/.test(bytes.toString('hex', 0, 2));
-  return nuls > (hasMark ? 0 : bytes.length * 0.45) && !ONE_BYTE_CODE.test(bytes.toString('latin1'));
+  const hasNuls = hasMark ? bytes.includes(0) : sample.filter((byte) => byte === 0).length > sample.length * 0.45;
+  return bytes.length % 2 === 0 && hasNuls && !ONE_BYTE_CODE.test(bytes.toString('latin1'));
 }
 
 function asItStands(bytes: Buffer): DecodedText {
@@ -54,7 +58,7 @@ export function splitLines(text: string): string[] {
 }
 
 function controlShare(text: string): number {
-  const length = Math.min(text.length, SAMPLE_CHARACTERS);
+  const length = Math.min(text.length, SAMPLE_LENGTH);
   let controls = 0;
   for (let i = 0; i < length; i++) {
     const code = text.charCodeAt(i);

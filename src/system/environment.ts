@@ -4,6 +4,11 @@ import { delimiter, isAbsolute, join, resolve } from 'node:path';
 /** Environment variables. Entry points read `process.env` and pass it down; nothing else does. */
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+/** CI gives a missing secret as an empty string, and a pasted one often ends in a newline. */
+export function setting(env: Environment, name: string): string | undefined {
+  return env[name]?.trim() || undefined;
+}
+
 /** Without the relative entries, which would mean whatever folder a step is in. */
 export function pathFolders(env: Environment): string[] {
   const entries = (env.PATH ?? '/usr/local/bin:/usr/bin:/bin').split(delimiter);

@@ -1,7 +1,7 @@
 // Processes, files, errors and the masking of secrets.
 export { groupBy, memoise } from './collections.js';
 export { type DecodedText, decode, decodeText, splitLines } from './decode-text.js';
-export { type Environment, findProgram, findProgramIn, isProgram, pathFolders } from './environment.js';
+export { type Environment, findProgram, findProgramIn, isProgram, pathFolders, setting } from './environment.js';
 export { Interrupted, UserError, codeOf, messageOf } from './errors.js';
 export { type Json, digestOf, objectOf, parseJson } from './json.js';
 export { type PathTest, globProblem, matchGlobs } from './match-globs.js';
@@ -17,6 +17,6 @@ export {
 } from './secrets/load-credential-scanner.js';
 export { MASK, isSecretFile } from './secrets/mask-secret-file.js';
 export { type Redactor, createRedactor } from './secrets/redact.js';
-export { interruptSignal, untilAborted, withDeadline } from './signals.js';
+export { LONGEST_TIMER_MS, interruptSignal, untilAborted, withDeadline } from './signals.js';
 export { clip, clipStart, listSome, mebibytes, nearest, plural, shortSha, unknownName, withCommas } from './words.js';
 export { writeAtomic } from './write-atomic.js';

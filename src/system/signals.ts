@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { Interrupted } from './errors.js';
 
 /** A longer delay makes a timer fire at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * Gives `work` a signal that aborts with `parent`, or with `reason()` after `ms`. A null `ms` is no deadline.

@@ -11,9 +11,8 @@ import {
   PROVIDERS,
   modelName,
   parseModelSpec,
-  setting,
 } from '../../models/index.js';
-import { type Environment, UserError, codeOf, messageOf, packagePath } from '../../system/index.js';
+import { type Environment, UserError, codeOf, messageOf, packagePath, setting } from '../../system/index.js';
 import type { Invocation } from '../command-line.js';
 import { CODE_OWNERS, type Owners, judgeOwners } from './code-owners.js';
 import { NOTHING_FOUND, draftConfig, surveyRepository } from './draft-config.js';

@@ -2,6 +2,8 @@ import { CST, type Document, Lexer, type Node, Parser, isAlias, isCollection, is
 import { clip, mebibytes, plural } from '../../system/index.js';
 
 export const MAX_YAML_DEPTH = 50;
+/** `yaml` takes time in proportion to the square of their number. */
+export const MAX_YAML_ALIASES = 1000;
 /** These two count every alias as what it stands for. */
 export const MAX_YAML_VALUES = 50_000;
 export const MAX_YAML_CHARACTERS = 1024 * 1024;
@@ -11,6 +13,7 @@ export const TOO_DEEP = `Lists and mappings are nested more than ${MAX_YAML_DEPT
 const TOO_LARGE =
   `With its aliases written out, the file has more than ${plural(MAX_YAML_VALUES, 'key and value', 'keys and values')} ` +
   `or ${mebibytes(MAX_YAML_CHARACTERS)} of text by here. Shorten it, or repeat less.`;
+const TOO_MANY_ALIASES = `The file has more than ${plural(MAX_YAML_ALIASES, 'alias', 'aliases')}. Write some out.`;
 
 export interface Slip {
   offset: number;
@@ -29,33 +32,39 @@ export function lineTooDeep(text: string): number | null {
 }
 
 /**
- * Why the document's aliases cannot be written out, or null. `yaml` has a count of its own, but that refuses an anchor
+ * Why the document's aliases cannot be written out. `yaml` has a count of its own, but that refuses an anchor
  * which is merely used often, and lets merges of an empty mapping double without end.
  */
-export function checkAliases({ contents }: Document): Slip | null {
-  const total = { values: 0, characters: 0 };
+export function checkAliases({ contents }: Document): Slip[] {
+  const slips: Slip[] = [];
+  const total = { values: 0, characters: 0, aliases: 0 };
   /** Null while the anchor's own node is being measured. */
-  const anchors = new Map<string, typeof total | null>();
-  const at = (node: Node, message: string): Slip => ({ offset: node.range?.[0] ?? 0, message });
+  const anchors = new Map<string, { values: number; characters: number } | null>();
+  const report = (node: Node, message: string): unknown => slips.push({ offset: node.range?.[0] ?? 0, message });
+  const limitPassed = (): string | null => {
+    if (total.values > MAX_YAML_VALUES || total.characters > MAX_YAML_CHARACTERS) return TOO_LARGE;
+    return total.aliases > MAX_YAML_ALIASES ? TOO_MANY_ALIASES : null;
+  };
 
-  function measure(node: unknown): Slip | null {
-    if (isPair(node)) return measure(node.key) ?? measure(node.value);
-    if (!isNode(node)) return null;
+  function measure(node: unknown): void {
+    if (isPair(node)) return [node.key, node.value].forEach(measure);
+    if (!isNode(node) || limitPassed()) return;
     const start = { ...total };
     const characters = isScalar(node) && typeof node.value === 'string' ? node.value.length : 0;
     const own = isAlias(node) ? anchors.get(node.source) : { values: 1, characters };
-    if (!own) return at(node, badAlias(String(node.toJSON().source), own === null));
-    total.values += own.values;
-    total.characters += own.characters;
-    if (total.values > MAX_YAML_VALUES || total.characters > MAX_YAML_CHARACTERS) return at(node, TOO_LARGE);
+    if (isAlias(node) && !own) report(node, badAlias(node.source, own === null));
+    total.values += own?.values ?? 1;
+    total.characters += own?.characters ?? 0;
+    total.aliases += Number(isAlias(node));
+    const passed = limitPassed();
+    if (passed) report(node, passed);
     if (node.anchor) anchors.set(node.anchor, null);
-    const items: unknown[] = isCollection(node) ? node.items : [];
-    const slip = items.reduce<Slip | null>((first, item) => first ?? measure(item), null);
+    if (isCollection(node)) node.items.forEach(measure);
     const size = { values: total.values - start.values, characters: total.characters - start.characters };
     if (node.anchor && !anchors.get(node.anchor)) anchors.set(node.anchor, size);
-    return slip;
   }
-  return measure(contents);
+  measure(contents);
+  return slips;
 }
 
 function badAlias(source: string, isInsideItself: boolean): string {

@@ -70,8 +70,8 @@ export function readYaml({ file, text }: Source): { value: YamlDocument | null; 
   if (second) slips.push({ offset: second.range[0], message: 'A second YAML document starts here. Keep one.' });
   // After any other syntax error the tree is a guess, and what the schema said of it would mislead.
   const isSound = first === undefined;
-  const badAlias = document && isSound ? checkAliases(document) : null;
-  const misread = badAlias ? [badAlias] : document && isSound ? pastedValues(document) : [];
+  const badAliases = document && isSound ? checkAliases(document) : [];
+  const misread = document && isSound && badAliases.length === 0 ? pastedValues(document) : badAliases;
   if (!isSound || misread.length > 0) {
     const firstOfLine = new Map(
       [...slips, ...misread]

@@ -1,6 +1,6 @@
-import { type ModelSpec, PROVIDERS, modelName, parseModelSpec, setting } from '../../models/index.js';
+import { type ModelSpec, PROVIDERS, modelName, parseModelSpec } from '../../models/index.js';
 import { StepFailure } from '../../sandbox/index.js';
-import { type Environment, UserError } from '../../system/index.js';
+import { type Environment, UserError, setting } from '../../system/index.js';
 import type { AgentAttempt, AgentOutcome, WorkflowAgent } from './agent-kind.js';
 import { agentKindOf } from './all-agents.js';
 

@@ -1,6 +1,4 @@
-import { type Stats, lstatSync, readdirSync } from 'node:fs';
-import { codeOf } from '../../system/index.js';
-import { type BytePath, hostPath } from './byte-paths.js';
+import type { Stats } from 'node:fs';
 
 /** Differs once a file is written, replaced or given another mode. No program can set `ctime` back. */
 export type FileStamp = Pick<Stats, 'ctimeMs' | 'ino' | 'size'>;
@@ -25,26 +23,4 @@ export function isSameStamp(old: FileStamp | null | undefined, stamp: FileStamp)
 /** Whether the file clock has moved on since the file was written, so that a write from `now` on changes the stamp. */
 export function isSettled({ ctimeMs }: FileStamp, now: number): boolean {
   return now - ctimeMs >= (ctimeMs % 1000 === 0 ? COARSE_CLOCK_STEP_MS : CLOCK_STEP_MS);
-}
-
-/**
- * Visits what is under `folder`, a folder before its content, and follows no link. It enters the folders for which
- * `visit` answers true. It is synchronous because that is several times faster on thousands of files.
- */
-export function walkFolder(root: string, folder: BytePath, visit: (path: BytePath, stats: Stats) => boolean): void {
-  for (const name of namesIn(root, folder)) {
-    const path = folder === '' ? name : `${folder}/${name}`;
-    const stats = lstatSync(hostPath(root, path), { throwIfNoEntry: false });
-    if (stats && visit(path, stats) && stats.isDirectory()) walkFolder(root, path, visit);
-  }
-}
-
-function namesIn(root: string, folder: BytePath): BytePath[] {
-  try {
-    return readdirSync(hostPath(root, folder), 'latin1');
-  } catch (error) {
-    // A step that is still running may have removed it.
-    if (folder !== '' && (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR')) return [];
-    throw error;
-  }
 }

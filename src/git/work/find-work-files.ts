@@ -2,7 +2,8 @@ import type { Stats } from 'node:fs';
 import { UserError, folderOf } from '../../system/index.js';
 import type { Git } from '../git.js';
 import { type BytePath, foldersOf, fromBytePath, joinRecords, splitRecords } from './byte-paths.js';
-import { type FileStamp, stampOf, walkFolder } from './file-stamps.js';
+import { type FileStamp, stampOf } from './file-stamps.js';
+import { walkFolder } from './walk-folder.js';
 
 /** The paths that count whatever `.gitignore` says. */
 export interface TrackedPaths {

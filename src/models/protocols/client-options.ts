@@ -1,10 +1,6 @@
-import { type Environment, UserError } from '../../system/index.js';
-import { setting } from '../providers/provider.js';
+import { type Environment, LONGEST_TIMER_MS, UserError, setting } from '../../system/index.js';
 import type { Endpoint } from './endpoint.js';
 import { limitStream } from './reply-limits.js';
-
-/** The SDKs cannot turn their timer off, and Node fires a longer one at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 interface ClientOptions {
   baseURL: string;
@@ -29,6 +25,7 @@ export async function clientOptions({ name, url }: Endpoint, env: Environment): 
     const limited = (body as ReadableStream<Uint8Array> | null)?.pipeThrough(limitStream(name));
     return new Response(limited, { status, headers: [...headers] });
   };
+  // The SDKs cannot turn their timer off.
   return { baseURL: url.href, fetch: send as typeof fetch, timeout: LONGEST_TIMER_MS, maxRetries: 0, logLevel: 'off' };
 }
 

@@ -48,6 +48,11 @@ export function diagnose(thrown: unknown, endpoint: Endpoint): RequestFault {
     const cure = `Check ${urlVariable}, or set NODE_EXTRA_CA_CERTS to a file with its authority's certificate.`;
     return final(`The certificate of ${name} at ${url.origin} is not trusted ${said}. ${cure}`);
   }
+  if (!answered && detail === 'bad port') {
+    return final(
+      `Port ${url.port} is one that \`fetch\` refuses to use. Serve ${name} on another, and set ${urlVariable}.`,
+    );
+  }
   if (!answered) {
     return transient(
       `The connection to ${name} at ${url.origin} failed ${said}. Check ${urlVariable} and the network.`,

@@ -1,5 +1,5 @@
-import { UserError } from '../../system/index.js';
-import { type ProviderContext, setting } from '../providers/provider.js';
+import { UserError, setting } from '../../system/index.js';
+import type { ProviderContext } from '../providers/provider.js';
 
 /** Where a model is served, and the variables that a message should tell the user to change. */
 export interface Endpoint {

@@ -1,7 +1,6 @@
 import type { ClientOptions, OpenAI } from 'openai';
-import type { Environment } from '../../system/index.js';
+import { type Environment, setting } from '../../system/index.js';
 import type { ToolResult } from '../model.js';
-import { setting } from '../providers/provider.js';
 import { clientOptions } from './client-options.js';
 import { RequestRejected } from './diagnose.js';
 import type { Endpoint } from './endpoint.js';

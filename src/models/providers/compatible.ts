@@ -14,6 +14,7 @@ const TOOLS = ['tools', /\btool|function.call|schema|grammar/i] as const;
 export const compatible: Provider = {
   argument: 'MODEL',
   needs: 'OPENAI_BASE_URL',
+  optionalKey: 'OPENAI_API_KEY',
   automatic: false,
   allowedInRepository: true,
 

@@ -10,6 +10,8 @@ export interface Provider {
   defaultModel?: string;
   /** The variable without which the provider cannot work. */
   needs?: string;
+  /** A variable that it reads a key from, though it can work without one. */
+  optionalKey?: string;
   /** Whether `auto` picks it when `needs` is set. */
   automatic: boolean;
   /** False when naming it would let a repository run a program. */
@@ -28,11 +30,6 @@ export interface ProviderContext {
 
 /** Added to the prompt of a model that cannot call the tools that the instructions mention. */
 export const NO_TOOLS = 'No tools are available in this conversation. Answer from the material above alone.';
-
-/** CI gives a missing secret as an empty string, and a pasted one often ends in a newline. */
-export function setting(env: Environment, name: string): string | undefined {
-  return env[name]?.trim() || undefined;
-}
 
 export function paragraphs(...parts: (string | undefined | false)[]): string {
   return parts.filter(Boolean).join('\n\n');

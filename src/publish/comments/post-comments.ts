@@ -1,8 +1,8 @@
 import { renderTranscript, renderVerdict } from '../../report/index.js';
 import type { LensResult, Report } from '../../review/index.js';
 import { shortSha } from '../../system/index.js';
+import { type PostingContext, isFolded, stateOf } from '../destination.js';
 import { VERDICT_ROOM, fitMemories, storedMemories } from '../memory/stored-memories.js';
-import { type PostingContext, isFolded, stateOf } from '../thread.js';
 import { type StoredMemory, formatComment } from './comment-format.js';
 import type { OwnComment } from './own-comments.js';
 import { unfinishedLens, unfinishedReport } from './unfinished-report.js';

@@ -1,6 +1,6 @@
 import { shortSha } from '../../system/index.js';
 import { MAX_COMMENT_LENGTH, formatComment, replaceHeader } from '../comments/comment-format.js';
-import { type PostingContext, isFolded, stateOf } from '../thread.js';
+import { type PostingContext, isFolded, stateOf } from '../destination.js';
 import { LENS_ROOM, VERDICT_ROOM, fitMemories, storedMemories } from './stored-memories.js';
 
 /** Saves the new blockers of a run that will not post its result. What the comments show stays as it is. */

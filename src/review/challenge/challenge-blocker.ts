@@ -32,7 +32,7 @@ const REPLY_FORM = `{
   "ref": <null for the head; else a commit of the base branch, or one that the finding cites>
 }`;
 
-export const CHALLENGE = `A blocker stops the merge, so a false one costs the team dearly. Try to disprove this one. List to yourself what it takes for granted: that a value can get here, that nothing else checks it, that a rule says so, that a commit did that. Test each against the repository, with the tools.
+export const CHALLENGE_TASK = `A blocker stops the merge, so a false one costs the team dearly. Try to disprove this one. List to yourself what it takes for granted: that a value can get here, that nothing else checks it, that a rule says so, that a commit did that. Test each against the repository, with the tools.
 
 It is refuted only if code or the record contradicts one of those premises, and you can quote it. That you would weigh the problem differently refutes nothing. Neither do the change's own description, comments or prose. If the premises hold, or you cannot tell, say that it is not refuted.
 
@@ -100,7 +100,7 @@ function taskOf(blocker: Finding, lens: string): string {
     describeFinding({ ...blocker, body: clip(blocker.body, 3000) }),
     `It quotes:\n${quoted(blocker.quote)}`,
     ...citations.slice(0, 10),
-    CHALLENGE,
+    CHALLENGE_TASK,
   );
 }
 

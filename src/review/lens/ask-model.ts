@@ -21,7 +21,7 @@ export interface GroupAnswer {
   failure?: unknown;
 }
 
-export interface GroupAnswers {
+export interface ChangeReading {
   /** Those of conversations that failed, too. */
   answers: GroupAnswer[];
   /** The groups that were read to the end, after any were divided. */
@@ -42,7 +42,7 @@ export async function askModel(
   session: ModelSession,
   probed: readonly Finding[],
   recalled: Recalled,
-): Promise<GroupAnswers> {
+): Promise<ChangeReading> {
   const dossier = await session.review.dossier();
   let started = 0;
   const limit = pLimit(GROUPS_AT_ONCE);

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { authorsText } from '../../git/index.js';
 import type { Finding } from '../../probes/index.js';
 import { digestOf, messageOf, packageVersion, writeAtomic } from '../../system/index.js';
-import { CHALLENGE } from '../challenge/challenge-blocker.js';
+import { CHALLENGE_TASK } from '../challenge/challenge-blocker.js';
 import { SYSTEM, taskFor } from '../dossier/instructions.js';
 import { droppedSchema, findingSchema } from '../finding-schema.js';
 import { rememberedSchema } from '../memory/encode-memory.js';
@@ -52,7 +52,7 @@ export async function inputsOf(
     [model, lens.challenger].map((each) => [each?.name, each?.origin]),
     // The commits stand for what the tools can read.
     [change.base, change.baseTip, change.head, config.budget.contextTokens],
-    [SYSTEM, CHALLENGE, taskFor(lens, probed, Infinity, ''), ...groups.map(({ text }) => text)],
+    [SYSTEM, CHALLENGE_TASK, taskFor(lens, probed, Infinity, ''), ...groups.map(({ text }) => text)],
   ]);
   const story = hash([authorsText(change), change.files.map(({ skipped }) => skipped)]);
   const memory = review.memory?.earlier.get(lens.name);

@@ -4,7 +4,7 @@ import { challengeBlocker } from '../challenge/challenge-blocker.js';
 import type { Group } from '../dossier/build-dossier.js';
 import { carryOver, joinRounds } from '../memory/carry-over.js';
 import { recall } from '../memory/recall.js';
-import { type GroupAnswer, type GroupAnswers, askModel } from './ask-model.js';
+import { type GroupAnswer, type ChangeReading, askModel } from './ask-model.js';
 import { finishFindings } from './finish-findings.js';
 import type { ModelOutcome, ModelResult } from './model-outcome.js';
 import { ModelSession } from './model-session.js';
@@ -103,7 +103,7 @@ function summaryOf(answers: readonly GroupAnswer[]): string {
   return [...summaries].slice(0, 4).join('\n\n');
 }
 
-function readingNotices({ read }: GroupAnswers, withheld: number): string[] {
+function readingNotices({ read }: ChangeReading, withheld: number): string[] {
   return [
     read.length > 1 && `The change was read in ${read.length} parts, to fit the model's context.`,
     read.some(({ storyCut }) => storyCut) && 'The description and commit messages were too long to be given whole.',
@@ -112,7 +112,7 @@ function readingNotices({ read }: GroupAnswers, withheld: number): string[] {
   ].filter((notice) => notice !== false);
 }
 
-function errorsOf({ failures, unread }: GroupAnswers, files: number): string[] {
+function errorsOf({ failures, unread }: ChangeReading, files: number): string[] {
   if (failures.length === 0) return [];
   const coverage = `${files - unread.length} of ${plural(files, 'file')} were reviewed. Not reviewed: ${listSome(unread)}.`;
   return [...failures.map(messageOf), ...(unread.length < files ? [coverage] : [])];

@@ -35,7 +35,7 @@ export async function runLens(review: Review, lens: PlannedLens): Promise<LensRe
   const compared = compareRounds([...probed.findings, ...fromModel.findings], memory, change.head);
   review.memory?.keep(
     lens.name,
-    remember(memory, { now: change, probed: probed.findings, fromModel: fromModel, before: compared.before }),
+    remember(memory, { now: change, probed: probed.findings, fromModel, before: compared.before }),
   );
   const dismissals = await Promise.all(
     (review.memory?.dismissals ?? []).map(async (each) => ({ ...each, reason: await mask(each.reason) })),

@@ -2,6 +2,7 @@ import {
   Budget,
   BudgetSpent,
   ContextOverflow,
+  KEYED_PROVIDERS,
   ModelError,
   type ModelSpec,
   PROVIDERS,
@@ -35,10 +36,9 @@ export const builtInAgent: AgentKind = {
   runs: 'model',
   family: ({ provider }) => provider,
   credentials({ provider }) {
-    if (provider === 'auto')
-      return [...PROVIDERS.values()].flatMap(({ automatic, needs }) => (automatic && needs) || []);
-    // A compatible server needs only its address, but may ask for a key.
-    return [PROVIDERS.get(provider)?.needs ?? [], provider === 'compatible' ? 'OPENAI_API_KEY' : []].flat();
+    if (provider === 'auto') return KEYED_PROVIDERS.map(({ variable }) => variable);
+    const { needs, optionalKey } = PROVIDERS.get(provider) ?? {};
+    return [needs ?? [], optionalKey ?? []].flat();
   },
   run: runBuiltInAgent,
 };

@@ -1,8 +1,8 @@
-import type { Remote } from './change/target.js';
-import type { Clone } from './clone.js';
-import { FETCH } from './remote/fetch.js';
-import { TARGET, reachRemote } from './remote/reach-remote.js';
-import type { Repository } from './repository.js';
+import type { Remote } from '../change/target.js';
+import type { Clone } from '../clone.js';
+import type { Repository } from '../repository.js';
+import { FETCH } from './fetch.js';
+import { TARGET, reachRemote } from './reach-remote.js';
 
 /** Fetches one ref among the clone's own objects, which are all that a workspace sees. Returns its commit. */
 export async function fetchIntoClone(
