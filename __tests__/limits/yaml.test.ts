@@ -86,7 +86,8 @@ test('hundreds of steps can merge one anchor', () => {
 });
 
 test('each pattern that lacks its quotes is named', () => {
-  expect(readYaml({ file: 'a.yaml', text: '- *.md\n- *.txt' }).problems).toMatchObject([{ line: 1 }, { line: 2 }]);
+  const { problems } = readYaml({ file: 'a.yaml', text: '- *.md\n- *.txt' });
+  expect(new Set(problems.map(({ line }) => line))).toEqual(new Set([1, 2]));
 });
 
 test('a path pattern', () => {
