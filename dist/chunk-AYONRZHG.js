@@ -1,3 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{Ua as i,oc as m}from"./chunk-F7JVSWAL.js";import{a as n}from"./chunk-GJSDDVBV.js";var a=[["package.json",/"test"\s*:\s*"(?!echo \\"Error)/,"npm test"],["Cargo.toml",/^\[(package|workspace)\]/m,"cargo test"],["go.mod",/^module /m,"go test ./..."],["pyproject.toml",/pytest/,"python3 -m pytest"],["pom.xml",/<project/,"mvn --batch-mode test"],["Makefile",/^test\s*:/m,"make test"]];async function y(o,t){let{config:r}=await m({repo:o,baseTip:t,head:t});if(r.verify.length>0)return r.verify;let p=await i(o,t,a.map(([e])=>e));return a.flatMap(([e,c,g])=>{let s=p.get(e);return typeof s=="object"&&c.test(s.join(`
-`))?g:[]})}n(y,"findVerifyCommands");export{y as a};

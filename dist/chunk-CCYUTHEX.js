@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a as t}from"./chunk-GJSDDVBV.js";async function i(s,r){let n={...s.at,state:"open",head:`${r.repository.split("/")[0]}:${r.branch}`};return(await s.call({to:"list the pull requests",needs:"pull-requests: read"},e=>e.paginate(e.rest.pulls.list,{...n,per_page:100}))).filter(e=>e.head.sha===r.sha&&e.head.repo?.full_name===r.repository).map(({number:e,base:a})=>({number:e,baseBranch:a.ref}))}t(i,"findPulls");export{i as a};

@@ -1,0 +1,2 @@
+import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
+import{a as s}from"./chunk-GJSDDVBV.js";function l(t,n){let o=t.isTTY===!0&&n.TERM!=="dumb",i=n.FORCE_COLOR?!["0","false"].includes(n.FORCE_COLOR):o&&!n.NO_COLOR,T=t.isTTY&&t.columns||100,e=o&&i&&n.TERM!=="linux";return{color:i,links:e,width:Math.max(40,Math.min(T,120))}}s(l,"terminalStyle");export{l as a};

@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{_b as s,t as i}from"./chunk-F7JVSWAL.js";import{a as r}from"./chunk-GJSDDVBV.js";var e=15e3;async function c(t){let n=t.GITHUB_TOKEN?.trim()||t.GH_TOKEN?.trim();if(n)return n;let m=["auth","token","--hostname",s(t)],o=await i("gh",m,{env:t,signal:AbortSignal.timeout(e)}).catch(()=>null);return o?.code===0&&o.stdout.toString().trim()||null}r(c,"findToken");export{c as a};

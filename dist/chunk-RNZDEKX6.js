@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{A as f,d as e,e as t,f as i,g as n,h as c,r as m,t as a,w as p,y as s}from"./chunk-VJW4YIHE.js";import{a as o,e as u}from"./chunk-GJSDDVBV.js";var d={};u(d,{bigint:()=>M,boolean:()=>Z,date:()=>h,number:()=>g,string:()=>l});function l(r){return e(m,r)}o(l,"string");function g(r){return t(a,r)}o(g,"number");function Z(r){return i(p,r)}o(Z,"boolean");function M(r){return n(s,r)}o(M,"bigint");function h(r){return c(f,r)}o(h,"date");export{d as a};

@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a as n}from"./chunk-GJSDDVBV.js";async function s(t,o,r,i){let e=new AbortController,a=o===null?void 0:setTimeout(()=>e.abort(r()),Math.min(o,2147483647)),l=n(()=>e.abort(t.reason),"follow");t.addEventListener("abort",l);try{if(t.throwIfAborted(),o!==null&&o<=0)throw r();return await i(e.signal)}finally{clearTimeout(a),t.removeEventListener("abort",l)}}n(s,"withDeadline");export{s as a};

@@ -1,0 +1,360 @@
+/** Digests of what shaped a review besides its commits, by which `aggregate` knows that results belong together. */
+declare interface Basis {
+    /** Of the base's config and lenses. Null when `--config` stood in for them. */
+    settings: string | null;
+    /** Of the pull request's title and description. Null when none was read. */
+    description: string | null;
+}
+
+/** A second model's attempt to disprove a blocker. Only `refuted` lowers it, to a concern. */
+declare interface Challenge {
+    outcome: (typeof challengeOutcomes)[number];
+    model: string;
+    /** Empty unless refuted. */
+    premise: string;
+    /** The model's reason, or why its answer did not count or could not be had. */
+    reason: string;
+    evidence: Evidence | null;
+}
+
+declare const challengeOutcomes: readonly ['upheld', 'refuted', 'unavailable'];
+
+/**
+ * Runs a workflow, or goes on with a run, and resolves to the report that `drive run --format json` prints. A run that
+ * fails, parks or is interrupted resolves too. It rejects when the run cannot start.
+ */
+export declare function drive(options: DriveOptions): Promise<RunReport>;
+
+export declare type DriveOptions = ProjectOptions & (StartRunOptions | ResumeRunOptions) & {
+    /** Gets the run's id as soon as there is one, so that the run can be resumed even if `drive` rejects. */
+    onRunId?: (id: string) => void;
+};
+
+/** A model's finding whose evidence did not check out. It gates nothing. */
+declare interface DroppedFinding {
+    title: string;
+    reason: string;
+    severity: Finding['severity'];
+}
+
+/** Environment variables. Entry points read `process.env` and pass it down; nothing else does. */
+declare type Environment = Readonly<Record<string, string | undefined>>;
+
+/** A citation that code has checked. */
+declare interface Evidence {
+    /** A full commit id, or `#N` for a pull request or issue. */
+    ref: string;
+    /** Null when the quote is from the commit's message, or the pull request's text. */
+    path: string | null;
+    line: number | null;
+    quote: string;
+}
+
+declare type FileStatus = 'added' | 'modified' | 'deleted' | 'renamed' | 'copied';
+
+export declare interface Finding {
+    /** From the rule, path, redacted quote and which occurrence it is, so it survives rewording and moved lines. */
+    id: string;
+    /** `<lens>/<name>`; a model's findings have `<lens>/model`. */
+    rule: string;
+    severity: Severity;
+    /** One line. */
+    title: string;
+    /** Prose, in which `backticks`, code fences, `> quotes` and `- lists` may appear. */
+    body: string;
+    /** Null for a finding about the description or a commit message. */
+    path: string | null;
+    line: number | null;
+    /** The last line of the quote. */
+    endLine: number | null;
+    side: Side;
+    quote: string;
+    /** Full commit ids. */
+    commits: string[];
+    evidence: Evidence[];
+    /** Replacement text for `line` to `endLine`. */
+    suggestion: string | null;
+    /** The quoted lines with a little of what surrounds them, redacted. */
+    excerpt: {
+        startLine: number;
+        lines: string[];
+    } | null;
+    /** For what a model raised as a blocker. */
+    challenge?: Challenge;
+    /** A dismissal, or with a null `by` a waiver, has made it a note. `severity` is what it was. */
+    settled?: {
+        by: string | null;
+        reason: string;
+        severity: Severity;
+    };
+    /** On a pull request that was reviewed before: whether it was found then too. */
+    status?: 'new' | 'open';
+}
+
+declare type FindingBrief = Pick<Finding, 'id' | 'severity' | 'title' | 'path'>;
+
+export declare interface LensResult {
+    name: string;
+    verdict: LensVerdict;
+    /** Null when only probes ran. */
+    model: string | null;
+    /** Why the lens could not finish. A lens with a blocker is `fail` even so. */
+    error: string | null;
+    summary: string;
+    /** Most severe first. */
+    findings: Finding[];
+    /** On a pull request: blockers and concerns of the round before that are gone. */
+    fixed: FindingBrief[];
+    dropped: DroppedFinding[];
+    /** The rules of the probes that ran. */
+    probes: string[];
+    /** What the model looked at beyond the dossier, one line for each tool call. */
+    read: string[];
+    /** Changed files that the model should have reviewed and did not. */
+    unreviewed: string[];
+    /** What the reader should know about this lens: checks that did not apply, a model without tools. */
+    notices: string[];
+    /** Whether the model's findings are a stored result for the same input. */
+    cached: boolean;
+    /** The challenges' included. */
+    usage: Usage;
+    /** By the config's `prices`. Null without a price for each model that was used. */
+    cost: number | null;
+    durationMs: number;
+}
+
+declare type LensVerdict = 'pass' | 'fail' | 'error';
+
+/** What a run tells its caller while it works. */
+export declare type Progress = {
+    kind: 'step';
+    text: string;
+} | {
+    kind: 'lens';
+    lens: string;
+    text: string;
+} | {
+    kind: 'lens-done';
+    result: LensResult;
+};
+
+/** Where drive works, and whom it tells. */
+declare interface ProjectOptions {
+    /** The repository, or a folder in it. By default, the process's folder. */
+    cwd?: string;
+    /** What the paths in `file` and `models` are relative to. By default, `cwd`. */
+    startDir?: string;
+    /** By default, the process's. A step gets only the variables that its workflow names. */
+    env?: Environment;
+    /** Interrupts the run, which can then be resumed. */
+    signal?: AbortSignal;
+    /** Gets notices, and each step's start, masked output and end. */
+    onProgress?: (event: RunProgress) => void;
+    /** By default, a warning goes to `onProgress` as a notice. */
+    onWarning?: (text: string) => void;
+    /**
+     * If the run parks, open a GitHub issue, and post to `SLACK_WEBHOOK_URL` if that is set. On Actions it always does.
+     */
+    announce?: boolean;
+    /** Makes a `review` step with no model an error. By default it then runs only the probes. */
+    requireModel?: boolean;
+    /** Secrets that no workflow may pass into a sandbox. */
+    withheld?: readonly string[];
+}
+
+/** The result of a review, as `--format json` prints it. Secrets are already redacted; other text is untrusted. */
+export declare interface Report {
+    version: typeof REPORT_VERSION;
+    verdict: SwarmVerdict;
+    /** `🎯 review-swarm: ...`. */
+    line: string;
+    change: ReportedChange;
+    lenses: LensResult[];
+    /** Whether every lens in the base's config ran. Only then may the run write the status and the verdict comment. */
+    complete: boolean;
+    /** Absent from a run that reached no verdict. */
+    basis?: Basis;
+    /** What the reader should know about the whole run: what went unchecked, what could not be read. */
+    notices: string[];
+    durationMs: number;
+}
+
+declare const REPORT_VERSION = 1;
+
+declare interface ReportedChange {
+    /** The merge base. */
+    base: string;
+    head: string;
+    pr: number | null;
+    /** The pull request's title, else the subject of the only commit, else empty. */
+    title: string;
+    /** Whether `head` is a snapshot of work that is not committed. */
+    uncommitted: boolean;
+    files: ReportedFile[];
+}
+
+declare interface ReportedFile {
+    path: string;
+    oldPath: string | null;
+    status: FileStatus;
+    /** Why the file was not read: `binary`, `ignored`, `generated`, `submodule`, ... */
+    skipped: string | null;
+    additions: number;
+    deletions: number;
+    /** What a diff does not show: a changed mode, a link's target, an encoding, masked secrets. */
+    notes: string[];
+}
+
+/** A run that has stopped. One that has ended, or that is parked and gets no answer, is only reported. */
+declare interface ResumeRunOptions {
+    /** A run's id, or `latest`. */
+    run: string;
+    /** The answer to a parked run's question. */
+    answer?: string;
+    file?: never;
+}
+
+/**
+ * Reviews a change, and resolves to the report that `lens --format json` prints. A failed review resolves too. It rejects
+ * when the review cannot start, or is cancelled.
+ */
+export declare const review: (options?: ReviewOptions) => Promise<Report>;
+
+export declare interface ReviewOptions {
+    /** The repository, or a folder in it. By default, the process's folder. */
+    cwd?: string;
+    /** What to compare with. By default, the remote's default branch, else the local one. */
+    base?: string;
+    /** The commit to review. By default, the current branch and its uncommitted work. */
+    head?: string;
+    /** Reviews only what is staged. */
+    staged?: boolean;
+    /** A pull request's number or URL. */
+    pr?: number | string;
+    /** The pull request's repository, as `OWNER/NAME`. By default, `origin`. */
+    repo?: string;
+    /** By default, those of the config. */
+    lenses?: string[];
+    /** Each is `SPEC` or `LENS=SPEC`, as for `--model`. `['none']` runs the probes alone. */
+    models?: string[];
+    /** A config file to use in place of the base branch's. */
+    config?: string;
+    /** False asks the models even if a result for the same input is stored. */
+    cache?: boolean;
+    /** Where keys and tokens are read from. By default, `process.env`. */
+    env?: Environment;
+    /** Cancels the review, which then rejects with the signal's reason. */
+    signal?: AbortSignal;
+    onProgress?: (event: Progress) => void;
+}
+
+/** What a run tells its caller while it works. Preparation shows as a step. */
+export declare type RunProgress = {
+    kind: 'notice';
+    text: string;
+} | {
+    kind: 'started';
+    step: string;
+    attempt: number;
+} | {
+    kind: 'output';
+    step: string;
+    text: string;
+} | {
+    kind: 'ended';
+    step: string;
+    status: StepStatus;
+    durationMs: number;
+};
+
+/** A drive run, as `--format json` prints it. Secrets are already masked; other text is untrusted. */
+export declare interface RunReport {
+    version: 1;
+    run: string;
+    workflow: string;
+    status: RunStatus;
+    /** The commit that the run started from. */
+    base: string;
+    /** The commit that holds the work so far. */
+    result: string;
+    reason: string | null;
+    isolation: string;
+    /** ISO 8601. */
+    startedAt: string;
+    /** The time that it has been running, without pauses. */
+    durationMs: number;
+    steps: StepReport[];
+    images: {
+        tag: string;
+        id: string;
+    }[];
+    /** Signs that a deliberation was a formality. */
+    flags: {
+        step: string;
+        text: string;
+    }[];
+    /** Where a `deliver` step left the work. `branch` and `url` are null if it is only local. */
+    delivery: {
+        commit: string;
+        ref: string;
+        branch: string | null;
+        url: string | null;
+    } | null;
+}
+
+declare type RunStatus = 'running' | 'completed' | 'failed' | 'parked' | 'interrupted';
+
+/** Most severe first. Only a blocker fails a lens. */
+declare const severities: readonly ['blocker', 'concern', 'note'];
+
+export declare type Severity = (typeof severities)[number];
+
+/** Which version of a file a line number counts in. */
+declare type Side = 'head' | 'base';
+
+/** A new run, from HEAD. */
+declare interface StartRunOptions extends WorkflowRequest {
+    run?: never;
+    answer?: never;
+}
+
+export declare interface StepReport {
+    name: string;
+    dependsOn: string[];
+    status: StepStatus;
+    attempts: number;
+    output: string;
+    /** Why it failed, was skipped or is parked. */
+    reason: string | null;
+    durationMs: number;
+    /** The path of its log, once it has started. */
+    log: string | null;
+}
+
+declare type StepStatus = 'pending' | 'running' | 'completed' | 'failed' | 'skipped' | 'parked';
+
+declare type SwarmVerdict = 'passed' | 'failed' | 'error';
+
+declare interface Usage {
+    requests: number;
+    /** All input tokens, the cached ones included. */
+    inputTokens: number;
+    cachedTokens: number;
+    outputTokens: number;
+}
+
+/** A workflow file, and what the caller chooses for it. */
+declare interface WorkflowRequest {
+    /** A path, or `shipped:NAME`. */
+    file: string;
+    /** Which of the file's workflows. By default, the first. */
+    workflow?: string;
+    /** Values for `{{NAME}}`. */
+    vars?: Record<string, string>;
+    /** Each is `SPEC` for every agent, or `AGENT=SPEC`. */
+    models?: string[];
+    /** With false, a `deliver` step keeps the work on a local ref and pushes nothing. */
+    deliver?: boolean;
+}
+
+export { }

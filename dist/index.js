@@ -1,0 +1,2 @@
+import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
+import{b as r}from"./chunk-EOH5PDIM.js";import"./chunk-GMJF54VY.js";import"./chunk-BPS64Y6H.js";import"./chunk-AXUQFPKM.js";import"./chunk-NMPVPBHC.js";import"./chunk-UTFVGL3O.js";import"./chunk-SI2IZKWO.js";import"./chunk-CL3VQJXQ.js";import"./chunk-4BTENOR3.js";import"./chunk-Q355NDUM.js";import{a as e}from"./chunk-GJSDDVBV.js";var o=r;async function p(t){return(await import("./drive-IZDMBQET.js")).drive(t)}e(p,"drive");export{p as drive,o as review};

@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{k as o,l as r}from"./chunk-KOMIAXHN.js";import"./chunk-W5FEVVZG.js";import"./chunk-3A2WDL66.js";import"./chunk-YPV4FCAJ.js";import"./chunk-GDBBJUVY.js";import"./chunk-6NGEOQWW.js";import"./chunk-SOQKPS4U.js";import"./chunk-37URZTPH.js";import"./chunk-VJW4YIHE.js";import"./chunk-P2VJSPHU.js";import"./chunk-F7JVSWAL.js";import"./chunk-GJSDDVBV.js";export{o as NotPosted,r as postReview};

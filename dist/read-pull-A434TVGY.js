@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a as o,b as r,c as m,d as p,e as t,f as e}from"./chunk-6NGEOQWW.js";import"./chunk-SOQKPS4U.js";import"./chunk-37URZTPH.js";import"./chunk-VJW4YIHE.js";import"./chunk-P2VJSPHU.js";import"./chunk-F7JVSWAL.js";import"./chunk-GJSDDVBV.js";export{r as DEPENDABOT,o as commitId,e as isFork,m as readPull,p as readPullDetails,t as targetOfPull};

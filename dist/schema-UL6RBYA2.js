@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import"./chunk-P2VJSPHU.js";import{Qb as n,a as o,c as a}from"./chunk-F7JVSWAL.js";import{a as e}from"./chunk-GJSDDVBV.js";import{readFile as c}from"node:fs/promises";async function w({name:t},{stdout:i}){let r=n("schemas",`${t}.json`),m=await c(r,"utf8").catch(s=>{throw new o(`Cannot read the ${t} schema at ${r}: ${a(s)}. Install review-swarm again.`)});return i.write(m),0}e(w,"schema");export{w as schema};

@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a as o,b as r,c as m,d as p}from"./chunk-KPR53V7P.js";import"./chunk-W2S7OU7M.js";import"./chunk-46WJ22PA.js";import"./chunk-W5FEVVZG.js";import"./chunk-EAZXDTAI.js";import"./chunk-2OPIRT72.js";import"./chunk-P2VJSPHU.js";import"./chunk-F7JVSWAL.js";import"./chunk-GJSDDVBV.js";export{r as concludeTick,o as showTick,p as showTickFailure,m as showWaiting};
