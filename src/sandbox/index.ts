@@ -1,4 +1,5 @@
 // Isolation and preparation, for any code that has to run.
+export { type CommitSandbox, type CommitSandboxes, type Overlay, openCommitSandboxes } from './commit-sandboxes.js';
 export { type IsolationChoice, chooseIsolation } from './isolation/choose-isolation.js';
 export { KeyedLock } from './keyed-lock.js';
 export { OutputTail } from './output-tail.js';
@@ -6,6 +7,7 @@ export { followInside, isWithin, resolveInside } from './paths.js';
 export { BuildCache, buildCacheDir } from './prepare/build-cache.js';
 export type { ActionCall, CommandOrAction, Preparation, PrepareContext, PrepareHooks } from './prepare/preparation.js';
 export { type PrepareOptions, Preparer } from './prepare/preparer.js';
+export { type Project, findProject } from './projects/find-project.js';
 export { removeFolder } from './remove-folder.js';
 export {
   type ExecOptions,
@@ -16,8 +18,9 @@ export {
   type Shell,
   bashCommand,
 } from './shell.js';
-export { StepFailure } from './step-failure.js';
+export { LimitExceeded, StepFailure } from './step-failure.js';
 export { findTestCommands } from './test-commands.js';
+export { type TestOptions, type TestResult, type TestRun, type TestSuite, openTestSuite } from './tests/test-suite.js';
 export { type DeclaredVariables, resolveVariables } from './variables.js';
 export { isOwnFolder, makeRunFolder, removeOldWorkspaces } from './workspace-folders.js';
 export { type PreparationLayer, type PreparationRecord, Workspace } from './workspace.js';

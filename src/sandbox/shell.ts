@@ -17,6 +17,8 @@ export interface ExecOptions {
   network?: boolean;
   /** Further paths of the host that this command may read, such as an agent's program. */
   readable?: readonly string[];
+  /** Ends the command with a `LimitExceeded` if it prints, writes or forks without end. */
+  limited?: boolean;
 }
 
 /** How much of the end of each stream an `ExecResult` holds. */

@@ -4,3 +4,8 @@ import { UserError } from '../system/index.js';
 export class StepFailure extends UserError {
   override name = 'StepFailure';
 }
+
+/** A command was ended because it used too much of the machine. The message names what, and the limit. */
+export class LimitExceeded extends StepFailure {
+  override name = 'LimitExceeded';
+}

@@ -7,8 +7,10 @@ import { type Environment, UserError, messageOf } from '../system/index.js';
 import { buildCacheDir, pruneBuildCache } from './prepare/build-cache.js';
 import { removeFolder } from './remove-folder.js';
 
+type Place = Pick<Clone, 'commonDir' | 'workTree'>;
+
 /** The folders that may hold this repository's workspaces, in order of preference. Each run has a folder in one. */
-export async function workspaceRoots(clone: Clone, env: Environment): Promise<string[]> {
+export async function workspaceRoots(clone: Place, env: Environment): Promise<string[]> {
   const key = createHash('sha256').update(clone.commonDir).digest('hex').slice(0, 10);
   const caches = await futureRealPath(resolve(env.XDG_CACHE_HOME || join(env.HOME || homedir(), '.cache')));
   const temporary = await futureRealPath(resolve(env.TMPDIR || tmpdir()));
@@ -23,7 +25,7 @@ export async function workspaceRoots(clone: Clone, env: Environment): Promise<st
 }
 
 /** Makes the folder of a run, which only its user can enter. */
-export async function makeRunFolder(clone: Clone, env: Environment, runId: string): Promise<string> {
+export async function makeRunFolder(clone: Place, env: Environment, runId: string): Promise<string> {
   let why = 'The cache folder and the temporary folder are both inside the repository';
   for (const root of await workspaceRoots(clone, env)) {
     try {
@@ -52,7 +54,7 @@ function futureRealPath(path: string): Promise<string> {
 }
 
 interface RemoveOptions {
-  clone: Clone;
+  clone: Place;
   stateDir: string;
   env: Environment;
   /** Must be true of every run that is under way. */

@@ -43,6 +43,12 @@ export async function diffTrees({ git }: WorkStore, from: string, to: string): P
   return differences;
 }
 
+/** The difference, as `git apply` takes it. */
+export async function patchBetween({ git }: WorkStore, from: string, to: string): Promise<string> {
+  const patch = await git.run(['diff-tree', '--patch', '--no-renames', from, to]);
+  return patch.stdout.toString('utf8').replace(/^(diff --git|index) .*\n/gm, '');
+}
+
 /** `tree` with some entries replaced or removed. */
 export async function editTree(store: WorkStore, tree: string, edits: Map<BytePath, TreeFile | null>): Promise<string> {
   if (edits.size === 0) return tree;

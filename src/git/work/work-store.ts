@@ -74,7 +74,7 @@ export async function withWorkStore<T>(
 }
 
 /** A git that runs in `cwd`, and ignores the system's and the user's settings and every `GIT_` variable. */
-export function gitWithoutSettings({ git }: Clone, cwd: string): Git {
+export function gitWithoutSettings({ git }: Pick<Clone, 'git'>, cwd: string): Git {
   const env = Object.entries(git.env).filter(([name]) => !/^GIT_(?!EXEC_PATH)/.test(name));
   const noSettings = { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: devNull, GIT_ATTR_NOSYSTEM: '1' };
   return new Git(cwd, { ...Object.fromEntries(env), ...noSettings }, git.signal);
