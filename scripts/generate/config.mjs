@@ -1,6 +1,6 @@
 import { configSchema as configField } from '../../src/config/config-schema.js';
 import { readShippedLenses } from '../../src/config/shipped-lenses.js';
-import { allProbes } from '../../src/probes/all-probes.js';
+import { allRules } from '../../src/probes/all-probes.js';
 import { either, keySchema, mappingSchema, oneOrMore, orNull } from './json-schema.mjs';
 import { keysIn } from './key-of.mjs';
 
@@ -9,7 +9,7 @@ const OWN_LENS = '^[a-z][a-z0-9-]*$';
 
 export async function configKeys() {
   const lenses = await readShippedLenses();
-  return { keys: keysIn({ holds: configField(lenses, allProbes) }), lenses };
+  return { keys: keysIn({ holds: configField(lenses, allRules) }), lenses };
 }
 
 export function configSchema({ keys, lenses }) {
@@ -20,7 +20,7 @@ export function configSchema({ keys, lenses }) {
   schema.properties.lenses = keySchema({ ...keys.lenses, holds: { json: oneOrMore(lens, { minItems: 1 }) } });
   models.propertyNames = { pattern: OWN_LENS };
   models.additionalProperties = models.properties.challenge;
-  for (const { rule, summary, severity } of allProbes) {
+  for (const { rule, summary, severity } of allRules) {
     Object.assign(rules.properties[rule], { description: summary, default: severity });
   }
   return orNull(schema);

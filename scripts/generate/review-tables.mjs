@@ -1,13 +1,13 @@
 import { MODEL_SPEC_FORMS } from '../../src/models/model-spec.js';
 import { PROVIDERS } from '../../src/models/providers/all-providers.js';
-import { allProbes } from '../../src/probes/all-probes.js';
+import { allRules } from '../../src/probes/all-probes.js';
 import { code, codes, keyTable, table } from './table.mjs';
 
 const lensOf = ({ rule }) => rule.split('/')[0];
 const yesOrNo = (value) => (value ? 'yes' : 'no');
 
 function probeTable(lens) {
-  const rows = allProbes
+  const rows = allRules
     .filter((probe) => lensOf(probe) === lens)
     .map(({ rule, severity, summary, options = {} }) => {
       const defaults = Object.entries(options).map(([name, value]) => `${name}: ${String(value)}`);
@@ -39,6 +39,6 @@ export function reviewTables(config, action) {
     'action outputs': table(['Output', 'Value'], outputs),
     'config keys': keyTable(config.keys, ['models', 'rules']),
     providers: providerTable(),
-    ...Object.fromEntries([...new Set(allProbes.map(lensOf))].map((lens) => [`${lens} probes`, probeTable(lens)])),
+    ...Object.fromEntries([...new Set(allRules.map(lensOf))].map((lens) => [`${lens} probes`, probeTable(lens)])),
   };
 }

@@ -21,6 +21,7 @@ export interface LensFlags extends TargetOptions {
   model?: string[];
   effort?: string;
   config?: string;
+  prove?: boolean;
   cache: boolean;
   dryRun?: boolean;
   format: Format;
@@ -45,6 +46,7 @@ export async function lens(flags: LensFlags, invocation: Invocation): Promise<nu
     models: flags.model,
     effort: flags.effort,
     config: flags.config,
+    prove: flags.prove,
     cache: flags.cache,
     signal,
     onProgress: (event) => progress.update(event),

@@ -81,6 +81,7 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
     )
     .addOption(new Option('--effort <LEVEL>', "how hard the models think (default: the config's)").choices(EFFORTS))
     .option('--config <FILE>', "a config to use in place of the base branch's", given)
+    .option('--prove', "run the change's tests in a sandbox, and have models reproduce their blockers")
     .option('--no-cache', 'ask the models even if a result for the same input is stored')
     .addOption(
       new Option(
@@ -129,6 +130,7 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
     .option('-C <DIR>', 'the repository (default: here)', given)
     .option('--config <FILE>', "a config to use in place of that branch's", given)
     .option('--rule <a,b>', 'run only these rules, and list each of their findings', addNames)
+    .option('--prove', "run each change's tests in a sandbox, as in lens")
     .option('--regrets', 'review only the changes that a later commit fixed or reverted, and show which were caught')
     .option(
       '--model <[LENS=]SPEC>',

@@ -8,14 +8,17 @@ import {
   modelName,
   parseModelSpec,
 } from '../models/index.js';
-import { type Probe, severities } from '../probes/index.js';
+import { type Rule, severities } from '../probes/index.js';
 import { messageOf } from '../system/index.js';
 import { type Config, type KnownLens, type RuleSettings, defaultConfig } from './config.js';
+import { proveField } from './prove-schema.js';
 import {
+  A_DAY,
   type Field,
   OFF,
   ON,
   VERSION,
+  about,
   convert,
   expand,
   expected,
@@ -23,16 +26,18 @@ import {
   glob,
   list,
   mapping,
+  minutes,
   number,
   oneOf,
   text,
   version,
+  whole,
 } from './yaml/fields.js';
 
 export const NO_LENS = 'No lens is enabled, and a gate that checks nothing cannot pass.';
 
 /** A new key is one row here. The type checker then asks for it in `Config` and `defaultConfig`. */
-export function configSchema(lenses: readonly KnownLens[], probes: readonly Probe[]): Field<Config> {
+export function configSchema(lenses: readonly KnownLens[], probes: readonly Rule[]): Field<Config> {
   const names = lenses.map((lens) => lens.name);
   const defaults = defaultConfig(lenses, probes);
   const keys = {
@@ -65,11 +70,15 @@ export function configSchema(lenses: readonly KnownLens[], probes: readonly Prob
     boundaries: about('Imports that are forbidden', z._default(list(boundary), defaults.boundaries)),
     generated: about('Generated files, and what they are made from', z._default(list(generated), defaults.generated)),
     verify: about(
-      'The commands with which drive verifies a change',
+      'The commands with which drive verifies a change, and the default of `prove.test`',
       z._default(list(text('a bash command')), defaults.verify),
       {
         unset: 'the usual test command',
       },
+    ),
+    prove: about(
+      'How `--prove` runs the change. It starts nothing by itself',
+      z.prefault(proveField(defaults.prove), {}),
     ),
     waivers: about('Accepted findings', z._default(list(waiver), defaults.waivers)),
     budget: about('What one review may use', z.prefault(budget(defaults.budget), {})),
@@ -78,26 +87,11 @@ export function configSchema(lenses: readonly KnownLens[], probes: readonly Prob
   return convert(mapping('key', { version: format, ...keys }), ({ version: _version, ...config }) => config);
 }
 
-/** For the JSON Schema and the manual. `unset` is what holds when the key is left out, where that is no value. */
-function about<Schema extends Field<unknown>>(description: string, field: Schema, more: object = {}): Schema {
-  return field.check(z.meta({ description, ...more }));
-}
-
-function whole(what: string, minimum: number): Field<number> {
-  const field = number(what, (value) => Number.isSafeInteger(value) && value >= minimum);
-  return field.check(z.meta({ type: 'integer', minimum }));
-}
-
 const format = about("The file's format. A higher one asks you to upgrade review-swarm", version, {
   default: VERSION,
   minimum: VERSION,
   maximum: VERSION,
 });
-
-const A_DAY = 1440;
-const minutes = number(`a number of minutes above 0, up to ${A_DAY}`, (value) => value > 0 && value <= A_DAY).check(
-  z.meta({ exclusiveMinimum: 0, maximum: A_DAY }),
-);
 
 function budget(defaults: Config['budget']): Field<Config['budget']> {
   return mapping('key', {
@@ -185,7 +179,7 @@ function specProblem(written: string): string | null {
 }
 
 /** `rules:`, read as the settings of every probe that is on. */
-function rulesField(probes: readonly Probe[]): Field<Map<string, RuleSettings>> {
+function rulesField(probes: readonly Rule[]): Field<Map<string, RuleSettings>> {
   const shape = Object.fromEntries(probes.map((probe) => [probe.rule, z.prefault(ruleField(probe), {})]));
   return convert(
     mapping('rule', shape),
@@ -201,7 +195,7 @@ const level = expand(
 const optionValue = number('a number that is 0 or more', (value) => value >= 0);
 
 /** Null when the rule is off. */
-function ruleField(probe: Probe): Field<RuleSettings | null> {
+function ruleField(probe: Rule): Field<RuleSettings | null> {
   const optionFields = Object.entries(probe.options ?? {}).map(([name, value]) => [
     name,
     z._default(optionValue, value),

@@ -1,6 +1,7 @@
 import type { Exclusions } from '../git/index.js';
 import type { Effort } from '../models/index.js';
-import type { Declared, Probe, Severity } from '../probes/index.js';
+import type { Declared, Rule, Severity } from '../probes/index.js';
+import type { Preparation } from '../sandbox/index.js';
 import { matchGlobs } from '../system/index.js';
 
 /** `.review-swarm/config.yaml`, checked, with every default filled in. */
@@ -17,10 +18,22 @@ export interface Config extends Declared {
   rules: ReadonlyMap<string, RuleSettings>;
   /** The commands with which drive verifies a change. */
   verify: string[];
+  prove: ProveSettings;
   waivers: { id: string; reason: string }[];
   budget: { tokens: number; minutes: number; contextTokens: number };
   /** For a million tokens. `model` is as reports show it. */
   prices: { model: string; input: number; cached: number; output: number }[];
+}
+
+/** How a review that proves runs the change. What is null is worked out from the project's files. */
+export interface ProveSettings {
+  test: string | null;
+  /** Holds `{files}`. */
+  only: string | null;
+  prepare: Preparation[] | null;
+  minutes: number;
+  /** Whether a model's blocker about behaviour becomes a concern unless it is reproduced. */
+  require: boolean;
 }
 
 export interface RuleSettings {
@@ -59,7 +72,7 @@ export interface Settings {
 }
 
 /** What a repository with no config gets. It is apart from the schema so that such a run loads no parser. */
-export function defaultConfig(lenses: readonly KnownLens[], probes: readonly Probe[]): Config {
+export function defaultConfig(lenses: readonly KnownLens[], probes: readonly Rule[]): Config {
   return {
     lenses: lenses.filter((lens) => lens.byDefault).map((lens) => lens.name),
     models: {},
@@ -71,6 +84,7 @@ export function defaultConfig(lenses: readonly KnownLens[], probes: readonly Pro
     boundaries: [],
     generated: [],
     verify: [],
+    prove: { test: null, only: null, prepare: null, minutes: 10, require: false },
     waivers: [],
     budget: { tokens: 1_500_000, minutes: 15, contextTokens: 128_000 },
     prices: [],

@@ -1,5 +1,5 @@
 import { type Repository, type Tree, readTree } from '../git/index.js';
-import { type Probe, allProbes } from '../probes/index.js';
+import { type Rule, allRules } from '../probes/index.js';
 import { UserError, plural, shortSha } from '../system/index.js';
 import { type Config, type KnownLens, type Settings, defaultConfig } from './config.js';
 import { FOLDER, findFiles } from './find-files.js';
@@ -15,12 +15,12 @@ interface SettingsRequest {
   head: string;
   /** An absolute path on disk. It stands in for the base's config. */
   configFile?: string;
-  probes?: readonly Probe[];
+  probes?: readonly Rule[];
 }
 
 /** The config and lenses that judge a change. Throws one `UserError` that lists all that is wrong with them. */
 export async function loadSettings(request: SettingsRequest): Promise<Settings> {
-  const { repo, baseTip, head, configFile, probes = allProbes } = request;
+  const { repo, baseTip, head, configFile, probes = allRules } = request;
   const standIn = configFile !== undefined;
   const [tree, shipped] = await Promise.all([readTree(repo, baseTip), readShippedLenses()]);
   const files = findFiles(tree.keys());

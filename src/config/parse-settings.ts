@@ -1,4 +1,4 @@
-import type { Probe } from '../probes/index.js';
+import type { Rule } from '../probes/index.js';
 import { NO_LENS, configSchema } from './config-schema.js';
 import type { Config, KnownLens } from './config.js';
 import { CONFIG_FILE } from './find-files.js';
@@ -22,7 +22,7 @@ interface ParsedSettings extends Checked<Config> {
 export function parseSettings(
   sources: SettingsSources,
   shipped: readonly KnownLens[],
-  probes: readonly Probe[],
+  probes: readonly Rule[],
 ): ParsedSettings {
   const own = sources.lenses.map(({ value, problems }) => (value ? parseLens(value, shipped) : { value, problems }));
   const lenses = new Map(shipped.map((lens) => [lens.name, lens]));
@@ -51,7 +51,7 @@ export function parseSettings(
 function parseConfig(
   read: SettingsSources['config'],
   lenses: readonly KnownLens[],
-  probes: readonly Probe[],
+  probes: readonly Rule[],
 ): Checked<Config> {
   if (read?.value === null) return { value: null, problems: read.problems };
   const source = read?.value ?? { file: CONFIG_FILE, text: '' };

@@ -32,6 +32,8 @@ export interface ReviewOptions {
   effort?: string;
   /** A config file to use in place of the base branch's. */
   config?: string;
+  /** Runs the change's tests in a sandbox, as `--prove` does. */
+  prove?: boolean;
   /** False asks the models even if a result for the same input is stored. */
   cache?: boolean;
   /** Where keys and tokens are read from. By default, `process.env`. */
@@ -84,6 +86,7 @@ async function withRequest<Result>(
       models: options.models ?? [],
       effort: options.effort,
       configFile: options.config,
+      prove: options.prove,
       requireModel: options.requireModel ?? false,
       reuse: options.reuse ?? (options.cache === false ? 'never' : 'same-input'),
       signal,

@@ -11,7 +11,8 @@ import { staleReference } from './maintainability/stale-reference.js';
 import { swallowedError } from './maintainability/swallowed-error/swallowed-error.js';
 import { weakenedCheck } from './maintainability/weakened-check/weakened-check.js';
 import { weakenedTest } from './maintainability/weakened-test/weakened-test.js';
-import type { Probe } from './probe.js';
+import type { Probe, Rule } from './probe.js';
+import { proofRules } from './proof-rules.js';
 import { boundary } from './structure/boundary.js';
 import { breakingChange } from './structure/breaking-change/breaking-change.js';
 import { brokenImport } from './structure/broken-import/broken-import.js';
@@ -46,3 +47,5 @@ export const allProbes: readonly Probe[] = [
   conflictMarker,
   secret,
 ];
+
+export const allRules: readonly Rule[] = [...allProbes, ...proofRules];

@@ -41,6 +41,8 @@ export interface Finding {
   excerpt: { startLine: number; lines: string[] } | null;
   /** For what a model raised as a blocker. */
   challenge?: Challenge;
+  /** In a review that proves: what happened when it was put to the test. */
+  proof?: Proof;
   /** A dismissal, or with a null `by` a waiver, has made it a note. `severity` is what it was. */
   settled?: { by: string | null; reason: string; severity: Severity };
   /** On a pull request that was reviewed before: whether it was found then too. */
@@ -68,4 +70,23 @@ export interface Challenge {
   /** The model's reason, or why its answer did not count or could not be had. */
   reason: string;
   evidence: Evidence | null;
+}
+
+export const proofStatuses = ['reproduced', 'not-reproduced', 'not-tried'] as const;
+
+/** How to see a finding for oneself: at the head, write `files`, apply `patch`, and run `command`. */
+export interface Proof {
+  status: (typeof proofStatuses)[number];
+  /** Null if nothing was run. */
+  command: string | null;
+  /** Text by path: the test to paste. */
+  files: Record<string, string>;
+  /** The end of what the command printed. */
+  output: string;
+  /** An edit, as `git apply` takes it. */
+  patch?: string;
+  /** One sentence on what the runs showed, or why there were none. */
+  reason?: string;
+  /** The finding's `suggestion` makes the reproduction pass, and the tests still pass with it. */
+  verified?: boolean;
 }

@@ -1,19 +1,23 @@
 // The rules that need no model.
-export { allProbes } from './all-probes.js';
+export { allProbes, allRules } from './all-probes.js';
 export {
   type Challenge,
   type Evidence,
   type Finding,
   type FindingLink,
+  type Proof,
   type Severity,
   type Side,
   challengeOutcomes,
+  proofStatuses,
   severities,
 } from './finding.js';
 export { type Leads, readLeads } from './history/leads.js';
 export { reasonOf } from './history/parse-revert.js';
-export type { Declared, Probe, ProbeContext } from './probe.js';
-export { severityOf } from './hits.js';
+export type { Declared, Hit, Probe, ProbeContext, Rule } from './probe.js';
+export { droppedTest, failingTest, isProofRule, proofRules, untestedChange } from './proof-rules.js';
+export { type ChangedTest, changedTests } from './maintainability/weakened-test/changed-tests.js';
+export { severityOf, showName, showPlace } from './hits.js';
 export { isFix } from './history/commit-kinds.js';
 export { parseRevert } from './history/parse-revert.js';
 export { IMPORT, codeLine, isOwnVersion, isSignificantPath } from './history/significant-lines.js';

@@ -1,8 +1,8 @@
 import type { Change, Repository } from '../git/index.js';
 import type { Evidence, Severity, Side } from './finding.js';
 
-/** A deterministic check. It reports only what the change introduces, with the evidence and the cure. */
-export interface Probe<Option extends string = string> {
+/** A check that needs no model, as the config and the manual know it. */
+export interface Rule<Option extends string = string> {
   /** `<lens>/<name>`. */
   rule: string;
   severity: Severity;
@@ -10,6 +10,10 @@ export interface Probe<Option extends string = string> {
   summary: string;
   /** The settings that `rules:` may change, with their defaults. */
   options?: Record<Option, number>;
+}
+
+/** A rule that reads the change. It reports only what the change introduces, with the evidence and the cure. */
+export interface Probe<Option extends string = string> extends Rule<Option> {
   /** Throwing makes the lens `error`: a check that could not be made is not a pass. */
   run(context: ProbeContext, options: Record<Option, number>): Hit[] | Promise<Hit[]>;
 }

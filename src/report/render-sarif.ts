@@ -1,5 +1,5 @@
 import type { Invocation, Log, Notification, ReportingDescriptor, Result } from 'sarif';
-import { type Finding, type Severity, allProbes } from '../probes/index.js';
+import { type Finding, type Severity, allRules } from '../probes/index.js';
 import { type Report, type ReportedChange, exitCodes } from '../review/index.js';
 import { packageVersion } from '../system/index.js';
 import { lineHash } from './line-hash.js';
@@ -58,7 +58,7 @@ function lineHashes(
 }
 
 function ruleOf(rule: string): ReportingDescriptor {
-  const probe = allProbes.find((each) => each.rule === rule);
+  const probe = allRules.find((each) => each.rule === rule);
   const lens = plainLine(rule.split('/', 1).join(''));
   const description = { text: probe?.summary ?? `Raised by the ${lens} lens, with a quote that code has checked.` };
   return {

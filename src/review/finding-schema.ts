@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { type Finding, challengeOutcomes, severities } from '../probes/index.js';
-import type { DroppedFinding, FindingBrief } from './report.js';
+import { type Finding, challengeOutcomes, proofStatuses, severities } from '../probes/index.js';
+import type { DroppedFinding, FindingBrief, TestSummary } from './report.js';
 
 const severity = z.enum(severities);
 const path = z.nullable(z.string());
@@ -33,6 +33,17 @@ export const findingSchema: z.ZodMiniType<Finding> = z.object({
       evidence: z.nullable(evidence),
     }),
   ),
+  proof: z.optional(
+    z.object({
+      status: z.enum(proofStatuses),
+      command: z.nullable(z.string()),
+      files: z.record(z.string(), z.string()),
+      output: z.string(),
+      patch: z.optional(z.string()),
+      reason: z.optional(z.string()),
+      verified: z.optional(z.boolean()),
+    }),
+  ),
   settled: z.optional(z.object({ by: z.nullable(z.string()), reason: z.string(), severity })),
   status: z.optional(z.enum(['new', 'open'])),
   sameAs: z.optional(link),
@@ -45,4 +56,17 @@ export const droppedSchema: z.ZodMiniType<DroppedFinding> = z.object({
   title: z.string(),
   reason: z.string(),
   severity,
+});
+
+const amount = z.number().check(z.nonnegative());
+
+export const testSummarySchema: z.ZodMiniType<TestSummary> = z.object({
+  command: z.string(),
+  passed: z.nullable(amount),
+  failed: z.nullable(amount),
+  edits: z.object({ tried: amount, noticed: amount }),
+  runs: amount,
+  prepareMs: amount,
+  suiteMs: amount,
+  testsMs: amount,
 });

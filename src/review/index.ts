@@ -22,6 +22,7 @@ export {
   type ReportedChange,
   type ReportedFile,
   type SwarmVerdict,
+  type TestSummary,
 } from './report.js';
 export { runReview } from './run-review.js';
 export { type Discussion, type LookUpDiscussion, Sources } from './sources.js';

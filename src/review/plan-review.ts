@@ -25,6 +25,7 @@ import { basisOf } from './basis.js';
 import { briefsOf } from './lens/briefs.js';
 import type { Memory, Reuse } from './memory/memory.js';
 import type { Plan, PlannedLens } from './plan.js';
+import { openProving } from './proof/open-proving.js';
 import type { Progress } from './report.js';
 import type { LookUpDiscussion } from './sources.js';
 import { inReportOrder } from './verdict.js';
@@ -53,6 +54,8 @@ export interface ReviewRequest {
   memory?: Memory;
   /** By default, `same-input`. */
   reuse?: Reuse;
+  /** Runs the change in a sandbox. */
+  prove?: boolean;
   signal: AbortSignal;
   onProgress(event: Progress): void;
 }
@@ -72,6 +75,7 @@ async function makePlan(request: ReviewRequest): Promise<Plan> {
   const stop = stoppedBy(signal);
   request.onProgress({ kind: 'step', text: 'Reading the change' });
 
+  const proving = request.prove ? await openProving(env, stop.signal) : undefined;
   const clone = request.clone === undefined ? await findClone(cwd, env, stop.signal) : request.clone;
   const remote = target.kind === 'hosted' ? target.remote : undefined;
   if (clone === null && remote === undefined) throw notARepository(cwd);
@@ -81,7 +85,7 @@ async function makePlan(request: ReviewRequest): Promise<Plan> {
   const settings =
     request.known?.settings ?? (await loadSettings({ repo, baseTip: range.baseTip, head: range.head, configFile }));
   const config = { ...settings.config, effort: chooseEffort(request.effort ?? settings.config.effort) };
-  stopAfter(stop, config.budget.minutes, startedAt);
+  stopAfter(stop, config.budget.minutes + (proving ? config.prove.minutes : 0), startedAt);
 
   const chosen = chooseLenses(settings, request.lenses);
   const assigned = assignModels({
@@ -108,6 +112,7 @@ async function makePlan(request: ReviewRequest): Promise<Plan> {
     lookUp,
     memory: request.memory,
     reuse: request.reuse ?? 'same-input',
+    proving,
     signal,
     stop,
     startedAt,

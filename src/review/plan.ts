@@ -1,12 +1,13 @@
 import type { Config } from '../config/index.js';
 import type { Change, Repository } from '../git/index.js';
 import { Budget, type Model, estimateTokens } from '../models/index.js';
-import type { Challenge, Finding } from '../probes/index.js';
+import type { Challenge, Finding, Proof } from '../probes/index.js';
 import type { Redactor } from '../system/index.js';
 import { type Dossier, buildDossier } from './dossier/build-dossier.js';
 import { roomIn } from './dossier/room.js';
 import type { Briefs } from './lens/briefs.js';
 import type { Memory, Reuse } from './memory/memory.js';
+import { Prover, type Proving } from './proof/prover.js';
 import type { Basis, Progress } from './report.js';
 import { type LookUpDiscussion, Sources } from './sources.js';
 
@@ -35,6 +36,8 @@ export interface Plan {
   /** Absent where nothing is remembered between runs. */
   memory?: Memory;
   reuse: Reuse;
+  /** Absent unless whoever started the review asked for the change to be run. */
+  proving?: Proving;
   /** The user's cancel. */
   signal: AbortSignal;
   /** Ends all work, git's included. A cancel aborts it too. */
@@ -51,12 +54,20 @@ interface BegunChallenge {
   challenge: Promise<Challenge>;
 }
 
+interface BegunReproduction {
+  lens: string;
+  blocker: Finding;
+  proof: Promise<Proof>;
+}
+
 /** A plan that is being run, with what its lenses share. */
 export interface Review extends Plan {
   sources: Sources;
   budget: Budget;
   /** Those begun so far, so that a fault which several lenses raise is challenged once. */
   challenges: BegunChallenge[];
+  reproductions: BegunReproduction[];
+  prover: Prover | null;
   /** Built when the first model needs it. */
   dossier(): Promise<Dossier>;
 }
@@ -73,6 +84,8 @@ export function startReview(plan: Plan): Review {
     sources,
     budget: new Budget(config.budget.tokens),
     challenges: [],
+    reproductions: [],
+    prover: plan.proving ? new Prover({ repo, change, config, signal: plan.stop.signal }, plan.proving) : null,
     dossier: () => (dossier ??= buildDossier(sources, { context: config.context, abridge }, room)),
   };
 }

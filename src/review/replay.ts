@@ -14,11 +14,12 @@ import {
   readChange,
   resolveRevision,
 } from '../git/index.js';
-import type { Finding, Severity } from '../probes/index.js';
+import { type Finding, type Severity, isProofRule } from '../probes/index.js';
 import { type Environment, UserError, createRedactor, unknownName } from '../system/index.js';
 import { stoppedBy } from './plan-review.js';
 import type { Plan } from './plan.js';
-import type { SwarmVerdict } from './report.js';
+import { openProving } from './proof/open-proving.js';
+import type { SwarmVerdict, TestSummary } from './report.js';
 import { runReview } from './run-review.js';
 
 export interface ReplayedChange {
@@ -28,6 +29,9 @@ export interface ReplayedChange {
   verdict: SwarmVerdict;
   findings: Finding[];
   errors: string[];
+  /** With `--prove`: what was run, and what could not be checked. */
+  tests?: TestSummary;
+  notices?: string[];
 }
 
 /** What `replay --format json` prints. */
@@ -47,6 +51,7 @@ export interface ReplayOptions {
   base?: string;
   config?: string;
   rule?: string[];
+  prove?: boolean;
 }
 
 export interface ReplayPlace {
@@ -69,7 +74,7 @@ export async function openReplay(
   const tip = await (options.base === undefined ? defaultBase(repo) : resolveRevision(repo, options.base, '--base'));
   const configFile = options.config === undefined ? undefined : resolve(startDir, options.config);
   const settings = await loadSettings({ repo, baseTip: tip, head: tip, configFile });
-  const config = { ...settings.config, rules: chooseRules(settings.config, options.rule) };
+  const config = { ...settings.config, rules: chooseRules(settings.config, options) };
   const commits = await mergedCommits(repo, tip, options.last);
   if (commits.length === 0) throw new UserError('The branch has only its first commit, so there is nothing to replay.');
   return { repo, tip, settings: { ...settings, config }, commits };
@@ -88,6 +93,7 @@ export async function runReplay(
   const { env, signal } = place;
   const startedAt = Date.now();
   const stop = stoppedBy(signal);
+  const proving = options.prove ? await openProving(env, stop.signal) : undefined;
   const { repo, tip, settings, commits } = await openReplay(options, { ...place, signal: stop.signal });
   const { config } = settings;
   requireRules(config);
@@ -103,7 +109,7 @@ export async function runReplay(
     reuse: 'never' as const,
     onProgress: () => undefined,
   };
-  const setting = { ...quiet, repo, config, lenses, redactor: createRedactor(env), signal, stop, startedAt };
+  const setting = { ...quiet, repo, config, lenses, proving, redactor: createRedactor(env), signal, stop, startedAt };
   const changes: ReplayedChange[] = [];
   for (const commit of commits) {
     onProgress(changes.length, commits.length);
@@ -112,8 +118,10 @@ export async function runReplay(
   return { version: 1, tip, changes, ...summariseReplay(changes, rules), durationMs: Date.now() - startedAt };
 }
 
-function chooseRules({ rules, lenses }: Config, named: readonly string[] | undefined): Config['rules'] {
-  const active = [...rules].filter(([rule]) => lenses.includes(lensOf(rule)));
+function chooseRules({ rules, lenses }: Config, { rule: named, prove = false }: ReplayOptions): Config['rules'] {
+  const unproved = prove ? undefined : named?.find(isProofRule);
+  if (unproved !== undefined) throw new UserError(`${unproved} runs the tests of each change. Add --prove.`);
+  const active = [...rules].filter(([rule]) => lenses.includes(lensOf(rule)) && (prove || !isProofRule(rule)));
   const names = active.map(([rule]) => rule);
   const unknown = named?.find((rule) => !names.includes(rule));
   if (unknown !== undefined) throw new UserError(unknownName('or disabled rule', unknown, names));
@@ -156,7 +164,8 @@ async function replayChange(setting: Omit<Plan, 'change'>, commit: Commit): Prom
     const change = await readChange(repo, await rangeOfMerged(repo, commit), exclusionsOf(config));
     const { verdict, lenses } = await runReview({ ...setting, change });
     const errors = [...new Set(lenses.flatMap(({ error }) => error ?? []))];
-    return { ...known, verdict, findings: lenses.flatMap(({ findings }) => findings), errors };
+    const { tests, notices } = lenses.find((lens) => lens.tests) ?? {};
+    return { ...known, verdict, findings: lenses.flatMap(({ findings }) => findings), errors, tests, notices };
   } catch (error) {
     if (!(error instanceof GitError || error instanceof ChangeTooLarge)) throw error;
     return { ...known, verdict: 'error', findings: [], errors: [await redactor.text(error.message)] };

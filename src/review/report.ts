@@ -73,6 +73,8 @@ export interface LensResult {
   dropped: DroppedFinding[];
   /** The rules of the probes that ran. */
   probes: string[];
+  /** In a review that proves, for the lens that ran the tests. */
+  tests?: TestSummary;
   /** What the model looked at beyond the dossier, one line for each tool call. */
   read: string[];
   /** Changed files that the model should have reviewed and did not. */
@@ -86,6 +88,24 @@ export interface LensResult {
   /** By the config's `prices`. Null without a price for each model that was used. */
   cost: number | null;
   durationMs: number;
+}
+
+/** What was run to prove a change, apart from what models ran. */
+export interface TestSummary {
+  command: string;
+  /** At the head. Null where the runner does not report test by test. */
+  passed: number | null;
+  failed: number | null;
+  /** The edits that were made to see whether a test notices. */
+  edits: { tried: number; noticed: number };
+  /** Of all tests, or of some. */
+  runs: number;
+  /** Checking out and installing. */
+  prepareMs: number;
+  /** The first run of the whole suite. */
+  suiteMs: number;
+  /** All runs together. */
+  testsMs: number;
 }
 
 export type FindingBrief = Pick<Finding, 'id' | 'severity' | 'title' | 'path'>;

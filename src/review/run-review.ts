@@ -5,6 +5,7 @@ import { isSecretFile, listSome } from '../system/index.js';
 import { REVIEW_SHARE } from './afford.js';
 import { removeExport } from './lens/export-head.js';
 import { runLens } from './lens/run-lens.js';
+import { PROVING_LENS } from './lens/run-rules.js';
 import { type Plan, type Review, startReview } from './plan.js';
 import { type LensResult, REPORT_VERSION, type Report, type ReportedChange, type ReportedFile } from './report.js';
 import type { Sources } from './sources.js';
@@ -16,7 +17,11 @@ const LENSES_AT_ONCE = 8;
 export async function runReview(plan: Plan): Promise<Report> {
   const review = startReview(plan);
   const { sources } = review;
-  const { verdict, line, lenses } = concluded(await runLenses(review).finally(() => removeExport(sources)));
+  const results = await runLenses(review).finally(() => {
+    removeExport(sources);
+    return review.prover?.close();
+  });
+  const { verdict, line, lenses } = concluded(results);
   plan.signal.throwIfAborted();
   return {
     version: REPORT_VERSION,
@@ -42,13 +47,16 @@ function runLenses(review: Review): Promise<LensResult[]> {
   });
 }
 
-function noticesOf({ change, repo, notices }: Plan): string[] {
+function noticesOf({ change, repo, notices, proving, lenses }: Plan): string[] {
   const allSkipped = change.files.length > 0 && change.files.every(({ skipped }) => skipped !== null);
   const unavailable = [...repo.unavailable].sort();
   return [
     ...(change.files.length === 0 ? ['There was nothing to review: the head has no changes against the base.'] : []),
     ...(allSkipped ? ['Every changed file is skipped, so no content was reviewed.'] : []),
     ...notices,
+    ...(proving && lenses.every(({ name }) => name !== PROVING_LENS)
+      ? [`The tests were not run, because that is the work of the ${PROVING_LENS} lens.`]
+      : []),
     ...(unavailable.length > 0 ? [`Not in this clone, and so not read: ${listSome(unavailable)}.`] : []),
   ];
 }

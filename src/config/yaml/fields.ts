@@ -104,3 +104,19 @@ export function splitIssue(issue: z.core.$ZodIssue): { path: PropertyKey[]; mess
   const messages: string[] = JSON.parse(issue.message);
   return messages.map((message, i) => ({ path: [...issue.path, issue.keys[i] ?? ''], message }));
 }
+
+/** For the JSON Schema and the manual. `unset` is what holds when the key is left out, where that is no value. */
+export function about<Schema extends Field<unknown>>(description: string, field: Schema, more: object = {}): Schema {
+  return field.check(z.meta({ description, ...more }));
+}
+
+export function whole(what: string, minimum: number): Field<number> {
+  const field = number(what, (value) => Number.isSafeInteger(value) && value >= minimum);
+  return field.check(z.meta({ type: 'integer', minimum }));
+}
+
+export const A_DAY = 1440;
+export const minutes = number(
+  `a number of minutes above 0, up to ${A_DAY}`,
+  (value) => value > 0 && value <= A_DAY,
+).check(z.meta({ exclusiveMinimum: 0, maximum: A_DAY }));

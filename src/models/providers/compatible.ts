@@ -65,7 +65,7 @@ export const compatible: Provider = {
           }, options.onNotice);
           // A server may take tools and never show them to the model, as llama.cpp does if the chat template has none.
           const usedNoTool = history.length === 0 && calls.length === 0 && tools.length > 0 && optional.has('tools');
-          if (usedNoTool && !turn.final && prompt.role !== 'challenge') {
+          if (usedNoTool && !turn.final && prompt.role === 'review') {
             options.onNotice(`${name} called no tool, so it worked from the prompt alone.`);
           }
           history.push(...added, ...items);

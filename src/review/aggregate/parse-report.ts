@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { listSome } from '../../system/index.js';
-import { briefSchema, droppedSchema, findingSchema } from '../finding-schema.js';
+import { briefSchema, droppedSchema, findingSchema, testSummarySchema } from '../finding-schema.js';
 import { REPORT_VERSION, type Report } from '../report.js';
 
 /** A file that should hold a report. `problem` follows its name: `is not JSON`. */
@@ -31,6 +31,7 @@ const lensSchema = z.object({
   fixed: z.array(briefSchema),
   dropped: z.array(droppedSchema),
   probes: texts,
+  tests: z.optional(testSummarySchema),
   read: texts,
   unreviewed: texts,
   notices: texts,

@@ -2,10 +2,10 @@ import * as z from 'zod/mini';
 import { type ChangedFile, addedLines, isAncestor } from '../../git/index.js';
 import { blankComments, blankLikelyComments } from '../../languages/index.js';
 import { type Judgement, type Model, ModelError, type Share, answerSchema, extractJson } from '../../models/index.js';
-import type { Challenge, Evidence, Finding } from '../../probes/index.js';
+import type { Challenge, Evidence, Finding, Proof } from '../../probes/index.js';
 import { clip, messageOf } from '../../system/index.js';
 import { describeFinding } from '../dossier/instructions.js';
-import { quoted, sections, shownPath } from '../dossier/layout.js';
+import { oneLine, quoted, sections, shownPath } from '../dossier/layout.js';
 import { type Verified, checkCitation } from '../grounding/check-citation.js';
 import { findQuote } from '../grounding/find-quote.js';
 import { ModelSession } from '../lens/model-session.js';
@@ -132,9 +132,18 @@ function taskOf(blocker: Finding, lens: PlannedLens): string {
     describeFinding({ ...blocker, body: clip(blocker.body, 3000) }),
     `It quotes:\n${quoted(blocker.quote)}`,
     ...citations.slice(0, 10),
+    blocker.proof !== undefined && attemptAt(blocker.proof),
     teamText &&
       `The repository told that lens the following. What it says must block is not minor.\n${quoted(teamText)}`,
     CHALLENGE_TASK,
+  );
+}
+
+function attemptAt({ command, reason = '', output }: Proof): string {
+  return sections(
+    `It was not reproduced. ${oneLine(reason)}`,
+    command !== null && `The command that was tried:\n${quoted(clip(command, 1000))}`,
+    output !== '' && `The end of its output:\n${quoted(output)}`,
   );
 }
 

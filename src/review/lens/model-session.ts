@@ -12,6 +12,7 @@ import {
 import { REVIEW_SHARE } from '../afford.js';
 import { SYSTEM } from '../dossier/instructions.js';
 import type { PlannedLens, Review } from '../plan.js';
+import { runTool } from '../proof/run-tool.js';
 import { allTools } from '../tools/all-tools.js';
 import { exportHead } from './export-head.js';
 
@@ -56,11 +57,11 @@ export class ModelSession {
   }
 
   #notice({ role }: Question, text: string): void {
-    this.notices.add(role === 'challenge' ? `In a challenge: ${text}` : text);
+    this.notices.add({ review: '', challenge: 'In a challenge: ', prove: 'In a reproduction: ' }[role] + text);
   }
 
   #converseWith<Answer>(model: Model, question: Question, judgeFor: JudgeFor<Answer>): Promise<Answer> {
-    const { sources, budget, config, stop } = this.review;
+    const { sources, budget, config, stop, prover } = this.review;
     const { share, ...prompt } = question;
     return runToolLoop({
       model,
@@ -71,7 +72,7 @@ export class ModelSession {
         lens: this.lens.name,
         folder: () => exportHead(sources, stop.signal),
       },
-      tools: allTools.map((make) => make(sources)),
+      tools: [...allTools, ...(prover ? [runTool(prover)] : [])].map((make) => make(sources)),
       judge: judgeFor(model),
       budget,
       share,

@@ -51,6 +51,7 @@ export async function inputsOf(
     packageVersion(),
     // A result from tools that could read later commits must not stand for a replay.
     ...(change.replayed ? ['replayed'] : []),
+    ...(review.prover ? [config.prove] : []),
     [model, lens.challenger].map((each) => [each?.name, each?.origin]),
     // The commits stand for what the tools can read.
     [change.base, change.baseTip, change.head, config.budget.contextTokens, config.effort],

@@ -1,4 +1,4 @@
-import { BudgetSpent } from '../../models/index.js';
+import { BudgetSpent, type Share } from '../../models/index.js';
 import { type Finding, severities } from '../../probes/index.js';
 import { clip, listSome, messageOf, plural } from '../../system/index.js';
 import { budgetShortfall, isBudgetTight } from '../afford.js';
@@ -7,6 +7,8 @@ import type { Group } from '../dossier/build-dossier.js';
 import type { Grounded } from '../grounding/ground-finding.js';
 import { carryOver, joinRounds } from '../memory/carry-over.js';
 import { type Recalled, recall } from '../memory/recall.js';
+import { reproduceOnce } from '../proof/reproduce-blocker.js';
+import { retryEarlier } from '../proof/retry-earlier.js';
 import { isSameFault } from '../same-fault.js';
 import { type GroupAnswer, type ChangeReading, askModel } from './ask-model.js';
 import { finishFindings } from './finish-findings.js';
@@ -31,7 +33,10 @@ export async function reviewWithModel(session: ModelSession, probed: readonly Fi
 async function askAndChallenge(session: ModelSession, probed: readonly Finding[]): Promise<ModelResult> {
   const { review, lens, read, notices } = session;
   const { sources, memory } = review;
-  const recalled = await recall(sources, memory?.earlier.get(lens.name), memory?.dismissals ?? []);
+  const recalled = await retryEarlier(
+    review,
+    await recall(sources, memory?.earlier.get(lens.name), memory?.dismissals ?? []),
+  );
   const forChallenges = session.share.split(CHALLENGES_WEIGHT);
   const reading = await readWithEachBrief(session, probed, recalled);
   const finished = reading.failures.length === 0;
@@ -45,13 +50,12 @@ async function askAndChallenge(session: ModelSession, probed: readonly Finding[]
 
   async function challenge(finding: Finding): Promise<Finding> {
     if (finding.severity !== 'blocker') return finding;
-    session.progress('challenging its blockers');
     const group = groupOf(finding, [...reading.read, ...(await review.dossier()).groups]);
-    return challengeOnce(session, finding, group?.text ?? '', forChallenges);
+    return testBlocker(session, finding, group?.text ?? '', forChallenges);
   }
   const judged = await Promise.all(fresh.map(challenge));
   // What seemed to repeat a blocker may be another fault, which that blocker's rebuttal did not answer.
-  const lowered = judged.filter((each) => each.challenge && each.severity !== 'blocker');
+  const lowered = judged.filter((each) => (each.challenge ?? each.proof) && each.severity !== 'blocker');
   const unanswered = joinRounds(
     repeated.filter((each) => each.severity === 'blocker' && lowered.some((other) => isSameFault(other, each))),
     open.filter(({ severity }) => severity === 'blocker'),
@@ -84,6 +88,26 @@ async function askAndChallenge(session: ModelSession, probed: readonly Finding[]
     notices: await maskAll([...notices, ...struck, ...readingNotices(reading, withheld)]),
     errors: await maskAll(errorsOf(reading, review.change.files.length)),
   };
+}
+
+/** A blocker that is reproduced needs no challenge. */
+async function testBlocker(
+  session: ModelSession,
+  blocker: Finding,
+  dossierText: string,
+  share: Share,
+): Promise<Finding> {
+  const { prover, config } = session.review;
+  let tested = blocker;
+  if (prover) {
+    session.progress('reproducing its blockers');
+    const { proof, isUnproved } = await reproduceOnce(session, prover, blocker, { dossierText, share });
+    tested = { ...blocker, proof };
+    if (proof.status === 'reproduced') return tested;
+    if (isUnproved && config.prove.require) return { ...tested, severity: 'concern' };
+  }
+  session.progress('challenging its blockers');
+  return challengeOnce(session, tested, dossierText, share);
 }
 
 async function readWithEachBrief(

@@ -7,23 +7,23 @@ import { carryOver } from '../memory/carry-over.js';
 import { recall } from '../memory/recall.js';
 import { compareRounds, remember } from '../memory/remember.js';
 import type { Plan, PlannedLens, Review } from '../plan.js';
+import { retryEarlier } from '../proof/retry-earlier.js';
 import type { LensResult } from '../report.js';
 import { lensVerdict, settleFinding } from '../verdict.js';
 import { mostSevereFirst } from './finish-findings.js';
 import { type ModelOutcome, NO_MODEL_OUTCOME } from './model-outcome.js';
 import { ModelSession } from './model-session.js';
 import { reviewWithModel } from './review-with-model.js';
-import { type ProbeResults, runProbes } from './run-probes.js';
+import { type RuleResults, runRules } from './run-rules.js';
 
-const NO_PROBE_RESULTS: ProbeResults = { rules: [], findings: [], notices: [], errors: [] };
+const NO_PROBE_RESULTS: RuleResults = { rules: [], findings: [], notices: [], errors: [] };
 
 /** The probes, then the model. Whatever goes wrong becomes the lens's `error`. */
 export async function runLens(review: Review, lens: PlannedLens, share: Share): Promise<LensResult> {
   const { change, config, sources } = review;
   const startedAt = Date.now();
   const empty = change.files.length === 0;
-  review.onProgress({ kind: 'lens', lens: lens.name, text: 'running the probes' });
-  const probed = empty ? NO_PROBE_RESULTS : await runProbes(review, lens.name);
+  const probed = empty ? NO_PROBE_RESULTS : await runRules(review, lens.name);
   // A force-push to an empty change and back must not wipe what was found.
   const idle = { ...NO_MODEL_OUTCOME, pending: review.memory?.earlier.get(lens.name)?.findings ?? [] };
   const fromModel = empty ? idle : await modelPart(review, lens, share, probed.findings);
@@ -35,13 +35,22 @@ export async function runLens(review: Review, lens: PlannedLens, share: Share): 
   const compared = compareRounds([...probed.findings, ...fromModel.findings], memory, change.head);
   review.memory?.keep(
     lens.name,
-    remember(memory, { now: change, probed: probed.findings, fromModel, before: compared.before }),
+    remember(memory, {
+      now: change,
+      probed: probed.findings,
+      proved: probed.proved,
+      fromModel,
+      before: compared.before,
+    }),
   );
   const dismissals = await Promise.all(
     (review.memory?.dismissals ?? []).map(async (each) => ({ ...each, reason: await mask(each.reason) })),
   );
   const findings = mostSevereFirst(compared.findings.map((each) => settleFinding(each, config.waivers, dismissals)));
-  const isPending = (id: string): boolean => fromModel.pending.some(({ finding }) => finding.id === id);
+  const undecided = [
+    ...fromModel.pending.map(({ finding }) => finding),
+    ...((!probed.proved && memory?.proved?.findings) || []),
+  ];
   return {
     name: lens.name,
     verdict: lensVerdict(findings, error),
@@ -50,9 +59,10 @@ export async function runLens(review: Review, lens: PlannedLens, share: Share): 
     summary: fromModel.summary,
     findings,
     // A check that did not run has shown nothing to be fixed.
-    fixed: error === null ? compared.fixed.filter(({ id }) => !isPending(id)) : [],
+    fixed: error === null ? compared.fixed.filter(({ id }) => undecided.every((finding) => finding.id !== id)) : [],
     dropped: fromModel.dropped,
     probes: probed.rules,
+    tests: probed.proved?.tests,
     read: fromModel.read,
     unreviewed: fromModel.unreviewed,
     notices: [...(await Promise.all(probed.notices.map(mask))), ...fromModel.notices],
@@ -69,7 +79,7 @@ async function modelPart(review: Review, lens: PlannedLens, share: Share, probed
     if (lens.model) return await reviewWithModel(new ModelSession(review, lens, lens.model, share), probed);
     if (!memory) return NO_MODEL_OUTCOME;
     // With no model to account for them, earlier findings stand for as long as their quotes do.
-    const { earlier } = await recall(review.sources, memory, []);
+    const { earlier } = await retryEarlier(review, await recall(review.sources, memory, []));
     const { open, pending } = await carryOver(review.sources, earlier, null);
     return { ...NO_MODEL_OUTCOME, findings: open, pending };
   } catch (error) {

@@ -1,7 +1,8 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import * as z from 'zod/mini';
-import { clip } from '../../system/index.js';
-import { briefSchema, droppedSchema, findingSchema } from '../finding-schema.js';
+import type { Finding } from '../../probes/index.js';
+import { clip, clipStart } from '../../system/index.js';
+import { briefSchema, droppedSchema, findingSchema, testSummarySchema } from '../finding-schema.js';
 import type { LensMemory, Remembered } from './memory.js';
 
 const VERSION = 1;
@@ -29,6 +30,14 @@ const memorySchema = z.object({
   findings: z.array(rememberedSchema),
   closed: z.optional(z.array(rememberedSchema)),
   probed: z.array(briefSchema),
+  proved: z.optional(
+    z.object({
+      ...ends,
+      findings: z.array(findingSchema),
+      errors: z.array(z.string()),
+      tests: z.optional(testSummarySchema),
+    }),
+  ),
   before: z.nullable(z.array(briefSchema)),
 });
 
@@ -53,21 +62,46 @@ export function decodeMemory(text: string): LensMemory | null {
   }
 }
 
-function* smallerAndSmaller(memory: LensMemory): Generator<LensMemory> {
-  yield memory;
-  const findings = memory.findings.map(shortened);
+function* smallerAndSmaller(whole: LensMemory): Generator<LensMemory> {
+  yield whole;
+  const proved = whole.proved && {
+    ...whole.proved,
+    findings: whole.proved.findings.map(shortened),
+    errors: whole.proved.errors.map((error) => clip(error, 400)),
+  };
+  const memory = { ...whole, proved };
+  const findings = memory.findings.map(changed(shortened));
   const reviewed = memory.reviewed && { ...memory.reviewed, summary: clip(memory.reviewed.summary, 400), dropped: [] };
-  yield { ...memory, reviewed, findings, closed: memory.closed?.map(shortened) };
+  yield { ...memory, reviewed, findings, closed: memory.closed?.map(changed(shortened)) };
   yield { ...memory, reviewed, findings, closed: [] };
   const blockers = findings.filter(({ finding }) => finding.severity === 'blocker');
-  const least = { head: memory.head, reviewed: reviewed && { ...reviewed, key: null }, probed: [], before: null };
-  for (let count = blockers.length; ; count = Math.floor(count * 0.8)) {
-    yield { ...least, findings: blockers.slice(0, count) };
+  const least = {
+    head: memory.head,
+    reviewed: reviewed && { ...reviewed, key: null },
+    probed: [],
+    proved,
+    before: null,
+  };
+  yield { ...least, findings: blockers };
+  const bare = blockers.map(changed(({ proof: _proof, ...finding }) => finding));
+  for (let count = bare.length; ; count = Math.floor(count * 0.8)) {
+    yield { ...least, findings: bare.slice(0, count) };
     if (count <= 1) return;
   }
 }
 
-function shortened({ finding, ...when }: Remembered): Remembered {
+function changed(change: (finding: Finding) => Finding): (remembered: Remembered) => Remembered {
+  return ({ finding, ...when }) => ({ ...when, finding: change(finding) });
+}
+
+/** A reproduction's files and command stay whole, since the next push runs them. */
+function shortened(finding: Finding): Finding {
   const short = { body: clip(finding.body, 400), quote: clip(finding.quote, 300) };
-  return { ...when, finding: { ...finding, ...short, excerpt: null, suggestion: null, evidence: [] } };
+  const proof = finding.proof && {
+    ...finding.proof,
+    output: clipStart(finding.proof.output, 200),
+    patch: undefined,
+    verified: undefined,
+  };
+  return { ...finding, ...short, proof, excerpt: null, suggestion: null, evidence: [] };
 }

@@ -1,5 +1,5 @@
 import type { Finding } from '../../probes/index.js';
-import type { DroppedFinding, FindingBrief } from '../report.js';
+import type { DroppedFinding, FindingBrief, TestSummary } from '../report.js';
 
 /** What a pull request remembers between runs. The caller keeps it, in the pull request's comments. */
 export interface Memory {
@@ -40,8 +40,16 @@ export interface LensMemory {
   closed?: Remembered[];
   /** The probes' findings. */
   probed: FindingBrief[];
+  /** What running the tests showed. It stands in a later run on the same commits that does not run them. */
+  proved?: Proved;
   /** What had been found before `head` was pushed. Null in the first round. */
   before: FindingBrief[] | null;
+}
+
+export interface Proved extends Ends {
+  findings: Finding[];
+  errors: string[];
+  tests?: TestSummary;
 }
 
 export interface Round extends Ends {

@@ -35,7 +35,7 @@ interface Regrets {
   tip: string;
   settings: Settings;
   /** What every review is asked for. */
-  request: Pick<ReviewRequest, 'models' | 'reuse'>;
+  request: Pick<ReviewRequest, 'models' | 'reuse' | 'prove'>;
   asksModel: boolean;
   notices: string[];
   changes: number;
@@ -85,7 +85,11 @@ export async function openRegrets(
     };
     all.push({ listed, range, fixes });
   }
-  const request: Regrets['request'] = { models: modelFlags, reuse: options.cache === false ? 'never' : 'same-input' };
+  const request: Regrets['request'] = {
+    models: modelFlags,
+    prove: options.prove,
+    reuse: options.cache === false ? 'never' : 'same-input',
+  };
   return { place, repo, tip, settings, request, asksModel, notices, changes: commits.length, all, startedAt };
 }
 

@@ -11,9 +11,12 @@ import type { Pairing, Version } from './pair-tests.js';
 import { isProduct, retiredMembers, retiredWords, shrinksProduct, wordsIn } from './retired-words.js';
 
 /** Tests that are deleted or commented out, while what they checked stays and nothing takes their place. */
-export async function deletedTests(pairing: Pairing, change: Change): Promise<Hit[]> {
+export async function unreplacedTests(
+  pairing: Pairing,
+  change: Change,
+): Promise<Record<'commented' | 'deleted', Version[]>> {
   const gone = pairing.gone.filter(couldFail);
-  if (gone.length === 0) return [];
+  if (gone.length === 0) return { commented: [], deleted: [] };
   const retired = retiredWords(change, pairing);
   const hasHeir = heirFinder(pairing, change);
   const [commented, deleted]: [Version[], Version[]] = [[], []];
@@ -25,6 +28,12 @@ export async function deletedTests(pairing: Pairing, change: Change): Promise<Hi
       else if (!hasHeir(old)) deleted.push(old);
     }
   }
+  return { commented, deleted };
+}
+
+export async function deletedTests(pairing: Pairing, change: Change): Promise<Hit[]> {
+  const { commented, deleted } = await unreplacedTests(pairing, change);
+  if (commented.length + deleted.length === 0) return [];
   const mayBeMeant =
     isRevert(change) || reworksTests(change) || shrinksProduct(change, pairing) || gainsAsMany(pairing);
   const members = retiredMembers(change, pairing);

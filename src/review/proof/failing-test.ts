@@ -1,0 +1,160 @@
+import { isSourcePath, readFile } from '../../git/index.js';
+import { readSyntax } from '../../languages/index.js';
+import { showName } from '../../probes/index.js';
+import type { TestResult } from '../../sandbox/index.js';
+import { UserError, listSome, plural } from '../../system/index.js';
+import { endingOf, isGreen, passedTests, redOnlyIn, redTests, wantsNetwork } from './compare-runs.js';
+import { type ProofContext, type ProvedHit, endOf } from './proof-context.js';
+import type { Run } from './prover.js';
+
+/**
+ * For a head whose tests do not all pass: finds out whose doing that is. It resolves to whether the tests that do pass
+ * can still judge edits, and rejects if nothing can be told.
+ */
+export async function checkFailingTests(context: ProofContext): Promise<boolean> {
+  const { head } = context;
+  if (head.stopped !== null)
+    throw await cannotTell(context, 'Mend the test that does that, or set `prove.test` to leave it out.');
+  const hasOwners = head.built && redTests(head).length > 0;
+  const hit = hasOwners ? await compareTests(context) : await compareCommands(context);
+  if (hit === 'flipped') return false;
+  if (hit) context.report(hit);
+  else if (passedTests(head).length === 0) {
+    throw await cannotTell(
+      context,
+      'No test passed. Set `prove.test` and `prove.prepare` to what works with no network.',
+    );
+  }
+  return hit === null;
+}
+
+async function compareTests(context: ProofContext): Promise<ProvedHit | null> {
+  const { head, prover } = context;
+  const { suite, hasTests } = await prover.setup('base');
+  const files = [...new Set(redTests(head).map(({ file }) => file))];
+  const narrow = hasTests && files.every((file) => file !== null) ? suite.commandFor(files) : null;
+  // The usual case is cheap: the same few tests cannot pass in a sandbox at all.
+  let base = narrow === null ? null : await context.run('base', { command: narrow });
+  if (hasTests && (base === null || redOnlyIn(head, base).length > 0))
+    base = await context.run('base', { command: suite.command });
+
+  const suspects = base ? redOnlyIn(head, base) : redTests(head);
+  const old = redTests(head).filter((test) => !suspects.includes(test));
+  if (old.length > 0) context.notice(`Red at the base too, so they prove nothing: ${namesOf(old)}.`);
+  if (suspects.length === 0) return null;
+  if (base && !isGreen(base) && passedTests(base).length === 0) {
+    context.notice(`No test could pass at the base, so these failures prove nothing: ${namesOf(suspects)}.`);
+    return null;
+  }
+
+  const again = await context.run('head', { command: head.command, again: true });
+  const baseAgain = base && (await context.run('base', { command: base.command, again: true }));
+  const steady = baseAgain ? redOnlyIn(again, baseAgain) : redTests(again);
+  const failing = suspects.filter(({ name }) => steady.some((test) => test.name === name));
+  const flipped = [...suspects.filter((test) => !failing.includes(test)), ...redOnlyIn(again, head)];
+  if (flipped.length > 0) context.notice(`Flipped on a second run, so they prove nothing: ${namesOf(flipped)}.`);
+  return failing.length === 0 ? null : hitFor(context, failing, base);
+}
+
+async function hitFor(context: ProofContext, failing: readonly TestResult[], base: Run | null): Promise<ProvedHit> {
+  const passed = base ? passedTests(base) : [];
+  const passedBefore = ({ name, file, status }: TestResult): boolean =>
+    passed.some((test) => (status === 'unloaded' ? test.file === file : test.name === name));
+  const offline = failing.filter(({ message }) => wantsNetwork(message));
+  const ours = failing.filter((test) => !offline.includes(test));
+  const broken = ours.filter(passedBefore);
+  // Where other tests are red in the sandbox, a new one may be red for the same reason.
+  const isSure = broken.length > 0 || (ours.length > 0 && base !== null && isGreen(base));
+  const shown = [...broken, ...failing.filter((test) => !broken.includes(test))];
+  const doubt =
+    ours.length === 0
+      ? ' That may be only because the sandbox has no network.'
+      : ' The base cannot show that the sandbox has all that the tests need, so that may be the cause.';
+  const listed = shown.slice(0, 5).map(({ name, message }) => `- ${showName(name)}${firstLine(message)}`);
+  return {
+    ...(await placeOf(context, shown[0])),
+    title:
+      broken.length > 0
+        ? `${plural(broken.length, 'test passes', 'tests pass')} at the base and ${broken.length === 1 ? 'fails' : 'fail'} with this change`
+        : `${plural(shown.length, 'new test fails', 'new tests fail')}`,
+    body: [
+      `Failed in both of two runs.${isSure ? '' : doubt}`,
+      [...listed, ...(shown.length > 5 ? [`- and ${shown.length - 5} more`] : [])].join('\n'),
+      'Mend the code, or change the test if the new behaviour is meant.',
+    ].join('\n\n'),
+    key: JSON.stringify(shown.map(({ name }) => name).sort()),
+    unsure: !isSure,
+    proof: { status: 'reproduced', command: context.head.command, files: {}, output: context.head.output },
+  };
+}
+
+function firstLine(message: string): string {
+  const line = message.trim().split('\n', 1).join('').replaceAll('`', "'");
+  return line === '' ? '' : `: \`${line}\``;
+}
+
+/** For a runner that gives only an exit code, and for a failure that is no test's, such as the compiler's. */
+async function compareCommands(context: ProofContext): Promise<ProvedHit | 'flipped' | null> {
+  const { head, prover } = context;
+  const { suite, hasTests } = await prover.setup('base');
+  const base = hasTests ? await context.run('base', { command: suite.command }) : null;
+  const isBaseBetter = base !== null && (isGreen(base) || (!head.built && passedTests(base).length > 0));
+  if (!isBaseBetter) {
+    if (passedTests(head).length > 0) {
+      context.notice(
+        `No test failed, yet \`${head.command}\` ${endingOf(head)}. It fails at the base too, so that proves nothing.`,
+      );
+      return null;
+    }
+    const why = base ? 'It fails at the base too' : 'The base has no tests to compare with';
+    throw await cannotTell(context, `${why}. Set \`prove.test\` and \`prove.prepare\` to what works with no network.`);
+  }
+  const again = await context.run('head', { command: head.command, again: true });
+  const baseAgain = isGreen(again) ? base : await context.run('base', { command: base.command, again: true });
+  if (isGreen(again) || isGreen(baseAgain) !== isGreen(base)) {
+    const flip = `\`${head.command}\` flipped on a second run${isGreen(again) ? '' : ' at the base'}, so its failure proves nothing.`;
+    context.notice(flip);
+    return 'flipped';
+  }
+  const offline = wantsNetwork(head.output);
+  return {
+    ...(await placeOf(context, redTests(head)[0])),
+    title: head.built ? 'The tests pass at the base and fail with this change' : 'The tests no longer build',
+    body:
+      `\`${head.command}\` ${endingOf(head)} in both of two runs, and works at the base.` +
+      (offline ? ' That may be only because the sandbox has no network.' : ''),
+    key: head.command,
+    // A linter or a coverage floor in the same command is not a test.
+    unsure: offline || base.command !== head.command || (passedTests(head).length > 0 && head.built),
+    proof: { status: 'reproduced', command: head.command, files: {}, output: head.output },
+  };
+}
+
+/** The test's own line, where its file says which that is. Else the first line that the change wrote. */
+async function placeOf(
+  { review }: ProofContext,
+  test: TestResult | undefined,
+): Promise<Pick<ProvedHit, 'path' | 'line'>> {
+  const { repo, change } = review;
+  const lines = test?.file ? await readFile(repo, change.head, test.file) : 'absent';
+  if (test?.file && typeof lines !== 'string') {
+    const cases = (await readSyntax(test.file, lines))?.tests.cases ?? [];
+    const [own] = cases
+      .filter(({ name }) => test.name.includes(name))
+      .sort((a, b) => b.fullName.length - a.fullName.length);
+    return { path: test.file, line: own?.line ?? null };
+  }
+  const file = change.files.find(({ path }) => isSourcePath(path)) ?? change.files[0];
+  return { path: file?.path ?? null, line: file?.hunks.find(({ newCount }) => newCount > 0)?.newStart ?? null };
+}
+
+function namesOf(tests: readonly TestResult[]): string {
+  return listSome(tests.map(({ name }) => name));
+}
+
+async function cannotTell({ head, review }: ProofContext, cure: string): Promise<UserError> {
+  const output = await endOf(review, head.output);
+  return new UserError(
+    `\`${head.command}\` ${endingOf(head)}. ${cure}${output === '' ? '' : ` Its output ends:\n${output}`}`,
+  );
+}
