@@ -1,21 +1,23 @@
 // The library. The command line and the Action call the same two functions.
 import type { DriveOptions } from './drive/index.js';
 import { type ReviewOptions, review as reviewWithGateOptions } from './library/index.js';
-import type { Finding, Severity } from './probes/index.js';
+import type { Finding, Proof, Severity } from './probes/index.js';
 import type { RunProgress, RunReport, StepReport } from './report/index.js';
-import type { LensResult, Progress, Report } from './review/index.js';
+import type { LensResult, Progress, Report, TestSummary } from './review/index.js';
 
 export type {
   DriveOptions,
   Finding,
   LensResult,
   Progress,
+  Proof,
   Report,
   ReviewOptions,
   RunProgress,
   RunReport,
   Severity,
   StepReport,
+  TestSummary,
 };
 
 /**

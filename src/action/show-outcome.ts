@@ -7,7 +7,15 @@ import { writeReports } from '../cli/index.js';
 import { type Target, findClone } from '../git/index.js';
 import { type Finding, type Severity, severities } from '../probes/index.js';
 import { unfinishedReport } from '../publish/index.js';
-import { distinctFindings, plainLine, plainText, renderMarkdown, renderTerminal } from '../report/index.js';
+import {
+  PROOF_ROOMS,
+  distinctFindings,
+  plainLine,
+  plainText,
+  proofText,
+  renderMarkdown,
+  renderTerminal,
+} from '../report/index.js';
 import type { Report, SwarmVerdict } from '../review/index.js';
 import { type Environment, clip } from '../system/index.js';
 import type { ActionJob } from './read-event.js';
@@ -80,10 +88,21 @@ export function chooseAnnotations(report: Report): Annotation[] {
     const chosen = findings.filter((finding) => finding.severity === severity).slice(0, most);
     return chosen.map((finding) => ({
       level,
-      message: clip(plainText(finding.body.trim() || finding.title), 4000),
+      message: messageOf(finding),
       properties: { title: clip(plainLine(`${finding.rule}: ${finding.title}`), 255), ...placeOf(finding) },
     }));
   });
+}
+
+const LONGEST_MESSAGE = 4000;
+
+/** With as much of its proof as fits whole. */
+function messageOf(finding: Finding): string {
+  const body = finding.body.trim() || finding.title;
+  const versions = Object.values(PROOF_ROOMS).map((room) =>
+    plainText(`${body}\n\n${proofText(finding, room)}`.trimEnd()),
+  );
+  return versions.find(({ length }) => length <= LONGEST_MESSAGE) ?? clip(plainText(body), LONGEST_MESSAGE);
 }
 
 /** GitHub counts an annotation's lines in the head, where a line of the base is some other line. */

@@ -91,7 +91,7 @@ const AWAITED = "It is waiting for a maintainer's `/review-swarm review`.";
 function awaitApproval(report: Report): Report {
   const lenses = report.lenses.map((lens): LensResult => {
     // A lens with no probes says that it needs a model, which is what it waits for.
-    const error = lens.error !== null && lens.probes.length > 0 ? `${lens.error}\n\n${AWAITED}` : AWAITED;
+    const error = lens.error !== null && lens.probes.length > 0 ? `${AWAITED}\n\n${lens.error}` : AWAITED;
     return { ...lens, error, verdict: lensVerdict(lens.findings, error) };
   });
   return { ...report, ...concluded(lenses) };

@@ -64,9 +64,15 @@ interface Remark {
   text: string;
 }
 
-/** What has happened to a finding since it was raised: its repeats, its challenge, and a dismissal or waiver. */
-export function remarksOn({ alsoRaised = [], challenge, settled }: Finding): Remark[] {
+/** What has happened to a finding since it was raised: its repeats, a failure to reproduce it, its challenge, and a dismissal or waiver. */
+export function remarksOn({ alsoRaised = [], proof, challenge, settled, severity }: Finding): Remark[] {
   const remarks = alsoRaised.map(({ lens, title }): Remark => ({ label: 'Also raised', text: `by ${lens}: ${title}` }));
+  if (proof && proof.status !== 'reproduced') {
+    const isLowered = !challenge && (settled?.severity ?? severity) !== 'blocker';
+    const lowered = isLowered ? ' Lowered from a blocker, because `prove.require` is set.' : '';
+    const lead = proof.command === null ? '' : 'A test was written for it. ';
+    remarks.push({ label: 'Not reproduced', text: `${lead}${proof.reason ?? ''}${lowered}`.trim() });
+  }
   if (challenge) {
     const { outcome, model, premise, reason } = challenge;
     const text = {
@@ -114,6 +120,7 @@ export function asShown(finding: Finding): Finding {
     suggestion: null,
     // A blocker that was lowered always says why.
     challenge: finding.severity === 'concern' ? finding.challenge : undefined,
+    proof: finding.severity === 'concern' && finding.proof?.status !== 'reproduced' ? finding.proof : undefined,
   };
 }
 

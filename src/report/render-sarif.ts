@@ -5,6 +5,7 @@ import { packageVersion } from '../system/index.js';
 import { lineHash } from './line-hash.js';
 import { NO_PATH, distinctFindings, encodePath, remarksOn } from './phrases.js';
 import { plainLine, plainText } from './sanitise/plain-text.js';
+import { PROOF_ROOMS, proofText, testsLine } from './shown-proof.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 const LEVELS = { blocker: 'error', concern: 'warning', note: 'note' } satisfies Record<Severity, Result.level>;
@@ -74,7 +75,12 @@ function ruleOf(rule: string): ReportingDescriptor {
 /** A lens with a blocker is `fail` even if it did not finish, so the verdict alone does not tell. */
 function invocationOf({ lenses, notices, verdict }: Report): Invocation {
   const errors = lenses.flatMap(({ name, error }) => (error === null ? [] : `${name}: ${error}`));
-  const notes = [...notices, ...lenses.flatMap((lens) => lens.notices.map((notice) => `${lens.name}: ${notice}`))];
+  const notes = [
+    ...notices,
+    ...lenses.flatMap((lens) =>
+      [...(lens.tests ? [testsLine(lens.tests)] : []), ...lens.notices].map((notice) => `${lens.name}: ${notice}`),
+    ),
+  ];
   const settled = lenses.flatMap((lens) => lens.findings).filter((finding) => finding.settled);
   const accepted = settled.map((finding) =>
     [`${finding.title} (id ${finding.id})`, ...remarksOf(finding)].join('\n\n'),
@@ -94,7 +100,13 @@ function resultOf(finding: Finding, ruleIndex: number, change: ReportedChange, h
   const { rule, severity, title, body, commits } = finding;
   const id = plainLine(finding.id);
   const { path, region } = placeOf(finding, change);
-  const paragraphs = [title || 'Untitled', truePlace(finding), body, ...remarksOf(finding)];
+  const paragraphs = [
+    title || 'Untitled',
+    truePlace(finding),
+    body,
+    proofText(finding, PROOF_ROOMS.least),
+    ...remarksOf(finding),
+  ];
   return {
     ruleId: plainLine(rule),
     ruleIndex,

@@ -25,6 +25,8 @@ export interface Estimate {
 }
 
 const MAY_RUN_OUT = 'This may run out of budget. Raise `budget.tokens`, or `ignore` files.';
+const NOT_PROVED =
+  'Nothing was installed and no test was run. The tokens that models would spend on reproducing blockers are not counted.';
 
 /** Works out what a review would send, and sends nothing. */
 export async function estimateReview(plan: Plan): Promise<Estimate> {
@@ -52,7 +54,7 @@ export async function estimateReview(plan: Plan): Promise<Estimate> {
     lenses,
     estimatedTokens: sum(lenses),
     budget,
-    notices: [...plan.notices, ...(warning ? [warning] : [])],
+    notices: [...plan.notices, ...(plan.proving ? [NOT_PROVED] : []), ...(warning ? [warning] : [])],
   };
 }
 

@@ -73,7 +73,11 @@ export function linkRepeats(lenses: readonly LensResult[]): Finding[][] {
   );
   for (const fault of groupByFault(placed.flat())) {
     settleTogether(fault.map(({ finding }) => finding));
-    const [first, ...repeats] = fault.toSorted(inShowingOrder);
+    const [first, ...others] = fault.toSorted(inShowingOrder);
+    // A repeat is not shown in full, and a reproduction of its own would be lost.
+    const repeats = others.filter(({ finding }) =>
+      [null, first && reproductionOf(first.finding)].includes(reproductionOf(finding)),
+    );
     if (!first || repeats.length === 0) continue;
     first.finding.alsoRaised = repeats.map(linkTo);
     for (const { finding } of repeats) finding.sameAs = linkTo(first);
@@ -97,10 +101,20 @@ function settleTogether(findings: readonly Finding[]): void {
   }
 }
 
-/** Among concerns, a lowered blocker comes first, so that the reason for lowering it is shown. */
+function reproductionOf({ proof }: Finding): string | null {
+  return proof?.status === 'reproduced' ? JSON.stringify([proof.command, proof.files, proof.patch]) : null;
+}
+
+/** Among equals, one that was reproduced comes first. Then a lowered blocker, so that the reason for lowering it is shown. */
 function inShowingOrder({ finding: a }: Placed, { finding: b }: Placed): number {
-  const isLowered = ({ challenge, severity }: Finding): number => Number(Boolean(challenge) && severity === 'concern');
-  return severities.indexOf(a.severity) - severities.indexOf(b.severity) || isLowered(b) - isLowered(a);
+  const isLowered = ({ challenge, proof, severity }: Finding): number =>
+    Number(Boolean(challenge ?? proof) && severity === 'concern');
+  const isProved = (finding: Finding): number => Number(reproductionOf(finding) !== null);
+  return (
+    severities.indexOf(a.severity) - severities.indexOf(b.severity) ||
+    isProved(b) - isProved(a) ||
+    isLowered(b) - isLowered(a)
+  );
 }
 
 function groupByFault(all: readonly Placed[]): Fault[] {

@@ -49,7 +49,7 @@ function job(plan: ExportPlan, step: WorkflowStep | null): object {
   const needs = step?.dependsOn ?? names.filter((name) => !steps.some(({ dependsOn }) => dependsOn.includes(name)));
   // The job that holds the write token runs nothing from the work.
   const writes = step !== null && step.traits.delivers;
-  const isolates = step !== null && !writes && sandbox.isolation !== 'none';
+  const isolates = step !== null && !writes && (sandbox.isolation !== 'none' || step.traits.isolatesItself);
   const labels = step?.runsOn ?? [];
   return {
     name: step?.name ?? '(result)',

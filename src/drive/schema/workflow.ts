@@ -85,6 +85,8 @@ export interface StepTraits {
   readsWorkPackage: boolean;
   /** It passes or fails the work as a whole, so a delivery must be of the very files that it saw. */
   judges: 'tests' | 'review' | null;
+  /** It needs bubblewrap, whatever the workflow's `sandbox.isolation` is. */
+  isolatesItself: boolean;
   /** It always parks the run for a person. */
   waitsForPerson: boolean;
   /** It pushes the work, and so holds a token that can write. */
@@ -98,6 +100,7 @@ export const DEFAULT_TRAITS: Omit<StepTraits, 'summary'> = {
   mayOverlap: false,
   readsWorkPackage: false,
   judges: null,
+  isolatesItself: false,
   waitsForPerson: false,
   delivers: false,
 };

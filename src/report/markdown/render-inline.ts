@@ -3,8 +3,10 @@ import { MASK, clip } from '../../system/index.js';
 import { asShown, remarksOn } from '../phrases.js';
 import { codeBlock, codeSpan } from '../sanitise/code.js';
 import { markdownLine, markdownText } from '../sanitise/markdown.js';
+import { PROOF_ROOMS, VERIFIED, isVerified } from '../shown-proof.js';
 import { firstThatFits, joinBlocks } from './blocks.js';
 import { type Linking, refLink } from './links.js';
+import { proofMarkdown } from './proof-markdown.js';
 
 /** One finding as Markdown for a comment beside its code. Together the parts stay under 16,000 characters. */
 export interface InlineText {
@@ -26,21 +28,35 @@ export function renderInline(raised: Finding, lens: string, linking: Linking): I
   return {
     title: firstThatFits(titles, { maxLength: LONGEST.title }),
     detail: firstThatFits(details(finding, linking), { maxLength: LONGEST.detail }),
-    suggestion: firstThatFits([suggestionBlock(finding)], { maxLength: LONGEST.suggestion }),
+    suggestion: firstThatFits([withVerified(suggestionBlock(finding), finding)], { maxLength: LONGEST.suggestion }),
   };
 }
 
 function* details(finding: Finding, linking: Linking): Generator<string> {
   const { body, commits, rule } = finding;
-  yield joinBlocks(
-    markdownText(body),
-    commits.length > 0 && `**Commits** ${commits.map((sha) => refLink(sha, linking)).join(', ')}`,
-    ...remarksOn(finding).map(({ label, text }) => `**${label}** ${markdownLine(text)}`),
-    `Rule ${codeSpan(rule)}`,
-  );
-  for (const most of [4000, 500]) {
-    yield joinBlocks(markdownText(clip(body, most)), "_Shortened to fit. The whole is in the lens's transcript._");
+  const { whole, noOutput, least } = PROOF_ROOMS;
+  for (const room of finding.proof ? [whole, noOutput, least] : [whole]) {
+    yield joinBlocks(
+      markdownText(body),
+      proofMarkdown(finding, room),
+      commits.length > 0 && `**Commits** ${commits.map((sha) => refLink(sha, linking)).join(', ')}`,
+      ...remarksOn(finding).map(({ label, text }) => `**${label}** ${markdownLine(text)}`),
+      `Rule ${codeSpan(rule)}`,
+    );
   }
+  for (const most of [4000, 500]) {
+    for (const proof of [proofMarkdown(finding, least), '']) {
+      yield joinBlocks(
+        markdownText(clip(body, most)),
+        proof,
+        "_Shortened to fit. The whole is in the lens's transcript._",
+      );
+    }
+  }
+}
+
+function withVerified(block: string, finding: Finding): string {
+  return block && joinBlocks(isVerified(finding) && `**Verified suggestion** ${VERIFIED}`, block);
 }
 
 /** One click commits it, so it is offered only if it is, to the letter, what was proposed. */

@@ -3,8 +3,9 @@ import type { LensResult, LensVerdict, Report } from '../../review/index.js';
 import { clip, plural } from '../../system/index.js';
 import { excerptRows } from '../excerpt-rows.js';
 import { asShown, challengeEvidenceLabel, findingCounts, remarksOn, roundCounts, statusLabel } from '../phrases.js';
-import { codeBlock, codeSpan, passiveLanguage } from '../sanitise/code.js';
+import { codeBlock, codeSpan } from '../sanitise/code.js';
 import { markdownLine, markdownText } from '../sanitise/markdown.js';
+import { PROOF_ROOMS, type ProofRoom, VERIFIED, isVerified, splitError, testsLine } from '../shown-proof.js';
 import {
   type MarkdownOptions,
   fewerAndFewer,
@@ -15,6 +16,7 @@ import {
 } from './blocks.js';
 import { whatWasDropped, whatWasRead } from './folded-lists.js';
 import { type Linking, fileLink, findingLink, refLink, reviewedCommit } from './links.js';
+import { languageOf, proofMarkdown } from './proof-markdown.js';
 
 /** Teams merge automatically on these. */
 const TOKENS: Record<LensVerdict, string> = { pass: 'REVIEW_PASSED', fail: 'REVIEW_FAILED', error: 'REVIEW_ERROR' };
@@ -27,6 +29,7 @@ interface Extent {
   /** Whether the summary and the error are whole, and the notices are there. */
   prose: boolean;
   detail: FindingDetail;
+  proofs: ProofRoom;
   /** The most findings of each severity. */
   most: Record<Severity, number>;
 }
@@ -46,13 +49,16 @@ function* versions(lens: LensResult, linking: Linking): Generator<string> {
 /** From the whole to the least, giving up first what matters least. */
 function* extents(lens: LensResult): Generator<Extent> {
   const most = { blocker: Infinity, concern: Infinity, note: Infinity };
-  const full = { folds: false, prose: true, detail: 'full', most } as const;
+  const full = { folds: false, prose: true, detail: 'full', proofs: PROOF_ROOMS.short, most } as const;
   const count = (severity: Severity): number => withSeverity(lens, severity).length;
-  yield { ...full, folds: true };
+  const hasProofs = lens.findings.some(({ proof }) => proof);
+  yield { ...full, folds: true, proofs: PROOF_ROOMS.whole };
+  if (hasProofs) yield* [PROOF_ROOMS.noOutput, PROOF_ROOMS.short].map((proofs) => ({ ...full, folds: true, proofs }));
   for (const note of fewerAndFewer(count('note'))) yield { ...full, most: { ...most, note } };
   for (const concern of fewerAndFewer(count('concern'))) yield { ...full, most: { ...most, concern, note: 0 } };
   const blockers = { ...full, prose: false, most: { ...most, concern: 0, note: 0 } };
   yield blockers;
+  if (hasProofs) yield { ...blockers, proofs: PROOF_ROOMS.least };
   yield { ...blockers, detail: 'brief' };
   for (const blocker of fewerAndFewer(count('blocker'))) {
     yield { ...blockers, detail: 'title', most: { ...blockers.most, blocker } };
@@ -67,7 +73,8 @@ function transcript(lens: LensResult, extent: Extent, linking: Linking): string 
     heading(lens),
     `Reviewed ${reviewedCommit(linking)} with ${model}.${lens.cached ? ' Its result for the same input was stored, so it was not asked again.' : ''}`,
     rounds !== '' && `Since the last round: ${rounds}.`,
-    lens.error !== null && joinBlocks('**This lens could not finish.**', prose(lens.error)),
+    lens.tests !== undefined && markdownLine(testsLine(lens.tests)),
+    lens.error !== null && errorMarkdown(extent.prose ? lens.error : clip(lens.error, SHORT_PROSE)),
     prose(lens.summary),
     section(lens, 'blocker', extent, linking) || joinBlocks('### Blockers', 'None'),
     section(lens, 'concern', extent, linking),
@@ -83,6 +90,11 @@ function transcript(lens: LensResult, extent: Extent, linking: Linking): string 
   );
 }
 
+function errorMarkdown(error: string): string {
+  const { message, output } = splitError(error);
+  return joinBlocks('**This lens could not finish.**', markdownText(message), output && codeBlock(output));
+}
+
 function heading(lens: LensResult): string {
   return `## ${markdownLine(lens.name)} lens — ${lens.verdict.toUpperCase()}`;
 }
@@ -93,7 +105,7 @@ function section(lens: LensResult, severity: Severity, extent: Extent, linking: 
   const shown = all.slice(0, extent.most[severity]);
   return joinBlocks(
     `### ${SECTIONS[severity]}`,
-    shown.map((finding, i) => findingMarkdown(asShown(finding), i + 1, extent.detail, linking)).join('\n\n'),
+    shown.map((finding, i) => findingMarkdown(asShown(finding), i + 1, extent, linking)).join('\n\n'),
     shown.length < all.length && `_${findingCounts(all.slice(shown.length))} not shown._`,
   );
 }
@@ -124,7 +136,7 @@ type FindingDetail = 'full' | 'brief' | 'title';
 const SHORT_TITLE = 200;
 const SHORT_BODY = 500;
 
-function findingMarkdown(finding: Finding, number: number, detail: FindingDetail, linking: Linking): string {
+function findingMarkdown(finding: Finding, number: number, { detail, proofs }: Extent, linking: Linking): string {
   const title = markdownLine(detail === 'full' ? finding.title : clip(finding.title, SHORT_TITLE));
   const status = statusLabel(finding);
   const heading = joinBlocks(
@@ -133,17 +145,19 @@ function findingMarkdown(finding: Finding, number: number, detail: FindingDetail
   );
   if (detail === 'title') return heading;
   if (detail === 'brief') return joinBlocks(heading, markdownText(clip(finding.body, SHORT_BODY)));
-  const language = passiveLanguage(/\.(\w+)$/.exec(finding.path ?? '')?.[1] ?? '');
+  const language = languageOf(finding.path);
   return joinBlocks(
     heading,
     markdownText(finding.body),
     excerpt(finding, language),
+    proofMarkdown(finding, proofs),
     finding.commits.length > 0 && `**Commits** ${finding.commits.map((sha) => refLink(sha, linking)).join(', ')}`,
     titledList(
       'Evidence',
       finding.evidence.map((evidence) => evidenceItem(evidence, linking)),
     ),
     suggestion(finding.suggestion, language),
+    isVerified(finding) && `**Verified** ${VERIFIED}`,
     ...remarksOn(finding).map(({ label, text }) => `**${label}** ${markdownLine(text)}`),
     finding.challenge?.evidence
       ? titledList(challengeEvidenceLabel(finding), [evidenceItem(finding.challenge.evidence, linking)])

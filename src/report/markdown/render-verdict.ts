@@ -1,8 +1,10 @@
+import type { Finding } from '../../probes/index.js';
 import type { LensResult, LensVerdict, Report } from '../../review/index.js';
 import { clip, plural } from '../../system/index.js';
 import { changeSize, cost, droppedBlockers, findingCounts, raisedBy, roundCounts } from '../phrases.js';
 import { codeSpan } from '../sanitise/code.js';
 import { markdownLine } from '../sanitise/markdown.js';
+import { shownProof, splitError, testsLine } from '../shown-proof.js';
 import {
   type MarkdownOptions,
   fewerAndFewer,
@@ -30,6 +32,11 @@ function* versions(report: Report, linking: Linking): Generator<string> {
   const lists = [
     { title: 'Blockers', noun: 'blocker', items: lenses.flatMap((lens) => blockerItems(lens, linking)) },
     { title: 'Could not finish', noun: 'error', items: lenses.flatMap(errorItems) },
+    {
+      title: 'Proved, and not blocking',
+      noun: 'proved finding',
+      items: lenses.flatMap((lens) => provedItems(lens, linking)),
+    },
     { title: 'Notices', noun: 'notice', items: report.notices.map(markdownLine) },
   ];
   const verdict = (most: number, ending: string): string =>
@@ -61,6 +68,7 @@ function overview({ lenses, change, complete }: Report, linking: Linking): strin
   return joinBlocks(
     `Reviewed ${reviewedCommit(linking)}: ${changeSize(change.files)}.${partial}${rounds && ` Since the last round: ${rounds}.`}`,
     ['| Lens | Verdict | Findings | Model |', '| --- | --- | --- | --- |', ...lenses.map(row)].join('\n'),
+    ...lenses.flatMap(({ tests }) => (tests ? markdownLine(testsLine(tests)) : [])),
   );
 }
 
@@ -72,14 +80,27 @@ function row({ name, verdict, findings, model }: LensResult): string {
 function blockerItems(lens: LensResult, linking: Linking): string[] {
   return lens.findings
     .filter(({ severity, sameAs }) => severity === 'blocker' && !sameAs)
-    .map(
-      (finding) =>
-        `${item(raisedBy(lens, finding).join(', '), finding.title)} · ${findingLink(finding, linking)} · id ${codeSpan(finding.id)}`,
-    );
+    .map((finding) => findingItem(lens, finding, shownProof(finding)?.label.toLowerCase(), linking));
+}
+
+/** A note has no inline comment, so this is where one that was proved is seen. */
+function provedItems(lens: LensResult, linking: Linking): string[] {
+  return lens.findings
+    .filter((finding) => finding.severity !== 'blocker' && !finding.sameAs && !finding.settled && shownProof(finding))
+    .map((finding) => findingItem(lens, finding, finding.severity, linking));
+}
+
+function findingItem(lens: LensResult, finding: Finding, mark: string | undefined, linking: Linking): string {
+  const named = item(raisedBy(lens, finding).join(', '), finding.title);
+  return [named, mark && `**${mark}**`, findingLink(finding, linking), `id ${codeSpan(finding.id)}`]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 function errorItems(lens: LensResult): string[] {
-  return lens.error === null ? [] : [item(lens.name, lens.error)];
+  if (lens.error === null) return [];
+  const { message, output } = splitError(lens.error);
+  return [item(lens.name, message) + (output && " see the lens's transcript.")];
 }
 
 function item(source: string, text: string): string {

@@ -20,6 +20,11 @@ export function codeBlock(text: string, language = ''): string {
   return `${fence}${info}\n${code}\n${fence}`;
 }
 
+/** Whether a code block shows this text to the letter. */
+export function isShownExactly(text: string): boolean {
+  return breakRuns(plainText(text)) === text;
+}
+
 /** A language that untrusted text chose, if all it does is colour the code. */
 export function passiveLanguage(language: string): string {
   return ACTIVE_LANGUAGE.test(language) ? '' : language;

@@ -11,7 +11,9 @@ import {
   statusLabel,
 } from '../phrases.js';
 import { plainLine, plainText } from '../sanitise/plain-text.js';
+import { VERIFIED, isVerified } from '../shown-proof.js';
 import { type Ink, type TerminalView, hyperlink } from './paint.js';
+import { proofLines } from './proof-lines.js';
 import { cutToColumns, expandTabs, hanging, indented, spaced, wrap, wrapProse } from './wrap.js';
 
 const INKS: Record<Severity, Ink> = { blocker: 'red', concern: 'yellow', note: 'cyan' };
@@ -56,12 +58,14 @@ function facts(finding: Finding, view: TerminalView): string[] {
     hanging(`= ${name}: `, text, width, (label) => paint(label, 'blue'));
   const { suggestion } = finding;
   return [
+    ...proofLines(finding, view),
     ...(finding.commits.length > 0 ? fact('commits', finding.commits.map(shortRef).join(', ')) : []),
     ...finding.evidence.flatMap((evidence) => fact('evidence', citation(evidence))),
     ...(suggestion === null ? [] : fact('suggestion', `${suggestion ? 'replace' : 'remove'} the quoted lines`)),
     ...(suggestion ? expandTabs(plainText(suggestion)).trimEnd().split('\n') : []).map((line) =>
       paint(`  + ${line}`, 'green'),
     ),
+    ...(isVerified(finding) ? fact('verified', VERIFIED) : []),
     ...remarksOn(finding).flatMap(({ label, text }) => fact(label.toLowerCase(), text)),
     ...(finding.challenge?.evidence
       ? fact(challengeEvidenceLabel(finding).toLowerCase(), citation(finding.challenge.evidence))

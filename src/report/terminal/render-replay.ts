@@ -1,16 +1,20 @@
 import { type Finding, severities } from '../../probes/index.js';
-import type { ReplayReport, ReplayedChange } from '../../review/index.js';
+import type { ReplayReport, ReplayedChange, TestSummary } from '../../review/index.js';
 import { plural, shortSha } from '../../system/index.js';
 import { duration } from '../phrases.js';
 import { plainLine } from '../sanitise/plain-text.js';
+import { testsLine } from '../shown-proof.js';
 import { findingLines } from './finding-lines.js';
 import { type TerminalOptions, type TerminalView, painter } from './paint.js';
-import { indented, spaced, wrap, wrapProse } from './wrap.js';
+import { errorLines } from './proof-lines.js';
+import { remark } from './render-terminal.js';
+import { indented, spaced, wrap } from './wrap.js';
 
-/** What would have been blocked, or with `everyFinding` all that was found; then how often each rule fires. */
+/** What would have been blocked or was proved, or with `everyFinding` all that was found; then how often each rule fires. */
 export function renderReplay(report: ReplayReport, options: TerminalOptions, everyFinding: boolean): string {
   const view = { ...options, paint: painter(options.color) };
-  const isShown = (finding: Finding): boolean => everyFinding || finding.severity === 'blocker';
+  const isShown = (finding: Finding): boolean =>
+    everyFinding || finding.severity === 'blocker' || finding.proof !== undefined;
   const changes = report.changes.map((change) => changeLines(change, change.findings.filter(isShown), view));
   const hint = view.paint("To read a rule's findings, add --rule NAME.", 'dim');
   const lines = spaced([...changes, ruleTable(report, view), [...totalLines(report), ...(everyFinding ? [] : [hint])]]);
@@ -18,18 +22,20 @@ export function renderReplay(report: ReplayReport, options: TerminalOptions, eve
 }
 
 function changeLines(
-  { commit, subject, errors }: ReplayedChange,
+  { commit, subject, errors, tests, notices = [] }: ReplayedChange,
   findings: readonly Finding[],
   view: TerminalView,
 ): string[] {
-  if (findings.length + errors.length === 0) return [];
+  if (findings.length + errors.length + notices.length === 0) return [];
   const inner = { ...view, width: view.width - 2 };
   return [
     ...wrap(`${shortSha(commit)} ${subject}`, view.width).map((line) => view.paint(line, 'bold')),
     ...indented(
       spaced([
-        ...errors.map((error) => wrapProse(`Could not be reviewed. ${error}`, inner.width)),
+        tests ? wrap(testsLine(tests), inner.width) : [],
+        ...errors.map((error) => errorLines(`Could not be reviewed. ${error}`, inner)),
         ...findings.map((finding) => findingLines(finding, inner)),
+        notices.flatMap((notice) => remark('notice', notice, inner)),
       ]),
     ),
   ];
@@ -47,12 +53,20 @@ function ruleTable({ rules }: ReplayReport, { paint }: TerminalView): string[] {
   ];
 }
 
-function totalLines({ totals, tip, durationMs }: ReplayReport): string[] {
+function totalLines({ totals, tip, durationMs, changes: all }: ReplayReport): string[] {
   const { changes, blocked, errors, concerns } = totals;
   return [
     `${plural(changes, 'merged change')} up to ${shortSha(tip)} · probes only · ${duration(durationMs)}`,
     `${blocked} would have been blocked (${((100 * blocked) / changes).toFixed(1)}%), ` +
       `with ${(concerns / changes).toFixed(2)} concerns a change.`,
+    ...testTotals(all.flatMap(({ tests }) => tests ?? [])),
     ...(errors > 0 ? [`${errors} could not be reviewed.`] : []),
   ];
+}
+
+function testTotals(runs: readonly TestSummary[]): string[] {
+  if (runs.length === 0) return [];
+  const total = (key: 'tried' | 'noticed'): number => runs.reduce((sum, { edits }) => sum + edits[key], 0);
+  const edits = total('tried') === 0 ? '' : ` They noticed ${total('noticed')} of ${plural(total('tried'), 'edit')}.`;
+  return [`Ran the tests of ${plural(runs.length, 'change')}.${edits}`];
 }

@@ -2,8 +2,10 @@ import type { LensResult, Report, ReportedChange } from '../../review/index.js';
 import { listSome, shortSha } from '../../system/index.js';
 import { asShown, changeSize, cost, droppedBlockers, duration, findingCounts, modelName } from '../phrases.js';
 import { plainLine } from '../sanitise/plain-text.js';
+import { testsLine } from '../shown-proof.js';
 import { findingLines } from './finding-lines.js';
 import { type TerminalOptions, type TerminalView, painter, verdictMarks } from './paint.js';
+import { errorLines } from './proof-lines.js';
 import { hanging, indented, spaced, wrap, wrapProse } from './wrap.js';
 
 /** A change that touches a vendored tree would otherwise open with thousands of lines. */
@@ -74,8 +76,11 @@ function heading(lens: LensResult, { paint }: TerminalView): string {
 }
 
 function body(lens: LensResult, view: TerminalView): string[] {
-  const error = lens.error === null ? [] : wrapProse(`Could not finish. ${lens.error}`, view.width);
-  const opening = [...error.map((line) => view.paint(line, 'yellow')), ...wrapProse(lens.summary, view.width)];
+  const opening = [
+    ...(lens.tests ? wrap(testsLine(lens.tests), view.width) : []),
+    ...(lens.error === null ? [] : errorLines(`Could not finish. ${lens.error}`, view)),
+    ...wrapProse(lens.summary, view.width),
+  ];
   const findings = lens.findings.map((finding) => findingLines(asShown(finding), view));
   const remarks = [
     ...lens.fixed.flatMap(({ severity, title }) => remark(`fixed ${severity}`, title, view)),

@@ -29,7 +29,8 @@ export async function runLens(review: Review, lens: PlannedLens, share: Share): 
   const fromModel = empty ? idle : await modelPart(review, lens, share, probed.findings);
 
   const mask = (text: string): Promise<string> => sources.redactor.text(text);
-  const errors = empty ? [] : [...gapsIn(review, lens, probed.rules), ...probed.errors, ...fromModel.errors];
+  // The rules' errors come last, since one may end with the output of the tests.
+  const errors = empty ? [] : [...gapsIn(review, lens, probed.rules), ...fromModel.errors, ...probed.errors];
   const error = errors.length === 0 ? null : await mask([...new Set(errors)].join('\n\n'));
   const memory = review.memory?.earlier.get(lens.name);
   const compared = compareRounds([...probed.findings, ...fromModel.findings], memory, change.head);

@@ -3,11 +3,13 @@ import { dayOf } from '../../../git/index.js';
 import type { Evidence, Finding } from '../../../probes/index.js';
 import { clip, plural, shortSha } from '../../../system/index.js';
 import { challengeEvidenceLabel, pathAndLine, remarksOn, shortRef, statusLabel } from '../../phrases.js';
+import { VERIFIED, isVerified, shownProof } from '../../shown-proof.js';
 import { type Content, type Markup, dotted, markup } from '../markup.js';
 import { badge, list } from '../parts.js';
 import { inline, prose } from '../prose.js';
 import { MOST, type ShownFinding, citedCommits } from './choose-shown.js';
 import { type PageView, tones } from './page-context.js';
+import { proofView } from './proof-view.js';
 
 const LONGEST_QUOTE = 2000;
 const MOST_SUGGESTED_LINES = 60;
@@ -18,19 +20,26 @@ export function findingCard(finding: ShownFinding, rows: readonly Markup[], view
   const remarks = remarksOn(finding).map(({ label, text }) => markup`<h5>${label}</h5><p>${inline(text)}</p>`);
   return markup`<article class="finding ${tones[severity]}" id="${anchor}" ${filterKeys(finding)} tabindex="-1"
     aria-labelledby="${anchor}-title">
-    <p class="about">${badge(tones[severity], severity)} ${dotted(finding.lenses.join(', '), statusLabel(finding))}</p>
+    <p class="about">${badge(tones[severity], severity)} ${proofBadge(finding)} ${dotted(finding.lenses.join(', '), statusLabel(finding))}</p>
     <p class="place">${placeOf(finding)}</p>
     <h4 id="${anchor}-title">${inline(finding.title || 'Untitled')}</h4>
     ${rows.length > 0 && markup`<div class="own-lines">${rows}</div>`}
     ${prose(finding.body)}
+    ${proofView(finding)}
     ${timeLine(finding, view)}
     ${evidence.length > 0 && markup`<h5>Evidence</h5>${list('evidence', evidence.map(citation))}`}
     ${suggestion(finding, view)}
+    ${isVerified(finding) && markup`<p>${badge('good', 'verified')} ${VERIFIED}</p>`}
     ${remarks}
     ${challenge?.evidence && markup`<h5>${challengeEvidenceLabel(finding)}</h5>${list('evidence', [citation(challenge.evidence)])}`}
     ${severity !== 'note' && howToSettle(finding)}
     <p class="rule">${dotted(finding.rule, `id ${finding.id}`)}</p>
     </article>\n`;
+}
+
+export function proofBadge(finding: Finding): Content {
+  const proof = shownProof(finding);
+  return proof && badge('quiet', proof.label.toLowerCase());
 }
 
 /** The attributes by which the page's script shows and hides an element. */

@@ -1,6 +1,6 @@
 import { severities } from '../../../probes/index.js';
 import type { LensResult, Report } from '../../../review/index.js';
-import { clip, plural, shortSha } from '../../../system/index.js';
+import { clip, clipStart, plural, shortSha } from '../../../system/index.js';
 import {
   changeSize,
   cost,
@@ -11,6 +11,7 @@ import {
   pathAndLine,
   roundCounts,
 } from '../../phrases.js';
+import { splitError, testsLine } from '../../shown-proof.js';
 import { createHighlighter } from '../highlight.js';
 import { type Content, Markup, dotted, escapeHtml, markup } from '../markup.js';
 import { page } from '../page.js';
@@ -20,7 +21,7 @@ import { CODE_STYLE, REVIEW_STYLE } from '../styles/review.js';
 import { accountSections } from './account-sections.js';
 import { changesSection } from './changes-section.js';
 import { type ShownFinding, chooseShown } from './choose-shown.js';
-import { filterKeys, placeOf } from './finding-card.js';
+import { filterKeys, placeOf, proofBadge } from './finding-card.js';
 import { type PageContext, tones } from './page-context.js';
 import { REVIEW_SCRIPT } from './script.js';
 
@@ -72,13 +73,20 @@ function firstBlocker(finding: ShownFinding): Markup {
 }
 
 function lensCard(lens: LensResult): Markup {
-  const { name, verdict, error, summary, findings, notices } = lens;
+  const { name, verdict, error, summary, findings, notices, tests } = lens;
   const counts = findingCounts(findings) || (error === null && 'No findings');
   const noticed = notices.length > 0 && markup`<a href="#coverage">${plural(notices.length, 'notice')}</a>`;
   return markup`<div class="lens"><div class="heading"><h2>${name}</h2>${badge(tones[verdict], verdict)}</div>
     <p class="muted">${dotted(counts, modelName(lens), lens.cached && 'stored result', noticed)}</p>
-    ${error !== null && markup`<div class="callout warn"><strong>Could not finish.</strong>${prose(error)}</div>`}
+    ${tests && markup`<p>${inline(testsLine(tests))}</p>`}
+    ${error !== null && errorCallout(error)}
     ${prose(summary)}</div>`;
+}
+
+function errorCallout(error: string): Markup {
+  const { message, output } = splitError(error);
+  return markup`<div class="callout warn"><strong>Could not finish.</strong>${prose(message)}
+    ${output !== '' && markup`<pre><code>${clipStart(output, 10_000)}</code></pre>`}</div>`;
 }
 
 /** The filters, and the way from one finding to the next. The page's script shows it, since it works only with that. */
@@ -109,7 +117,7 @@ function findingIndex(findings: readonly ShownFinding[]): Content {
   const items = findings.map((finding) => {
     const { anchor, severity, title, path, line } = finding;
     return markup`<li ${filterKeys(finding)}><a href="#${anchor}">${badge(tones[severity], severity)}
-      <span>${inline(title || 'Untitled')}</span>
+      <span>${inline(title || 'Untitled')} ${proofBadge(finding)}</span>
       <code class="muted">${path === null ? 'description' : pathAndLine(path, line)}</code></a></li>`;
   });
   return findings.length > 1 && markup`<ol class="index" aria-label="Findings, most severe first">${items}</ol>`;

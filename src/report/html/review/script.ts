@@ -1,4 +1,4 @@
-/** Runs in the browser. It only hides, shows, marks and focuses what is on the page already. */
+/** Runs in the browser. It only hides, shows, marks, focuses and copies what is on the page already. */
 export const REVIEW_SCRIPT = `
 const toolbar = document.querySelector('.toolbar');
 const all = (selector) => [...document.querySelectorAll(selector)];
@@ -38,6 +38,14 @@ function step(by) {
   const shown = cards.filter((card) => !card.hidden);
   const at = shown.indexOf(current);
   if (shown.length > 0) go(shown.at(at < 0 ? Math.min(by, 0) : (at + by) % shown.length));
+}
+
+for (const button of navigator.clipboard ? all('.copy') : []) {
+  const say = (text) => () => (button.textContent = text);
+  const { textContent } = button.closest('.step').querySelector('pre');
+  button.hidden = false;
+  button.addEventListener('click', () => navigator.clipboard.writeText(textContent).then(say('Copied'), say('Not copied')));
+  button.addEventListener('blur', say('Copy'));
 }
 
 if (toolbar) {

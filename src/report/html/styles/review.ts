@@ -69,6 +69,12 @@ kbd { margin-left: .2rem; color: var(--muted) }
 .finding > .place { margin-top: .3rem }
 .own-lines { overflow: hidden; border: 1px solid var(--line); border-radius: 6px }
 .own-lines .row { grid-template-columns: 0 5ch 2ch minmax(0, 1fr) }
+.proof { padding: .6rem .75rem .75rem; border: 1px solid var(--line); border-radius: 6px }
+.proof > h5 { margin-top: 0; color: var(--ink) }
+.caption { display: flex; align-items: baseline; justify-content: space-between; gap: .5rem; margin: .6rem 0 .25rem;
+  color: var(--muted); font-size: .8125rem }
+.copy { flex: none; padding: .1rem .5rem; font-size: .75rem }
+.step pre span { display: block }
 .settle { color: var(--muted); font-size: .8125rem }
 .settle p + p { margin-top: .25rem }
 .rule, .when, .when code { color: var(--muted); font: .72rem/1.6 var(--mono) }
