@@ -160,6 +160,10 @@ boundaries:
       ]
     reason: *layers
 
+rules:
+  structure/generated-edit: concern # The Action runs dist/, so a stale bundle ships old code.
+  structure/import-cycle: concern
+
 generated:
   - path: 'dist/**'
     from: ['src/**', package-lock.json, scripts/bundle.mjs]

@@ -5,7 +5,8 @@ import { runReview } from '../../src/review/run-review.js';
 import { planOf } from '../support/review.js';
 
 async function severityOf(rule, ...commits) {
-  const repo = createRepo();
+  const rules = 'rules: { history/undoes-fix: concern, maintainability/complexity: concern }\n';
+  const repo = createRepo({ '.review-swarm/config.yaml': rules });
   for (const [message, files] of commits) repo.commit(message, files);
   const { lenses } = await runReview(await planOf(repo));
   return lenses.flatMap(({ findings }) => findings).find((finding) => finding.rule.endsWith(rule))?.severity;

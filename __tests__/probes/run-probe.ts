@@ -1,3 +1,4 @@
+import { allProbes } from '../../src/probes/all-probes.js';
 import { changeOf } from '../support/read-change.js';
 import { createRepo } from '../support/repo.js';
 
@@ -13,6 +14,8 @@ export async function runProbe(probe, before, after, options = {}, context: any 
       change,
       repo,
       severity: probe.severity,
+      isSeverityNamed: 'severity' in context,
+      defaultSeverityOf: (rule) => allProbes.find((each) => each.rule === rule)?.severity,
       hasNumber: async () => null,
       ...context,
       declared,

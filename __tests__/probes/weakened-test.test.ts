@@ -14,12 +14,13 @@ const cpp = (name, ...lines) => `TEST(Sum, ${name}) {\n${body(lines, '  ')}}\n`;
 const [ONE, TWO] = ['expect(add(1, 1)).toBe(2);', 'expect(add(0, 0)).toBe(0);'];
 const GO = 'if add(1) != 2 { t.Fatal("no") }';
 
+/** With a severity that the config names, so that only an excuse makes a note. */
 async function found(before, after, title = '') {
   const probe = {
     ...weakenedTest,
     run: (context) => weakenedTest.run({ ...context, change: { ...context.change, title, description: title } }, {}),
   };
-  const { hits } = await runProbe(probe, before, after);
+  const { hits } = await runProbe(probe, before, after, {}, { isSeverityNamed: true });
   return hits.map(({ title, line, excused }) => `${line}: ${title}${excused ? ' (note)' : ''}`);
 }
 const edited = (path, before, after, title = '') => found({ [path]: before }, { [path]: after }, title);

@@ -216,8 +216,10 @@ function ruleField(probe: Probe): Field<RuleSettings | null> {
   );
   return convert(written, ({ severity, ...options }) => {
     if (severity === 'off') return null;
+    const named = severities.find((name) => name === severity);
     return {
-      severity: severities.find((name) => name === severity) ?? probe.severity,
+      severity: named ?? probe.severity,
+      ...(named && { isSeverityNamed: true as const }),
       options: options as Record<string, number>,
     };
   });

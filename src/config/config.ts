@@ -25,6 +25,8 @@ export interface Config extends Declared {
 
 export interface RuleSettings {
   severity: Severity;
+  /** Set if the config names the severity, even if that is the default. */
+  isSeverityNamed?: true;
   options: Record<string, number>;
 }
 

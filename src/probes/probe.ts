@@ -34,6 +34,10 @@ export interface ProbeContext {
   declared: Declared;
   /** The rule's severity under the base's config. */
   severity: Severity;
+  /** Whether the config names that severity. Then it also holds for the minor cases, which are otherwise notes. */
+  isSeverityNamed: boolean;
+  /** The severity of any rule under a config that names none. */
+  defaultSeverityOf: (rule: string) => Severity | undefined;
   /** Whether this repository has a pull request or issue of that number. Null when that could not be checked. */
   hasNumber: (number: number) => Promise<boolean | null>;
   /** Tells the reader of the transcript what was not checked, and why. */

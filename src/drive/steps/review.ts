@@ -50,7 +50,8 @@ export const reviewStep: StepType<ReviewStep> = {
     const output = [report.line, ...report.notices, ...listed(report, 'blocker'), ...listed(report, 'concern')].join(
       '\n\n',
     );
-    log(`${output}\n`);
+    // Notes ask nothing of a later step, so only the log has them.
+    log(`${[output, ...listed(report, 'note')].join('\n\n')}\n`);
     if (report.verdict === 'passed') return { ...succeeded(output), verdict: report.line };
     if (report.verdict === 'failed') {
       return {

@@ -26,7 +26,7 @@ interface Growth {
 
 export const complexity: Probe<'maxComplexity'> = {
   rule: 'maintainability/complexity',
-  severity: 'concern',
+  severity: 'note',
   summary: 'A function is pushed well past the limit on cognitive complexity.',
   options: { maxComplexity: 15 },
   async run(context, { maxComplexity: limit }) {

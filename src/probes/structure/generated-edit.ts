@@ -25,7 +25,7 @@ const DECLARE = "Declare them under `generated` in the base branch's config.";
 
 export const generatedEdit: Probe = {
   rule: 'structure/generated-edit',
-  severity: 'concern',
+  severity: 'note',
   summary: 'A generated file changes without its source, or the source without the generated file.',
   async run(context) {
     const [first, ...rest] = await editedDespiteHeader(context);

@@ -20,7 +20,7 @@ const MOST_STEPS = 20;
 
 export const importCycle: Probe<'maxFiles'> = {
   rule: 'structure/import-cycle',
-  severity: 'concern',
+  severity: 'note',
   summary: 'A new import closes a cycle of files that load each other.',
   options: { maxFiles: 2000 },
   async run(context, { maxFiles }) {

@@ -18,7 +18,7 @@ export async function runProbes({ repo, change, config, sources }: Review, lens:
     return settings ? { probe, ...settings } : [];
   });
   const results = await Promise.all(
-    active.map(async ({ probe, severity, options }) => {
+    active.map(async ({ probe, severity, isSeverityNamed = false, options }) => {
       const { rule } = probe;
       const notices: string[] = [];
       try {
@@ -27,6 +27,8 @@ export async function runProbes({ repo, change, config, sources }: Review, lens:
           repo,
           declared: config,
           severity,
+          isSeverityNamed,
+          defaultSeverityOf: (name) => allProbes.find((each) => each.rule === name)?.severity,
           hasNumber: (number) => hasNumber(sources, number, severity),
           notice: (text) => notices.push(text),
         };

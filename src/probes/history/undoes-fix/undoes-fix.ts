@@ -34,7 +34,7 @@ const DAY = 24 * 60 * 60;
 
 export const undoesFix: Probe<'recentDays'> = {
   rule: 'history/undoes-fix',
-  severity: 'concern',
+  severity: 'note',
   summary: 'The change removes a fix and restores what was there, or silently reverts recent work.',
   options: { recentDays: 30 },
   async run(context, { recentDays }) {

@@ -9,6 +9,8 @@ export interface Swallow extends Omit<EmptyHandler, 'kind'> {
   kind: EmptyHandler['kind'] | 'continue-on-error';
   /** The name of the innermost function around it. */
   within?: string;
+  /** What a workflow's step runs. */
+  command?: string;
 }
 
 /** Every place in a file that drops a failure, with a reason or without. Null for a file that cannot be checked. */
@@ -58,22 +60,52 @@ const RUNNER =
 const TASK = /(^|[\s/:_-])(build|compile|(run)?tests?|lint|(type-?)?check|verify|vet|clippy|nextest|e2e)($|[\s:._-])/;
 const NO_CHECK =
   /(^|\s)(--?version|-print\S*|-E|--help|--fix|--stop|\S*clean|uninstall|rmi?|stop|kill|down|prune|logs|cp|pull)($|\s)/;
+const CLEARS_UP =
+  /^(rm|rmi|rmdir|p?kill|killall|umount|remove|delete|destroy|prune|purge|uninstall|stop|down|tear-?down|(dist)?clean(-?up)?)($|[:._-])/;
+
+interface Command {
+  path: string;
+  program: string;
+  words: string[];
+}
 
 /** Whether shell code builds or tests. Ignoring the failure of `rm`, `grep` or `kill` is ordinary. */
 export function isBuildCommand(code: string): boolean {
-  const joined = code.replace(/\\\n/g, ' ').replace(/"[^"]*"|'[^']*'/g, (quoted) => quoted.replace(/[\s;&|()]/g, '_'));
   // In `a || true && b || true`, the second guards only `b`.
-  const own = joined.split(/\|\|\s*(?:true|:)/).at(-1) ?? '';
-  return own.split(/&&|[|;\n(){]/).some((command) => builds(command.trim()));
+  return commandsOf(code, 'last').some(builds);
 }
 
-function builds(command: string): boolean {
-  while (LAUNCHER.test(command)) command = command.replace(LAUNCHER, '');
-  const [path = '', ...words] = command.split(/\s+/);
-  const program = nameOf(path).replace(/["']/g, '');
+/** Whether shell code does nothing but take down or delete things. */
+export function isCleanUp(code: string): boolean {
+  const commands = commandsOf(code, 'all').filter(({ program }) => !/^(|#.*|cd|echo|true|:|\d)$/.test(program));
+  return commands.length > 0 && commands.every(cleansUp);
+}
+
+function commandsOf(code: string, part: 'all' | 'last'): Command[] {
+  const joined = code.replace(/\\\n/g, ' ').replace(/"[^"]*"|'[^']*'/g, (quoted) => quoted.replace(/[\s;&|()]/g, '_'));
+  const own = part === 'all' ? joined : (joined.split(/\|\|\s*(?:true|:)/).at(-1) ?? '');
+  return own.split(/&&|[|;\n(){]/).map((text) => {
+    let command = text.trim();
+    while (LAUNCHER.test(command)) command = command.replace(LAUNCHER, '');
+    const [path = '', ...words] = command.split(/\s+/);
+    return { path, program: nameOf(path).replace(/["']/g, ''), words };
+  });
+}
+
+function builds({ path, program, words }: Command): boolean {
   const rest = words.join(' ').replace(/\d?>.*/, '');
   if (NO_CHECK.test(rest)) return false;
   if (CHECKER.test(program) || BUILDER.test(program)) return true;
   if (RUNNER.test(program)) return TASK.test(rest) || words.slice(0, 2).some((word) => CHECKER.test(word));
   return path.includes('/') && program !== 'test' && TASK.test(program);
+}
+
+/** The program or its subcommand says so. A builder runs every target that it is given, as in `mvn clean install`. */
+function cleansUp({ program, words }: Command): boolean {
+  const operands = words.filter((word) => !/^(-|\d?>)/.test(word)).map(nameOf);
+  if (BUILDER.test(program)) return operands.length > 0 && operands.every((word) => CLEARS_UP.test(word));
+  if (program === 'git' && words.some((word) => /^(--delete|-[dD])$/.test(word))) return true;
+  const names = [program, ...operands.slice(0, 2)];
+  const verb = names.findIndex((word) => CLEARS_UP.test(word));
+  return verb >= 0 && !names.slice(0, verb).some((word) => CHECKER.test(word) || TASK.test(word));
 }

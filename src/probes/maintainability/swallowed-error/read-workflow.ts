@@ -3,12 +3,14 @@ import { hasProse } from '../../../languages/index.js';
 import { type Script, isBelowComment } from './embedded-scripts.js';
 
 const COMMAND_KEY = /^(run|commands?|bash|(\w+_)?script)$/;
+const EXPRESSION = /\$\{\{.*?\}\}/g;
 const SAYS_OPTIONAL = /optional|experimental|best.effort|non.?blocking|advisory|informational|allow\w* (to )?fail/i;
 
 /** A step or job with `continue-on-error: true`. */
 interface Tolerated {
   line: number;
   guarded: string;
+  command?: string;
   commented: boolean;
 }
 
@@ -27,13 +29,15 @@ export function readWorkflow(lines: readonly string[]): { scripts: Script[]; tol
         if (key.value === 'continue-on-error' && isScalar(value) && String(value.value) === 'true') {
           const guarded = labelOf(step, ancestors.at(-1));
           const commented = hasComment(value) || SAYS_OPTIONAL.test(guarded);
-          if (!isOutcomeRead(step, text)) tolerated.push({ line: lineOf(key), guarded, commented });
+          const run = step.get('run');
+          const command = typeof run === 'string' ? run.replace(EXPRESSION, 'VALUE') : undefined;
+          if (!isOutcomeRead(step, text)) tolerated.push({ line: lineOf(key), guarded, command, commented });
         }
         if (!COMMAND_KEY.test(String(key.value))) continue;
         for (const item of isSeq(value) ? value.items : [value]) {
           if (!isScalar(item) || typeof item.value !== 'string') continue;
           const line = lineOf(item) + (item.type?.startsWith('BLOCK') ? 1 : 0);
-          const code = item.value.replace(/\$\{\{.*?\}\}/g, 'VALUE');
+          const code = item.value.replace(EXPRESSION, 'VALUE');
           scripts.push({ line, lines: code.split('\n'), commented: hasComment(item) });
         }
       }

@@ -5,7 +5,7 @@ import type { Hit, Probe } from '../../probe.js';
 import { noticeNoGrammar, noticeUnparsed } from '../../unchecked.js';
 import { likeness } from '../likeness.js';
 import { type Swallow, findSwallows } from './find-swallows.js';
-import { isIdiom } from './idioms.js';
+import { isIdiom, isMinor } from './idioms.js';
 
 const HANDLE = 'Handle the error, log it or let it through. If it is safe to ignore, say why in a comment.';
 const WORDING: Record<Swallow['kind'], { title: string; cure: string }> = {
@@ -43,7 +43,7 @@ export const swallowedError: Probe = {
     // Most changes touch no handler, and then the old versions need not be parsed.
     if (newSwallows(read).length === 0) return [];
     for (const each of read) each.before = (await findSwallows(basePath(each.file), each.file.before)) ?? [];
-    const hits = newSwallows(read).map(({ file, swallow }) => hitFor(file, swallow));
+    const hits = newSwallows(read).map(({ file, swallow }) => hitFor(file, swallow, context.isSeverityNamed));
     // They are one habit of one author, so one finding lists them all, and another the idioms.
     return [hits.filter(({ excused }) => !excused), hits.filter(({ excused }) => excused)].flatMap((group) =>
       foldHits(group, (count) => `Errors are swallowed in ${count} places`, 1),
@@ -51,11 +51,12 @@ export const swallowedError: Probe = {
   },
 };
 
-function hitFor(file: ChangedFile, swallow: Swallow): Hit {
+function hitFor(file: ChangedFile, swallow: Swallow, isSeverityNamed: boolean): Hit {
   const { kind, line, endLine } = swallow;
   const { title, cure } = WORDING[kind];
   const body = `When the code that this guards fails, the work goes on as if it had not, and no reason is given. ${cure}`;
-  return { title, body, path: file.path, line, endLine, excused: isIdiom(swallow, file) };
+  const excused = isIdiom(swallow, file) || (!isSeverityNamed && isMinor(swallow, file));
+  return { title, body, path: file.path, line, endLine, excused };
 }
 
 interface FileSwallows {

@@ -39,6 +39,10 @@ const DIRECTIVES: Directive[] = [
   { files: /\.java$/, line: /^\/[/*]\s*CHECKSTYLE[:.]\s*OFF/, end: /CHECKSTYLE[:.]\s*ON/ },
 ];
 const EVERY_RULE = /^\s*$|\b(all|warnings|unused)\b|"(PMD|checkstyle)"/;
+/** Names that stand for all of a checker's rules, or for its main group. */
+const WHOLE_CHECKER = /^((clippy::)?all|warnings|unused|PMD|checkstyle)$/i;
+/** Python's type checkers name a rule in a setting. */
+const TYPE_RULE = /^#\s*(mypy:\s*disable-error-code|pyright:\s*report)(?!.*(ignore-errors|basic))/;
 const DENIAL = /^#!\[(?:deny|forbid)\(([^\]]*)\)\]/gm;
 
 /** The directives that take a whole file, which was there before, out of a check. */
@@ -67,10 +71,19 @@ export async function suppressions(file: ChangedFile): Promise<Weakening[]> {
       what: `${showName(match[0].replace(/^\s*(\/[/*]+|#(?!!))\s*/, ''))} holds for the whole file`,
       topics: [match[0], 'warning lint'],
       isOneRule: isNarrow,
+      isMinor: TYPE_RULE.test(text) || namesSingleRules(match, file.after.slice(number - 1)),
       isDoubtful: hasReason || (isNarrow && (isTestPath(file.path) || /deprecat|serial/.test(text))),
     });
   }
   return found;
+}
+
+/** `lines` start at the directive. */
+function namesSingleRules(match: RegExpExecArray, lines: readonly string[]): boolean {
+  // An attribute's list may go on over several lines.
+  const list = /^(?:#!\[allow|@SuppressWarnings)\(([^)]*)/.exec(lines.join(' '))?.[1] ?? match.groups?.rules;
+  const rules = list?.match(/[\w@/:.-]+/g) ?? [];
+  return rules.length > 0 && !rules.some((rule) => WHOLE_CHECKER.test(rule));
 }
 
 function isNew(match: RegExpExecArray, { line }: Directive, { before }: ChangedFile): boolean {
@@ -92,6 +105,14 @@ function lostDenials(file: ChangedFile): Weakening[] {
         .matchAll(DENIAL),
     ].flatMap(([, lints = '']) => lints.match(/[\w:]+/g) ?? []);
   const kept = deniedIn(file.after);
+  const isExplained = (lint: string): boolean =>
+    file.hunks.some(
+      ({ oldStart, oldCount, newStart, newCount }) =>
+        file.before.slice(oldStart - 1, oldStart - 1 + oldCount).some((text) => text.includes(lint)) &&
+        file.after
+          .slice(newStart - 1, newStart - 1 + newCount)
+          .some((text) => hasProse(/(?<!\/)\/\/(?![/!])(.*)/.exec(text)?.[1] ?? '')),
+    );
   return deniedIn(file.before)
     .filter((lint) => !kept.includes(lint))
     .map((lint) => ({
@@ -101,6 +122,7 @@ function lostDenials(file: ChangedFile): Weakening[] {
       side: 'base',
       what: `${showName(lint)} is no longer denied`,
       topics: [lint, 'deny lint'],
+      isMinor: !WHOLE_CHECKER.test(lint) || isExplained(lint),
       isDoubtful: addedLines(file).some(({ text }) => /cfg_attr\(.*(deny|forbid)/.test(text)),
     }));
 }

@@ -55,10 +55,10 @@ export const weakenedCheck: Probe = {
   severity: 'concern',
   summary: 'A threshold or strictness is lowered, a CI check is dropped, or existing code is left out of a check.',
   async run(context) {
-    const { change } = context;
+    const { change, isSeverityNamed } = context;
     const judged = (await findWeakenings(context)).map((each) => ({
       ...each,
-      isDoubtful: each.isDoubtful || isStated(each, change),
+      isDoubtful: each.isDoubtful || (each.isMinor === true && !isSeverityNamed) || isStated(each, change),
     }));
     // The same thing in several files has one cause.
     return [...groupBy(judged, ({ kind, isDoubtful }) => `${kind} ${isDoubtful}`).values()].flatMap(hitFor);

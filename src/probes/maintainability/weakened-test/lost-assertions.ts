@@ -1,6 +1,6 @@
-import { type Change, addedLines, removedLines } from '../../../git/index.js';
+import { addedLines, removedLines } from '../../../git/index.js';
 import { plural } from '../../../system/index.js';
-import type { Hit } from '../../probe.js';
+import type { Hit, ProbeContext } from '../../probe.js';
 import { isRevert, reworksTests, saysGivenUp } from '../stated-intent.js';
 import { type Assertion, assertionsOf, helperCalls, squeeze } from './assertions.js';
 import { changesSubject } from './changed-subject.js';
@@ -20,7 +20,7 @@ const BY_HAND = /\b(throw|raise|panic|unreachable)\b|\b(done|cb|reject)\(\s*[^\s
 const CATCH = /\b(catch|except)\b/g;
 
 /** Tests that stay, and check less than they did. */
-export function lostAssertions(pairing: Pairing, change: Change): Hit[] {
+export function lostAssertions(pairing: Pairing, { change, isSeverityNamed }: ProbeContext): Hit[] {
   const { pairs } = pairing;
   const shrunk = pairs.flatMap(({ now, old, isSure }) => {
     if (!old || !isSure || !now.test.body || now.test.isOff || now.text === old.text) return [];
@@ -44,6 +44,7 @@ export function lostAssertions(pairing: Pairing, change: Change): Hit[] {
     const left = assertionsOf(now).length;
     const isCovered = coverFinder(now, pairs);
     const isDoubtful = gone.every(isCovered) || goWithSetUp(gone, old, now) || mergesBranches(gone, old, now);
+    const stillAsserts = assertionsOf(now).some(({ text }) => !WEAK.test(text) && !VACUOUS.test(text));
     return [
       {
         title: `A test loses ${plural(gone.length, 'assertion')}${left === 0 ? ', and has none left' : ''}`,
@@ -51,7 +52,12 @@ export function lostAssertions(pairing: Pairing, change: Change): Hit[] {
         path: now.file.path,
         line: first.line,
         side: 'base',
-        excused: mayBeMeant || isDoubtful || isReworked(old, now) || changesSubject(now.file, change),
+        excused:
+          (stillAsserts && !isSeverityNamed) ||
+          mayBeMeant ||
+          isDoubtful ||
+          isReworked(old, now) ||
+          changesSubject(now.file, change),
       },
     ];
   });

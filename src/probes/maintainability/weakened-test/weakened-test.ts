@@ -23,7 +23,7 @@ export const weakenedTest: Probe = {
     for (const file of context.change.files.filter(isJudged)) files.push(...(await readTestFile(context, file)));
     const pairing = pairTests(files);
     const { pairs } = pairing;
-    const lost = lostAssertions(pairing, context.change);
+    const lost = lostAssertions(pairing, context);
     const kinds = [
       newMarks(pairs, 'only', context.change),
       newMarks(pairs, 'skip', context.change),

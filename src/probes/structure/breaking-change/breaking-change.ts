@@ -16,7 +16,7 @@ const MOST_LISTED = 10;
 
 export const breakingChange: Probe = {
   rule: 'structure/breaking-change',
-  severity: 'concern',
+  severity: 'note',
   summary: 'A published API is removed or no longer takes the same calls, and the change does not say so.',
   async run(context) {
     const { change } = context;

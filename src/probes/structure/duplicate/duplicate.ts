@@ -13,7 +13,7 @@ const SHORTEST = 3;
 
 export const duplicate: Probe<'minLines'> = {
   rule: 'structure/duplicate',
-  severity: 'concern',
+  severity: 'note',
   summary: 'An added block already exists in the repository, or is added twice.',
   options: { minLines: 10 },
   async run(context, { minLines }) {

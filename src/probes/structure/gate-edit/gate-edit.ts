@@ -1,6 +1,6 @@
 import { type ChangedFile, basePath, isUnread, readDiff } from '../../../git/index.js';
 import { listSome } from '../../../system/index.js';
-import type { Hit, Probe } from '../../probe.js';
+import type { Hit, Probe, ProbeContext } from '../../probe.js';
 
 const SETTINGS = /^\.review-swarm(\/|$)/;
 const CONFIG = /^\.review-swarm\/config\.ya?ml$/;
@@ -14,7 +14,8 @@ export const gateEdit: Probe = {
   rule: 'structure/gate-edit',
   severity: 'concern',
   summary: "The change edits the review's own config, lenses or workflow.",
-  async run({ change, repo, notice }) {
+  async run(context) {
+    const { change, repo, notice } = context;
     const touched = change.files.filter((file) => isAt(file, SETTINGS) || isAt(file, WORKFLOW));
     // `ignore` does not hide these files.
     const hidden = touched.filter(({ skipped }) => skipped !== null).flatMap((file) => [file.path, basePath(file)]);
@@ -27,7 +28,7 @@ export const gateEdit: Probe = {
       .filter((file) => isAt(file, SETTINGS) || runsReview(file.before) || runsReview(file.after))
       .sort((a, b) => Number(kindOf(a) === 'lens') - Number(kindOf(b) === 'lens'));
     const shown = edits.slice(0, MOST_HITS);
-    return Promise.all(shown.map((file) => hitFor(file, file === shown.at(-1) ? edits.slice(MOST_HITS) : [])));
+    return Promise.all(shown.map((file) => hitFor(context, file, file === shown.at(-1) ? edits.slice(MOST_HITS) : [])));
   },
 };
 
@@ -46,7 +47,7 @@ function runsReview(lines: readonly string[]): boolean {
   return has(RUNS) || (has(/\buses:\s*["']?\.\//) && has(/^name:.*review-swarm/));
 }
 
-async function hitFor(file: ChangedFile, rest: readonly ChangedFile[]): Promise<Hit> {
+async function hitFor(context: ProbeContext, file: ChangedFile, rest: readonly ChangedFile[]): Promise<Hit> {
   const { path, oldPath, status, hunks } = file;
   const kind = kindOf(file);
   const verb = { added: 'adds', copied: 'adds', modified: 'edits', deleted: 'deletes', renamed: 'renames' }[status];
@@ -59,7 +60,7 @@ async function hitFor(file: ChangedFile, rest: readonly ChangedFile[]): Promise<
     kind === 'workflow'
       ? "This review used the base branch's config and lenses, but on `pull_request` GitHub runs the pull request's own version of the workflow, so this edit may already have shaped the checks."
       : "This review used the base branch's version. Once merged, the edit applies to every later change.";
-  const loosened = await loosenedBy(file);
+  const loosened = await loosenedBy(context, file);
   const paragraphs = [
     `${oldPath === null ? '' : `It was \`${oldPath}\`. `}${effect} Have someone who owns the gate approve it.`,
     loosened.length > 0 ? `What may loosen the gate: it ${listSome(loosened, 10)}.` : '',
@@ -77,14 +78,14 @@ async function hitFor(file: ChangedFile, rest: readonly ChangedFile[]): Promise<
   };
 }
 
-async function loosenedBy(file: ChangedFile): Promise<string[]> {
+async function loosenedBy({ defaultSeverityOf }: ProbeContext, file: ChangedFile): Promise<string[]> {
   const kind = kindOf(file);
   if (kind === 'lens' || file.skipped !== null) return [];
   // A file that moves out of its place is no longer read.
   const place = kind === 'config' ? CONFIG : WORKFLOW;
   const [before, after] = [place.test(basePath(file)) ? file.before : [], place.test(file.path) ? file.after : []];
   const { configLoosens, workflowLoosens } = await import('./what-loosens.js');
-  if (kind === 'config') return configLoosens(before, after);
+  if (kind === 'config') return configLoosens(before, after, defaultSeverityOf);
   if (!runsReview(before)) return [];
   return runsReview(after) ? workflowLoosens(before, after) : ['no longer runs the review here'];
 }

@@ -1,12 +1,17 @@
 import { parseDocument } from 'yaml';
 import { type Json, objectOf } from '../../../system/index.js';
-import { severities } from '../../finding.js';
+import { type Severity, severities } from '../../finding.js';
+import type { ProbeContext } from '../../probe.js';
 
 const OFF = /^(off|false|no)$/i;
 const DEFAULT_LENSES = ['maintainability', 'history', 'structure'];
 
 /** What the new config lets through that the old one did not, as far as the two texts tell. */
-export function configLoosens(oldLines: readonly string[], newLines: readonly string[]): string[] {
+export function configLoosens(
+  oldLines: readonly string[],
+  newLines: readonly string[],
+  defaultSeverityOf: ProbeContext['defaultSeverityOf'],
+): string[] {
   const [before, after] = [parse(oldLines), parse(newLines)];
   if (before === null || after === null) return [];
   const [lost, gained] = [missingFrom(after, before), missingFrom(before, after)];
@@ -15,7 +20,9 @@ export function configLoosens(oldLines: readonly string[], newLines: readonly st
   return [
     ...lenses(before).flatMap((lens) => (lenses(after).includes(lens) ? [] : `drops the lens ${code(lens)}`)),
     ...(isOff(after.faults) && !isOff(before.faults) ? ['stops looking for faults and attacks'] : []),
-    ...[...rules].flatMap((rule) => ruleLoosens(rule, objectOf(before.rules)[rule], objectOf(after.rules)[rule])),
+    ...[...rules].flatMap((rule) =>
+      ruleLoosens(rule, objectOf(before.rules)[rule], objectOf(after.rules)[rule], defaultSeverityOf(rule)),
+    ),
     ...gained('ignore').flatMap((glob) => (String(glob).startsWith('!') ? [] : `ignores ${code(glob)}`)),
     ...gained('generated').map((pair) => `skips ${code(objectOf(pair).path)} as generated`),
     ...gained('waivers').map((waiver) => `waives the finding ${code(objectOf(waiver).id)}`),
@@ -42,16 +49,15 @@ export function workflowLoosens(oldLines: readonly string[], newLines: readonly 
   ];
 }
 
-function ruleLoosens(rule: string, oldValue: unknown, newValue: unknown): string[] {
+function ruleLoosens(rule: string, oldValue: unknown, newValue: unknown, byDefault: Severity = 'blocker'): string[] {
   const [before, after] = [settingsOf(oldValue), settingsOf(newValue)];
   const [from, to] = [levelOf(before), levelOf(after)];
   if (OFF.test(from)) return [];
   if (OFF.test(to)) return [`switches ${code(rule)} off`];
-  const rank = (level: string): number => severities.findIndex((each) => each === level);
-  const isLowered = rank(from) < 0 ? rank(to) > 0 : rank(to) > rank(from);
+  const rank = (level: string): number => severities.indexOf(severities.find((each) => each === level) ?? byDefault);
   const options = [...new Set([before, after].flatMap(Object.keys))].filter((key) => key !== 'severity');
   return [
-    ...(isLowered || (from === 'blocker' && to !== from)
+    ...(rank(to) > rank(from) || (from === 'blocker' && to !== from)
       ? [`sets ${code(rule)} to ${code(to)}, from ${code(from)}`]
       : []),
     ...options
