@@ -19,7 +19,7 @@ export const weakenedTest: Probe = {
     noticeNoGrammar(context, 'maintainability');
     const pairing = pairTests(await readTestFiles(context.change, (file) => noticeUnparsed(context, file)));
     const { pairs } = pairing;
-    const lost = lostAssertions(pairing, context.change);
+    const lost = lostAssertions(pairing, context);
     const kinds = [
       newMarks(pairs, 'only', context.change),
       newMarks(pairs, 'skip', context.change),
