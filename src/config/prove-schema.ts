@@ -22,11 +22,13 @@ const forFiles = text('a bash command', (value) =>
 );
 
 const A_VALUE = "a value (none of this machine's variables is passed on to a change)";
-const variables = z
-  .record(z.string().check(z.regex(/^[A-Za-z_]\w*$/)), z.string({ error: ({ input }) => expected(A_VALUE, input) }), {
+const variables = z.record(
+  z.string().check(z.regex(/^[A-Za-z_]\w*$/)),
+  z.string({ error: ({ input }) => expected(A_VALUE, input) }),
+  {
     error: ({ input }) => expected('a mapping of variables, named with letters, digits and _, to their values', input),
-  })
-  .check(z.meta({ type: 'object', additionalProperties: { type: ['string', 'number', 'boolean'] } }));
+  },
+);
 
 const preparation = expand(
   (value) => (typeof value === 'string' ? { command: value } : value),

@@ -98,9 +98,13 @@ test('a lens can run code and read what was installed, but only in a review that
     answer(),
   ];
   const { requests } = await reviewWith(repo, script, { prove: true });
-  for (const said of ['tax 70\nfrom a dependency', 'tax 7\n', 'left: *.js src/price.js'])
-    expect(requests.at(-1).text).toContain(said);
-  expect((await reviewWith(repo, script.slice(1))).requests.at(-1).text).toContain('Unknown tool "run"');
+  const outputs = (all) => all.flatMap(({ toolResults }) => toolResults.map(({ output }) => output.trim()));
+  expect(outputs(requests)).toEqual(
+    ['tax 70
+from a dependency', 'tax 7', 'left: *.js src/price.js'].map((said) => `It exited with code 0.
+${said}`),
+  );
+  expect(outputs((await reviewWith(repo, script.slice(1))).requests).join()).toContain('Unknown tool "run"');
 });
 
 test('on the next push the reproduction decides, whatever the model says, and with no model too', async () => {

@@ -1,4 +1,4 @@
-import { type Finding, type ProbeContext, type Severity, allProbes, severityOf } from '../../probes/index.js';
+import { type Finding, type ProbeContext, type Severity, allProbes, allRules, severityOf } from '../../probes/index.js';
 import { messageOf } from '../../system/index.js';
 import type { Review } from '../plan.js';
 import type { Sources } from '../sources.js';
@@ -28,7 +28,7 @@ export async function runProbes({ repo, change, config, sources }: Review, lens:
           declared: config,
           severity,
           isSeverityNamed,
-          defaultSeverityOf: (name) => allProbes.find((each) => each.rule === name)?.severity,
+          defaultSeverityOf: (name) => allRules.find((each) => each.rule === name)?.severity,
           hasNumber: (number) => hasNumber(sources, number, severity),
           notice: (text) => notices.push(text),
         };
