@@ -1,5 +1,6 @@
 // Makes a small repository with a telling history in a temporary folder, and reviews a branch of it.
 // Arguments go to `review-swarm lens`. Unless they name a model, only the probes run, so no key is spent.
+// Where bubblewrap works, the review also proves: it runs the repository's tests, which need nothing but Node.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
@@ -62,9 +63,53 @@ export const gateway = {
 };
 `;
 const receipt = "await gateway.post('/receipts', { to: order.email, payment });";
+const shipping = (comparison) => `const FREE_FROM = 50;
+
+export function shipping(total) {
+  return total ${comparison} FREE_FROM ? 0 : 5;
+}
+`;
+const shippingTests = `import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { shipping } from '../src/shipping.js';
+
+test('a small order pays for shipping', () => assert.equal(shipping(20), 5));
+`;
+// It was meant to test the fix, and passes without it.
+const idleTest = "test('shipping is free from 50', () => assert.equal(shipping(60), 0));\n";
+const checkoutTests = `import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { checkout } from '../src/checkout.js';
+import { gateway } from '../src/gateway.js';
+
+function answer(t, reply) {
+  const backOff = t.mock.method(gateway, 'backOff', async () => {});
+  t.mock.method(gateway, 'post', async (path) => reply(path));
+  return () => backOff.mock.calls.map((call) => call.arguments[0]);
+}
+
+test('a charge that times out is tried three times', async (t) => {
+  const waits = answer(t, () => ({ status: 'timeout' }));
+  assert.deepEqual(await checkout({ total: 20 }), { status: 'timeout' });
+  assert.deepEqual(waits(), [500, 1000]);
+});
+
+test('a receipt that cannot be sent does not fail the checkout', async (t) => {
+  const waits = answer(t, (path) => (path === '/receipts' ? Promise.reject(new Error('down')) : { status: 'paid' }));
+  assert.deepEqual(await checkout({ total: 20 }), { status: 'paid' });
+  assert.deepEqual(waits(), []);
+});
+`;
 
 git('init', '--quiet', '--initial-branch=main');
-commit('Take payments', { 'src/gateway.js': gateway, 'src/charge.js': chargeOnce });
+commit('Take payments', {
+  'package.json': '{ "name": "shop", "private": true, "type": "module" }\n',
+  '.review-swarm/config.yaml': 'prove: { test: node --test, prepare: [] }\n',
+  'src/gateway.js': gateway,
+  'src/charge.js': chargeOnce,
+  'src/shipping.js': shipping('>'),
+  'test/shipping.test.js': shippingTests,
+});
 const original = commit('Retry a charge that times out', { 'src/charge.js': chargeWithRetries });
 commit(
   `Revert "Retry a charge that times out"
@@ -77,14 +122,21 @@ We need idempotency keys before we try this again.`,
 );
 commit('Send a receipt after checkout', { 'src/checkout.js': checkout(`  ${receipt}`) });
 git('checkout', '--quiet', '-b', 'sturdier-checkout');
-commit('Make checkout survive a slow gateway', {
+commit('Survive a slow gateway, and fix free shipping', {
   'src/charge.js': chargeWithRetries,
   'src/checkout.js': checkout(`  try {\n    ${receipt}\n  } catch {}`),
+  'src/shipping.js': shipping('>='),
+  'test/shipping.test.js': shippingTests + idleTest,
+  'test/checkout.test.js': checkoutTests,
 });
 
+const canProve = spawnSync('bwrap', '--unshare-all --ro-bind / / --proc /proc true'.split(' ')).status === 0;
+if (!canProve)
+  console.error('Left out: --prove, which runs the tests in bubblewrap. That does not work on this machine.');
 console.error(`Reviewing the branch sturdier-checkout of a new repository, ${dir}\n`);
 const cli = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
-const args = [cli, 'lens', '-C', dir, '--base', 'main', '--model', 'none', ...process.argv.slice(2)];
+const prove = canProve ? ['--prove'] : [];
+const args = [cli, 'lens', '-C', dir, '--base', 'main', '--model', 'none', ...prove, ...process.argv.slice(2)];
 const { status } = spawnSync(process.execPath, args, { env: outsideGit, stdio: 'inherit' });
 // The branch is meant to fail its review, so exit code 1 is the demo working.
 process.exitCode = status === 1 ? 0 : (status ?? 2);

@@ -4,6 +4,7 @@ import { expect, test } from '@jest/globals';
 import { createRepo } from '../support/repo.js';
 import { bundleDir, projectRoot, run } from '../support/run-bundle.js';
 import { tempDir } from '../support/temp-dir.js';
+import { hasTool } from '../support/tools.js';
 
 /** What a clone holds, far from any node_modules. */
 const clone = createRepo();
@@ -28,7 +29,9 @@ test('`npm run lens` needs no install and no key', async () => {
 });
 
 test('`npm run demo` finds what its history tells', async () => {
-  const { code, stdout } = await npm('demo');
+  const { code, stdout, stderr } = await npm('demo');
+  expect(stdout.includes('+ 4 │   return total > FREE_FROM ? 0 : 5;')).toBe(hasTool('bwrap'));
+  expect(stderr.includes('Left out: --prove')).toBe(!hasTool('bwrap'));
   expect(stdout).toContain('billed 212 customers twice');
   expect(stdout).toContain('maintainability/swallowed-error');
   expect(stdout).toContain('🎯 review-swarm: FAILED (M:pass H:fail S:pass) · probes only');

@@ -34,7 +34,7 @@ describe('with hostile text in every field', () => {
 
   slowTest('Markdown has only our own signals and structure', () => {
     const structure = (markdown) =>
-      tagsOf(markdown).filter((tag) => !/^(?:p|[uo]l|li|blockquote|pre|code|strong|a)$/.test(tag));
+      tagsOf(markdown).filter((tag) => !/^(?:p|[uo]l|li|blockquote|pre|code|strong|em|a)$/.test(tag));
     const harmless = structure(renderMarkdown(reportOf(['a'])));
     expectForAnyReport((report) => {
       const text = renderMarkdown(report, { blobUrl: 'https://github.example/o/r' });

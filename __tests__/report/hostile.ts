@@ -69,9 +69,19 @@ export function reportOf(texts) {
     ...filled('id', 'rule', 'title', 'body', 'path', 'quote', 'suggestion'),
     evidence: [{ ...filled('ref', 'path', 'quote'), line: null }],
     excerpt: { startLine: 12, lines: [next(), next()] },
+    proof: {
+      ...filled('command', 'reason'),
+      output: `a\n${next()}`,
+      status: 'reproduced',
+      files: { [next()]: next() },
+      patch: `@@ -1 +1 @@\n-${next()}\n+${next()}`,
+      verified: true,
+    },
   });
   const lens = aLens({
-    ...filled('name', 'model', 'error', 'summary'),
+    ...filled('name', 'model', 'summary'),
+    error: `${next()} Its output ends:\n${next()}`,
+    tests: { command: next(), passed: 1, failed: 1, edits: { tried: 1, noticed: 0 } },
     findings: [finding],
     dropped: [{ ...filled('title', 'reason'), severity: 'blocker' }],
     probes: [next()],

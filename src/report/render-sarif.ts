@@ -25,7 +25,8 @@ export function renderSarif(report: Report, texts: ReadonlyMap<string, string>):
   const { lenses, change, verdict } = report;
   const findings = openFindings(report);
   const hashes = lineHashes(findings, change, texts);
-  const rules = [...new Set([...lenses.flatMap((lens) => lens.probes), ...findings.map(({ rule }) => rule)])];
+  const named = [...lenses.flatMap((lens) => lens.probes), ...findings.map(({ rule }) => rule)];
+  const rules = [...new Set(named.map(plainLine))];
   const log: Log = {
     $schema: SCHEMA,
     version: '2.1.0',
@@ -33,7 +34,9 @@ export function renderSarif(report: Report, texts: ReadonlyMap<string, string>):
       {
         tool: { driver: { name: 'review-swarm', version: packageVersion(), rules: rules.map(ruleOf) } },
         invocations: [invocationOf(report)],
-        results: findings.map((finding, i) => resultOf(finding, rules.indexOf(finding.rule), change, hashes[i])),
+        results: findings.map((finding, i) =>
+          resultOf(finding, rules.indexOf(plainLine(finding.rule)), change, hashes[i]),
+        ),
         properties: { verdict, base: change.base, head: change.head },
       },
     ],

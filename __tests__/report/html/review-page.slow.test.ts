@@ -1,5 +1,8 @@
 import { expect } from '@jest/globals';
+import { noPageContext } from '../../../src/report/html/review/page-context.js';
+import { renderHtml } from '../../../src/report/html/review/render-html.js';
 import { browserTest, expectAccessible, expectNoSideScroll, openPage } from '../../support/browser.js';
+import { PATCH, TEST, provedReport } from '../proved-report.js';
 import { busyPage, crowdedPage, wordyPage } from './busy-page.js';
 
 const html = busyPage();
@@ -187,3 +190,20 @@ browserTest('its policy stops a script and a request that escaping would have mi
   expect(refusals).toEqual([expect.stringContaining('script-src'), expect.stringContaining('style-src')]);
   expect(page.events.join()).not.toContain('dialog');
 });
+
+for (const colorScheme of ['light', 'dark']) {
+  browserTest(`a proof can be copied to the letter, and read in the ${colorScheme} theme`, async () => {
+    const permissions = ['clipboard-read', 'clipboard-write'];
+    const page = await openPage(renderHtml(provedReport(), noPageContext('')), { colorScheme, permissions });
+    const copied: string[] = [];
+    for (const button of await page.locator('.copy').all()) {
+      await button.click();
+      await button.getByText('Copied', { exact: true }).waitFor();
+      copied.push(await page.evaluate('navigator.clipboard.readText()'));
+    }
+    expect(copied).toEqual([TEST, 'npx jest test/once.test.ts', PATCH, 'npm test']);
+    await expectAccessible(page);
+    await expectNoSideScroll(page);
+    expect(page.events).toEqual([]);
+  });
+}

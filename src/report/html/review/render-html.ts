@@ -117,7 +117,7 @@ function findingIndex(findings: readonly ShownFinding[]): Content {
   const items = findings.map((finding) => {
     const { anchor, severity, title, path, line } = finding;
     return markup`<li ${filterKeys(finding)}><a href="#${anchor}">${badge(tones[severity], severity)}
-      <span>${inline(title || 'Untitled')} ${proofBadge(finding)}</span>
+      <span>${inline(title || 'Untitled')}${proofBadge(finding)}</span>
       <code class="muted">${path === null ? 'description' : pathAndLine(path, line)}</code></a></li>`;
   });
   return findings.length > 1 && markup`<ol class="index" aria-label="Findings, most severe first">${items}</ol>`;

@@ -36,6 +36,7 @@ kbd { margin-left: .2rem; color: var(--muted) }
 .index a { display: grid; grid-template-columns: 4.4rem minmax(0, 1fr); align-items: baseline; justify-items: start;
   gap: 0 .6rem; padding: .4rem .9rem; color: inherit; text-decoration: none; outline-offset: -2px }
 .index a > code { grid-column: 2 }
+.index span > .badge { margin-left: .5rem }
 
 .file { margin-bottom: .75rem }
 .file > summary { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 .7rem; position: relative;
