@@ -23,6 +23,12 @@ const everywhere = (finding) => {
 test('the terminal shows the test, the edit, the command and what was run', () =>
   expect(terminal(provedReport())).toMatchSnapshot());
 
+test("the terminal's few lines of output are not spent on totals and on Node's own frames", () => {
+  const frames = '    Test.run (node:internal/test_runner/test:835:12)\n'.repeat(12);
+  const output = `not ok 1 - add\n  expected: 3\n  actual: 1\n${frames}  ...\n1..1\n# tests 1\n# duration_ms 908.4`;
+  expect(terminal(provedReport([reproduced({ output })]))).toContain('│   actual: 1\n    = suggestion');
+});
+
 test('the verdict comment says what was run and what was proved, notes included', () =>
   expect(renderVerdict(provedReport())).toMatchSnapshot());
 

@@ -7,6 +7,8 @@ import { cutToColumns, expandTabs, hanging, indented, wrap, wrapProse } from './
 
 const MOST_OUTPUT_LINES = 12;
 const MOST_EDIT_LINES = 24;
+/** Stack frames of Node itself and TAP's bookkeeping, which would push the failure out of the last few lines. */
+const FILLER = /\bnode:[\w/]+:\d+|^\s*(?:# \w+ [\d.]+|1\.\.\d+|duration_ms: [\d.]+|---|\.\.\.)$/;
 
 /** None unless the finding was reproduced. */
 export function proofLines(finding: Finding, view: TerminalView): string[] {
@@ -45,7 +47,7 @@ function linesOf(text: string): string[] {
 
 function outputLines(output: string, { paint, width }: TerminalView, most = Infinity): string[] {
   const all = linesOf(output).filter((line) => line.trim() !== '');
-  const shown = all.length > most ? ['…', ...all.slice(-most)] : all;
+  const shown = all.length > most ? ['…', ...all.filter((line) => !FILLER.test(line)).slice(-most)] : all;
   // A cut can leave a word that is a signal.
   return shown.map((line) => `${paint('│', 'blue')} ${plainText(cutToColumns(line.trimEnd(), 2 * width))}`);
 }
