@@ -100,9 +100,7 @@ test('a lens can run code and read what was installed, but only in a review that
   const { requests } = await reviewWith(repo, script, { prove: true });
   const outputs = (all) => all.flatMap(({ toolResults }) => toolResults.map(({ output }) => output.trim()));
   expect(outputs(requests)).toEqual(
-    ['tax 70
-from a dependency', 'tax 7', 'left: *.js src/price.js'].map((said) => `It exited with code 0.
-${said}`),
+    ['tax 70\nfrom a dependency', 'tax 7', 'left: *.js src/price.js'].map((said) => `It exited with code 0.\n${said}`),
   );
   expect(outputs((await reviewWith(repo, script.slice(1))).requests).join()).toContain('Unknown tool "run"');
 });
