@@ -12,7 +12,7 @@ import {
 import { PullMemory } from './pull-memory.js';
 
 /**
- * A review takes minutes. Meanwhile another run can find a blocker in the same commits, and a maintainer can make or
+ * A review takes minutes. Meanwhile another run can find a blocker in the same commits or run their tests, and a maintainer can make or
  * withdraw a dismissal. This brings the report up to date with those. The reasons in `now` must be masked already.
  */
 export function catchUp(
@@ -23,17 +23,21 @@ export function catchUp(
 ): Report {
   const { base, head } = report.change;
   const lenses = report.lenses.map((lens): LensResult => {
+    const proof = memory.missedProof(lens.name, now.earlier.get(lens.name));
+    const proved = proof?.base === base ? proof : undefined;
     const missed = memory
       .missed(lens.name, now.earlier.get(lens.name))
       // The other run may have read another description.
       .filter(({ finding, seenAt }) => seenAt.head === head && seenAt.base === base && finding.path !== null)
-      .map(({ finding }) => finding);
+      .map(({ finding }) => finding)
+      .concat(proved?.findings ?? []);
     const isOther = ({ id }: { id: string }): boolean => missed.every((finding) => finding.id !== id);
     const findings = [...lens.findings.filter(isOther), ...missed].map((finding) =>
       settleFinding(unsettled(finding), waivers, now.dismissals),
     );
-    const verdict = lensVerdict(findings, lens.error);
-    return { ...lens, findings: mostSevereFirst(findings), fixed: lens.fixed.filter(isOther), verdict };
+    const error = [lens.error ?? [], proved?.errors ?? []].flat().join('\n\n') || null;
+    const caughtUp = { findings: mostSevereFirst(findings), fixed: lens.fixed.filter(isOther), error };
+    return { ...lens, ...caughtUp, tests: lens.tests ?? proved?.tests, verdict: lensVerdict(findings, error) };
   });
   return { ...report, ...concluded(lenses) };
 }

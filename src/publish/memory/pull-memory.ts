@@ -32,11 +32,19 @@ export class PullMemory implements Memory {
     return notIn(this.#kept.get(lens), this.#news(lens, now));
   }
 
+  /** What the tests showed in another run on the same commit, if this run did not run them. */
+  missedProof(lens: string, now: LensMemory | null | undefined): LensMemory['proved'] {
+    const kept = this.#kept.get(lens);
+    return kept && !kept.proved && now?.proved?.head === kept.head ? now.proved : undefined;
+  }
+
   /** For a run that has the last word: its own memory, with what it missed. */
   updated(lens: string, stored: StoredMemory | undefined): StoredMemory | undefined {
     const kept = this.#kept.get(lens);
     if (!kept) return stored;
-    return next(lens, stored, withBlockers(kept, this.missed(lens, stored && decodeMemory(stored.data))));
+    const now = stored && decodeMemory(stored.data);
+    const proved = kept.proved ?? this.missedProof(lens, now);
+    return next(lens, stored, { ...withBlockers(kept, this.missed(lens, now)), proved });
   }
 
   /** For a run that was cut short or superseded: what is stored, with its new blockers. Null if that adds nothing. */

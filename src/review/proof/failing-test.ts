@@ -48,6 +48,8 @@ async function compareTests(context: ProofContext): Promise<ProvedHit | null> {
   }
 
   const again = await context.run('head', { command: head.command, again: true });
+  // A second run that reports nothing has not shown that anything flips.
+  if (again.tests === null) throw await cannotTell({ ...context, head: again }, 'That was on its second run.');
   const baseAgain = base && (await context.run('base', { command: base.command, again: true }));
   const steady = baseAgain ? redOnlyIn(again, baseAgain) : redTests(again);
   const failing = suspects.filter(({ name }) => steady.some((test) => test.name === name));

@@ -9,6 +9,7 @@ import {
   severityOf,
   untestedChange,
 } from '../../probes/index.js';
+import { StepFailure } from '../../sandbox/index.js';
 import { UserError, diskTrouble, messageOf } from '../../system/index.js';
 import { finishFindings } from '../lens/finish-findings.js';
 import type { ProbeResults } from '../lens/run-probes.js';
@@ -109,8 +110,8 @@ async function runRules(review: Review, prover: Prover, found: Found, progress: 
   if (isOn(droppedTest)) {
     progress('running the tests that it drops');
     await checkDroppedTests(contextFor(droppedTest)).catch((error: unknown) => {
-      if (!(error instanceof OutOfTime)) throw error;
-      found.notices.push('Not every dropped test was tried, because time ran out (raise `prove.minutes`).');
+      if (!(error instanceof OutOfTime || error instanceof StepFailure)) throw error;
+      found.notices.push(`Not every dropped test was tried. ${error.message}`);
     });
   }
   if (isOn(untestedChange)) {
