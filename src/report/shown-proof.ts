@@ -52,7 +52,7 @@ function stepsOf({ files, patch, command, output }: Proof): ProofStep[] {
     }),
     ...step('patch', 'Apply with `git apply`', patch),
     ...step('command', 'Run', command),
-    ...step('output', 'Its output ends', output),
+    ...step('output', 'The end of its output', output),
   ];
 }
 

@@ -20,7 +20,7 @@ slowTestWith('bwrap')('the builder is given the reproduction', async () => {
   const steps = [command('build', build), { ...review, onFailure: { backTo: 'build' } }];
   const { drive, word } = driveProject(steps, { files });
   const ended = await drive();
-  expect(word('told')).toMatch(/failing-test[^]*Run:\nbash check.sh\n\nIts output ends:\nThe answer is 41/);
+  expect(word('told')).toMatch(/failing-test[^]*Run:\nbash check.sh\n\nThe end of its output:\nThe answer is 41/);
   expect(ended.steps.review.output).toContain('Ran `bash check.sh`.');
   expect(ended.code).toBe(0);
 });
