@@ -16,6 +16,7 @@ import { MAX_COMPARED_LINES } from '../../src/probes/structure/duplicate/duplica
 import { MAX_QUOTE_CHARACTERS } from '../../src/review/grounding/find-quote.js';
 import { MAX_CITATIONS } from '../../src/review/grounding/ground-finding.js';
 import { MAX_FINDINGS } from '../../src/review/lens/parse-answer.js';
+import { COMMAND_LIMITS } from '../../src/sandbox/isolation/limits.js';
 import { KEPT_CHARACTERS } from '../../src/sandbox/shell.js';
 import { MAX_GLOB_CHARACTERS } from '../../src/system/match-globs.js';
 
@@ -23,7 +24,7 @@ const page = readFileSync(new URL('../../docs/limits.md', import.meta.url), 'utf
 
 function amountOf(text) {
   const [number, unit] = text.replaceAll(',', '').split(' ');
-  return Number(number) * ({ KiB: 2 ** 10, MiB: 2 ** 20 }[unit] ?? 1);
+  return parseFloat(number) * ({ KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30 }[unit] ?? 1);
 }
 
 test('every number in the manual is the one in the code', () => {
@@ -58,6 +59,15 @@ test('every number in the manual is the one in the code', () => {
     Findings: MAX_FINDINGS,
     'Commits, and pieces of evidence, in a finding': MAX_CITATIONS,
     'Characters in a quote': MAX_QUOTE_CHARACTERS,
+    'All that it prints': COMMAND_LIMITS.outputBytes,
+    'Processes at once': COMMAND_LIMITS.processes,
+    "Memory, as a share of the machine's": COMMAND_LIMITS.memoryPercent,
+    '`/tmp`, `/var/tmp` and `/dev/shm`, as such a share': COMMAND_LIMITS.temporaryPercent,
+    'What it writes to its workspace, build folder and home': COMMAND_LIMITS.writtenBytes,
+    'Files that it writes there': COMMAND_LIMITS.writtenFiles,
+    'Space that it leaves free on that disk, at least': COMMAND_LIMITS.freeBytes,
+    'Room for files that it leaves there, at least': COMMAND_LIMITS.freeFiles,
+    'Processes and threads': COMMAND_LIMITS.threads,
     'Characters in its log': stepLog.MOST_CHARACTERS,
     'Characters of the end, logged after that cut': stepLog.END_CHARACTERS,
     'Characters that `verification` sees': KEPT_CHARACTERS,

@@ -17,7 +17,7 @@ export interface ExecOptions {
   network?: boolean;
   /** Further paths of the host that this command may read, such as an agent's program. */
   readable?: readonly string[];
-  /** Ends the command with a `LimitExceeded` if it prints, writes or forks without end. */
+  /** Ends the command with a `LimitExceeded` if it prints, writes, forks or takes memory without end. */
   limited?: boolean;
 }
 

@@ -3,6 +3,7 @@ import { clipStart } from '../../system/index.js';
 import { realPathOf } from '../paths.js';
 import type { ExecResult, Isolation, ShellSetup } from '../shell.js';
 import { StepFailure } from '../step-failure.js';
+import { COMMAND_LIMITS } from './limits.js';
 import { type Mount, hide, mountArguments } from './mounts.js';
 import { type HostInfo, type Launch, openShell } from './open-shell.js';
 import { supervise } from './supervise.js';
@@ -12,8 +13,6 @@ import { supervise } from './supervise.js';
  */
 const CONFINEMENT = ['--unshare-all', '--die-with-parent', '--cap-drop', 'ALL', '--proc', '/proc', '--dev', '/dev'];
 const TEMPORARY: Mount[] = ['/tmp', '/var/tmp'].map((path) => ({ kind: 'temporary', path }));
-/** Through a shell, a missing program is exit 127 like anywhere else, and not a sandbox that failed to start. */
-const EXEC = ['/bin/sh', '-c', 'exec "$@"', 'review-swarm'];
 
 export interface Bubblewrap extends HostInfo {
   program: string;
@@ -55,9 +54,26 @@ export async function runConfined(
     '--chdir',
     options.cwd,
   ];
-  const command = [program, ...CONFINEMENT, '--json-status-fd', '5', '--args', '4', '--', ...EXEC, ...argv];
+  // Through a shell, a missing program is exit 127 like anywhere else, and not a sandbox that failed to start.
+  const exec = ['/bin/sh', '-c', `${options.limited ? kernelLimits() : ''}exec "$@"`, 'review-swarm'];
+  const command = [program, ...CONFINEMENT, '--json-status-fd', '5', '--args', '4', '--', ...exec, ...argv];
+  let pid: string | undefined;
+  const onReport = (text: string): void => {
+    if (pid) return;
+    pid = /"child-pid": *(\d+)\D/.exec(text)?.[1];
+    if (pid) options.onSandbox?.(Number(pid));
+  };
   const outside = { bash, tools, cwd: '/', env: {}, sweep: false, settings: `${settings.join('\0')}\0` };
-  const { report, ...result } = await supervise(command, { ...options, ...outside });
+  const { report, ...result } = await supervise(command, { ...options, ...outside, onReport });
   if (report.includes('"exit-code"') || result.code === null || result.code > 128) return result;
   throw new StepFailure(`The sandbox did not start, so the command never ran: ${clipStart(result.stderr.trim(), 600)}`);
+}
+
+/**
+ * For a command that outruns its watcher: the kernel refuses it further threads, and ends it before any other program
+ * when memory runs out. What bash calls `ulimit -u`, dash calls `-p`.
+ */
+function kernelLimits(): string {
+  const { threads } = COMMAND_LIMITS;
+  return `{ ulimit -u ${threads} || ulimit -p ${threads}; echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null; `;
 }

@@ -6,6 +6,7 @@ import type { ExecOptions, ExecResult, Shell, ShellSetup } from '../shell.js';
 import { StepFailure } from '../step-failure.js';
 import { basicVariables } from '../variables.js';
 import { toolchainRoots } from './toolchains.js';
+import { type Watched, withinLimits } from './within-limits.js';
 
 /** What any isolation needs to know of this machine. */
 export interface HostInfo {
@@ -27,7 +28,7 @@ export function describeHost(env: Environment): HostInfo {
 /** `cwd` is absolute, and `env` is the whole environment. */
 export type Launch = (
   argv: readonly string[],
-  options: ExecOptions & { cwd: string; env: Readonly<Record<string, string>> },
+  options: ExecOptions & Watched & { cwd: string; env: Readonly<Record<string, string>> },
 ) => Promise<ExecResult>;
 
 /** In a file and not in variables, so that a step's own `git config user.name` wins. */
@@ -47,7 +48,9 @@ export async function openShell(setup: ShellSetup, basics: Record<string, string
     const broken = Object.entries(env).find(([name, value]) => !/^[^=\0]+$/.test(name) || value.includes('\0'));
     if (broken) throw new StepFailure(`The variable ${JSON.stringify(broken[0])} has a bad name or a NUL character.`);
     if (argv.some((word) => word.includes('\0'))) throw new StepFailure('A command cannot hold a NUL character.');
-    return launch(argv, { ...options, env, cwd: await folderIn(workspace, options.cwd ?? '.') });
+    const placed = { ...options, env, cwd: await folderIn(workspace, options.cwd ?? '.') };
+    if (!options.limited) return launch(argv, placed);
+    return withinLimits(setup, options, (watched) => launch(argv, { ...placed, ...watched }));
   }
 
   return { workspace, buildDir, scratchDir, exec };

@@ -55,6 +55,8 @@ interface Supervision extends Pick<ExecOptions, 'signal' | 'log' | 'onStdout' | 
   sweep: boolean;
   /** What the program can read on descriptor 4. It may then write a report on descriptor 5. */
   settings?: string;
+  /** Gets the report so far, whenever it grows. */
+  onReport?: (report: string) => void;
 }
 
 /** How long a descendant that could not be ended may hold the output open. */
@@ -89,7 +91,10 @@ export function supervise(argv: readonly string[], options: Supervision): Promis
     child.stderr?.setEncoding('utf8').on('data', collect(stderr, log));
     child.stdin?.end(options.input);
     settings?.resume().end(options.settings);
-    reports?.setEncoding('utf8').on('data', (text: string) => (report += text));
+    reports?.setEncoding('utf8').on('data', (text: string) => {
+      report += text;
+      options.onReport?.(report);
+    });
     lifeline?.resume().on('close', () => {
       if (closed) return;
       // After a stall of this process, output that is already waiting is read before the pipes are given up.
