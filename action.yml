@@ -39,6 +39,11 @@ inputs:
   fold:
     description: '`true` puts everything in the verdict comment, with no lens comments and no inline comments.'
     default: 'false'
+  prove:
+    description: >-
+      `true` runs the change's tests in a sandbox, which takes bubblewrap. It is refused for a fork or Dependabot in a job
+      that has secrets or a write token.
+    default: 'false'
   workflow:
     description: For `drive`, the path of the workflow file in the checkout. When empty, the tick that ships with the Action.
   task:

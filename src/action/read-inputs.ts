@@ -19,6 +19,7 @@ export const INPUTS = [
   'reports',
   'forks',
   'fold',
+  'prove',
   'workflow',
   'task',
   'run',
@@ -42,6 +43,7 @@ export interface Inputs {
   reports: string[];
   forks: ForkPolicy;
   fold: boolean;
+  prove: boolean;
   /** These four are for `drive`, and empty when not given. */
   workflow: string;
   task: string;
@@ -63,6 +65,11 @@ export function secretsIn(env: Environment): string[] {
   return SECRETS.flatMap(([, variable]) => env[variable] ?? []).filter((value) => value.length >= 12);
 }
 
+/** The names of the inputs that hold a secret besides the token, directly or through their variables. */
+export function heldSecrets(env: Environment): string[] {
+  return SECRETS.flatMap(([name, variable]) => (name !== 'github-token' && env[variable] ? name : []));
+}
+
 export function readInputs(): Inputs {
   const lenses = listOf(input('lenses'));
   return {
@@ -77,6 +84,7 @@ export function readInputs(): Inputs {
       .flatMap((line) => line.trim() || []),
     forks: oneOf('forks', FORK_POLICIES),
     fold: oneOf('fold', ['false', 'true']) === 'true',
+    prove: oneOf('prove', ['false', 'true']) === 'true',
     workflow: input('workflow'),
     task: input('task'),
     run: input('run'),

@@ -4,6 +4,7 @@ import { connect, lookUpDiscussion } from '../github/index.js';
 import { review } from '../library/index.js';
 import { NotPosted } from '../publish/index.js';
 import { plainText } from '../report/index.js';
+import { checkMayProve } from './check-may-prove.js';
 import { chooseRequest } from './choose-request.js';
 import { type ActionJob, readEvent } from './read-event.js';
 import { type Inputs, requireToken } from './read-inputs.js';
@@ -18,19 +19,24 @@ export async function reviewEvent(job: ActionJob, inputs: Inputs): Promise<void>
   const github = await connect({ repo: event.repo, token: requireToken(env), env, signal });
   const request = await chooseRequest(github, event, inputs, env);
   if ('skip' in request) return info(`Nothing is reviewed. ${request.skip}`);
+  if (inputs.prove) await checkMayProve(github, event, request, env);
   const { target, approval, queuedPr, models = inputs.models, reuse } = request;
   const progress = createProgressView({ write: (text) => process.stdout.write(text) }, env);
   try {
     const { runUrl } = event;
     const notices = unusedKeyNotices(inputs);
     notices.forEach(onWarning);
-    const { fold } = inputs;
+    const { fold, prove, lenses } = inputs;
+    // A job that only proves is meant to have a read-only token.
+    const mayBeReadOnly = prove && lenses !== undefined;
+    const posting = { runUrl, fold, approval, queuedPr, notices, mayBeReadOnly, onWarning };
     const report = await review({
       chosen: { target, lookUp: lookUpDiscussion(github) },
-      postTo: { github, target, context: 'review-swarm', runUrl, fold, approval, queuedPr, notices, onWarning },
+      postTo: { github, target, context: 'review-swarm', ...posting },
       cwd: env.GITHUB_WORKSPACE || cwd,
       env,
-      lenses: inputs.lenses,
+      lenses,
+      prove,
       models,
       effort: inputs.effort,
       reuse,

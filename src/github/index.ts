@@ -13,6 +13,7 @@ export {
   wasEdited,
 } from './comments.js';
 export { type GitHub, connect } from './connect.js';
+export { readHostedFile } from './contents.js';
 export { lookUpDiscussion } from './discussions.js';
 export { checkCanOpenPull, defaultBranch, findPullFrom, openDraftPull, rewritePull } from './draft-pulls.js';
 export { GitHubError, SET_A_TOKEN, hasStatus } from './errors.js';

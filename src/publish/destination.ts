@@ -19,6 +19,8 @@ export interface Destination {
   queuedPr?: number;
   /** Remarks on how the run was set up, to add to the report's notices. */
   notices?: readonly string[];
+  /** Whether a token that cannot post is as intended, and so gets no warning. */
+  mayBeReadOnly?: boolean;
   onWarning: (text: string) => void;
 }
 

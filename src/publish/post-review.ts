@@ -38,7 +38,7 @@ export async function postReview(destination: Destination, request: ReviewReques
     await publisher.abandon(await redactor.text(messageOf(error)));
     throw error;
   } finally {
-    if (publisher.denied.length > 0) onWarning(deniedWarning(publisher.denied));
+    if (publisher.denied.length > 0 && !destination.mayBeReadOnly) onWarning(deniedWarning(publisher.denied));
   }
 }
 

@@ -102,7 +102,7 @@ function editIssue(github, { path, body: fields }) {
 
 /** Method, path under the repository, permission, handler, and the schema of the body. */
 const ROUTES: any[] = [
-  ['GET', /^$/, 'metadata', (github) => ok({ ...github.repoJson(), private: github.isPrivate })],
+  ['GET', /^$/, 'metadata', (github) => ok(github.repoJson())],
   ['GET', /^\/pulls$/, 'pull-requests', listPulls],
   ['POST', /^\/pulls$/, 'pull-requests', createPull, newPull],
   ['GET', /^\/issues$/, 'issues', listIssues],

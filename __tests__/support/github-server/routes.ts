@@ -74,6 +74,13 @@ function listStatuses(github, sha, request) {
   return page(github.statuses.filter((status) => status.sha === sha).reverse(), request);
 }
 
+function getFile(github, path, { url }) {
+  const id = github.repo.git('ls-tree', url.searchParams.get('ref'), decodeURIComponent(path)).split(/\s/)[2];
+  return id
+    ? ok({ encoding: 'base64', content: Buffer.from(github.repo.git('cat-file', 'blob', id)).toString('base64') })
+    : NOT_FOUND;
+}
+
 /** Method, path under the repository, permission, handler, and the schema of the body. */
 const ROUTES: any[] = [
   ['GET', /^pulls\/(\d+)$/, 'pull-requests', getPull],
@@ -86,6 +93,7 @@ const ROUTES: any[] = [
   ['DELETE', /^issues\/comments\/(\d+)$/, 'pull-requests', deleteComment],
   ['GET', /^commits\/(\w+)\/statuses$/, 'statuses', listStatuses],
   ['POST', /^statuses\/(\w+)$/, 'statuses', createStatus, statusBody],
+  ['GET', /^contents\/(.+)$/, 'pull-requests', getFile],
   ...commandRoutes,
 ];
 

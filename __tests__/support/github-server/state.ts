@@ -100,7 +100,8 @@ export class GitHubState {
 
   repoJson() {
     const [login, name] = this.name.split('/');
-    return { full_name: this.name, name, owner: { login }, clone_url: this.repo.url, default_branch: 'main' };
+    const names = { full_name: this.name, name, owner: { login } };
+    return { ...names, clone_url: this.repo.url, default_branch: 'main', private: this.isPrivate };
   }
 
   hasCommit(sha) {

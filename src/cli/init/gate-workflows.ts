@@ -35,14 +35,14 @@ export function readGateWorkflow(path: string, text: string): GateWorkflow | nul
   const calls = valuesOf(at(workflow, 'jobs')).flatMap((job) =>
     [job, ...valuesOf(at(job, 'steps'))].flatMap((step) => {
       const uses = at(step, 'uses');
-      return typeof uses === 'string' && isOurs(uses) ? { job, uses, mode: at(step, 'with', 'mode') } : [];
+      return typeof uses === 'string' && isOurs(uses) ? { job, uses, inputs: at(step, 'with') } : [];
     }),
   );
   if (calls.length === 0) return null;
 
   const on = at(workflow, 'on');
   const events = typeof on === 'string' || Array.isArray(on) ? [on].flat() : Object.keys(on ?? {});
-  const reviews = calls.some(({ mode }) => mode !== 'drive');
+  const reviews = calls.some(({ inputs }) => at(inputs, 'mode') !== 'drive' && !onlyProves(inputs));
   const event = ['pull_request', 'pull_request_target', 'workflow_run'].find(
     (name) => reviews && events.includes(name),
   );
@@ -54,6 +54,11 @@ export function readGateWorkflow(path: string, text: string): GateWorkflow | nul
     filtered: ['paths', 'paths-ignore'].some((key) => at(on, event ?? '', key) !== undefined),
     lacks: WRITES.filter((name) => !granted.some((grant) => grant === 'write-all' || at(grant, name) === 'write')),
   };
+}
+
+/** Such a step runs beside the gate. Its result is its job's, and it posts nothing. */
+function onlyProves(inputs: unknown): boolean {
+  return Boolean(at(inputs, 'prove')) && at(inputs, 'lenses') === 'maintainability';
 }
 
 function parse(text: string): unknown {
