@@ -86,12 +86,13 @@ check('the kernel backs the watcher up', async () => {
 });
 
 test.each([
-  ['its own doing', 1030, 1022, /^LimitExceeded: It wrote 8 MiB .* room for only 1,022 MiB more\.$/],
-  ["other programs' doing", 5000, 1000, /^UserError: .* only 8 MiB\. Free some space/],
-  ['so from the start', 500, 492, /^fine$/],
-  ['so from the start, and then halved', 12, 4, /^LimitExceeded/],
+  ['its own doing', 12, 4, /^LimitExceeded: It wrote 8 MiB .* room for only 4 MiB more\.$/],
+  ["other programs' doing", 5000, 4, /^UserError: .* only 8 MiB\. Free some space/],
+  ['so from the start', 4, 3, /^fine$/],
+  ['so from the start, and then halved', 4, 1, /^LimitExceeded/],
 ])('a disk that is nearly full: %s', async (_, before, after, outcome) => {
   const folder = tempDir();
+  lower({ freeBytes: 5 * MiB });
   const free = [before, after];
   const watch = new DiskWatch([folder], () => ({ bytes: free.shift() * MiB, files: 0 }));
   // A file's clock is coarser than this process's.
