@@ -8,7 +8,7 @@ import {
   type SourceRepository,
   type TreeFile,
   type WorkStore,
-  borrowObjects,
+  copyCommits,
   diffTrees,
   editTree,
   fromBytePath,
@@ -75,7 +75,7 @@ export async function openCommitSandboxes(options: Options): Promise<CommitSandb
     await removeOldWorkspaces({ clone: place, stateDir: repo.stateDir, env, isKept });
   };
   try {
-    const clone = await borrowObjects(repo, [base, head], join(dir, 'objects.git'));
+    const clone = await copyCommits(repo, [base, head], join(dir, 'objects.git'));
     const source = await openSourceRepository(clone, join(dir, 'template'));
     const shared = { ...options, source, store: await openWorkStore(clone, join(dir, 'git')) };
     let count = 0;

@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect } from '@jest/globals';
 import { decodeMemory, encodeMemory } from '../../../src/review/memory/encode-memory.js';
 import { runReplay } from '../../../src/review/replay.js';
 import { FAKE_TOKEN } from '../../support/review.js';
-import { cleanEnv } from '../../support/temp-dir.js';
+import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 import { testWith } from '../../support/tools.js';
 import { TAX, TOTAL, config, price, prove, shop, testFile, tests } from './shop.js';
 
@@ -206,6 +208,16 @@ test('an install is made once from the base, and one made from a change serves n
     repo.commit('Upgrade', { deps: 'v2 ', owner, broken: '' });
     expect(await installed()).toBe(`v2 ${owner}`);
   }
+});
+
+test('the sandbox has the history and the tag of the change, and no other object of the clone', async () => {
+  const repo = shop({}, { broken: '' });
+  repo.git('tag', 'v1.2', 'HEAD~1');
+  const unpushed = repo.write({ notes: 'private' }).git('hash-object', '-w', 'notes');
+  const look = `git describe --tags --abbrev=0; git log --format=%s; git cat-file -p ${unpushed} 2>/dev/null; test ! -e broken`;
+  const configFile = join(tempDir(), 'config.yaml');
+  writeFileSync(configFile, Object.values(config({ test: look })).join());
+  expect((await prove(repo, { configFile })).found[0].proof.output).toBe('v1.2\nFix the price\nStart');
 });
 
 test('a config alone runs nothing, and neither does a replay without --prove', async () => {

@@ -19,7 +19,10 @@ export interface ChangedTest {
 /** What a change does to each test that it touches, for the rules that run them. A revert drops no test. */
 export async function changedTests(change: Change): Promise<ChangedTest[]> {
   const pairing = pairTests(await readTestFiles(change, () => undefined));
-  const weakenings = [...lostAssertions(pairing, change), ...loosenedAssertions(pairing.pairs, change)];
+  const weakenings = [
+    ...lostAssertions(pairing, { change, isSeverityNamed: true }),
+    ...loosenedAssertions(pairing.pairs, change),
+  ];
   const { commented, deleted } = await unreplacedTests(pairing, change);
   const kept = pairing.pairs.flatMap((pair): ChangedTest[] => {
     const { now, old } = pair;

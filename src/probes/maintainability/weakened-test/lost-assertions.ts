@@ -20,7 +20,10 @@ const BY_HAND = /\b(throw|raise|panic|unreachable)\b|\b(done|cb|reject)\(\s*[^\s
 const CATCH = /\b(catch|except)\b/g;
 
 /** Tests that stay, and check less than they did. */
-export function lostAssertions(pairing: Pairing, { change, isSeverityNamed }: ProbeContext): Hit[] {
+export function lostAssertions(
+  pairing: Pairing,
+  { change, isSeverityNamed }: Pick<ProbeContext, 'change' | 'isSeverityNamed'>,
+): Hit[] {
   const { pairs } = pairing;
   const shrunk = pairs.flatMap(({ now, old, isSure }) => {
     if (!old || !isSure || !now.test.body || now.test.isOff || now.text === old.text) return [];

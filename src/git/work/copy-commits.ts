@@ -1,4 +1,4 @@
-import { copyFile, mkdir, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Clone, findClone } from '../clone.js';
 import { latestTag } from '../history/latest-tag.js';
@@ -8,11 +8,11 @@ import type { Repository } from '../repository.js';
 import { gitWithoutSettings } from './work-store.js';
 
 /**
- * A throwaway repository in `dir` that holds `commits` in full, as the source of workspaces. It borrows the objects of
- * a review's store and clone, so that nothing is written to either. Its only ref is the latest tag before the first of
- * `commits`, from which some builds take their version.
+ * A throwaway repository in `dir`, as the source of workspaces for code that is not trusted. It holds the files of
+ * `commits` and the messages of their ancestors, and nothing else of the user's: no other branch, stash or old file. Its
+ * only ref is the latest tag before the first of `commits`, from which some builds take their version.
  */
-export async function borrowObjects(repo: Repository, commits: readonly string[], dir: string): Promise<Clone> {
+export async function copyCommits(repo: Repository, commits: readonly string[], dir: string): Promise<Clone> {
   if (repo.partial) {
     const trees = await Promise.all(commits.map((commit) => readTree(repo, commit)));
     const files = trees.flatMap((tree) => [...tree.values()]).filter(({ mode }) => mode !== SUBMODULE);
@@ -25,14 +25,22 @@ export async function borrowObjects(repo: Repository, commits: readonly string[]
   const git = gitWithoutSettings(repo, dir).with({ GIT_DIR: dir });
   const format = repo.clone?.objectFormat ?? 'sha1';
   await git.run(['init', '--quiet', '--bare', '--template=', `--object-format=${format}`, '--initial-branch=none']);
+  const [files, ancestors] = await Promise.all([
+    repo.git.text(['rev-list', '--objects', '--no-object-names', '--no-walk', ...commits]),
+    repo.git.text(['rev-list', ...commits]),
+  ]);
   const lenders = [join(repo.storeDir, 'objects'), ...(repo.clone ? [repo.clone.objectsDir] : [])];
-  await writeFile(join(dir, 'objects', 'info', 'alternates'), `${lenders.join('\n')}\n`);
+  await git
+    .with({ GIT_ALTERNATE_OBJECT_DIRECTORIES: lenders.map((each) => `"${each.replace(/["\\]/g, '\\$&')}"`).join(':') })
+    .run(['pack-objects', '--quiet', '--window=0', '--compression=1', 'objects/pack/pack'], {
+      input: `${ancestors}\n${files}\n`,
+    });
   if (repo.clone?.shallow && repo.historyGap !== null) {
     await copyFile(join(repo.clone.commonDir, 'shallow'), join(dir, 'shallow'));
   }
   const tag = await latestTag(repo, commits[0] ?? '');
   if (tag) await git.run(['update-ref', `refs/tags/${tag.name}`, tag.commit]);
-  const borrower = await findClone(dir, git.env, git.signal);
-  if (borrower === null) throw new Error(`Git does not take ${dir} for a repository.`);
-  return borrower;
+  const copy = await findClone(dir, git.env, git.signal);
+  if (copy === null) throw new Error(`Git does not take ${dir} for a repository.`);
+  return copy;
 }
