@@ -1,36 +1,15 @@
-import { type Repository, isTestPath } from '../../git/index.js';
-import { type Log, type Shell, bashCommand } from '../shell.js';
+import { type Repository, isSourcePath, isTestPath, readFile, readTree, searchTree } from '../../git/index.js';
+import { groupBy, memoise } from '../../system/index.js';
+import type { Shell } from '../shell.js';
+import { findCalls } from './find-calls.js';
+import { type TestOptions, type TestRun, runTests } from './run-tests.js';
+import type { Sources } from './runner.js';
+import { quotePath } from './shell-words.js';
+import { subsetCommand } from './subset-command.js';
+import { isSupport } from './test-files.js';
 
-export interface TestResult {
-  /** The same in every run, whichever files are run with it, and different from every other test's. */
-  name: string;
-  /** Relative to the repository's root. Null where that cannot be told. */
-  file: string | null;
-  /** `unloaded` stands for a file or package whose tests could not be compiled or imported. */
-  status: 'passed' | 'failed' | 'skipped' | 'unloaded';
-  /** The start of what a failure said. Empty for a pass. */
-  message: string;
-}
-
-export interface TestRun {
-  code: number | null;
-  /** The end of what it printed, as a person would have seen it. */
-  output: string;
-  /** Null where the runner does not report test by test. */
-  tests: TestResult[] | null;
-  /** False when it failed before any test could run, because the code did not compile or load. */
-  built: boolean;
-}
-
-export interface TestOptions {
-  signal: AbortSignal;
-  /** Gets the output as it arrives. */
-  log: Log;
-  /** The runner must not take results from a cache of its own. */
-  again?: boolean;
-  /** The runner may stop at the first failure. */
-  bail?: boolean;
-}
+export type { TestOptions, TestRun } from './run-tests.js';
+export type { TestResult } from './runner.js';
 
 /** A project's tests. Its commands are as a person would type them: `run` adds what makes the runner report. */
 export interface TestSuite {
@@ -45,18 +24,45 @@ export interface TestSuite {
 
 /** `only` holds `{files}`. Without it, it is worked out from `test`. */
 export async function openTestSuite(
-  _repo: Repository,
-  _commit: string,
+  repo: Repository,
+  commit: string,
   { test, only }: { test: string; only: string | null },
 ): Promise<TestSuite> {
+  const sources = await openSources(repo, commit);
+  const calls = await findCalls(only?.replaceAll('{files}', '') ?? test, sources);
+  const parts = await Promise.all(calls.map(async (call) => ({ call, ...(await call.runner.select(call, sources)) })));
+
+  function commandFor(files: readonly string[]): string | null {
+    if (files.length === 0) return null;
+    if (only !== null) return only.replaceAll('{files}', () => files.map(quotePath).join(' '));
+    const partOf = (path: string): (typeof parts)[number] | undefined =>
+      parts.find((part) => part.isTestFile(path)) ?? parts.find((part) => part.alsoTakes?.(path));
+    const commands = [...groupBy(new Set(files), partOf)].map(([part, paths]) =>
+      part ? subsetCommand(part.call, part.argsFor(paths), paths) : null,
+    );
+    return commands.includes(null) ? null : commands.join(' && ');
+  }
+
   return {
     command: test,
-    isTestFile: isTestPath,
-    commandFor: (files) =>
-      only?.replaceAll('{files}', () => files.map((file) => `'${file.replaceAll("'", "'\\''")}'`).join(' ')) ?? null,
-    async run(shell, command, { signal, log }) {
-      const { code, stdout, stderr } = await shell.exec(bashCommand(command), { signal, log });
-      return { code, output: (stdout + stderr).slice(-20_000), tests: null, built: true };
-    },
+    isTestFile: (path) => (parts.length > 0 ? parts.some((part) => part.isTestFile(path)) : looksLikeTest(path)),
+    commandFor,
+    run: (shell, command, options) => runTests(shell, command, sources, options),
+  };
+}
+
+/** For a runner that is not known. */
+function looksLikeTest(path: string): boolean {
+  return isTestPath(path) && isSourcePath(path) && !isSupport(path);
+}
+
+async function openSources(repo: Repository, commit: string): Promise<Sources> {
+  return {
+    paths: new Set((await readTree(repo, commit)).keys()),
+    read: memoise(async (path: string) => {
+      const lines = await readFile(repo, commit, path);
+      return typeof lines === 'string' ? '' : lines.join('\n');
+    }),
+    search: memoise(async (pattern: string) => (await searchTree(repo, commit, { patterns: [pattern] })).matches),
   };
 }

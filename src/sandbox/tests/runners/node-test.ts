@@ -1,0 +1,60 @@
+// node:test, as `node --test`, `tsx --test` and `borp` run it.
+import { fileWords, readArguments, scopeOf, splitPaths, without, wordsOf } from '../arguments.js';
+import type { Runner } from '../runner.js';
+import { scriptTests } from '../test-files.js';
+import { nodeHook } from './node-hook.js';
+
+const TAKES_VALUE =
+  /^(-[rCpi]|--(require|import|loader|experimental-loader|conditions|env-file|tsconfig|test-(reporter(-destination)?|(name|skip)-pattern|global-setup|coverage-\w+)|reporter|pattern|ignore|coverage-exclude|lines|branches|functions|statements))$/;
+const COVERAGE = /coverage|^--(lines|branches|functions|statements|watch)$/;
+
+/** It listens in the process of each test file, and so leaves the reporters as they are. */
+const HOOK = String.raw`
+if (!process.env.NODE_TEST_CONTEXT || !program) return;
+claim();
+const id = require('node:crypto').randomUUID();
+record(program, [], 'failed', 'Its process was killed, as happens when it runs out of time.', id);
+flush();
+let crash, hasRun = false, hasFailed = false;
+process.on('uncaughtExceptionMonitor', (error) => (crash ??= error));
+
+whenEmitted((event) => /^test:(enqueue|start)$/.test(String(event)), (stream) => {
+  const titles = [];
+  stream.on('test:start', ({ name, nesting }) => titles.splice(nesting, Infinity, name));
+  const finish = (status) => ({ name, nesting, skip, todo, details }) => {
+    const error = details?.error;
+    const isSkipped = skip !== undefined || todo !== undefined;
+    if (details?.type === 'suite' && (!error || error.failureType === 'subtestsFailed')) return;
+    hasRun = true;
+    hasFailed ||= status === 'failed' && !isSkipped;
+    record(program, [...titles.slice(0, nesting), name], isSkipped ? 'skipped' : status, error?.cause ?? error);
+  };
+  stream.on('test:pass', finish('passed')).on('test:fail', finish('failed'));
+});
+
+process.on('exit', (given) => {
+  const code = process.exitCode ?? given;
+  const isBroken = code && !hasFailed;
+  record(program, [], isBroken ? (hasRun ? 'failed' : 'unloaded') : 'none', crash ?? 'It exited with code ' + code + '.', id);
+  flush();
+});
+`;
+
+export const nodeTest: Runner = {
+  recognise: ([program, ...args]) =>
+    program === 'borp' || ((program === 'node' || program === 'tsx') && args.includes('--test')) ? 1 : 0,
+
+  async select(use, sources) {
+    const isBorp = use.program.some(({ text }) => text.includes('borp'));
+    const { paths, rest } = splitPaths(readArguments(use.args, TAKES_VALUE), use, sources);
+    const isInScope = scopeOf(paths, use);
+    const isTest = scriptTests(sources, (path) => paths.length > 0 || (!isBorp && /(^|\/)test\//.test(path)));
+    const options = without(isBorp ? without(rest, /^(-[Cpw]|--pattern)$/) : rest, COVERAGE);
+    return {
+      isTestFile: (path) => isTest(path) && isInScope(path),
+      argsFor: (files) => [[...wordsOf(options), ...fileWords(use, files)]],
+    };
+  },
+
+  report: async (_use, request) => nodeHook('node-test', HOOK, request),
+};
