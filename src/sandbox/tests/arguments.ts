@@ -1,6 +1,6 @@
 // A runner's arguments: which are options, and which name the tests.
 import { posix } from 'node:path';
-import { join, matchGlobs } from '../../system/index.js';
+import { type PathTest, globProblem, join, matchGlobs } from '../../system/index.js';
 import type { Sources, Use } from './runner.js';
 import { type Word, quotePath } from './shell-words.js';
 
@@ -52,13 +52,19 @@ export function splitPaths(
   return { paths: paths.map(pathOf), rest: args.filter((arg) => arg.option !== '--' && !paths.includes(arg)) };
 }
 
+/** The globs are the change's own, so one that is broken, or could take very long to match, matches nothing. */
+export function matchPlainGlobs(globs: readonly string[]): PathTest {
+  const isPlain = (glob: string): boolean => (glob.match(/\*+/g) ?? []).length <= 4 && !/[*+!]\(/.test(glob);
+  return matchGlobs(globs.filter((glob) => isPlain(glob) && globProblem(glob) === null));
+}
+
 export function isUnder(path: string, folder: string): boolean {
   return folder === '' || path === folder || path.startsWith(`${folder}/`);
 }
 
 /** Whether a path lies in what `paths` name, or with none, in the folder that the runner starts in. */
 export function scopeOf(paths: readonly string[], { cwd }: Use): (path: string) => boolean {
-  const matches = matchGlobs(paths.filter((path) => path !== ''));
+  const matches = matchPlainGlobs(paths);
   return (path) =>
     paths.length === 0 ? isUnder(path, cwd) : matches(path) || paths.some((each) => isUnder(path, each));
 }

@@ -1,7 +1,7 @@
 // Which scripts of a package.json a command runs.
 import { isTestPath } from '../../git/index.js';
-import { folderOf, join, matchGlobs, nameOf, objectOf, parseJson } from '../../system/index.js';
-import { isUnder, readArguments, valuesOf } from './arguments.js';
+import { folderOf, join, nameOf, objectOf, parseJson } from '../../system/index.js';
+import { isUnder, matchPlainGlobs, readArguments, valuesOf } from './arguments.js';
 import type { Sources } from './runner.js';
 import type { Word } from './shell-words.js';
 
@@ -38,7 +38,9 @@ export async function findScripts(
     const scripts = await readScripts(cwd, sources);
     const asPath = (name: string): string => name.replaceAll(':', '/');
     const names = plain.flatMap(({ value }) =>
-      value.includes('*') ? [...scripts.keys()].filter((name) => matchGlobs([asPath(value)])(asPath(name))) : value,
+      value.includes('*')
+        ? [...scripts.keys()].filter((name) => matchPlainGlobs([asPath(value)])(asPath(name)))
+        : value,
     );
     return names.flatMap((name) => withHooks(scripts, { name, text: '', cwd, manager: manager ?? 'npm' }));
   }

@@ -31,8 +31,9 @@ export function readRecords(): { add: (line: string) => void; results: () => Tes
   };
 }
 
-/** Takes the sandbox's paths out, and numbers the tests that share a name. */
-export function tidyResults(found: readonly TestResult[], workspace: string): TestResult[] {
+/** Takes the sandbox's paths out, and numbers the tests that share a name. `output` explains a silent failure to load. */
+export function tidyResults(found: readonly TestResult[], workspace: string, output: string): TestResult[] {
+  const printed = /\b\w*Error( \[\w+\])?: .*/s.exec(output)?.[0] ?? '';
   const local = (text: string): string => text.replaceAll(`${workspace}/`, '').replaceAll(workspace, '.');
   const counts = new Map<string, number>();
   const numbered = (name: string): string => {
@@ -42,12 +43,13 @@ export function tidyResults(found: readonly TestResult[], workspace: string): Te
   };
   return found.map(({ name, file, status, message }) => {
     const path = file === null ? null : posix.normalize(local(file));
+    const said = message === '' && status === 'unloaded' ? printed : message;
     const isRed = status === 'failed' || status === 'unloaded';
     return {
       name: numbered(local(name)),
       file: path === null || /^(\/|\.\.\/)/.test(path) ? null : path.replace(/^\.$/, ''),
       status,
-      message: isRed ? clip(local(stripVTControlCharacters(message)).trim(), MESSAGE_CHARACTERS) : '',
+      message: isRed ? clip(local(stripVTControlCharacters(said)).trim(), MESSAGE_CHARACTERS) : '',
     };
   });
 }
@@ -68,7 +70,11 @@ const LOAD_FAILURE = new RegExp(
   'm',
 );
 
+const SOME_PASSED = /\b[1-9]\d* (tests? )?pass(ed|ing)\b|^ok\s/m;
+
 export function isBuilt(code: number | null, tests: readonly TestResult[] | null, output: string): boolean {
   if (code === 0 || tests?.some(({ status }) => status === 'passed' || status === 'failed')) return true;
-  return !tests?.some(({ status }) => status === 'unloaded') && !LOAD_FAILURE.test(stripVTControlCharacters(output));
+  if (tests?.some(({ status }) => status === 'unloaded')) return false;
+  const text = stripVTControlCharacters(output);
+  return SOME_PASSED.test(text) || !LOAD_FAILURE.test(text);
 }

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { OutputTail } from '../output-tail.js';
 import { type Log, type Shell, bashCommand } from '../shell.js';
-import { type Call, findCalls } from './find-calls.js';
+import { findCalls } from './find-calls.js';
 import { type Reported, reportingScript } from './reporting-script.js';
 import { isBuilt, readRecords, tidyResults } from './results.js';
 import { MOST_RESULTS, type OutputReader, RESULTS_FILE, type Sources, type TestResult } from './runner.js';
@@ -40,18 +40,17 @@ export async function runTests(
 ): Promise<TestRun> {
   const { signal, log, again = false, bail = false } = options;
   const { workspace, scratchDir } = shell;
-  const request = { folder: join(scratchDir, `tests-${randomBytes(6).toString('hex')}`), workspace, again, bail };
-  const reported: Reported[] = await Promise.all(
-    (await findCalls(command, sources)).map(async (call: Call) => ({
-      call,
-      ...(await call.runner.report(call, request, sources)),
-    })),
-  );
-  const { script, hasFiles } = reportingScript(command, reported, request.folder);
-  // The output of two calls of one runner cannot be told apart, so the first call's reader takes it all.
-  const readers = reported.flatMap(({ call, reader }, i) =>
-    reader && reported.findIndex((each) => each.reader && each.call.runner === call.runner) === i ? reader : [],
-  );
+  const folder = join(scratchDir, `tests-${randomBytes(6).toString('hex')}`);
+  const calls = await findCalls(command, sources);
+  const reported: Reported[] = [];
+  const readers: OutputReader[] = [];
+  for (const call of calls) {
+    const uses = calls.filter(({ runner }) => runner === call.runner);
+    const reporting = await call.runner.report(call, { folder, uses, again, bail }, sources);
+    reported.push({ call, ...reporting });
+    if (reporting.reader && uses[0] === call) readers.push(reporting.reader);
+  }
+  const { script, hasFiles } = reportingScript(command, reported, folder);
 
   const tail = new OutputTail(OUTPUT_CHARACTERS);
   const output = throughReaders(readers, (text) => {
@@ -61,10 +60,10 @@ export async function runTests(
   const { code } = await shell.exec(bashCommand(script), { signal, log: output.add }).finally(output.end);
   const reports = [
     ...readers.map((reader) => reader.finish()),
-    hasFiles ? await takeReport(shell, request.folder, signal) : null,
+    hasFiles ? await takeReport(shell, folder, signal) : null,
   ];
   const found = reports.flatMap((report) => report ?? []);
-  const tests = reports.some(Boolean) && found.length <= MOST_RESULTS ? tidyResults(found, workspace) : null;
+  const tests = reports.some(Boolean) && found.length <= MOST_RESULTS ? tidyResults(found, workspace, tail.text) : null;
   return { code, output: tail.text, tests, built: isBuilt(code, tests, tail.text) };
 }
 

@@ -50,7 +50,8 @@ export interface Selection {
 export interface ReportRequest {
   /** A new folder in the sandbox, for `files`. Code in them adds lines of JSON to `RESULTS_FILE` there. */
   folder: string;
-  workspace: string;
+  /** Every use of this runner in the command. The reader of the first gets the output of them all. */
+  uses: readonly Use[];
   again: boolean;
   bail: boolean;
 }

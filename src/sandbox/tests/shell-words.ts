@@ -27,13 +27,17 @@ export function readScript(script: string): (SimpleCommand | '(' | ')')[] {
   const token = new RegExp(TOKEN, 'y');
   let [words, start, isRedirected]: [Word[], number, boolean] = [[], 0, false];
   let delimiters: string[] = [];
-  for (let match = token.exec(`${script}\n`); match; match = token.exec(`${script}\n`)) {
+  let isAllRedirected = false;
+  const ended = `${script}\n`;
+  for (let match = token.exec(ended); match; match = token.exec(ended)) {
     const { word, redirect, target = '', operator } = match.groups ?? {};
     if (word) words.push({ text: unquote(word), raw: word, end: token.lastIndex });
     if (redirect && /^(1|&)?>/.test(redirect)) isRedirected = true;
     if (redirect && /^\d*<<-?$/.test(redirect)) delimiters.push(unquote(target));
     if (!operator) continue;
     isRedirected ||= operator === '|' || operator === '|&';
+    // The output of a whole group or loop is redirected at its end.
+    if (isRedirected && /^(|\}|done|fi|esac|exec)$/.test(words[0]?.text ?? '')) isAllRedirected = true;
     if (words.length > 0) found.push({ words, raw: script.slice(start, match.index).trim(), isRedirected });
     if (operator === '(' || operator === ')') found.push(operator);
     if (operator === '\n') {
@@ -42,7 +46,7 @@ export function readScript(script: string): (SimpleCommand | '(' | ')')[] {
     }
     [words, start, isRedirected] = [[], token.lastIndex, false];
   }
-  return found;
+  return found.map((each) => (isAllRedirected && typeof each !== 'string' ? { ...each, isRedirected: true } : each));
 }
 
 function endOfDocument(script: string, start: number, delimiter: string): number {

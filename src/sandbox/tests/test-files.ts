@@ -1,4 +1,5 @@
 // Tells test files from what lies beside them, by name.
+import { isTestPath } from '../../git/index.js';
 import { folderOf } from '../../system/index.js';
 import type { Sources } from './runner.js';
 
@@ -6,11 +7,16 @@ const DATA_FOLDER = /(^|\/)(node_modules|(__)?(fixtures?|snapshots?|mocks)(__)?|
 const SUPPORT =
   /(^|\/)((support|helpers?|utils?)\/|(_[^/]*|conftest|(test[-_]?)?(helpers?|setup|support|common))\.\w+$)/;
 const SCRIPT = /(?<!\.d|[.-]test-d|\.tst|\.bench)\.[cm]?[jt]sx?$/;
-const NAMED_AS_TEST = /[._-](test|spec)\.\w+$|(^|\/)(test|spec)(-[^/]*)?\.\w+$/;
+const NAMED_AS_TEST = /[._-](test|spec)\.\w+$|(^|\/)(test|spec)\.\w+$/;
 const TEST_FOLDER = /^(.*\/)?(__tests__|tests?|specs?)\//;
 
 export function isTestData(path: string): boolean {
   return DATA_FOLDER.test(path);
+}
+
+/** Whether a runner that has its own rules for finding tests may take this file for one. */
+export function mayBeScriptTest(path: string): boolean {
+  return SCRIPT.test(path) && isTestPath(path) && !isSupport(path);
 }
 
 export function isSupport(path: string): boolean {

@@ -17,23 +17,25 @@ interface Program {
 const RUNNING = /^ +Running (?:unittests )?(.+\.rs) \(.*?([^/]+)-[0-9a-f]+(?:\.\w+)?\)$/;
 const DOC_TEST = /^(.+?\.\w+) - (.*?) ?\(line (\d+)\)/;
 
-/** Of `targets` that look the same in the output, the first is taken. */
-export function cargoOutputReader(targets: readonly CargoTarget[], cwd: string, sources: Sources): OutputReader {
+/** `expected` are the targets that the command should run, in Cargo's order: that tells apart those of the same name. */
+export function cargoOutputReader(
+  { expected, all }: Record<'expected' | 'all', readonly CargoTarget[]>,
+  sources: Sources,
+): OutputReader {
+  const left = [...expected];
   const programs: Program[] = [];
   /** The test whose verdict, and the failure whose text, is being printed. */
   let [started, failure]: ({ status: TestResult['status']; message: string } | undefined)[] = [];
   let [count, isTerse] = [0, false];
 
-  /** Cargo gives a path from the package's folder, and runs the programs of one package together. */
+  /** Cargo gives a path from the package's folder, and does not name the package. */
   function start(place: string | null, crate: string): void {
-    const alike = targets.filter(
-      ({ kind, name, path, folder }) =>
-        name.replaceAll('-', '_') === crate.replaceAll('-', '_') &&
-        (place === null ? kind === 'lib' : path === join(folder, place)),
-    );
-    const fresh = alike.filter(({ path }) => !programs.some(({ root }) => root === path));
-    const last = programs.at(-1)?.folder ?? cwd;
-    const { folder } = fresh.find((target) => target.folder === last) ?? fresh[0] ?? alike[0] ?? { folder: last };
+    const last = programs.at(-1)?.folder ?? '';
+    const isAlike = ({ kind, name, path, folder }: CargoTarget): boolean =>
+      name.replaceAll('-', '_') === crate.replaceAll('-', '_') &&
+      (place === null ? kind === 'lib' : path === join(folder, place));
+    const at = left.findIndex(isAlike);
+    const { folder } = (at < 0 ? all.find(isAlike) : left.splice(at, 1)[0]) ?? { folder: last };
     programs.push({ root: place === null ? null : join(folder, place), folder, tests: new Map(), hasEnded: false });
     started = failure = undefined;
   }

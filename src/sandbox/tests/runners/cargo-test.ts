@@ -20,14 +20,7 @@ export const cargoTest: Runner = {
     const { own, passed } = argumentsOf(use);
     const targets = await readTargets(sources);
     const withTests = new Set((await sources.search(TEST_ATTRIBUTE)).map(({ path }) => path));
-    const chosen = valuesOf(own, /^(-p|--package)$/);
-    const excluded = valuesOf(own, /^--exclude$/);
-    // In a package's folder, Cargo tests that package alone.
-    const isWide = valuesOf(own, /^--(workspace|all)$/).length > 0 || !targets.some(({ folder }) => folder === use.cwd);
-    const isRun = ({ package: name, folder }: CargoTarget): boolean =>
-      chosen.length > 0
-        ? chosen.includes(name)
-        : !excluded.includes(name) && (isWide ? isUnder(folder, use.cwd) : folder === use.cwd);
+    const isRun = packagesOf(use, targets);
     const runTarget = (path: string): CargoTarget[] => [targetOf(path, targets) ?? []].flat().filter(isRun);
     const options = wordsOf(without(own, SELECTS));
     return {
@@ -44,18 +37,35 @@ export const cargoTest: Runner = {
     };
   },
 
-  async report(use, { bail }, sources) {
-    const { own } = argumentsOf(use);
-    const chosen = valuesOf(own, /^(-p|--package)$/);
-    const isLikely = (target: CargoTarget): number =>
-      Number(chosen.length > 0 ? chosen.includes(target.package) : target.folder === use.cwd);
-    const targets = (await readTargets(sources)).sort((a, b) => isLikely(b) - isLikely(a));
+  async report(use, { uses, bail }, sources) {
+    const all = (await readTargets(sources)).sort((a, b) =>
+      a.package < b.package ? -1 : Number(a.package > b.package),
+    );
+    const expected = uses.flatMap((each) => all.filter(packagesOf(each, all)).filter(kindsOf(each)));
     return {
-      flags: bail || valuesOf(own, /^--no-fail-fast$/).length > 0 ? [] : ['--no-fail-fast'],
-      reader: cargoOutputReader(targets, use.cwd, sources),
+      flags: bail || valuesOf(argumentsOf(use).own, /^--no-fail-fast$/).length > 0 ? [] : ['--no-fail-fast'],
+      reader: cargoOutputReader({ expected, all }, sources),
     };
   },
 };
+
+/** In a package's folder, Cargo tests that package alone unless it is told otherwise. */
+function packagesOf(use: Use, targets: readonly CargoTarget[]): (target: CargoTarget) => boolean {
+  const { own } = argumentsOf(use);
+  const [chosen, excluded] = [valuesOf(own, /^(-p|--package)$/), valuesOf(own, /^--exclude$/)];
+  const isWide = valuesOf(own, /^--(workspace|all)$/).length > 0 || !targets.some(({ folder }) => folder === use.cwd);
+  return ({ package: name, folder }) =>
+    chosen.length > 0
+      ? chosen.includes(name)
+      : !excluded.includes(name) && (isWide ? isUnder(folder, use.cwd) : folder === use.cwd);
+}
+
+function kindsOf(use: Use): (target: CargoTarget) => boolean {
+  const named = argumentsOf(use).own.filter(({ option }) => /^--(lib|bin|test)$/.test(option ?? ''));
+  return ({ kind, name }) =>
+    named.length === 0 ||
+    named.some(({ option, value }) => option === `--${kind}` && (kind === 'lib' || value === name));
+}
 
 /** What follows `--` is for the test programs. */
 function argumentsOf({ args }: Use): { own: Argument[]; passed: string[] } {

@@ -19,6 +19,16 @@ whenEmitted((event, runner) => event === 'start' && runner.suite, (runner) => {
     });
   }
 });
+
+// Mocha stops at the first file that does not load, and prints why.
+whenEmitted((event) => event === 'pre-require', (suite) => {
+  let loading;
+  suite.on('pre-require', (_, file) => (loading = file)).on('post-require', () => (loading = undefined));
+  process.on('exit', () => {
+    if (loading) record(loading, [], 'unloaded');
+    flush();
+  });
+});
 `;
 
 export const mocha: Runner = {

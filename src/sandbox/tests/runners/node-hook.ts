@@ -54,7 +54,7 @@ function whenEmitted(isWanted, use) {
 function describe(error, depth = 0) {
   try {
     if (typeof error?.message !== 'string') return String(error ?? '');
-    const cause = error.cause && depth < 3 ? '\nCaused by ' + describe(error.cause, depth + 1) : '';
+    const cause = error.cause && depth < 3 ? '\n' + describe(error.cause, depth + 1) : '';
     return (error.name ?? 'Error') + ': ' + error.message + cause;
   } catch {
     return '';

@@ -48,7 +48,7 @@ export const nodeTest: Runner = {
     const isBorp = use.program.some(({ text }) => text.includes('borp'));
     const { paths, rest } = splitPaths(readArguments(use.args, TAKES_VALUE), use, sources);
     const isInScope = scopeOf(paths, use);
-    const isTest = scriptTests(sources, (path) => paths.length > 0 || (!isBorp && /(^|\/)test\//.test(path)));
+    const isTest = scriptTests(sources, (path) => paths.length > 0 || (!isBorp && /(^|\/)test(\/|-[^/]*$)/.test(path)));
     const options = without(isBorp ? without(rest, /^(-[Cpw]|--pattern)$/) : rest, COVERAGE);
     return {
       isTestFile: (path) => isTest(path) && isInScope(path),

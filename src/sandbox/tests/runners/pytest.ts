@@ -1,5 +1,5 @@
-import { join, matchGlobs } from '../../../system/index.js';
-import { fileWords, readArguments, scopeOf, splitPaths, without, wordsOf } from '../arguments.js';
+import { join } from '../../../system/index.js';
+import { fileWords, matchPlainGlobs, readArguments, scopeOf, splitPaths, without, wordsOf } from '../arguments.js';
 import type { Runner } from '../runner.js';
 import { isTestData } from '../test-files.js';
 import { pythonHook } from './python-hook.js';
@@ -72,7 +72,9 @@ export const pytest: Runner = {
     const { paths, rest } = splitPaths(readArguments(use.args, TAKES_VALUE), use, sources);
     const isInScope = scopeOf(paths.length > 0 ? paths : setting('testpaths').map((path) => join(use.cwd, path)), use);
     const names = setting('python_files');
-    const isNamed = matchGlobs((names.length > 0 ? names : ['test_*.py', '*_test.py']).map((name) => `**/${name}`));
+    const isNamed = matchPlainGlobs(
+      (names.length > 0 ? names : ['test_*.py', '*_test.py']).map((name) => `**/${name}`),
+    );
     const hasCoverage = setting('addopts').some((word) => /^--cov\b/.test(word));
     const isTest = (path: string): boolean =>
       /(?<!(^|\/)(conftest|__init__))\.py$/.test(path) && (isNamed(path) || paths.includes(path)) && !isTestData(path);

@@ -1,5 +1,14 @@
-import { folderOf, join, matchGlobs, nameOf } from '../../../system/index.js';
-import { fileWords, isUnder, readArguments, relativeTo, valuesOf, without, wordsOf } from '../arguments.js';
+import { folderOf, join, nameOf } from '../../../system/index.js';
+import {
+  fileWords,
+  isUnder,
+  matchPlainGlobs,
+  readArguments,
+  relativeTo,
+  valuesOf,
+  without,
+  wordsOf,
+} from '../arguments.js';
 import type { Runner } from '../runner.js';
 import { quotePath, quoteWord } from '../shell-words.js';
 import { isTestData } from '../test-files.js';
@@ -29,8 +38,13 @@ def file_of(module):
 def record_test(test, status, trace=""):
     name, module = test.id(), type(test).__module__
     if module == "unittest.loader":
-        file = file_of(test._testMethodName)
+        given = [os.path.abspath(arg) for arg in sys.argv[1:] if arg.endswith("/" + test._testMethodName + ".py")]
+        file = given[0] if given else file_of(test._testMethodName)
         name, status = file or name, "unloaded" if status == "failed" else status
+    elif module == "unittest.suite":
+        # A fixture of a class or a module, as in "setUpClass (tests.test_a.A)".
+        owner = name.partition("(")[2][:-1]
+        file = file_of(owner) or file_of(owner.rpartition(".")[0])
     else:
         file = None if module.startswith(("unittest.", "doctest")) else getattr(sys.modules.get(module), "__file__", None)
         if file and name.startswith(module + "."):
@@ -81,7 +95,7 @@ export const unittest: Runner = {
     const [givenStart, givenPattern, givenTop] = first === 'discover' ? plain : [];
     const start = valuesOf(args, /^(-s|--start-directory)$/)[0] ?? givenStart ?? '';
     const top = join(use.cwd, valuesOf(args, /^(-t|--top-level-directory)$/)[0] ?? givenTop ?? start);
-    const isNamed = matchGlobs([valuesOf(args, /^(-p|--pattern)$/)[0] ?? givenPattern ?? 'test*.py']);
+    const isNamed = matchPlainGlobs([valuesOf(args, /^(-p|--pattern)$/)[0] ?? givenPattern ?? 'test*.py']);
     const options = wordsOf(without(args, /^-[spt]$|-directory$|^--pattern$/).filter(({ option }) => option !== null));
     // Discovery puts its top folder in the module path, and tests may import their neighbours by that.
     const discover = (path: string): string[] => [

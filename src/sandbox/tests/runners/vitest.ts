@@ -1,6 +1,6 @@
 import { fileWords, readArguments, scopeOf, splitPaths, without, wordsOf } from '../arguments.js';
 import type { Runner } from '../runner.js';
-import { scriptTests } from '../test-files.js';
+import { mayBeScriptTest, scriptTests } from '../test-files.js';
 import { nodeHook } from './node-hook.js';
 
 const TAKES_VALUE =
@@ -53,7 +53,8 @@ export const vitest: Runner = {
     const isTest = scriptTests(sources, () => false);
     const options = wordsOf(without(rest, /coverage|^(--watch|-w|--run)$/));
     return {
-      isTestFile: (path) => isTest(path) && isInScope(path),
+      isTestFile: (path) => isTest(path) && /\.(test|spec)\.\w+$/.test(path) && isInScope(path),
+      alsoTakes: (path) => mayBeScriptTest(path) && isInScope(path),
       argsFor: (files) => [['run', ...options, '--coverage.enabled=false', ...fileWords(use, files)]],
     };
   },
