@@ -1,4 +1,4 @@
-import { type Finding, type ProbeContext, type Severity, allProbes, severityOf } from '../../probes/index.js';
+import { type Finding, type ProbeContext, type Severity, allProbes, allRules, severityOf } from '../../probes/index.js';
 import { messageOf } from '../../system/index.js';
 import type { Review } from '../plan.js';
 import type { Sources } from '../sources.js';
@@ -18,7 +18,7 @@ export async function runProbes({ repo, change, config, sources }: Review, lens:
     return settings ? { probe, ...settings } : [];
   });
   const results = await Promise.all(
-    active.map(async ({ probe, severity, options }) => {
+    active.map(async ({ probe, severity, isSeverityNamed = false, options }) => {
       const { rule } = probe;
       const notices: string[] = [];
       try {
@@ -27,6 +27,8 @@ export async function runProbes({ repo, change, config, sources }: Review, lens:
           repo,
           declared: config,
           severity,
+          isSeverityNamed,
+          defaultSeverityOf: (name) => allRules.find((each) => each.rule === name)?.severity,
           hasNumber: (number) => hasNumber(sources, number, severity),
           notice: (text) => notices.push(text),
         };
