@@ -44,6 +44,7 @@ const MOST_COMMANDS = 1000;
 export async function findCalls(script: string, sources: Sources): Promise<Call[]> {
   const calls: Call[] = [];
   const steps: Step[] = [];
+  let count = 0;
 
   async function visitScript(text: string, start: Place): Promise<void> {
     let place = start;
@@ -63,7 +64,7 @@ export async function findCalls(script: string, sources: Sources): Promise<Call[
     for (const at of programsIn(words)) {
       const [before, rest] = [words.slice(0, at), words.slice(at)];
       const texts = rest.map(({ text }, i) => (i === 0 ? programName(text) : text));
-      const scripts = runsScripts(texts[0] ?? '') ? await findScripts(rest, place, sources) : [];
+      const scripts = runsScripts(texts) ? await findScripts(rest, place, sources) : [];
       for (const { name, text, cwd, manager } of scripts) {
         const inner = { cwd, manager, scripts: [...place.scripts, name], outer: [...place.outer, ...before] };
         if (inner.scripts.length <= DEEPEST && count++ < MOST_COMMANDS) await visitScript(text, inner);
@@ -79,7 +80,6 @@ export async function findCalls(script: string, sources: Sources): Promise<Call[
     return false;
   }
 
-  let count = 0;
   await visitScript(script, { cwd: '', manager: null, scripts: [], outer: [] });
   return calls;
 }

@@ -21,11 +21,11 @@ const FOLDER = /^(--(prefix|dir|cwd)|-C)$/;
 const EVERY_PACKAGE = /^(-r|--recursive|-ws|--workspaces?|--filter|-F)$/;
 const MOST_PACKAGES = 100;
 
-export function runsScripts(program: string): boolean {
-  return MANAGER.test(program) || MANY.test(program);
+export function runsScripts([program = '', option]: readonly string[]): boolean {
+  return MANAGER.test(program) || MANY.test(program) || (program === 'node' && option === '--run');
 }
 
-/** `words` start with a program that `runsScripts`. `manager` is the one whose script holds them, if any. */
+/** `words` are a command that `runsScripts`. `manager` is the one whose script holds them, if any. */
 export async function findScripts(
   words: readonly Word[],
   { cwd, manager }: { cwd: string; manager: string | null },
@@ -61,7 +61,14 @@ export async function findScripts(
   const text = passed.flatMap(({ raw }) => raw).join(' ');
   const found: PackageScript[] = [];
   for (const folder of isEvery ? packagesUnder(start, sources) : [start]) {
-    found.push(...withHooks(await readScripts(folder, sources), { name, text, cwd: folder, manager: own }));
+    found.push(
+      ...withHooks(await readScripts(folder, sources), {
+        name,
+        text,
+        cwd: folder,
+        manager: own === 'node' ? 'npm' : own,
+      }),
+    );
   }
   return found;
 }

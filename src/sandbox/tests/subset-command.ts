@@ -69,12 +69,15 @@ function withoutCoverage(words: readonly Word[]): Word[] {
       : [...words.slice(0, at), ...python, ...words.slice(python.length > 0 ? module : module + 1)];
   }
   const next = names.findIndex((name, i) => i > at && /^(node|npx|npm|pnpm|yarn|cross-env|env)$/.test(name));
-  return [...words.slice(0, at), ...words.slice(next < 0 ? -1 : next)];
+  // `npx c8 node` must not become `npx node`.
+  const kept = words.slice(0, at).filter(({ text }) => names[next] !== 'node' || ASSIGNMENT.test(text));
+  return [...kept, ...words.slice(next < 0 ? -1 : next)];
 }
 
 /** Outside its package script, a program of the dependencies needs the package manager before it. */
 function asTyped({ manager, outer }: Place, words: readonly Word[], args: readonly string[], whole?: string): string {
-  const plain = words.filter(({ text }) => text !== 'cross-env');
+  const first = words.find(({ text }) => !ASSIGNMENT.test(text));
+  const plain = words.filter((word) => word !== first || word.text !== 'cross-env');
   const at = plain.findIndex(({ text }) => !ASSIGNMENT.test(text));
   const program = plain[at]?.text ?? '.';
   const isLaunched = manager !== null && (!SYSTEM_PROGRAM.test(program) || (manager === 'yarn' && program === 'node'));

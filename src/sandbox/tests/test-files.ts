@@ -6,7 +6,8 @@ import type { Sources } from './runner.js';
 const DATA_FOLDER = /(^|\/)(node_modules|(__)?(fixtures?|snapshots?|mocks)(__)?|test[-_]?data)\//;
 const SUPPORT =
   /(^|\/)((support|helpers?|utils?)\/|(_[^/]*|conftest|(test[-_]?)?(helpers?|setup|support|common))\.\w+$)/;
-const SCRIPT = /(?<!\.d|[.-]test-d|\.tst|\.bench)\.[cm]?[jt]sx?$/;
+const NOT_RUN = /(\.d|[.-]test-d|\.tst|\.bench)\.[cm]?[jt]sx?$/;
+const SCRIPT = /\.[cm]?[jt]sx?$/;
 const NAMED_AS_TEST = /[._-](test|spec)\.\w+$|(^|\/)(test|spec)\.\w+$/;
 const TEST_FOLDER = /^(.*\/)?(__tests__|tests?|specs?)\//;
 
@@ -20,7 +21,7 @@ export function mayBeScriptTest(path: string): boolean {
 }
 
 export function isSupport(path: string): boolean {
-  return isTestData(path) || (SUPPORT.test(path) && !NAMED_AS_TEST.test(path));
+  return isTestData(path) || NOT_RUN.test(path) || (SUPPORT.test(path) && !NAMED_AS_TEST.test(path));
 }
 
 /**

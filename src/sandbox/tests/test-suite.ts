@@ -29,7 +29,8 @@ export async function openTestSuite(
   { test, only }: { test: string; only: string | null },
 ): Promise<TestSuite> {
   const sources = await openSources(repo, commit);
-  const calls = await findCalls(only?.replaceAll('{files}', '') ?? test, sources);
+  const own = await findCalls(test, sources);
+  const calls = own.length > 0 ? own : await findCalls(only?.replaceAll('{files}', '') ?? '', sources);
   const parts = await Promise.all(calls.map(async (call) => ({ call, ...(await call.runner.select(call, sources)) })));
 
   function commandFor(files: readonly string[]): string | null {

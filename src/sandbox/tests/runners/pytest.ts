@@ -13,9 +13,10 @@ const PLUGIN = String.raw`
 class AddPlugin:
     def find_spec(self, name, path=None, target=None):
         config = sys.modules.get("_pytest.config")
-        if hasattr(config, "default_plugins") and __name__ not in config.default_plugins:
+        if hasattr(config, "builtin_plugins") and __name__ not in config.default_plugins:
             config.default_plugins += (__name__,)
-sys.meta_path.insert(0, AddPlugin())
+finder = AddPlugin()
+sys.meta_path.insert(0, finder)
 root, open_tests = None, {}
 
 def pytest_configure(config):
@@ -23,6 +24,7 @@ def pytest_configure(config):
     if root is None:
         root = str(getattr(config, "rootpath", None) or config.rootdir)
         claim()
+        sys.meta_path[:] = [each for each in sys.meta_path if each is not finder]
         config.option.continue_on_collection_errors = True
         if BAIL:
             config.option.maxfail = 1

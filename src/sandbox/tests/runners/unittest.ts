@@ -101,7 +101,8 @@ export const unittest: Runner = {
     const discover = (path: string): string[] => [
       'discover',
       ...options,
-      ...['-s', quotePath(relativeTo(use, folderOf(path)) || '.'), '-t', quotePath(relativeTo(use, top) || '.')],
+      `-s ${quotePath(relativeTo(use, folderOf(path)) || '.')}`,
+      `-t ${quotePath(relativeTo(use, top) || '.')}`,
       quoteWord(`-p${nameOf(path)}`),
     ];
     return {
