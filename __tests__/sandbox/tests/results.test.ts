@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { packagePath } from '../../../src/system/index.js';
-import { testWith } from '../../support/tools.js';
+import { slowTestWith } from '../../support/tools.js';
 import { openSuite, scripts } from './open-suite.js';
 
 const TESTS = `const assert = require('node:assert');
@@ -115,9 +115,9 @@ test('bun test counts a test once, though its summary names it again', async () 
 });
 
 describe('cargo test', () => {
-  const it = testWith('cargo', 'cc');
+  const slowTest = slowTestWith('cargo', 'cc');
 
-  it('goes on after a failure, and tells targets of one name apart', async () => {
+  slowTest('goes on after a failure, and tells targets of one name apart', async () => {
     const manifest = (name) => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n`;
     const suite = await openSuite(
       {
