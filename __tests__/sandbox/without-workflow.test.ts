@@ -9,7 +9,7 @@ import { BuildCache } from '../../src/sandbox/prepare/build-cache.js';
 import { NO_HOOKS } from '../../src/sandbox/prepare/preparation.js';
 import { Preparer } from '../../src/sandbox/prepare/preparer.js';
 import { bashCommand } from '../../src/sandbox/shell.js';
-import { findTestCommands } from '../../src/sandbox/test-commands.js';
+import { findProject } from '../../src/sandbox/projects/find-project.js';
 import { Workspace } from '../../src/sandbox/workspace.js';
 import { createRepo } from '../support/repo.js';
 import { cleanEnv, tempDir } from '../support/temp-dir.js';
@@ -41,7 +41,9 @@ test('a commit is cloned, prepared and run with no workflow, where braces are pl
   const repo = createRepo({ Makefile: 'test:\n\ttrue\n' });
   const head = repo.git('rev-parse', 'HEAD');
   const clone = await findClone(repo.dir, cleanEnv(), signal);
-  expect(await findTestCommands(await openRepository({ clone, env: cleanEnv(), signal }), head)).toEqual(['make test']);
+  expect(await findProject(await openRepository({ clone, env: cleanEnv(), signal }), head)).toMatchObject({
+    test: 'make test',
+  });
 
   const work = { command: 'echo {{name}} > "$BUILD_DIR/made"' };
   const shell = await prepared(clone, head, { work, exports: { MADE: '$BUILD_DIR/made' } });

@@ -7,7 +7,9 @@ export { followInside, isWithin, resolveInside } from './paths.js';
 export { BuildCache, buildCacheDir } from './prepare/build-cache.js';
 export type { ActionCall, CommandOrAction, Preparation, PrepareContext, PrepareHooks } from './prepare/preparation.js';
 export { type PrepareOptions, Preparer } from './prepare/preparer.js';
-export { type Project, findProject } from './projects/find-project.js';
+export { chooseProveCommands } from './projects/choose-commands.js';
+export { findProject, findProjects } from './projects/find-project.js';
+export type { Project } from './projects/project.js';
 export { removeFolder } from './remove-folder.js';
 export {
   type ExecOptions,
@@ -19,7 +21,6 @@ export {
   bashCommand,
 } from './shell.js';
 export { LimitExceeded, StepFailure } from './step-failure.js';
-export { findTestCommands } from './test-commands.js';
 export { type TestOptions, type TestResult, type TestRun, type TestSuite, openTestSuite } from './tests/test-suite.js';
 export { type DeclaredVariables, resolveVariables } from './variables.js';
 export { isOwnFolder, makeRunFolder, removeOldWorkspaces } from './workspace-folders.js';

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { loadSettings } from '../../config/index.js';
 import { text } from '../../config/parsing.js';
 import { type Repository, readFile } from '../../git/index.js';
-import { findTestCommands } from '../../sandbox/index.js';
+import { findProjects } from '../../sandbox/index.js';
 import { clipStart } from '../../system/index.js';
 import type { Keys } from '../schema/keys.js';
 import type { CommonStep } from '../schema/workflow.js';
@@ -122,7 +122,9 @@ async function runInOrder(
 /** The config's `verify`, else the usual test commands. Both are read from the base, where no agent can change them. */
 export async function findVerifyCommands(repo: Repository, base: string): Promise<string[]> {
   const { config } = await loadSettings({ repo, baseTip: base, head: base });
-  return config.verify.length > 0 ? config.verify : findTestCommands(repo, base);
+  return config.verify.length > 0
+    ? config.verify
+    : (await findProjects(repo, base, [])).flatMap(({ check }) => check ?? []);
 }
 
 const manifest = z.object({ scripts: z.object({ test: z.string() }) });

@@ -15,7 +15,7 @@ import {
   type TestOptions,
   type TestRun,
   type TestSuite,
-  findProject,
+  chooseProveCommands,
   openCommitSandboxes,
   openTestSuite,
 } from '../../sandbox/index.js';
@@ -95,12 +95,10 @@ export class Prover {
   /** The settings are the base's. What they leave open follows each commit's own files, so that a change of runner works. */
   readonly setup: (side: Side) => Promise<Setup> = memoise(async (side: Side) => {
     const { repo, change, config } = this.subject;
-    const { prove, verify } = config;
-    const project = await findProject(repo, change[side]);
-    const test = prove.test ?? (verify.length > 0 ? allOf(verify) : (project?.test ?? null));
+    const { preparations, test } = await chooseProveCommands(repo, change[side], config);
     return {
-      preparations: prove.prepare ?? project?.prepare ?? [],
-      suite: await openTestSuite(repo, change[side], { test: test ?? 'false', only: prove.only }),
+      preparations,
+      suite: await openTestSuite(repo, change[side], { test: test ?? 'false', only: config.prove.only }),
       hasTests: test !== null,
     };
   });
@@ -185,9 +183,4 @@ export class Prover {
       }
     });
   }
-}
-
-function allOf(commands: readonly string[]): string {
-  const grouped = (command: string): string => (/^[\w ./:=-]*$/.test(command) ? command : `(\n${command}\n)`);
-  return commands.length === 1 ? commands.join('') : commands.map(grouped).join(' && ');
 }
