@@ -9,11 +9,7 @@ sandbox: { workspace: per-step }
 
 prepare:
   - name: dependencies
-    command: |
-      set -e
-      if [ -f package-lock.json ]; then npm ci --no-audit --no-fund; fi
-      if [ -f Cargo.lock ]; then cargo fetch --locked; fi
-      if [ -f go.sum ]; then go mod download; fi
+    usual: true
 
 agents:
   - name: planner

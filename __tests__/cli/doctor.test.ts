@@ -37,8 +37,23 @@ test('what only some features need is a warning with its cure', async () => {
     workflow: expect.stringMatching(/^warning.*review-swarm init/),
     owners: expect.stringMatching(/^warning.*CODEOWNERS/),
     sandbox: expect.stringMatching(/^warning.*install/is),
+    prove: expect.stringMatching(/^warning: Only --prove.*prove\.test/),
     containers: expect.stringMatching(/^warning.*Install podman/),
   });
+});
+
+test.each([
+  ['', 'install with `pnpm install --frozen-lockfile`, and run `pnpm test`'],
+  ['verify: [make check]', 'install with `pnpm install --frozen-lockfile`, and run `make check`'],
+  ['prove: { prepare: [] }', 'install nothing, and run `npm test`'],
+  ['prove: { prepare: [./setup], test: ./check }', 'install with `./setup`, and run `./check`'],
+])('it says what --prove would do with the config "%s"', async (config, said) => {
+  const repo = createRepo({
+    'package.json': '{ "scripts": { "test": "vitest" } }',
+    'pnpm-lock.yaml': '',
+    '.review-swarm/config.yaml': config,
+  });
+  expect(await doctor(repo.dir)).toMatchObject({ code: 0, prove: `ok: --prove would ${said}` });
 });
 
 test('a broken config, or no repository, is a problem', async () => {

@@ -2,7 +2,7 @@ import { findEngine, findOrigin } from '../../drive/index.js';
 import { Git, readFiles, readTree } from '../../git/index.js';
 import { SET_A_TOKEN, findPulls, fullName, mayPush } from '../../github/index.js';
 import { API_KEY_NAMES, assignModels, modelName } from '../../models/index.js';
-import { chooseIsolation } from '../../sandbox/index.js';
+import { chooseIsolation, chooseProveCommands } from '../../sandbox/index.js';
 import { UserError } from '../../system/index.js';
 import { CODE_OWNERS, judgeOwners } from '../init/code-owners.js';
 import {
@@ -35,9 +35,10 @@ export const CHECKS: readonly Check[] = [
   {
     name: 'sandbox',
     essential: false,
-    onlyFor: "Only drive's agents need this.",
+    onlyFor: "Only --prove and drive's agents need this.",
     run: async ({ env, signal }) => (await chooseIsolation('bubblewrap', env, signal)).kind,
   },
+  { name: 'prove', essential: false, onlyFor: 'Only --prove needs this.', run: prove },
   {
     name: 'containers',
     essential: false,
@@ -85,6 +86,15 @@ async function models({ settings, env }: Setup): Promise<string> {
   if (notices.length > 0) throw new Caveat(`No key is set here, so only the probes run. Set ${API_KEY_NAMES}.`);
   const names = [...byLens.values()].map((spec) => (spec ? modelName(spec) : 'none'));
   return `${[...new Set(names)].join(', ')} (no request was sent)`;
+}
+
+async function prove({ commits, settings }: Setup): Promise<string> {
+  const [{ repo, work }, read] = await given(Promise.all([commits(), settings()]));
+  const { installs, test } = await chooseProveCommands(repo, work, read.config);
+  if (test === null) throw new UserError('No test command was found. Set `prove.test` in the config.');
+  const shown = (command: string): string => `\`${command.trim().replace(/\s*\n\s*/g, ' ⏎ ')}\``;
+  const install = installs.length > 0 ? `install with ${installs.map(shown).join(', ')}` : 'install nothing';
+  return `--prove would ${install}, and run ${shown(test)}`;
 }
 
 async function github({ clone, env, signal }: Setup): Promise<string> {

@@ -50,7 +50,7 @@ export async function prepare(flags: FileFlags, invocation: Invocation): Promise
   const done =
     preparations.length > 0
       ? `Prepared, with isolation: ${isolation}: ${preparations.join(', ')}.`
-      : 'The file has nothing to prepare.';
+      : 'There is nothing to prepare.';
   invocation.stdout.write(flags.format === 'json' ? renderJson(prepared) : `${plainText(reason ?? done)}\n`);
   return RUN_EXIT_CODES[prepared.status];
 }

@@ -12,6 +12,7 @@ import type { StepContext } from '../steps/step-type.js';
 import { openSandboxes } from '../workspace/open-sandboxes.js';
 import type { RunSandboxes } from '../workspace/step-sandbox.js';
 import { type StepLog, openStepLog } from './step-log.js';
+import { withUsualPreparations } from './usual-preparations.js';
 
 /** A run that this process owns. */
 export interface ActiveRun {
@@ -46,14 +47,14 @@ export async function openRun(
   loaded: LoadedWorkflow,
   { id, journal, logOf }: { id: string; journal: Journal; logOf: LogOf },
 ): Promise<ActiveRun> {
-  const { workflow, inputs } = loaded;
+  const { inputs } = loaded;
   const { clone, repo, env, cwd, requireModel } = project;
   const images: BuiltImages = {
     all: () => journal.state.images,
     record: ({ tag, id: image }) => journal.append({ type: 'image-built', tag, id: image }),
   };
   const basics = await openRunBasics(project, loaded, { id, base: journal.state.base, images, logOf });
-  const { sandboxes, redactor } = basics;
+  const { workflow, sandboxes, redactor } = basics;
   const stepContext: StepContext = {
     runId: id,
     runDir: project.runs.dirOf(id),
@@ -78,10 +79,11 @@ export async function openRun(
 
 export async function openRunBasics(
   project: DriveProject,
-  { workflow, isolation }: LoadedWorkflow,
+  { workflow: written, isolation }: LoadedWorkflow,
   { id, base, images, logOf }: { id: string; base: string; images: BuiltImages; logOf: LogOf },
 ): Promise<RunBasics> {
-  const { clone, stateDir, env, onProgress } = project;
+  const { clone, repo, stateDir, env, onProgress } = project;
+  const workflow = await withUsualPreparations(written, repo, base);
   const redactor = createRedactor({ ...workflow.vars, ...env });
   const sandboxes = await openSandboxes({ clone, stateDir, runId: id, base, workflow, isolation, images, env });
   const openLog = (step: string): StepLog =>

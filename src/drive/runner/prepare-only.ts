@@ -34,7 +34,7 @@ export async function prepareOnly(project: DriveProject, inputs: RunInputs): Pro
       (error: unknown) => (error instanceof StepFailure ? run.redactor.text(error.message) : Promise.reject(error)),
     )
     .finally(() => run.sandboxes.close(false).then(() => cleanUp(project)));
-  const preparations = loaded.workflow.prepare.map(({ name }) => name);
+  const preparations = run.workflow.prepare.map(({ name }) => name);
   return {
     version: 1,
     status: reason === null ? 'completed' : 'failed',

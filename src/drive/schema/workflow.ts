@@ -20,7 +20,7 @@ export interface Workflow {
   retryDelayMs: number;
   sandbox: SandboxSettings;
   policy: Policy;
-  prepare: Preparation[];
+  prepare: WorkflowPreparation[];
   /** In the file's order. `pattern: pipeline` is already turned into `dependsOn`. */
   steps: WorkflowStep[];
 }
@@ -101,6 +101,11 @@ export const DEFAULT_TRAITS: Omit<StepTraits, 'summary'> = {
   waitsForPerson: false,
   delivers: false,
 };
+
+export interface WorkflowPreparation extends Preparation {
+  /** It stands for the usual install of the repository's projects, or, once a run has started, is a part of that. */
+  usual: boolean;
+}
 
 /** The text of a workflow file and of the policy file that it names. A run keeps a copy, and resumes from that. */
 export interface WorkflowFiles {

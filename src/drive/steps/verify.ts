@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { loadSettings } from '../../config/index.js';
 import { text } from '../../config/parsing.js';
 import { type Repository, readFile } from '../../git/index.js';
-import { findProjects } from '../../sandbox/index.js';
+import { type Preparation, findProjects } from '../../sandbox/index.js';
 import { clipStart } from '../../system/index.js';
 import type { Keys } from '../schema/keys.js';
 import type { CommonStep } from '../schema/workflow.js';
@@ -57,10 +57,11 @@ export const verifyStep: StepType<VerifyStep> = {
 
 async function perform(attempt: StepAttempt<VerifyStep>): Promise<AttemptResult> {
   const { context, step, start, values, log } = attempt;
-  const { repo, state } = context;
+  const { repo, state, workflow } = context;
+  const prepared = workflow.prepare.filter(({ name }) => step.prepare.includes(name));
   const own =
     step.commands?.map((text) => ({ text, ...fillCommand(text, values) })) ??
-    (await findVerifyCommands(repo, state.base)).map(asWritten);
+    (await findVerifyCommands(repo, state.base, prepared.some(({ usual }) => usual) ? null : prepared)).map(asWritten);
   // Otherwise a builder that may edit package.json would choose its own test.
   const replaced = own.some(({ text }) => /\b((p?npm|yarn) (run )?|bun run )test(\s|$)/.test(text))
     ? await replacedTestScript(repo, posix.join(step.cwd, 'package.json'), state.base, start)
@@ -119,12 +120,15 @@ async function runInOrder(
   return succeeded(transcript.join('\n\n'));
 }
 
-/** The config's `verify`, else the usual test commands. Both are read from the base, where no agent can change them. */
-export async function findVerifyCommands(repo: Repository, base: string): Promise<string[]> {
+/**
+ * The config's `verify`, else the usual test commands. Both are read from the base, where no agent can change them.
+ * `own` are the preparations that have run, or null after the usual install.
+ */
+export async function findVerifyCommands(repo: Repository, base: string, own: readonly Preparation[] | null = []): Promise<string[]> {
   const { config } = await loadSettings({ repo, baseTip: base, head: base });
   return config.verify.length > 0
     ? config.verify
-    : (await findProjects(repo, base, [])).flatMap(({ check }) => check ?? []);
+    : (await findProjects(repo, base, own)).flatMap(({ check }) => check ?? []);
 }
 
 const manifest = z.object({ scripts: z.object({ test: z.string() }) });

@@ -123,7 +123,8 @@ async function checkIsolation(
   const cure = isolation.lacking ?? 'Set sandbox.isolation to bubblewrap.';
   for (const { at, value, uses } of [...preparationsOf(draft, steps), ...steps]) {
     // An action runs in the runner, which holds it to `network` by itself.
-    if (value.network || uses.commands.length + uses.agents.length === 0) continue;
+    const runsCommands = uses.commands.length + uses.agents.length > 0 || ('usual' in value && value.usual);
+    if (value.network || !runsCommands) continue;
     at.get('network').report(`Only isolation can take the network away, and this run would have none. ${cure}`);
   }
   const withAgent = steps.find(({ uses }) => uses.agents.length > 0);
@@ -146,7 +147,7 @@ function checkPrograms(draft: WorkflowDraft, steps: readonly DraftStep[], isolat
     prepared: typeof preparations,
     earlier: readonly DraftStep[],
   ): void => {
-    if (setsPath(own) || prepared.some(({ value }) => setsPath(value.exports))) return;
+    if (setsPath(own) || prepared.some(({ value }) => value.usual || setsPath(value.exports))) return;
     // Only with no isolation can a command write to a folder on PATH.
     if (!isolated && prepared.some((one) => one.uses.commands.length > 0)) return;
     const before = isolated ? [] : earlier.flatMap((step) => step.uses.commands);

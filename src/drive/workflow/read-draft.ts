@@ -1,14 +1,13 @@
 import * as z from 'zod/mini';
 import type { Problem, Source } from '../../config/index.js';
 import { expected, text } from '../../config/parsing.js';
-import type { Preparation } from '../../sandbox/index.js';
 import { clip } from '../../system/index.js';
 import type { Policy } from '../actions/action.js';
 import { defaultPolicy, policyField } from '../actions/policy.js';
 import { type Keys, defaulted, optional } from '../schema/keys.js';
 import type { DraftPart } from '../schema/uses.js';
 import { anyText, readNames } from '../schema/value-fields.js';
-import type { PathRoots, WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
+import type { PathRoots, WorkflowChoices, WorkflowFiles, WorkflowPreparation } from '../schema/workflow.js';
 import { YamlNode } from '../schema/yaml-node.js';
 import { AGENT_KEYS, readAgents } from './read-agents.js';
 import { PREPARATION_KEYS, readPreparations } from './read-preparations.js';
@@ -73,7 +72,7 @@ export interface WorkflowDraft extends ReadPolicy {
   at: YamlNode;
   settings: FileSettings;
   vars: Map<string, string | null>;
-  preparations: DraftPart<Preparation>[];
+  preparations: DraftPart<WorkflowPreparation>[];
   workflows: { name: string; steps: DraftStep[] }[];
   /** The keys that are there and have no effect. */
   ignored: string[];
@@ -121,7 +120,7 @@ export function readDraft(
 export function preparationsOf(
   draft: WorkflowDraft,
   steps: readonly Pick<DraftStep, 'value'>[],
-): DraftPart<Preparation>[] {
+): DraftPart<WorkflowPreparation>[] {
   return draft.preparations.filter(({ value }) => steps.some((step) => step.value.prepare.includes(value.name)));
 }
 

@@ -1,6 +1,6 @@
 import type { Repository } from '../../git/index.js';
 import type { Preparation } from '../prepare/preparation.js';
-import { findProject } from './find-project.js';
+import { findProjects } from './find-project.js';
 
 /** The part of the config that says how a change is run. */
 interface Settings {
@@ -21,12 +21,16 @@ export async function chooseProveCommands(
   commit: string,
   { prove, verify }: Settings,
 ): Promise<ProveCommands> {
-  const project = await findProject(repo, commit, prove.prepare);
-  const own = prove.prepare?.flatMap(({ work }) => ('command' in work ? work.command : []));
+  const given = prove.test ?? (verify.length > 0 ? allOf(verify) : null);
+  const projects = await findProjects(repo, commit, prove.prepare);
+  // The config's command may test any of them.
+  const used = projects.filter(({ test }, i) => i === 0 || (given !== null && test !== null));
   return {
-    preparations: prove.prepare ?? project?.prepare ?? [],
-    installs: own ?? (project?.install ? [project.install] : []),
-    test: prove.test ?? (verify.length > 0 ? allOf(verify) : (project?.test ?? null)),
+    preparations: prove.prepare ?? used.flatMap(({ prepare }) => prepare),
+    installs:
+      prove.prepare?.flatMap(({ work }) => ('command' in work ? work.command : [])) ??
+      used.flatMap(({ install }) => install ?? []),
+    test: given ?? projects[0]?.test ?? null,
   };
 }
 

@@ -11,12 +11,8 @@ import { python } from './python/python.js';
 const ECOSYSTEMS: readonly Ecosystem[] = [node, cargo, go, python, maven, make];
 
 /** The project at the commit's root that has the most tests. */
-export async function findProject(
-  repo: Repository,
-  commit: string,
-  own: readonly Preparation[] | null = null,
-): Promise<Project | null> {
-  return (await findProjects(repo, commit, own))[0] ?? null;
+export async function findProject(repo: Repository, commit: string): Promise<Project | null> {
+  return (await findProjects(repo, commit))[0] ?? null;
 }
 
 /**
@@ -40,10 +36,9 @@ export async function findProjects(
       return typeof lines === 'object' ? lines.join('\n') : '';
     },
   };
-  const named = own?.flatMap(({ work }) => ('command' in work ? work.command.split(/\W+/) : []));
+  const supplied = own?.flatMap(({ work }) => ('command' in work ? work.command.split(/\W+/) : []));
   const found = ECOSYSTEMS.flatMap((ecosystem) => {
-    const usual = ecosystem.find(files, false);
-    const project = usual && named && !named.includes(usual.name) ? ecosystem.find(files, true) : usual;
+    const project = ecosystem.find(files, supplied ?? null);
     if (project === null) return [];
     return { project, weight: project.test === null ? -1 : paths.filter((path) => ecosystem.tests.test(path)).length };
   });

@@ -27,6 +27,9 @@ export interface Ecosystem {
   reads(paths: readonly string[]): string[];
   /** Matches the paths of its test files. */
   tests: RegExp;
-  /** With `plain`, the test commands use only what comes with the language: `npm` in place of `pnpm`. */
-  find(files: ProjectFiles, plain: boolean): Project | null;
+  /**
+   * `supplied` is null if the project's `prepare` will run. Otherwise it has the words of what runs in its place, and a
+   * package manager that is not among them may be missing.
+   */
+  find(files: ProjectFiles, supplied: readonly string[] | null): Project | null;
 }

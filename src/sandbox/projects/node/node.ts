@@ -12,13 +12,13 @@ const INPUTS = ['**/package.json', ...SETTINGS, 'patches/**', '.yarn/{patches,pl
 export const node: Ecosystem = {
   reads: () => ['package.json', '.npmrc', '.yarnrc.yml', 'yarn.lock', 'pnpm-lock.yaml'],
   tests: TESTS,
-  find(files, plain) {
+  find(files, supplied) {
     if (!files.has('package.json')) return null;
     const manifest = objectOf(parseJson(files.text('package.json')));
     const scripts: Scripts = new Map(Object.entries(objectOf(manifest.scripts)).map(([k, v]) => [k, String(v)]));
     const manager = findManager(manifest, files);
     const { name, install, exports } = manager;
-    const commands = plain && name !== 'bun' ? NPM : manager.commands;
+    const commands = supplied && !supplied.includes(name) && name !== 'bun' ? NPM : manager.commands;
     const builtIn = name === 'bun' && files.paths.some((path) => TESTS.test(path)) ? 'bun test' : null;
     const { test = builtIn, check = builtIn, runs } = findTestCommands(scripts, commands);
 

@@ -14,7 +14,7 @@ const settingsIn = (paths: readonly string[]): string[] => [...MANIFESTS, ...pat
 export const python: Ecosystem = {
   reads: (paths) => [...settingsIn(paths), 'poetry.lock', ...sampleOf(paths)],
   tests: TESTS,
-  find(files, plain) {
+  find(files, supplied) {
     const hasManifest = [...MANIFESTS, 'requirements.txt'].some((path) => files.has(path));
     const hasOwnTests = sampleOf(files.paths.filter((path) => /^(tests?\/)?[^/]+$/.test(path))).length > 0;
     if (!hasManifest && !hasOwnTests) return null;
@@ -23,8 +23,10 @@ export const python: Ecosystem = {
     if (runner === null && !declared.isPackage && !files.has('requirements.txt') && !declared.pyproject.project)
       return null;
     const { run, shown, ...install } = findInstaller(declared, files, runner === 'pytest');
-    const [tool, words] = plain || run === null ? ['', `${plain ? 'python3' : 'python'} -m`] : [run, 'python -m'];
-    const test = runner && [tool, tool && runner === 'pytest' ? '' : words, runner].filter(Boolean).join(' ');
+    const tool = supplied && !supplied.includes(install.name) ? null : run;
+    // Outside an environment, many machines have no `python`.
+    const viaPython = `${supplied && !tool ? 'python3' : 'python'} -m ${runner}`;
+    const test = runner && (tool ? `${tool} ${runner === 'pytest' ? runner : viaPython}` : viaPython);
     return { name: install.name, prepare: preparationsOf(install, files), install: shown, test, check: test };
   },
 };
