@@ -76,7 +76,10 @@ test.each([
 
 test.each([
   [{ test: 'tsc && mocha' }, 'npm test'],
-  [{ test: 'npm run lint && npm run unit && npm run test:types', lint: 'a', unit: 'b', 'test:types': 'c' }, 'npm run unit'],
+  [
+    { test: 'npm run lint && npm run unit && npm run test:types', lint: 'a', unit: 'b', 'test:types': 'c' },
+    'npm run unit',
+  ],
   [{ test: 'xo && tsc && ava && tsd' }, 'npx tsc && npx ava'],
   [{ test: 'TZ=UTC mocha', posttest: 'eslint .' }, 'TZ=UTC npx mocha'],
   [{ test: 'run-s lint spec', lint: 'a', spec: 'b' }, 'npm run spec'],
@@ -85,6 +88,7 @@ test.each([
   [{ test: 'eslint . && cd app && jest' }, 'npm test'],
   [{ test: 'npm test' }, 'npm test'],
   [{ test: 'eslint .' }, undefined],
+  [{ test: 'echo none yet' }, undefined],
   [{ test: 'echo "Error: no test specified" && exit 1' }, undefined],
 ])('the scripts %j are tested with %s', (scripts, command) => {
   expect(findTestCommands(new Map(Object.entries(scripts)), NPM).test).toBe(command);
@@ -99,9 +103,17 @@ test.each([
   expect(prepare.filter(({ work }) => work.command.includes(part)).map(({ inputs }) => inputs)).toEqual([[]]);
 });
 
-test('tests that run built files have them built again on every edit', async () => {
-  const { prepare } = await projectOf(manifest({ scripts: { build: 'tsc', test: 'node --test dist/' } }));
-  expect(prepare.at(-1)).toMatchObject({ work: { command: expect.stringContaining('npm run build') }, inputs: ['**'] });
+test.each([
+  ['node --test dist/', '', true],
+  ['mocha', "import a from '../dist/a.js';", true],
+  ['mocha', "require('..');", true],
+  ['tsc && mocha', "require('..');", false],
+  ['mocha', "require('../lib/a');", false],
+])('`%s` on a test with "%s" is built again on every edit: %s', async (script, text, isBuilt) => {
+  const files = manifest({ main: './dist/a.js', scripts: { build: 'tsc', test: script } });
+  const { prepare } = await projectOf({ ...files, 'test/a.js': text, 'lib/a.js': '' });
+  const builds = prepare.filter(({ work }) => work.command.includes('npm run build'));
+  expect(builds.map(({ inputs }) => inputs)).toEqual(isBuilt ? [['**']] : []);
 });
 
 test.each([

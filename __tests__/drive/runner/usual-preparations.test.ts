@@ -10,8 +10,8 @@ test("the usual install runs the project's scripts for the steps that ask for it
     [{ name: 'verify', type: 'verify' }, command('bare', '[ ! -e made ]', { prepare: [] })],
     { prepare, files, sandbox: { isolation: 'none', workspace: 'per-step' } },
   );
-  const { code, steps } = await drive();
-  expect([code, steps.verify.output]).toEqual([0, expect.stringContaining('installed once.')]);
+  const { report, steps } = await drive();
+  expect([report.reason, steps.verify.output]).toEqual([null, expect.stringContaining('installed once.')]);
 }, 120_000);
 
 test('with no project, nothing is said to be prepared', async () => {

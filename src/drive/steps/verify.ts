@@ -124,7 +124,11 @@ async function runInOrder(
  * The config's `verify`, else the usual test commands. Both are read from the base, where no agent can change them.
  * `own` are the preparations that have run, or null after the usual install.
  */
-export async function findVerifyCommands(repo: Repository, base: string, own: readonly Preparation[] | null = []): Promise<string[]> {
+export async function findVerifyCommands(
+  repo: Repository,
+  base: string,
+  own: readonly Preparation[] | null = [],
+): Promise<string[]> {
   const { config } = await loadSettings({ repo, baseTip: base, head: base });
   return config.verify.length > 0
     ? config.verify

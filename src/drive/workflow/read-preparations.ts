@@ -35,7 +35,9 @@ export function readPreparations(list: YamlNode): DraftPart<WorkflowPreparation>
     const uses = new Uses();
     const usual = read('usual');
     for (const key of usual ? NOT_WITH_USUAL.filter((each) => at.get(each).present) : [])
-      at.get(key).report(`The usual install takes no "${key}". Move it to a preparation of its own, or remove "usual".`);
+      at.get(key).report(
+        `The usual install takes no "${key}". Move it to a preparation of its own, or remove "usual".`,
+      );
     const value = {
       name: names[i] ?? '',
       usual,

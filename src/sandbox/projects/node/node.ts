@@ -1,7 +1,8 @@
 import { type Json, objectOf, parseJson } from '../../../system/index.js';
 import { preparation, preparationsOf } from '../install.js';
-import type { Ecosystem, ProjectFiles } from '../project.js';
+import type { Ecosystem } from '../project.js';
 import { NPM, findManager } from './managers.js';
+import { needsBuild } from './needs-build.js';
 import { type Scripts, findTestCommands } from './test-script.js';
 
 const TESTS = /([._-](test|spec)|(^|\/)(tests?|spec|__tests__)(\/.*)?)\.[cm]?[jt]sx?$/;
@@ -9,17 +10,21 @@ const DEPENDENCIES = ['dependencies', 'devDependencies', 'optionalDependencies']
 const SETTINGS = ['.npmrc', '.yarnrc', '.yarnrc.yml', 'pnpm-workspace.yaml', '.pnpmfile.cjs', 'bunfig.toml'];
 const INPUTS = ['**/package.json', ...SETTINGS, 'patches/**', '.yarn/{patches,plugins,releases}/**'];
 
+const sampleOf = (paths: readonly string[]): string[] => paths.filter((path) => TESTS.test(path)).slice(0, 5);
+
 export const node: Ecosystem = {
-  reads: () => ['package.json', '.npmrc', '.yarnrc.yml', 'yarn.lock', 'pnpm-lock.yaml'],
+  reads: (paths) => ['package.json', '.npmrc', '.yarnrc.yml', 'yarn.lock', 'pnpm-lock.yaml', ...sampleOf(paths)],
   tests: TESTS,
   find(files, supplied) {
     if (!files.has('package.json')) return null;
     const manifest = objectOf(parseJson(files.text('package.json')));
     const scripts: Scripts = new Map(Object.entries(objectOf(manifest.scripts)).map(([k, v]) => [k, String(v)]));
     const manager = findManager(manifest, files);
-    const { name, install, exports } = manager;
+    const { name, install } = manager;
+    const exports = { ...manager.exports, npm_config_update_notifier: 'false' };
     const commands = supplied && !supplied.includes(name) && name !== 'bun' ? NPM : manager.commands;
-    const builtIn = name === 'bun' && files.paths.some((path) => TESTS.test(path)) ? 'bun test' : null;
+    const sample = sampleOf(files.paths);
+    const builtIn = name === 'bun' && sample.length > 0 ? 'bun test' : null;
     const { test = builtIn, check = builtIn, runs } = findTestCommands(scripts, commands);
 
     const ranges = DEPENDENCIES.flatMap((key) => Object.values(objectOf(manifest[key])).map(String));
@@ -30,7 +35,7 @@ export const node: Ecosystem = {
     const project = /^\s*ignore-scripts\s*=\s*true/m.test(files.text('.npmrc')) ? [] : manager.runScripts;
     const needsNothing = name === 'npm' && ranges.length === 0 && !hasInstallWork(manifest, scripts);
     const prepare = needsNothing ? [] : preparationsOf({ name, exports, dependencies, inputs, project }, files);
-    if (scripts.has('build') && needsBuild(runs, files))
+    if (test !== null && scripts.has('build') && needsBuild({ runs, sample, main: String(manifest.main) }, files))
       prepare.push({ ...preparation(`${name}-build`, [manager.commands.run('build')]), inputs: ['**'] });
     return { name, prepare, install: needsNothing ? null : install, test, check };
   },
@@ -39,10 +44,4 @@ export const node: Ecosystem = {
 function hasInstallWork(manifest: Json, scripts: Scripts): boolean {
   const hasScript = ['preinstall', 'install', 'postinstall', 'prepare'].some((name) => scripts.has(name));
   return hasScript || 'workspaces' in manifest || 'peerDependencies' in manifest;
-}
-
-/** Whether the test script starts with a run of files that only a build makes, as `node --test dist/` does. */
-function needsBuild([first = '']: readonly string[], { paths }: ProjectFiles): boolean {
-  const folder = /^(?:node|mocha|ava|tap|tape|jest)\s(?:.*[\s'"])?(?:\.\/)?(dist|build|lib|out)\//.exec(first)?.[1];
-  return folder !== undefined && !paths.some((path) => path.startsWith(`${folder}/`));
 }

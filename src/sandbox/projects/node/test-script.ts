@@ -10,6 +10,9 @@ interface TestCommands {
   runs: string[];
 }
 
+/** What `npm init` writes. */
+const PLACEHOLDER = 'echo "Error';
+const NO_WORK = /^(echo|exit|true)\b[^;|]*$/;
 const CHECKER =
   /^(eslint|oxlint|tslint|jshint|standard|semistandard|ts-standard|xo|biome|prettier|dprint|stylelint|markdownlint\S*|tsd|tstyche|dtslint|attw|publint|knip|flow|(vue-)?tsc\b.*--noEmit)(\s|$)/;
 const CHECKING_SCRIPT = /(^|[:_-])(lint|format|fmt|prettier|types?|typecheck|typescript|typings)($|[:_-])/;
@@ -21,12 +24,12 @@ const ON_PATH = /^(node|npm|npx|pnpm|yarn|bun|bunx|deno|bash|sh|make|rm|mkdir|cp
 
 /** What runs the tests among a package's scripts. */
 export function findTestCommands(scripts: Scripts, commands: Commands): TestCommands {
-  const name = ['test', 'test:unit', 'unit'].find((each) =>
-    /^(?!echo\b[^&]*(&& exit \d)?$)./.test(scripts.get(each) ?? ''),
+  const name = ['test', 'test:unit', 'unit'].find(
+    (each) => scripts.get(each) && !scripts.get(each)?.startsWith(PLACEHOLDER),
   );
   if (name === undefined) return { runs: [] };
   const { kept, runs } = reduceScript(name, { scripts, commands, callers: [] });
-  const test = kept.length > 0 ? kept.join(' && ') : undefined;
+  const test = runs.every((program) => NO_WORK.test(program)) ? undefined : kept.join(' && ');
   const watches = withoutWatching(scripts.get(name) ?? '') !== scripts.get(name);
   return { test, check: watches ? test : commands.run(name), runs };
 }
