@@ -127,3 +127,12 @@ test.each([
     test: expected,
   });
 });
+
+test("the config's command has every tested project installed, and is run without a script's linters", async () => {
+  const commit = await commitOf({ ...manifest({ scripts: { test: 'xo && ava' } }), 'go.mod': 'module a\n' });
+  const settings = { prove: { test: null, prepare: null }, verify: ['npm test', 'go test -race ./...'] };
+  expect(await chooseProveCommands(...commit, settings)).toMatchObject({
+    installs: ['npm install --no-package-lock', 'go mod download'],
+    test: 'npx ava && go test -race ./...',
+  });
+});

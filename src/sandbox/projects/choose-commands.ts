@@ -21,8 +21,10 @@ export async function chooseProveCommands(
   commit: string,
   { prove, verify }: Settings,
 ): Promise<ProveCommands> {
-  const given = prove.test ?? (verify.length > 0 ? allOf(verify) : null);
   const projects = await findProjects(repo, commit, prove.prepare);
+  // `init` writes a project's whole command into `verify`, and that may run linters too.
+  const verifying = verify.map((command) => projects.find(({ check }) => check === command)?.test ?? command);
+  const given = prove.test ?? (verify.length > 0 ? allOf(verifying) : null);
   // The config's command may test any of them.
   const used = projects.filter(({ test }, i) => i === 0 || (given !== null && test !== null));
   return {
