@@ -63,7 +63,8 @@ function workSchema() {
       schema.required ? has('params', schema) : { properties: { params: orNull(schema) } },
     );
   });
-  const oneKind = [when({ not: has('action') }, { required: ['command'] }), when(has('command'), NO_ACTION)];
+  const needsCommand = { not: { anyOf: [has('action'), has('usual', { const: true })] } };
+  const oneKind = [when(needsCommand, { required: ['command'] }), when(has('command'), NO_ACTION)];
   return { allOf: [...oneKind, ...calls] };
 }
 
