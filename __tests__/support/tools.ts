@@ -4,8 +4,12 @@ import { cleanEnv } from './temp-dir.js';
 import { slowTest } from './tiers.js';
 
 const required = process.env.REVIEW_SWARM_REQUIRE_TOOLS === '1';
-/** bubblewrap is often installed and yet not allowed to make namespaces. */
-const PROBES = { bwrap: 'bwrap --unshare-all --ro-bind / / --proc /proc true' };
+const PROBES = {
+  // It is often installed and yet not allowed to make namespaces.
+  bwrap: 'bwrap --unshare-all --ro-bind / / --proc /proc true',
+  // The one on PATH may be a version manager's shim for another Python.
+  pytest: '/usr/bin/python3 -m pytest --version',
+};
 const known = new Map();
 
 export function hasTool(tool) {
