@@ -1,30 +1,35 @@
 // What is a note until the config names a severity. Each kind stands beside the case that is a concern anyway.
 import { expect, test } from '@jest/globals';
-import { isCleanUp } from '../../src/probes/maintainability/swallowed-error/find-swallows.js';
 import { runReview } from '../../src/review/run-review.js';
 import { createRepo } from '../support/repo.js';
 import { planOf } from '../support/review.js';
 import { sampledTest } from '../support/tiers.js';
 
 /** `«old|new»` marks what the change replaces. */
-async function severitiesOf(name, path, text, setting = 'on') {
+async function severitiesOf(name, path, text, { setting = 'on', title = 'Change', others = {} } = {}) {
   const rule = `maintainability/${name}`;
   const [before, after] = ['$1', '$2'].map((side) => `${text.replace(/«([^|]*)\|([^»]*)»/g, side)}\n`);
   const repo = createRepo({ '.review-swarm/config.yaml': `rules: { ${rule}: ${setting} }\n`, [path]: before });
-  repo.commit('Change', { [path]: after });
+  repo.commit(title, { ...others, [path]: after });
   const { lenses } = await runReview(await planOf(repo));
   return lenses.flatMap(({ findings }) => findings.filter((each) => each.rule === rule).map((each) => each.severity));
 }
 
 const CI = '.github/workflows/ci.yml';
-const tolerated = (run) =>
-  `jobs:\n  a:\n    steps:\n      - name: Last\n        run: ${run}\n«|        continue-on-error: true»`;
+const TOLERATED = 'continue-on-error: true';
+const job = (run, rest = '') => `jobs:\n  a:\n    steps:\n      - name: Last\n        run: ${run}\n${rest}`;
+const tolerated = (run) => job(run, `«|        ${TOLERATED}»`);
+const SKIPPED = "it«|.skip»('adds', () => {\n  expect(add(1, 1)).toBe(2);\n});\n";
+const LAX = '{ "compilerOptions": { "strict": «true|false» } }';
 const losing = (kept) => `it('adds', () => {\n${kept}«  expect(add(0, 0)).toBe(0);\n|»});`;
-const eslint = (files) => `export default [\n  {\n    ${files}\n    rules: { eqeqeq: '«error|off»' },\n  },\n];`;
 const CATCH = '«|try { save(); } catch {}»';
 
 sampledTest.each([
   ['weakened-test', 'a.test.js', losing('  expect(add(1, 1)).toBe(2);\n')],
+  ['weakened-test', 'a.test.js', `${SKIPPED}«|it('parses', () => { expect(parse('')).toEqual([]); });»`],
+  ['weakened-test', 'a.test.js', `${SKIPPED}it('parses', () => {\n  expect(a).toBe(1);\n«|  expect(b).toBe(2);\n»});`],
+  ['weakened-test', 'a.test-d.ts', SKIPPED],
+  ['weakened-test', 'a.test.js', "«|it('adds', () => { add(1, 1); });»"],
   ['weakened-check', 'a.js', '«|/* eslint-disable no-unused-vars */\n»run();'],
   ['weakened-check', 'a.py', '«|# ruff: noqa: F403\n»run()'],
   ['weakened-check', 'a.py', '«|# mypy: disable-error-code=override\n»run()'],
@@ -35,14 +40,17 @@ sampledTest.each([
     'src/lib.rs',
     '«#![deny(warnings)]|// Each new compiler broke the build of old releases.»\nfn a() {}',
   ],
-  ['weakened-check', 'eslint.config.js', eslint("files: ['legacy/**'],")],
+  ['weakened-check', 'eslint.config.js', "export default [{ rules: { eqeqeq: '«error|off»' } }];"],
   ['weakened-check', 'mypy.ini', '[mypy-shop.legacy]\n«|disable_error_code = override»'],
   ['swallowed-error', CI, tolerated('docker compose down')],
-  ['swallowed-error', 'ci.sh', '«|npm run clean:build || true»'],
+  ['swallowed-error', CI, job('npm test', `«|  b:\n    ${TOLERATED}\n    steps:\n      - run: npm test»`)],
+  ['swallowed-error', 'a.js', '«|save().catch(() => {});»'],
+  ['swallowed-error', 'A.java', 'class A { void f() { «|try { save(); } catch (IOException e) {}» } }'],
+  ['swallowed-error', 'ci.sh', '«|npm test || true»'],
   ['swallowed-error', 'packages/bench/leaks.js', CATCH],
 ])('%s in %s is a note, unless the config names a severity: %j', async (rule, path, text) => {
   expect(await severitiesOf(rule, path, text)).toEqual(['note']);
-  expect(await severitiesOf(rule, path, text, 'concern')).toEqual(['concern']);
+  expect(await severitiesOf(rule, path, text, { setting: 'concern' })).toEqual(['concern']);
 });
 
 sampledTest.each([
@@ -52,9 +60,7 @@ sampledTest.each([
   ['weakened-check', 'a.py', '«|# mypy: ignore-errors\n»run()'],
   ['weakened-check', 'src/lib.rs', '«|#![allow(\n    warnings,\n)]\n»fn a() {}'],
   ['weakened-check', 'src/lib.rs', '«#![deny(warnings)]\n|»fn a() {}'],
-  ['weakened-check', 'eslint.config.js', eslint('')],
-  ['weakened-check', 'eslint.config.js', eslint("files: ['**/*.{js,ts}'],")],
-  ['weakened-check', 'eslint.config.js', eslint("files: ['legacy/**'] }, {")],
+  ['weakened-check', CI, job('npm run lint', '«      - run: npm test|»')],
   ['weakened-check', 'mypy.ini', '[mypy-shop.legacy]\n«|ignore_errors = true»'],
   ['swallowed-error', CI, tolerated('rm -rf out && npm test')],
   [
@@ -62,28 +68,41 @@ sampledTest.each([
     'src/main/java/com/example/A.java',
     'class A { void f() { «|try { save(); } catch (Exception e) {}» } }',
   ],
-  ['swallowed-error', 'packages/shop/pay.js', CATCH],
+  ['swallowed-error', CI, job('npm test', `«|    ${TOLERATED}»`)],
 ])('%s in %s is a concern: %j', async (rule, path, text) => {
   expect(await severitiesOf(rule, path, text)).toEqual(['concern']);
 });
 
-test('complexity is a note, also with an option, until the config names a severity', async () => {
-  const text = `«|function act() {\n${Array.from({ length: 45 }, (_, i) => `  if (a${i}) run(${i});\n`).join('')}}»`;
-  expect(await severitiesOf('complexity', 'a.js', text, '{ maxComplexity: 14 }')).toEqual(['note']);
-  expect(await severitiesOf('complexity', 'a.js', text, 'blocker')).toEqual(['blocker']);
+const MANY = Object.fromEntries(Array.from({ length: 20 }, (_, i) => [`${i}.txt`, 'a\n']));
+
+sampledTest.each([
+  ['weakened-test', 'a.test.js', SKIPPED, { title: 'Update the tests' }],
+  ['weakened-test', 'a.test.js', SKIPPED, { others: MANY }],
+  ['weakened-test', 'a.test.js', "«it('adds', () => { expect(add(1, 1)).toBe(2); });|»", { title: 'Update the tests' }],
+  ['weakened-check', 'tsconfig.json', LAX, { title: 'Update tsconfig' }],
+  ['weakened-check', 'tsconfig.json', LAX, { others: MANY }],
+  ['swallowed-error', 'packages/shop/pay.js', CATCH, { title: 'Ignore a failed save' }],
+])('%s in %s is a concern, unless a title tells or the change is large: %j', async (rule, path, text, how) => {
+  expect(await severitiesOf(rule, path, text)).toEqual(['concern']);
+  expect(await severitiesOf(rule, path, text, how)).toEqual(['note']);
 });
 
-test.each([
-  ['git push origin --delete preview', true],
-  ['cd out && sudo rm -rf cache 2>&1', true],
-  ['./scripts/cleanup-test-db.sh', true],
-  ['make distclean', true],
-  ['mvn clean install', false],
-  ['pytest cleanup.py', false],
-  ['cargo test delete', false],
-  ['rsync --delete site/ host:', false],
-  ['docker run --rm shop', false],
-  ['', false],
-])('%j is a clean-up: %s', (code, expected) => {
-  expect(isCleanUp(code)).toBe(expected);
+test('a focus is a concern whatever the title says', async () => {
+  const focused = SKIPPED.replace('skip', 'only');
+  expect(await severitiesOf('weakened-test', 'a.test.js', focused, { title: 'Add tests' })).toEqual(['concern']);
+});
+
+test('complexity is a note, also with an option, until the config names a severity', async () => {
+  const text = `«|function act() {\n${Array.from({ length: 45 }, (_, i) => `  if (a${i}) run(${i});\n`).join('')}}»`;
+  expect(await severitiesOf('complexity', 'a.js', text, { setting: '{ maxComplexity: 14 }' })).toEqual(['note']);
+  expect(await severitiesOf('complexity', 'a.js', text, { setting: 'blocker' })).toEqual(['blocker']);
+});
+
+test('`|| true` on a command that ran before is a concern', async () => {
+  const repo = createRepo({ 'package.json': '{ "scripts": {\n"test": "jest"\n} }\n' });
+  repo.commit('Change', { 'package.json': '{ "scripts": {\n"test": "jest || true"\n} }\n' });
+  const { lenses } = await runReview(await planOf(repo));
+  expect(lenses.flatMap(({ findings }) => findings)).toMatchObject([
+    { rule: 'maintainability/swallowed-error', severity: 'concern' },
+  ]);
 });

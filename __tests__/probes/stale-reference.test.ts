@@ -45,9 +45,16 @@ sampledTest.each([
   ['a word', 'README.md', 'The lib is in /lib', {}],
   ['a note on the removal', 'README.md', 'lib/old.js was removed', {}],
   ['an ignore list', 'ci.yml', 'paths-ignore:\n  - docs\n  - lib/old.js', {}],
+  ['a wildcard', 'Makefile', 'ALL = $(wildcard lib/old.js)\nall:\n\tnode lib/old.js', {}],
+  ['a script that asks first', 'run.sh', 'if [ -f lib/old.js ]; then\n  node lib/old.js\nfi', {}],
   ['a clean-up', 'Makefile', '\trm -f lib/old.js', {}],
 ])('leaves %s alone', async (_, path, text, others) => {
   expect(await removing('lib/old.js', path, text, others)).toEqual([]);
+});
+
+test('a script that asks for a renamed file would miss it', async () => {
+  const before = { 'a/env.sh': 'A=1\n', 'run.sh': 'if [ -f a/env.sh ]; then . a/env.sh; fi\n' };
+  expect(await hitsOf(before, { 'a/env.sh': null, 'b/env.sh': 'A=1\n' })).toMatchObject([{ path: 'run.sh' }]);
 });
 
 test('a name of one letter could be any file', async () => {

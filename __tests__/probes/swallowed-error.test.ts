@@ -12,8 +12,11 @@ const java = (name) => `class A {\n  void f() {\n    try { save(); } catch (IOEx
 const python = (clause) => `try:\n    save()\n${clause}:\n    pass\n`;
 const go = (body) => `package a\nfunc f() {\n\tif err := save(); err != nil {${body}\n\t}\n}\n`;
 
+/** With a severity that the config names, only an excuse makes a note. */
+const NAMED = { isSeverityNamed: true };
+
 async function places(before, after) {
-  const { hits } = await runProbe(swallowedError, before, after);
+  const { hits } = await runProbe(swallowedError, before, after, {}, NAMED);
   return hits.map(({ path, line, excused }) => `${path}:${line}${excused ? ' note' : ''}`);
 }
 
@@ -220,5 +223,5 @@ test.each([
   ["the project's website", 'site/a.js', 'try { save(); } catch {}\n', true],
   ['a call that is given up', 'a.js', decoder('null'), false],
 ])('judges %s', async (_, path, text, excused) => {
-  expect((await runProbe(swallowedError, {}, { [path]: text })).hits).toMatchObject([{ excused }]);
+  expect((await runProbe(swallowedError, {}, { [path]: text }, {}, NAMED)).hits).toMatchObject([{ excused }]);
 });

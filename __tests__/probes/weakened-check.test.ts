@@ -15,12 +15,13 @@ const ci = (...steps) =>
 const plugin = (name, config) =>
   `<project><build><plugins>\n<plugin><artifactId>${name}</artifactId>\n<configuration>${config}</configuration></plugin></plugins></build></project>\n`;
 
+/** With a severity that the config names, so that only an excuse makes a note. */
 async function found(before, after, description = '') {
   const probe = {
     ...weakenedCheck,
     run: (context) => weakenedCheck.run({ ...context, change: { ...context.change, description } }, {}),
   };
-  const { hits } = await runProbe(probe, { ...CODE, ...before }, after);
+  const { hits } = await runProbe(probe, { ...CODE, ...before }, after, {}, { isSeverityNamed: true });
   return hits.map(({ title, excused }) => `${title}${excused ? ' (note)' : ''}`);
 }
 const edited = (path, before, after) => found({ [path]: before }, { [path]: after });

@@ -356,6 +356,17 @@ describe('what the author has thought about', () => {
     ['a_test.go', go(GO), go(GO.replace('t.Fatal', 'step.Fatal'))],
     ['a_test.go', go('assert.Equal(t, keys, all)'), go('assert.ElementsMatch(t, keys, all)')],
     [JS, js('it', 'expect(a).toMatchInlineSnapshot(`{b: 1}`);'), js('it', 'expect(a).toMatchObject({ b: 1 });')],
+    [
+      'test_a.py',
+      py('', 'a.assert_called_with(  # type: ignore', '  ANY, b', ')'),
+      py('', 'c.assert_called_with(d, ANY, b)'),
+    ],
+    [
+      JS,
+      js('it', 'expect(a).toEqual(/* id */ expect.any(Number));'),
+      js('it', 'expect(a).toEqual(expect.any(Number));'),
+    ],
+    ['test_a.py', '', py('', 'assert "a#b" == name()')],
   ])('the same check in other words is quiet in %s: %j to %j', async (path, before, after) => {
     expect(await edited(path, before, after)).toEqual([]);
   });

@@ -57,6 +57,8 @@ async function findStaleMentions(context: ProbeContext): Promise<Hit[]> {
 
   const stale = new Map<string, Map<string, Stale>>();
   const seen = new Set<string>();
+  // A script that asks whether a file is there can do without it. After a rename, it would miss the file in silence.
+  const optional = new Set<string>();
   for (const { path, line, text } of found) {
     const lines = files.get(path);
     const key = `${line} ${text}\0${path}`;
@@ -66,6 +68,7 @@ async function findStaleMentions(context: ProbeContext): Promise<Hit[]> {
     for (const mention of mentionsIn(path, lines[line - 1] ?? '', text, repo.remote?.url)) {
       const removal = resolveMention(removals, path, mention);
       if (!removal) continue;
+      if (mention.isAsked && removal.to === null) optional.add(`${path}\0${removal.path}`);
       stale.set(path, (stale.get(path) ?? new Map<string, Stale>()).set(`${line} ${removal.path}`, { line, removal }));
     }
   }
@@ -75,7 +78,7 @@ async function findStaleMentions(context: ProbeContext): Promise<Hit[]> {
   const hits = [...stale].flatMap(([path, each]) =>
     hitFor(
       path,
-      [...each.values()].filter(({ removal }) => !isBuilt(removal.path)),
+      [...each.values()].filter(({ removal }) => !isBuilt(removal.path) && !optional.has(`${path}\0${removal.path}`)),
     ),
   );
   return foldHits(hits, (count) => `${count} more files name paths that the change removes`);
@@ -186,6 +189,8 @@ interface Mention {
   isLink: boolean;
   /** Whether it stands where only a path can, as after `cd`. */
   isPlace: boolean;
+  /** Whether the line only asks if it exists. */
+  isAsked: boolean;
 }
 
 const PATH_CHARACTER = /[\p{L}\p{N}_@.+~%/-]/u;
@@ -195,6 +200,7 @@ const TELLS_OF_PAST = /\b(removed|renamed|deleted|moved|replaced|formerly|previo
 const CLEANS_UP = /\b(rm|git mv|rimraf) [^;&|]*$/;
 const LINK = /(\]\(<?|^\s*\[[^\]]+\]:\s*|\b(href|src)=["'])$/;
 const PLACE = /\b(cd|pushd|working-directory:|directory:)\s+["']?$/;
+const ASKS = /\$\(wildcard [^)]*$|\b(el)?if (\[\[?|test) -[defrsx] ["']?$/;
 
 /** The paths in a line that hold `term`. */
 function mentionsIn(path: string, line: string, term: string, remoteUrl: string | undefined): Mention[] {
@@ -210,7 +216,12 @@ function mentionsIn(path: string, line: string, term: string, remoteUrl: string 
     // The words of a link are no path: its target counts.
     const isLabel = isProse && /^`?\][([]/.test(after);
     if (text !== null && !isLabel && !CLEANS_UP.test(before) && (text.endsWith('/') || !/^[*${]/.test(after))) {
-      mentions.push({ text, isLink: isProse && LINK.test(before), isPlace: PLACE.test(before) });
+      mentions.push({
+        text,
+        isLink: isProse && LINK.test(before),
+        isPlace: PLACE.test(before),
+        isAsked: !isProse && ASKS.test(before),
+      });
     }
     at = line.indexOf(term, end);
   }

@@ -26,17 +26,33 @@ export function isRevert({ commits }: Change): boolean {
   return commits.length > 0 && commits.every(({ subject }) => /^([\w/,-]+: )?revert(s|ing)?\b/i.test(subject));
 }
 
-const TESTS = /(\b|_)(tests?|specs?|testing|assert(ion)?s?)(\b|_)/i;
+export const TESTS = /(\b|_)(tests?|specs?|testing|assert(ion)?s?)(\b|_)/i;
 /** Not "fix" or "update", which is also what one says of a test that is made to pass. */
 const REWORKS =
   /\b(refactor|rework|rewr[io]t|restructur|reorgani[sz]|convert|migrat|simplif|optimi[sz]|moderni[sz]|consolidat|parametr|parameteri[sz]|speed|tidy|clean|narrow|overhaul|improvements)/i;
 
 /** Whether a title says that the tests themselves are being reworked. Its author is then looking at what they check. */
-export function reworksTests({ title, commits }: Change): boolean {
-  return [title, ...commits.map(({ subject }) => subject)].some(
+export function reworksTests(change: Change): boolean {
+  return titlesOf(change).some(
     // In "Refactor the parser and add tests", it is something else that is reworked.
     (text) => text.split(/,|\band\b|[&+]/).some((clause) => TESTS.test(clause) && REWORKS.test(clause)),
   );
+}
+
+/** Whether a title has one of these words. The description does not count, since its template may have them all. */
+export function isAbout(change: Change, words: RegExp): boolean {
+  return titlesOf(change).some((title) => words.test(title));
+}
+
+const MOST_FILES = 20;
+
+/** In a migration or a rewrite, what is lost in one place is most often made up for in another. */
+export function isSweeping({ files }: Change): boolean {
+  return files.length > MOST_FILES;
+}
+
+function titlesOf({ title, commits }: Change): string[] {
+  return [title, ...commits.map(({ subject }) => subject)];
 }
 
 function stemsOf(text: string): string[] {

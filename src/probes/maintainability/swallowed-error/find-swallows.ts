@@ -9,8 +9,8 @@ export interface Swallow extends Omit<EmptyHandler, 'kind'> {
   kind: EmptyHandler['kind'] | 'continue-on-error';
   /** The name of the innermost function around it. */
   within?: string;
-  /** What a workflow's step runs. */
-  command?: string;
+  /** What a workflow's step or job runs. */
+  runs?: { line: number; code: string }[];
 }
 
 /** Every place in a file that drops a failure, with a reason or without. Null for a file that cannot be checked. */
@@ -60,8 +60,6 @@ const RUNNER =
 const TASK = /(^|[\s/:_-])(build|compile|(run)?tests?|lint|(type-?)?check|verify|vet|clippy|nextest|e2e)($|[\s:._-])/;
 const NO_CHECK =
   /(^|\s)(--?version|-print\S*|-E|--help|--fix|--stop|\S*clean|uninstall|rmi?|stop|kill|down|prune|logs|cp|pull)($|\s)/;
-const CLEARS_UP =
-  /^(rm|rmi|rmdir|p?kill|killall|umount|remove|delete|destroy|prune|purge|uninstall|stop|down|tear-?down|(dist)?clean(-?up)?)($|[:._-])/;
 
 interface Command {
   path: string;
@@ -71,19 +69,13 @@ interface Command {
 
 /** Whether shell code builds or tests. Ignoring the failure of `rm`, `grep` or `kill` is ordinary. */
 export function isBuildCommand(code: string): boolean {
-  // In `a || true && b || true`, the second guards only `b`.
-  return commandsOf(code, 'last').some(builds);
+  return commandsOf(code).some(builds);
 }
 
-/** Whether shell code does nothing but take down or delete things. */
-export function isCleanUp(code: string): boolean {
-  const commands = commandsOf(code, 'all').filter(({ program }) => !/^(|#.*|cd|echo|true|:|\d)$/.test(program));
-  return commands.length > 0 && commands.every(cleansUp);
-}
-
-function commandsOf(code: string, part: 'all' | 'last'): Command[] {
+function commandsOf(code: string): Command[] {
   const joined = code.replace(/\\\n/g, ' ').replace(/"[^"]*"|'[^']*'/g, (quoted) => quoted.replace(/[\s;&|()]/g, '_'));
-  const own = part === 'all' ? joined : (joined.split(/\|\|\s*(?:true|:)/).at(-1) ?? '');
+  // In `a || true && b || true`, the second guards only `b`.
+  const own = joined.split(/\|\|\s*(?:true|:)/).at(-1) ?? '';
   return own.split(/&&|[|;\n(){]/).map((text) => {
     let command = text.trim();
     while (LAUNCHER.test(command)) command = command.replace(LAUNCHER, '');
@@ -98,14 +90,4 @@ function builds({ path, program, words }: Command): boolean {
   if (CHECKER.test(program) || BUILDER.test(program)) return true;
   if (RUNNER.test(program)) return TASK.test(rest) || words.slice(0, 2).some((word) => CHECKER.test(word));
   return path.includes('/') && program !== 'test' && TASK.test(program);
-}
-
-/** The program or its subcommand says so. A builder runs every target that it is given, as in `mvn clean install`. */
-function cleansUp({ program, words }: Command): boolean {
-  const operands = words.filter((word) => !/^(-|\d?>)/.test(word)).map(nameOf);
-  if (BUILDER.test(program)) return operands.length > 0 && operands.every((word) => CLEARS_UP.test(word));
-  if (program === 'git' && words.some((word) => /^(--delete|-[dD])$/.test(word))) return true;
-  const names = [program, ...operands.slice(0, 2)];
-  const verb = names.findIndex((word) => CLEARS_UP.test(word));
-  return verb >= 0 && !names.slice(0, verb).some((word) => CHECKER.test(word) || TASK.test(word));
 }

@@ -1,5 +1,5 @@
 import { type ChangedFile, isTestPath } from '../../../git/index.js';
-import { type Swallow, isBuildCommand, isCleanUp } from './find-swallows.js';
+import { type Swallow, isBuildCommand } from './find-swallows.js';
 
 /** Workflow steps whose failure says nothing about the code. */
 const CHORE = /\b(label|comment|notify|notification|cache|clean ?up|clear|delete|prune|upload|codecov|coveralls)s?\b/i;
@@ -8,9 +8,6 @@ const ASSERTS = /\b(expect|assert\w*|should)\b|\bt\.(equal|same|ok|is|strict\w+|
 const CATCHES_ASSERTION = /\bcatch\s*\([^)]*(Throwable|Error|Failure)\b/;
 const TEST_SUPPORT = /(^|\/)((testsuite|playgrounds?)\/|(vi)?test[-_.]?(utils?|setup|helpers?)\b)/i;
 const SHOWCASE = /^((web)?site|_?examples?|bench(es|marks?)?)\//;
-const NESTED_SHOWCASE = /(^|\/)(_?examples?|bench(es|marks?)?)\/|[._]bench(mark)?\.\w+$/;
-/** Below a source root, `com/example` is a package's name. */
-const PACKAGE_PATH = /(?<=^|\/)(java|com|org)\/.*\//;
 /** The name promises that failure is an ordinary answer. */
 const ATTEMPT =
   /(^|\.)_?([tT]ry|maybe|[sS]afe|[cC]an|[iI]s|[hH]as|opt|[sS]upports|[dD]etect|[gG]uess)([A-Z_]|$)|\w\?$|(Quietly|Silently|_quietly|_silently|Or(Null|Default)|_or_(none|default))$/;
@@ -37,7 +34,7 @@ export function isIdiom({ kind, guarded, within, line, endLine }: Swallow, { pat
   if (kind === 'or-true') return false;
   if (kind === 'continue-on-error') return CHORE.test(guarded) && !isBuildCommand(guarded);
   // Tests provoke errors on purpose; the fault is to swallow an assertion with them.
-  if (isTestPath(path) || TEST_SUPPORT.test(path)) {
+  if (isTestCode(path)) {
     const letsThrough = path.endsWith('.java') && !CATCHES_ASSERTION.test(after.slice(line - 1, endLine).join(' '));
     return letsThrough || !ASSERTS.test(guarded);
   }
@@ -55,11 +52,8 @@ export function isIdiom({ kind, guarded, within, line, endLine }: Swallow, { pat
   return IDIOMS.some((idiom) => idiom.test(code)) || hasFallback(code, after.slice(Math.max(0, line - NEARBY), line));
 }
 
-/** Whether the failure costs the product nothing: it is that of a clean-up, or of an example or a benchmark. */
-export function isMinor({ kind, guarded, command }: Swallow, { path }: ChangedFile): boolean {
-  if (kind === 'or-true') return isCleanUp(guarded);
-  if (kind === 'continue-on-error') return isCleanUp(command ?? '');
-  return NESTED_SHOWCASE.test(path.replace(PACKAGE_PATH, ''));
+export function isTestCode(path: string): boolean {
+  return isTestPath(path) || TEST_SUPPORT.test(path);
 }
 
 /** A better value for a variable that has one already. Data that is there and cannot be parsed is another matter. */

@@ -1,4 +1,15 @@
-import { LineCounter, type Node, type YAMLMap, isNode, isPair, isScalar, isSeq, parseDocument, visit } from 'yaml';
+import {
+  LineCounter,
+  type Node,
+  type YAMLMap,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  parseDocument,
+  visit,
+} from 'yaml';
 import { hasProse } from '../../../languages/index.js';
 import { type Script, isBelowComment } from './embedded-scripts.js';
 
@@ -10,7 +21,7 @@ const SAYS_OPTIONAL = /optional|experimental|best.effort|non.?blocking|advisory|
 interface Tolerated {
   line: number;
   guarded: string;
-  command?: string;
+  runs: { line: number; code: string }[];
   commented: boolean;
 }
 
@@ -29,9 +40,12 @@ export function readWorkflow(lines: readonly string[]): { scripts: Script[]; tol
         if (key.value === 'continue-on-error' && isScalar(value) && String(value.value) === 'true') {
           const guarded = labelOf(step, ancestors.at(-1));
           const commented = hasComment(value) || SAYS_OPTIONAL.test(guarded);
-          const run = step.get('run');
-          const command = typeof run === 'string' ? run.replace(EXPRESSION, 'VALUE') : undefined;
-          if (!isOutcomeRead(step, text)) tolerated.push({ line: lineOf(key), guarded, command, commented });
+          const steps = step.get('steps');
+          const runs = (isSeq(steps) ? steps.items : [step]).flatMap((each) => {
+            const run = isMap(each) ? each.get('run', true) : undefined;
+            return isScalar(run) ? { line: lineOf(run), code: String(run.value).replace(EXPRESSION, 'VALUE') } : [];
+          });
+          if (!isOutcomeRead(step, text)) tolerated.push({ line: lineOf(key), guarded, runs, commented });
         }
         if (!COMMAND_KEY.test(String(key.value))) continue;
         for (const item of isSeq(value) ? value.items : [value]) {

@@ -1,12 +1,17 @@
 import { type ChangedFile, type Hunk, basePath } from '../../../git/index.js';
 import { foldHits } from '../../hits.js';
 import { isOwnCode } from '../../own-code.js';
-import type { Hit, Probe } from '../../probe.js';
+import type { Hit, Probe, ProbeContext } from '../../probe.js';
 import { noticeNoGrammar, noticeUnparsed } from '../../unchecked.js';
 import { likeness } from '../likeness.js';
+import { isAbout } from '../stated-intent.js';
 import { type Swallow, findSwallows } from './find-swallows.js';
-import { isIdiom, isMinor } from './idioms.js';
+import { isIdiom } from './idioms.js';
+import { isPlainSwallow } from './plain-swallow.js';
 
+/** The title of a change whose purpose is to let something fail. */
+const ABOUT_TOLERANCE =
+  /\b(ignor|swallow|suppress|silenc|tolerat|catch|best.effort|non.?(blocking|fatal)|continue.on.error|allow.*\bfail)/i;
 const HANDLE = 'Handle the error, log it or let it through. If it is safe to ignore, say why in a comment.';
 const WORDING: Record<Swallow['kind'], { title: string; cure: string }> = {
   catch: { title: 'An empty `catch` hides the error', cure: HANDLE },
@@ -43,19 +48,20 @@ export const swallowedError: Probe = {
     // Most changes touch no handler, and then the old versions need not be parsed.
     if (newSwallows(read).length === 0) return [];
     for (const each of read) each.before = (await findSwallows(basePath(each.file), each.file.before)) ?? [];
-    const hits = newSwallows(read).map(({ file, swallow }) => hitFor(file, swallow, context.isSeverityNamed));
-    // They are one habit of one author, so one finding lists them all, and another the idioms.
+    const hits = newSwallows(read).map(({ file, swallow }) => hitFor(file, swallow, context));
+    // They are one habit of one author, so one finding lists them all, and another the notes.
     return [hits.filter(({ excused }) => !excused), hits.filter(({ excused }) => excused)].flatMap((group) =>
       foldHits(group, (count) => `Errors are swallowed in ${count} places`, 1),
     );
   },
 };
 
-function hitFor(file: ChangedFile, swallow: Swallow, isSeverityNamed: boolean): Hit {
+function hitFor(file: ChangedFile, swallow: Swallow, { change, isSeverityNamed }: ProbeContext): Hit {
   const { kind, line, endLine } = swallow;
   const { title, cure } = WORDING[kind];
   const body = `When the code that this guards fails, the work goes on as if it had not, and no reason is given. ${cure}`;
-  const excused = isIdiom(swallow, file) || (!isSeverityNamed && isMinor(swallow, file));
+  const isMinor = !isPlainSwallow(swallow, file) || isAbout(change, ABOUT_TOLERANCE);
+  const excused = isIdiom(swallow, file) || (isMinor && !isSeverityNamed);
   return { title, body, path: file.path, line, endLine, excused };
 }
 

@@ -117,6 +117,7 @@ export async function droppedSteps(
         side: muted ? 'head' : 'base',
         what: `${showName(old.text.replace(/^uses /, ''))} ${muted ? 'no longer runs its checks, or can no longer fail' : 'is no longer run'}`,
         topics: [old.name, old.task, old.kind === 'tests' ? '' : old.kind, file.status === 'deleted' ? file.path : ''],
+        isMajor: true,
         isDoubtful: !muted && (others.some(mayCover) || movesToConfig(old, change)),
       },
     ];

@@ -80,10 +80,7 @@ export async function loosenedSettings(
       what: describeTurn(turn),
       topics: [name, isList(dial) ? setting.value : '', dial === 'floor' ? 'coverage threshold' : ''],
       isOneRule: dial === 'level' || dial === 'enabled' || dial === 'disabled',
-      isMinor:
-        (dial === 'level' || dial === 'disabled') &&
-        !/^(all|typeCheckingMode)$/i.test(isList(dial) ? setting.value : name) &&
-        isForSomeFiles(turn),
+      isMajor: dial !== 'level' && !isList(dial),
       isDoubtful:
         isTraded ||
         // One rule for some files is how a linter is told of an idiom.
@@ -178,20 +175,6 @@ function isExplained({ file, now }: FileTurn): boolean {
 /** Whether a rule is switched off in a new block for some files, which may not have been checked at all. */
 function isInNewBlock({ file, was, now, dial }: FileTurn): boolean {
   return dial === 'level' && !was && addedWith(file, now).some((text) => /^\W*files\W*:/.test(text));
-}
-
-/** A pattern of files that names a language, and no folder or kind of file. */
-const EVERY_FILE = /["'](\*\*\/)?\*+(\.[\w{},?()]+)?["']/;
-
-/** Whether a setting stands in a section for some modules, or in a block of rules that opens with its `files`. */
-function isForSomeFiles({ file, now, setting }: FileTurn): boolean {
-  if (!now) return false;
-  if (/(^|\/)mypy(-|\/overrides\/)/.test(setting.keys.join('/'))) return true;
-  const above = file.after.slice(0, now.line).join('\n');
-  const block = above.slice(0, above.search(/\brules\W?\s*:(?![^]*\brules\W?\s*:)/) + 1);
-  // A brace that closes in between ends another block.
-  const [, files] = /\b(?:files|includes?)\W?\s*:\s*(\[[^\]]*\]|\S+)[^}]*$/.exec(block) ?? [];
-  return files !== undefined && !EVERY_FILE.test(files);
 }
 
 /** A linter's rule that is no longer named may still be on, by a preset or an earlier block. */

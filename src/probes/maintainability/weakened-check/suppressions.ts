@@ -71,7 +71,7 @@ export async function suppressions(file: ChangedFile): Promise<Weakening[]> {
       what: `${showName(match[0].replace(/^\s*(\/[/*]+|#(?!!))\s*/, ''))} holds for the whole file`,
       topics: [match[0], 'warning lint'],
       isOneRule: isNarrow,
-      isMinor: TYPE_RULE.test(text) || namesSingleRules(match, file.after.slice(number - 1)),
+      isMajor: !TYPE_RULE.test(text) && !namesSingleRules(match, file.after.slice(number - 1)),
       isDoubtful: hasReason || (isNarrow && (isTestPath(file.path) || /deprecat|serial/.test(text))),
     });
   }
@@ -122,7 +122,7 @@ function lostDenials(file: ChangedFile): Weakening[] {
       side: 'base',
       what: `${showName(lint)} is no longer denied`,
       topics: [lint, 'deny lint'],
-      isMinor: !WHOLE_CHECKER.test(lint) || isExplained(lint),
+      isMajor: WHOLE_CHECKER.test(lint) && !isExplained(lint),
       isDoubtful: addedLines(file).some(({ text }) => /cfg_attr\(.*(deny|forbid)/.test(text)),
     }));
 }

@@ -4,7 +4,7 @@ import { showPlace } from '../../hits.js';
 import { isHandWritten } from '../../own-code.js';
 import type { Hit, Probe, ProbeContext } from '../../probe.js';
 import { leftUnchecked } from '../../unchecked.js';
-import { isRevert, saysGivenUp } from '../stated-intent.js';
+import { isAbout, isRevert, isSweeping, saysGivenUp } from '../stated-intent.js';
 import { CONFIG } from './dials.js';
 import { type StepChanges, droppedSteps, flagTurns, stepChangesOf } from './dropped-steps.js';
 import { type FileTurn, loosenedSettings, turnsOf } from './loosened-settings.js';
@@ -20,6 +20,7 @@ const SAMPLE = /(^|\/)(examples?|samples?|playgrounds?|templates?[\w-]*|__tests_
 /** The title of a change whose purpose is to choose the rules. */
 const ABOUT_RULES =
   /lint|neostandard|\b(type-?check\w*|clippy|ruff|flake8|biome|mypy|pyright|pre-commit|nightly|toolchain|msrv)\b/i;
+const ABOUT_CHECKS = /\b(ci|workflows?|pipelines?|coverage|thresholds?|strict\w*|tsconfig)\b/i;
 
 /** `spokenOf` has the words by which an author may name any weakening of the kind. */
 const WORDING: Record<Weakening['kind'], { title: string; cure: string; spokenOf: RegExp }> = {
@@ -56,9 +57,11 @@ export const weakenedCheck: Probe = {
   summary: 'A threshold or strictness is lowered, a CI check is dropped, or existing code is left out of a check.',
   async run(context) {
     const { change, isSeverityNamed } = context;
+    const isUnannounced = !isSweeping(change) && !isAbout(change, ABOUT_RULES) && !isAbout(change, ABOUT_CHECKS);
+    const isMinor = ({ isMajor = false }: Weakening): boolean => !isSeverityNamed && !(isMajor && isUnannounced);
     const judged = (await findWeakenings(context)).map((each) => ({
       ...each,
-      isDoubtful: each.isDoubtful || (each.isMinor === true && !isSeverityNamed) || isStated(each, change),
+      isDoubtful: each.isDoubtful || isMinor(each) || isStated(each, change),
     }));
     // The same thing in several files has one cause.
     return [...groupBy(judged, ({ kind, isDoubtful }) => `${kind} ${isDoubtful}`).values()].flatMap(hitFor);
@@ -102,11 +105,7 @@ function movesToManifest({ files }: Change): boolean {
 }
 
 function isStated({ kind, topics, isOneRule }: Weakening, change: Change): boolean {
-  if (
-    isOneRule &&
-    [change.title, ...change.commits.map(({ subject }) => subject)].some((title) => ABOUT_RULES.test(title))
-  )
-    return true;
+  if (isOneRule && isAbout(change, ABOUT_RULES)) return true;
   return isRevert(change) || saysGivenUp(change, topics, WORDING[kind].spokenOf);
 }
 

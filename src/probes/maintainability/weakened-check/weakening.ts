@@ -13,8 +13,8 @@ export interface Weakening {
   topics: string[];
   /** Whether it is about single rules of a linter, which are a matter of taste. */
   isOneRule?: boolean;
-  /** Whether the checker goes on, and lets off only some rules in some files. */
-  isMinor?: boolean;
+  /** Whether it gives up a threshold, a strict setting, a step or a whole checker. All else is a minor case. */
+  isMajor?: boolean;
   /** Whether the change itself may explain it or make up for it. */
   isDoubtful: boolean;
 }

@@ -3,7 +3,8 @@ import type { Version } from './pair-tests.js';
 const ASSERTION = new RegExp(
   [
     // assert x, assert.equal(), assert_eq!(), self.assertEqual(), ASSERT_EQ(), expect(), supertest's .expect()
-    /\b\w*(assert|Assert|ASSERT)(?!ions\(|ionError)\w*(?=\s*[.(!<]|\s+[^\s=,:)])/,
+    // Strings are blanked, so `assert 'a' == b` has `==` next.
+    /\b\w*(assert|Assert|ASSERT)(?!ions\(|ionError)\w*(?=\s*[.(!<]|\s+(==|[^\s=,:)]))/,
     /\b(expect|EXPECT_)(?!ed|\.(any|assertions|hasAssertions|\w+(Containing|Matching)))\w*(?=[(<]|\s*\.\w+\()/,
     // Go's helpers fail a test by the same name as `t` does.
     /\b(?!log\.)\w+\.Fatalf?\(/,

@@ -31,7 +31,11 @@ export async function unreplacedTests(
   return { commented, deleted };
 }
 
-export async function deletedTests(pairing: Pairing, change: Change): Promise<Hit[]> {
+export async function deletedTests(
+  pairing: Pairing,
+  change: Change,
+  isMinor: (path: string) => boolean,
+): Promise<Hit[]> {
   const { commented, deleted } = await unreplacedTests(pairing, change);
   if (commented.length + deleted.length === 0) return [];
   const mayBeMeant =
@@ -45,9 +49,14 @@ export async function deletedTests(pairing: Pairing, change: Change): Promise<Hi
       tests.flatMap(({ test, file }) => [test.name, stemOf(file.path)]),
       /\b(tests?|specs?|support)\b/i,
     );
+  const areMinor = (tests: readonly Version[]): boolean => tests.every(({ file }) => isMinor(file.path));
   return [
-    ...hitsFor(commented, 'commented out', (tests) => isStated(tests)),
-    ...hitsFor(deleted, 'deleted', (tests) => mayBeMeant || tests.every(mayBeObsolete) || isStated(tests)),
+    ...hitsFor(commented, 'commented out', (tests) => areMinor(tests) || isStated(tests)),
+    ...hitsFor(
+      deleted,
+      'deleted',
+      (tests) => areMinor(tests) || mayBeMeant || tests.every(mayBeObsolete) || isStated(tests),
+    ),
   ];
 }
 

@@ -7,7 +7,7 @@ import type { TestPair, Version } from './pair-tests.js';
 const SURVIVES =
   /(not|n'?t|no|without|never)[\s_]*(\w+[\s_])?(throw|crash|panic|fail|rais|error|exception|hang|deadlock|block|leak|overflow|reject)|smoke|out of (range|bounds)|used to (crash|panic|hang|throw)|compil|type-?check|\brace\b|@ts-expect-error|\$ExpectType/i;
 /** Files that are only compiled, or timed. */
-const TYPE_TEST =
+export const TYPE_TEST =
   /\.(test-d|tst|types?\.(test|spec))\.|(^|\/)(types?|typing|type[-_]?(check|test)s?|bench\w*|(compile[-_])?(fail|pass)|tests\/ui)\//;
 
 /** New tests that have no way to fail but a crash. */

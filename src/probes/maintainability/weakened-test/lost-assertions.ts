@@ -1,6 +1,6 @@
-import { addedLines, removedLines } from '../../../git/index.js';
+import { type Change, addedLines, removedLines } from '../../../git/index.js';
 import { plural } from '../../../system/index.js';
-import type { Hit, ProbeContext } from '../../probe.js';
+import type { Hit } from '../../probe.js';
 import { isRevert, reworksTests, saysGivenUp } from '../stated-intent.js';
 import { type Assertion, assertionsOf, helperCalls, squeeze } from './assertions.js';
 import { changesSubject } from './changed-subject.js';
@@ -20,7 +20,7 @@ const BY_HAND = /\b(throw|raise|panic|unreachable)\b|\b(done|cb|reject)\(\s*[^\s
 const CATCH = /\b(catch|except)\b/g;
 
 /** Tests that stay, and check less than they did. */
-export function lostAssertions(pairing: Pairing, { change, isSeverityNamed }: ProbeContext): Hit[] {
+export function lostAssertions(pairing: Pairing, change: Change, isSeverityNamed = false): Hit[] {
   const { pairs } = pairing;
   const shrunk = pairs.flatMap(({ now, old, isSure }) => {
     if (!old || !isSure || !now.test.body || now.test.isOff || now.text === old.text) return [];

@@ -53,6 +53,8 @@ const WILDCARD = /^(expect\.any|(mock\.)?ANY$)/;
 /** A length says less than the thing that has it. */
 const LENGTH = /\.(length|size|(len|size|length)\(\))$|^len\(/;
 const LITERAL = /^(-?[\d.]+|true|false|null|nil|None|True|False|'.*'|t)$/;
+const STRING = /"(\\.|[^"\\])*"|'(\\.|[^'\\\n])*'|`[^`]*`/;
+const TOKEN = new RegExp(`${STRING.source}|[^]`, 'g');
 const COMPARISON = /[=!]==?| [<>]=? | (is not|is|in|or|and|instanceof) |&&|\|\|/g;
 
 export function claimsOf(version: Version): Claim[] {
@@ -75,7 +77,13 @@ export function claimsOf(version: Version): Claim[] {
     const [, expected] = /^\s*#\[should_panic(.*)\]/.exec(text) ?? [];
     if (expected !== undefined) sources.push({ line: test.line - attributes.length + i, source: `panics${expected}` });
   }
-  return sources.map(({ line, source }) => ({ line, ...readClaim(source) }));
+  return sources.map(({ line, source }) => ({ line, ...readClaim(withoutComments(source, file.path)) }));
+}
+
+/** A comment between the brackets is no part of an operand. */
+function withoutComments(source: string, path: string): string {
+  const comment = /\.(py|rb)$/.test(path) ? /#.*/ : /(?<!\\)\/\/.*|\/\*[^]*?\*\//;
+  return source.replace(new RegExp(`(${STRING.source})|${comment.source}`, 'g'), '$1');
 }
 
 function negate(condition: string): string {
@@ -85,7 +93,7 @@ function negate(condition: string): string {
 
 function readClaim(source: string): Omit<Claim, 'line'> {
   const keyword = /^(assert|if) /.exec(source)?.[1];
-  const call = keyword ? `${keyword}(${source.slice(keyword.length + 1).replace(/;\s*$|\s+#.*/g, '')})` : source;
+  const call = keyword ? `${keyword}(${source.slice(keyword.length + 1).replace(/;?\s*$/, '')})` : source;
   const outline = outlineOf(call);
   const statement = outline.slice(0, /[;}:]|\/\/| as |$/.exec(outline)?.index);
   const matcher = statement.replace(/[^\w.]/g, '');
@@ -140,7 +148,7 @@ export function isLiteral(operand: string): boolean {
 /** The same text, with spaces for strings and for all that is inside brackets. */
 function outlineOf(code: string): string {
   let depth = 0;
-  return code.replace(/"(\\.|[^"\\])*"|'(\\.|[^'\\\n])*'|`[^`]*`|[^]/g, (token) => {
+  return code.replace(TOKEN, (token) => {
     if (')]}'.includes(token)) depth--;
     const shown = depth <= 0 && token.length === 1 ? token : ' '.repeat(token.length);
     if ('([{'.includes(token)) depth++;

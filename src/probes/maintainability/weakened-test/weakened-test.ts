@@ -6,6 +6,7 @@ import { emptyTests } from './empty-tests.js';
 import { loosenedAssertions } from './loosened-assertions.js';
 import { lostAssertions } from './lost-assertions.js';
 import { newMarks } from './new-marks.js';
+import { onlyWeakened } from './only-weakened.js';
 import { pairTests } from './pair-tests.js';
 import { readTestFiles } from './read-test-files.js';
 
@@ -17,18 +18,22 @@ export const weakenedTest: Probe = {
   summary: 'A test is deleted, commented out, skipped or focused, checks less, or is new and asserts nothing.',
   async run(context) {
     noticeNoGrammar(context, 'maintainability');
-    const pairing = pairTests(await readTestFiles(context.change, (file) => noticeUnparsed(context, file)));
+    const { change, isSeverityNamed } = context;
+    const pairing = pairTests(await readTestFiles(change, (file) => noticeUnparsed(context, file)));
     const { pairs } = pairing;
-    const lost = lostAssertions(pairing, context);
+    const core = onlyWeakened(pairing, change);
+    const isMinor = (path: string | null): boolean => !isSeverityNamed && !core.has(path ?? '');
+    const lower = (hit: Hit): Hit => (isMinor(hit.path) ? { ...hit, excused: true } : hit);
+    const lost = lostAssertions(pairing, change, isSeverityNamed).map(lower);
     const kinds = [
-      newMarks(pairs, 'only', context.change),
-      newMarks(pairs, 'skip', context.change),
-      await deletedTests(pairing, context.change),
+      newMarks(pairs, 'only', change),
+      newMarks(pairs, 'skip', change).map(lower),
+      await deletedTests(pairing, change, isMinor),
       lost,
-      loosenedAssertions(pairs, context.change).filter(
-        ({ path }) => !lost.some((hit) => hit.path === path && !hit.excused),
-      ),
-      emptyTests(pairs),
+      loosenedAssertions(pairs, change)
+        .filter(({ path }) => !lost.some((hit) => hit.path === path && !hit.excused))
+        .map(lower),
+      emptyTests(pairs).map(lower),
     ];
     return kinds.flatMap((hits) =>
       [false, true].flatMap((excused) => fold(hits.filter((hit) => (hit.excused ?? false) === excused))),
