@@ -1,3 +1,4 @@
+// oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
 import { expect } from '@jest/globals';
 import { decodeMemory, encodeMemory } from '../../../src/review/memory/encode-memory.js';
 import { UPHELD, answer, blocker, calls, isChallenge, modelServer, reviewWith } from '../../support/review.js';

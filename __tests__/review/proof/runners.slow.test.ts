@@ -1,3 +1,4 @@
+// oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
 // Each runner, for real: these depend on how it loads a reporter, and on what it prints.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
