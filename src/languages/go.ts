@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { folderOf, join } from '../system/index.js';
+import { goBehaviour } from './go-behaviour.js';
 import { goExports } from './go-exports.js';
 import type { Import, ImportRequest, ImportRules, Resolution } from './imports/import-rules.js';
 import type { ProjectFiles } from './imports/project.js';
@@ -125,6 +126,7 @@ export const go: Language = {
   tests: goTests,
   imports: goImports,
   exports: goExports,
+  behaviour: goBehaviour,
 };
 
 function literalName(literal: Node): string | undefined {

@@ -1,4 +1,5 @@
 import type { Node } from 'web-tree-sitter';
+import type { BehaviourRules } from './behaviour/behaviour-rules.js';
 import type { ExportRules } from './exports/export-rules.js';
 import type { ImportRules } from './imports/import-rules.js';
 
@@ -25,6 +26,7 @@ export interface Language {
   tests?: TestSyntax;
   imports?: ImportRules;
   exports?: ExportRules;
+  behaviour?: BehaviourRules;
 }
 
 export interface TestSyntax {

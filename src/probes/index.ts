@@ -18,6 +18,7 @@ export type { Declared, Hit, Probe, ProbeContext, Rule } from './probe.js';
 export { droppedTest, failingTest, isProofRule, proofRules, untestedChange } from './proof-rules.js';
 export { type ChangedTest, changedTests } from './maintainability/weakened-test/changed-tests.js';
 export { severityOf, showName, showPlace } from './hits.js';
+export { isHandWritten } from './own-code.js';
 export { isFix } from './history/commit-kinds.js';
 export { parseRevert } from './history/parse-revert.js';
 export { IMPORT, codeLine, isOwnVersion, isSignificantPath } from './history/significant-lines.js';

@@ -3,6 +3,7 @@ import type { HandlerNodes, Language } from '../language.js';
 import { all, ifOrElseIf, logicalRun, plainElse } from '../syntax/branch-readers.js';
 import { callbackName, emptyCatch, fieldText, isEmptyBlock, ownName, partsOf, tableWithout } from '../syntax/nodes.js';
 import { checkTime } from '../syntax/parse.js';
+import { javascriptBehaviour } from './behaviour.js';
 import { javascriptExports } from './exports.js';
 import { javascriptImports } from './imports.js';
 import { javascriptTests } from './tests.js';
@@ -45,6 +46,7 @@ export const javascript: Language = {
   tests: javascriptTests,
   imports: javascriptImports,
   exports: javascriptExports,
+  behaviour: javascriptBehaviour,
 };
 
 /** `{isOpen && <Menu />}` and `{name || 'Guest'}` are read as part of the markup, one at a time. */

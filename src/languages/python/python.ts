@@ -2,6 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import type { HandlerNodes, Language, TestNodes, TestSyntax } from '../language.js';
 import { all, ifOrElseIf, logicalRun } from '../syntax/branch-readers.js';
 import { fieldText, ownName, partsOf, tableWithout, unconditional } from '../syntax/nodes.js';
+import { pythonBehaviour } from './behaviour.js';
 import { pythonExports } from './exports.js';
 import { pythonImports } from './imports.js';
 
@@ -83,6 +84,7 @@ export const python: Language = {
   tests: pythonTests,
   imports: pythonImports,
   exports: pythonExports,
+  behaviour: pythonBehaviour,
 };
 
 /** Passing over one named kind of exception is an idiom, and the name is its reason. */

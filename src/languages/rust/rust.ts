@@ -2,6 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import type { Language, TestNodes, TestSyntax } from '../language.js';
 import { all, ifOrElseIf, logicalRun, plainElse } from '../syntax/branch-readers.js';
 import { COMMENTS, callbackName, fieldText, ownName, tableWithout } from '../syntax/nodes.js';
+import { rustBehaviour } from './behaviour.js';
 import { rustExports } from './exports.js';
 import { rustImports } from './imports.js';
 
@@ -49,4 +50,5 @@ export const rust: Language = {
   tests: rustTests,
   imports: rustImports,
   exports: rustExports,
+  behaviour: rustBehaviour,
 };

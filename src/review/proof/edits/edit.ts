@@ -15,6 +15,8 @@ export interface Edit {
   endLine: number;
   /** The function or other definition that it is in. */
   subject: string | null;
+  /** Whether the code may do the same with the edit as without, as after a refactoring. */
+  doubtful: boolean;
   /** In order, and apart. */
   replacements: Replacement[];
   /** Smaller edits in the same place, which are tried if this one is noticed or does not build. */
