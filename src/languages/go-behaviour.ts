@@ -13,8 +13,11 @@ export const goBehaviour: BehaviourRules = {
     expression_statement: ({ text }) => /^[\w.]+\.(Grow|R?Lock|R?Unlock)\(/.test(text),
     defer_statement: ({ text }) => /\.(R?Unlock|Close|Put)\([^()]*\)$/.test(text),
   },
-  // The size given to `make` is mostly a hint.
   unwrap: {
+    // The length of nil is 0.
+    binary_expression: (node) =>
+      /^(\S+) [!=]= nil (&&|\|\|) len\(\1\) \S+ 0$/.test(node.text) ? node.childForFieldName('right') : null,
+    // The size given to `make` is mostly a hint.
     call_expression: (node) => (fieldText(node, 'function') === 'make' ? node.childForFieldName('function') : null),
   },
   isElsewhere(path, lines) {
@@ -23,7 +26,7 @@ export const goBehaviour: BehaviourRules = {
   },
   trivia: /^(String|GoString|Error|Unwrap|main)$/,
   synonyms: { any: '', ioutil: 'io', _: '' },
-  isCompiled: true,
+  unbuildable: 'undefinedFunction()',
   refusesUnusedImports: true,
   bindings: (root) => partsOf(root).flatMap(bindingsOf),
   spelling: { ...C_SPELLING, without: (statement) => `if false { ${statement} }` },

@@ -1,7 +1,13 @@
 // What differs between programming languages.
 export { importRulesOf, languageOf } from './all-languages.js';
 export { type Break, breakKinds } from './behaviour/find-breaks.js';
-export { type Behaviour, type Definition, type FunctionDefinition, type Token, readBehaviour } from './behaviour/read-behaviour.js';
+export {
+  type Behaviour,
+  type Definition,
+  type FunctionDefinition,
+  type Token,
+  readBehaviour,
+} from './behaviour/read-behaviour.js';
 export { findClash } from './exports/compare-signatures.js';
 export { ExportIndex, type Found, type Located, exportRulesOf, topName } from './exports/export-index.js';
 export type { Declaration, Entry, ExportRules, Use } from './exports/export-rules.js';

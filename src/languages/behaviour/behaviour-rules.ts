@@ -13,8 +13,8 @@ export interface BehaviourRules {
   trivia?: RegExp;
   /** Words that mean the same as another, or nothing. */
   synonyms?: Record<string, string>;
-  /** Whether a compiler holds callers to a function's signature. */
-  isCompiled?: boolean;
+  /** Only for a compiled language: a statement that parses, and stops the build if it is compiled. */
+  unbuildable?: string;
   /** Whether an import that nothing uses is an error. */
   refusesUnusedImports?: boolean;
   /** The names that the file's top level imports. */

@@ -24,7 +24,8 @@ const OPPOSITES = [
   ['True', 'False'],
 ];
 /** Code that passes an error on, or that only saves time or memory. */
-const PLUMBING = /\berr\w* [!=]= nil|cache|memo|pool|\bcap\(|capacity|\.(reserve|grow|shrink\w*|(r?un|r)?lock)\(|^super\b/i;
+const PLUMBING =
+  /\berr\w* [!=]= nil|cache|memo|pool|\bcap\(|capacity|\.(reserve|grow|shrink\w*|(r?un|r)?lock)\(|^super\b/i;
 const REFUSAL = /^(raise|throw|panic|bail!|return Err\(|return\b.*\b(errors\.New|Errorf|Err[A-Z]\w+))/;
 
 /** The ways to break this node itself. */
@@ -59,7 +60,8 @@ export function findBreaks(node: Node, lines: readonly string[], spelling: Spell
 
 function flipped(comparison: Node): string | undefined {
   const [left, operator, right, more] = comparison.children;
-  if (!/^(binary_expression|comparison_operator)$/.test(comparison.type) || !left || !operator || !right || more) return;
+  if (!/^(binary_expression|comparison_operator)$/.test(comparison.type) || !left || !operator || !right || more)
+    return;
   const isPythonOnly = operator.type === 'in' && comparison.type === 'binary_expression';
   const opposite = isPythonOnly ? undefined : oppositeOf(operator.type);
   return opposite && `${left.text} ${opposite} ${right.text}`;

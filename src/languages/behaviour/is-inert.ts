@@ -1,6 +1,6 @@
 // Code that no test need hold in place, as far as languages write it alike.
 import type { Node } from 'web-tree-sitter';
-import { COMMENTS, fieldText, partsOf } from '../syntax/nodes.js';
+import { fieldText, partsOf } from '../syntax/nodes.js';
 import type { BehaviourRules } from './behaviour-rules.js';
 
 const IMPORT =
@@ -27,7 +27,7 @@ export function statementsOf(block: Node | null): Node[] {
 
 export function isInert(node: Node, rules: BehaviourRules): boolean {
   const { type } = node;
-  if (COMMENTS.includes(type) || IMPORT.test(type) || rules.inert[type]?.(node)) return true;
+  if (IMPORT.test(type) || rules.inert[type]?.(node)) return true;
   if (isIf(type)) return isInertBranch(node, rules);
   if (!/^(expression|assert|raise|throw)_statement$|^macro_invocation$/.test(type)) return false;
   const start = node.text.slice(0, 100);
@@ -53,11 +53,12 @@ export function isExempt(statement: Node, lines: readonly string[]): boolean {
 }
 
 const MESSAGE_HOLDER =
-  /^(raise\b|throw\b|(new )?[\w.:]*(Error|Exception|Warning)(::\w+)?\(|(_|n?gettext|panic!?|bail!|anyhow!|errors\.\w+|[\w.]*Errorf)\(|((const|let|var) )?_*(\w*_)?(msg|message|help|hint|description|reason|statusText|usage)\s*(:?=|\+=|:))/i;
+  /^(raise\b|throw\b|(new )?[\w.:]*(Error|Exception|Warning)(::\w+)?\(|(ngettext|panic!?|bail!|anyhow!|errors\.\w+|[\w.]*Errorf)\(|((const|let|var) )?_*(\w*_)?(msg|message|help|hint|description|reason|statusText|usage)\s*(:?=|\+=|:)\s*[\w.!]*[(\s]*["'`])/i;
 
 /** Whether the strings in this node are worded for people. */
 export function holdsMessage(node: Node): boolean {
-  const canHold = /^(raise|throw)_statement$|call|^new_|macro_invocation|assignment|declarator|^(pair|keyword_argument)$/;
+  const canHold =
+    /^(raise|throw)_statement$|call|^new_|macro_invocation|assignment|declarator|^(pair|keyword_argument)$/;
   return canHold.test(node.type) && MESSAGE_HOLDER.test(node.text.slice(0, 80));
 }
 

@@ -2,7 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { clip } from '../../system/index.js';
 import { languageOf } from '../all-languages.js';
 import type { Language } from '../language.js';
-import { endLineOf, fieldText, lineOf, spanOf } from '../syntax/nodes.js';
+import { COMMENTS, endLineOf, fieldText, lineOf, spanOf } from '../syntax/nodes.js';
 import { checkTime, withTree } from '../syntax/parse.js';
 import type { BehaviourRules, Binding } from './behaviour-rules.js';
 import { type Break, findBreaks } from './find-breaks.js';
@@ -27,6 +27,8 @@ export interface FunctionDefinition extends Definition {
   owner: string;
   /** The last line of its signature. */
   bodyLine: number;
+  /** The line after which a statement can be put first in its body. */
+  opensAt: number | null;
   parameters: string[];
   /** Its parameters and result as written, without white space. */
   signature: string;
@@ -38,7 +40,9 @@ export interface Behaviour {
   rules: BehaviourRules;
   /** For each line, from index 0. */
   tokens: Token[][];
-  /** The same for every name, inert or not. */
+  /** The same for what is inert, comments aside. */
+  inert: Token[][];
+  /** Every name, inert or not. */
   names: Token[][];
   functions: FunctionDefinition[];
   statements: Definition[];
@@ -66,13 +70,14 @@ export async function readBehaviour(path: string, lines: readonly string[]): Pro
     const found: Behaviour = {
       rules,
       tokens: lines.map(() => []),
+      inert: lines.map(() => []),
       names: lines.map(() => []),
       functions: [],
       statements: [],
       bindings: rules.bindings?.(root) ?? [],
       breaks: [],
     };
-    const start: Place = { depth: 0, owner: '', within: null, isInert: false, inMessage: false, binds: null };
+    const start: Place = { depth: 0, owner: '', within: null, isInert: false, message: null, binds: null };
     visit(root, null, start, { language, lines, found });
     return found;
   });
@@ -90,7 +95,8 @@ interface Place {
   owner: string;
   within: FunctionDefinition | null;
   isInert: boolean;
-  inMessage: boolean;
+  /** In the `arguments` of what makes a message, only numbers count. Elsewhere in it, all but strings do. */
+  message: 'holder' | 'arguments' | null;
   /** What a name here is, if it is being bound. */
   binds: 'declared' | 'parameter' | null;
 }
@@ -98,6 +104,7 @@ interface Place {
 function visit(node: Node, field: string | null, outer: Place, walk: Walk): void {
   checkTime(node);
   const { type, children } = node;
+  if (COMMENTS.includes(type)) return;
   const place = node.isNamed ? enter(node, outer, walk) : outer;
   if (node.isNamed && STRING.test(type)) return visitString(node, place, walk);
   if (children.length === 0) return addLeaf(node, field, place, walk);
@@ -120,7 +127,9 @@ function enter(node: Node, outer: Place, { language, lines, found }: Walk): Plac
   place.isInert ||= isInert(node, found.rules) || (STATEMENT.test(type) && isExempt(node, lines));
   if (place.isInert) return place;
   const readName = language.functions[type];
-  place.inMessage = !readName && (outer.inMessage || holdsMessage(node));
+  if (readName) place.message = null;
+  else if (outer.message === null) place.message = holdsMessage(node) ? 'holder' : null;
+  else if (/^(arguments|argument_list|token_tree)$/.test(type)) place.message = 'arguments';
   const name = outer.within ? null : readName?.(node);
   if (name) {
     place.within = functionOf(node, name, outer.owner, found.rules);
@@ -129,18 +138,20 @@ function enter(node: Node, outer: Place, { language, lines, found }: Walk): Plac
     place.owner = ['trait', 'type', 'name'].flatMap((field) => fieldText(node, field) ?? []).join(' ');
   }
   const { spelling } = found.rules;
-  if (spelling && place.within && !place.inMessage) found.breaks.push(...findBreaks(node, lines, spelling));
+  if (spelling && place.within && !place.message) found.breaks.push(...findBreaks(node, lines, spelling));
   return place;
 }
 
 function functionOf(node: Node, name: string, owner: string, { trivia }: BehaviourRules): FunctionDefinition {
   const last = ['return_type', 'result', 'parameters'].map((field) => node.childForFieldName(field)).find(Boolean);
+  const body = node.childForFieldName('body');
   const signature = ['parameters', 'return_type', 'result'].map((field) => fieldText(node, field) ?? '').join('');
   return {
     name: clip(name.replace(/\s+/g, ' '), 100),
     owner: /(\w+)(\[.*\])?\)$/.exec(fieldText(node, 'receiver') ?? '')?.[1] ?? owner,
     ...spanOf(node.parent?.type === 'decorated_definition' ? node.parent : node),
     bodyLine: last ? endLineOf(last) : lineOf(node),
+    opensAt: body && /^\{\s*\n/.test(body.text) ? lineOf(body) : null,
     parameters: [],
     signature: signature.replace(/\s+|,\s*(?=\))/g, ''),
     isTrivial: trivia?.test(name) ?? false,
@@ -154,7 +165,8 @@ function bindingOf(parent: string, field: string | null, outer: Place['binds']):
   if (/^(formal_|closure_|lambda_)?parameter(s|_list)$/.test(parent) || field === 'parameter') return 'parameter';
   if (/pattern|parameter|^expression_list$/.test(parent)) return parent === 'as_pattern_target' ? 'declared' : outer;
   if (field === 'pattern' || field === 'parameter') return 'declared';
-  if (field === 'left') return /^(assignment|short_var_declaration|range_clause|for_\w+)$/.test(parent) ? 'declared' : null;
+  if (field === 'left')
+    return /^(assignment|short_var_declaration|range_clause|for_\w+)$/.test(parent) ? 'declared' : null;
   const declares = /declarat|definition|_spec$|_item$|^named_expression$|^variable_assignment$/.test(parent);
   return field === 'name' && declares ? 'declared' : null;
 }
@@ -170,26 +182,29 @@ function addLeaf(node: Node, field: string | null, place: Place, { found }: Walk
   if (kind === 'parameter' && within && startPosition.row < within.bodyLine) within.parameters.push(text);
   const { synonyms = {} } = found.rules;
   const word = Object.hasOwn(synonyms, text) ? synonyms[text] : text.trim();
-  if (word && !place.isInert && !SILENT.test(word)) found.tokens[startPosition.row]?.push({ kind, text: word });
+  const counts = !place.isInert && (place.message !== 'arguments' || kind === 'bracket' || /^\d/.test(text));
+  if (word && !SILENT.test(word)) found[counts ? 'tokens' : 'inert'][startPosition.row]?.push({ kind, text: word });
 }
 
 /** Its text is a token for each line, whatever the quotes. What it interpolates is code. */
 function visitString(node: Node, outer: Place, walk: Walk): void {
   const { text: written, startIndex, startPosition } = node;
-  const place = { ...outer, isInert: outer.isInert || outer.inMessage || isSentence(written) };
+  const place = { ...outer, isInert: outer.isInert || outer.message !== null || isSentence(written) };
   let text = written;
   for (const part of node.namedChildren.filter(({ type }) => /interpolation|substitution/.test(type)).toReversed()) {
     visit(part, null, place, walk);
     const breaks = part.text.replace(/[^\n]/g, '');
     text = text.slice(0, part.startIndex - startIndex) + breaks + text.slice(part.endIndex - startIndex);
   }
-  if (place.isInert) return;
   const content = text.replace(/^[a-z]{0,2}#*("""|'''|["'`])([^]*)\1#*$/i, '$2').replace(/\\(["'`])/g, '$1');
   const lines = content.split('\n');
   for (const [i, line] of lines.entries()) {
     const kept = lines.length > 1 ? line.trim() : line;
     if (kept !== '' || lines.length === 1) {
-      walk.found.tokens[startPosition.row + i]?.push({ kind: 'literal', text: `"${kept}"` });
+      walk.found[place.isInert ? 'inert' : 'tokens'][startPosition.row + i]?.push({
+        kind: 'literal',
+        text: `"${kept}"`,
+      });
     }
   }
 }

@@ -41,7 +41,10 @@ function bindingsOf(node: Node): Binding[] {
   const required = /^(?:const|let|var) \w+ = require\(.*$/.test(node.text) && first(node)?.childForFieldName('name');
   if (required) return [binding(required, node.text)];
   if (node.type !== 'import_statement' || first(node)?.type !== 'import_clause') return [];
-  const [keyword, source] = [node.text.startsWith('import type ') ? 'import type' : 'import', fieldText(node, 'source')];
+  const [keyword, source] = [
+    node.text.startsWith('import type ') ? 'import type' : 'import',
+    fieldText(node, 'source'),
+  ];
   return partsOf(first(node)).flatMap((part) =>
     part.type === 'named_imports'
       ? partsOf(part).map((name) => binding(name, `${keyword} { ${name.text} } from ${source};`))

@@ -7,16 +7,23 @@ const DECLARATION =
 
 export const pythonBehaviour: BehaviourRules = {
   inert: {
-    ...always('type type_alias_statement ellipsis keyword_separator positional_separator'),
+    ...always(
+      'type type_alias_statement nonlocal_statement global_statement ellipsis keyword_separator positional_separator',
+    ),
     expression_statement: ({ firstChild }) => /^(concatenated_)?string$/.test(firstChild?.type ?? ''),
     assignment: (node) => !node.childForFieldName('right') || DECLARATION.test(node.text),
     decorated_definition: (node) => partsOf(node).some(({ text }) => /^@[\w.]*\b(overload|abstractmethod)$/.test(text)),
-    decorator: ({ text }) => /^@[\w.]*\b(final|override|deprecated|wraps|\w*cache\w*)\b/.test(text),
+    decorator: ({ text }) => /^@[\w.]*\b(final|override|deprecated|wraps|dataclass|\w*cache\w*)\b/.test(text),
+    argument_list: ({ parent }) => parent?.type === 'class_definition',
     class_definition: (node) => /\b(Protocol|TypedDict)\b/.test(fieldText(node, 'superclasses') ?? ''),
   },
   unwrap: {
-    call: (node) =>
-      /^((t|typing)\.)?cast$/.test(fieldText(node, 'function') ?? '') ? partsOf(node.childForFieldName('arguments'))[1] : null,
+    call(node) {
+      const [first, second] = partsOf(node.childForFieldName('arguments'));
+      const callee = fieldText(node, 'function') ?? '';
+      if (/^(_|gettext|bool)$/.test(callee)) return first;
+      return /^((t|typing)\.)?cast$/.test(callee) ? second : null;
+    },
   },
   isElsewhere: (path) => /\.pyi$|(^|[/_])(win(32|dows|console)?|darwin|macos)(_\w+)?\.py$/.test(path),
   trivia: /^__(repr|str|dir|del|rich\w*)__$/,

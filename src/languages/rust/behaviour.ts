@@ -8,7 +8,8 @@ const TYPES =
   'attribute_item inner_attribute_item primitive_type reference_type generic_type macro_definition';
 const CONDITIONAL = 'function_item impl_item const_item static_item expression_statement let_declaration block';
 /** Tests, and other systems. A feature may well be on. */
-const ELSEWHERE = /^#!?\[(cfg\((?!not\((windows|test)|(any\()?unix|.*"linux").*\b(windows|test|target_\w+|miri|fuzzing|docsrs|unix)\b|(\w+::)*(test|bench)\b)/;
+const ELSEWHERE =
+  /^#!?\[(cfg\((?!not\((windows|test)|(any\()?unix|.*"linux").*\b(windows|test|target_\w+|miri|fuzzing|docsrs|unix)\b|(\w+::)*(test|bench)\b)/;
 
 export const rustBehaviour: BehaviourRules = {
   inert: {
@@ -30,7 +31,7 @@ export const rustBehaviour: BehaviourRules = {
       .split(' ')
       .map((word) => [word, '']),
   ),
-  isCompiled: true,
+  unbuildable: 'compile_error!("");',
   bindings: (root) => partsOf(root).flatMap((node) => (node.type === 'use_declaration' ? bindingsOf(node) : [])),
   spelling: { ...C_SPELLING, without: (statement) => `if false { ${statement} }` },
 };

@@ -52,12 +52,13 @@ function changedStatements(source: Source): Part[] {
       !base.functions.some((each) => overlaps(each, oldStart, oldCount)) &&
       !head.functions.some((each) => overlaps(each, newStart, newCount)),
   );
-  const statementOf = ({ newStart, newCount }: Hunk): Definition =>
-    head.statements.findLast((each) => overlaps(each, newStart, 0) || (newCount > 0 && each.line === newStart)) ?? {
-      name: null,
-      line: newStart,
-      endLine: newStart + newCount - 1,
-    };
+  const statementOf = ({ newStart, newCount }: Hunk): Definition => {
+    const first = head.tokens.slice(newStart - 1, newStart - 1 + newCount).findIndex((line) => line.length > 0);
+    const around = head.statements.findLast((each) =>
+      overlaps(each, newStart + Math.max(first, 0), Number(first >= 0)),
+    );
+    return around ?? { name: null, line: newStart, endLine: newStart };
+  };
   return [...groupBy(outside, statementOf)].map(([definition, hunks]) => ({
     source,
     definition,
@@ -74,7 +75,8 @@ function overlaps({ line, endLine }: Definition, start: number, count: number): 
 /** By longest common subsequence. */
 function diffSpans({ before, after }: ChangedFile, old: Definition, now: Definition): Hunk[] {
   let [oldAt, newAt] = [old.line - 1, now.line - 1];
-  while (oldAt < old.endLine && newAt < now.endLine && before[oldAt] === after[newAt]) [oldAt, newAt] = [oldAt + 1, newAt + 1];
+  while (oldAt < old.endLine && newAt < now.endLine && before[oldAt] === after[newAt])
+    [oldAt, newAt] = [oldAt + 1, newAt + 1];
   const [a, b] = [before.slice(oldAt, old.endLine), after.slice(newAt, now.endLine)];
   while (a.length > 0 && a.at(-1) === b.at(-1)) [a.length, b.length] = [a.length - 1, b.length - 1];
   if (a.length * b.length > MOST_PAIRS) return [];
@@ -88,13 +90,14 @@ function diffSpans({ before, after }: ChangedFile, old: Definition, now: Definit
   }
   const hunks: Hunk[] = [];
   let open: Hunk | null = null;
-  for (let i = 0, j = 0; i < a.length || j < b.length; ) {
+  for (let i = 0, j = 0; i < a.length || j < b.length;) {
     if (a[i] === b[j]) {
       [open, i, j] = [null, i + 1, j + 1];
       continue;
     }
     if (!open) hunks.push((open = { oldStart: oldAt + i + 1, oldCount: 0, newStart: newAt + j + 1, newCount: 0 }));
-    if (j === b.length || (i < a.length && common(i + 1, j) >= common(i, j + 1))) [open.oldCount, i] = [open.oldCount + 1, i + 1];
+    if (j === b.length || (i < a.length && common(i + 1, j) >= common(i, j + 1)))
+      [open.oldCount, i] = [open.oldCount + 1, i + 1];
     else [open.newCount, j] = [open.newCount + 1, j + 1];
   }
   return hunks;

@@ -19,6 +19,8 @@ export interface Edit {
   doubtful: boolean;
   /** In order, and apart. */
   replacements: Replacement[];
+  /** Stops the build, unless the tests are built without this code. Null where nothing is compiled. */
+  tripwire: Replacement | null;
   /** Smaller edits in the same place, which are tried if this one is noticed or does not build. */
   finer: Edit[];
 }

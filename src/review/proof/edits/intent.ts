@@ -11,7 +11,7 @@ const TIDY =
 export function intentOf({ title, commits }: Change): Intent {
   const subjects = commits.filter(({ parents }) => parents.length < 2).map(({ subject }) => subject);
   const titles = title === '' || title.startsWith('Merge ') ? subjects : [title];
-  const meant = titles.filter((each) => /^(feat|fix)(?!\(types?\))[(:!]/.test(each) || !TIDY.test(each));
+  const meant = titles.filter((each) => /^(feat|fix)(?!\(types?\)|!?: drop )[(:!]/.test(each) || !TIDY.test(each));
   if (titles.length > 0 && meant.length === 0) return 'tidy';
   return meant.some(isFix) ? 'fix' : 'other';
 }

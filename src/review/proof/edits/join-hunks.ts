@@ -11,8 +11,12 @@ export function joinHunks(part: Part): Hunk[][] {
   for (const run of adjoining(part)) {
     const [removed, added] = [oldSide(base.tokens, run).map(lineKey), newSide(head.tokens, run).map(lineKey)];
     const ties = [
-      ...newSide(head.names, run).flat().filter(({ text }) => born.has(text)),
-      ...oldSide(base.names, run).flat().filter(({ text }) => gone.has(text)),
+      ...newSide(head.names, run)
+        .flat()
+        .filter(({ text }) => born.has(text)),
+      ...oldSide(base.names, run)
+        .flat()
+        .filter(({ text }) => gone.has(text)),
     ].map(({ text }) => text);
     const wants = [...ties, ...removed.map((key) => `+${key}`), ...added.map((key) => `-${key}`)];
     const offers = [...ties, ...removed.map((key) => key && `-${key}`), ...added.map((key) => key && `+${key}`)];

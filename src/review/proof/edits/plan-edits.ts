@@ -1,15 +1,16 @@
 import { type Change, type ChangedFile, type Hunk, basePath, isTestPath } from '../../../git/index.js';
 import { type Break, breakKinds, inlineTestLines, readBehaviour } from '../../../languages/index.js';
 import { isHandWritten, isOwnVersion } from '../../../probes/index.js';
-import { type Part, type Source, changedParts, newSide, oldSide } from './changed-parts.js';
+import { type Part, type Source, changedParts, newSide, oldSide, within } from './changed-parts.js';
 import type { Edit } from './edit.js';
 import { intentOf } from './intent.js';
 import { joinHunks } from './join-hunks.js';
 import { undoHunks } from './undo-hunks.js';
-import { type Shifts, type Weight, lineKey, readShifts, weighHunks, weights } from './weigh-hunks.js';
+import { type Shifts, type Weight, lineKey, readShifts, weighHunks, weighNewFunction, weights } from './weigh-hunks.js';
 
 const MOST_FILES = 100;
 const MOST_FINER = 3;
+const MOST_TELLING_REWRITES = 3;
 const MOST_QUOTED_LINES = 6;
 /** A longer patch is no use in a comment. */
 const MOST_PATCH_LINES = 50;
@@ -31,25 +32,33 @@ export async function planEdits(change: Change): Promise<Edit[]> {
     if (base && head) sources.push({ file, base, head });
   }
   const shifts = readShifts(sources);
+  const changed = sources
+    .flatMap(testableParts)
+    .map((part) => ({ part, steps: stepsOf(part, shifts) }))
+    .filter(({ steps }) => steps.length > 0);
   const intent = intentOf(change);
-  const parts = sources.flatMap(testableParts).map((part) => ({ part, steps: stepsOf(part, shifts) }));
-  const changed = parts.filter(({ steps }) => steps.length > 0);
-  // A fix must change behaviour somewhere.
-  const isOnlyFix = intent === 'fix' && changed.length === 1;
-  const isTelling = ({ weight }: Step): boolean =>
-    intent !== 'tidy' && (isOnlyFix || weight === 'decision' || weight === 'addition');
-  return changed
-    .flatMap(({ part, steps }) => {
-      const edit = (part.versions?.old !== null && undoOf(part, steps, isTelling, shifts)) || breakOf(part, steps, isTelling, shifts);
-      return edit ? { edit, rank: Math.max(...steps.map(({ weight }) => weights.indexOf(weight))) } : [];
-    })
-    .sort(
-      (a, b) =>
-        Number(a.edit.doubtful) - Number(b.edit.doubtful) ||
-        Number(a.edit.kind === 'break') - Number(b.edit.kind === 'break') ||
-        b.rank - a.rank,
-    )
-    .map(({ edit }) => edit);
+  const altered = changed.filter(({ part }) => part.versions?.old !== null);
+  // A fix, or a change that comes with tests, must alter behaviour somewhere. If nothing else does, its rewrites do.
+  const rewritesTell =
+    (intent === 'fix' || (change.files.some(({ path }) => isTestPath(path)) && altered.length === changed.length)) &&
+    altered.length <= MOST_TELLING_REWRITES &&
+    !altered.some(({ steps }) => steps.some(addsBehaviour));
+  const planned = changed.flatMap(({ part, steps }) => {
+    const isNew = part.versions?.old === null;
+    const isTelling = (step: Step): boolean => intent !== 'tidy' && (addsBehaviour(step) || (rewritesTell && !isNew));
+    if (intent === 'tidy' && !steps.some(({ weight }) => weight === 'decision')) return [];
+    const edit = (!isNew && undoOf(part, steps, isTelling, shifts)) || breakOf(part, steps, isTelling, shifts);
+    return edit
+      ? { edit, rank: weights.indexOf(steps[0]?.weight ?? 'none') + (edit.kind === 'undo' ? weights.length : 0) }
+      : [];
+  });
+  const edits = planned.sort((a, b) => b.rank - a.rank).map(({ edit }) => edit);
+  const sure = edits.filter(({ doubtful }) => !doubtful);
+  return sure.length > 0 ? sure : edits.slice(0, 1);
+}
+
+function addsBehaviour({ weight }: Step): boolean {
+  return weight === 'decision' || weight === 'addition';
 }
 
 function isProduct(file: ChangedFile): boolean {
@@ -68,7 +77,10 @@ function testableParts(source: Source): Part[] {
 /** A definition that comes or goes as a whole does nothing until other code uses it. */
 function isLiveStatement({ source: { file, base, head }, hunks }: Part): boolean {
   const declared = (lines: typeof base.tokens): string =>
-    lines.flat().flatMap(({ kind, text }) => (kind === 'declared' ? text : [])).join();
+    lines
+      .flat()
+      .flatMap(({ kind, text }) => (kind === 'declared' ? text : []))
+      .join();
   return (
     file.status !== 'added' &&
     file.status !== 'deleted' &&
@@ -80,9 +92,10 @@ function isLiveStatement({ source: { file, base, head }, hunks }: Part): boolean
 /** The weightiest first. */
 function stepsOf(part: Part, shifts: Shifts): Step[] {
   const { old, now } = part.versions ?? {};
-  if (old === null) return [{ hunks: part.hunks, weight: 'addition' }];
+  if (old === null) return [{ hunks: part.hunks, weight: weighNewFunction(part, shifts) }];
   // Callers rely on the new signature.
-  const isReshaped = old && now && (part.source.head.rules.isCompiled || old.parameters.join() !== now.parameters.join());
+  const isReshaped =
+    old && now && (part.source.head.rules.unbuildable !== undefined || old.parameters.join() !== now.parameters.join());
   const hunks = part.hunks.filter(({ newStart }) => !isReshaped || newStart > now.bodyLine);
   if (weighHunks(part, hunks, shifts) === 'none') return [];
   return joinHunks({ ...part, hunks })
@@ -97,13 +110,28 @@ function undoOf(part: Part, steps: Step[], isTelling: (step: Step) => boolean, s
     const replacements = undoHunks(part, hunks, shifts);
     const size = hunks.reduce((sum, { oldCount, newCount }) => sum + oldCount + newCount, 0);
     if (!replacements || size > MOST_PATCH_LINES) return null;
-    const place = { path: part.source.file.path, ...quotedLines(part, some[0]?.hunks ?? []) };
-    return { kind: 'undo', ...place, subject: part.definition.name, doubtful: !some.some(isTelling), replacements, finer: [] };
+    const place = { ...placeOf(part), ...quotedLines(part, some[0]?.hunks ?? []) };
+    return { kind: 'undo', ...place, doubtful: !some.some(isTelling), replacements, finer: [] };
   };
-  const finer = steps.filter(({ weight }) => weight === 'decision' || weight === 'addition').filter(isTelling).flatMap((step) => undo([step]) ?? []).slice(0, MOST_FINER);
+  const finer = steps
+    .filter(addsBehaviour)
+    .filter(isTelling)
+    .flatMap((step) => undo([step]) ?? [])
+    .slice(0, MOST_FINER);
   const whole = undo(steps);
   if (whole) return steps.length > 1 ? { ...whole, finer } : whole;
   return finer[0] ? { ...finer[0], finer: finer.slice(1) } : null;
+}
+
+function placeOf({ source: { file, head }, definition, versions }: Part): Pick<Edit, 'path' | 'subject' | 'tripwire'> {
+  const [opensAt, { unbuildable }] = [versions?.now.opensAt, head.rules];
+  const tripwire = opensAt && unbuildable ? { line: opensAt + 1, count: 0, lines: [unbuildable] } : null;
+  const isConstructor = versions?.now.owner && /^(__init__|constructor|new)$/.test(versions.now.name);
+  return {
+    path: file.path,
+    subject: isConstructor ? `${versions.now.owner}.${definition.name}` : definition.name,
+    tripwire,
+  };
 }
 
 /** From the first line of code that the hunks add. */
@@ -118,18 +146,18 @@ function quotedLines({ source: { file, head } }: Part, hunks: readonly Hunk[]): 
 
 /** Breaks a line that is new, and not moved here. */
 function breakOf(part: Part, steps: Step[], isTelling: (step: Step) => boolean, shifts: Shifts): Edit | null {
-  const { file, head } = part.source;
+  const { base, head } = part.source;
+  const oldLines = new Set([...shifts.removedLines, ...within(base.tokens, part.versions?.old).map(lineKey)]);
   const stepAt = (line: number): Step | undefined =>
     steps.find(({ hunks }) => hunks.some(({ newStart, newCount }) => line >= newStart && line < newStart + newCount));
   const breaks = head.breaks
-    .filter(({ line }) => stepAt(line) && !shifts.removedLines.has(lineKey(head.tokens[line - 1] ?? [])))
+    .filter(({ line }) => stepAt(line) && !oldLines.has(lineKey(head.tokens[line - 1] ?? [])))
     .sort((a, b) => breakKinds.indexOf(a.kind) - breakKinds.indexOf(b.kind));
   const editOf = ({ line, text }: Break): Edit => ({
     kind: 'break',
-    path: file.path,
+    ...placeOf(part),
     line,
     endLine: line,
-    subject: part.definition.name,
     doubtful: !steps.some((step) => step === stepAt(line) && isTelling(step)),
     replacements: [{ line, count: 1, lines: text === '' ? [] : [text] }],
     finer: [],

@@ -10,13 +10,15 @@ export function undoHunks(part: Part, hunks: readonly Hunk[], shifts: Shifts): R
   const restored = oldSide(base.names, hunks).flat();
   const { old, now } = part.versions ?? {};
   const isGone = ({ kind, text }: Token): boolean =>
-    shifts.goneNames.has(text) ||
+    shifts.gone.has(text) ||
     shifts.reshaped.has(text) ||
     (kind === 'name' && !!old?.parameters.includes(text) && !now?.parameters.includes(text));
   if (restored.some(isGone)) return null;
-  const replacements = hunks.map(
-    (hunk): Replacement => ({ line: hunk.newStart, count: hunk.newCount, lines: oldSide(file.before, [hunk]) }),
-  );
+  const replacements = hunks.map((hunk): Replacement => ({
+    line: hunk.newStart,
+    count: hunk.newCount,
+    lines: oldSide(file.before, [hunk]),
+  }));
   return [...mendImports(part, hunks), ...replacements].sort((a, b) => a.line - b.line);
 }
 
@@ -37,6 +39,8 @@ function mendImports({ source: { file, base, head } }: Part, hunks: readonly Hun
   const mends = unused.map(({ line }): Replacement => ({ line, count: 1, lines: [] }));
   if (missing.length === 0) return mends;
   // With no import left, the lines above the first old one are taken to be as they were.
-  const line = head.bindings[0] ? head.bindings[0].endLine + 1 : Math.min(base.bindings[0]?.line ?? 1, file.after.length);
+  const line = head.bindings[0]
+    ? head.bindings[0].endLine + 1
+    : Math.min(base.bindings[0]?.line ?? 1, file.after.length);
   return [{ line, count: 0, lines: missing.map(({ statement }) => statement) }, ...mends];
 }

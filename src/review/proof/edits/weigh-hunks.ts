@@ -17,16 +17,16 @@ export type Weight = (typeof weights)[number];
 export interface Shifts {
   removedLines: Set<string>;
   addedLines: Set<string>;
-  /** The words of each function that the change brings in, and of each that it takes out. */
-  bornFunctions: Map<string, string[]>;
-  goneFunctions: Map<string, string[]>;
-  /** What was defined outside functions, and is no more. */
-  goneNames: Set<string>;
+  /** The words of each function or constant that the change brings in, and of each that it takes out. */
+  born: Map<string, string[]>;
+  gone: Map<string, string[]>;
   /** Functions whose old calls would not build. */
   reshaped: Set<string>;
 }
 
-const DECISION = /^(if|unless|&&|\|\||\?\??|\?\.|\?\?=|\|\|=|and|or|case|raise|throw|except|catch|finally|continue|break)$/;
+const DECISION = /^(if|unless|&&|\|\||\?\??|\?\?=|\|\|=|and|or|case|raise|throw|except|catch|finally|continue|break)$/;
+/** A field is given its empty value, which it often has already. */
+const RESET = /^\w+ \w+ (nil|null|None|undefined|[fF]alse|0|"")$/;
 
 export function lineKey(tokens: readonly Token[]): string {
   return wordsOf([tokens]).join(' ');
@@ -37,26 +37,30 @@ function wordsOf(lines: readonly (readonly Token[])[]): string[] {
 }
 
 export function readShifts(sources: readonly Source[]): Shifts {
-  const functionsOf = (side: 'base' | 'head'): [string, string[]][] =>
-    sources.flatMap(({ [side]: { functions, tokens } }) =>
-      functions.map((each): [string, string[]] => [each.name, wordsOf(within(tokens, each))]),
+  const definedIn = (side: 'base' | 'head'): Map<string, string[]> =>
+    new Map(
+      sources.flatMap(({ [side]: { functions, statements, tokens } }) =>
+        [...statements, ...functions].flatMap((each) =>
+          each.name === null ? [] : [[each.name, wordsOf(within(tokens, each))] as const],
+        ),
+      ),
     );
-  const namesOf = (side: 'base' | 'head'): string[] =>
-    sources.flatMap(({ [side]: { functions, statements } }) => [...functions, ...statements].flatMap(({ name }) => name ?? []));
-  const [had, has] = [new Map(functionsOf('base')), new Map(functionsOf('head'))];
-  const kept = new Set(namesOf('head'));
+  const [had, has] = [definedIn('base'), definedIn('head')];
   const reshaped = sources.flatMap(({ base, head }) =>
     base.functions.filter((old) => {
       const namesakes = head.functions.filter(({ name, owner }) => name === old.name && owner === old.owner);
-      return head.rules.isCompiled && namesakes.length > 0 && namesakes.every((now) => now.signature !== old.signature);
+      return (
+        head.rules.unbuildable !== undefined &&
+        namesakes.length > 0 &&
+        namesakes.every((now) => now.signature !== old.signature)
+      );
     }),
   );
   return {
     removedLines: new Set(sources.flatMap(({ file, base }) => oldSide(base.tokens, file.hunks).map(lineKey))),
     addedLines: new Set(sources.flatMap(({ file, head }) => newSide(head.tokens, file.hunks).map(lineKey))),
-    bornFunctions: new Map([...has].filter(([name]) => !had.has(name))),
-    goneFunctions: new Map([...had].filter(([name]) => !has.has(name))),
-    goneNames: new Set(namesOf('base').filter((name) => !kept.has(name))),
+    born: new Map([...has].filter(([name]) => !had.has(name))),
+    gone: new Map([...had].filter(([name]) => !has.has(name))),
     reshaped: new Set(reshaped.map(({ name }) => name)),
   };
 }
@@ -64,7 +68,9 @@ export function readShifts(sources: readonly Source[]): Shifts {
 /** The variables that only the new form of a function has, and those that only the old one has. */
 export function localsOf({ source: { base, head }, versions }: Part): { born: Set<string>; gone: Set<string> } {
   const bound = (names: Token[][], parameters: readonly string[] = []): string[] =>
-    names.flat().flatMap(({ kind, text }) => (/declared|parameter/.test(kind) && !parameters.includes(text) ? text : []));
+    names
+      .flat()
+      .flatMap(({ kind, text }) => (/declared|parameter/.test(kind) && !parameters.includes(text) ? text : []));
   const [old, now] = [within(base.names, versions?.old), within(head.names, versions?.now)];
   return {
     born: new Set(bound(now, versions?.now.parameters).filter((name) => !bound(old).includes(name))),
@@ -79,22 +85,45 @@ export function weighHunks(part: Part, hunks: readonly Hunk[], shifts: Shifts): 
   const wordsBut = (lines: Token[][], locals: Set<string>): string[] =>
     wordsOf(lines.map((line) => line.filter(({ kind, text }) => kind === 'member' || !locals.has(text))));
   const [had, has] = [wordsBut(old, gone), wordsBut(now, born)];
-  const [gained, lost] = [without(has, had), without(had, has)];
-  if (gained.length + lost.length === 0) return 'none';
-
-  const isFrom = (lines: Token[][], others: Set<string>): boolean => lines.map(lineKey).every((key) => key === '' || others.has(key));
-  if (isFrom(now, shifts.removedLines) && isFrom(old, shifts.addedLines) && had.length + has.length > 3) return 'none';
-  if (movesInto(lost, gained, shifts.bornFunctions) || movesInto(gained, lost, shifts.goneFunctions)) return 'none';
-
-  const kinds = new Map([...old, ...now].flat().map(({ text, kind }) => [text, kind]));
-  const isName = (word: string): boolean => !/literal|word/.test(kinds.get(word) ?? '');
-  const decisions = (words: string[]): number => words.filter((word) => DECISION.test(word)).length;
-  const decides = decisions(gained) > decisions(lost);
+  // Code that only becomes inert, or stops being so, is neither lost nor gained.
+  const gained = without(without(has, had), wordsOf(oldSide(base.inert, hunks)));
+  const lost = without(without(had, has), wordsOf(newSide(head.inert, hunks)));
+  const isMoved =
+    (shareFrom(now, shifts.removedLines) === 1 &&
+      shareFrom(old, shifts.addedLines) === 1 &&
+      had.length + has.length > 3) ||
+    movesInto(lost, gained, shifts.born) ||
+    movesInto(gained, lost, shifts.gone);
+  if (isMoved || gained.length + lost.length === 0) return 'none';
   if (gained.length === 0) return 'removal';
-  if (lost.length === 0) return decides ? 'decision' : 'addition';
-  if (decides && lost.filter(isName).length <= 1 && gained.length >= 3 * lost.length) return 'decision';
-  const isTweak = lost.length <= 3 && gained.length === lost.length && ![...lost, ...gained].some(isName);
-  return isTweak || [...lost, ...gained].every((word) => word.startsWith('"')) ? 'addition' : 'rewrite';
+
+  const names = new Set([...old, ...now].flat().flatMap(({ text, kind }) => (/literal|word/.test(kind) ? [] : text)));
+  const decisions = (words: string[]): number => words.filter((word) => DECISION.test(word)).length;
+  const keepsMost = lost.filter((word) => names.has(word)).length <= 1 && gained.length >= 3 * lost.length;
+  if (keepsMost && decisions(gained) > decisions(lost)) return 'decision';
+  if (lost.length === 0) {
+    const onlyResets = old.flat().length === 0 && now.every((line) => line.length === 0 || RESET.test(lineKey(line)));
+    return onlyResets || gained.every((word) => had.includes(word)) ? 'rewrite' : 'addition';
+  }
+  const swapped = [...lost, ...gained];
+  if (swapped.every((word) => word.startsWith('"'))) return 'addition';
+  // Another number is mostly a size or a time that was tuned.
+  const isTweak =
+    lost.length <= 3 && gained.length === lost.length && !swapped.some((word) => names.has(word) || /^\d/.test(word));
+  return isTweak ? 'addition' : 'rewrite';
+}
+
+/** A new function is a rewrite if it is largely made of lines that the change takes out elsewhere. */
+export function weighNewFunction({ source, definition }: Part, shifts: Shifts): Weight {
+  return shareFrom(within(source.head.tokens, definition).slice(1), shifts.removedLines) >= 0.5
+    ? 'rewrite'
+    : 'addition';
+}
+
+/** The share of the lines of code that are among `keys`. */
+function shareFrom(lines: readonly Token[][], keys: Set<string>): number {
+  const code = lines.map(lineKey).filter((key) => key !== '');
+  return code.length === 0 ? 1 : code.filter((key) => keys.has(key)).length / code.length;
 }
 
 /** Whether most of the words that go are in a function that is now called in their place. */
