@@ -210,8 +210,10 @@ function ruleField(probe: Rule): Field<RuleSettings | null> {
   );
   return convert(written, ({ severity, ...options }) => {
     if (severity === 'off') return null;
+    const named = severities.find((name) => name === severity);
     return {
-      severity: severities.find((name) => name === severity) ?? probe.severity,
+      severity: named ?? probe.severity,
+      ...(named && { isSeverityNamed: true as const }),
       options: options as Record<string, number>,
     };
   });

@@ -38,6 +38,8 @@ export interface ProveSettings {
 
 export interface RuleSettings {
   severity: Severity;
+  /** Set if the config names the severity, even if that is the default. */
+  isSeverityNamed?: true;
   options: Record<string, number>;
 }
 
