@@ -1,4 +1,4 @@
-import { isTestPath, readTree } from '../../git/index.js';
+import { type Change, isTestPath, readTree } from '../../git/index.js';
 import { isFix, showName } from '../../probes/index.js';
 import type { Overlay } from '../../sandbox/index.js';
 import { folderOf, listSome, memoise } from '../../system/index.js';
@@ -9,7 +9,7 @@ import { OutOfTime, type Run } from './prover.js';
 import { relatedTests } from './related-tests.js';
 
 const MOST_SHOWN = 3;
-const MOST_TRIED = 24;
+const MOST_TRIED = 12;
 /** Of `prove.minutes`, what edits leave for reproducing the models' blockers. */
 const MODELS_SHARE = 0.5;
 
@@ -35,7 +35,7 @@ export async function checkUntestedChange(
   const testFiles = [...(await readTree(repo, change.head)).keys()].filter((path) => suite.isTestFile(path));
   const reserveMs = lenses.some(({ model }) => model) ? MODELS_SHARE * config.prove.minutes * 60_000 : 0;
   const tryEdit = editTrier(context, (path) => relatedTests(path, testFiles, change), counts);
-  const left = [...edits];
+  let left = [...edits];
   let [shown, why] = [0, ''];
   try {
     for (let edit = left[0]; edit && why === ''; edit = left[0]) {
@@ -47,7 +47,10 @@ export async function checkUntestedChange(
         context.notice(
           `Could not check ${placeOf(survivor.edit)}, because tests near it are red already: ${listSome(red, 3)}.`,
         );
-      } else if (survivor && (await reportSurvivor(context, survivor))) shown++;
+      } else if (survivor && (await reportSurvivor(context, survivor))) {
+        shown++;
+        left = left.filter((other) => !goesWith(other, survivor.edit, change));
+      }
       if (shown === MOST_SHOWN) why = `only ${MOST_SHOWN} untested changes are shown`;
       else if (counts.tried >= MOST_TRIED) why = `a review makes about ${MOST_TRIED} edits at most`;
     }
@@ -56,6 +59,15 @@ export async function checkUntestedChange(
     why = 'time ran out (raise `prove.minutes`)';
   }
   if (left.length > 0) context.notice(`Not tried, because ${why}: ${listSome(left.map(placeOf), 10)}.`);
+}
+
+/** Whether one test would be the answer to both edits: they are in namesakes, or the lines of one call the other. */
+function goesWith(a: Edit, b: Edit, { files }: Change): boolean {
+  const calls = ({ path, line, endLine }: Edit, { subject }: Edit): boolean => {
+    const lines = files.find((file) => file.path === path)?.after.slice(line - 1, endLine) ?? [];
+    return subject !== null && lines.some((text) => text.split(/[^\w$#]+/).includes(subject));
+  };
+  return (a.subject !== null && a.subject === b.subject) || calls(a, b) || calls(b, a);
 }
 
 function placeOf({ path, line }: Edit): string {
@@ -112,9 +124,13 @@ function redNear({ head }: ProofContext, related: readonly string[]): string[] {
 
 /** Resolves to whether there was a finding to make of it. */
 async function reportSurvivor(context: ProofContext, { edit, files, run }: Survivor): Promise<boolean> {
-  const { path, line, endLine, subject, kind } = edit;
+  const { path, line, endLine, subject, kind, doubtful, tripwire } = edit;
   const sandbox = await context.prover.shared('tests', 'head').sandbox();
-  if (await mayRunOldBuild(context, sandbox.made, path)) {
+  if (tripwire && (await goesUnnoticed(context, path, (text) => applyReplacements(text, [tripwire])))) {
+    context.notice(`Could not check ${placeOf(edit)}: \`${run.command}\` does not compile that code.`);
+    return false;
+  }
+  if (!tripwire && (await mayRunOldBuild(context, sandbox.made, path))) {
     context.notice(
       `Could not check ${placeOf(edit)}: the tests do not load that file, and may run a build of it. Give the preparation that builds it \`inputs\`.`,
     );
@@ -127,7 +143,9 @@ async function reportSurvivor(context: ProofContext, { edit, files, run }: Survi
     `${kind === 'undo' ? 'With the old code put back' : 'With one small edit that breaks it'}, ${passed > 1 ? `all ${passed.toLocaleString('en-US')} tests still pass` : 'the tests still pass'}.`,
     unrun.length > 0
       ? `These tests of the change did not run in the sandbox, and may cover it: ${listSome(unrun.map(showName), 3)}.`
-      : 'If the edit changes behaviour that matters, add a test that fails with it.',
+      : doubtful
+        ? 'That is as it should be if both forms do the same. If not, add a test that fails with the edit.'
+        : 'If the edit changes behaviour that matters, add a test that fails with it.',
   ];
   context.report({
     title:
@@ -138,7 +156,7 @@ async function reportSurvivor(context: ProofContext, { edit, files, run }: Survi
     path,
     line,
     endLine,
-    excused: unrun.length > 0 || !isMeantToBeTested(context),
+    excused: doubtful || unrun.length > 0 || !isMeantToBeTested(context),
     proof: {
       status: 'reproduced',
       command: run.command,
@@ -155,10 +173,14 @@ const DEPENDENCIES =
 
 /** Where preparation may have built the project once and for all, a file that can be made nonsense unnoticed is not what runs. */
 async function mayRunOldBuild(context: ProofContext, made: readonly string[], path: string): Promise<boolean> {
+  const mayBuild =
+    (context.review.config.prove.prepare?.length ?? 0) > 0 || made.some((each) => !DEPENDENCIES.test(each));
+  return mayBuild && goesUnnoticed(context, path, (text) => `${text}\n) nonsense (\n`);
+}
+
+async function goesUnnoticed(context: ProofContext, path: string, spoil: (text: string) => string): Promise<boolean> {
   const { review, suite, head } = context;
-  const mayBuild = (review.config.prove.prepare?.length ?? 0) > 0 || made.some((each) => !DEPENDENCIES.test(each));
-  if (!mayBuild) return false;
-  const files = { [path]: `${await storedText(review, 'head', path)}\n) nonsense (\n` };
+  const files = { [path]: spoil((await storedText(review, 'head', path)) ?? '') };
   const run = await context.run('head', {
     command: suite.command,
     files,

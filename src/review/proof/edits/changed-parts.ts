@@ -38,11 +38,19 @@ function changedFunctions(source: Source): Part[] {
         ? namesakes[twins.indexOf(now)]
         : namesakes.find(({ signature }) => signature === now.signature)) ?? null;
     const hunks = old
-      ? diffSpans(file, old, now)
+      ? [...diffSpans(file, signatureOf(old), signatureOf(now)), ...diffSpans(file, bodyOf(old), bodyOf(now))]
       : [{ oldStart: 1, oldCount: 0, newStart: now.line, newCount: now.endLine - now.line + 1 }];
     const isTouched = file.hunks.some(({ newStart, newCount }) => overlaps(now, newStart - 1, newCount + 2));
     return isTouched && hunks.length > 0 ? { source, definition: now, versions: { old, now }, hunks } : [];
   });
+}
+
+function signatureOf(whole: FunctionDefinition): Definition {
+  return { ...whole, endLine: whole.bodyLine };
+}
+
+function bodyOf(whole: FunctionDefinition): Definition {
+  return { ...whole, line: whole.bodyLine + 1 };
 }
 
 function changedStatements(source: Source): Part[] {

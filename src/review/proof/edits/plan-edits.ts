@@ -31,11 +31,9 @@ export async function planEdits(change: Change): Promise<Edit[]> {
     const [base, head] = [await readBehaviour(basePath(file), file.before), await readBehaviour(file.path, file.after)];
     if (base && head) sources.push({ file, base, head });
   }
-  const shifts = readShifts(sources);
-  const changed = sources
-    .flatMap(testableParts)
-    .map((part) => ({ part, steps: stepsOf(part, shifts) }))
-    .filter(({ steps }) => steps.length > 0);
+  const parts = sources.flatMap(testableParts);
+  const shifts = readShifts(sources, parts);
+  const changed = parts.map((part) => ({ part, steps: stepsOf(part, shifts) })).filter(({ steps }) => steps.length > 0);
   const intent = intentOf(change);
   const altered = changed.filter(({ part }) => part.versions?.old !== null);
   // A fix, or a change that comes with tests, must alter behaviour somewhere. If nothing else does, its rewrites do.

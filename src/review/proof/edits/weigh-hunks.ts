@@ -36,7 +36,7 @@ function wordsOf(lines: readonly (readonly Token[])[]): string[] {
   return lines.flat().flatMap(({ kind, text }) => (kind === 'bracket' ? [] : text));
 }
 
-export function readShifts(sources: readonly Source[]): Shifts {
+export function readShifts(sources: readonly Source[], parts: readonly Part[]): Shifts {
   const definedIn = (side: 'base' | 'head'): Map<string, string[]> =>
     new Map(
       sources.flatMap(({ [side]: { functions, statements, tokens } }) =>
@@ -56,9 +56,18 @@ export function readShifts(sources: readonly Source[]): Shifts {
       );
     }),
   );
+  // Git takes the body of a function that is renamed or split off for unchanged.
+  const removed = [
+    ...sources.flatMap(({ file, base }) => oldSide(base.tokens, file.hunks)),
+    ...sources.flatMap(({ base }) =>
+      base.functions.flatMap((each) => (has.has(each.name) ? [] : within(base.tokens, each))),
+    ),
+    ...parts.flatMap(({ source, hunks }) => oldSide(source.base.tokens, hunks)),
+  ];
+  const added = parts.flatMap(({ source, hunks }) => newSide(source.head.tokens, hunks));
   return {
-    removedLines: new Set(sources.flatMap(({ file, base }) => oldSide(base.tokens, file.hunks).map(lineKey))),
-    addedLines: new Set(sources.flatMap(({ file, head }) => newSide(head.tokens, file.hunks).map(lineKey))),
+    removedLines: new Set(removed.map(lineKey)),
+    addedLines: new Set(added.map(lineKey)),
     born: new Map([...has].filter(([name]) => !had.has(name))),
     gone: new Map([...had].filter(([name]) => !has.has(name))),
     reshaped: new Set(reshaped.map(({ name }) => name)),
@@ -67,14 +76,15 @@ export function readShifts(sources: readonly Source[]): Shifts {
 
 /** The variables that only the new form of a function has, and those that only the old one has. */
 export function localsOf({ source: { base, head }, versions }: Part): { born: Set<string>; gone: Set<string> } {
-  const bound = (names: Token[][], parameters: readonly string[] = []): string[] =>
-    names
-      .flat()
-      .flatMap(({ kind, text }) => (/declared|parameter/.test(kind) && !parameters.includes(text) ? text : []));
-  const [old, now] = [within(base.names, versions?.old), within(head.names, versions?.now)];
+  const [had = [], has = []] = [versions?.old?.parameters, versions?.now.parameters];
+  // With as many parameters as before, another name is a renaming.
+  const apart = had.length === has.length ? [] : [...had, ...has];
+  const bound = (names: Token[][]): string[] =>
+    names.flat().flatMap(({ kind, text }) => (/declared|parameter/.test(kind) && !apart.includes(text) ? text : []));
+  const [old, now] = [bound(within(base.names, versions?.old)), bound(within(head.names, versions?.now))];
   return {
-    born: new Set(bound(now, versions?.now.parameters).filter((name) => !bound(old).includes(name))),
-    gone: new Set(bound(old, versions?.old?.parameters).filter((name) => !bound(now).includes(name))),
+    born: new Set(now.filter((name) => !old.includes(name))),
+    gone: new Set(old.filter((name) => !now.includes(name))),
   };
 }
 
