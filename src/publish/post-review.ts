@@ -38,7 +38,7 @@ export async function postReview(destination: Destination, request: ReviewReques
     await publisher.abandon(await redactor.text(messageOf(error)));
     throw error;
   } finally {
-    if (publisher.denied.length > 0) onWarning(deniedWarning(publisher.denied));
+    if (publisher.denied.length > 0 && !destination.mayBeReadOnly) onWarning(deniedWarning(publisher.denied));
   }
 }
 
@@ -91,7 +91,7 @@ const AWAITED = "It is waiting for a maintainer's `/review-swarm review`.";
 function awaitApproval(report: Report): Report {
   const lenses = report.lenses.map((lens): LensResult => {
     // A lens with no probes says that it needs a model, which is what it waits for.
-    const error = lens.error !== null && lens.probes.length > 0 ? `${lens.error}\n\n${AWAITED}` : AWAITED;
+    const error = lens.error !== null && lens.probes.length > 0 ? `${AWAITED}\n\n${lens.error}` : AWAITED;
     return { ...lens, error, verdict: lensVerdict(lens.findings, error) };
   });
   return { ...report, ...concluded(lenses) };
