@@ -16,6 +16,10 @@ const PLATFORM =
 const EXEMPTION =
   /pragma: no ?cover|\b(istanbul|[cv]8|node:coverage) ignore|no ?mutate|stryker disable|:nocov:|\bfast[- ]?path|\bshort[- ]?cut|\boptimi[sz]ation|\bperf(ormance)?\b|\b(avoids?|saves?|skips?) .{0,30}\b(alloc|cop(y|ies))|\bpre-?alloc|\bshould (never|not) happen|\bunreachable\b/i;
 
+export function namesPlatform(name: string): boolean {
+  return /(^|_)(win32|darwin|macos|pypy|cygwin)(_|$)|(on|for|is)_?windows/i.test(name);
+}
+
 export function isIf(type: string): boolean {
   return /^(if_statement|if_expression|elif_clause|if|unless)$/.test(type);
 }

@@ -6,7 +6,7 @@ import { COMMENTS, endLineOf, fieldText, lineOf, spanOf } from '../syntax/nodes.
 import { checkTime, withTree } from '../syntax/parse.js';
 import type { BehaviourRules, Binding } from './behaviour-rules.js';
 import { type Break, findBreaks } from './find-breaks.js';
-import { holdsMessage, isExempt, isInert, isSentence } from './is-inert.js';
+import { holdsMessage, isExempt, isInert, isSentence, namesPlatform } from './is-inert.js';
 
 /** A word of code, in a form that survives reformatting. `declared` and `parameter` are names where they are bound. */
 export interface Token {
@@ -32,6 +32,7 @@ export interface FunctionDefinition extends Definition {
   parameters: string[];
   /** Its parameters and result as written, without white space. */
   signature: string;
+  /** Whether it is too plain for a test of its own, or is for another platform. */
   isTrivial: boolean;
 }
 
@@ -154,7 +155,7 @@ function functionOf(node: Node, name: string, owner: string, { trivia }: Behavio
     opensAt: body && /^\{\s*\n/.test(body.text) ? lineOf(body) : null,
     parameters: [],
     signature: signature.replace(/\s+|,\s*(?=\))/g, ''),
-    isTrivial: trivia?.test(name) ?? false,
+    isTrivial: namesPlatform(name) || (trivia?.test(name) ?? false),
   };
 }
 

@@ -35,6 +35,8 @@ export async function checkUntestedChange(
   const testFiles = [...(await readTree(repo, change.head)).keys()].filter((path) => suite.isTestFile(path));
   const reserveMs = lenses.some(({ model }) => model) ? MODELS_SHARE * config.prove.minutes * 60_000 : 0;
   const tryEdit = editTrier(context, (path) => relatedTests(path, testFiles, change), counts);
+  // Each finding costs a run of the whole suite, which one note is worth.
+  const most = isMeantToBeTested(context) ? MOST_SHOWN : 1;
   let left = [...edits];
   let [shown, why] = [0, ''];
   try {
@@ -51,7 +53,8 @@ export async function checkUntestedChange(
         shown++;
         left = left.filter((other) => !goesWith(other, survivor.edit, change));
       }
-      if (shown === MOST_SHOWN) why = `only ${MOST_SHOWN} untested changes are shown`;
+      if (shown === most)
+        why = most === 1 ? 'a change with no tests gets one note' : `only ${most} untested changes are shown`;
       else if (counts.tried >= MOST_TRIED) why = `a review makes about ${MOST_TRIED} edits at most`;
     }
   } catch (error) {

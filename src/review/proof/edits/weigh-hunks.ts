@@ -13,6 +13,16 @@ import { type Part, type Source, newSide, oldSide, within } from './changed-part
 export const weights = ['none', 'rewrite', 'removal', 'addition', 'decision'] as const;
 export type Weight = (typeof weights)[number];
 
+/** Hunks that are undone together. */
+export interface Step {
+  hunks: Hunk[];
+  weight: Weight;
+}
+
+export function addsBehaviour({ weight }: Step): boolean {
+  return weight === 'decision' || weight === 'addition';
+}
+
 /** What the whole change does, by which a move or a new name is told from new behaviour. */
 export interface Shifts {
   removedLines: Set<string>;
