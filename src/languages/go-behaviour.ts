@@ -10,7 +10,8 @@ export const goBehaviour: BehaviourRules = {
   inert: {
     ...always('type_declaration type_parameter_list type_arguments interface_type'),
     var_spec: (node) => !node.childForFieldName('value') || fieldText(node, 'name') === '_',
-    expression_statement: ({ text }) => /^[\w.]+\.(Grow|R?Lock|R?Unlock)\(/.test(text),
+    // Locks, capacity and pools, which a plain test cannot see.
+    expression_statement: ({ text }) => /^([\w.]+\.(Grow|R?Lock|R?Unlock)|[\w.]*[pP]ool\.Put|put[A-Z]\w*)\(/.test(text),
     defer_statement: ({ text }) => /\.(R?Unlock|Close|Put)\([^()]*\)$/.test(text),
   },
   unwrap: {

@@ -110,6 +110,8 @@ test.each([
   ['inline tests', 'a.rs', rs('a'), `${rs('a')}#[cfg(test)]\nmod checks {\n${rs('go(a);', 'a')}}\n`],
   ['examples', 'examples/a.py', py('go(a)'), py('go(a, b)')],
   ['configuration', 'vite.config.ts', ts('go(a);'), ts('go(a, b);')],
+  ['a renamed function', 'a.py', py('if a:', '    go(b)'), py('if a:', '    go(b)').replace('run', '_run')],
+  ['a return to a pool', 'a.go', go([], 'return a'), go([], 'bufferPool.Put(a)', 'return a')],
   ['trivia', 'a.py', null, lines('def __repr__(self):', '    return self.name')],
   ['passing on an error', 'a.go', null, go([], 'if err != nil {', '\treturn a', '}', 'return a')],
 ])('leaves out %s', async (_, path, before, after) => {
@@ -131,6 +133,12 @@ describe('what may do the same as before', () => {
     const other = (call) => lines('def other(a):', `    ${call}`);
     const edits = await plan('a.py', loop + other('go(a)'), comprehension + other('go(a, 1)'), 'Fix a crash');
     expect(edits).toMatchObject([{ subject: 'other' }]);
+  });
+
+  test('half of a rewrite is no addition', async () => {
+    const before = py('a.x = None', 'go(a)', 'if b:', '    a.x = f(b)');
+    const after = py('go(a)', 'if b:', '    x = f(b)', 'else:', '    x = None', 'a.x = x');
+    expect((await plan('a.py', before, after)).filter(({ doubtful }) => !doubtful)).toEqual([]);
   });
 
   test('code that moves into a helper is no concern', async () => {

@@ -105,8 +105,11 @@ export function weighHunks(part: Part, hunks: readonly Hunk[], shifts: Shifts): 
   const wordsBut = (lines: Token[][], locals: Set<string>): string[] =>
     wordsOf(lines.map((line) => line.filter(({ kind, text }) => kind === 'member' || !locals.has(text))));
   const [had, has] = [wordsBut(old, gone), wordsBut(now, born)];
-  // Code that only becomes inert, or stops being so, is neither lost nor gained.
-  const gained = without(without(has, had), wordsOf(oldSide(base.inert, hunks)));
+  // A word is not gained if another hunk of the function loses it, or if it only stops being inert.
+  const overall = without(wordsOf(newSide(head.tokens, part.hunks)), wordsOf(oldSide(base.tokens, part.hunks)));
+  const gained = without(without(has, had), wordsOf(oldSide(base.inert, hunks))).filter((word) =>
+    overall.includes(word),
+  );
   const lost = without(without(had, has), wordsOf(newSide(head.inert, hunks)));
   const isMoved =
     (shareFrom(now, shifts.removedLines) === 1 &&
