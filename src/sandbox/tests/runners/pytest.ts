@@ -1,5 +1,5 @@
-import { join, matchGlobs } from '../../../system/index.js';
-import { fileWords, readArguments, scopeOf, splitPaths, without, wordsOf } from '../arguments.js';
+import { join } from '../../../system/index.js';
+import { fileWords, matchPlainGlobs, readArguments, scopeOf, splitPaths, without, wordsOf } from '../arguments.js';
 import type { Runner } from '../runner.js';
 import { isTestData } from '../test-files.js';
 import { pythonHook } from './python-hook.js';
@@ -13,9 +13,10 @@ const PLUGIN = String.raw`
 class AddPlugin:
     def find_spec(self, name, path=None, target=None):
         config = sys.modules.get("_pytest.config")
-        if hasattr(config, "default_plugins") and __name__ not in config.default_plugins:
+        if hasattr(config, "builtin_plugins") and __name__ not in config.default_plugins:
             config.default_plugins += (__name__,)
-sys.meta_path.insert(0, AddPlugin())
+finder = AddPlugin()
+sys.meta_path.insert(0, finder)
 root, open_tests = None, {}
 
 def pytest_configure(config):
@@ -23,6 +24,7 @@ def pytest_configure(config):
     if root is None:
         root = str(getattr(config, "rootpath", None) or config.rootdir)
         claim()
+        sys.meta_path[:] = [each for each in sys.meta_path if each is not finder]
         config.option.continue_on_collection_errors = True
         if BAIL:
             config.option.maxfail = 1
@@ -72,7 +74,9 @@ export const pytest: Runner = {
     const { paths, rest } = splitPaths(readArguments(use.args, TAKES_VALUE), use, sources);
     const isInScope = scopeOf(paths.length > 0 ? paths : setting('testpaths').map((path) => join(use.cwd, path)), use);
     const names = setting('python_files');
-    const isNamed = matchGlobs((names.length > 0 ? names : ['test_*.py', '*_test.py']).map((name) => `**/${name}`));
+    const isNamed = matchPlainGlobs(
+      (names.length > 0 ? names : ['test_*.py', '*_test.py']).map((name) => `**/${name}`),
+    );
     const hasCoverage = setting('addopts').some((word) => /^--cov\b/.test(word));
     const isTest = (path: string): boolean =>
       /(?<!(^|\/)(conftest|__init__))\.py$/.test(path) && (isNamed(path) || paths.includes(path)) && !isTestData(path);
