@@ -130,9 +130,9 @@ export function weighHunks(part: Part, hunks: readonly Hunk[], shifts: Shifts): 
   }
   const swapped = [...lost, ...gained];
   if (swapped.every((word) => word.startsWith('"'))) return 'addition';
-  // Another number is mostly a size or a time that was tuned.
-  const isTweak =
-    lost.length <= 3 && gained.length === lost.length && !swapped.some((word) => names.has(word) || /^\d/.test(word));
+  // Another number outside a function is mostly a size or a time that was tuned.
+  const isVague = (word: string): boolean => names.has(word) || (part.versions === null && /^\d/.test(word));
+  const isTweak = lost.length <= 3 && gained.length === lost.length && !swapped.some(isVague);
   return isTweak ? 'addition' : 'rewrite';
 }
 
