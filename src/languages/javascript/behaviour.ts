@@ -13,7 +13,7 @@ export const javascriptBehaviour: BehaviourRules = {
   inert: {
     ...always(`${TYPES} jsx_text hash_bang_line`),
     export_statement: (node) => !node.childForFieldName('declaration') && !node.childForFieldName('value'),
-    variable_declarator: (node) => /^require\(/.test(fieldText(node, 'value') ?? 'require('),
+    variable_declarator: (node) => fieldText(node, 'value')?.startsWith('require(') ?? true,
     public_field_definition: (node) => !node.childForFieldName('value'),
     expression_statement: ({ text }) =>
       /^(['"]use \w+|(module\.)?exports[\w.]* = [\w\s{},.]+;?$|Error\.captureStackTrace)/.test(text),
