@@ -15,8 +15,12 @@ export interface Edit {
   endLine: number;
   /** The function or other definition that it is in. */
   subject: string | null;
+  /** Whether the code may do the same with the edit as without, as after a refactoring. */
+  doubtful: boolean;
   /** In order, and apart. */
   replacements: Replacement[];
+  /** Stops the build, unless the tests are built without this code. Null where nothing is compiled. */
+  tripwire: Replacement | null;
   /** Smaller edits in the same place, which are tried if this one is noticed or does not build. */
   finer: Edit[];
 }

@@ -1,15 +1,60 @@
-import { type Change, isSourcePath, isTestPath } from '../../../git/index.js';
+import { type Change, isTestPath } from '../../../git/index.js';
+import type { Part } from './changed-parts.js';
 import type { Edit } from './edit.js';
+import { intentOf } from './intent.js';
+import { joinHunks } from './join-hunks.js';
+import { breakOf, undoOf } from './make-edits.js';
+import { readSources, testableParts } from './testable-parts.js';
+import {
+  type Shifts,
+  type Step,
+  addsBehaviour,
+  readShifts,
+  weighHunks,
+  weighNewFunction,
+  weights,
+} from './weigh-hunks.js';
 
-/** The edits that a change's tests ought to notice, the most telling first. */
-export async function planEdits({ files }: Change): Promise<Edit[]> {
-  return files
-    .filter(({ path, status }) => isSourcePath(path) && !isTestPath(path) && status === 'modified')
-    .flatMap(({ path, hunks, before }) =>
-      hunks.map(({ oldStart, oldCount, newStart, newCount }): Edit => {
-        const lines = before.slice(oldStart - 1, oldStart - 1 + oldCount);
-        const place = { path, line: newStart, endLine: newStart + Math.max(0, newCount - 1), subject: null };
-        return { kind: 'undo', ...place, replacements: [{ line: newStart, count: newCount, lines }], finer: [] };
-      }),
-    );
+const MOST_TELLING_REWRITES = 3;
+
+/** The edits that a change's tests ought to notice, the most telling first. A doubtful one comes only if there is no other. */
+export async function planEdits(change: Change): Promise<Edit[]> {
+  const sources = await readSources(change);
+  const parts = sources.flatMap(testableParts);
+  const shifts = readShifts(sources, parts);
+  const changed = parts.map((part) => ({ part, steps: stepsOf(part, shifts) })).filter(({ steps }) => steps.length > 0);
+  const intent = intentOf(change);
+  const altered = changed.filter(({ part }) => part.versions?.old !== null);
+  // A fix, or a change that comes with tests, must alter behaviour somewhere. If nothing else does, its rewrites do.
+  const rewritesTell =
+    (intent === 'fix' || (change.files.some(({ path }) => isTestPath(path)) && altered.length === changed.length)) &&
+    altered.length <= MOST_TELLING_REWRITES &&
+    !altered.some(({ steps }) => steps.some(addsBehaviour));
+  const planned = changed.flatMap(({ part, steps }) => {
+    const isNew = part.versions?.old === null;
+    const isTelling = (step: Step): boolean => intent !== 'tidy' && (addsBehaviour(step) || (rewritesTell && !isNew));
+    if (intent === 'tidy' && !steps.some(({ weight }) => weight === 'decision')) return [];
+    const edit = (!isNew && undoOf(part, steps, isTelling, shifts)) || breakOf(part, steps, isTelling, shifts);
+    return edit
+      ? { edit, rank: weights.indexOf(steps[0]?.weight ?? 'none') + (edit.kind === 'undo' ? weights.length : 0) }
+      : [];
+  });
+  const edits = planned.sort((a, b) => b.rank - a.rank).map(({ edit }) => edit);
+  const sure = edits.filter(({ doubtful }) => !doubtful);
+  return sure.length > 0 ? sure : edits.slice(0, 1);
+}
+
+/** The weightiest first. */
+function stepsOf(part: Part, shifts: Shifts): Step[] {
+  const { old, now } = part.versions ?? {};
+  if (old === null) return [{ hunks: part.hunks, weight: weighNewFunction(part, shifts) }];
+  // Callers rely on the new signature.
+  const isReshaped =
+    old && now && (part.source.head.rules.unbuildable !== undefined || old.parameters.join() !== now.parameters.join());
+  const hunks = part.hunks.filter(({ newStart }) => !isReshaped || newStart > now.bodyLine);
+  if (weighHunks(part, hunks, shifts) === 'none') return [];
+  return joinHunks({ ...part, hunks })
+    .map((joined) => ({ hunks: joined, weight: weighHunks(part, joined, shifts) }))
+    .filter(({ weight }) => weight !== 'none')
+    .sort((a, b) => weights.indexOf(b.weight) - weights.indexOf(a.weight));
 }
