@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir } from 'node:fs/promises';
+import { lstat, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import {
@@ -79,11 +79,38 @@ export async function openCommitSandboxes(options: Options): Promise<CommitSandb
     const source = await openSourceRepository(clone, join(dir, 'template'));
     const shared = { ...options, source, store: await openWorkStore(clone, join(dir, 'git')) };
     let count = 0;
-    return { create: (...args) => createSandbox(shared, join(dir, String(++count)), ...args), close };
+    const create: CommitSandboxes['create'] = (commit, preparations, creating) =>
+      renewing((signal) => createSandbox(shared, join(dir, String(++count)), commit, preparations, signal), creating);
+    return { create, close };
   } catch (error) {
     await close();
     throw error;
   }
+}
+
+interface Prepared extends CommitSandbox {
+  /** Whether something that preparation made has been deleted since. */
+  isSpoiled(): Promise<boolean>;
+}
+
+/** A run may delete what was installed, and that cannot be installed again with no network. The next run gets a new sandbox. */
+async function renewing(
+  create: (signal: AbortSignal) => Promise<Prepared>,
+  creating: AbortSignal,
+): Promise<CommitSandbox> {
+  let current = await create(creating);
+  return {
+    made: current.made,
+    async open(overlay, signal) {
+      if (await current.isSpoiled()) {
+        await current.remove();
+        current = await create(signal);
+      }
+      return current.open(overlay, signal);
+    },
+    patchOf: (overlay) => current.patchOf(overlay),
+    remove: () => current.remove(),
+  };
 }
 
 /** Python and `make` tell two versions of a file apart by its time, to the second. */
@@ -95,7 +122,7 @@ async function createSandbox(
   commit: string,
   preparations: readonly Preparation[],
   creating: AbortSignal,
-): Promise<CommitSandbox> {
+): Promise<Prepared> {
   const { repo, isolation, env, base, source, store } = shared;
   const [baseTree, tree] = await Promise.all([store.treeOf(base), store.treeOf(commit)]);
   const trusted = unchangedStart(preparations, [...(await diffTrees(store, baseTree, tree)).keys()].map(fromBytePath));
@@ -146,8 +173,15 @@ async function createSandbox(
   }
 
   let [current, writtenAt] = [tree, Date.now()];
+  const made = workspace.layer.hidden.map(fromBytePath);
+  const countLeft = async (): Promise<number> =>
+    (await Promise.allSettled(made.map((path) => lstat(join(workspace.root, path))))).filter(
+      ({ status }) => status === 'fulfilled',
+    ).length;
+  const whole = await countLeft();
   return {
-    made: workspace.layer.hidden.map(fromBytePath),
+    made,
+    isSpoiled: async () => (await countLeft()) < whole,
     async open(overlay, signal) {
       const wanted = await treeWith(overlay);
       if (wanted !== current) await delay(Math.max(0, writtenAt + CLOCK_GRAIN_MS - Date.now()));

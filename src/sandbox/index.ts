@@ -21,7 +21,14 @@ export {
   bashCommand,
 } from './shell.js';
 export { LimitExceeded, StepFailure } from './step-failure.js';
-export { type TestOptions, type TestResult, type TestRun, type TestSuite, openTestSuite } from './tests/test-suite.js';
+export {
+  type TestOptions,
+  type TestResult,
+  type TestRun,
+  type TestSuite,
+  UNFINISHED,
+  openTestSuite,
+} from './tests/test-suite.js';
 export { type DeclaredVariables, resolveVariables } from './variables.js';
 export { isOwnFolder, makeRunFolder, removeOldWorkspaces } from './workspace-folders.js';
 export { type PreparationLayer, type PreparationRecord, Workspace } from './workspace.js';

@@ -1,6 +1,15 @@
 import { expect } from '@jest/globals';
 import { decodeMemory, encodeMemory } from '../../../src/review/memory/encode-memory.js';
-import { UPHELD, answer, blocker, calls, isChallenge, modelServer, reviewWith } from '../../support/review.js';
+import {
+  FAKE_TOKEN,
+  UPHELD,
+  answer,
+  blocker,
+  calls,
+  isChallenge,
+  modelServer,
+  reviewWith,
+} from '../../support/review.js';
 import { testWith } from '../../support/tools.js';
 import { TAX, TOTAL, config, price, shop, testFile, tests } from './shop.js';
 
@@ -61,6 +70,24 @@ for (const [name, [reply, reason]] of Object.entries(FAILED)) {
     expect(challenges[0].text).toContain(`It was not reproduced. ${finding.proof.reason}`);
   });
 }
+
+test('a suggestion that would overwrite the reproduction does not make it count', async () => {
+  const repo = shop({}, tests(TOTAL, TAX));
+  const finding = wrongTax({
+    path: 'test/price.test.js',
+    quote: 'assert.equal(tax(100), 10);',
+    suggestion: '  tax(1);',
+  });
+  const reply = { files: { 'test/price.test.js': 'throw 1;' }, command: 'node --test' };
+  expect((await review(repo, finding, [reply])).finding.proof.status).toBe('not-reproduced');
+});
+
+test('what a preparation prints when it fails on the files of a model is masked', async () => {
+  const prepare = [{ command: `test ! -e x.js || { echo ${FAKE_TOKEN}; false; }`, inputs: ['*.js'] }];
+  const reply = { files: { 'x.js': '' }, command: 'node x.js' };
+  const { proof } = (await review(broken(config({ prepare })), wrongTax(), [reply])).finding;
+  expect(proof.reason).toMatch(/\[redacted\].*never ran/);
+});
 
 test('the model sees why its first try failed, and gets one more', async () => {
   const { finding, asked } = await review(broken(), wrongTax(), [{ command: 'echo oops; false' }, reproduction()]);

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import { ENDED_EARLY, UNFINISHED } from '../../../src/sandbox/tests/runner.js';
 import { packagePath } from '../../../src/system/index.js';
 import { slowTestWith } from '../../support/tools.js';
 import { openSuite, scripts } from './open-suite.js';
@@ -46,7 +47,28 @@ describe.each([
     expect((await suite.run(suite.commandFor(['a.test.js']), { bail: true })).statuses).toEqual(STATUSES);
     expect(await suite.run(suite.commandFor(['b.test.js']))).toMatchObject({ code: 1, built: false });
   });
+
+  test.each([0, 1])('a process that exits half-way with code %i has failed', async (code) => {
+    const rest = `it('exits', () => process.exit(${code})); it('is lost', () => {});\n  it('twice'`;
+    const cut = { ...files, 'a.test.js': text.replace("it('twice'", rest).replace("it('bad'", "it.skip('bad'") };
+    const suite = await openSuite(cut, 'npm test');
+    const { tests } = await suite.run(suite.commandFor(['a.test.js']));
+    expect(tests?.filter(({ status }) => status === 'failed')).toMatchObject([{ message: ENDED_EARLY }]);
+  });
 });
+
+for (const command of ['pytest -x -p no:cacheprovider', 'python3 -m unittest -f']) {
+  const name = `${command} goes on after a failure, and says if its process ends half-way`;
+  slowTestWith(command.split(' ')[0])(name, async () => {
+    const statusesWith = async (line) => {
+      const source = `import os, unittest\nclass T(unittest.TestCase):\n  def test_a(self): assert 0\n  def test_b(self): ${line}\n`;
+      const { tests } = await (await openSuite({ 'test_a.py': source }, command)).run();
+      return Object.fromEntries(tests?.map((each) => [each.name.replace(/.*\b(?=test_)/, ''), each.status]) ?? []);
+    };
+    expect(await statusesWith('pass')).toEqual({ test_a: 'failed', test_b: 'passed' });
+    expect(await statusesWith('os._exit(0)')).toEqual({ test_a: 'failed', [UNFINISHED]: 'failed' });
+  });
+}
 
 test('a node:test file that is killed has failed', async () => {
   const suite = await openSuite({ 'a.test.js': "process.kill(process.pid, 'SIGKILL');\n" }, 'node --test');

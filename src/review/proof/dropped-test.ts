@@ -21,7 +21,7 @@ export async function checkDroppedTests(context: ProofContext): Promise<void> {
 async function checkFile(context: ProofContext, file: ChangedFile, dropped: readonly ChangedTest[]): Promise<void> {
   const { suite, head, prover } = context;
   const text = await withOldTests(context, file);
-  if (text === null) return;
+  if (text === null) return context.notice(`The old tests of ${file.path} were not run, because it is not UTF-8 text.`);
   const files = { [file.path]: text };
   const trial = { command: suite.commandFor([file.path]) ?? suite.command, files, limitMs: patienceFor(head) };
   const run = await context.run('head', trial);

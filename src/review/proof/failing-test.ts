@@ -1,23 +1,24 @@
 import { isSourcePath, readFile } from '../../git/index.js';
 import { readSyntax } from '../../languages/index.js';
 import { showName } from '../../probes/index.js';
-import type { TestResult } from '../../sandbox/index.js';
+import { type TestResult, UNFINISHED } from '../../sandbox/index.js';
 import { UserError, listSome, plural } from '../../system/index.js';
 import { endingOf, isGreen, passedTests, redOnlyIn, redTests, wantsNetwork } from './compare-runs.js';
 import { type ProofContext, type ProvedHit, endOf } from './proof-context.js';
-import type { Run } from './prover.js';
+import type { Run, Trial } from './prover.js';
+
+const MEND_IT = 'Mend the test that does that, or set `prove.test` to leave it out.';
 
 /**
  * For a head whose tests do not all pass: finds out whose doing that is. It resolves to whether the tests that do pass
  * can still judge edits, and rejects if nothing can be told.
  */
 export async function checkFailingTests(context: ProofContext): Promise<boolean> {
-  const { head } = context;
-  if (head.stopped !== null)
-    throw await cannotTell(context, 'Mend the test that does that, or set `prove.test` to leave it out.');
-  const hasOwners = head.built && redTests(head).length > 0;
-  const hit = hasOwners ? await compareTests(context) : await compareCommands(context);
-  if (hit === 'flipped') return false;
+  const { head, prover } = context;
+  const { suite, hasTests } = await prover.setup('base');
+  const own = await compare(context, hasTests ? suite.command : null);
+  if (own === 'flipped') return false;
+  const hit = own === null || own.unsure ? ((await compareLaterParts(context)) ?? own) : own;
   if (hit) context.report(hit);
   else if (passedTests(head).length === 0) {
     throw await cannotTell(
@@ -28,19 +29,59 @@ export async function checkFailingTests(context: ProofContext): Promise<boolean>
   return hit === null;
 }
 
-async function compareTests(context: ProofContext): Promise<ProvedHit | null> {
+/** `atBase` is the base's form of the command that failed. Null if it has none. */
+async function compare(context: ProofContext, atBase: string | null): Promise<ProvedHit | 'flipped' | null> {
+  const { head } = context;
+  if (head.stopped !== null) throw await cannotTell(context, MEND_IT);
+  return head.built && redTests(head).length > 0 ? compareTests(context, atBase) : compareCommands(context, atBase);
+}
+
+/** In `a && b`, a failure of `a` hides `b`, and one of `b` may have no result to show for it. So `b` is run by itself. */
+async function compareLaterParts(context: ProofContext): Promise<ProvedHit | null> {
+  const { suite, later } = await context.prover.setup('head');
+  for (const command of new Set([...later, ...suite.unreached(context.head.tests ?? [])])) {
+    const head = await context.run('head', { command });
+    const hit = isGreen(head) ? null : await compare({ ...context, head }, command);
+    if (hit !== null && hit !== 'flipped' && !hit.unsure) return hit;
+  }
+  return null;
+}
+
+/** The tests of a file that the change renames get the names that they have at the head. */
+async function runAtBase({ review, run }: ProofContext, trial: Trial): Promise<Run> {
+  const renamed = new Map(
+    review.change.files.flatMap(({ status, oldPath, path }) =>
+      status === 'renamed' ? [[oldPath, path] as const] : [],
+    ),
+  );
+  const base = await run('base', trial);
+  const tests = base.tests?.map((test) => {
+    const file = renamed.get(test.file);
+    return file && test.file ? { ...test, file, name: test.name.replace(test.file, () => file) } : test;
+  });
+  return { ...base, tests: tests ?? null };
+}
+
+async function compareTests(context: ProofContext, atBase: string | null): Promise<ProvedHit | null> {
   const { head, prover } = context;
-  const { suite, hasTests } = await prover.setup('base');
+  const { suite } = await prover.setup('base');
   const files = [...new Set(redTests(head).map(({ file }) => file))];
-  const narrow = hasTests && files.every((file) => file !== null) ? suite.commandFor(files) : null;
+  const narrow = atBase !== null && files.every((file) => file !== null) ? suite.commandFor(files) : null;
   // The usual case is cheap: the same few tests cannot pass in a sandbox at all.
-  let base = narrow === null ? null : await context.run('base', { command: narrow });
-  if (hasTests && (base === null || redOnlyIn(head, base).length > 0))
-    base = await context.run('base', { command: suite.command });
+  let base = narrow === null ? null : await runAtBase(context, { command: narrow });
+  if (atBase !== null && (base === null || redOnlyIn(head, base).length > 0))
+    base = await runAtBase(context, { command: atBase });
+  if (base?.stopped)
+    throw await cannotTell(
+      { ...context, head: base },
+      'That was at the base, so the failures at the head cannot be compared.',
+    );
 
   const suspects = base ? redOnlyIn(head, base) : redTests(head);
   const old = redTests(head).filter((test) => !suspects.includes(test));
   if (old.length > 0) context.notice(`Red at the base too, so they prove nothing: ${namesOf(old)}.`);
+  if (suspects.length === 0 && old.some(isUnfinished))
+    throw await cannotTell(context, `It ends before all its tests have run, as it does at the base. ${MEND_IT}`);
   if (suspects.length === 0) return null;
   if (base && !isGreen(base) && passedTests(base).length === 0) {
     context.notice(`No test could pass at the base, so these failures prove nothing: ${namesOf(suspects)}.`);
@@ -50,7 +91,7 @@ async function compareTests(context: ProofContext): Promise<ProvedHit | null> {
   const again = await context.run('head', { command: head.command, again: true });
   // A second run that reports nothing has not shown that anything flips.
   if (again.tests === null) throw await cannotTell({ ...context, head: again }, 'That was on its second run.');
-  const baseAgain = base && (await context.run('base', { command: base.command, again: true }));
+  const baseAgain = base && (await runAtBase(context, { command: base.command, again: true }));
   const steady = baseAgain ? redOnlyIn(again, baseAgain) : redTests(again);
   const failing = suspects.filter(({ name }) => steady.some((test) => test.name === name));
   const flipped = [...suspects.filter((test) => !failing.includes(test)), ...redOnlyIn(again, head)];
@@ -60,8 +101,7 @@ async function compareTests(context: ProofContext): Promise<ProvedHit | null> {
 
 async function hitFor(context: ProofContext, failing: readonly TestResult[], base: Run | null): Promise<ProvedHit> {
   const passed = base ? passedTests(base) : [];
-  const passedBefore = ({ name, file, status }: TestResult): boolean =>
-    passed.some((test) => (status === 'unloaded' ? test.file === file : test.name === name));
+  const passedBefore = (red: TestResult): boolean => passed.some((test) => standsFor(red, test));
   const offline = failing.filter(({ message }) => wantsNetwork(message));
   const ours = failing.filter((test) => !offline.includes(test));
   const broken = ours.filter(passedBefore);
@@ -90,19 +130,29 @@ async function hitFor(context: ProofContext, failing: readonly TestResult[], bas
   };
 }
 
+/** A failure can be that of a whole file, or of the whole run. */
+function standsFor(red: TestResult, test: TestResult): boolean {
+  if (isUnfinished(red)) return true;
+  return red.status === 'unloaded' || red.name === red.file ? test.file === red.file : test.name === red.name;
+}
+
+function isUnfinished({ name }: TestResult): boolean {
+  return name.startsWith(UNFINISHED);
+}
+
 function firstLine(message: string): string {
   const line = message.trim().split('\n', 1).join('').replaceAll('`', "'");
   return line === '' ? '' : `: \`${line}\``;
 }
 
 /** For a runner that gives only an exit code, and for a failure that is no test's, such as the compiler's. */
-async function compareCommands(context: ProofContext): Promise<ProvedHit | 'flipped' | null> {
-  const { head, prover } = context;
-  const { suite, hasTests } = await prover.setup('base');
-  const base = hasTests ? await context.run('base', { command: suite.command }) : null;
+async function compareCommands(context: ProofContext, atBase: string | null): Promise<ProvedHit | 'flipped' | null> {
+  const { head } = context;
+  const base = atBase === null ? null : await context.run('base', { command: atBase });
   const isBaseBetter = base !== null && (isGreen(base) || (!head.built && passedTests(base).length > 0));
   if (!isBaseBetter) {
-    if (passedTests(head).length > 0) {
+    // Where a test is red at the base, that is why the command fails there, which excuses nothing here.
+    if (passedTests(head).length > 0 && !(base && redTests(base).length > 0)) {
       context.notice(
         `No test failed, yet \`${head.command}\` ${endingOf(head)}. It fails at the base too, so that proves nothing.`,
       );
@@ -118,7 +168,7 @@ async function compareCommands(context: ProofContext): Promise<ProvedHit | 'flip
     context.notice(flip);
     return 'flipped';
   }
-  const offline = wantsNetwork(head.output);
+  const offline = wantsNetwork(head.output) && !wantsNetwork(base.output);
   return {
     ...(await placeOf(context, redTests(head)[0])),
     title: head.built ? 'The tests pass at the base and fail with this change' : 'The tests no longer build',

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readBlobs, readTree } from '../../git/index.js';
 import type { ChangedTest, Hit, Proof, Side } from '../../probes/index.js';
 import type { TestSuite } from '../../sandbox/index.js';
@@ -29,11 +30,11 @@ export async function endOf({ redactor }: Pick<Review, 'redactor'>, output: stri
   return clipStart((await redactor.text(output)).trim(), SHOWN_CHARACTERS);
 }
 
-/** A file as it is stored, with its line endings. Null if there is none, or it cannot be read. */
+/** A file as it is stored, with its line endings. Null if there is none, or it is not UTF-8. */
 export async function storedText({ repo, change }: Review, side: Side, path: string): Promise<string | null> {
   const oid = (await readTree(repo, change[side])).get(path)?.oid;
   const blob = oid === undefined ? undefined : (await readBlobs(repo, [oid])).get(oid);
-  return Buffer.isBuffer(blob) ? blob.toString('utf8') : null;
+  return Buffer.isBuffer(blob) && isUtf8(blob) ? blob.toString('utf8') : null;
 }
 
 /** How long a run may take before it counts as hung, given one that ended. */

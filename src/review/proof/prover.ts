@@ -67,6 +67,8 @@ interface Setup {
   suite: TestSuite;
   /** False if there is no test command. The suite can then run only the commands that it is given. */
   hasTests: boolean;
+  /** The parts of the test command that run only if what comes before them passes. */
+  later: string[];
 }
 
 const OUTPUT_CHARACTERS = 20_000;
@@ -95,11 +97,12 @@ export class Prover {
   /** The settings are the base's. What they leave open follows each commit's own files, so that a change of runner works. */
   readonly setup: (side: Side) => Promise<Setup> = memoise(async (side: Side) => {
     const { repo, change, config } = this.subject;
-    const { preparations, test } = await chooseProveCommands(repo, change[side], config);
+    const { preparations, test, later } = await chooseProveCommands(repo, change[side], config);
     return {
       preparations,
       suite: await openTestSuite(repo, change[side], { test: test ?? 'false', only: config.prove.only }),
       hasTests: test !== null,
+      later,
     };
   });
 

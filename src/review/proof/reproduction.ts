@@ -50,7 +50,7 @@ export async function judgeReproduction(
     command: given.command,
     files: { ...given.files },
     output: await endOf(review, run.output),
-    reason,
+    reason: await review.redactor.text(reason),
   });
   try {
     const first = await head.run(trial);
@@ -58,7 +58,9 @@ export async function judgeReproduction(
     if (!didRun(first))
       return await proof('not-reproduced', first, `At the head it ${endingOf(first)}, so it never ran.`);
 
-    const cure = await suggestedFiles(review, finding);
+    // The suggestion would be written over such a file, and so take the failing test away.
+    const isOverwritten = finding.path !== null && Object.hasOwn(given.files, finding.path);
+    const cure = isOverwritten ? null : await suggestedFiles(review, finding);
     const isCured = cure !== null && passes(await head.run({ ...trial, files: { ...given.files, ...cure } }));
     const before = await base.run(trial).catch((error: unknown) => (isCured ? null : Promise.reject(error)));
     const passedBefore = before !== null && passes(before);
@@ -66,8 +68,10 @@ export async function judgeReproduction(
       const tried = cure === null ? 'at the base' : 'at the base and with the suggestion';
       return await proof('not-reproduced', before ?? first, `It fails ${tried} too.`);
     }
-    if ((await head.run(trial)).code === 0) {
-      return await proof('not-reproduced', first, 'It failed at the head once, and passed on a second run.');
+    const second = await head.run(trial);
+    if (second.code === 0 || !didRun(second)) {
+      const how = second.code === 0 ? 'passed' : 'could not start';
+      return await proof('not-reproduced', first, `It failed at the head once, and ${how} on a second run.`);
     }
     const where = [passedBefore && 'at the base', isCured && 'with the suggestion'].filter(Boolean).join(' and ');
     const reproduced = await proof('reproduced', first, `It fails at the head, and passes ${where}.`);

@@ -50,7 +50,13 @@ export async function runProofs(
     );
   }
   const findings = await findingsOf(review, found.hits);
-  return { rules: rules.map(({ rule }) => rule), findings, notices: found.notices, errors, tests: found.tests };
+  return {
+    rules: rules.map(({ rule }) => rule),
+    findings,
+    notices: [...new Set(found.notices)],
+    errors,
+    tests: found.tests,
+  };
 }
 
 interface Found {
@@ -64,13 +70,14 @@ async function runRules(review: Review, prover: Prover, found: Found, progress: 
   if (!hasTests) throw new UserError(NO_TESTS);
   progress('installing in the sandbox');
   await prover.shared('tests', 'head').sandbox();
-  progress(`running ${suite.command}`);
+  const command = await review.redactor.text(suite.command);
+  progress(`running ${command}`);
   const head = await prover.headRun();
   if (isGreen(head) && head.tests !== null && passedTests(head).length === 0) {
     throw new UserError(`\`${head.command}\` ran no test. Set \`prove.test\` to a command that does.`);
   }
   const summary: TestSummary = {
-    command: head.command,
+    command,
     passed: head.tests && passedTests(head).length,
     failed: head.tests && redTests(head).length,
     edits: { tried: 0, noticed: 0 },

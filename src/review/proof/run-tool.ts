@@ -26,7 +26,10 @@ export function runTool(prover: Prover): ToolMaker {
         throw new Error(`Write ${JSON.stringify(bad.path)} relative to the repository's root, with no "." or "..".`);
       const overlay = Object.fromEntries(files.map(({ path, text }) => [path, text]));
       const run = await prover.shared('models', ref).run({ command, files: overlay, limitMs: COMMAND_LIMIT_MS });
-      return [`It ${endingOf(run)}.`, clipStart(await redactor.text(run.output), SHOWN_CHARACTERS)];
+      return [
+        await redactor.text(`It ${endingOf(run)}.`),
+        clipStart(await redactor.text(run.output), SHOWN_CHARACTERS),
+      ];
     },
   });
 }

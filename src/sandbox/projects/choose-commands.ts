@@ -1,5 +1,6 @@
 import type { Repository } from '../../git/index.js';
 import type { Preparation } from '../prepare/preparation.js';
+import { onlyChecks } from '../tests/subset-command.js';
 import { findProjects } from './find-project.js';
 
 /** The part of the config that says how a change is run. */
@@ -13,6 +14,8 @@ export interface ProveCommands {
   /** The gist of `preparations`, to show. */
   installs: string[];
   test: string | null;
+  /** Of several `verify` commands, those after the first that may be tests. Each runs only if all before it pass. */
+  later: string[];
 }
 
 /** What proving installs and runs at a commit: what the config says, else what is usual for its project. */
@@ -33,6 +36,7 @@ export async function chooseProveCommands(
       prove.prepare?.flatMap(({ work }) => ('command' in work ? work.command : [])) ??
       used.flatMap(({ install }) => install ?? []),
     test: given ?? projects[0]?.test ?? null,
+    later: prove.test === null ? verifying.slice(1).filter((command) => !onlyChecks(command)) : [],
   };
 }
 

@@ -56,6 +56,10 @@ export interface ReportRequest {
   bail: boolean;
 }
 
+/** The name of the failed result that stands for the tests which a runner never came to, because its process ended. */
+export const UNFINISHED = 'The rest of the test run';
+export const ENDED_EARLY = 'Its process ended before its tests had.';
+
 export const RESULTS_FILE = 'results.jsonl';
 /** Of a failure's message. */
 export const MESSAGE_CHARACTERS = 1000;

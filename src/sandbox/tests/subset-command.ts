@@ -29,6 +29,13 @@ export function subsetCommand(call: Call, commands: readonly string[][], paths: 
     : inFolder(isOneFolder ? call.cwd : '', text);
 }
 
+/** Whether a command is that of a linter, a formatter or a type checker, by the look of it. */
+export function onlyChecks(command: string): boolean {
+  const words = command.split(/\s+/).map(programName);
+  const isChecker = (word: string): boolean => CHECKER.test(word) || /lint|format|fmt|type.?check|^tsc$/.test(word);
+  return !/test|spec/.test(command) && (CHECKING_COMMAND.test(command) || words.some(isChecker));
+}
+
 function inFolder(cwd: string, text: string): string {
   return cwd === '' ? text : `(cd ${quotePath(cwd)} && ${text})`;
 }

@@ -3,13 +3,13 @@ import { groupBy, memoise } from '../../system/index.js';
 import type { Shell } from '../shell.js';
 import { findCalls } from './find-calls.js';
 import { type TestOptions, type TestRun, runTests } from './run-tests.js';
-import type { Sources } from './runner.js';
-import { quotePath } from './shell-words.js';
+import type { Sources, TestResult } from './runner.js';
+import { quotePath, rawOf } from './shell-words.js';
 import { subsetCommand } from './subset-command.js';
 import { isSupport } from './test-files.js';
 
 export type { TestOptions, TestRun } from './run-tests.js';
-export type { TestResult } from './runner.js';
+export { type TestResult, UNFINISHED } from './runner.js';
 
 /** A project's tests. Its commands are as a person would type them: `run` adds what makes the runner report. */
 export interface TestSuite {
@@ -18,6 +18,8 @@ export interface TestSuite {
   isTestFile(path: string): boolean;
   /** The command for some test files. Null if it is not known. */
   commandFor(files: readonly string[]): string | null;
+  /** A command for each runner, after the first, that has none of these results. A failure before it may have kept it from running. */
+  unreached(results: readonly TestResult[]): string[];
   /** Runs any bash command, not only the two above. It rejects as `Shell.exec` does. */
   run(shell: Shell, command: string, options: TestOptions): Promise<TestRun>;
 }
@@ -48,6 +50,11 @@ export async function openTestSuite(
     command: test,
     isTestFile: (path) => (parts.length > 0 ? parts.some((part) => part.isTestFile(path)) : looksLikeTest(path)),
     commandFor,
+    unreached: (results) =>
+      parts
+        .slice(1)
+        .filter((part) => !results.some(({ file }) => file !== null && part.isTestFile(file)))
+        .flatMap(({ call }) => subsetCommand(call, [rawOf(call.args)], ['.']) ?? []),
     run: (shell, command, options) => runTests(shell, command, sources, options),
   };
 }

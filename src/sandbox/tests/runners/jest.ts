@@ -9,6 +9,8 @@ const TAKES_VALUE =
 /** The file is its own reporter. */
 const HOOK = String.raw`
 module.exports = class {
+  onRunStart() { setUnfinished(true); }
+  onRunComplete() { setUnfinished(false); }
   onTestResult(_, { testFilePath: file, displayName, testResults, testExecError, failureMessage }) {
     const project = displayName?.name ?? displayName;
     for (const { ancestorTitles, title, status, failureMessages } of testResults) {
@@ -25,10 +27,11 @@ module.exports = class {
 if (!/\/jest(-cli)?\/bin\/jest\.js$/.test(program)) return;
 claim();
 const has = (option) => process.argv.some((arg) => arg.split('=')[0] === option);
+process.argv = process.argv.filter((arg, i, all) => !/^(-b|--bail(=.*)?)$/.test(/^\d+$/.test(arg) ? all[i - 1] : arg));
 setArguments([
   ...(has('--reporters') ? [] : ['--reporters=default']),
   '--reporters=' + __filename,
-  ...(BAIL && !has('--bail') && !has('-b') ? ['--bail=1'] : []),
+  BAIL ? '--bail=1' : '--bail=0',
 ]);
 `;
 

@@ -12,6 +12,11 @@ if (!/\/mocha\/(bin\/_?mocha|lib\/cli\/cli)(\.c?js)?$/.test(program)) return;
 setArguments(BAIL && !process.argv.includes('--bail') ? ['--bail'] : []);
 whenEmitted((event, runner) => event === 'start' && runner.suite, (runner) => {
   claim();
+  if (!BAIL) goOn(runner.suite);
+  // Some suites end the process themselves, in a hook after their last test.
+  let left = runner.total;
+  setUnfinished(true);
+  runner.on('test end', () => --left === 0 && setUnfinished(false)).on('end', () => setUnfinished(false));
   for (const [event, status] of [['pass', 'passed'], ['fail', 'failed'], ['pending', 'skipped']]) {
     runner.on(event, (test, error) => {
       record(test.file ?? test.parent?.file, test.titlePath?.() ?? [test.title], status, error);
@@ -19,6 +24,11 @@ whenEmitted((event, runner) => event === 'start' && runner.suite, (runner) => {
     });
   }
 });
+
+function goOn(suite) {
+  suite.bail?.(false);
+  suite.suites?.forEach(goOn);
+}
 
 // Mocha stops at the first file that does not load, and prints why.
 whenEmitted((event) => event === 'pre-require', (suite) => {

@@ -1,4 +1,11 @@
-import { MESSAGE_CHARACTERS, RESULTS_FILE, type ReportRequest, type Reporting } from '../runner.js';
+import {
+  ENDED_EARLY,
+  MESSAGE_CHARACTERS,
+  RESULTS_FILE,
+  type ReportRequest,
+  type Reporting,
+  UNFINISHED,
+} from '../runner.js';
 
 /**
  * Has every Node process load `source` first, so that it reaches the runner through any scripts and wrappers. It must do
@@ -8,6 +15,7 @@ import { MESSAGE_CHARACTERS, RESULTS_FILE, type ReportRequest, type Reporting } 
  * - `claim()`, once it knows that this is the runner: what the tests then start is left alone;
  * - `setArguments(added)`, which also takes out `--watch`;
  * - `whenEmitted(isWanted, use)`, which calls `use` with the first emitter to emit a wanted event;
+ * - `setUnfinished(true)` when the tests begin, and `setUnfinished(false)` once they have all run;
  * - `record(file, titles, status, error)`. Results are written at `flush()`, and at exit.
  */
 export function nodeHook(name: string, source: string, { bail }: ReportRequest): Reporting {
@@ -64,6 +72,12 @@ function describe(error, depth = 0) {
 function record(file, titles, status, error, id) {
   const name = [file, ...titles].filter(Boolean).join(' > ');
   lines += stringify({ id, name, file, status, message: describe(error).slice(0, ${2 * MESSAGE_CHARACTERS}) }) + '\n';
+}
+
+const runId = process.pid + ' ' + Math.random();
+function setUnfinished(isUnfinished) {
+  record(null, ['${UNFINISHED}'], isUnfinished ? 'failed' : 'none', '${ENDED_EARLY}', runId);
+  flush();
 }
 
 function flush() {

@@ -1,6 +1,6 @@
 // node:test, as `node --test`, `tsx --test` and `borp` run it.
 import { fileWords, readArguments, scopeOf, splitPaths, without, wordsOf } from '../arguments.js';
-import type { Runner } from '../runner.js';
+import { ENDED_EARLY, type Runner } from '../runner.js';
 import { scriptTests } from '../test-files.js';
 import { nodeHook } from './node-hook.js';
 
@@ -15,14 +15,19 @@ claim();
 const id = require('node:crypto').randomUUID();
 record(program, [], 'failed', 'Its process was killed, as happens when it runs out of time.', id);
 flush();
-let crash, hasRun = false, hasFailed = false;
+let crash, hasRun = false, hasFailed = false, isOver = false;
+// How many tests have yet to end, by their depth.
+const open = [];
 process.on('uncaughtExceptionMonitor', (error) => (crash ??= error));
 
 whenEmitted((event) => /^test:(enqueue|start)$/.test(String(event)), (stream) => {
+  stream.on('test:enqueue', ({ nesting }) => (open[nesting] = (open[nesting] ?? 0) + 1));
+  stream.on('test:plan', ({ nesting }) => (isOver ||= nesting === 0));
   const titles = [];
   stream.on('test:start', ({ name, nesting }) => titles.splice(nesting, Infinity, name));
   const finish = (status) => ({ name, nesting, skip, todo, details }) => {
     const error = details?.error;
+    open[nesting]--;
     const isSkipped = skip !== undefined || todo !== undefined;
     if (details?.type === 'suite' && (!error || error.failureType === 'subtestsFailed')) return;
     hasRun = true;
@@ -34,8 +39,11 @@ whenEmitted((event) => /^test:(enqueue|start)$/.test(String(event)), (stream) =>
 
 process.on('exit', (given) => {
   const code = process.exitCode ?? given;
-  const isBroken = code && !hasFailed;
-  record(program, [], isBroken ? (hasRun ? 'failed' : 'unloaded') : 'none', crash ?? 'It exited with code ' + code + '.', id);
+  // Some files end the process themselves, with success, at the end of their last test or suite.
+  const isCut = !isOver && open.some((count) => count > (code ? 0 : 1));
+  const isBroken = isCut || (code && !hasFailed);
+  const why = crash ?? (isCut ? '${ENDED_EARLY}' : 'It exited with code ' + code + '.');
+  record(program, [], isBroken ? (hasRun || (isCut && !crash) ? 'failed' : 'unloaded') : 'none', why, id);
   flush();
 });
 `;

@@ -26,8 +26,7 @@ def pytest_configure(config):
         claim()
         sys.meta_path[:] = [each for each in sys.meta_path if each is not finder]
         config.option.continue_on_collection_errors = True
-        if BAIL:
-            config.option.maxfail = 1
+        config.option.maxfail = 1 if BAIL else 0
         config.pluginmanager.register(Reporter())
 
 def record_node(node, status, message):
@@ -43,6 +42,12 @@ def message_of(report):
     return "\n".join(first + [line for line in errors if line not in first[0]] if first else lines)
 
 class Reporter:
+    def pytest_collection_finish(self):
+        set_unfinished(True)
+
+    def pytest_sessionfinish(self):
+        set_unfinished(False)
+
     def pytest_collectreport(self, report):
         if report.failed:
             record_node(report.nodeid, "unloaded", message_of(report))

@@ -23,9 +23,12 @@ plain_run = unittest.TextTestRunner.run
 def run(runner, tests):
     unittest.TextTestRunner.run = plain_run
     claim()
-    runner.failfast = runner.failfast or BAIL
+    runner.failfast = BAIL
     runner.resultclass = type("Result", (Reporter, runner.resultclass), {})
-    return plain_run(runner, tests)
+    set_unfinished(True)
+    result = plain_run(runner, tests)
+    set_unfinished(False)
+    return result
 unittest.TextTestRunner.run = run
 
 def file_of(module):

@@ -12,10 +12,12 @@ if (!/\/vitest\/vitest\.mjs$/.test(program)) return;
 claim();
 const has = (option) => process.argv.some((arg) => arg.split('=')[0] === option);
 if (/^(watch|dev)$/.test(process.argv[2])) process.argv[2] = 'run';
+const mayBail = has('--bail');
+process.argv = process.argv.filter((arg, i, all) => !/^--bail(=.*)?$/.test(/^\d+$/.test(arg) ? all[i - 1] : arg));
 setArguments([
   ...(has('--reporter') ? [] : ['--reporter=default']),
   '--reporter=' + __dirname + '/vitest-reporter.mjs',
-  ...(BAIL && !has('--bail') ? ['--bail=1'] : []),
+  ...(BAIL || mayBail ? ['--bail=' + Number(BAIL)] : []),
 ]);
 
 function visit(task, file, titles) {
