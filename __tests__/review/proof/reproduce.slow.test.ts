@@ -84,7 +84,7 @@ test('a suggestion that would overwrite the reproduction does not make it count'
 });
 
 test('what a preparation prints when it fails on the files of a model is masked', async () => {
-  const prepare = [{ command: `test ! -e x.js || { echo ${FAKE_TOKEN}; false; }`, inputs: ['*.js'] }];
+  const prepare = [{ command: `test ! -e x.js || { echo ${FAKE_TOKEN}; false; }`, inputs: ['**/*.js'] }];
   const reply = { files: { 'x.js': '' }, command: 'node x.js' };
   const { proof } = (await review(broken(config({ prepare })), wrongTax(), [reply])).finding;
   expect(proof.reason).toMatch(/\[redacted\].*never ran/);
