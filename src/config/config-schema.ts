@@ -10,7 +10,8 @@ import {
 } from '../models/index.js';
 import { type Rule, severities } from '../probes/index.js';
 import { messageOf } from '../system/index.js';
-import { type Config, type KnownLens, type RuleSettings, defaultConfig } from './config.js';
+import { COMMENT_STYLES, DISMISSERS, type Config, type KnownLens, type RuleSettings, defaultConfig } from './config.js';
+import { importsField } from './imports-schema.js';
 import { proveField } from './prove-schema.js';
 import {
   A_DAY,
@@ -44,6 +45,18 @@ export function configSchema(lenses: readonly KnownLens[], probes: readonly Rule
     lenses: about('The lenses in the gate; at least one', z._default(lensList(names), defaults.lenses), {
       unset: `${defaults.lenses.map((name) => `\`${name}\``).join(', ')}, then your own`,
     }),
+    enforce: about(
+      '`false` is a trial: the verdict is shown, but a failed review exits with code 0, and the status is `review-swarm/advisory`',
+      z._default(flag, defaults.enforce),
+    ),
+    comments: about(
+      '`full`: a comment for each lens and one for the verdict. `folded`: all in one. `quiet`: inline comments, and a summary only if there is something to say',
+      z._default(oneOf('comments value', COMMENT_STYLES) as Field<Config['comments']>, defaults.comments),
+    ),
+    dismiss: about(
+      "Who may dismiss a finding: `writers`, or `others` to leave out the change's author",
+      z._default(oneOf('dismiss value', DISMISSERS) as Field<Config['dismiss']>, defaults.dismiss),
+    ),
     models: about(
       'A model spec for each lens, and for `challenge`. A spec that runs a program, such as `command:`, is not allowed here: give it as a flag or an Action input',
       z._default(models([...names, CHALLENGE]), defaults.models),
@@ -79,6 +92,11 @@ export function configSchema(lenses: readonly KnownLens[], probes: readonly Rule
     prove: about(
       'How `--prove` runs the change. It starts nothing by itself',
       z.prefault(proveField(defaults.prove), {}),
+    ),
+    imports: about(
+      'For each linter whose results are imported, the severity of its errors',
+      z._default(importsField, defaults.imports),
+      { unset: '`concern`' },
     ),
     waivers: about('Accepted findings', z._default(list(waiver), defaults.waivers)),
     budget: about('What one review may use', z.prefault(budget(defaults.budget), {})),

@@ -4,10 +4,18 @@ import type { Declared, Rule, Severity } from '../probes/index.js';
 import type { Preparation } from '../sandbox/index.js';
 import { matchGlobs } from '../system/index.js';
 
+export const COMMENT_STYLES = ['full', 'quiet', 'folded'] as const;
+export const DISMISSERS = ['writers', 'others'] as const;
+
 /** `.review-swarm/config.yaml`, checked, with every default filled in. */
 export interface Config extends Declared {
   /** The lenses that make up the gate. Never empty. */
   lenses: string[];
+  /** False for a trial: the verdict is shown, and stops nothing. */
+  enforce: boolean;
+  comments: (typeof COMMENT_STYLES)[number];
+  /** Who may dismiss a finding. */
+  dismiss: (typeof DISMISSERS)[number];
   /** A model spec for each lens that names one, and for `challenge`. */
   models: Record<string, string>;
   effort: Effort;
@@ -19,6 +27,8 @@ export interface Config extends Declared {
   /** The commands with which drive verifies a change. */
   verify: string[];
   prove: ProveSettings;
+  /** What an `error` from a linter counts as, by the tool's name in lower case. */
+  imports: Record<string, Severity>;
   waivers: { id: string; reason: string }[];
   budget: { tokens: number; minutes: number; contextTokens: number };
   /** For a million tokens. `model` is as reports show it. */
@@ -77,6 +87,9 @@ export interface Settings {
 export function defaultConfig(lenses: readonly KnownLens[], probes: readonly Rule[]): Config {
   return {
     lenses: lenses.filter((lens) => lens.byDefault).map((lens) => lens.name),
+    enforce: true,
+    comments: 'full',
+    dismiss: 'writers',
     models: {},
     effort: 'high',
     faults: true,
@@ -87,6 +100,7 @@ export function defaultConfig(lenses: readonly KnownLens[], probes: readonly Rul
     generated: [],
     verify: [],
     prove: { test: null, only: null, prepare: null, minutes: 10, require: false },
+    imports: {},
     waivers: [],
     budget: { tokens: 1_500_000, minutes: 15, contextTokens: 128_000 },
     prices: [],
