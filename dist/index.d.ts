@@ -83,6 +83,8 @@ export declare interface Finding {
     } | null;
     /** For what a model raised as a blocker. */
     challenge?: Challenge;
+    /** In a review that proves: what happened when it was put to the test. */
+    proof?: Proof;
     /** A dismissal, or with a null `by` a waiver, has made it a note. `severity` is what it was. */
     settled?: {
         by: string | null;
@@ -120,6 +122,8 @@ export declare interface LensResult {
     dropped: DroppedFinding[];
     /** The rules of the probes that ran. */
     probes: string[];
+    /** In a review that proves, for the lens that ran the tests. */
+    tests?: TestSummary;
     /** What the model looked at beyond the dossier, one line for each tool call. */
     read: string[];
     /** Changed files that the model should have reviewed and did not. */
@@ -173,6 +177,25 @@ declare interface ProjectOptions {
     /** Secrets that no workflow may pass into a sandbox. */
     withheld?: readonly string[];
 }
+
+/** How to see a finding for oneself: at the head, write `files`, apply `patch`, and run `command`. */
+export declare interface Proof {
+    status: (typeof proofStatuses)[number];
+    /** Null if nothing was run. */
+    command: string | null;
+    /** Text by path: the test to paste. */
+    files: Record<string, string>;
+    /** The end of what the command printed. */
+    output: string;
+    /** An edit, as `git apply` takes it. */
+    patch?: string;
+    /** One sentence on what the runs showed, or why there were none. */
+    reason?: string;
+    /** The finding's `suggestion` makes the reproduction pass, and the tests still pass with it. */
+    verified?: boolean;
+}
+
+declare const proofStatuses: readonly ['reproduced', 'not-reproduced', 'not-tried'];
 
 /** The result of a review, as `--format json` prints it. Secrets are already redacted; other text is untrusted. */
 export declare interface Report {
@@ -253,6 +276,8 @@ export declare interface ReviewOptions {
     effort?: string;
     /** A config file to use in place of the base branch's. */
     config?: string;
+    /** Runs the change's tests in a sandbox, as `--prove` does. */
+    prove?: boolean;
     /** False asks the models even if a result for the same input is stored. */
     cache?: boolean;
     /** Where keys and tokens are read from. By default, `process.env`. */
@@ -348,6 +373,27 @@ export declare interface StepReport {
 declare type StepStatus = 'pending' | 'running' | 'completed' | 'failed' | 'skipped' | 'parked';
 
 declare type SwarmVerdict = 'passed' | 'failed' | 'error';
+
+/** What was run to prove a change, apart from what models ran. */
+export declare interface TestSummary {
+    command: string;
+    /** At the head. Null where the runner does not report test by test. */
+    passed: number | null;
+    failed: number | null;
+    /** The edits that were made to see whether a test notices. */
+    edits: {
+        tried: number;
+        noticed: number;
+    };
+    /** Of all tests, or of some. */
+    runs: number;
+    /** Checking out and installing. */
+    prepareMs: number;
+    /** The first run of the whole suite. */
+    suiteMs: number;
+    /** All runs together. */
+    testsMs: number;
+}
 
 declare interface Usage {
     requests: number;

@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a}from"./chunk-SWOV3IA7.js";import"./chunk-J5R6CGXE.js";import"./chunk-TPEIYEVT.js";import"./chunk-42TBM76C.js";import"./chunk-UDJEOOQ7.js";import"./chunk-HY3ZNLUV.js";import"./chunk-XWIOJ2XG.js";import"./chunk-4OF5T3XJ.js";import"./chunk-RLCY6SXT.js";import"./chunk-4VFUTJL5.js";import"./chunk-KQJJBZSV.js";import"./chunk-BX5SZLFL.js";import"./chunk-LWBWYPO6.js";import"./chunk-EH6RJ2ZY.js";import"./chunk-ULLFPVQX.js";import"./chunk-GJSDDVBV.js";export{a as check};
