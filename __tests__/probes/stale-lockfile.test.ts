@@ -85,6 +85,13 @@ sampledTest.each([
   ['the manifest catches up', 'package.json', needs({}), needs({ ms: '^2.0.0' }), { 'package-lock.json': npmLock('') }],
   ['npm does not cover it', 'demo/package.json', needs({}), needs({ qs: '1' }), { 'package-lock.json': npmLock('') }],
   ['pnpm does not cover it', 'demo/package.json', needs({}), needs({ qs: '1' }), { 'pnpm-lock.yaml': pnpmLock('.') }],
+  [
+    'pnpm overrides it',
+    'package.json',
+    needs({ ms: '^2.0.0' }),
+    needs({ ms: '^3.0.0' }),
+    { 'pnpm-lock.yaml': `overrides:\n  ms: ^2.0.0\n${pnpmLock('.')}` },
+  ],
   ['yarn does not cover it', 'demo/package.json', needs({}), needs({ qs: '1' }), { ...workspace, 'yarn.lock': '#\n' }],
   ['the locked crate fits', 'Cargo.toml', cargo({ ms: '2.0' }), cargo({ ms: '2.1' }), { 'Cargo.lock': cargoLock }],
   [

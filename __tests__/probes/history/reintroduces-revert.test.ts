@@ -54,6 +54,14 @@ describe('a change that brings back reverted lines', () => {
     expect(hits[0].body).toContain('gives no reason');
   });
 
+  test("does not block for a test's snapshot alone", async () => {
+    const repo = createRepo();
+    repo.commit('Retry', { 'tests/snapshots/queue.ts': RETRY });
+    repo.git('revert', '--no-edit', 'HEAD');
+    repo.commit('Change', { 'tests/snapshots/queue.ts': RETRY });
+    expect((await probe(repo)).hits).toMatchObject([{ excused: true }]);
+  });
+
   test('gets a hit for each revert', async () => {
     const { repo, revert } = withRevert();
     repo.commit('Cache', { 'cache.ts': linesOf(5, 'cachedAnswer') });

@@ -44,6 +44,13 @@ export function isAbout(change: Change, words: RegExp): boolean {
   return titlesOf(change).some((title) => words.test(title));
 }
 
+const MAKES_PASS = /\b(fix|repair|unbreak|pass|green|failing|broken|happy)/i;
+
+/** As `isAbout`, but "Fix the tests" and "Make CI pass" do not count: a change that hides a failure says just that. */
+export function announces(change: Change, words: RegExp): boolean {
+  return titlesOf(change).some((title) => words.test(title) && (GIVES_UP.test(title) || !MAKES_PASS.test(title)));
+}
+
 const MOST_FILES = 20;
 
 /** In a migration or a rewrite, what is lost in one place is most often made up for in another. */

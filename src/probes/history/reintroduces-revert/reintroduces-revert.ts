@@ -58,6 +58,7 @@ function evidenceOf({ kind, restored, reworded, removed }: ConfirmedReland): Rel
 }
 
 const MANIFEST = /(^|\/)(package\.json|go\.mod|(Cargo|pyproject)\.toml|requirements[^/]*\.txt|pom\.xml)$/;
+const SNAPSHOT = /(^|\/)(__)?snapshots(__)?\/|\.(snap|golden)$/;
 const ROUTINE_REVERTS = 3;
 const MANY_LINES = 10;
 const FEW_LINES = 3;
@@ -75,6 +76,8 @@ function excuseFor({ commits }: Change, reland: ConfirmedReland, suspects: reado
     return 'This change is a revert itself';
   const lines = evidenceOf(reland);
   if (isOneLine(reland) && reland.edited > FEW_LINES) return 'Only one line is the same, among other work';
+  // A tool writes these from the code, so the same lines come with any change near it.
+  if (lines.every(({ path }) => SNAPSHOT.test(path))) return "Only tests' snapshots are the same";
   if (reasonOf(reland.revert.message)) return null;
   if (reland.wasDraft) return 'The lines were added and reverted within one branch, before it was merged';
   // A version that was put back by hand, with no word on why, tells of no failure, and is raised again sooner or later.

@@ -4,7 +4,7 @@ import { showPlace } from '../../hits.js';
 import { isHandWritten } from '../../own-code.js';
 import type { Hit, Probe, ProbeContext } from '../../probe.js';
 import { leftUnchecked } from '../../unchecked.js';
-import { isAbout, isRevert, isSweeping, saysGivenUp } from '../stated-intent.js';
+import { announces, isAbout, isRevert, isSweeping, saysGivenUp } from '../stated-intent.js';
 import { CONFIG } from './dials.js';
 import { type StepChanges, droppedSteps, flagTurns, stepChangesOf } from './dropped-steps.js';
 import { type FileTurn, loosenedSettings, turnsOf } from './loosened-settings.js';
@@ -57,7 +57,7 @@ export const weakenedCheck: Probe = {
   summary: 'A threshold or strictness is lowered, a CI check is dropped, or existing code is left out of a check.',
   async run(context) {
     const { change, isSeverityNamed } = context;
-    const isUnannounced = !isSweeping(change) && !isAbout(change, ABOUT_RULES) && !isAbout(change, ABOUT_CHECKS);
+    const isUnannounced = !isSweeping(change) && !announces(change, ABOUT_RULES) && !announces(change, ABOUT_CHECKS);
     const isMinor = ({ isMajor = false }: Weakening): boolean => !isSeverityNamed && !(isMajor && isUnannounced);
     const judged = (await findWeakenings(context)).map((each) => ({
       ...each,

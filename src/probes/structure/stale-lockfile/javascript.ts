@@ -62,10 +62,17 @@ function missedByPnpm(edits: Edit[], { lock, member, manifest }: Pair): Edit[] {
   const sections = (single ? [lock] : own).flatMap((project) =>
     ['dependencies', 'devDependencies', 'optionalDependencies', 'specifiers'].flatMap((key) => blocksOf(project, key)),
   );
-  const entries = sections.join('\n').matchAll(/^['"]?([^\s'"]+?)['"]?:(?:\n +specifier:)? ['"]?(.*?)['"]?$/gm);
-  const recorded: Dependencies = new Map([...entries].map(([, name = '', range = '']) => [name, range]));
   const peers = objectOf(jsonOf(manifest).peerDependencies);
-  return unrecorded(edits, recorded).filter(({ name, after }) => after !== undefined || !(name in peers));
+  // For a package that is overridden, the lock file records the override, whatever the manifest asks for.
+  const overridden = new Set(blocksOf(lock, 'overrides').flatMap((block) => [...entriesIn(block).keys()]));
+  return unrecorded(edits, entriesIn(sections.join('\n'))).filter(({ name, before, after }) =>
+    after === undefined ? !(name in peers) : before === undefined || !overridden.has(name),
+  );
+}
+
+function entriesIn(block: string): Dependencies {
+  const entries = block.matchAll(/^['"]?([^\s'"]+?)['"]?:(?:\n +specifier:)? ['"]?(.*?)['"]?$/gm);
+  return new Map([...entries].map(([, name = '', range = '']) => [name, range]));
 }
 
 /** What lies under a key at the left margin, moved to the margin itself. */
