@@ -39,6 +39,8 @@ inputs:
   fold:
     description: '`true` puts everything in the verdict comment, with no lens comments and no inline comments.'
     default: 'false'
+  import:
+    description: Files of SARIF or rdjson from your linters, one on each line. What lies on changed lines joins the review.
   prove:
     description: >-
       `true` runs the change's tests in a sandbox, which takes bubblewrap. It is refused for a fork or Dependabot in a job

@@ -20,6 +20,7 @@ export const INPUTS = [
   'forks',
   'fold',
   'prove',
+  'import',
   'workflow',
   'task',
   'run',
@@ -44,6 +45,7 @@ export interface Inputs {
   forks: ForkPolicy;
   fold: boolean;
   prove: boolean;
+  imports: string[];
   /** These four are for `drive`, and empty when not given. */
   workflow: string;
   task: string;
@@ -79,9 +81,8 @@ export function readInputs(): Inputs {
     lenses: lenses.length > 0 ? lenses : undefined,
     keyInputs: KEYED_PROVIDERS.map(({ actionInput }) => actionInput).filter((name) => input(name) !== ''),
     pr: input('pr'),
-    reports: input('reports')
-      .split('\n')
-      .flatMap((line) => line.trim() || []),
+    reports: linesOf(input('reports')),
+    imports: linesOf(input('import')),
     forks: oneOf('forks', FORK_POLICIES),
     fold: oneOf('fold', ['false', 'true']) === 'true',
     prove: oneOf('prove', ['false', 'true']) === 'true',
@@ -103,6 +104,11 @@ function oneOf<Value extends string>(name: (typeof INPUTS)[number], values: read
   const value = values.find((each) => given === '' || each === given);
   if (value === undefined) throw new UserError(unknownName(`\`${name}\` value`, given, [...values]));
   return value;
+}
+
+/** For paths, which may hold a comma. */
+function linesOf(text: string): string[] {
+  return text.split('\n').flatMap((line) => line.trim() || []);
 }
 
 function listOf(text: string): string[] {

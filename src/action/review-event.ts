@@ -37,6 +37,7 @@ export async function reviewEvent(job: ActionJob, inputs: Inputs): Promise<void>
       env,
       lenses,
       prove,
+      imports: inputs.imports,
       models,
       effort: inputs.effort,
       reuse,

@@ -22,6 +22,7 @@ export interface LensFlags extends TargetOptions {
   effort?: string;
   config?: string;
   prove?: boolean;
+  import?: string[];
   cache: boolean;
   dryRun?: boolean;
   format: Format;
@@ -47,6 +48,7 @@ export async function lens(flags: LensFlags, invocation: Invocation): Promise<nu
     effort: flags.effort,
     config: flags.config,
     prove: flags.prove,
+    imports: flags.import,
     cache: flags.cache,
     signal,
     onProgress: (event) => progress.update(event),

@@ -82,6 +82,7 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
     .addOption(new Option('--effort <LEVEL>', "how hard the models think (default: the config's)").choices(EFFORTS))
     .option('--config <FILE>', "a config to use in place of the base branch's", given)
     .option('--prove', "run the change's tests in a sandbox, and have models reproduce their blockers")
+    .option('--import <FILE>', "a linter's SARIF or rdjson, to keep what lies on changed lines; repeatable", addOne)
     .option('--no-cache', 'ask the models even if a result for the same input is stored')
     .addOption(
       new Option(

@@ -34,6 +34,8 @@ export interface ReviewOptions {
   config?: string;
   /** Runs the change's tests in a sandbox, as `--prove` does. */
   prove?: boolean;
+  /** Files of SARIF or rdjson from your linters, as for `--import`. */
+  imports?: string[];
   /** False asks the models even if a result for the same input is stored. */
   cache?: boolean;
   /** Where keys and tokens are read from. By default, `process.env`. */
@@ -87,6 +89,7 @@ async function withRequest<Result>(
       effort: options.effort,
       configFile: options.config,
       prove: options.prove,
+      imports: options.imports,
       requireModel: options.requireModel ?? false,
       reuse: options.reuse ?? (options.cache === false ? 'never' : 'same-input'),
       signal,

@@ -7,7 +7,15 @@ export { type Estimate, estimateReview } from './estimate.js';
 export { findingSchema } from './finding-schema.js';
 export { mostSevereFirst } from './lens/finish-findings.js';
 export { decodeMemory, encodeMemory } from './memory/encode-memory.js';
-export type { Dismissal, LensMemory, Memory, Remembered, Reuse } from './memory/memory.js';
+export {
+  CHECKS,
+  type Checks,
+  type Dismissal,
+  type LensMemory,
+  type Memory,
+  type Remembered,
+  type Reuse,
+} from './memory/memory.js';
 export { type ReviewRequest, notARepository, planReview } from './plan-review.js';
 export type { Plan } from './plan.js';
 export type { ListedRegret, RegretsEstimate, RegretsReport, ReviewedRegret } from './regrets/regrets-report.js';

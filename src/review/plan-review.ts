@@ -56,6 +56,8 @@ export interface ReviewRequest {
   reuse?: Reuse;
   /** Runs the change in a sandbox. */
   prove?: boolean;
+  /** Files that hold linters' output. */
+  imports?: string[];
   signal: AbortSignal;
   onProgress(event: Progress): void;
 }
@@ -113,6 +115,7 @@ async function makePlan(request: ReviewRequest): Promise<Plan> {
     memory: request.memory,
     reuse: request.reuse ?? 'same-input',
     proving,
+    importFiles: request.imports?.map((file) => resolve(startDir, file)),
     signal,
     stop,
     startedAt,

@@ -5,6 +5,7 @@ import type { Challenge, Finding, Proof } from '../probes/index.js';
 import type { Redactor } from '../system/index.js';
 import { type Dossier, buildDossier } from './dossier/build-dossier.js';
 import { roomIn } from './dossier/room.js';
+import type { ImportResults } from './imports/import-results.js';
 import type { Briefs } from './lens/briefs.js';
 import type { Memory, Reuse } from './memory/memory.js';
 import { Prover, type Proving } from './proof/prover.js';
@@ -38,6 +39,8 @@ export interface Plan {
   reuse: Reuse;
   /** Absent unless whoever started the review asked for the change to be run. */
   proving?: Proving;
+  /** The files that hold linters' output. */
+  importFiles?: readonly string[];
   /** The user's cancel. */
   signal: AbortSignal;
   /** Ends all work, git's included. A cancel aborts it too. */
@@ -68,6 +71,8 @@ export interface Review extends Plan {
   challenges: BegunChallenge[];
   reproductions: BegunReproduction[];
   prover: Prover | null;
+  /** What the linters found on changed lines. Null if no file was given. */
+  imports: () => Promise<ImportResults | null>;
   /** Built when the first model needs it. */
   dossier(): Promise<Dossier>;
 }
@@ -79,6 +84,7 @@ export function startReview(plan: Plan): Review {
   const room = roomIn(config.budget.contextTokens, Math.max(...briefSizes));
   const abridge = lenses.every(({ model }) => !model?.ignoresTools);
   let dossier: Promise<Dossier> | undefined;
+  let imports: Promise<ImportResults> | undefined;
   return {
     ...plan,
     sources,
@@ -86,6 +92,12 @@ export function startReview(plan: Plan): Review {
     challenges: [],
     reproductions: [],
     prover: plan.proving ? new Prover({ repo, change, config, signal: plan.stop.signal }, plan.proving) : null,
+    imports: async () =>
+      plan.importFiles?.length
+        ? (imports ??= import('./imports/import-results.js').then(({ importResults }) =>
+            importResults(sources, plan.importFiles ?? [], config.imports),
+          ))
+        : null,
     dossier: () => (dossier ??= buildDossier(sources, { context: config.context, abridge }, room)),
   };
 }

@@ -47,7 +47,7 @@ function runLenses(review: Review): Promise<LensResult[]> {
   });
 }
 
-function noticesOf({ change, repo, notices, proving, lenses }: Plan): string[] {
+function noticesOf({ change, repo, notices, proving, importFiles, lenses }: Plan): string[] {
   const allSkipped = change.files.length > 0 && change.files.every(({ skipped }) => skipped !== null);
   const unavailable = [...repo.unavailable].sort();
   return [
@@ -56,6 +56,9 @@ function noticesOf({ change, repo, notices, proving, lenses }: Plan): string[] {
     ...notices,
     ...(proving && lenses.every(({ name }) => name !== PROVING_LENS)
       ? [`The tests were not run, because that is the work of the ${PROVING_LENS} lens.`]
+      : []),
+    ...(importFiles?.length && lenses.every(({ name }) => name !== PROVING_LENS)
+      ? [`The linters' results are not in this report, because that is the work of the ${PROVING_LENS} lens.`]
       : []),
     ...(unavailable.length > 0 ? [`Not in this clone, and so not read: ${listSome(unavailable)}.`] : []),
   ];

@@ -23,21 +23,27 @@ export function catchUp(
 ): Report {
   const { base, head } = report.change;
   const lenses = report.lenses.map((lens): LensResult => {
-    const proof = memory.missedProof(lens.name, now.earlier.get(lens.name));
-    const proved = proof?.base === base ? proof : undefined;
+    const checks = Object.values(memory.missedChecks(lens.name, now.earlier.get(lens.name))).filter(
+      (each) => each.base === base,
+    );
     const missed = memory
       .missed(lens.name, now.earlier.get(lens.name))
       // The other run may have read another description.
       .filter(({ finding, seenAt }) => seenAt.head === head && seenAt.base === base && finding.path !== null)
       .map(({ finding }) => finding)
-      .concat(proved?.findings ?? []);
+      .concat(checks.flatMap(({ findings }) => findings));
     const isOther = ({ id }: { id: string }): boolean => missed.every((finding) => finding.id !== id);
     const findings = [...lens.findings.filter(isOther), ...missed].map((finding) =>
       settleFinding(unsettled(finding), waivers, now.dismissals),
     );
-    const error = [lens.error ?? [], proved?.errors ?? []].flat().join('\n\n') || null;
+    const error = [lens.error ?? [], ...checks.map(({ errors }) => errors)].flat().join('\n\n') || null;
     const caughtUp = { findings: mostSevereFirst(findings), fixed: lens.fixed.filter(isOther), error };
-    return { ...lens, ...caughtUp, tests: lens.tests ?? proved?.tests, verdict: lensVerdict(findings, error) };
+    return {
+      ...lens,
+      ...caughtUp,
+      tests: lens.tests ?? checks.find(({ tests }) => tests)?.tests,
+      verdict: lensVerdict(findings, error),
+    };
   });
   return { ...report, ...concluded(lenses) };
 }

@@ -1,4 +1,6 @@
 import {
+  CHECKS,
+  type Checks,
   type Dismissal,
   type LensMemory,
   type Memory,
@@ -32,10 +34,11 @@ export class PullMemory implements Memory {
     return notIn(this.#kept.get(lens), this.#news(lens, now));
   }
 
-  /** What the tests showed in another run on the same commit, if this run did not run them. */
-  missedProof(lens: string, now: LensMemory | null | undefined): LensMemory['proved'] {
+  /** What the tests and the linters showed in another run on the same commit, if this run did not check that. */
+  missedChecks(lens: string, now: LensMemory | null | undefined): Checks {
     const kept = this.#kept.get(lens);
-    return kept && !kept.proved && now?.proved?.head === kept.head ? now.proved : undefined;
+    const missed = CHECKS.filter((key) => kept && !kept[key] && now?.[key]?.head === kept.head);
+    return Object.fromEntries(missed.map((key) => [key, now?.[key]]));
   }
 
   /** For a run that has the last word: its own memory, with what it missed. */
@@ -43,8 +46,7 @@ export class PullMemory implements Memory {
     const kept = this.#kept.get(lens);
     if (!kept) return stored;
     const now = stored && decodeMemory(stored.data);
-    const proved = kept.proved ?? this.missedProof(lens, now);
-    return next(lens, stored, { ...withBlockers(kept, this.missed(lens, now)), proved });
+    return next(lens, stored, { ...withBlockers(kept, this.missed(lens, now)), ...this.missedChecks(lens, now) });
   }
 
   /** For a run that was cut short or superseded: what is stored, with its new blockers. Null if that adds nothing. */

@@ -4,6 +4,7 @@ import { API_KEY_NAMES, type Share, type Usage, addUsage, noUsage } from '../../
 import type { Finding } from '../../probes/index.js';
 import { diskTrouble, listSome, messageOf } from '../../system/index.js';
 import { carryOver } from '../memory/carry-over.js';
+import { CHECKS } from '../memory/memory.js';
 import { recall } from '../memory/recall.js';
 import { compareRounds, remember } from '../memory/remember.js';
 import type { Plan, PlannedLens, Review } from '../plan.js';
@@ -16,7 +17,7 @@ import { ModelSession } from './model-session.js';
 import { reviewWithModel } from './review-with-model.js';
 import { type RuleResults, runRules } from './run-rules.js';
 
-const NO_PROBE_RESULTS: RuleResults = { rules: [], findings: [], notices: [], errors: [] };
+const NO_PROBE_RESULTS: RuleResults = { rules: [], findings: [], notices: [], errors: [], checks: {} };
 
 /** The probes, then the model. Whatever goes wrong becomes the lens's `error`. */
 export async function runLens(review: Review, lens: PlannedLens, share: Share): Promise<LensResult> {
@@ -39,7 +40,7 @@ export async function runLens(review: Review, lens: PlannedLens, share: Share): 
     remember(memory, {
       now: change,
       probed: probed.findings,
-      proved: probed.proved,
+      checks: probed.checks,
       fromModel,
       before: compared.before,
     }),
@@ -50,7 +51,7 @@ export async function runLens(review: Review, lens: PlannedLens, share: Share): 
   const findings = mostSevereFirst(compared.findings.map((each) => settleFinding(each, config.waivers, dismissals)));
   const undecided = [
     ...fromModel.pending.map(({ finding }) => finding),
-    ...((!probed.proved && memory?.proved?.findings) || []),
+    ...CHECKS.flatMap((key) => (!probed.checks[key] && memory?.[key]?.findings) || []),
   ];
   return {
     name: lens.name,
@@ -63,7 +64,7 @@ export async function runLens(review: Review, lens: PlannedLens, share: Share): 
     fixed: error === null ? compared.fixed.filter(({ id }) => undecided.every((finding) => finding.id !== id)) : [],
     dropped: fromModel.dropped,
     probes: probed.rules,
-    tests: probed.proved?.tests,
+    tests: probed.checks.proved?.tests,
     read: fromModel.read,
     unreviewed: fromModel.unreviewed,
     notices: [...(await Promise.all(probed.notices.map(mask))), ...fromModel.notices],
@@ -77,7 +78,11 @@ export async function runLens(review: Review, lens: PlannedLens, share: Share): 
 async function modelPart(review: Review, lens: PlannedLens, share: Share, probed: Finding[]): Promise<ModelOutcome> {
   const memory = review.memory?.earlier.get(lens.name);
   try {
-    if (lens.model) return await reviewWithModel(new ModelSession(review, lens, lens.model, share), probed);
+    if (lens.model)
+      return await reviewWithModel(
+        new ModelSession(review, lens, lens.model, share),
+        await withImports(review, probed),
+      );
     if (!memory) return NO_MODEL_OUTCOME;
     // With no model to account for them, earlier findings stand for as long as their quotes do.
     const { earlier } = await retryEarlier(review, await recall(review.sources, memory, []));
@@ -92,6 +97,11 @@ async function modelPart(review: Review, lens: PlannedLens, share: Share, probed
       errors: [diskTrouble(error) ?? messageOf(error)],
     };
   }
+}
+
+/** What a linter found is a lead for every lens, though only one reports it. */
+async function withImports(review: Review, probed: Finding[]): Promise<Finding[]> {
+  return [...new Set([...probed, ...((await review.imports())?.findings ?? [])])];
 }
 
 /** What keeps a lens from passing even if it finds nothing. */

@@ -1,33 +1,53 @@
 import { isProofRule } from '../../probes/index.js';
-import type { Proved } from '../memory/memory.js';
+import type { Checked, Checks } from '../memory/memory.js';
 import type { Review } from '../plan.js';
 import { type ProofResults, runProofs } from '../proof/run-proofs.js';
 import { type ProbeResults, runProbes } from './run-probes.js';
 
-/** The lens whose rules run the tests. */
+/** The lens whose rules run the tests, and which reports what the team's linters found. */
 export const PROVING_LENS = 'maintainability';
 
 export interface RuleResults extends ProbeResults {
-  /** For the pull request to remember. Absent if the tests were never run on these commits. */
-  proved?: Proved;
+  /** For the pull request to remember. A part is absent if it was never checked on these commits. */
+  checks: Checks;
 }
 
-/** All of one lens that needs no model: its probes, and in a review that proves, the rules that run the tests. */
+/** All of one lens that needs no model: its probes, the team's linters, and the rules that run the tests. */
 export async function runRules(review: Review, lens: string): Promise<RuleResults> {
   const progress = (text: string): void => review.onProgress({ kind: 'lens', lens, text });
   progress('running the probes');
   const probed = await runProbes(review, lens);
-  const proofs = lens === PROVING_LENS ? await proofsOf(review, progress) : null;
-  if (proofs === null) return probed;
+  if (lens !== PROVING_LENS) return { ...probed, checks: {} };
+  const [imported, proved] = [await importsOf(review), await proofsOf(review, progress)];
+  const parts = [probed, imported ?? [], proved ?? []].flat();
   const { base, head } = review.change;
-  const errors = await Promise.all(proofs.errors.map((error) => review.redactor.text(error)));
-  return {
-    rules: [...probed.rules, ...proofs.rules],
-    findings: [...probed.findings, ...proofs.findings],
-    notices: [...probed.notices, ...proofs.notices],
-    errors: [...probed.errors, ...errors],
-    proved: { base, head, findings: proofs.findings, errors, tests: proofs.tests },
+  const checked = async ({ findings, errors, tests }: ProofResults): Promise<Checked> => {
+    return {
+      base,
+      head,
+      findings,
+      errors: await Promise.all(errors.map((error) => review.redactor.text(error))),
+      tests,
+    };
   };
+  return {
+    rules: parts.flatMap(({ rules }) => rules),
+    findings: parts.flatMap(({ findings }) => findings),
+    notices: parts.flatMap(({ notices }) => notices),
+    errors: parts.flatMap(({ errors }) => errors),
+    checks: {
+      ...(imported && { imported: await checked(imported) }),
+      ...(proved && { proved: await checked(proved) }),
+    },
+  };
+}
+
+/** A run that is given no linter's output, such as one started by a comment, must not wipe what it showed. */
+async function importsOf({ imports, memory, change }: Review): Promise<ProbeResults | null> {
+  const [given, known] = [await imports(), memory?.earlier.get(PROVING_LENS)?.imported];
+  if (given || known?.base !== change.base || known.head !== change.head) return given;
+  const notices = ['What the linters found is from an earlier run on the same commits.'];
+  return { rules: [], findings: known.findings, notices, errors: known.errors };
 }
 
 /** A run that does not prove, such as one started by a comment, must not wipe what the tests showed on these commits. */

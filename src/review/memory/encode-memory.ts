@@ -3,10 +3,13 @@ import * as z from 'zod/mini';
 import type { Finding } from '../../probes/index.js';
 import { clip, clipStart } from '../../system/index.js';
 import { briefSchema, droppedSchema, findingSchema, testSummarySchema } from '../finding-schema.js';
-import type { LensMemory, Remembered } from './memory.js';
+import type { Checked, LensMemory, Remembered } from './memory.js';
 
 const VERSION = 1;
 const MOST_BYTES = 8 * 1024 * 1024;
+
+/** Of the linters' blockers, when room is short. */
+const MOST_IMPORTED = 20;
 
 const commit = z.string().check(z.regex(/^[0-9a-f]{40,64}$/));
 const ends = { base: commit, head: commit };
@@ -14,6 +17,12 @@ export const rememberedSchema: z.ZodMiniType<Remembered> = z.object({
   finding: findingSchema,
   seenAt: z.object(ends),
   foundAt: z.optional(z.object(ends)),
+});
+const checkedSchema = z.object({
+  ...ends,
+  findings: z.array(findingSchema),
+  errors: z.array(z.string()),
+  tests: z.optional(testSummarySchema),
 });
 const memorySchema = z.object({
   version: z.literal(VERSION),
@@ -30,14 +39,8 @@ const memorySchema = z.object({
   findings: z.array(rememberedSchema),
   closed: z.optional(z.array(rememberedSchema)),
   probed: z.array(briefSchema),
-  proved: z.optional(
-    z.object({
-      ...ends,
-      findings: z.array(findingSchema),
-      errors: z.array(z.string()),
-      tests: z.optional(testSummarySchema),
-    }),
-  ),
+  proved: z.optional(checkedSchema),
+  imported: z.optional(checkedSchema),
   before: z.nullable(z.array(briefSchema)),
 });
 
@@ -64,22 +67,19 @@ export function decodeMemory(text: string): LensMemory | null {
 
 function* smallerAndSmaller(whole: LensMemory): Generator<LensMemory> {
   yield whole;
-  const proved = whole.proved && {
-    ...whole.proved,
-    findings: whole.proved.findings.map(shortened),
-    errors: whole.proved.errors.map((error) => clip(error, 400)),
-  };
-  const memory = { ...whole, proved };
+  const [proved, imported] = [whole.proved, whole.imported].map((each) => each && shortenedCheck(each));
+  const memory = { ...whole, proved, imported };
   const findings = memory.findings.map(changed(shortened));
   const reviewed = memory.reviewed && { ...memory.reviewed, summary: clip(memory.reviewed.summary, 400), dropped: [] };
   yield { ...memory, reviewed, findings, closed: memory.closed?.map(changed(shortened)) };
   yield { ...memory, reviewed, findings, closed: [] };
-  const blockers = findings.filter(({ finding }) => finding.severity === 'blocker');
+  const blockers = findings.filter(({ finding }) => isBlocker(finding));
   const least = {
     head: memory.head,
     reviewed: reviewed && { ...reviewed, key: null },
     probed: [],
     proved,
+    imported: imported && { ...imported, findings: imported.findings.filter(isBlocker).slice(0, MOST_IMPORTED) },
     before: null,
   };
   yield { ...least, findings: blockers };
@@ -88,6 +88,18 @@ function* smallerAndSmaller(whole: LensMemory): Generator<LensMemory> {
     yield { ...least, findings: bare.slice(0, count) };
     if (count <= 1) return;
   }
+}
+
+function isBlocker({ severity }: Finding): boolean {
+  return severity === 'blocker';
+}
+
+function shortenedCheck(checked: Checked): Checked {
+  return {
+    ...checked,
+    findings: checked.findings.map(shortened),
+    errors: checked.errors.map((error) => clip(error, 400)),
+  };
 }
 
 function changed(change: (finding: Finding) => Finding): (remembered: Remembered) => Remembered {

@@ -41,12 +41,18 @@ export interface LensMemory {
   /** The probes' findings. */
   probed: FindingBrief[];
   /** What running the tests showed. It stands in a later run on the same commits that does not run them. */
-  proved?: Proved;
+  proved?: Checked;
+  /** What the team's linters showed. It stands in the same way. */
+  imported?: Checked;
   /** What had been found before `head` was pushed. Null in the first round. */
   before: FindingBrief[] | null;
 }
 
-export interface Proved extends Ends {
+/** The parts of a lens's memory that only some runs can find out. */
+export const CHECKS = ['proved', 'imported'] as const;
+export type Checks = Pick<LensMemory, (typeof CHECKS)[number]>;
+
+export interface Checked extends Ends {
   findings: Finding[];
   errors: string[];
   tests?: TestSummary;

@@ -1,14 +1,14 @@
 import type { Finding } from '../../probes/index.js';
 import type { ModelOutcome } from '../lens/model-outcome.js';
 import type { FindingBrief } from '../report.js';
-import { type Ends, type LensMemory, type Proved, type Remembered, briefOf } from './memory.js';
+import { type Checks, type Ends, type LensMemory, type Remembered, briefOf } from './memory.js';
 
 const MOST_CLOSED = 20;
 
 interface RoundOutcome {
   now: Ends;
   probed: readonly Finding[];
-  proved?: Proved;
+  checks: Checks;
   fromModel: ModelOutcome;
   before: FindingBrief[] | null;
 }
@@ -16,7 +16,7 @@ interface RoundOutcome {
 /** What the next run of a lens is to know. */
 export function remember(
   memory: LensMemory | undefined,
-  { now, probed, proved, fromModel: modelled, before }: RoundOutcome,
+  { now, probed, checks, fromModel: modelled, before }: RoundOutcome,
 ): LensMemory {
   const { pending, round } = modelled;
   const seenAt = { base: now.base, head: now.head };
@@ -36,7 +36,7 @@ export function remember(
     findings,
     closed: closed.slice(-MOST_CLOSED),
     probed: probed.map(briefOf),
-    proved,
+    ...checks,
     before,
   };
 }
