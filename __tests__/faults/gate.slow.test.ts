@@ -41,6 +41,8 @@ test('a first review of three lenses, whose blocker cites another pull request',
   gate.repo.pull(3, 'Send once', { 'once.txt': 'once\n' });
   gate.github.addPull(3, { body: 'Each order is sent once.' });
   push(gate, TWICE, SLOW);
+  const annotations = [{ annotation_level: 'failure', path: 'pay.txt', start_line: 2, message: 'Sent twice' }];
+  gate.github.checks.push({ head_sha: gate.head, name: 'test', conclusion: 'failure', annotations });
   const evidence = [{ ref: '#3', path: null, quote: 'Each order is sent once.' }];
   gate.replies = [{ calls: [{ name: 'lookup', input: { number: 3 } }] }, answer({ ...TWICE, evidence }, SLOW)];
   const clean = await expectGateToHold(gate, 'failed', {

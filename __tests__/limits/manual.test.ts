@@ -15,6 +15,7 @@ import { MAX_VERSIONS } from '../../src/probes/maintainability/secret/secret.js'
 import { MAX_COMPARED_LINES } from '../../src/probes/structure/duplicate/duplicate.js';
 import { MAX_QUOTE_CHARACTERS } from '../../src/review/grounding/find-quote.js';
 import { MAX_CITATIONS } from '../../src/review/grounding/ground-finding.js';
+import { MAX_IMPORT_BYTES } from '../../src/review/imports/read-linter-file.js';
 import { MAX_FINDINGS } from '../../src/review/lens/parse-answer.js';
 import { COMMAND_LIMITS } from '../../src/sandbox/isolation/limits.js';
 import { KEPT_CHARACTERS } from '../../src/sandbox/shell.js';
@@ -45,6 +46,7 @@ test('every number in the manual is the one in the code', () => {
     'Characters in its average line': syntax.MINIFIED.perLine,
     'Earlier versions of files searched for secrets': MAX_VERSIONS,
     'Added lines searched for copies': MAX_COMPARED_LINES,
+    "A linter's output": MAX_IMPORT_BYTES,
     Size: MAX_SOURCE_BYTES,
     'Depth of lists and mappings': yaml.MAX_YAML_DEPTH,
     Aliases: yaml.MAX_YAML_ALIASES,

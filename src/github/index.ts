@@ -1,6 +1,7 @@
 // The only code that calls GitHub.
 export { canWrite, findToken, mayPush, whoAmI } from './account.js';
 export { type RepoName, checkHost, fullName, parsePullArgument, parseRepoName, repoOfRemote } from './address.js';
+export { listFailedChecks } from './checks.js';
 export {
   COMMENT_PERMISSION,
   type PullComment,

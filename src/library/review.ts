@@ -1,6 +1,8 @@
+import { listFailedChecks } from '../github/index.js';
 import { type Destination, postReview } from '../publish/index.js';
 import {
   type Estimate,
+  type FailedCheck,
   type Progress,
   type Report,
   type ReviewRequest,
@@ -9,7 +11,7 @@ import {
   runReview,
 } from '../review/index.js';
 import type { Environment } from '../system/index.js';
-import { chooseTarget } from './choose-target.js';
+import { type ChosenTarget, chooseTarget } from './choose-target.js';
 
 export interface ReviewOptions {
   /** The repository, or a folder in it. By default, the process's folder. */
@@ -49,7 +51,7 @@ export interface ReviewOptions {
 export interface GateOptions
   extends ReviewOptions, Partial<Pick<ReviewRequest, 'startDir' | 'requireModel' | 'reuse'>> {
   /** What to review, if the caller has worked that out already. */
-  chosen?: Pick<ReviewRequest, 'target' | 'clone' | 'lookUp'>;
+  chosen?: Pick<ReviewRequest, 'target' | 'clone' | 'lookUp'> & Pick<ChosenTarget, 'hosted'>;
   postTo?: Destination;
 }
 
@@ -79,8 +81,12 @@ async function withRequest<Result>(
   const { signal } = own;
   cancel?.addEventListener('abort', () => own.abort(cancel.reason), { signal });
   try {
+    const chosen = options.chosen ?? (await chooseTarget(options, { cwd, env, signal }));
+    const hosted = options.postTo ?? chosen.hosted;
+    let failed: Promise<FailedCheck[]> | undefined;
     return await use({
-      ...(options.chosen ?? (await chooseTarget(options, { cwd, env, signal }))),
+      ...chosen,
+      failedChecks: hosted && (() => (failed ??= listFailedChecks(hosted.github, hosted.target.headSha))),
       cwd,
       startDir: options.startDir,
       env,

@@ -7,6 +7,7 @@ export { type Estimate, estimateReview } from './estimate.js';
 export { findingSchema } from './finding-schema.js';
 export { mostSevereFirst } from './lens/finish-findings.js';
 export { decodeMemory, encodeMemory } from './memory/encode-memory.js';
+export type { FailedCheck } from './dossier/failed-checks.js';
 export {
   CHECKS,
   type Checks,

@@ -51,6 +51,7 @@ export interface ReviewRequest {
   /** Makes `auto` with no key an error. */
   requireModel: boolean;
   lookUp?: LookUpDiscussion;
+  failedChecks?: Plan['failedChecks'];
   memory?: Memory;
   /** By default, `same-input`. */
   reuse?: Reuse;
@@ -112,6 +113,7 @@ async function makePlan(request: ReviewRequest): Promise<Plan> {
     notices: [...notices, ...settings.notices, ...(change.files.length > 0 ? assigned.notices : [])],
     redactor: createRedactor({ ...env, REVIEW_SWARM_GITHUB_TOKEN: remote?.token }),
     lookUp,
+    failedChecks: request.failedChecks,
     memory: request.memory,
     reuse: request.reuse ?? 'same-input',
     proving,

@@ -4,6 +4,7 @@ import { Budget, type Model, estimateTokens } from '../models/index.js';
 import type { Challenge, Finding, Proof } from '../probes/index.js';
 import type { Redactor } from '../system/index.js';
 import { type Dossier, buildDossier } from './dossier/build-dossier.js';
+import type { FailedCheck } from './dossier/failed-checks.js';
 import { roomIn } from './dossier/room.js';
 import type { ImportResults } from './imports/import-results.js';
 import type { Briefs } from './lens/briefs.js';
@@ -39,6 +40,8 @@ export interface Plan {
   reuse: Reuse;
   /** Absent unless whoever started the review asked for the change to be run. */
   proving?: Proving;
+  /** Absent unless the change is on GitHub. */
+  failedChecks?: () => Promise<FailedCheck[]>;
   /** The files that hold linters' output. */
   importFiles?: readonly string[];
   /** The user's cancel. */

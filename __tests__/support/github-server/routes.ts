@@ -74,6 +74,18 @@ function listStatuses(github, sha, request) {
   return page(github.statuses.filter((status) => status.sha === sha).reverse(), request);
 }
 
+function latestStatuses(github, sha) {
+  const own = github.statuses.filter((status) => status.sha === sha);
+  return ok({ statuses: [...new Map(own.map((status) => [status.context, status])).values()] });
+}
+
+function listChecks(github, sha) {
+  const runs = github.checks
+    .map(({ annotations, ...run }, id) => ({ ...run, id, output: { annotations_count: annotations.length } }))
+    .filter((run) => run.head_sha === sha);
+  return ok({ total_count: runs.length, check_runs: runs });
+}
+
 function getFile(github, path, { url }) {
   const id = github.repo.git('ls-tree', url.searchParams.get('ref'), decodeURIComponent(path)).split(/\s/)[2];
   return id
@@ -94,6 +106,9 @@ const ROUTES: any[] = [
   ['GET', /^commits\/(\w+)\/statuses$/, 'statuses', listStatuses],
   ['POST', /^statuses\/(\w+)$/, 'statuses', createStatus, statusBody],
   ['GET', /^contents\/(.+)$/, 'pull-requests', getFile],
+  ['GET', /^commits\/(\w+)\/status$/, 'statuses', latestStatuses],
+  ['GET', /^commits\/(\w+)\/check-runs$/, 'checks', listChecks],
+  ['GET', /^check-runs\/(\d+)\/annotations$/, 'checks', (github, id) => ok(github.checks[+id].annotations)],
   ...commandRoutes,
 ];
 

@@ -27,6 +27,8 @@ export class GitHubState {
   reviews = [];
   reviewComments = [];
   statuses = [];
+  /** Check runs, as `{ head_sha, name, conclusion, annotations }`. */
+  checks = [];
   /** Each person's role in the repository. Everyone else can read. */
   roles: Record<string, string> = { alice: 'write' };
   #lastId = 1000;

@@ -8,9 +8,10 @@ import {
   type Share,
 } from '../../models/index.js';
 import type { Finding } from '../../probes/index.js';
-import { clip, listSome } from '../../system/index.js';
+import { clip, listSome, messageOf } from '../../system/index.js';
 import { openingTokens } from '../afford.js';
 import type { Dossier, Group } from '../dossier/build-dossier.js';
+import { renderFailedChecks } from '../dossier/failed-checks.js';
 import { ANSWER_FORM, ANSWER_SCHEMA, taskFor } from '../dossier/instructions.js';
 import { sections } from '../dossier/layout.js';
 import { FIXED_TOKENS, LEAST_ROOM, TASK_SHARES } from '../dossier/room.js';
@@ -118,7 +119,11 @@ async function askAboutGroup(
   const since = own ? [...new Set([...own, ...(earlier.length > 0 ? (recalled.since ?? []) : [])])] : null;
   const leads = probed.filter(({ path }) => concerns(dossier, group, path));
   const past = renderEarlier(earlier, since, group.room * TASK_SHARES.earlier);
-  const task = await review.sources.redactor.text(taskFor(brief.text, leads, group.room, past));
+  const failed = await review.failedChecks?.().catch((error: unknown) => {
+    session.notices.add(`The models were not told which checks have failed. ${messageOf(error)}`);
+  });
+  const checks = await renderFailedChecks(failed ?? [], review.redactor, group.room * TASK_SHARES.checks);
+  const task = await review.redactor.text(taskFor(brief.text, leads, group.room, sections(checks, past)));
 
   const rule = `${lens.name}/model`;
   const answer: GroupAnswer = { summary: '', findings: [], accounts: [] };
