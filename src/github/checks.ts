@@ -3,6 +3,7 @@ import { shortSha } from '../system/index.js';
 import type { GitHub } from './connect.js';
 import { GitHubError } from './errors.js';
 
+/** Of the first hundred. */
 const MOST_CHECKS = 5;
 
 /** The checks and statuses of a commit that have failed, other than our own. A token that may not read them sees none. */
@@ -10,7 +11,7 @@ export async function listFailedChecks(github: GitHub, sha: string): Promise<Fai
   const at = { ...github.at, ref: sha, per_page: 100 };
   const purpose = { to: `read the checks of ${shortSha(sha)}`, needs: 'checks: read' };
   const [runs, statuses] = await Promise.all([
-    github.call(purpose, (api) => api.paginate(api.rest.checks.listForRef, at)).catch(noneIfDenied),
+    github.call(purpose, async (api) => (await api.rest.checks.listForRef({ ...at, status: 'completed' })).data.check_runs).catch(noneIfDenied),
     github
       .call(purpose, async (api) => (await api.rest.repos.getCombinedStatusForRef(at)).data.statuses)
       .catch(noneIfDenied),
