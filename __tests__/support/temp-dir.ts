@@ -19,7 +19,9 @@ export function removeTempDirs() {
 let home;
 
 /** An environment with none of this machine's keys, endpoints, programs' logins or git settings. */
-export function cleanEnv(extra = {}) {
+export function cleanEnv(extra: any = {}) {
   home ??= tempDir();
-  return { PATH: process.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: '1', GIT_ALLOW_PROTOCOL: 'file:http', ...extra };
+  // With the usual `.cache`, workspaces would be left in /var/tmp.
+  const folders = { HOME: home, XDG_CACHE_HOME: join(extra.HOME ?? home, 'cache') };
+  return { PATH: process.env.PATH, ...folders, GIT_CONFIG_NOSYSTEM: '1', GIT_ALLOW_PROTOCOL: 'file:http', ...extra };
 }

@@ -13,11 +13,13 @@ type Place = Pick<Clone, 'commonDir' | 'workTree'>;
 export async function workspaceRoots(clone: Place, env: Environment): Promise<string[]> {
   const key = createHash('sha256').update(clone.commonDir).digest('hex').slice(0, 10);
   const caches = await futureRealPath(resolve(env.XDG_CACHE_HOME || join(env.HOME || homedir(), '.cache')));
-  const temporary = await futureRealPath(resolve(env.TMPDIR || tmpdir()));
-  const roots = [
-    join(caches, 'review-swarm', 'work', key),
-    join(temporary, `review-swarm-${process.getuid?.() ?? 0}-${key}`),
-  ];
+  const inTemporary = async (folder: string): Promise<string> =>
+    join(await futureRealPath(resolve(env.TMPDIR || folder)), `review-swarm-${process.getuid?.() ?? 0}-${key}`);
+  const usual = [join(caches, 'review-swarm', 'work', key), await inTemporary(tmpdir())];
+  // File servers and globs pass over whatever lies under a folder such as `.cache`, so tests that use them fail there.
+  // /var/tmp is on a disk, where /tmp is often in memory.
+  const roots =
+    caches.includes(`${sep}.`) && process.platform === 'linux' ? [await inTemporary('/var/tmp'), ...usual] : usual;
   // Tools look for their settings in the folders above, and some skip every path with `.git` in it.
   const mainTree = basename(clone.commonDir) === '.git' ? dirname(clone.commonDir) : clone.commonDir;
   const source = await Promise.all([mainTree, clone.workTree ?? mainTree].map(futureRealPath));

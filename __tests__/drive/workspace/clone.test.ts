@@ -100,6 +100,13 @@ test('workspaces are private and outside the source, even when the cache folder 
   await expect(startRun(repo, { env: { ...env, TMPDIR: repo.dir } })).rejects.toThrow('Set XDG_CACHE_HOME');
 });
 
+test('workspaces keep out of hidden folders, where file servers would not find their files', async () => {
+  const place = { commonDir: '/repo/.git', workTree: '/repo' };
+  const firstFor = async (env) => (await workspaceRoots(place, env))[0];
+  expect(await firstFor({ HOME: '/home/ann' })).toMatch(/^\/var\/tmp\/review-swarm-[\w-]+$/);
+  expect(await firstFor({ HOME: '/home/ann', XDG_CACHE_HOME: '/cache' })).toMatch(/^\/cache\//);
+});
+
 slowTest('old workspaces are removed, and those of kept runs stay', async () => {
   const repo = createRepo();
   const old = await startRun(repo, { runId: 'old' });

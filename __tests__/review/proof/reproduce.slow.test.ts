@@ -68,7 +68,9 @@ for (const [name, [reply, reason]] of Object.entries(FAILED)) {
       proof: { status: 'not-reproduced' },
     });
     expect(finding.proof.reason).toContain(reason);
-    expect(challenges[0].text).toContain(`It was not reproduced. ${finding.proof.reason}`);
+    expect(challenges[0].text).toContain(
+      `${finding.proof.status === 'not-tried' ? 'No test of it was run' : 'It was not reproduced'}. ${finding.proof.reason}`,
+    );
   });
 }
 

@@ -139,9 +139,9 @@ function taskOf(blocker: Finding, lens: PlannedLens): string {
   );
 }
 
-function attemptAt({ command, reason = '', output }: Proof): string {
+function attemptAt({ status, command, reason = '', output }: Proof): string {
   return sections(
-    `It was not reproduced. ${oneLine(reason)}`,
+    `${status === 'not-tried' ? 'No test of it was run' : 'It was not reproduced'}. ${oneLine(reason)}`,
     command !== null && `The command that was tried:\n${quoted(clip(command, 1000))}`,
     output !== '' && `The end of its output:\n${quoted(output)}`,
   );

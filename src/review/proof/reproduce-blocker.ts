@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { type Judgement, ModelError, type Share, extractJson } from '../../models/index.js';
 import type { Finding, Proof } from '../../probes/index.js';
-import { clip, messageOf } from '../../system/index.js';
+import { clip, clipStart, messageOf } from '../../system/index.js';
 import { describeFinding } from '../dossier/instructions.js';
 import { quoted, sections } from '../dossier/layout.js';
 import type { ModelSession } from '../lens/model-session.js';
@@ -116,7 +116,7 @@ async function reproduce(
     const task = await taskOf(blocker, session.lens.name, prover);
     return await session.converse(session.model, { role: 'prove', shared, task, share }, () => judge);
   } catch (error) {
-    return first?.attempt ?? notTried(clip(await mask(messageOf(error)), 400), false);
+    return first?.attempt ?? notTried(gistOf(await mask(messageOf(error))), false);
   }
 }
 
@@ -134,4 +134,10 @@ async function taskOf(blocker: Finding, lens: string, prover: Prover): Promise<s
     hasTests && `The project's tests run with:\n${quoted(suite.command)}`,
     PROVE_TASK,
   );
+}
+
+/** An error opens with what failed, and the output that follows ends with why. */
+function gistOf(message: string): string {
+  const [first = '', ...rest] = message.split('\n');
+  return [clip(first, 400), clipStart(rest.join('\n'), 600)].join('\n').trim();
 }

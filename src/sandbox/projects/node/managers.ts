@@ -65,8 +65,8 @@ function commandsOf(name: string, exec: string): Commands {
 
 export const NPM = commandsOf('npm', 'npx');
 
-/** `npm rebuild` runs the project's own install scripts too, all but `prepare`. Git hooks are of no use here. */
-const NPM_SCRIPTS = ['export HUSKY=0', 'npm rebuild', 'npm run prepare --if-present'];
+/** `npm rebuild` runs the project's own install scripts too, all but `prepare`. */
+const NPM_SCRIPTS = ['npm rebuild', 'npm run prepare --if-present'];
 
 function npm({ version, locked }: Choice): Plan {
   return {
@@ -103,7 +103,7 @@ function pnpm({ version, locked, files }: Choice): Plan {
     fetchTool: [fetchPackage(`pnpm@${version ?? PNPM_VERSIONS[format] ?? '10'}`)],
     install,
     withoutScripts: '--ignore-scripts',
-    runScripts: ['export HUSKY=0', `pnpm rebuild --pending${all}`],
+    runScripts: [`pnpm rebuild --pending${all}`],
   };
 }
 
@@ -136,7 +136,7 @@ function yarnBerry({ version, locked, files }: Choice): Plan {
     fetchTool: [fetchPackage(isCommitted ? 'yarn@1' : `@yarnpkg/cli-dist@${wanted}`)],
     install,
     withoutScripts: /^2\b/.test(wanted) ? '--skip-builds' : '--mode=skip-build',
-    runScripts: ['export HUSKY=0', install],
+    runScripts: [install],
   };
 }
 
@@ -149,6 +149,6 @@ function bun({ version, locked }: Choice): Plan {
     fetchTool: [`${isThere} || ${fetchPackage(`bun@${version ?? '1'}`)}`, 'hash -r'],
     install,
     withoutScripts: '--ignore-scripts',
-    runScripts: ['export HUSKY=0', install],
+    runScripts: [install],
   };
 }
