@@ -5,7 +5,7 @@ import { isFix } from '../../../probes/index.js';
 export type Intent = 'fix' | 'tidy' | 'other';
 
 const TIDY =
-  /^(refactor|perf|style|chore|build|ci|docs?|tests?|types?|lint|revert)\b|^\w+\((types?|lint|deps|perf)\)|\b(refactor\w*|clean(s|ed)? ?up|simplif\w+|tidy|moderni[sz]\w+|optimi[sz]\w+|performance|faster|speed(s| )?up|allocations?|renam\w+|reformat\w*|lint(s|ers?|ing)?|clippy|ruff|mypy|pyright|typing|type (hints?|annotations?|errors?)|typos?|dead code|unused|redundant|unnecessary|drop(ped)? (support|python|node|go))\b/i;
+  /^(refactor|perf|style|chore|build|ci|docs?|tests?|types?|lint|revert)\b|^\w+\((types?|lint|deps|perf)\)|\b(refactor\w*|clean(s|ed)? ?up|simplif\w+|tidy|moderni[sz]\w+|optimi[sz]\w+|performance|faster|speed(s| )?up|allocations?|renam\w+|reformat\w*|chores?|pre-commit|pyupgrade|prettier|gofu?mpt|gofmt|lint(s|ers?|ing)?|clippy|ruff|mypy|pyright|typing|type (hints?|annotations?|errors?)|typos?|dead code|unused|redundant|unnecessary|drop(ped)? (support|python|node|go))\b/i;
 
 /** What the author says that the change is for. */
 export function intentOf({ title, commits }: Change): Intent {

@@ -7,7 +7,7 @@ import { type Part, type Source, changedParts, newSide, oldSide } from './change
 const MOST_FILES = 100;
 /** What lies beside the product: examples, benchmarks, stand-ins, and scripts that build or configure it. */
 const ASIDE =
-  /(^|\/)(\.[\w-]+|_?(examples?|samples?|demos?|playgrounds?|bench(es|marks?)?|fuzz|website|xtask|migrations|mocks?|__mocks__|test[-_]?(utils?|helpers?)))\/|^(scripts?|tools|tasks|build|ci|hack|dist)\/|(^|\/)(setup|noxfile|conf|tasks|[gG](ulp|runt)file|\.\w+rc)\.\w+$|\.(config|conf|stories|bench|test-d)\.\w+$/;
+  /(^|\/)(\.[\w-]+|_?(examples?|samples?|demos?|playgrounds?|bench(es|marks?)?|fuzz|website|xtask|migrations|mocks?|__mocks__|test[-_]?(utils?|helpers?)))\/|^(perf(ormance)?|scripts?|tools|tasks|build|ci|hack|dist)\/|(^|\/)(setup|bench(marks?)?|noxfile|conf|tasks|[gG](ulp|runt)file|\.\w+rc)\.\w+$|\.(config|conf|stories|bench|test-d)\.\w+$/;
 
 export async function readSources(change: Change): Promise<Source[]> {
   const sources: Source[] = [];

@@ -129,11 +129,16 @@ export function weighHunks(part: Part, hunks: readonly Hunk[], shifts: Shifts): 
     return onlyResets || gained.every((word) => had.includes(word)) ? 'rewrite' : 'addition';
   }
   const swapped = [...lost, ...gained];
-  if (swapped.every((word) => word.startsWith('"'))) return 'addition';
+  if (swapped.every((word) => word.startsWith('"'))) return textOf(lost) === textOf(gained) ? 'none' : 'addition';
   // Another number outside a function is mostly a size or a time that was tuned.
   const isVague = (word: string): boolean => names.has(word) || (part.versions === null && /^\d/.test(word));
   const isTweak = lost.length <= 3 && gained.length === lost.length && !swapped.some(isVague);
   return isTweak ? 'addition' : 'rewrite';
+}
+
+/** What strings say, however they are split up and their values are filled in. */
+function textOf(strings: readonly string[]): string {
+  return strings.map((word) => word.slice(1, -1).replace(/\{\w*([!:][^{}]*)?\}|%[-+.\d]*[sdrf]/g, '')).join('');
 }
 
 /** A new function is a rewrite if it is largely made of lines that the change takes out elsewhere. */
