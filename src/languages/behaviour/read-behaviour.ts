@@ -53,7 +53,7 @@ export interface Behaviour {
 
 const MOST_DEPTH = 200;
 const COMMON_RULES: BehaviourRules = { inert: {} };
-const STRING = /^(\w+_)?string(_literal)?$|^(heredoc_body|regex|char_literal|rune_literal)$/;
+const STRING = /^(?!concatenated)(\w+_)?string(_literal)?$|^(heredoc_body|regex|char_literal|rune_literal)$/;
 const NAME = /identifier$|^(variable_name|name|constant|shorthand_property_identifier_pattern)$/;
 const MEMBER_FIELD = /^(attribute|property|field|key)$/;
 const SILENT = /^([,;:.]|=>|->|::|:?=|const|let|var|mut|pub|export|function|pass|else|\\\n?)$/;
