@@ -4,13 +4,19 @@ import { readAttribute } from '../objects/read-attribute.js';
 import { readCommits } from '../objects/read-commits.js';
 import type { Repository } from '../repository.js';
 import { changeLimit } from './change-limits.js';
-import { type Change, type ChangedFile, basePath } from './change.js';
+import { type Change, type ChangedFile, type Commit, basePath } from './change.js';
 import { skippedFile } from './describe-file.js';
 import type { ChangeEntry } from './list-changes.js';
 import { readDiff } from './read-diff.js';
 
 /** A change whose ends are known and whose content is not read yet. */
-export type Range = Omit<Change, 'commits' | 'files'>;
+export interface Range extends Omit<Change, 'commits' | 'files'> {
+  /** The commit that the uncommitted work is about to become, where its message is known. */
+  pending?: Commit;
+}
+
+/** What is known of a target before its merge base is. */
+export type TargetEnds = Pick<Range, 'baseTip' | 'head'> & Partial<Range> & { notices?: string[] };
 
 /** What the base's config says about paths. */
 export interface Exclusions {
@@ -31,7 +37,8 @@ export async function readChange(repo: Repository, range: Range, exclusions: Exc
     ),
     readDiff(repo, range.base, range.head, { skip, sift }),
   ]);
-  return { ...range, commits, files };
+  const { pending, ...ends } = range;
+  return { ...ends, commits: pending ? [...commits, pending] : commits, files };
 }
 
 function sift(file: ChangedFile): ChangedFile {

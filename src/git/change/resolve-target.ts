@@ -6,11 +6,10 @@ import { fetchCommits, forgetFetches, lacksObjects, remoteLabel } from '../remot
 import { type PullRefs, findBranches, findPullRefs, noSuchPull } from '../remote/find-pull.js';
 import type { Repository } from '../repository.js';
 import { type InferredBase, inferPullBase } from './infer-pull-base.js';
-import type { Range } from './read-change.js';
-import { snapshotWork } from './snapshot-work.js';
-import type { HostedTarget, LocalTarget, PullRefTarget, Target } from './target.js';
+import { localEnds } from './local-ends.js';
+import type { Range, TargetEnds } from './read-change.js';
+import type { HostedTarget, PullRefTarget, Target } from './target.js';
 
-type TargetEnds = Pick<Range, 'baseTip' | 'head'> & Partial<Range> & { notices?: string[] };
 type Resolved = { range: Range; notices: string[] };
 
 /** Finds the commits that a target stands for, fetching what is needed. */
@@ -36,28 +35,6 @@ async function resolve(repo: Repository, target: Target): Promise<Resolved> {
     throw new UserError(`${pair} have no commit in common, so there is no change to review. ${cure}`);
   }
   return { range: { uncommitted: false, pr: null, title: '', description: '', ...ends, base }, notices };
-}
-
-async function localEnds(repo: Repository, target: LocalTarget): Promise<TargetEnds> {
-  const { clone } = repo;
-  const committed = await (target.head === undefined
-    ? clone?.git.commit('HEAD')
-    : resolveRevision(repo, target.head, '--head'));
-  if (!committed)
-    throw new UserError('This branch has no commit yet, so there is nothing to compare with. Commit first.');
-  if (target.staged && !clone?.workTree) throw new UserError('A bare repository has no staged work. Pass --head REF.');
-  const [baseTip, head] = await Promise.all([
-    // Staged work is compared with the commit that it is about to follow.
-    target.base === undefined
-      ? target.staged
-        ? committed
-        : defaultBase(repo)
-      : resolveRevision(repo, target.base, '--base'),
-    target.head === undefined && clone?.workTree
-      ? snapshotWork(repo, clone, committed, target.staged ?? false)
-      : committed,
-  ]);
-  return { baseTip, head, description: target.description ?? '', uncommitted: head !== committed };
 }
 
 async function pullRefEnds(repo: Repository, { pr, base }: PullRefTarget): Promise<TargetEnds> {

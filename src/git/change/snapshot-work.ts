@@ -34,17 +34,30 @@ export function snapshotWork(repo: Repository, clone: Clone, head: string, stage
     if (!stagedOnly) await leaveOutBinaries(git).then(() => addAll(git));
     const [tree, headTree] = await Promise.all([writeTree(git), repo.git.text(['rev-parse', `${head}^{tree}`])]);
     if (tree === headTree) return head;
-    const identity = Object.entries(IDENTITY).flatMap(([field, value]): [string, string][] => [
-      [`GIT_AUTHOR_${field}`, value],
-      [`GIT_COMMITTER_${field}`, value],
-    ]);
     // Half-way through a merge, what the other side brings is not this branch's work.
-    const merging = await readFile(join(dirname(clone.indexFile), 'MERGE_HEAD'), 'utf8').catch(() => '');
-    const parents = [head, ...(merging.match(/\w+/g) ?? [])].flatMap((parent) => ['-p', parent]);
-    return repo.git
-      .with(Object.fromEntries(identity))
-      .text(['commit-tree', ...parents, '-m', 'Uncommitted work', tree]);
+    return commitTree(repo, tree, [head, ...(await mergeHeads(clone))], 'Uncommitted work');
   });
+}
+
+/** The commits that a merge in progress brings in. */
+export async function mergeHeads(clone: Clone): Promise<string[]> {
+  const merging = await readFile(join(dirname(clone.indexFile), 'MERGE_HEAD'), 'utf8').catch(() => '');
+  return merging.match(/\w+/g) ?? [];
+}
+
+/** A commit with no files, in the store, for the first commit of a branch to be compared with. */
+export async function emptyCommit(repo: Repository): Promise<string> {
+  return commitTree(repo, await repo.git.text(['mktree'], { input: '' }), [], 'Nothing yet');
+}
+
+function commitTree(repo: Repository, tree: string, parents: readonly string[], message: string): Promise<string> {
+  const identity = Object.entries(IDENTITY).flatMap(([field, value]): [string, string][] => [
+    [`GIT_AUTHOR_${field}`, value],
+    [`GIT_COMMITTER_${field}`, value],
+  ]);
+  return repo.git
+    .with(Object.fromEntries(identity))
+    .text(['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), '-m', message, tree]);
 }
 
 async function copyIndex(git: Git, from: string, to: string, head: string): Promise<void> {

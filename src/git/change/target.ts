@@ -9,6 +9,8 @@ export interface LocalTarget {
   staged?: boolean;
   /** What the change is meant to do, where no pull request says so. */
   description?: string;
+  /** The message that the uncommitted work is about to be committed with. */
+  message?: string;
 }
 
 /** A pull request known from `refs/pull/N/head` alone, as in a mirror. */

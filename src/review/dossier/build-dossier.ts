@@ -97,7 +97,9 @@ async function renderStory({ change, redactor }: Sources, room: number): Promise
   );
   const whole = sections(
     `${ends} The base branch is now at ${shortSha(change.baseTip)}.`,
-    change.uncommitted && 'Some of the work is not committed yet, so it has no message.',
+    change.uncommitted &&
+      commits.at(-1)?.sha !== change.head &&
+      'Some of the work is not committed yet, so it has no message.',
     pr !== null && `## Pull request #${pr}`,
     said === '' ? 'There is no description to read.' : quoted(await redactor.text(said)),
     ...(await Promise.all(messages)),

@@ -31,7 +31,7 @@ export function passagesOf(change: Change): Passage[] {
   const texts = [
     { source: 'The description', text: `${change.title}\n\n${change.description}` },
     ...change.commits.map(({ sha, message }) => ({
-      source: `The message of ${shortSha(sha)}`,
+      source: change.uncommitted && sha === change.head ? 'The commit message' : `The message of ${shortSha(sha)}`,
       text: message,
       commit: sha,
     })),
