@@ -5,7 +5,11 @@ import { isOwnCode } from './own-code.js';
 import type { ProbeContext } from './probe.js';
 
 /** Says that a limit kept a rule from part of the change. A rule that gates must not pass that part unread. */
-export function leftUnchecked({ severity, notice }: ProbeContext, what: string, cure: string): void {
+export function leftUnchecked(
+  { severity, notice }: Pick<ProbeContext, 'severity' | 'notice'>,
+  what: string,
+  cure: string,
+): void {
   if (severity === 'blocker') throw new UserError(`${what} ${cure}`);
   notice(what);
 }

@@ -4,6 +4,8 @@ import { isOnlyTopic, parseRevert } from '../parse-revert.js';
 import { isSignificantPath } from '../significant-lines.js';
 import { readShifts, reportUnread } from './line-shifts.js';
 
+type Context = Pick<ProbeContext, 'repo' | 'severity' | 'notice'>;
+
 /** What a revert undid. */
 interface Originals {
   /** Empty if the message is plainly that of a revert, but names no commit that the history holds. */
@@ -23,7 +25,7 @@ const MOST_FOUND = 3;
 const MOST_PATHS = 100;
 
 /** Null if the commit turns out to be no revert. One that undoes only reverts is a re-land, whatever it is called. */
-export async function findOriginals(context: ProbeContext, commit: Commit): Promise<Originals | null> {
+export async function findOriginals(context: Context, commit: Commit): Promise<Originals | null> {
   const { kind, cited = [] } = parseRevert(commit.message) ?? {};
   if (kind === undefined || kind === 'reland') return null;
   if (kind === 'unclear') return findByDiff(context, commit);
@@ -35,12 +37,12 @@ export async function findOriginals(context: ProbeContext, commit: Commit): Prom
 }
 
 /** Whether the commit is a revert, or has one among its work. */
-export async function holdsRevert(context: ProbeContext, commit: Commit): Promise<boolean> {
+export async function holdsRevert(context: Context, commit: Commit): Promise<boolean> {
   const kind = parseRevert(commit.message)?.kind;
   return kind === 'unclear' ? (await findByDiff(context, commit)) !== null : kind === 'revert' || kind === 'part';
 }
 
-async function findByDiff(context: ProbeContext, commit: Commit): Promise<Originals | null> {
+async function findByDiff(context: Context, commit: Commit): Promise<Originals | null> {
   const { repo } = context;
   const edits = (await readEdits(repo, [commit])).get(commit.sha) ?? [];
   const paths = edits
@@ -80,7 +82,7 @@ function undoneLines(later: Directions, earlier: Directions): string[] {
 }
 
 async function readDirections(
-  context: ProbeContext,
+  context: Context,
   commits: readonly Commit[],
   paths?: ReadonlySet<string>,
 ): Promise<Directions[]> {

@@ -95,7 +95,10 @@ export async function readShifts(repo: Repository, edits: readonly Edit[]): Prom
 }
 
 /** For past edits that `readShifts` left out, and without which the rule cannot tell. */
-export function reportUnread(context: ProbeContext, unread: readonly { sha: string; path: string }[]): void {
+export function reportUnread(
+  context: Pick<ProbeContext, 'severity' | 'notice'>,
+  unread: readonly { sha: string; path: string }[],
+): void {
   if (unread.length === 0) return;
   const names = listSome(unread.map(({ sha, path }) => `${path} in ${shortSha(sha)}`));
   leftUnchecked(
