@@ -21,6 +21,7 @@ export interface TargetOptions {
   base?: string;
   head?: string;
   staged?: boolean;
+  message?: string;
 }
 
 interface Caller {
@@ -40,9 +41,12 @@ export interface ChosenTarget {
 /** Works out what is to be reviewed, asking GitHub if a pull request is there. */
 export async function chooseTarget(options: TargetOptions, caller: Caller): Promise<ChosenTarget> {
   const { cwd, env, signal } = caller;
-  const { base, head, staged } = options;
+  const { base, head, staged, message } = options;
   if ([options.pr, head, staged || undefined].filter((each) => each !== undefined).length > 1) {
     throw new UserError('`pr`, `head` and `staged` each say what to review. Give only one of them.');
+  }
+  if (message !== undefined && (options.pr ?? head) !== undefined) {
+    throw new UserError('`message` is for work that is not committed yet. Leave it out, or leave out `pr` and `head`.');
   }
   const pull = options.pr === undefined ? null : parsePullArgument(String(options.pr));
   checkHost(pull?.host ?? null, env);
@@ -54,7 +58,7 @@ export async function chooseTarget(options: TargetOptions, caller: Caller): Prom
   const origin = clone?.origin ? repoOfRemote(clone.origin.url, env) : null;
   if (pull === null) {
     const lookUp = origin ? lookUpWhenAsked(origin, caller) : undefined;
-    return { target: { kind: 'local', base, head, staged }, clone, lookUp };
+    return { target: { kind: 'local', base, head, staged, message }, clone, lookUp };
   }
   const repo = named ?? origin;
   if (repo === null) return { target: { kind: 'pull-ref', pr: pull.number, base }, clone };
@@ -78,6 +82,12 @@ function namedRepo(flag: string | undefined, inUrl: RepoName | null): RepoName |
 async function reach(repo: RepoName, { env, signal }: Caller): Promise<{ github: GitHub; lookUp: LookUpDiscussion }> {
   const github = await connect({ repo, token: await findToken(env), env, signal });
   return { github, lookUp: lookUpDiscussion(github) };
+}
+
+/** Undefined if the clone's remote is not on GitHub. */
+export function lookUpInOrigin({ origin }: Clone, caller: Caller): LookUpDiscussion | undefined {
+  const repo = origin && repoOfRemote(origin.url, caller.env);
+  return repo ? lookUpWhenAsked(repo, caller) : undefined;
 }
 
 /** A local review reaches GitHub only if a lens asks about a pull request or issue. */

@@ -1,3 +1,4 @@
 // `review()`: from a caller's options to a report.
 export { type ChosenTarget, type TargetOptions, chooseTarget } from './choose-target.js';
+export { lineHistory } from './line-history.js';
 export { type GateOptions, type ReviewOptions, dryRun, review } from './review.js';

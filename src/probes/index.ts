@@ -13,6 +13,8 @@ export {
   severities,
 } from './finding.js';
 export { type Leads, readLeads } from './history/leads.js';
+export type { LineCommit, LineHistory } from './history/line-history/line-history.js';
+export { readLineHistory } from './history/line-history/read-line-history.js';
 export { reasonOf } from './history/parse-revert.js';
 export type { Declared, Hit, Probe, ProbeContext, Rule } from './probe.js';
 export { droppedTest, failingTest, isProofRule, proofRules, untestedChange } from './proof-rules.js';
