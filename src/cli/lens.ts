@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { readMessageFile } from '../git/index.js';
 import {
   type ChosenTarget,
   type GateOptions,
@@ -8,15 +9,25 @@ import {
   review,
 } from '../library/index.js';
 import { NotPosted } from '../publish/index.js';
-import { type Format, type TerminalOptions, plainText, renderEstimate, renderJson } from '../report/index.js';
+import {
+  type Format,
+  type TerminalOptions,
+  distinctFindings,
+  plainText,
+  renderEstimate,
+  renderJson,
+} from '../report/index.js';
 import { type Report, exitCodes } from '../review/index.js';
-import { UserError } from '../system/index.js';
+import { UserError, plural } from '../system/index.js';
 import type { Invocation } from './command-line.js';
 import { createProgressView } from './progress/review-progress.js';
 import { terminalStyle } from './progress/terminal-style.js';
 import { prepareReportFolder, printReport } from './write-reports.js';
 
-export interface LensFlags extends TargetOptions {
+export interface LensFlags extends Omit<TargetOptions, 'message'> {
+  /** The path of a file. */
+  message?: string;
+  failOn?: 'blocker' | 'concern';
   lens?: string[];
   model?: string[];
   effort?: string;
@@ -34,7 +45,9 @@ export async function lens(flags: LensFlags, invocation: Invocation): Promise<nu
   const { cwd, startDir, env, signal, stdout, stderr } = invocation;
   const out = flags.out === undefined ? null : resolve(startDir, flags.out);
   if (out !== null) await prepareReportFolder(out);
-  const chosen = await chooseTarget(flags, invocation);
+  const message =
+    flags.message === undefined ? undefined : await readMessageFile(resolve(startDir, flags.message), invocation);
+  const chosen = await chooseTarget({ ...flags, message }, invocation);
 
   const progress = createProgressView(stderr, env);
   const options: GateOptions = {
@@ -62,7 +75,18 @@ export async function lens(flags: LensFlags, invocation: Invocation): Promise<nu
 
   await printReport(report, { format: flags.format, out }, { ...chosen, env, signal, stdout, stderr });
   for (const { text } of problems) stderr.write(`review-swarm: ${plainText(text)}\n`);
-  return problems.some(({ fatal }) => fatal) ? exitCodes.error : exitCodes[report.verdict];
+  if (problems.some(({ fatal }) => fatal)) return exitCodes.error;
+  const { code, why } = exitOf(report, flags.failOn);
+  if (why) stderr.write(`review-swarm: ${why}\n`);
+  return code;
+}
+
+/** `why` explains an exit code that the verdict does not. A dismissed or waived concern is a note, and does not count. */
+function exitOf(report: Report, failOn: LensFlags['failOn']): { code: number; why?: string } {
+  const concerns = distinctFindings(report.lenses).filter(({ severity }) => severity === 'concern').length;
+  if (failOn !== 'concern' || concerns === 0 || report.verdict === 'failed') return { code: exitCodes[report.verdict] };
+  const standing = plural(concerns, 'concern stands', 'concerns stand');
+  return { code: exitCodes.failed, why: `The exit code is 1, because ${standing} and --fail-on concern was given.` };
 }
 
 async function renderDryRun(options: GateOptions, format: Format, style: TerminalOptions): Promise<string> {

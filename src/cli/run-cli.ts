@@ -4,20 +4,14 @@ import { Argument, Command, CommanderError, Option } from 'commander';
 import { EFFORTS, KEYED_SPEC_FORMS, MODEL_SPEC_FORMS } from '../models/index.js';
 import { formats, plainText } from '../report/index.js';
 import { exitCodes } from '../review/index.js';
-import {
-  Interrupted,
-  UserError,
-  createRedactor,
-  messageOf,
-  packagePath,
-  packageVersion,
-  plainMessage,
-} from '../system/index.js';
+import { Interrupted, UserError, messageOf, packagePath, packageVersion } from '../system/index.js';
 import { type AggregateFlags, aggregate } from './aggregate.js';
 import { type Invocation, type Runner, addNames, addOne, count, given } from './command-line.js';
+import { describeError } from './describe-error.js';
 import { defineDrive } from './drive/define-drive.js';
 import type { InitFlags } from './init/init.js';
 import { type LensFlags, lens } from './lens.js';
+import type { McpFlags } from './mcp/tool.js';
 import { type ReplayFlags, replay } from './replay.js';
 
 const INTERRUPTED = 130;
@@ -36,8 +30,7 @@ export async function runCli(args: readonly string[], process: Process): Promise
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : exitCodes.error;
     const reason: unknown = process.signal.aborted ? process.signal.reason : error;
-    const message = await createRedactor(process.env).text(describe(reason, Boolean(process.env.REVIEW_SWARM_DEBUG)));
-    process.stderr.write(`review-swarm: ${plainText(message)}\n`);
+    process.stderr.write(`review-swarm: ${await describeError(reason, process.env)}\n`);
     return reason instanceof Interrupted ? INTERRUPTED : exitCodes.error;
   }
 }
@@ -72,6 +65,11 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
     )
     .option('--head <REF>', 'the commit to review (default: this branch and its uncommitted work)', given)
     .addOption(new Option('--staged', 'review only what is staged').conflicts('head'))
+    .addOption(
+      new Option('--message <FILE>', 'the message of the commit about to be made, as a commit-msg hook gets it')
+        .argParser(given)
+        .conflicts(['pr', 'head']),
+    )
     .option('-C <DIR>', 'the repository (default: here)', given)
     .option('--lens <a,b>', "the lenses to run (default: the config's)", addNames)
     .option(
@@ -91,6 +89,12 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
     )
     .addOption(new Option('--format <FORMAT>', 'what to print').choices(Object.keys(formats)).default('text'))
     .option('--out <DIR>', 'also write each transcript, report.json and report.html there', given)
+    .addOption(
+      new Option('--fail-on <SEVERITY>', 'the mildest finding that makes the exit code 1 (default: blocker)').choices([
+        'blocker',
+        'concern',
+      ]),
+    )
     .option('--post', 'post the comments, and the status review-swarm/local, on the pull request')
     .addHelpText('after', '\nExit codes: 0 passed, 1 failed, 2 could not review, 130 interrupted.')
     .action(runner<LensFlags>(lens));
@@ -164,6 +168,16 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
     );
 
   root
+    .command('mcp')
+    .description('Serve reviews and the history of lines to a coding agent, over standard input and output.')
+    .option('-C <DIR>', 'the repository, for a call that names none (default: here)', given)
+    .option('--model <[LENS=]SPEC>', 'the models, as in lens, for a call that names none; repeatable', addOne)
+    .option('--allow-programs', 'let a call name a model that is a program: an agent CLI, or command:PATH')
+    .option('--allow-prove', "let a call run the change's tests in a sandbox")
+    .option('--allow-env <A,B>', 'let a call set these environment variables', addNames)
+    .action(runner<McpFlags>(async (...args) => (await import('./mcp/mcp.js')).mcp(...args)));
+
+  root
     .command('schema')
     .description('Print a JSON Schema, for an editor or a validator.')
     .addArgument(new Argument('<NAME>', 'what it describes').choices(['config', 'workflow', 'policy', 'report']))
@@ -171,14 +185,6 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
 
   defineDrive(root, runner);
   return root;
-}
-
-function describe(error: unknown, debug: boolean): string {
-  if (debug && error instanceof Error && error.stack) return error.stack;
-  return (
-    plainMessage(error) ??
-    `Unexpected failure: ${messageOf(error)}. Please report it, with what REVIEW_SWARM_DEBUG=1 prints.`
-  );
 }
 
 interface SchemaFlags {

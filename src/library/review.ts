@@ -20,6 +20,8 @@ export interface ReviewOptions {
   head?: string;
   /** Reviews only what is staged. */
   staged?: boolean;
+  /** The message that the staged or uncommitted work is about to be committed with. No line of it is a comment. */
+  message?: string;
   /** A pull request's number or URL. */
   pr?: number | string;
   /** The pull request's repository, as `OWNER/NAME`. By default, `origin`. */
