@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
+import { CALLS_AT_ONCE } from '../../src/cli/mcp/create-server.js';
+import { MAX_FINDINGS_IN_TEXT } from '../../src/cli/mcp/review-tool.js';
 import { MAX_SOURCE_BYTES } from '../../src/config/source.js';
 import * as yaml from '../../src/config/yaml/check-yaml-size.js';
 import { OUTPUT_CHARACTERS } from '../../src/drive/runner/run-step.js';
@@ -7,10 +9,12 @@ import * as stepLog from '../../src/drive/runner/step-log.js';
 import * as values from '../../src/drive/templates/fill-templates.js';
 import { MAX_STEPS } from '../../src/drive/workflow/read-inputs.js';
 import { CHANGE_LIMITS, FULL_HEAP_BYTES } from '../../src/git/change/change-limits.js';
+import { MAX_MESSAGE_BYTES } from '../../src/git/message-file.js';
 import { MAX_FILE_BYTES } from '../../src/git/objects/read-blobs.js';
 import * as syntax from '../../src/languages/syntax/parse.js';
 import { MAX_OUTPUT_BYTES } from '../../src/models/agents/run-agent.js';
 import * as reply from '../../src/models/protocols/reply-limits.js';
+import * as lineHistory from '../../src/probes/history/line-history/read-line-history.js';
 import { MAX_VERSIONS } from '../../src/probes/maintainability/secret/secret.js';
 import { MAX_COMPARED_LINES } from '../../src/probes/structure/duplicate/duplicate.js';
 import { MAX_QUOTE_CHARACTERS } from '../../src/review/grounding/find-quote.js';
@@ -68,6 +72,11 @@ test('every number in the manual is the one in the code', () => {
     'Space that it leaves free on that disk, at least': COMMAND_LIMITS.freeBytes,
     'Room for files that it leaves there, at least': COMMAND_LIMITS.freeFiles,
     'Processes and threads': COMMAND_LIMITS.threads,
+    'The file of `--message`, without its diff': MAX_MESSAGE_BYTES,
+    'Calls of one MCP tool at once': CALLS_AT_ONCE,
+    'Findings in the text of `review`': MAX_FINDINGS_IN_TEXT,
+    'Commits in an answer of `history`': lineHistory.MAX_LINE_COMMITS,
+    'Its reverts from elsewhere in the file': lineHistory.MAX_OTHER_REVERTS,
     'Characters in its log': stepLog.MOST_CHARACTERS,
     'Characters of the end, logged after that cut': stepLog.END_CHARACTERS,
     'Characters that `verification` sees': KEPT_CHARACTERS,

@@ -64,11 +64,12 @@ function aroundSteps(steps, text) {
   };
 }
 
-/** An example as the kind and the text of a whole file. GitHub's own YAML is not ours to load. */
+/** An example as the kind and the text of a whole file. GitHub's and pre-commit's YAML is not ours to load. */
 function wholeFile(page, text) {
   const data = parse(text);
   const isSteps = Array.isArray(data);
-  if (['jobs', 'on', 'uses', 'run', 'permissions'].some((key) => key in (isSteps ? data[0] : data))) return null;
+  if (['jobs', 'on', 'uses', 'run', 'permissions', 'repos'].some((key) => key in (isSteps ? data[0] : data)))
+    return null;
   if (isSteps) return ['workflow', stringify(aroundSteps(data, text))];
   if ('workflows' in data) return ['workflow', text];
   if (!page.includes('drive/')) return ['config', text];
