@@ -19,16 +19,36 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 function licences(inputs) {
   const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
   const grammars = new Set(inputs.filter((input) => input.startsWith(GRAMMARS)).map(grammarOf));
-  const entries = [...[...folders].map(packageLicence), ...[...grammars].map(grammarLicence)];
+  const entries = [
+    ...[...folders].map(String).sort().map(readPackage).map(packageLicence),
+    ...[...grammars].map(grammarLicence),
+  ];
   return Buffer.from(entries.sort().join(`\n${'-'.repeat(80)}\n\n`));
 }
 
-function packageLicence(folder) {
+function readPackage(folder) {
   const { name, version, license, repository } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
-  const files = readdirSync(join(root, folder)).filter((entry) => /^(licen[sc]e|notice)/i.test(entry));
-  const text = files.sort().map((file) => readFileSync(join(root, folder, file), 'utf8').trim());
-  const missing = `The package holds no licence text. See ${repository?.url ?? repository}`;
-  return `${name} ${version} (${license})\n\n${text.join('\n\n') || missing}\n`;
+  const read = (pattern) =>
+    readdirSync(join(root, folder))
+      .filter((entry) => pattern.test(entry))
+      .sort()
+      .map((file) => readFileSync(join(root, folder, file), 'utf8').trim())
+      .join('\n\n');
+  const inReadme = /^#* *Licen[sc]e\n[-=\n]*([^]*?Copyright[^]*)/im.exec(read(/^readme\.md$/i))?.[1];
+  return {
+    name,
+    version,
+    license,
+    source: repository?.url ?? repository,
+    text: read(/^(licen[sc]e|notice)/i) || inReadme,
+  };
+}
+
+/** Some of AWS's packages leave out the text that the others from their repository hold. */
+function packageLicence({ name, version, license, source, text }, _, all) {
+  const sibling = all.find((other) => other.text && other.source === source && other.license === license);
+  const missing = `The package holds no licence text. See ${source}`;
+  return `${name} ${version} (${license})\n\n${text ?? sibling?.text ?? missing}\n`;
 }
 
 /** TSX is a part of tree-sitter-typescript. */
@@ -54,6 +74,37 @@ function compress(path) {
   return brotliCompressSync(readFileSync(join(root, path)), { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } });
 }
 
+/** AWS's packages name their CommonJS build first. From that, no unused code can be dropped, and no part loaded later. */
+const awsAsModules = {
+  name: 'aws-as-modules',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@(aws|aws-sdk|aws-crypto|smithy)\// }, async ({ path, pluginData, ...from }) => {
+      if (pluginData) return undefined;
+      const found = await bundler.resolve(path, { kind: from.kind, resolveDir: from.resolveDir, pluginData: true });
+      const asModule = found.path.replace(/([\\/])dist-cjs\b/, '$1dist-es');
+      return {
+        errors: found.errors,
+        sideEffects: found.sideEffects,
+        path: existsSync(asModule) ? asModule : found.path,
+      };
+    });
+  },
+};
+
+/** `import()` of a CommonJS package gives only `default` in a split bundle. Google's HTTP client asks this one for a name. */
+const proxyAgentByName = {
+  name: 'proxy-agent-by-name',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^https-proxy-agent$/ }, ({ path, kind, resolveDir }) =>
+      kind === 'dynamic-import' ? { path, namespace: 'by-name', pluginData: resolveDir } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'by-name' }, ({ path, pluginData }) => ({
+      contents: `export { HttpsProxyAgent } from '${path}';`,
+      resolveDir: pluginData,
+    }));
+  },
+};
+
 async function bundle() {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
@@ -70,6 +121,9 @@ async function bundle() {
     legalComments: 'none',
     write: false,
     metafile: true,
+    // On Node 20 AWS's clients print advice about their later versions, which a user of the bundle cannot install.
+    define: { 'process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED': '"true"' },
+    plugins: [awsAsModules, proxyAgentByName],
     // CommonJS dependencies call `require` for Node's own modules.
     banner: { js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);" },
   });

@@ -37,7 +37,7 @@ describe('a spec', () => {
   test.each([
     [
       'antropic:x',
-      'Did you mean "anthropic"? Known: auto, none, anthropic, openai, compatible, claude, codex, opencode, command.',
+      'Did you mean "anthropic"? Known: auto, none, anthropic, openai, compatible, bedrock, vertex, claude, codex, opencode, command.',
     ],
     ['gpt-6-luna', 'follows its provider'],
     ['constructor', 'Unknown model provider'],

@@ -2,10 +2,13 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { AWS, bedrock } from './model-server/bedrock.js';
 import { chat } from './model-server/chat.js';
+import { AZURE_KEY, GEMINI_KEY, azure, gemini } from './model-server/gateways.js';
 import { messages } from './model-server/messages.js';
 import { responses } from './model-server/responses.js';
 import { Refusal, refuseIf, tokensIn } from './model-server/rules.js';
+import { GOOGLE, vertex } from './model-server/vertex.js';
 
 export interface ModelRequest {
   protocol: 'anthropic' | 'openai' | 'compatible';
@@ -63,7 +66,27 @@ const ROUTES = { '/v1/messages': messages, '/v1/responses': responses, '/v1/chat
 const pathOf = (request) => request.url.split('?')[0];
 
 /**
- * A loopback server for the Messages, Responses and Chat Completions APIs, which refuses what the real ones refuse.
+ * Who serves a protocol. `admit` checks the credentials and gives the request in the protocol's own form. A service may
+ * also have its own `errorHeaders`, `contentType` and `frame`.
+ */
+function serviceOf(request) {
+  const path = pathOf(request);
+  const hosted = [bedrock, vertex, azure, gemini].find(({ route }) => route.test(path));
+  if (hosted) return hosted;
+  const protocol = ROUTES[path] ?? chat;
+  function admit({ headers }, body) {
+    refuseIf(!(path in ROUTES), `No route ${request.url}`, 404);
+    const key = headers['x-api-key'] ?? headers.authorization?.replace(/^Bearer /, '');
+    refuseIf(!protocol.keys(KEYS).includes(key), `Incorrect API key provided: ${key}`, 401);
+    refuseIf(headers['anthropic-workspace-id'] === '', 'anthropic-workspace-id must not be blank');
+    return JSON.parse(body);
+  }
+  return { ...protocol, admit };
+}
+
+/**
+ * A loopback server for the Messages, Responses and Chat Completions APIs, also as Bedrock, Vertex AI, Azure and Gemini
+ * serve them. It refuses what the real ones refuse.
  * `requests` holds what reached the script, and `refused` the reasons for what did not.
  */
 export async function startModelServer(script: (request: ModelRequest) => ModelAnswer | Promise<ModelAnswer>) {
@@ -72,12 +95,9 @@ export async function startModelServer(script: (request: ModelRequest) => ModelA
   const closing = new AbortController();
 
   async function handle(protocol, request, response) {
-    refuseIf(request.method !== 'POST' || !(pathOf(request) in ROUTES), `No route ${request.url}`, 404);
+    refuseIf(request.method !== 'POST', `No route ${request.url}`, 404);
     const body = await readText(request);
-    const key = request.headers['x-api-key'] ?? request.headers.authorization?.replace(/^Bearer /, '');
-    refuseIf(!protocol.keys(KEYS).includes(key), `Incorrect API key provided: ${key}`, 401);
-    refuseIf(request.headers['anthropic-workspace-id'] === '', 'anthropic-workspace-id must not be blank');
-    const raw = JSON.parse(body);
+    const raw = protocol.admit(request, body);
     refuseIf(!raw.model, 'model: Field required');
     for (const name of ['temperature', 'top_p', 'top_k']) refuseIf(name in raw, `${name} is not supported`);
     const choice = raw.tool_choice?.type ?? raw.tool_choice ?? 'auto';
@@ -99,23 +119,31 @@ export async function startModelServer(script: (request: ModelRequest) => ModelA
     if (answer.overflow) return sendJson(response, 400, protocol.overflow);
     if (answer.status) {
       const error = protocol.error(answer.status, answer.message ?? 'Scripted failure', answer.code);
-      return sendJson(response, answer.status, answer.body ?? error, answer.headers);
+      return sendJson(response, answer.status, answer.body ?? error, {
+        ...protocol.errorHeaders?.(answer.status, answer.code),
+        ...answer.headers,
+      });
     }
     const reply = complete(answer, body, requests.length);
     if (!raw.stream || answer.plain) return sendJson(response, 200, protocol.whole(reply, raw));
-    response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
+    response.writeHead(200, { 'content-type': protocol.contentType ?? 'text/event-stream' }).flushHeaders();
     await answer.beforeEvents?.();
     const events = answer.chunks ? { body: answer.chunks, ending: ['[DONE]'] } : protocol.stream(reply, raw);
     sendStream(response, protocol, events, answer.stop);
   }
 
   const server = createServer((request, response) => {
-    const protocol = ROUTES[pathOf(request)] ?? chat;
+    const protocol = serviceOf(request);
     handle(protocol, request, response).catch((error) => {
       // Not a 500, which would be retried: a mistake in a script should show at once.
       const status = error instanceof Refusal ? error.status : 400;
       refused.push(error.message);
-      sendJson(response, status, error.body ?? protocol.error(status, error.message));
+      sendJson(
+        response,
+        status,
+        error.body ?? protocol.error(status, error.message, error.code),
+        protocol.errorHeaders?.(status, error.code),
+      );
     });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -124,6 +152,23 @@ export async function startModelServer(script: (request: ModelRequest) => ModelA
     anthropic: { ANTHROPIC_API_KEY: KEYS.anthropic, ANTHROPIC_BASE_URL: url },
     openai: { OPENAI_API_KEY: KEYS.openai, OPENAI_BASE_URL: `${url}/v1` },
     compatible: { OPENAI_BASE_URL: `${url}/v1` },
+    // With these, no SDK tries a default host or a metadata address.
+    bedrock: {
+      ANTHROPIC_BEDROCK_BASE_URL: url,
+      AWS_EC2_METADATA_DISABLED: 'true',
+      AWS_REGION: AWS.region,
+      AWS_ACCESS_KEY_ID: AWS.user.id,
+      AWS_SECRET_ACCESS_KEY: AWS.user.secret,
+    },
+    vertex: {
+      ANTHROPIC_VERTEX_BASE_URL: `${url}/v1`,
+      METADATA_SERVER_DETECTION: 'none',
+      CLOUD_ML_REGION: GOOGLE.region,
+      ANTHROPIC_VERTEX_PROJECT_ID: GOOGLE.project,
+      CLOUDSDK_AUTH_ACCESS_TOKEN: GOOGLE.token,
+    },
+    azure: { OPENAI_API_KEY: AZURE_KEY, OPENAI_BASE_URL: `${url}/openai/v1` },
+    gemini: { OPENAI_API_KEY: GEMINI_KEY, OPENAI_BASE_URL: `${url}/v1beta/openai` },
   };
   async function close() {
     closing.abort();
@@ -152,8 +197,11 @@ function sendStream(response, protocol, { body, ending }, stop) {
   const frame = (event) =>
     `${event.type ? `event: ${event.type}\n` : ''}data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`;
   const last = stop ? [protocol.streamErrors[stop] ?? []].flat() : ending;
-  response.write([...body, ...last].map(frame).join(''), () => {
-    if (stop === 'reset') response.destroy();
-    else if (stop !== 'hang') response.end();
-  });
+  response.write(
+    Buffer.concat([...body, ...last].map((event) => Buffer.from((protocol.frame ?? frame)(event)))),
+    () => {
+      if (stop === 'reset') response.destroy();
+      else if (stop !== 'hang') response.end();
+    },
+  );
 }

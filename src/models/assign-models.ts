@@ -20,6 +20,8 @@ interface AssignOptions {
   requireModel: boolean;
 }
 
+type Choices = Omit<AssignOptions, 'env' | 'requireModel'>;
+
 export interface Assignment {
   /** Never `auto` or `none`. Null is probes only. */
   byLens: Map<string, ModelSpec | null>;
@@ -61,6 +63,13 @@ export function assignModels(options: AssignOptions): Assignment {
   return { ...assigned, notices: [notice] };
 }
 
+/** Each model that is named for a lens that runs or for the challenge, once. What it lacks is not checked. */
+export function namedModels(options: Choices): ModelSpec[] {
+  const specs = [...options.lenses, CHALLENGE].map(readChoices(options));
+  const named = specs.filter(({ provider }) => PROVIDERS.has(provider));
+  return [...new Map(named.map((spec) => [modelName(spec), spec])).values()];
+}
+
 function challengerOf(spec: ModelSpec, env: Environment): ModelSpec | null {
   if (spec.provider === 'none') throw new UserError('Every blocker of a model is challenged. Name a model, or "auto".');
   if (spec.provider === 'auto') return null;
@@ -69,7 +78,7 @@ function challengerOf(spec: ModelSpec, env: Environment): ModelSpec | null {
 }
 
 /** Checks every flag and config entry, used or not, so that a mistake shows on the first run. */
-function readChoices({ flags, configured, knownLenses }: AssignOptions): (lens: string) => ModelSpec {
+function readChoices({ flags, configured, knownLenses }: Choices): (lens: string) => ModelSpec {
   const known = (lens: string): string => {
     if (lens !== CHALLENGE && !knownLenses.includes(lens)) throw new UserError(unknownName('lens', lens, knownLenses));
     return lens;

@@ -12,6 +12,7 @@ export {
   type OpenModel,
   assignModels,
   chooseChallenger,
+  namedModels,
   openModels,
 } from './assign-models.js';
 export { BYTES_PER_TOKEN, Budget, BudgetSpent, CACHED_SHARE, estimateTokens } from './budget.js';
@@ -21,8 +22,11 @@ export {
   MODEL_SPEC_FORMS,
   type ModelSpec,
   allowedInRepository,
+  lacksCredentials,
   modelName,
   parseModelSpec,
+  providerIn,
+  requireSettings,
 } from './model-spec.js';
 export {
   BadToolInput,
@@ -39,8 +43,15 @@ export {
   noUsage,
 } from './model.js';
 export { proxyFor } from './protocols/client-options.js';
-export { API_KEY_NAMES, KEYED_PROVIDERS, PROVIDERS } from './providers/all-providers.js';
-export { paragraphs } from './providers/provider.js';
+export {
+  API_KEYS,
+  API_KEY_NAMES,
+  CLOUDS,
+  KEYED_PROVIDERS,
+  PROVIDERS,
+  credentialVariables,
+} from './providers/all-providers.js';
+export { type Cloud, paragraphs } from './providers/provider.js';
 export { type Judgement, runToolLoop } from './run-tool-loop.js';
 export { Share } from './share.js';
 export { answerSchema, described, optionalLine, optionalText, toolInput } from './tool-input.js';

@@ -1,5 +1,5 @@
 import { type Environment, UserError, setting, unknownName } from '../system/index.js';
-import { KEYED_PROVIDERS, PROVIDERS } from './providers/all-providers.js';
+import { API_KEYS, CLOUDS, KEYED_PROVIDERS, PROVIDERS, credentialVariables } from './providers/all-providers.js';
 
 export interface ModelSpec {
   /** `auto`, `none`, or a name in the provider table. */
@@ -18,8 +18,11 @@ export const MODEL_SPEC_FORMS: readonly string[] = [
   ),
 ];
 
-/** The forms for the providers that need only a key. */
-export const KEYED_SPEC_FORMS = KEYED_PROVIDERS.map(({ name }) => `${name}[:MODEL]`).join(', ');
+/** The forms that `init` can set up: the providers that need only a key, and the clouds. */
+export const KEYED_SPEC_FORMS = [
+  ...KEYED_PROVIDERS.map(({ name }) => `${name}[:MODEL]`),
+  ...CLOUDS.map(({ name }) => `${name}:MODEL`),
+].join(', ');
 
 export function parseModelSpec(text: string): ModelSpec {
   const [first = '', ...rest] = text.split(':');
@@ -36,7 +39,10 @@ export function parseModelSpec(text: string): ModelSpec {
   }
   const model = named ?? row.defaultModel;
   if (model === undefined || named === '') {
-    throw new UserError(`"${text}" names no ${row.argument.toLowerCase()}. Write ${provider}:${row.argument}.`);
+    const example = row.exampleModel ? `, as in ${provider}:${row.exampleModel}` : '';
+    throw new UserError(
+      `"${text}" names no ${row.argument.toLowerCase()}. Write ${provider}:${row.argument}${example}.`,
+    );
   }
   return { provider, model };
 }
@@ -58,4 +64,18 @@ export function requireSettings(spec: ModelSpec, env: Environment): void {
   throw new UserError(
     `${modelName(spec)} needs ${needs}, which is not set. Set it, or choose another model; "none" runs the probes alone.`,
   );
+}
+
+/** The provider in `SPEC` or `LENS=SPEC`, whether or not there is such a provider. */
+export function providerIn(flag: string): string {
+  return /^(?:[^:=]*=)?\s*(\w*)/.exec(flag)?.[1] ?? '';
+}
+
+/** Whether every model of these flags takes credentials, and `env` holds none. With no flag, the config may name any. */
+export function lacksCredentials(flags: readonly string[], env: Environment): boolean {
+  const providers = flags.map(providerIn);
+  const takesSome = (provider: string): boolean =>
+    provider === 'auto' || [...KEYED_PROVIDERS, ...CLOUDS].some(({ name }) => name === provider);
+  const variables = [...API_KEYS.map(({ variable }) => variable), ...providers.flatMap(credentialVariables)];
+  return providers.every(takesSome) && !variables.some((variable) => setting(env, variable));
 }

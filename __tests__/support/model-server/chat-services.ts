@@ -73,4 +73,4 @@ const SERVICES = {
   terse: { check: (raw) => refuseIf(raw.reasoning_effort || raw.response_format, 'Bad request') },
 };
 
-export const serviceOf = (raw) => SERVICES[raw.model] ?? {};
+export const serviceOf = (raw) => SERVICES[raw.model.replace(/^gemini-.*/, 'gemini')] ?? {};

@@ -11,8 +11,8 @@ export class Refusal extends Error {
   }
 }
 
-export function refuseIf(condition, message, status = 400) {
-  if (condition) throw new Refusal(message, status);
+export function refuseIf(condition, message, status = 400, code?) {
+  if (condition) throw Object.assign(new Refusal(message, status), { code });
 }
 
 /** Structured output takes only closed objects whose fields are all required, and no bounds. */

@@ -69,7 +69,7 @@ function errorIn(agent: Agent, output: AgentOutput, { code, stderr, truncated }:
   const detail = withoutKeys(output.error || stderr.trim(), agent);
   const exit = code === null ? 'ended by a signal' : `exit code ${code}`;
   // Warnings come first on standard error, and the cause last.
-  const words = quoteServer(output.error ? detail : clipStart(detail, 390), undefined);
+  const words = quoteServer(output.error ? detail : clipStart(detail, 390));
   const said = `(${[code !== 0 && exit, words].filter(Boolean).join(': ')})`;
   if (OVERFLOW.test(words)) return overflow(name, said);
   if (OLD_VERSION.test(words))

@@ -11,7 +11,7 @@ interface ClientOptions {
 }
 
 /**
- * The options for both SDKs. Node's own `fetch` gives up after five silent minutes, which a reasoning or local model
+ * The options for every SDK. Node's own `fetch` gives up after five silent minutes, which a reasoning or local model
  * can take. So requests go through undici with no such limit, and only the caller's signal ends them.
  */
 export async function clientOptions({ name, url }: Endpoint, env: Environment): Promise<ClientOptions> {
@@ -22,13 +22,37 @@ export async function clientOptions({ name, url }: Endpoint, env: Environment): 
   const send = async (input: string, init: object): Promise<Response> => {
     // An agent works only with the `fetch` of its own undici version.
     const { body, status, headers } = await undici.fetch(input + url.search, { ...init, dispatcher });
-    const limited = (body as ReadableStream<Uint8Array> | null)?.pipeThrough(limitStream(name));
+    const limited = (body as ReadableStream<Uint8Array> | null)?.pipeThrough(
+      limitStream(name, headers.get('content-type')),
+    );
     return new Response(limited, { status, headers: [...headers] });
   };
   // The SDKs append their route to the whole address, so `send` adds the query. Some portals show the route too.
   const baseURL = url.origin + url.pathname.replace(/\/(chat\/completions|responses|v1\/messages)\/?$/, '');
   // The SDKs cannot turn their timer off.
   return { baseURL, fetch: send as typeof fetch, timeout: LONGEST_TIMER_MS, maxRetries: 0, logLevel: 'off' };
+}
+
+const SIGN_IN_TIMEOUT_MS = 30_000;
+
+/** A `fetch` for a cloud's token hosts, which goes through the proxy that `env` names for each. */
+export function signInFetch(env: Environment): typeof fetch {
+  const send = async (input: string | URL | Request, init?: RequestInit): Promise<Response> => {
+    const request = new Request(input, init);
+    const proxy = proxyFor(new URL(request.url), env);
+    const { default: undici } = await import('undici');
+    const limits = { headersTimeout: SIGN_IN_TIMEOUT_MS, bodyTimeout: SIGN_IN_TIMEOUT_MS };
+    const dispatcher = proxy ? new undici.ProxyAgent({ ...limits, uri: proxy }) : new undici.Agent(limits);
+    try {
+      const body = request.body && (await request.arrayBuffer());
+      const sent = { method: request.method, headers: [...request.headers], body, dispatcher };
+      const reply = await undici.fetch(request.url, sent);
+      return new Response(await reply.arrayBuffer(), { status: reply.status, headers: [...reply.headers] });
+    } finally {
+      await dispatcher.destroy();
+    }
+  };
+  return send;
 }
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;

@@ -1,7 +1,7 @@
-import { clip } from '../../system/index.js';
+import { clip, objectOf } from '../../system/index.js';
 import { ContextOverflow, ModelError, ModelRefusal } from '../model.js';
 import type { Endpoint } from './endpoint.js';
-import { readError } from './read-error.js';
+import { readError, rootCause } from './read-error.js';
 import { ReplyTooLarge } from './reply-limits.js';
 
 export interface RequestFault {
@@ -23,6 +23,13 @@ export class RequestRejected extends ModelError {
   }
 }
 
+/** A cloud gave no token. Its SDK has already tried again where that could help. */
+export class SignInFailed extends ModelError {
+  constructor({ name, secrets }: Endpoint, cloud: string, error: unknown, cure: string) {
+    super(`${name} could not sign in to ${cloud} (${quoteServer(rootCause(error), secrets)}). ${cure}`);
+  }
+}
+
 export const OVERFLOW =
   /context[ _](length|size|window|limit)|(prompt|input) is too long|request[ _]too[ _]large|maximum (number of tokens|model length)/i;
 const QUOTA = /insufficient_quota|billing_|exceeded your current quota|credit balance|(spend|spending|usage)[ _]limit/i;
@@ -39,9 +46,11 @@ const FILTERED = /content.?(filter|policy|management)|(cyber|usage|safety).polic
 /** What an error from either SDK, or from the connection under it, means for the user and for a retry. */
 export function diagnose(thrown: unknown, endpoint: Endpoint): RequestFault {
   if (thrown instanceof ReplyTooLarge) return { kind: 'final', error: thrown };
+  const { cause } = objectOf(thrown);
+  if (cause instanceof SignInFailed) return { kind: 'final', error: cause };
   const { name, model, url, keyVariable, urlVariable } = endpoint;
   const { status, words, codes, waitMs, answered } = readError(thrown);
-  const detail = quoteServer(words, endpoint.key);
+  const detail = quoteServer(words, endpoint.secrets);
   const all = `${codes} ${words}`;
   const said = `(${status ? `${status}: ` : ''}${detail})`;
   const final = (message: string): RequestFault => ({ kind: 'final', error: new ModelError(message) });
@@ -65,6 +74,8 @@ export function diagnose(thrown: unknown, endpoint: Endpoint): RequestFault {
       `The connection to ${name} at ${url.origin} failed ${said}. Check ${urlVariable} and the network.`,
     );
   }
+  const known = endpoint.knownFaults?.find((fault) => fault.said.test(`${status} ${all}`));
+  if (known) return final(`${name} ${known.what} ${said}. ${known.cure}`);
   if (status === 401 || WRONG_KEY.test(all))
     return final(`${name} did not accept the key ${said}. Set ${keyVariable} to a valid key.`);
   if (status === 402 || isOutOfQuota(all, waitMs)) {
@@ -78,10 +89,11 @@ export function diagnose(thrown: unknown, endpoint: Endpoint): RequestFault {
   }
   // In the words of a 400, "capacity" or "busy" can be about anything.
   if (status === 429 || status === 529 || BUSY.test(status === 400 || status === 422 ? codes : all)) {
-    return { ...busy(name, said), waitMs };
+    return { ...busy(endpoint, said), waitMs };
   }
-  // Groq answers 400 when the model wrote a tool call that it cannot parse.
-  const mayPass = status === undefined || status === 408 || status === 409 || codes.includes('tool_use_failed');
+  // Groq answers 400 when the model wrote a tool call that it cannot parse, and Bedrock 424 when the model failed.
+  const mayPass =
+    status === undefined || status === 408 || status === 409 || status === 424 || codes.includes('tool_use_failed');
   if (mayPass || (status >= 500 && !UNSUPPORTED.test(detail))) {
     const fault = transient(`${name} failed ${said}. Run again later, or choose another model.`);
     return status === 503 ? { ...fault, kind: 'unavailable' } : fault;
@@ -100,8 +112,9 @@ function isOutOfQuota(said: string, waitMs: number | undefined): boolean {
   return /PerDay/.test(said) || (waitMs === undefined && !/per.?minute/i.test(said));
 }
 
-export function busy(name: string, said: string): RequestFault {
-  const message = `${name} is busy or over its rate limit ${said}. Run again later, or raise the account's limit.`;
+export function busy({ name, quotaCure }: Endpoint, said: string): RequestFault {
+  const cure = quotaCure ?? "Run again later, or raise the account's limit.";
+  const message = `${name} is busy or over its rate limit ${said}. ${cure}`;
   return { kind: 'rate-limit', error: new ModelError(message) };
 }
 
@@ -116,8 +129,8 @@ export function overflow(name: string, said: string): ContextOverflow {
 }
 
 /** Text from a server, made fit for a message. Some servers repeat the key that they were sent. */
-export function quoteServer(text: string, key: string | undefined): string {
+export function quoteServer(text: string, secrets: Iterable<string> = []): string {
   // Local servers are given words such as "ollama" for a key.
-  const masked = key && key.length >= 8 ? text.replaceAll(key, '[key]') : text;
+  const masked = [...secrets].reduce((rest, key) => (key.length >= 8 ? rest.replaceAll(key, '[key]') : rest), text);
   return clip(masked.replace(/\s+/g, ' ').trim(), 400);
 }

@@ -1,29 +1,55 @@
-import { UserError, setting } from '../../system/index.js';
+import { type Environment, UserError, setting } from '../../system/index.js';
 import type { ProviderContext } from '../providers/provider.js';
 
-/** Where a model is served, and the variables that a message should tell the user to change. */
+/** Where a model is served, and what a message should tell the user to change. */
 export interface Endpoint {
   name: string;
   model: string;
   url: URL;
-  key: string | undefined;
+  /** What no message may repeat. A cloud's client adds each token that it is given. */
+  secrets: Set<string>;
   keyVariable: string;
   urlVariable: string;
+  /** Errors that no retry cures, in this service's own terms. The first that matches is taken. */
+  knownFaults?: readonly KnownFault[];
+  /** How this service's rate limit is raised, as a sentence. */
+  quotaCure?: string;
 }
 
-export function readEndpoint(context: ProviderContext, prefix: string, defaultUrl = ''): Endpoint {
+export interface KnownFault {
+  /** Tried on the status, the error's codes and its words, in that order and on one line. */
+  said: RegExp;
+  /** What happened, to follow the model's name. */
+  what: string;
+  cure: string;
+}
+
+/** An endpoint that takes an API key. */
+export interface KeyedEndpoint extends Endpoint {
+  key: string | undefined;
+}
+
+export function readEndpoint(context: ProviderContext, prefix: string, defaultUrl = ''): KeyedEndpoint {
   const { name, model, env } = context;
   const keyVariable = `${prefix}_API_KEY`;
   const urlVariable = `${prefix}_BASE_URL`;
-  const key = setting(env, keyVariable);
-  const address = setting(env, urlVariable) ?? defaultUrl;
+  const url = readUrl(env, urlVariable, defaultUrl);
+  const key = readKey(env, keyVariable);
+  return { name, model, url, key, secrets: new Set(key ? [key] : []), keyVariable, urlVariable };
+}
+
+/** The value is never shown, since it may hold a secret. */
+export function readUrl(env: Environment, variable: string, defaultUrl: string): URL {
+  const address = setting(env, variable) ?? defaultUrl;
   const url = URL.canParse(address) ? new URL(address) : undefined;
-  // Neither value is shown: both may hold a secret.
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
-    throw new UserError(`${urlVariable} must be a URL that starts with http:// or https:// and holds no password.`);
-  }
+  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url;
+  throw new UserError(`${variable} must be a URL that starts with http:// or https:// and holds no password.`);
+}
+
+export function readKey(env: Environment, variable: string): string | undefined {
+  const key = setting(env, variable);
   if (key && /[^ -~]/.test(key)) {
-    throw new UserError(`${keyVariable} holds a line break or another character that no key has. Copy the key again.`);
+    throw new UserError(`${variable} holds a line break or another character that no key has. Copy the key again.`);
   }
-  return { name, model, url, key, keyVariable, urlVariable };
+  return key;
 }

@@ -2,10 +2,10 @@ import type { APIError, ClientOptions, OpenAI } from 'openai';
 import { type Environment, setting } from '../../system/index.js';
 import type { ToolResult } from '../model.js';
 import { clientOptions } from './client-options.js';
-import type { Endpoint } from './endpoint.js';
+import type { KeyedEndpoint } from './endpoint.js';
 
 /** Every option that the SDK would otherwise read from `process.env` is given. */
-export async function openaiClient(endpoint: Endpoint, env: Environment): Promise<OpenAI> {
+export async function openaiClient(endpoint: KeyedEndpoint, env: Environment): Promise<OpenAI> {
   const { OpenAI: Sdk } = await import('openai');
   class Client extends Sdk {
     constructor(options: ClientOptions) {

@@ -19,7 +19,8 @@ const DEEPEST = 12;
 /** An error inside a stream has a type in place of a status. */
 const STREAM_STATUS: [RegExp, number][] = [
   [/rate_limit/, 429],
-  [/invalid_(request|prompt)/, 400],
+  [/invalid_(request|prompt)|validationException/, 400],
+  [/serviceUnavailableException/, 503],
 ];
 
 /** Reads an error from either SDK by its shape, since telling their classes apart would load both. */
@@ -28,7 +29,8 @@ export function readError(thrown: unknown): ErrorFacts {
   const answered = status !== undefined || error !== undefined;
   const leaves = leavesOf(error, '', 0);
   const under = (test: (key: string) => boolean): string[] => leaves.flatMap(([key, text]) => (test(key) ? text : []));
-  const codes = under((key) => CODE_KEY.test(key));
+  // AWS names the error in a header, before a colon and an address.
+  const codes = [...under((key) => CODE_KEY.test(key)), ...(headers?.get('x-amzn-errortype')?.split(':', 1) ?? [])];
   const said = [...under((key) => key === 'message'), ...under((key) => !CODE_KEY.test(key) && !IGNORED_KEY.test(key))];
   const words = [...new Set(said.length > 0 ? said : codes)].join('; ') || messageOf(thrown).replace(/^\d{3} /, '');
   const [delay] = under((key) => key === 'retryDelay');
@@ -59,7 +61,7 @@ function statusIn(codes: readonly string[]): number | undefined {
   return number ? Number(number) : STREAM_STATUS.find(([type]) => type.test(codes.join(' ')))?.[1];
 }
 
-function rootCause(error: unknown, depth = 0): string {
+export function rootCause(error: unknown, depth = 0): string {
   const { cause } = Object(error) as { cause?: unknown };
   return cause && depth < 8 ? rootCause(cause, depth + 1) : messageOf(error) || (codeOf(error) ?? 'no reason given');
 }

@@ -14,7 +14,9 @@ export class ReplyTooLarge extends ModelError {
 }
 
 /** Passes a response's body on until it is past a limit. The SDKs take quadratic time over an event that never ends. */
-export function limitStream(name: string): TransformStream<Uint8Array, Uint8Array> {
+export function limitStream(name: string, contentType: string | null): TransformStream<Uint8Array, Uint8Array> {
+  // Each of AWS's events starts with its length, and no blank line ends it.
+  const isFramed = contentType?.includes('vnd.amazon.eventstream');
   let total = 0;
   let inEvent = 0;
   let last = '';
@@ -23,7 +25,7 @@ export function limitStream(name: string): TransformStream<Uint8Array, Uint8Arra
       const text = last + Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString('latin1');
       last = text.slice(-2);
       total += chunk.length;
-      inEvent = /\n\r?\n|\r\r/.test(text) ? 0 : inEvent + chunk.length;
+      inEvent = isFramed || /\n\r?\n|\r\r/.test(text) ? 0 : inEvent + chunk.length;
       if (total > MAX_STREAM_BYTES) throw new ReplyTooLarge(name, mebibytes(MAX_STREAM_BYTES));
       if (inEvent > MAX_REPLY_BYTES) throw new ReplyTooLarge(name, mebibytes(MAX_REPLY_BYTES));
       controller.enqueue(chunk);

@@ -47,10 +47,14 @@ export async function sendRequest<Item>(
     });
     if (typeof step !== 'number') return step;
     waitedMs += step;
-    if (waitedMs >= NOTABLE_WAIT_MS)
-      options.onNotice(`${endpoint.name} is busy or over its rate limit: waiting to retry.`);
+    if (waitedMs >= NOTABLE_WAIT_MS) options.onNotice(waitingNotice(endpoint));
     await pause(withJitter(step), options.signal);
   }
+}
+
+/** A quota of nothing looks like any other rate limit, and then this notice is all that explains the deadline. */
+function waitingNotice({ name, quotaCure }: Endpoint): string {
+  return `${name} is busy or over its rate limit: waiting to retry.${quotaCure ? ` ${quotaCure}` : ''}`;
 }
 
 /** A wait that the server names has a floor that doubles too, so that `retry-after: 0` cannot make a busy loop. */
@@ -104,8 +108,9 @@ function sizeOf({ text, calls }: Reply): number {
 }
 
 /** Why an answer cannot be used. Part of an answer is never used: it could lack the one finding that matters. */
-function faultIn(answer: ProtocolReply<unknown>, { name, key }: Endpoint): RequestFault | null {
-  const said = `(${quoteServer(answer.detail || 'no reason given', key)})`;
+function faultIn(answer: ProtocolReply<unknown>, endpoint: Endpoint): RequestFault | null {
+  const { name, secrets } = endpoint;
+  const said = `(${quoteServer(answer.detail || 'no reason given', secrets)})`;
   const fault = (kind: RequestFault['kind'], message: string): RequestFault => ({
     kind,
     error: new ModelError(message),
@@ -115,7 +120,7 @@ function faultIn(answer: ProtocolReply<unknown>, { name, key }: Endpoint): Reque
     case 'refused':
       return { kind: 'final', error: refusal(name, said) };
     case 'busy':
-      return busy(name, said);
+      return busy(endpoint, said);
     case 'cut':
       return fault(
         'final',

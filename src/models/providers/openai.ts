@@ -1,6 +1,6 @@
 import type { OpenAI } from 'openai';
 import type { Conversation, Prompt, ToolDefinition, Turn } from '../model.js';
-import { readEndpoint } from '../protocols/endpoint.js';
+import { type KnownFault, readEndpoint } from '../protocols/endpoint.js';
 import { openaiClient, resultText } from '../protocols/openai-client.js';
 import { FORMAT_PART, OptionalParts, effortParts, effortToSend } from '../protocols/optional-parts.js';
 import { prefixKey } from '../protocols/prompt-cache.js';
@@ -10,6 +10,19 @@ import type { Provider } from './provider.js';
 
 type Item = OpenAI.Responses.ResponseInputItem;
 
+const AZURE_FAULTS: KnownFault[] = [
+  {
+    said: /^404 .*DeploymentNotFound/,
+    what: 'is not a deployment of this Azure resource',
+    cure: 'Write openai:DEPLOYMENT, with the name that the deployment has in the portal, which may not be that of its model.',
+  },
+  {
+    said: /^404 404 Resource not found/,
+    what: 'was asked at a path that Azure does not serve',
+    cure: 'Set OPENAI_BASE_URL to https://RESOURCE.openai.azure.com/openai/v1.',
+  },
+];
+
 export const openai: Provider = {
   argument: 'MODEL',
   defaultModel: 'gpt-6.1-terra',
@@ -18,7 +31,7 @@ export const openai: Provider = {
   allowedInRepository: true,
 
   async open(context) {
-    const endpoint = readEndpoint(context, 'OPENAI', 'https://api.openai.com/v1');
+    const endpoint = { ...readEndpoint(context, 'OPENAI', 'https://api.openai.com/v1'), knownFaults: AZURE_FAULTS };
     const client = await openaiClient(endpoint, context.env);
 
     function converse(prompt: Prompt, tools: readonly ToolDefinition[]): Conversation {

@@ -3,7 +3,7 @@ import { nameOf } from '../repo-paths.js';
 export const MASK = '[redacted]';
 
 const SETTINGS_FILE =
-  /^(\.env(rc)?([._-].+)?|.+\.env|\.pypirc|credentials|(secrets?|credentials)\.(json|ya?ml|toml))$/i;
+  /^(\.env(rc)?([._-].+)?|.+\.env|\.pypirc|credentials|(secrets?|credentials)\.(json|ya?ml|toml)|(gha-creds-\w+|application_default_credentials)\.json)$/i;
 const KEY_FILE =
   /^(id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|.+\.(pem|key|p8|ppk)|[._]netrc|\.(pgpass|htpasswd|git-credentials))$/i;
 const SCRIPT = /^\.envrc/i;

@@ -13,7 +13,9 @@ export interface Redactor {
   file(paths: readonly string[], lines: readonly string[]): Promise<string[]>;
 }
 
-const SECRET_VARIABLE = /(KEY|TOKEN|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIALS?|(^|_)(PASS|PAT|AUTH))$/i;
+/** A bearer token's name may end in its service, as AWS_BEARER_TOKEN_BEDROCK does. */
+const SECRET_VARIABLE =
+  /(KEY|TOKEN|BEARER_TOKEN_\w+|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIALS?|(^|_)(PASS|PAT|AUTH))$/i;
 /** A shorter value, such as a local server's dummy key, would match ordinary words. */
 const SHORTEST_SECRET = 12;
 /** Each costs a pass over the text. */
