@@ -51,6 +51,20 @@ const PRIVATE = { isPrivate: true };
 test.each<any>([
   ['a key', FORK, {}, (pr) => pr.run({ inputs: { 'openai-api-key': 'a-key' } }), 'the secret `openai-api-key`'],
   ['a key in a variable', FORK, {}, (pr) => pr.run({ env: { ANTHROPIC_API_KEY: 'a-key' } }), 'the secret `anthropic'],
+  [
+    'a Bedrock key',
+    FORK,
+    {},
+    (pr) => pr.run({ inputs: { 'bedrock-api-key': 'a-key' } }),
+    'the secret `bedrock-api-key`',
+  ],
+  ...['AWS_SECRET_ACCESS_KEY', 'GOOGLE_APPLICATION_CREDENTIALS'].map((name) => [
+    name,
+    FORK,
+    {},
+    (pr) => pr.run({ env: { [name]: 'set' } }),
+    `the secret \`${name}\``,
+  ]),
   ['a write token', FORK, {}, (pr) => pr.run({ inputs: { 'github-token': TOKENS.actions } }), 'token can write'],
   ['an identity', FORK, {}, (pr) => pr.run({ env: { ACTIONS_ID_TOKEN_REQUEST_TOKEN: 'x' } }), 'id-token: write'],
   ...['pull_request_target', 'workflow_dispatch', 'schedule'].map((event) => [

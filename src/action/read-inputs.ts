@@ -1,13 +1,17 @@
 import { getInput, setSecret } from '@actions/core';
-import { KEYED_PROVIDERS } from '../models/index.js';
-import { type Environment, UserError, unknownName } from '../system/index.js';
+import { API_KEYS, CLOUDS } from '../models/index.js';
+import { type Environment, UserError, setting, unknownName } from '../system/index.js';
 
 /** Each secret input, and the variable that carries it to the rest of the code and stands in when it is empty. */
 const SECRETS = [
   ['github-token', 'GITHUB_TOKEN'],
-  ...KEYED_PROVIDERS.map(({ actionInput, variable }) => [actionInput, variable] as const),
+  ...API_KEYS.map(({ actionInput, variable }) => [actionInput, variable] as const),
   ['slack-webhook', 'SLACK_WEBHOOK_URL'],
 ] as const;
+
+/** These have no input: the step that signs in to a cloud leaves them in the environment. */
+const CLOUD_SECRETS = CLOUDS.flatMap(({ secrets }) => secrets);
+const CLOUD_CREDENTIALS = [...CLOUD_SECRETS, ...CLOUDS.flatMap(({ credentialSources }) => credentialSources)];
 
 export const INPUTS = [
   ...SECRETS.map(([name]) => name),
@@ -57,17 +61,23 @@ const input = (name: (typeof INPUTS)[number]): string => getInput(name);
 export function withSecrets(env: Environment): Environment {
   const secrets = SECRETS.map(([name, variable]) => [variable, input(name) || env[variable]?.trim() || undefined]);
   for (const [, value] of secrets) if (value) setSecret(value);
+  for (const value of longValues(CLOUD_SECRETS, env)) setSecret(value);
   return { ...env, ...Object.fromEntries(secrets) };
 }
 
-/** A short value, such as a local server's dummy key, is no secret and would match ordinary words. */
 export function secretsIn(env: Environment): string[] {
-  return SECRETS.flatMap(([, variable]) => env[variable] ?? []).filter((value) => value.length >= 12);
+  return longValues([...SECRETS.map(([, variable]) => variable), ...CLOUD_SECRETS], env);
 }
 
-/** The names of the inputs that hold a secret besides the token, directly or through their variables. */
+/** A short value, such as a local server's dummy key, is no secret and would match ordinary words. */
+function longValues(variables: readonly string[], env: Environment): string[] {
+  return variables.flatMap((variable) => setting(env, variable) ?? []).filter((value) => value.length >= 12);
+}
+
+/** What holds a secret besides the token: inputs, directly or through their variables, and a cloud's variables. */
 export function heldSecrets(env: Environment): string[] {
-  return SECRETS.flatMap(([name, variable]) => (name !== 'github-token' && env[variable] ? name : []));
+  const inputs = SECRETS.flatMap(([name, variable]) => (name !== 'github-token' && env[variable] ? name : []));
+  return [...inputs, ...CLOUD_CREDENTIALS.filter((variable) => setting(env, variable))];
 }
 
 export function readInputs(): Inputs {
@@ -77,7 +87,7 @@ export function readInputs(): Inputs {
     models: listOf(input('model')),
     effort: input('effort') || undefined,
     lenses: lenses.length > 0 ? lenses : undefined,
-    keyInputs: KEYED_PROVIDERS.map(({ actionInput }) => actionInput).filter((name) => input(name) !== ''),
+    keyInputs: API_KEYS.map(({ actionInput }) => actionInput).filter((name) => input(name) !== ''),
     pr: input('pr'),
     reports: input('reports')
       .split('\n')
