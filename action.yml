@@ -12,6 +12,8 @@ inputs:
     description: The key for `anthropic` models. When empty, `ANTHROPIC_API_KEY` is used.
   openai-api-key:
     description: The key for `openai` and `compatible` models. When empty, `OPENAI_API_KEY` is used.
+  bedrock-api-key:
+    description: A Bedrock API key for `bedrock` models. When empty, `AWS_BEARER_TOKEN_BEDROCK` is used, else the job's AWS credentials.
   slack-webhook:
     description: For `drive`, a Slack webhook that is told of a parked run. When empty, `SLACK_WEBHOOK_URL` is used.
   model:

@@ -1,6 +1,6 @@
 import type { HostedTarget } from '../git/index.js';
 import { DEPENDABOT, type GitHub, isFork, readPull, targetOfPull } from '../github/index.js';
-import { KEYED_PROVIDERS } from '../models/index.js';
+import { lacksCredentials } from '../models/index.js';
 import { type Environment, UserError } from '../system/index.js';
 import { type Subject, chooseSubject } from './choose-subject.js';
 import { requestOfComment } from './comment-event.js';
@@ -9,8 +9,6 @@ import type { Inputs } from './read-inputs.js';
 import type { EventRequest, NoRequest } from './request.js';
 import { requestOfWorkflowRun } from './workflow-run-event.js';
 
-/** Matches `SPEC` or `LENS=SPEC` if that model needs an API key. */
-const NEEDS_KEY = new RegExp(`^(?:[^:=]*=)?\\s*(?:auto|${KEYED_PROVIDERS.map(({ name }) => name).join('|')})\\b`);
 const NO_SECRETS =
   'This job cannot review the pull request: GitHub gives no secrets to runs for forks and Dependabot. Nothing is wrong ' +
   "with the change. The repository's follow-up workflow takes over when this job ends, and sets the status " +
@@ -30,10 +28,8 @@ export async function chooseRequest(
   const subject = chooseSubject(event, inputs.pr, env);
   if (subject.kind === 'group') return { target: subject.target, queuedPr: subject.queuedPr };
   const outside = event.name === 'pull_request' && (isFork(subject.copy) || env.GITHUB_ACTOR === DEPENDABOT);
-  const keyless =
-    KEYED_PROVIDERS.every(({ variable }) => !env[variable]) && inputs.models.every((spec) => NEEDS_KEY.test(spec));
   // The job fails, because GitHub counts a job that passed as a check that passed.
-  if (outside && keyless) throw new UserError(NO_SECRETS);
+  if (outside && lacksCredentials(inputs.models, env)) throw new UserError(NO_SECRETS);
   return { target: await targetOf(subject, github), approval: 'given' };
 }
 
