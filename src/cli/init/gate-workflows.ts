@@ -17,6 +17,8 @@ export interface GateWorkflow {
   filtered: boolean;
   /** The write permissions that posting takes, and that no job of ours is granted. */
   lacks: string[];
+  /** Each `SPEC` or `LENS=SPEC` in its `model` inputs. */
+  models: string[];
 }
 
 const OUR_NAME = /review[-_]?swarm/i;
@@ -53,6 +55,9 @@ export function readGateWorkflow(path: string, text: string): GateWorkflow | nul
     placeholder: calls.some(({ uses }) => uses.startsWith('OWNER/')),
     filtered: ['paths', 'paths-ignore'].some((key) => at(on, event ?? '', key) !== undefined),
     lacks: WRITES.filter((name) => !granted.some((grant) => grant === 'write-all' || at(grant, name) === 'write')),
+    models: calls
+      .map(({ inputs }) => at(inputs, 'model'))
+      .flatMap((text) => (typeof text === 'string' ? text.split(/[\n,]/) : [])),
   };
 }
 
