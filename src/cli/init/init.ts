@@ -14,6 +14,7 @@ import {
 } from '../../models/index.js';
 import { type Environment, UserError, codeOf, messageOf, packagePath, setting } from '../../system/index.js';
 import type { Invocation } from '../command-line.js';
+import { signInSteps, withSignIn } from './cloud-sign-in.js';
 import { CODE_OWNERS, type Owners, judgeOwners } from './code-owners.js';
 import { NOTHING_FOUND, draftConfig, surveyRepository } from './draft-config.js';
 import { findOwnAddress } from './find-own-address.js';
@@ -86,7 +87,8 @@ async function readCodeOwners(workTree: string): Promise<Map<string, string[]>> 
 function chooseModel(named: string | undefined, env: Environment): ModelSpec {
   const keyed = KEYED_PROVIDERS.find(({ variable }) => setting(env, variable));
   const spec = parseModelSpec(named ?? keyed?.name ?? 'none');
-  if (spec.provider === 'none' || PROVIDERS.get(spec.provider)?.automatic) return spec;
+  const row = PROVIDERS.get(spec.provider);
+  if (spec.provider === 'none' || row?.automatic || row?.cloud) return spec;
   throw new UserError(`init sets up ${KEYED_SPEC_FORMS} or none. For another model, edit the workflows afterwards.`);
 }
 
@@ -95,10 +97,12 @@ async function draftWorkflow(name: string, spec: ModelSpec, address: string | nu
   const placed = text.replace(PLACEHOLDER, address ?? PLACEHOLDER);
   if (spec.provider === 'none') return placed;
   const lines = [
-    '# Without its key the review is an error, never a weaker pass. To run with no key, write `model: none`.',
+    '# Without credentials the review is an error, never a weaker pass. To run with no key, write `model: none`.',
     `model: ${JSON.stringify(modelName(spec))}`,
   ];
-  return placed.replace(NO_MODEL, (_, indent: string) => lines.map((line) => indent + line).join('\n'));
+  return withSignIn(placed, spec).replace(NO_MODEL, (_, indent: string) =>
+    lines.map((line) => indent + line).join('\n'),
+  );
 }
 
 function describeChoices(spec: ModelSpec, address: string | null, guessed: boolean): string {
@@ -153,6 +157,7 @@ function leftToDo({ spec, written, withPlaceholder, owners }: SetUp): string {
       `  gh secret set ${key}`,
       'With no key, set `model: none` in the workflows, and the probes alone are the gate.',
     ],
+    spec && signInSteps(spec),
     unguarded && [
       `A pull request can edit the gate. Add this to the end of ${owners.file}, with your team or @LOGIN:`,
       ...owners.missing.map((line) => `  ${line}`),
