@@ -1,7 +1,6 @@
 import { findEngine, findOrigin } from '../../drive/index.js';
 import { Git, readFiles, readTree } from '../../git/index.js';
 import { SET_A_TOKEN, findPulls, fullName, mayPush } from '../../github/index.js';
-import { API_KEY_NAMES, assignModels, modelName } from '../../models/index.js';
 import { chooseIsolation, chooseProveCommands } from '../../sandbox/index.js';
 import { UserError } from '../../system/index.js';
 import { CODE_OWNERS, judgeOwners } from '../init/code-owners.js';
@@ -12,6 +11,7 @@ import {
   isWorkflowPath,
   readGateWorkflow,
 } from '../init/gate-workflows.js';
+import { checkModels, missingCredentials } from './check-models.js';
 import { Caveat, type Setup, given } from './setup.js';
 
 export interface Check {
@@ -28,7 +28,7 @@ export const CHECKS: readonly Check[] = [
   { name: 'git', essential: true, run: gitVersion },
   { name: 'history', essential: false, run: history },
   { name: 'config', essential: true, run: config },
-  { name: 'models', essential: true, run: models },
+  { name: 'models', essential: true, run: checkModels },
   { name: 'github', essential: false, run: github },
   { name: 'workflow', essential: false, run: checkWorkflow },
   { name: 'owners', essential: false, run: checkOwners },
@@ -72,22 +72,6 @@ async function config({ settings }: Setup): Promise<string> {
   return `lenses: ${lenses.join(', ')}`;
 }
 
-async function models({ settings, env }: Setup): Promise<string> {
-  const read = await given(settings());
-  const { lenses, models: configured } = read.config;
-  const { byLens, notices } = assignModels({
-    lenses,
-    flags: [],
-    knownLenses: [...read.lenses.keys()],
-    configured,
-    env,
-    requireModel: false,
-  });
-  if (notices.length > 0) throw new Caveat(`No key is set here, so only the probes run. Set ${API_KEY_NAMES}.`);
-  const names = [...byLens.values()].map((spec) => (spec ? modelName(spec) : 'none'));
-  return `${[...new Set(names)].join(', ')} (no request was sent)`;
-}
-
 async function prove({ commits, settings }: Setup): Promise<string> {
   const [{ repo, work }, read] = await given(Promise.all([commits(), settings()]));
   const { installs, test } = await chooseProveCommands(repo, work, read.config);
@@ -124,7 +108,7 @@ async function github({ clone, env, signal }: Setup): Promise<string> {
 
 async function checkWorkflow(setup: Setup): Promise<string> {
   const { repo, head } = await given(setup.commits());
-  const { paths, workflows } = await readWorkflows(setup);
+  const { paths, workflows, texts } = await readWorkflows(setup);
   const gates = workflows.filter(({ role }) => role === 'gate');
   if (gates.length === 0) throw new UserError(await whyNoGate(setup, paths));
   const committed = await readTree(repo, head);
@@ -132,6 +116,7 @@ async function checkWorkflow(setup: Setup): Promise<string> {
   const faults = [
     ...(placeholders.length > 0 ? [`${REPLACE_PLACEHOLDER} ${placeholders.join(', ')}.`] : []),
     ...workflows.flatMap(faultsOf),
+    ...workflows.flatMap((workflow) => missingCredentials(workflow, texts.get(workflow.path) ?? '')),
     ...gates.flatMap(({ path }) => (committed.has(path) ? [] : `${path} is not committed. Commit and merge it.`)),
   ];
   if (faults.length > 0) throw new UserError(faults.join('\n'));
@@ -168,11 +153,12 @@ async function checkOwners(setup: Setup): Promise<string> {
   throw new UserError([`A pull request can edit the gate with no owner's review. ${cure}`, ...missing].join('\n'));
 }
 
-async function readWorkflows({ commits }: Setup): Promise<{ paths: string[]; workflows: GateWorkflow[] }> {
+async function readWorkflows({
+  commits,
+}: Setup): Promise<{ paths: string[]; workflows: GateWorkflow[]; texts: Map<string, string> }> {
   const { repo, work } = await commits();
   const paths = [...(await readTree(repo, work)).keys()].filter(isWorkflowPath);
-  const workflows = [...(await readFiles(repo, work, paths))].flatMap(
-    ([path, lines]) => (typeof lines === 'object' && readGateWorkflow(path, lines.join('\n'))) || [],
-  );
-  return { paths, workflows };
+  const files = [...(await readFiles(repo, work, paths))];
+  const texts = new Map(files.map(([path, lines]) => [path, typeof lines === 'object' ? lines.join('\n') : '']));
+  return { paths, workflows: [...texts].flatMap(([path, text]) => readGateWorkflow(path, text) ?? []), texts };
 }
