@@ -29,30 +29,39 @@ async function answersTo(list, { model = 'anthropic', ...options }: any = {}) {
   };
 }
 
-sampledTest.each(['anthropic', 'auto', 'compatible:local'])('%s edits, runs and looks, in order', async (model) => {
-  const list = [
-    ['write', { path: 'src/sum.js', content: 'console.log(1 + 1);\n' }],
-    ['replace', { path: 'src/sum.js', old: '1 + 1', new: '"$&" + 7' }],
-    ['run', { command: 'node src/sum.js; echo "$GREETING$ANTHROPIC_API_KEY$OPENAI_API_KEY"; exit 4' }],
-    ['read', { path: 'src/sum.js', from: null }],
-    ['grep', { pattern: 'log|Test' }],
-    ['list', {}],
-    ['stamp', {}],
-  ];
-  const actions = [
-    { name: 'stamp', description: 'Stamps', parameters: { type: 'object' }, run: async () => FAKE_TOKEN },
-  ];
-  const result = await answersTo(list, { model, actions, stepEnv: { GREETING: 'hi' } });
-  expect(result.answers.slice(2)).toEqual([
-    'Exit code 4.\n$&7\nhi',
-    '1\tconsole.log("$&" + 7);',
-    'README.md:1:# Test\nsrc/sum.js:1:console.log("$&" + 7);',
-    'src/sum.js\nREADME.md',
-    '[redacted]',
-  ]);
-  expect(result).toMatchObject({ output: 'DONE', code: 0, usage: { requests: 2 } });
-  expect(result.log).toMatch(/→ run .*node src[^]*\$&7\nhi\n[^]*DONE\n$/);
-});
+sampledTest.each(['anthropic', 'auto', 'compatible:local', 'bedrock:m', 'vertex:m'])(
+  '%s edits, runs and looks, in order',
+  async (model) => {
+    const list = [
+      ['write', { path: 'src/sum.js', content: 'console.log(1 + 1);\n' }],
+      ['replace', { path: 'src/sum.js', old: '1 + 1', new: '"$&" + 7' }],
+      [
+        'run',
+        {
+          command:
+            'node src/sum.js; echo "$GREETING$ANTHROPIC_API_KEY$OPENAI_API_KEY$AWS_SECRET_ACCESS_KEY$CLOUDSDK_AUTH_ACCESS_TOKEN"; exit 4',
+        },
+      ],
+      ['read', { path: 'src/sum.js', from: null }],
+      ['grep', { pattern: 'log|Test' }],
+      ['list', {}],
+      ['stamp', {}],
+    ];
+    const actions = [
+      { name: 'stamp', description: 'Stamps', parameters: { type: 'object' }, run: async () => FAKE_TOKEN },
+    ];
+    const result = await answersTo(list, { model, actions, stepEnv: { GREETING: 'hi' } });
+    expect(result.answers.slice(2)).toEqual([
+      'Exit code 4.\n$&7\nhi',
+      '1\tconsole.log("$&" + 7);',
+      'README.md:1:# Test\nsrc/sum.js:1:console.log("$&" + 7);',
+      'src/sum.js\nREADME.md',
+      '[redacted]',
+    ]);
+    expect(result).toMatchObject({ output: 'DONE', code: 0, usage: { requests: 2 } });
+    expect(result.log).toMatch(/→ run .*node src[^]*\$&7\nhi\n[^]*DONE\n$/);
+  },
+);
 
 test('grep masks a value whose name is on another line', async () => {
   const files = { 'a.yaml': '- name: DB_PASSWORD\n  value: hunter2\n' };

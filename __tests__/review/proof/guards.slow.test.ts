@@ -60,7 +60,13 @@ check('an install is limited too', async () => {
 check('neither an install nor a test sees a secret or writes outside, and nothing is left behind', async () => {
   const { env, left } = ownFolders();
   const outside = tempDir();
-  const secrets = { ANTHROPIC_API_KEY: 'planted-key', GITHUB_TOKEN: 'planted-token', NPM_TOKEN: 'planted-npm' };
+  const secrets = {
+    ANTHROPIC_API_KEY: 'planted-key',
+    GITHUB_TOKEN: 'planted-token',
+    NPM_TOKEN: 'planted-npm',
+    AWS_SESSION_TOKEN: 'planted-aws',
+    CLOUDSDK_AUTH_ACCESS_TOKEN: 'planted-google',
+  };
   const repo = changeTo('bash look.sh; cat installing.log; exit 1', { prepare: ['bash look.sh >installing.log || :'] });
   repo.git('config', 'http.extraheader', 'planted-header');
   writeFileSync(join(env.HOME, '.netrc'), 'planted-login');

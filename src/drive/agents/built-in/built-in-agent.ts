@@ -8,6 +8,7 @@ import {
   PROVIDERS,
   type Prompt,
   addUsage,
+  modelName,
   noUsage,
   openModels,
   paragraphs,
@@ -34,7 +35,10 @@ that the task asks for.`;
 /** An API model, with our own tools. */
 export const builtInAgent: AgentKind = {
   runs: 'model',
-  family: ({ provider }) => provider,
+  family: ({ provider }) => PROVIDERS.get(provider)?.cloud?.family ?? provider,
+  async check(spec, { env }) {
+    await PROVIDERS.get(spec.provider)?.cloud?.check(modelName(spec), env);
+  },
   credentials({ provider }) {
     if (provider === 'auto') return KEYED_PROVIDERS.map(({ variable }) => variable);
     const { needs, optionalKey } = PROVIDERS.get(provider) ?? {};
