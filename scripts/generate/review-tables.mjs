@@ -17,10 +17,10 @@ function probeTable(lens) {
 }
 
 function providerTable() {
-  const rows = [...PROVIDERS].map(([name, { defaultModel, needs, automatic, allowedInRepository }]) => [
+  const rows = [...PROVIDERS].map(([name, { defaultModel, needs, cloud, automatic, allowedInRepository }]) => [
     code(MODEL_SPEC_FORMS.find((form) => form.split(/\W/)[0] === name)),
     defaultModel === '' ? 'its own' : defaultModel && code(defaultModel),
-    needs && code(needs),
+    cloud?.needs ?? (needs && code(needs)),
     yesOrNo(automatic),
     yesOrNo(allowedInRepository),
   ]);
