@@ -1,3 +1,4 @@
+// oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
 import { expect } from '@jest/globals';
 import { FAKE_TOKEN } from '../../support/review.js';
 import { testWith } from '../../support/tools.js';

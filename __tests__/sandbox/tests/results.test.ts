@@ -1,3 +1,4 @@
+// oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';

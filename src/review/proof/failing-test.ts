@@ -48,13 +48,13 @@ async function compareLaterParts(context: ProofContext): Promise<ProvedHit | nul
 }
 
 /** The tests of a file that the change renames get the names that they have at the head. */
-async function runAtBase({ review, run }: ProofContext, trial: Trial): Promise<Run> {
+async function runAtBase(context: ProofContext, trial: Trial): Promise<Run> {
   const renamed = new Map(
-    review.change.files.flatMap(({ status, oldPath, path }) =>
+    context.review.change.files.flatMap(({ status, oldPath, path }) =>
       status === 'renamed' ? [[oldPath, path] as const] : [],
     ),
   );
-  const base = await run('base', trial);
+  const base = await context.run('base', trial);
   const tests = base.tests?.map((test) => {
     const file = renamed.get(test.file);
     return file && test.file ? { ...test, file, name: test.name.replace(test.file, () => file) } : test;
