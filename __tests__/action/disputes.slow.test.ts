@@ -1,16 +1,16 @@
 import { expect, test } from '@jest/globals';
 import { TWICE, pay, scriptedPull } from './scripted-pull.js';
-import { BLOCKED } from './workflow-run.js';
+import { BLOCKED, CONFIG } from './workflow-run.js';
 
 const PROBES = { inputs: { model: 'none' } };
 
-async function blockedPull() {
-  const pr = await scriptedPull(BLOCKED as any);
+async function blockedPull(options?) {
+  const pr = await scriptedPull(BLOCKED as any, options);
   await pr.action(PROBES);
   return { ...pr, id: /id `(\w+)`/.exec(pr.ours()[3])[1] };
 }
 
-test('a command that is not carried out gets a reaction and a line in the log, and changes nothing', async () => {
+test('a command that is not carried out is told why, once, and changes nothing', async () => {
   const pr = await blockedPull();
   pr.github.roles.carol = 'triage';
   const [before, statuses] = [pr.ours(), pr.github.statuses.length];
@@ -18,12 +18,16 @@ test('a command that is not carried out gets a reaction and a line in the log, a
     ['carol', `dismiss ${pr.id} Fine`, '-1', 'carol does not have write access'],
     ['alice', 'dismiss 0badf00d Fine', 'confused', 'has the id 0badf00d'],
     ['alice', `dismiss ${pr.id}`, 'confused', 'gives no reason'],
+    ['alice', `dimiss ${pr.id} Fine`, 'confused', 'Did you mean `dismiss`?'],
+    ['alice', 'dismiss It is fine', 'confused', 'own inline comment can leave the id out'],
   ]) {
     const result = await pr.comment(login, `/review-swarm ${command}`);
     expect(result).toMatchObject({ code: 0, comment: { reacted: [reaction] } });
     expect([result.commands('warning'), result.outputs]).toEqual([[expect.stringContaining(said)], {}]);
+    await pr.deliver(result.comment);
+    expect(pr.replies().filter((body) => body.includes(said))).toHaveLength(1);
   }
-  expect([pr.ours(), pr.github.statuses.length, pr.model.requests]).toEqual([before, statuses, []]);
+  expect([pr.ours().slice(0, -5), pr.github.statuses.length, pr.model.requests]).toEqual([before, statuses, []]);
 });
 
 test('any other comment makes no request at all, even with the input `pr`', async () => {
@@ -39,19 +43,39 @@ test('any other comment makes no request at all, even with the input `pr`', asyn
   expect(pr.github.requests).toEqual([]);
 });
 
-test("the author's dismissal holds though its own run never came, and in the merge queue", async () => {
-  const { repo, github, id, action, state } = await blockedPull();
-  github.roles.bob = 'maintain';
-  github.addComment(7, 'bob', `/review-swarm dismiss ${id} It is a table`);
-  await action(PROBES);
-  expect(state()).toBe('success');
-
+/** The states of the merge group that would merge the pull request. */
+async function queue({ repo, github, action }) {
   const base_sha = repo.git('rev-parse', 'main');
   const branch = `gh-readonly-queue/main/pr-7-${base_sha}`;
   const head_sha = repo.branch(branch).commit('Merge 7', BLOCKED);
   const merge_group = { base_sha, head_sha, base_ref: 'refs/heads/main', head_ref: `refs/heads/${branch}` };
   await action({ ...PROBES, event: 'merge_group', payload: { merge_group, repository: github.repoJson() } });
-  expect(github.statesOf(head_sha)).toEqual(['pending', 'success']);
+  return github.statesOf(head_sha);
+}
+
+test("the author's dismissal holds though its own run never came, and in the merge queue", async () => {
+  const pr = await blockedPull();
+  pr.github.roles.bob = 'maintain';
+  pr.github.addComment(7, 'bob', `/review-swarm dismiss ${pr.id} It is a table`);
+  await pr.action(PROBES);
+  expect([pr.state(), await queue(pr)]).toEqual(['success', ['pending', 'success']]);
+});
+
+test('with `dismiss: others` the author is told no, here and in the merge queue, and a colleague may', async () => {
+  const pr = await blockedPull({
+    config: `${CONFIG}dismiss: others
+`,
+  });
+  pr.github.roles.bob = 'maintain';
+  const refused = await pr.comment('bob', `/review-swarm dismiss ${pr.id} It is a table`, PROBES);
+  expect([refused.comment.reacted, refused.outputs]).toEqual([['confused'], {}]);
+  expect(pr.replies()).toEqual([expect.stringContaining('You opened this pull request')]);
+  const { summary } = await pr.action(PROBES);
+  expect(summary).toContain(`their dismissal of ${pr.id} does not count`);
+  expect([pr.state(), await queue(pr)]).toEqual(['failure', ['pending', 'failure']]);
+
+  await pr.comment('alice', `/review-swarm dismiss ${pr.id} Agreed`, PROBES);
+  expect(pr.state()).toBe('success');
 });
 
 test('`review` asks the models again, and a dismissal made meanwhile counts', async () => {

@@ -40,6 +40,13 @@ test.each(['.github', 'examples'])(
     expect(main.on).not.toHaveProperty('issue_comment');
     expect(followUp).not.toHaveProperty('concurrency');
     expect(followUp.jobs.review.concurrency.group).toContain('${{ github.event.comment.id ||');
-    expect(JSON.stringify(followUp.jobs.review.steps)).not.toMatch(/"(run|ref|repository)":|artifact/);
+    expect(main.on).not.toHaveProperty('pull_request_review_comment');
+    expect(followUp.on.pull_request_review_comment.types).toEqual(['created']);
+    const { steps } = followUp.jobs.review;
+    expect(JSON.stringify(steps)).not.toMatch(/"(run|repository)":|artifact/);
+    // For a reply in a thread, a checkout would take the change by default.
+    for (const step of steps.filter(({ uses }) => uses.startsWith('actions/checkout'))) {
+      expect(step.with.ref).toBe('${{ github.event.repository.default_branch }}');
+    }
   },
 );

@@ -8,7 +8,7 @@ import { tempDir } from '../support/temp-dir.js';
 export const CLEAN = { 'cart.ts': 'export const cart = [];\n' };
 /** Too long for the config below, so a probe blocks it. */
 export const BLOCKED = { 'cart.ts': Array.from({ length: 40 }, (_, i) => `export const item${i} = ${i};\n`).join('') };
-const CONFIG = 'rules: { structure/file-size: { severity: blocker, maxLines: 20 } }\n';
+export const CONFIG = 'rules: { structure/file-size: { severity: blocker, maxLines: 20 } }\n';
 
 /** A repository on the loopback GitHub whose pull request 7 adds `files`. */
 export async function openPull(files: object = CLEAN, { config = CONFIG, fields = {} } = {}) {

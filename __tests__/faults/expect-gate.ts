@@ -21,7 +21,10 @@ function outlineOf({ verdict, states, comments, inline, reviews }) {
 
 function expectNoDuplicate(run, clean, before) {
   const repeats = ({ comments, inline }) => {
-    const keys = [...comments.map(markerOf), ...inline.flatMap(({ body }) => markerOf(body).match(/"id":"\w+"/g))];
+    const keys = [
+      ...comments.map(markerOf),
+      ...inline.flatMap(({ body }) => markerOf(body).match(/"id":"\w+"|swarm-reply.*/g) ?? []),
+    ];
     return keys.length - new Set(keys).size;
   };
   expect(repeats(run)).toBeLessThanOrEqual(repeats(before));

@@ -93,6 +93,21 @@ test('a dismissal, by the comment that starts the run', async () => {
   expect(clean.reactions).toEqual(['+1']);
 });
 
+test('a dismissal, by a reply in its thread', async () => {
+  const gate = await openGate();
+  push(gate, TWICE, LEAK);
+  await gate.run();
+  const comment = gate.github.addReply(gate.github.reviewComments[1], 'alice', '/review-swarm dismiss It is meant');
+  gate.step = () => gate.action({ event: 'pull_request_review_comment', payload: { action: 'created', comment } });
+  const lasting = /replies|reactions|GET .*pulls\/7\/comments/;
+  const clean = await expectGateToHold(gate, 'failed', {
+    mayNotStart: true,
+    lasting,
+    pinned: /replies .* lost-reply spell/,
+  });
+  expect(clean.inline.map(({ body }) => /Dismissed/.test(body))).toEqual([false, true, false, true]);
+});
+
 test('a fork, which must wait for a maintainer', async () => {
   const gate = await openGate({ fork: true });
   push(gate);

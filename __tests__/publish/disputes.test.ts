@@ -15,12 +15,33 @@ test.each([
     '/review-swarm dismiss `3F9A1C2E`: It is  meant\nMore',
     [{ kind: 'dismiss', id: '3f9a1c2e', reason: 'It is meant' }],
   ],
-  ['/review-swarm\n/review-swarm review abc1234\n/review-swarm dismiss all of it', Array(3).fill({ kind: 'invalid' })],
+  ['/review-swarm\n/Review-Swarm: HELP me', [{ kind: 'help' }, { kind: 'help' }]],
+  [
+    `/review-swarm ask Why this?\r\n\`\`\`\r\ncode\r\n\`\`\`\r\n${REVIEW}`,
+    [{ kind: 'ask', question: 'Why this?\n```\ncode\n```' }, { kind: 'review' }],
+  ],
+  [`/review-swarm ask\n/review-swarm ask ${'x'.repeat(2001)}`, Array(2).fill({ kind: 'invalid' })],
+  [`\`${REVIEW}\``, [{ kind: 'invalid', problem: expect.stringContaining('no backticks') }]],
+  [
+    '/review-swarm @team\n/review-swarm review abc1234\n/review-swarm dismiss all of it',
+    Array(3).fill({ kind: 'invalid' }),
+  ],
 ])('%j is read', (body, commands) => {
   expect(parseCommands(body)).toMatchObject(commands);
 });
 
 test.each([
+  ['It is meant', ['11111111', '22222222']],
+  ['22222222 It is meant', ['22222222']],
+  ['REASON', [undefined]],
+])('in a thread of two findings, `dismiss %s` names %j', (words, ids) => {
+  const commands: any[] = parseCommands(`/review-swarm dismiss ${words}`, ['11111111', '22222222']);
+  expect(commands.map(({ id }) => id)).toEqual(ids);
+});
+
+test.each([
+  `<!-- swarm-inline: {} -->\n\n${REVIEW}`,
+  `<!-- swarm-reply: comment/1 -->\n\n${REVIEW}`,
   `Try ${REVIEW}`,
   `    ${REVIEW}`,
   `> ${REVIEW}`,

@@ -17,6 +17,7 @@ export const blocker = (fields) => ({ severity: 'blocker', title: 'It is wrong',
 export const calls = (...list) => ({ calls: list.map(([name, input]) => ({ name, input })) });
 export const UPHELD = { text: JSON.stringify({ refuted: false, reason: 'It holds.' }) };
 export const isChallenge = (request) => request.text.includes('# Your task: challenge');
+export const isQuestion = (request) => request.text.includes('# Your task: answer a question');
 export const lensOf = (request) => /# Your brief: the (\S+) lens/.exec(request.text)?.[1];
 
 /** A loopback model that is closed after the test. */

@@ -1,14 +1,15 @@
 import type { HostedTarget } from '../git/index.js';
 import { DEPENDABOT, type GitHub, isFork, readPull, targetOfPull } from '../github/index.js';
 import { KEYED_PROVIDERS } from '../models/index.js';
-import { type Environment, UserError } from '../system/index.js';
+import { UserError } from '../system/index.js';
 import { type Subject, chooseSubject } from './choose-subject.js';
 import { requestOfComment } from './comment-event.js';
-import type { WorkflowEvent } from './read-event.js';
+import type { ActionJob, WorkflowEvent } from './read-event.js';
 import type { Inputs } from './read-inputs.js';
 import type { EventRequest, NoRequest } from './request.js';
 import { requestOfWorkflowRun } from './workflow-run-event.js';
 
+const COMMENT_EVENTS = ['issue_comment', 'pull_request_review_comment'];
 /** Matches `SPEC` or `LENS=SPEC` if that model needs an API key. */
 const NEEDS_KEY = new RegExp(`^(?:[^:=]*=)?\\s*(?:auto|${KEYED_PROVIDERS.map(({ name }) => name).join('|')})\\b`);
 const NO_SECRETS =
@@ -21,10 +22,11 @@ export async function chooseRequest(
   github: GitHub,
   event: WorkflowEvent,
   inputs: Inputs,
-  env: Environment,
+  job: ActionJob,
 ): Promise<EventRequest | NoRequest> {
-  // Anyone can cause these two with the secrets present, so the input `pr` is no way round their checks.
-  if (event.name === 'issue_comment') return requestOfComment(github, event, inputs.forks);
+  const { env } = job;
+  // Anyone can cause these with the secrets present, so the input `pr` is no way round their checks.
+  if (COMMENT_EVENTS.includes(event.name)) return requestOfComment(github, event, inputs, job);
   if (event.name === 'workflow_run') return requestOfWorkflowRun(github, event, inputs.forks);
 
   const subject = chooseSubject(event, inputs.pr, env);

@@ -1,112 +1,145 @@
 import { warning } from '@actions/core';
-import * as z from 'zod/mini';
+import { findClone } from '../git/index.js';
 import { type GitHub, type PullDetails, type Reaction, canWrite, react, readPullDetails } from '../github/index.js';
 import {
-  type Command,
+  type Message,
   type OwnComment,
   OwnComments,
-  changeKey,
+  accessChecker,
+  findingsOf,
+  guestKey,
+  listMessages,
   parseCommands,
+  parseInline,
+  postReply,
+  repliesIn,
   storedMemories,
+  writerKey,
 } from '../publish/index.js';
-import { plainText } from '../report/index.js';
-import { decodeMemory } from '../review/index.js';
-import { messageOf, shortSha } from '../system/index.js';
-import { type WorkflowEvent, parsePayload } from './read-event.js';
-import type { ForkPolicy } from './read-inputs.js';
-import { type EventRequest, type NoRequest, unapprovedRequest } from './request.js';
+import { type Reply, plainText, renderReply } from '../report/index.js';
+import { type Question, decodeMemory, readExpected } from '../review/index.js';
+import { messageOf } from '../system/index.js';
+import { askModel, threadOf } from './ask-command.js';
+import { type PullState, interpretCommands } from './interpret-commands.js';
+import { type CommandEvent, readCommandEvent } from './read-command-event.js';
+import type { ActionJob, WorkflowEvent } from './read-event.js';
+import type { Inputs } from './read-inputs.js';
+import type { EventRequest, NoRequest } from './request.js';
 
-const commentEvent = z.object({
-  action: z.string(),
-  issue: z.object({ number: z.int(), pull_request: z.optional(z.unknown()) }),
-  comment: z.object({
-    id: z.int(),
-    body: z.nullish(z.string()),
-    created_at: z.string(),
-    user: z.nullable(z.object({ login: z.string(), type: z.string() })),
-  }),
-});
+const warn = (problem: unknown): void => warning(plainText(messageOf(problem)));
 
-/** The event `issue_comment`. It answers with a reaction and in the log, because a comment would send mail. */
+/** Answers a comment's commands, and resolves to the review that they call for. */
 export async function requestOfComment(
   github: GitHub,
   event: WorkflowEvent,
-  forks: ForkPolicy,
+  inputs: Inputs,
+  job: ActionJob,
 ): Promise<EventRequest | NoRequest> {
-  const { action, issue, comment } = parsePayload(commentEvent, event);
-  const { user } = comment;
-  const commands = parseCommands(comment.body ?? '');
-  if (action !== 'created' || !issue.pull_request || !user || user.type === 'Bot' || commands.length === 0) {
-    return { skip: "This is not a person's new command on a pull request." };
-  }
-  const answer = async (reaction: Reaction, problems: readonly string[]): Promise<void> => {
-    for (const problem of problems) warning(plainText(problem));
-    await react(github, comment.id, reaction).catch((error: unknown) => warning(plainText(messageOf(error))));
-  };
-  const refused = { skip: 'The command was not carried out.' };
+  const given = readCommandEvent(event);
+  if ('skip' in given) return given;
+  return (await canWrite(github, given.comment.by))
+    ? answerWriter(github, given, inputs, job)
+    : answerGuest(github, given);
+}
 
-  if (!(await canWrite(github, user.login))) {
-    await answer('refused', [`${user.login} does not have write access to this repository, which a command takes.`]);
-    return refused;
-  }
-  const [pull, own] = await Promise.all([
-    readPullDetails(github, issue.number),
-    new OwnComments(issue.number, false).list(github),
+async function answerGuest(github: GitHub, given: CommandEvent): Promise<NoRequest> {
+  const { pr, comment } = given;
+  const help = parseCommands(comment.body).every(({ kind }) => kind === 'help');
+  const refusal =
+    `${comment.by} does not have write access to this repository, which that command takes. ` +
+    'If a finding is wrong, say why in a comment, and ask a maintainer to dismiss it.';
+  const notes = help ? [] : [refusal];
+  await acknowledge(github, given, help ? 'accepted' : 'refused', notes);
+  const messages = await listMessages(github, pr);
+  await reply(github, given, guestKey(comment, messages, await repliesIn(github, messages)), { notes, help });
+  return { skip: help ? 'The command needs no review.' : 'The command was not carried out.' };
+}
+
+async function answerWriter(
+  github: GitHub,
+  given: CommandEvent,
+  inputs: Inputs,
+  job: ActionJob,
+): Promise<EventRequest | NoRequest> {
+  const { pr, comment, writtenAt } = given;
+  const [pull, { own, all }] = await Promise.all([
+    readPullDetails(github, pr),
+    new OwnComments(pr, false).read(github),
   ]);
-  const { request, problems } = interpretCommands(commands, { pull, own, forks, writtenAt: comment.created_at });
-  await answer(problems.length > 0 ? 'unclear' : 'accepted', problems);
-  return request ?? refused;
+  const messages = await listMessages(github, pr, all);
+  const key = writerKey(comment, await repliesIn(github, messages));
+  const root = messages.find(({ thread }) => thread?.id === comment.thread)?.thread ?? null;
+  const inThread = await findingsOf(root, accessChecker(github));
+  const commands = parseCommands(
+    comment.body,
+    inThread.map(({ id }) => id),
+  );
+  // Only the author's dismissal depends on the config, which takes a fetch to read.
+  const isOwnDismissal = comment.by === pull.author && commands.some(({ kind }) => kind === 'dismiss');
+  const findings = rememberedIn(own);
+  const { request, problems, dismissed, question } = interpretCommands(commands, {
+    pull,
+    own,
+    known: new Set([...findings.map(({ id }) => id), ...shownIds(own, messages)]),
+    forks: inputs.forks,
+    dismiss: isOwnDismissal && pull.open ? await whoMayDismiss(pull, job) : 'writers',
+    by: comment.by,
+    writtenAt,
+  });
+  await acknowledge(github, given, problems.length > 0 ? 'unclear' : 'accepted', problems);
+
+  const thread = root ? threadOf(root, inThread, messages, comment.id) : undefined;
+  // A comment that has had its reply has no key, so a job that is run again does not pay for a second answer.
+  const asked =
+    question !== null && key !== null
+      ? await askModel(github, pull, { text: question, findings, thread }, inputs, job)
+      : null;
+  // In the conversation the reaction is enough, since a comment sends mail. A thread is read as a whole, later.
+  const confirmation = comment.thread !== null && dismissed.length > 0 ? [confirm(dismissed)] : [];
+  await reply(github, given, key, {
+    notes: [...confirmation, ...(asked?.notes ?? []), ...problems],
+    answer: asked?.answer,
+    help: commands.some(({ kind }) => kind === 'help'),
+  });
+  return request ?? { skip: problems.length > 0 ? 'The command was not carried out.' : 'The command needs no review.' };
 }
 
-interface PullState {
-  pull: PullDetails;
-  /** The gate's comments. */
-  own: readonly OwnComment[];
-  forks: ForkPolicy;
-  /** When the commands were posted, by GitHub's clock. */
-  writtenAt: string;
+function confirm(ids: readonly string[]): string {
+  const named = [...new Set(ids)].map((id) => `\`${id}\``).join(' and ');
+  return `Dismissed ${named} for this pull request. To take that back, delete your reply and comment \`/review-swarm review\`.`;
 }
 
-/** What a maintainer's commands lead to, and what is wrong with them. */
-function interpretCommands(
-  commands: readonly Command[],
-  { pull, own, forks, writtenAt }: PullState,
-): { request: EventRequest | null; problems: string[] } {
-  const { target } = pull;
-  if (!pull.open) return { request: null, problems: ['The pull request is closed. Reopen it, then comment again.'] };
-  const problems = commands.flatMap((command) => problemWith(command, own) ?? []);
-  const valid = new Set(commands.flatMap((command) => (problemWith(command, own) === null ? command.kind : [])));
-  if (valid.size === 0) return { request: null, problems };
-
-  const verdict = own.find(({ lens }) => lens === null);
-  const approved = !pull.outside || forks === 'review' || verdict?.state.approved === changeKey(target);
-  // The event names no commit, and a commit's dates are its author's to choose. The verdict comment's are GitHub's.
-  const shown = verdict?.state.head === target.headSha;
-  const seen = shown && Date.parse(verdict.updatedAt) < Date.parse(writtenAt);
-  if (valid.has('review') && (approved || seen))
-    return { request: { target, approval: 'given', reuse: 'never' }, problems };
-  if (approved) return { request: { target, approval: 'given', reuse: 'same-change' }, problems };
-
-  if (valid.has('review')) {
-    problems.push(
-      `The pull request is at ${shortSha(target.headSha)}, and its verdict comment has changed since the command, or ` +
-        'was not about that commit. No model was asked. Look at the commit, then comment `/review-swarm review` again.',
-    );
-  }
-  // The probes' run puts this commit in the verdict comment, so that the next command can approve it.
-  return { request: valid.has('dismiss') || !shown ? unapprovedRequest(target, forks) : null, problems };
+async function whoMayDismiss({ target }: PullDetails, { cwd, env, signal }: ActionJob): Promise<PullState['dismiss']> {
+  const clone = await findClone(env.GITHUB_WORKSPACE || cwd, env, signal);
+  return (await readExpected({ clone, target, env, signal })).dismiss;
 }
 
-function problemWith(command: Command, own: readonly OwnComment[]): string | null {
-  if (command.kind === 'invalid') return command.problem;
-  if (command.kind === 'review' || isKnown(command.id, own)) return null;
-  return `No finding on this pull request has the id ${command.id}. Copy the id from the review into a new comment.`;
+function rememberedIn(own: readonly OwnComment[]): Question['findings'] {
+  return [...storedMemories(own).values()]
+    .flatMap(({ data }) => decodeMemory(data) ?? [])
+    .flatMap(({ findings, probed }) => [...findings.map(({ finding }) => finding), ...probed]);
 }
 
 /** A comment that says "reviewing" shows no ids, and a memory that had to shrink holds only a model's blockers. */
-function isKnown(id: string, own: readonly OwnComment[]): boolean {
-  const remembered = [...storedMemories(own).values()]
-    .flatMap(({ data }) => decodeMemory(data) ?? [])
-    .flatMap(({ findings, probed }) => [...findings.map(({ finding }) => finding), ...probed]);
-  return remembered.some((finding) => finding.id === id) || own.some(({ body }) => body.includes(`id \`${id}\``));
+function shownIds(own: readonly OwnComment[], messages: readonly Message[]): string[] {
+  return [
+    ...own.flatMap(({ body }) => [...body.matchAll(/id `([\da-f]{8})`/g)].map(([, id = '']) => id)),
+    ...messages.flatMap(({ body, thread }) => (thread && parseInline(body)?.entries.map(({ id }) => id)) ?? []),
+  ];
+}
+
+/** A reaction or a reply that cannot be posted must not keep a review from running. */
+async function acknowledge(
+  github: GitHub,
+  { comment }: CommandEvent,
+  reaction: Reaction,
+  problems: readonly string[],
+): Promise<void> {
+  new Set(problems).forEach((problem) => warn(problem));
+  await react(github, { id: comment.id, inline: comment.thread !== null }, reaction).catch(warn);
+}
+
+async function reply(github: GitHub, { pr, comment }: CommandEvent, key: string | null, said: Reply): Promise<void> {
+  const markdown = renderReply(said, github.url);
+  if (key !== null && markdown !== '') await postReply(github, { pr, comment, key }, markdown).catch(warn);
 }

@@ -2,7 +2,7 @@ import type { GitHub } from './connect.js';
 import { type Purpose, unlessGone } from './errors.js';
 
 export const COMMENT_PERMISSION = 'pull-requests: write';
-const LAST_EDIT = 'query ($id: ID!) { node(id: $id) { ... on IssueComment { lastEditedAt } } }';
+const LAST_EDIT = 'query ($id: ID!) { node(id: $id) { ... on Comment { lastEditedAt } } }';
 
 /** A comment in the conversation of a pull request. */
 export interface PullComment {
@@ -20,14 +20,21 @@ export async function listComments(github: GitHub, pr: number): Promise<PullComm
   const comments = await github.call({ to: `read the comments of #${pr}`, needs: 'pull-requests: read' }, (api) =>
     api.paginate(api.rest.issues.listComments, { ...github.at, issue_number: pr, per_page: 100 }),
   );
-  return comments.map(({ id, node_id, user, body = '', created_at, updated_at }) => ({
-    id,
-    nodeId: node_id,
-    author: user && { login: user.login, isBot: user.type === 'Bot' },
-    body,
-    createdAt: created_at,
-    updatedAt: updated_at,
-  }));
+  return comments.map(commentOf);
+}
+
+interface CommentJson {
+  id: number;
+  node_id: string;
+  user: { login: string; type: string } | null;
+  body?: string;
+  created_at: string;
+  updated_at: string;
+}
+
+export function commentOf({ id, node_id, user, body = '', created_at, updated_at }: CommentJson): PullComment {
+  const author = user && { login: user.login, isBot: user.type === 'Bot' };
+  return { id, nodeId: node_id, author, body, createdAt: created_at, updatedAt: updated_at };
 }
 
 /** A request may work and only its reply be lost, so `isPosted` is asked before each further try. */
@@ -67,10 +74,15 @@ const REACTIONS = { accepted: '+1', refused: '-1', unclear: 'confused' } as cons
 export type Reaction = keyof typeof REACTIONS;
 
 /** GitHub keeps one reaction of a kind from each account, so a repeat does no harm. */
-export async function react(github: GitHub, commentId: number, reaction: Reaction): Promise<void> {
-  await github.call({ to: 'react to the command', needs: COMMENT_PERMISSION }, (api) =>
-    api.rest.reactions.createForIssueComment({ ...github.at, comment_id: commentId, content: REACTIONS[reaction] }),
-  );
+export async function react(
+  github: GitHub,
+  { id, inline }: { id: number; inline: boolean },
+  reaction: Reaction,
+): Promise<void> {
+  const purpose = { to: 'react to the command', needs: COMMENT_PERMISSION };
+  const given = { ...github.at, comment_id: id, content: REACTIONS[reaction] };
+  if (inline) await github.call(purpose, (api) => api.rest.reactions.createForPullRequestReviewComment(given));
+  else await github.call(purpose, (api) => api.rest.reactions.createForIssueComment(given));
 }
 
 function writing(verb: string, pr: number): Purpose {

@@ -32,12 +32,15 @@ export {
 } from './pulls.js';
 export {
   type DiffPlace,
+  type ReviewComment,
   type ReviewThread,
   deleteReviewComment,
   editReviewComment,
   listPatches,
   listReviewComments,
+  listReviews,
   listThreads,
+  replyInThread,
   setResolved,
   submitReview,
 } from './review-comments.js';

@@ -23,6 +23,9 @@ export const DEPENDABOT = 'dependabot[bot]';
 export interface PullDetails {
   target: HostedTarget;
   open: boolean;
+  /** Null for a deleted account. */
+  author: string | null;
+  fork: boolean;
   /** From a fork or from Dependabot, so no one with write access need have seen it. */
   outside: boolean;
 }
@@ -41,7 +44,10 @@ export async function readPullDetails(github: GitHub, number: number): Promise<P
       throw hasStatus(error, 404) ? missingPull(github, number) : error;
     });
   const target = targetOfPull(github, number, data);
-  if (target) return { target, open: data.state === 'open', outside: isFork(data) || data.user?.login === DEPENDABOT };
+  if (target) {
+    const [author, fork] = [data.user?.login ?? null, isFork(data)];
+    return { target, open: data.state === 'open', author, fork, outside: fork || author === DEPENDABOT };
+  }
   throw new UserError(`The answer for ${name} is not a pull request. Check that GITHUB_API_URL is GitHub's API.`);
 }
 

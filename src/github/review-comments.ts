@@ -1,5 +1,5 @@
 import type { Side } from '../probes/index.js';
-import { COMMENT_PERMISSION } from './comments.js';
+import { COMMENT_PERMISSION, type PullComment, commentOf } from './comments.js';
 import type { GitHub } from './connect.js';
 import { unlessGone } from './errors.js';
 
@@ -12,12 +12,10 @@ export interface DiffPlace {
 }
 
 /** A comment beside the code of a pull request. */
-interface ReviewComment {
-  id: number;
+export interface ReviewComment extends PullComment {
   /** The comment that starts its thread, if it is a reply. */
   replyTo: number | null;
-  author: string | null;
-  body: string;
+  path: string;
   /** Where GitHub shows it today. Null once its lines have changed. */
   place: DiffPlace | null;
   /** The commit that it was first posted on. */
@@ -56,14 +54,39 @@ export async function listReviewComments(github: GitHub, pr: number): Promise<Re
   const all = await github.call({ to: `read the inline comments of #${pr}`, needs: 'pull-requests: read' }, (api) =>
     api.paginate(api.rest.pulls.listReviewComments, { ...github.at, pull_number: pr, per_page: 100 }),
   );
-  return all.map(({ id, in_reply_to_id, user, body, path, side, start_line, line: endLine, original_commit_id }) => ({
-    id,
-    replyTo: in_reply_to_id ?? null,
-    author: user?.login ?? null,
-    body,
-    place: endLine ? { path, side: side === 'LEFT' ? 'base' : 'head', line: start_line ?? endLine, endLine } : null,
-    commit: original_commit_id,
-  }));
+  return all.map((comment) => {
+    const { in_reply_to_id, path, side, start_line, line: endLine, original_commit_id } = comment;
+    return {
+      ...commentOf(comment),
+      replyTo: in_reply_to_id ?? null,
+      path,
+      place: endLine ? { path, side: side === 'LEFT' ? 'base' : 'head', line: start_line ?? endLine, endLine } : null,
+      commit: original_commit_id,
+    };
+  });
+}
+
+/** The text of each submitted review, oldest first. */
+export async function listReviews(github: GitHub, pr: number): Promise<PullComment[]> {
+  const all = await github.call({ to: `read the reviews of #${pr}`, needs: 'pull-requests: read' }, (api) =>
+    api.paginate(api.rest.pulls.listReviews, { ...github.at, pull_number: pr, per_page: 100 }),
+  );
+  return all.flatMap(({ submitted_at: at, ...review }) =>
+    at ? commentOf({ ...review, created_at: at, updated_at: at }) : [],
+  );
+}
+
+/** `thread` is the id of its first comment. A reply may be lost, so `isPosted` is asked before each further try. */
+export function replyInThread(
+  github: GitHub,
+  { pr, thread }: { pr: number; thread: number },
+  body: string,
+  isPosted: () => Promise<boolean>,
+): Promise<void> {
+  return github.call({ to: `reply in a thread on #${pr}`, needs: COMMENT_PERMISSION }, async (api, attempt) => {
+    if (attempt > 1 && (await isPosted())) return;
+    await api.rest.pulls.createReplyForReviewComment({ ...github.at, pull_number: pr, comment_id: thread, body });
+  });
 }
 
 /** Each changed file's patch. One that is binary or too large has none. */

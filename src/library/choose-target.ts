@@ -12,7 +12,8 @@ import {
   readPull,
   repoOfRemote,
 } from '../github/index.js';
-import { type LookUpDiscussion, notARepository } from '../review/index.js';
+import { conversationOf } from '../publish/index.js';
+import { type Conversation, type LookUpDiscussion, notARepository } from '../review/index.js';
 import { type Environment, UserError } from '../system/index.js';
 
 export interface TargetOptions {
@@ -35,6 +36,7 @@ export interface ChosenTarget {
   /** Set for a pull request that GitHub described. */
   hosted?: { github: GitHub; target: HostedTarget };
   lookUp?: LookUpDiscussion;
+  conversation?: Conversation;
 }
 
 /** Works out what is to be reviewed, asking GitHub if a pull request is there. */
@@ -64,7 +66,13 @@ export async function chooseTarget(options: TargetOptions, caller: Caller): Prom
   const ownClone = clone?.origin && origin && sameRepo(origin, repo) ? clone : null;
   // The clone's own remote is the way that the user's credentials are known to work.
   if (ownClone?.origin && !/^https?:/.test(ownClone.origin.url)) target.remote = { url: ownClone.origin.url };
-  return { target, clone: ownClone, hosted: { github, target }, lookUp };
+  return {
+    target,
+    clone: ownClone,
+    hosted: { github, target },
+    lookUp,
+    conversation: conversationOf(github, pull.number),
+  };
 }
 
 function namedRepo(flag: string | undefined, inUrl: RepoName | null): RepoName | null {

@@ -6,7 +6,6 @@
 //
 // Resolving a thread takes a token with `contents: 'write'`.
 import { z } from 'zod';
-import { userNamed } from './state.js';
 
 const ok = (body, status = 200) => ({ status, body });
 const refuse = (status, message, errors?) => ({ status, body: { message, errors } });
@@ -78,9 +77,13 @@ function createReview(github, number, { account, body: { comments, commit_id, ev
   const fault = comments.map((each) => faultOf(each, files, github.issues.get(number).refusesPaths)).find(Boolean);
   if (fault) return unprocessable(fault);
   const review = Object.assign(github.addReview(number, account.login, body), { commit_id, event });
-  const shared = { number, user: userNamed(account.login), original_commit_id: commit_id, resolvedBy: null };
+  const shared = { original_commit_id: commit_id, resolvedBy: null };
   for (const each of comments) {
-    github.record(github.reviewComments, { ...each, ...shared, pull_request_review_id: review.id });
+    github.addReviewComment(number, account.login, each.body, {
+      ...each,
+      ...shared,
+      pull_request_review_id: review.id,
+    });
   }
   return ok(review);
 }
@@ -112,7 +115,7 @@ function listFiles(github, number, request, page) {
 
 function editComment(github, id, { body }) {
   const comment = github.reviewComments.find((candidate) => candidate.id === id);
-  return comment ? ok(Object.assign(comment, body)) : NOT_FOUND;
+  return comment ? ok(github.editComment(comment, body.body)) : NOT_FOUND;
 }
 
 function deleteComment(github, id) {

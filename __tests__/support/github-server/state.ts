@@ -68,8 +68,20 @@ export class GitHubState {
     return new Date(Date.UTC(2024, 0, 1) + ++this.#lastId * 1000).toISOString();
   }
 
-  addReviewComment(number, login, body) {
-    return this.record(this.reviewComments, { number, user: userNamed(login), body });
+  addReviewComment(number, login, body, fields = {}) {
+    const comment = this.record(this.reviewComments, {
+      number,
+      user: userNamed(login),
+      body,
+      path: 'README.md',
+      ...fields,
+    });
+    return Object.assign(comment, { node_id: `PRRC_${comment.id}`, updated_at: comment.created_at });
+  }
+
+  /** Answers in the thread that the inline comment `root` starts. */
+  addReply({ id, number, path, side, line, original_commit_id }, login, body) {
+    return this.addReviewComment(number, login, body, { in_reply_to_id: id, path, side, line, original_commit_id });
   }
 
   addReview(number, login, body) {

@@ -32,14 +32,18 @@ export class CommentUpdater {
   }
 
   /** Resolves to whether a comment was changed. */
-  async apply({ kept, twins }: InlinePlan, threads: ReadonlyMap<number, ReviewThread>): Promise<boolean> {
+  async apply(
+    { kept, twins }: InlinePlan,
+    threads: ReadonlyMap<number, ReviewThread>,
+    fork: boolean,
+  ): Promise<boolean> {
     const { github, pr } = this.author;
     let changed = twins.length > 0;
     for (const { comment, entries } of kept) {
       const { id, content } = comment;
       const resolved = await this.#settleThread(threads.get(id), !entries.some(isOpen), content.resolved);
-      const body = formatInline({ ...content, resolved, entries });
-      if (body === formatInline(content)) continue;
+      const body = formatInline({ ...content, resolved, entries }, { fork });
+      if (body === formatInline(content, { fork })) continue;
       await editReviewComment(github, pr, id, body);
       changed = true;
     }

@@ -42,11 +42,22 @@ const LOCAL_NOTE = "> **Local run.** This is not the gate's result.";
 export const isOpen = ({ state }: InlineEntry): boolean => state === 'open';
 
 /** The most severe open finding is shown whole. The others are named, with their text folded. */
-export function formatInline({ local, resolved, entries }: InlineContent): string {
+export function formatInline({ local, resolved, entries }: InlineContent, { fork = false } = {}): string {
   const rank = (entry: InlineEntry): number => (isOpen(entry) ? severities.indexOf(entry.severity) : severities.length);
   const sorted = entries.toSorted((a, b) => rank(a) - rank(b));
   const json = JSON.stringify(headerSchema.parse({ local, resolved, entries: sorted })).replaceAll('>', '\\u003e');
-  return joinBlocks(`<!-- swarm-inline: ${json} -->`, local && LOCAL_NOTE, ...sorted.map(formatEntry));
+  const hint = howToDismiss(sorted.filter(isOpen), fork);
+  return joinBlocks(`<!-- swarm-inline: ${json} -->`, local && LOCAL_NOTE, ...sorted.map(formatEntry), hint);
+}
+
+/** On a fork, no workflow that may post hears a reply, so the line names the way that works at once. */
+function howToDismiss([first, second]: readonly InlineEntry[], fork: boolean): string {
+  if (!first) return '';
+  const id = second || !/^\w+$/.test(first.id) ? 'ID' : first.id;
+  const how = fork
+    ? `comment \`/review-swarm dismiss ${id} REASON\` in the main conversation`
+    : 'reply `/review-swarm dismiss REASON`';
+  return `<sub>To dismiss ${second ? 'these' : 'this'}, someone with write access can ${how}.</sub>`;
 }
 
 function formatEntry(entry: InlineEntry, index: number): string {

@@ -27,7 +27,7 @@ export async function listInline({ github, pr, local, login }: InlineAuthor): Pr
   const own: PostedInline[] = [];
   for (const { id, replyTo, author, body, place, commit } of all) {
     const content = replyTo ? null : parseInline(body);
-    if (content?.local !== local || author !== (await login())) continue;
+    if (content?.local !== local || author?.login !== (await login())) continue;
     own.push({ id, content, place, commit, hasReplies: answered.has(id) });
   }
   return own.sort((a, b) => a.id - b.id);

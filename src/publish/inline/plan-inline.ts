@@ -30,6 +30,8 @@ interface InlineSlot {
   entries: InlineEntry[];
   /** A finding that joined a resolved thread would not be seen. */
   hidden?: boolean;
+  /** A reply may dismiss the comment's findings, and must not reach one that its writer never saw. */
+  hasReplies?: boolean;
 }
 
 /** Blockers, then concerns. */
@@ -75,7 +77,7 @@ export function planInline(
     if (movable && (host || own.every((each) => kept.some((older) => shows(older, each))))) {
       if (host) take(host, own, found);
       twins.push(comment);
-    } else kept.push({ comment, place: comment.place, entries, hidden });
+    } else kept.push({ comment, place: comment.place, entries, hidden, hasReplies: comment.hasReplies });
   }
 
   const created: NewInline[] = [];
@@ -97,6 +99,7 @@ function shows({ entries }: Pick<InlineSlot, 'entries'>, { lens, finding }: Rais
 function canTake(host: InlineSlot, raised: readonly Raised[], place: DiffPlace | null): boolean {
   const open = host.entries.filter(isOpen);
   const added = raised.filter((each) => !shows(host, each));
+  if (host.hasReplies && added.length > 0) return false;
   if (host.hidden || open.length === 0 || host.entries.length + added.length > MOST_ENTRIES) return false;
   return isSamePlace(host.place, place) && added.every(({ lens }) => open.every((entry) => entry.lens !== lens));
 }

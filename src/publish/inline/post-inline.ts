@@ -2,10 +2,11 @@ import type { HostedTarget } from '../../git/index.js';
 import {
   type DiffPlace,
   type GitHub,
+  type PullDetails,
   type ReviewThread,
   hasStatus,
   listPatches,
-  readPull,
+  readPullDetails,
   submitReview,
   whoAmI,
 } from '../../github/index.js';
@@ -54,13 +55,14 @@ export async function postInline(github: GitHub, request: InlineRequest): Promis
     if (posted.length === 0 && raised.length === 0) return;
     const threads = posted.length === 0 ? new Map<number, ReviewThread>() : await updater.readThreads();
     // GitHub counts the lines of patches and comments in its own head.
-    if ((await readPull(github, pr)).headSha !== headSha) return;
+    const pull = await readPullDetails(github, pr);
+    if (pull.target.headSha !== headSha) return;
 
     const plan = planInline(found, posted, threads, commentable, offered);
     const creates = pass === 1 && plan.created.length > 0;
-    const warning = creates ? await createReview(author, headSha, plan.created) : null;
+    const warning = creates ? await createReview(author, pull, plan.created) : null;
     if (warning !== null) onWarning(warning);
-    if (!(await updater.apply(plan, threads)) && !creates) return;
+    if (!(await updater.apply(plan, threads, pull.fork)) && !creates) return;
   }
 }
 
@@ -75,7 +77,11 @@ const MOST_REQUESTS = 40;
  * Posts the comments as one review. GitHub refuses a whole review for one comment without saying which, so a refused
  * one is sent again in halves. Resolves to a warning if some were left out.
  */
-async function createReview(author: InlineAuthor, head: string, all: readonly NewInline[]): Promise<string | null> {
+async function createReview(
+  author: InlineAuthor,
+  pull: PullDetails,
+  all: readonly NewInline[],
+): Promise<string | null> {
   const queue = [all];
   const refused: NewInline[] = [];
   let reason = '';
@@ -83,7 +89,7 @@ async function createReview(author: InlineAuthor, head: string, all: readonly Ne
     const comments = queue.shift();
     if (!comments) break;
     try {
-      await send(author, head, comments);
+      await send(author, pull, comments);
     } catch (error) {
       if (!hasStatus(error, 422)) throw error;
       reason = messageOf(error);
@@ -97,7 +103,7 @@ async function createReview(author: InlineAuthor, head: string, all: readonly Ne
   return left === 0 ? null : `${plural(left, 'inline comment')} could not be posted: see the transcripts. ${reason}`;
 }
 
-function send(author: InlineAuthor, head: string, comments: readonly NewInline[]): Promise<void> {
+function send(author: InlineAuthor, { target, fork }: PullDetails, comments: readonly NewInline[]): Promise<void> {
   const { github, pr, local } = author;
   return submitReview(github, pr, async (isRetry) => {
     const posted = isRetry ? await listInline(author) : [];
@@ -105,11 +111,11 @@ function send(author: InlineAuthor, head: string, comments: readonly NewInline[]
     const missing = comments.filter(({ entries }) => entries.some(({ id }) => !ids.has(id)));
     if (missing.length === 0) return null;
     return {
-      commit: head,
-      body: `review-swarm has ${plural(missing.length, 'new comment')} on ${shortSha(head)}.`,
+      commit: target.headSha,
+      body: `review-swarm has ${plural(missing.length, 'new comment')} on ${shortSha(target.headSha)}.`,
       comments: missing.map(({ place, entries }) => ({
         place,
-        body: formatInline({ local, resolved: false, entries }),
+        body: formatInline({ local, resolved: false, entries }, { fork }),
       })),
     };
   });

@@ -9,8 +9,8 @@ const SHIPPED_BRIEF = 1400;
 /** With less, a request would hold a few lines of the diff. */
 export const LEAST_ROOM = 500;
 
-/** Of the room, what the probes' findings may take, and what the earlier rounds may. */
-export const TASK_SHARES = { probed: 0.05, earlier: 0.12 };
+/** Of the room, what the probes' findings, the earlier rounds and people's comments may each take. */
+export const TASK_SHARES = { probed: 0.05, earlier: 0.12, remarks: 0.06 };
 
 /** What is left for the change and the conversation. A brief longer than the shipped ones takes from it. */
 export function roomIn(contextTokens: number, longestBrief: number): number {
