@@ -28,7 +28,13 @@ describe('lens --pr', () => {
     const { code, report } = await inClone(PR);
     expect(report.change).toMatchObject({ pr: 7, head, title: 'Add a cart', files: [{ path: 'cart.ts' }] });
     expect(code).toBe(1);
-    expect(github.requests).toMatchObject([{ method: 'GET', path: '/repos/acme/shop/pulls/7', token: TOKENS.user }]);
+    expect(github.requests).toMatchObject(
+      ['pulls/7', 'issues/7/comments', 'pulls/7/comments'].map((path) => ({
+        method: 'GET',
+        path: `/repos/acme/shop/${path}`,
+        token: TOKENS.user,
+      })),
+    );
     expect(state()).toEqual(before);
   });
 

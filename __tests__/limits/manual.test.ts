@@ -13,6 +13,9 @@ import { MAX_OUTPUT_BYTES } from '../../src/models/agents/run-agent.js';
 import * as reply from '../../src/models/protocols/reply-limits.js';
 import { MAX_VERSIONS } from '../../src/probes/maintainability/secret/secret.js';
 import { MAX_COMPARED_LINES } from '../../src/probes/structure/duplicate/duplicate.js';
+import { MAX_QUESTION_CHARACTERS } from '../../src/publish/disputes/parse-commands.js';
+import { MAX_GUEST_REPLIES } from '../../src/publish/disputes/replies.js';
+import * as remarks from '../../src/review/dossier/render-remarks.js';
 import { MAX_QUOTE_CHARACTERS } from '../../src/review/grounding/find-quote.js';
 import { MAX_CITATIONS } from '../../src/review/grounding/ground-finding.js';
 import { MAX_FINDINGS } from '../../src/review/lens/parse-answer.js';
@@ -52,6 +55,10 @@ test('every number in the manual is the one in the code', () => {
     'Text, with aliases written out': yaml.MAX_YAML_CHARACTERS,
     'Characters in a path pattern': MAX_GLOB_CHARACTERS,
     'Steps in a workflow file': MAX_STEPS,
+    'Characters of one comment that a lens reads': remarks.MAX_REMARK_CHARACTERS,
+    'Tokens of comments that a lens reads': remarks.MAX_REMARKS_TOKENS,
+    'Characters in a question': MAX_QUESTION_CHARACTERS,
+    'Replies to people without write access': MAX_GUEST_REPLIES,
     'Its text, or one event of its stream': reply.MAX_REPLY_BYTES,
     'Its whole stream': reply.MAX_STREAM_BYTES,
     'All that an agent CLI prints in a review': MAX_OUTPUT_BYTES,

@@ -124,7 +124,7 @@ slowTest.each([
 
 test('inline comments that fail cost a warning, not the verdict', async () => {
   const { server, head, review, warnings } = await setUp();
-  server.fault('GET /pulls/7/comments', 'hour-limit');
+  server.fault('GET /pulls/7/files', 'hour-limit');
   await review({ history: [ONE] });
   expect([server.statesOf(head).at(-1), warnings]).toEqual(['failure', [expect.stringContaining('inline comment')]]);
 });

@@ -53,5 +53,10 @@ async function joinResults({ cwd, env, signal }: ActionJob, dirs: readonly strin
   const report = aggregateReports(await readReports(dirs, workspace, null), expected);
 
   // This job can be run again long after its artifacts were made, and must not undo a later blocker or dismissal.
-  return catchUp(report, new PullMemory(), await readMaskedMemory(to, createRedactor(env)), expected.waivers);
+  return catchUp(
+    report,
+    new PullMemory(),
+    await readMaskedMemory(to, createRedactor(env), expected.dismiss),
+    expected.waivers,
+  );
 }

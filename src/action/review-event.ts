@@ -2,7 +2,7 @@ import { info, warning } from '@actions/core';
 import { createProgressView } from '../cli/index.js';
 import { connect, lookUpDiscussion } from '../github/index.js';
 import { review } from '../library/index.js';
-import { NotPosted } from '../publish/index.js';
+import { NotPosted, conversationOf } from '../publish/index.js';
 import { plainText } from '../report/index.js';
 import { checkMayProve } from './check-may-prove.js';
 import { chooseRequest } from './choose-request.js';
@@ -17,7 +17,7 @@ export async function reviewEvent(job: ActionJob, inputs: Inputs): Promise<void>
   const { cwd, env, signal } = job;
   const event = await readEvent(env);
   const github = await connect({ repo: event.repo, token: requireToken(env), env, signal });
-  const request = await chooseRequest(github, event, inputs, env);
+  const request = await chooseRequest(github, event, inputs, job);
   if ('skip' in request) return info(`Nothing is reviewed. ${request.skip}`);
   if (inputs.prove) await checkMayProve(github, event, request, env);
   const { target, approval, queuedPr, models = inputs.models, reuse } = request;
@@ -30,8 +30,9 @@ export async function reviewEvent(job: ActionJob, inputs: Inputs): Promise<void>
     // A job that only proves is meant to have a read-only token.
     const mayBeReadOnly = prove && lenses !== undefined;
     const posting = { runUrl, fold, approval, queuedPr, notices, mayBeReadOnly, onWarning };
+    const pr = target.pr ?? queuedPr;
     const report = await review({
-      chosen: { target, lookUp: lookUpDiscussion(github) },
+      chosen: { target, lookUp: lookUpDiscussion(github), conversation: pr ? conversationOf(github, pr) : undefined },
       postTo: { github, target, context: 'review-swarm', ...posting },
       cwd: env.GITHUB_WORKSPACE || cwd,
       env,

@@ -1,3 +1,3 @@
 // `review()`: from a caller's options to a report.
 export { type ChosenTarget, type TargetOptions, chooseTarget } from './choose-target.js';
-export { type GateOptions, type ReviewOptions, dryRun, review } from './review.js';
+export { type GateOptions, type ReviewOptions, ask, dryRun, review } from './review.js';

@@ -1,9 +1,12 @@
 import { type Destination, postReview } from '../publish/index.js';
 import {
+  type Answer,
   type Estimate,
   type Progress,
+  type Question,
   type Report,
   type ReviewRequest,
+  answerQuestion,
   estimateReview,
   planReview,
   runReview,
@@ -47,7 +50,7 @@ export interface ReviewOptions {
 export interface GateOptions
   extends ReviewOptions, Partial<Pick<ReviewRequest, 'startDir' | 'requireModel' | 'reuse'>> {
   /** What to review, if the caller has worked that out already. */
-  chosen?: Pick<ReviewRequest, 'target' | 'clone' | 'lookUp'>;
+  chosen?: Pick<ReviewRequest, 'target' | 'clone' | 'lookUp' | 'conversation'>;
   postTo?: Destination;
 }
 
@@ -64,6 +67,11 @@ export function review(options: GateOptions = {}): Promise<Report> {
 /** Works out what `review` would send to the models, and sends nothing. */
 export function dryRun(options: GateOptions): Promise<Estimate> {
   return withRequest(options, async (request) => estimateReview(await planReview(request)));
+}
+
+/** Has a model answer a question about the change. Null if there is no model. */
+export function ask(question: Question, options: GateOptions): Promise<Answer | null> {
+  return withRequest(options, async (request) => answerQuestion(await planReview(request), question));
 }
 
 /** The request has a signal of its own, which ends whatever timer or process is left when `use` has ended. */

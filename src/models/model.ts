@@ -25,7 +25,7 @@ export interface Prompt {
   /** What this conversation alone is asked. */
   task: string;
   lens: string;
-  role: 'review' | 'challenge' | 'prove';
+  role: 'review' | 'challenge' | 'prove' | 'ask';
   effort?: Effort;
   /** A strict JSON Schema of the last reply, for providers that can hold a model to one. */
   answerSchema?: Record<string, unknown>;

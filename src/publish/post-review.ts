@@ -59,7 +59,7 @@ async function reviewAndPublish(publisher: Publisher, to: Destination, request: 
   if (to.approval === 'awaited') report = awaitApproval(report);
   try {
     // The first reading gave the warnings.
-    const now = await readMaskedMemory({ ...to, onWarning: () => undefined }, plan.redactor);
+    const now = await readMaskedMemory({ ...to, onWarning: () => undefined }, plan.redactor, plan.config.dismiss);
     report = catchUp(report, publisher.memory, now, plan.config.waivers);
     await publisher.publish(report, shared ? sharingOf(request, plan.config.lenses) : undefined);
   } catch (error) {

@@ -9,6 +9,7 @@ export type { AttemptOutcome, AttemptSpan, LogEnd, RunDetails } from './html/run
 export { folded, joinBlocks } from './markdown/blocks.js';
 export type { Linking } from './markdown/links.js';
 export { type InlineText, renderInline } from './markdown/render-inline.js';
+export { type Reply, renderReply } from './markdown/render-reply.js';
 export { renderTranscript } from './markdown/render-transcript.js';
 export { renderMarkdown, renderVerdict } from './markdown/render-verdict.js';
 export { splitFences } from './markdown/split-fences.js';

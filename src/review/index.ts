@@ -2,6 +2,9 @@
 export { aggregateReports } from './aggregate/aggregate-reports.js';
 export { readExpected } from './aggregate/read-expected.js';
 export { claimedChange, readReports } from './aggregate/read-reports.js';
+export { type Answer, answerQuestion } from './ask/answer-question.js';
+export type { Question } from './ask/question-task.js';
+export { type Conversation, type Remark, allowedDismissals } from './conversation.js';
 export { chooseRuleFiles } from './dossier/find-rule-files.js';
 export { type Estimate, estimateReview } from './estimate.js';
 export { findingSchema } from './finding-schema.js';

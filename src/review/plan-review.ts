@@ -22,6 +22,7 @@ import {
 } from '../models/index.js';
 import { type Environment, UserError, createRedactor, plural, unknownName } from '../system/index.js';
 import { basisOf } from './basis.js';
+import { type Conversation, hear } from './conversation.js';
 import { briefsOf } from './lens/briefs.js';
 import type { Memory, Reuse } from './memory/memory.js';
 import type { Plan, PlannedLens } from './plan.js';
@@ -51,6 +52,7 @@ export interface ReviewRequest {
   /** Makes `auto` with no key an error. */
   requireModel: boolean;
   lookUp?: LookUpDiscussion;
+  conversation?: Conversation;
   memory?: Memory;
   /** By default, `same-input`. */
   reuse?: Reuse;
@@ -100,17 +102,19 @@ async function makePlan(request: ReviewRequest): Promise<Plan> {
     readChange(repo, range, exclusionsOf(config)),
     planLenses(chosen, settings, assigned, openModels({ env, cwd: startDir })),
   ]);
+  const redactor = createRedactor({ ...env, REVIEW_SWARM_GITHUB_TOKEN: remote?.token });
+  const heard = await hear(request, { config, redactor, hasModel: lenses.some(({ model }) => model !== null) });
   return {
+    ...heard,
     repo,
     change,
     config,
     lenses,
     complete: settings.fromBase && config.lenses.every((name) => assigned.byLens.has(name)),
     basis: basisOf(settings, range),
-    notices: [...notices, ...settings.notices, ...(change.files.length > 0 ? assigned.notices : [])],
-    redactor: createRedactor({ ...env, REVIEW_SWARM_GITHUB_TOKEN: remote?.token }),
+    notices: [...notices, ...settings.notices, ...(change.files.length > 0 ? assigned.notices : []), ...heard.notices],
+    redactor,
     lookUp,
-    memory: request.memory,
     reuse: request.reuse ?? 'same-input',
     proving,
     signal,

@@ -3,10 +3,11 @@ import type { Change, Repository } from '../git/index.js';
 import { Budget, type Model, estimateTokens } from '../models/index.js';
 import type { Challenge, Finding, Proof } from '../probes/index.js';
 import type { Redactor } from '../system/index.js';
+import type { Heard } from './conversation.js';
 import { type Dossier, buildDossier } from './dossier/build-dossier.js';
 import { roomIn } from './dossier/room.js';
 import type { Briefs } from './lens/briefs.js';
-import type { Memory, Reuse } from './memory/memory.js';
+import type { Reuse } from './memory/memory.js';
 import { Prover, type Proving } from './proof/prover.js';
 import type { Basis, Progress } from './report.js';
 import { type LookUpDiscussion, Sources } from './sources.js';
@@ -22,7 +23,7 @@ export interface PlannedLens extends Briefs {
 }
 
 /** A review that is ready to run: all input has been read and checked, and no model has been asked. */
-export interface Plan {
+export interface Plan extends Heard {
   repo: Repository;
   change: Change;
   config: Config;
@@ -33,8 +34,6 @@ export interface Plan {
   notices: string[];
   redactor: Redactor;
   lookUp: LookUpDiscussion | undefined;
-  /** Absent where nothing is remembered between runs. */
-  memory?: Memory;
   reuse: Reuse;
   /** Absent unless whoever started the review asked for the change to be run. */
   proving?: Proving;

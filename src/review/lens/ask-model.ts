@@ -13,6 +13,7 @@ import { openingTokens } from '../afford.js';
 import type { Dossier, Group } from '../dossier/build-dossier.js';
 import { ANSWER_FORM, ANSWER_SCHEMA, taskFor } from '../dossier/instructions.js';
 import { sections } from '../dossier/layout.js';
+import { renderRemarks } from '../dossier/render-remarks.js';
 import { FIXED_TOKENS, LEAST_ROOM, TASK_SHARES } from '../dossier/room.js';
 import { type Grounded, groundFinding } from '../grounding/ground-finding.js';
 import { unaccounted } from '../memory/carry-over.js';
@@ -118,7 +119,8 @@ async function askAboutGroup(
   const since = own ? [...new Set([...own, ...(earlier.length > 0 ? (recalled.since ?? []) : [])])] : null;
   const leads = probed.filter(({ path }) => concerns(dossier, group, path));
   const past = renderEarlier(earlier, since, group.room * TASK_SHARES.earlier);
-  const task = await review.sources.redactor.text(taskFor(brief.text, leads, group.room, past));
+  const said = renderRemarks(review.said, group.room);
+  const task = await review.sources.redactor.text(sections(said, taskFor(brief.text, leads, group.room, past)));
 
   const rule = `${lens.name}/model`;
   const answer: GroupAnswer = { summary: '', findings: [], accounts: [] };

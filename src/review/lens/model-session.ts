@@ -57,7 +57,7 @@ export class ModelSession {
   }
 
   #notice({ role }: Question, text: string): void {
-    this.notices.add({ review: '', challenge: 'In a challenge: ', prove: 'In a reproduction: ' }[role] + text);
+    this.notices.add({ review: '', ask: '', challenge: 'In a challenge: ', prove: 'In a reproduction: ' }[role] + text);
   }
 
   #converseWith<Answer>(model: Model, question: Question, judgeFor: JudgeFor<Answer>): Promise<Answer> {

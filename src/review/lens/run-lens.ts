@@ -45,7 +45,7 @@ export async function runLens(review: Review, lens: PlannedLens, share: Share): 
     }),
   );
   const dismissals = await Promise.all(
-    (review.memory?.dismissals ?? []).map(async (each) => ({ ...each, reason: await mask(each.reason) })),
+    (review.dismissals ?? []).map(async (each) => ({ ...each, reason: await mask(each.reason) })),
   );
   const findings = mostSevereFirst(compared.findings.map((each) => settleFinding(each, config.waivers, dismissals)));
   const undecided = [

@@ -14,6 +14,8 @@ export interface Dismissal {
   id: string;
   by: string;
   reason: string;
+  /** Whether they opened the pull request. */
+  byAuthor?: boolean;
 }
 
 export interface Ends {
