@@ -33,12 +33,15 @@ export {
 } from './pulls.js';
 export {
   type DiffPlace,
+  type ReviewComment,
   type ReviewThread,
   deleteReviewComment,
   editReviewComment,
   listPatches,
   listReviewComments,
+  listReviews,
   listThreads,
+  replyInThread,
   setResolved,
   submitReview,
 } from './review-comments.js';

@@ -14,6 +14,7 @@ import type { Dossier, Group } from '../dossier/build-dossier.js';
 import { renderFailedChecks } from '../dossier/failed-checks.js';
 import { ANSWER_FORM, ANSWER_SCHEMA, taskFor } from '../dossier/instructions.js';
 import { sections } from '../dossier/layout.js';
+import { renderRemarks } from '../dossier/render-remarks.js';
 import { FIXED_TOKENS, LEAST_ROOM, TASK_SHARES } from '../dossier/room.js';
 import { type Grounded, groundFinding } from '../grounding/ground-finding.js';
 import { unaccounted } from '../memory/carry-over.js';
@@ -123,7 +124,8 @@ async function askAboutGroup(
     session.notices.add(`The models were not told which checks have failed. ${messageOf(error)}`);
   });
   const checks = await renderFailedChecks(failed ?? [], review.redactor, group.room * TASK_SHARES.checks);
-  const task = await review.redactor.text(taskFor(brief.text, leads, group.room, sections(checks, past)));
+  const said = renderRemarks(review.said, group.room);
+  const task = await review.sources.redactor.text(sections(said, taskFor(brief.text, leads, group.room, sections(checks, past))));
 
   const rule = `${lens.name}/model`;
   const answer: GroupAnswer = { summary: '', findings: [], accounts: [] };
