@@ -145,6 +145,22 @@ test('a run that removes what two earlier ones both posted', async () => {
   expect([clean.comments.length, clean.inline.length]).toEqual([2, 1]);
 });
 
+test("a fork is not proved if the job's workflow cannot be read", async () => {
+  const gate = await openGate({ fork: true });
+  push(gate);
+  gate.github.fault('GET /contents/', '5xx', 4);
+  const env = {
+    GITHUB_WORKFLOW_REF: `${gate.github.name}/.github/workflows/a.yml@main`,
+    GITHUB_WORKFLOW_SHA: gate.head,
+  };
+  gate.github.isPrivate = true;
+  const { log } = await gate.action({
+    inputs: { prove: 'true', model: 'none' },
+    env: { ...env, ANTHROPIC_API_KEY: '' },
+  });
+  expect(log).toMatch(/`prove` is refused.*cannot be told.*502/);
+});
+
 test('the tests above, run together, fail every line of the gate that calls GitHub', () => {
   expect(unreachedCalls('gate')).toEqual([]);
 });

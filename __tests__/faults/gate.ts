@@ -40,7 +40,9 @@ export async function openGate({ provider = 'anthropic', lenses = ['structure'],
 
   const model = await modelServer((request) => {
     const role = isChallenge(request) ? 'challenge' : lensOf(request);
-    const kind = injector.see('model', `${role}, turn ${request.turn}`);
+    // Two conversations under one name could have both of its faults fall on one of them.
+    const brief = request.text.includes('lens (faults and attacks)') ? `${role} (faults)` : role;
+    const kind = injector.see('model', `${brief}, turn ${request.turn}`);
     if (kind) return MODEL_FAULTS[kind](role === 'challenge' ? REFUTED : answer());
     const replies = { challenge: gate.challenges, structure: gate.replies }[role] ?? [answer()];
     return replies[request.turn] ?? replies.at(-1);
@@ -74,9 +76,9 @@ export async function openGate({ provider = 'anthropic', lenses = ['structure'],
     },
     /** What a run is. The default is the Action on `pull_request`. */
     step: (): Promise<any> => gate.action(),
-    async action({ event = 'pull_request', payload = {}, inputs = {} } = {}) {
+    async action({ event = 'pull_request', payload = {}, inputs = {}, env: more = {} } = {}) {
       const whole = { pull_request: github.pullJson(7), repository: github.repoJson(), ...payload };
-      const { code, outputs, log } = await action(env, { event, payload: whole, inputs });
+      const { code, outputs, log } = await action({ ...env, ...more }, { event, payload: whole, inputs });
       expect(code).toBe(['passed', 'pending'].includes(outputs.verdict) ? 0 : 1);
       return { ...outputs, log, complains: /^::(?:error|warning)::/m.test(log) };
     },
