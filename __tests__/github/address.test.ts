@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { checkHost, parsePullArgument, parseRepoName, repoOfRemote } from '../../src/github/address.js';
-import { apiUrl, loginHost, webUrl } from '../../src/github/hosts.js';
+import { apiUrl, loginHost, webUrl } from '../../src/system/github-hosts.js';
 import { UserError } from '../../src/system/errors.js';
 
 const shop = { owner: 'acme', name: 'shop' };

@@ -1,8 +1,7 @@
-import { type Environment, runProcess } from '../system/index.js';
+import { type Environment, loginHost, runProcess } from '../system/index.js';
 import { fullName } from './address.js';
 import type { GitHub } from './connect.js';
 import { GitHubError, hasStatus } from './errors.js';
-import { loginHost } from './hosts.js';
 
 /** A locked keyring can keep `gh` waiting for ever. */
 const GH_TIMEOUT_MS = 15_000;

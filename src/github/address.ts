@@ -1,5 +1,4 @@
-import { type Environment, UserError } from '../system/index.js';
-import { isKnownHost } from './hosts.js';
+import { type Environment, UserError, isKnownHost } from '../system/index.js';
 
 export interface RepoName {
   owner: string;

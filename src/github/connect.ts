@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GitHub as Octokit } from '@actions/github/lib/utils';
-import { type Environment, UserError, parseJson } from '../system/index.js';
+import { type Environment, UserError, apiUrl, parseJson, webUrl } from '../system/index.js';
 import { type RepoName, fullName } from './address.js';
 import { GitHubError, type Purpose, explainFailure } from './errors.js';
-import { apiUrl, webUrl } from './hosts.js';
 import { failureOf, retryDelay } from './retry.js';
 
 export type Api = InstanceType<typeof Octokit>;

@@ -17,7 +17,7 @@ export { readHostedFile } from './contents.js';
 export { lookUpDiscussion } from './discussions.js';
 export { checkCanOpenPull, defaultBranch, findPullFrom, openDraftPull, rewritePull } from './draft-pulls.js';
 export { GitHubError, SET_A_TOKEN, hasStatus } from './errors.js';
-export { loginHost, webUrl } from './hosts.js';
+export { loginHost, webUrl } from '../system/index.js';
 export { type Marked, commentOnce, findIssue, openIssue, setIssueState } from './issues.js';
 export {
   DEPENDABOT,

@@ -3,6 +3,7 @@ export { groupBy, memoise } from './collections.js';
 export { type DecodedText, decode, decodeText, splitLines } from './decode-text.js';
 export { type Environment, findProgram, findProgramIn, isProgram, pathFolders, setting } from './environment.js';
 export { Interrupted, UserError, codeOf, diskFull, diskTrouble, messageOf, plainMessage } from './errors.js';
+export { apiUrl, isKnownHost, loginHost, webUrl } from './github-hosts.js';
 export { type Json, digestOf, objectOf, parseJson } from './json.js';
 export { type PathTest, globProblem, matchGlobs } from './match-globs.js';
 export { packagePath, packageVersion } from './package.js';

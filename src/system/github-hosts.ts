@@ -1,4 +1,5 @@
-import { type Environment, UserError } from '../system/index.js';
+import type { Environment } from './environment.js';
+import { UserError } from './errors.js';
 
 /** The only address that API requests, and so the token, are sent to. */
 export function apiUrl(env: Environment): string {
