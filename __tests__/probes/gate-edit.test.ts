@@ -1,5 +1,6 @@
 import { readChange } from '../../src/git/change/read-change.js';
 import { gateEdit } from '../../src/probes/structure/gate-edit/gate-edit.js';
+import { configLoosens } from '../../src/probes/structure/gate-edit/what-loosens.js';
 import { changeOf } from '../support/read-change.js';
 import { createRepo } from '../support/repo.js';
 import { sampledTest } from '../support/tiers.js';
@@ -56,6 +57,38 @@ sampledTest.each([
 ])('from %j to %j', async (before, after, loosens) => {
   const [hit] = await hitsOf({ [CONFIG]: before }, { [CONFIG]: after });
   expect(/loosen the gate: it (.*)\./.exec(hit.body)?.[1]).toBe(loosens);
+});
+
+const pattern = (keys) => `patterns: { name: a, message: m, ${keys} }`;
+test.each([
+  ['', 'enforce: no', 'makes the review a trial that stops nothing'],
+  ['enforce: false', '', undefined],
+  ['dismiss: others', '', 'lets authors dismiss findings on their own changes'],
+  [
+    'extends: a/b/c.yaml@v1',
+    'extends: a/b/c.yaml@v2',
+    'no longer extends `a/b/c.yaml@v1`, takes settings from `a/b/c.yaml@v2`',
+  ],
+  ['extends: [./a.yml, ./b.yml]', 'extends: [./b.yml, ./a.yml]', 'changes which extended file wins'],
+  ['extends: ./a.yml\nenforce: true', 'extends: ./a.yml', 'leaves `enforce` to the files that it extends'],
+  [
+    'extends: ./a.yml',
+    'extends: ./a.yml\nrules: { history/hotspot: concern }',
+    'sets `history/hotspot` to `concern`, from `default`',
+  ],
+  ['extends: ./a.yml\nrules: { history/hotspot: note }', 'extends: ./a.yml', undefined],
+  ['imports: { ESLint: blocker }', 'imports: { ruff: blocker }', 'counts the errors of `eslint` as `concern`'],
+  [pattern('match: x'), '', 'removes `team/a`'],
+  ['', pattern('match: x'), undefined],
+  [pattern('match: x'), pattern('match: y, paths: src'), 'changes what `team/a` matches, limits `team/a` to `src`'],
+  [pattern('match: x, severity: blocker'), pattern('match: x'), 'sets `team/a` to `default`, from `blocker`'],
+  ['rules: { a/b: { paths: [a] } }', 'rules: { a/b: { paths: [a, b] } }', undefined],
+  ['rules: { a/b: { paths: [a] } }', "rules: { a/b: { paths: [a, '!a/b'] } }", 'limits `a/b` to `a, !a/b`'],
+  ['', 'waivers: { rule: a/b, paths: old, until: 2030-01-01 }', 'waives `a/b` in `old` until `2030-01-01`'],
+  ['', 'waivers: { rule: a/b }', 'waives `a/b` everywhere'],
+])("a team's keys, from %j to %j", (before, after, loosens) => {
+  const severityOf = (rule) => (rule === 'history/hotspot' ? 'note' : undefined);
+  expect(configLoosens([before], [after], severityOf).join(', ') || undefined).toBe(loosens);
 });
 
 test.each([

@@ -11,8 +11,11 @@ import {
 import { type Rule, severities } from '../probes/index.js';
 import { messageOf } from '../system/index.js';
 import { COMMENT_STYLES, DISMISSERS, type Config, type KnownLens, type RuleSettings, defaultConfig } from './config.js';
+import { extendsField } from './extends/reference.js';
 import { importsField } from './imports-schema.js';
+import { patternsField } from './patterns-schema.js';
 import { proveField } from './prove-schema.js';
+import { waiversField } from './waivers-schema.js';
 import {
   A_DAY,
   type Field,
@@ -22,7 +25,6 @@ import {
   about,
   convert,
   expand,
-  expected,
   flag,
   glob,
   list,
@@ -30,6 +32,7 @@ import {
   minutes,
   number,
   oneOf,
+  somePaths,
   text,
   version,
   whole,
@@ -37,7 +40,7 @@ import {
 
 export const NO_LENS = 'No lens is enabled, and a gate that checks nothing cannot pass.';
 
-/** A new key is one row here. The type checker then asks for it in `Config` and `defaultConfig`. */
+/** A new key is one row here. The type checker then asks for it in `Config`, `defaultConfig` and `MERGES`. */
 export function configSchema(lenses: readonly KnownLens[], probes: readonly Rule[]): Field<Config> {
   const names = lenses.map((lens) => lens.name);
   const defaults = defaultConfig(lenses, probes);
@@ -76,10 +79,11 @@ export function configSchema(lenses: readonly KnownLens[], probes: readonly Rule
       z._default(list(glob), defaults.context),
     ),
     rules: about(
-      'For each probe: `off`, `on`, a severity, or `{ severity, ...options }`. `false` and `true` work too',
+      'For each probe or pattern: `off`, `on`, a severity, or `{ severity, paths, ...options }`. `false` and `true` work too',
       z._default(rulesField(probes), new Map(defaults.rules)),
       { unset: 'all on' },
     ),
+    patterns: about('Your own rules, which need no model', z._default(patternsField, defaults.patterns)),
     boundaries: about('Imports that are forbidden', z._default(list(boundary), defaults.boundaries)),
     generated: about('Generated files, and what they are made from', z._default(list(generated), defaults.generated)),
     verify: about(
@@ -98,11 +102,18 @@ export function configSchema(lenses: readonly KnownLens[], probes: readonly Rule
       z._default(importsField, defaults.imports),
       { unset: '`concern`' },
     ),
-    waivers: about('Accepted findings', z._default(list(waiver), defaults.waivers)),
+    waivers: about(
+      'Accepted findings',
+      z._default(
+        waiversField([...probes.map(({ rule }) => rule), ...names.map((name) => `${name}/model`)]),
+        defaults.waivers,
+      ),
+    ),
     budget: about('What one review may use', z.prefault(budget(defaults.budget), {})),
     prices: about("Each model's price, to show what a review cost", z._default(list(price), defaults.prices)),
   } satisfies Record<keyof Config, unknown>;
-  return convert(mapping('key', { version: format, ...keys }), ({ version: _version, ...config }) => config);
+  const written = mapping('key', { version: format, extends: extended, ...keys });
+  return convert(written, ({ version: _version, extends: _extends, ...config }) => config);
 }
 
 const format = about("The file's format. A higher one asks you to upgrade review-swarm", version, {
@@ -110,6 +121,11 @@ const format = about("The file's format. A higher one asks you to upgrade review
   minimum: VERSION,
   maximum: VERSION,
 });
+
+const extended = about(
+  'Configs to build on, with their lenses: `OWNER/REPO/PATH@REF`, or `./PATH` in this repository. Later ones win, and this file last',
+  z.optional(extendsField),
+);
 
 function budget(defaults: Config['budget']): Field<Config['budget']> {
   return mapping('key', {
@@ -152,17 +168,6 @@ const boundary = mapping('key', {
   from: about('Patterns of the files that the boundary holds for', patterns),
   deny: about('Patterns of what they may not import', patterns),
   reason: about('Shown in the finding', z._default(z.nullable(text('a reason')), null)),
-});
-
-const ID = "a finding's id (8 hex characters, as the report shows it)";
-const HEX = /^[0-9a-fA-F]{8}$/;
-const findingId = convert(
-  text(ID, (value) => (HEX.test(value) ? null : expected(ID, value))),
-  (id) => id.toLowerCase(),
-);
-const waiver = mapping('key', {
-  id: about("The finding's id, as the report shows it", findingId, { pattern: HEX.source }),
-  reason: about('Why it is accepted', text('a reason')),
 });
 
 function lensList(names: readonly string[]): Field<string[]> {
@@ -218,20 +223,22 @@ function ruleField(probe: Rule): Field<RuleSettings | null> {
     name,
     z._default(optionValue, value),
   ]);
-  const shape: Record<string, Field<string | number>> = {
+  const shape: Record<string, Field<string | number | string[] | undefined>> = {
     severity: z._default(level, 'on'),
+    paths: z.optional(somePaths),
     ...Object.fromEntries(optionFields),
   };
   const written = expand(
     (value) => (typeof value === 'string' ? { severity: value } : value),
     mapping('option', shape),
   );
-  return convert(written, ({ severity, ...options }) => {
+  return convert(written, ({ severity, paths, ...options }) => {
     if (severity === 'off') return null;
     const named = severities.find((name) => name === severity);
     return {
       severity: named ?? probe.severity,
       ...(named && { isSeverityNamed: true as const }),
+      ...(Array.isArray(paths) && { paths }),
       options: options as Record<string, number>,
     };
   });

@@ -1,6 +1,6 @@
 import type { Exclusions } from '../git/index.js';
 import type { Effort } from '../models/index.js';
-import type { Declared, Rule, Severity } from '../probes/index.js';
+import type { Declared, Pattern, Rule, Severity } from '../probes/index.js';
 import type { Preparation } from '../sandbox/index.js';
 import { matchGlobs } from '../system/index.js';
 
@@ -22,14 +22,16 @@ export interface Config extends Declared {
   /** Whether maintainability answers for `correctness` and `security` where they are not in the gate. */
   faults: boolean;
   context: string[];
-  /** Every probe that is on, by rule. */
+  /** Every probe and pattern that is on, by rule. */
   rules: ReadonlyMap<string, RuleSettings>;
+  patterns: Pattern[];
   /** The commands with which drive verifies a change. */
   verify: string[];
   prove: ProveSettings;
   /** What an `error` from a linter counts as, by the tool's name in lower case. */
   imports: Record<string, Severity>;
-  waivers: { id: string; reason: string }[];
+  /** Those that have not ended. */
+  waivers: Waiver[];
   budget: { tokens: number; minutes: number; contextTokens: number };
   /** For a million tokens. `model` is as reports show it. */
   prices: { model: string; input: number; cached: number; output: number }[];
@@ -50,7 +52,20 @@ export interface RuleSettings {
   severity: Severity;
   /** Set if the config names the severity, even if that is the default. */
   isSeverityNamed?: true;
+  /** Where the rule's findings count. Everywhere, if absent. */
+  paths?: string[];
   options: Record<string, number>;
+}
+
+/** It has an `id` or a `rule`, and covers a finding that fits all that it names. */
+export interface Waiver {
+  id?: string;
+  /** A rule, or `import/TOOL` for all of a linter's. */
+  rule?: string;
+  paths?: string[];
+  /** Its last day in UTC, as YYYY-MM-DD. */
+  until?: string;
+  reason: string;
 }
 
 export interface Lens {
@@ -63,11 +78,23 @@ export interface Lens {
   teamBrief: string;
   /** What the other lenses' models are told to leave to this one. */
   covers: string;
+  /** The lens runs only for a change to one of these. Absent for a lens that always runs. */
+  paths?: string[];
+  /** No finding of the lens is more severe. */
+  maxSeverity?: Severity;
 }
 
 export interface KnownLens extends Lens {
   /** Whether it is in the gate when the config has no `lenses:` list. */
   byDefault: boolean;
+}
+
+export interface ExtendedFile {
+  /** `OWNER/REPO/PATH@REF`, or `./PATH` in the repository under review. */
+  file: string;
+  commit: string;
+  /** The lenses whose files lie beside it. */
+  lenses: string[];
 }
 
 /** What judges a change. */
@@ -77,8 +104,12 @@ export interface Settings {
   lenses: ReadonlyMap<string, Lens>;
   /** What this release has for a repository with no settings. */
   shipped: { config: Config; lenses: readonly Lens[] };
-  /** False when `--config` stood in for the base's config. */
+  /** False when `--config` stood in for the base's config, or a lens file is being tried. */
   fromBase: boolean;
+  /** What `extends` brought in, in the order in which it applies. */
+  extended: ExtendedFile[];
+  /** Patterns for those of them that are in this repository, and for their lenses. */
+  ownFiles: string[];
   /** What the reader of the report should know. */
   notices: string[];
 }
@@ -96,6 +127,7 @@ export function defaultConfig(lenses: readonly KnownLens[], probes: readonly Rul
     ignore: [],
     context: [],
     rules: new Map(probes.map(({ rule, severity, options }) => [rule, { severity, options: { ...options } }])),
+    patterns: [],
     boundaries: [],
     generated: [],
     verify: [],

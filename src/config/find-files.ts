@@ -13,7 +13,11 @@ const LIKE_CONFIG = [
 const LIKE_LENS =
   /^(\.review[-_]?swarm|\.github\/\.?review-swarm)\/(lens(es)?\/(.*\/)?[^./][^/]*|(?!readme)[^/]+\.md)$/i;
 
-interface SettingsFiles {
+export function lensNameOf(file: string): string {
+  return file.replace(/^.*[/\\]|\.md$/gs, '');
+}
+
+export interface SettingsFiles {
   /** More than one is a mistake. A folder that has a config's name is listed too. */
   configs: string[];
   /** A file or link that stands where the lenses' folder belongs is listed too. */

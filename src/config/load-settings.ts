@@ -1,99 +1,73 @@
 import { type Repository, type Tree, readTree } from '../git/index.js';
 import { type Rule, allRules } from '../probes/index.js';
-import { UserError, plural, shortSha } from '../system/index.js';
-import { type Config, type KnownLens, type Settings, defaultConfig } from './config.js';
+import { UserError, folderOf, join, matchGlobs } from '../system/index.js';
+import { type KnownLens, type Settings, defaultConfig } from './config.js';
+import { explainProblems } from './explain-problems.js';
+import type { Layer } from './extends/read-layers.js';
 import { FOLDER, findFiles } from './find-files.js';
-import { readSources, readStandIn } from './read-sources.js';
+import type { StandIns } from './read-settings.js';
 import { readShippedLenses } from './shipped-lenses.js';
-import { type Checked, type Problem, type Source, describeProblem, refused } from './source.js';
 
-interface SettingsRequest {
+interface SettingsRequest extends StandIns {
   repo: Repository;
   /** The commit whose config and lenses judge the change. */
   baseTip: string;
   /** Nothing is taken from it. It only tells whether the change may mend a broken base. */
   head: string;
-  /** An absolute path on disk. It stands in for the base's config. */
-  configFile?: string;
   probes?: readonly Rule[];
 }
 
 /** The config and lenses that judge a change. Throws one `UserError` that lists all that is wrong with them. */
 export async function loadSettings(request: SettingsRequest): Promise<Settings> {
-  const { repo, baseTip, head, configFile, probes = allRules } = request;
-  const standIn = configFile !== undefined;
-  const [tree, shipped] = await Promise.all([readTree(repo, baseTip), readShippedLenses()]);
+  const { repo, baseTip, head, configFile, lensFiles = [], probes = allRules } = request;
+  const fromBase = configFile === undefined && lensFiles.length === 0;
+  const [tree, lenses] = await Promise.all([readTree(repo, baseTip), readShippedLenses()]);
   const files = findFiles(tree.keys());
-  const settings = (config: Config, lenses: readonly KnownLens[], notices: string[] = []): Settings => ({
-    config,
-    lenses: new Map(lenses.map(({ byDefault: _byDefault, ...lens }) => [lens.name, lens])),
-    shipped: { config: defaultConfig(shipped, probes), lenses: shipped },
-    fromBase: !standIn,
-    notices: [...files.notices, ...notices],
-  });
-  if (!standIn && files.configs.length + files.lenses.length === 0)
-    return settings(defaultConfig(shipped, probes), shipped);
+  const shipped = { config: defaultConfig(lenses, probes), lenses };
+  if (fromBase && files.configs.length + files.lenses.length === 0) {
+    const config = defaultConfig(lenses, probes);
+    return { config, lenses: byName(lenses), shipped, fromBase, extended: [], ownFiles: [], notices: files.notices };
+  }
 
-  const [{ parseSettings }, config, lenses] = await Promise.all([
+  const [{ readSettings }, { parseSettings }] = await Promise.all([
+    import('./read-settings.js'),
     import('./parse-settings.js'),
-    standIn ? readStandIn(configFile) : readConfig(repo, tree, files.configs),
-    readSources(repo, tree, files.lenses),
   ]);
-  const parsed = parseSettings({ config, standIn, lenses }, shipped, probes);
-  if (parsed.value) return settings(parsed.value, parsed.lenses, parsed.notices);
+  const sources = await readSettings({ repo, commit: baseTip, from: null, isSelf: true }, tree, files, request);
+  const parsed = await parseSettings(sources, lenses, probes, new Date().toISOString().slice(0, 10));
+  const ownFiles = sources.layers.filter(({ origin }) => origin.isSelf).flatMap(patternsOf);
+  const isExtended = matchGlobs(ownFiles);
+  if (parsed.value) {
+    const extended = sources.layers.map(({ file, origin, lenses: beside }) => ({
+      file: origin.from ? file : `./${file}`,
+      commit: origin.commit,
+      lenses: beside.map(({ name }) => name),
+    }));
+    const { notices: unread } =
+      extended.length > 0 ? findFiles([...tree.keys()].filter((path) => !isExtended(path))) : files;
+    const notices = [...unread, ...parsed.notices];
+    return { config: parsed.value, lenses: byName(parsed.lenses), shipped, fromBase, extended, ownFiles, notices };
+  }
 
   const headTree = await readTree(repo, head);
   const versionIn = (from: Tree): string =>
-    JSON.stringify([...from].filter(([path]) => path.split('/', 1)[0] === FOLDER));
-  const touched = versionIn(tree) !== versionIn(headTree);
-  const headConfig = findFiles(headTree.keys()).configs[0];
-  throw new UserError(explainProblems(parsed.problems, { baseTip, configFile, touched, headConfig }));
-}
-
-async function readConfig(
-  repo: Repository,
-  tree: Tree,
-  files: readonly string[],
-): Promise<Checked<Source> | undefined> {
-  const [first, second] = files;
-  if (second !== undefined) return refused(second, null, `${first} is there too. Keep one of them.`);
-  return (await readSources(repo, tree, files))[0];
-}
-
-const MOST_SHOWN = 50;
-
-interface SettingsOrigin {
-  baseTip: string;
-  /** The file that `--config` named. */
-  configFile: string | undefined;
-  /** Whether the head's settings differ from the base's. */
-  touched: boolean;
-  /** The config's path at the head. */
-  headConfig: string | undefined;
-}
-
-/** One message for all that is wrong with the config and the lenses, and the way out. */
-function explainProblems(problems: readonly Problem[], situation: SettingsOrigin): string {
-  const files = [...new Set(problems.map(({ file }) => file))];
-  const sorted = problems.toSorted(
-    (a, b) => files.indexOf(a.file) - files.indexOf(b.file) || (a.line ?? 0) - (b.line ?? 0),
+    JSON.stringify([...from].filter(([path]) => path.split('/', 1)[0] === FOLDER || isExtended(path)));
+  throw new UserError(
+    explainProblems(parsed.problems, {
+      baseTip,
+      isInBase: (file) => file !== configFile && (tree.has(file) || file.startsWith(FOLDER)),
+      touched: versionIn(tree) !== versionIn(headTree),
+      headConfig: findFiles(headTree.keys()).configs[0],
+    }),
   );
-  const lines = sorted.slice(0, MOST_SHOWN).map((problem) => `  ${describeProblem(problem)}`);
-  if (problems.length > MOST_SHOWN) lines.push(`  and ${problems.length - MOST_SHOWN} more`);
-  const inBase = files.filter((file) => file !== situation.configFile);
-  const heading = `The review's settings have ${plural(problems.length, 'problem')}:`;
-  return [heading, ...lines, ...(inBase.length > 0 ? wayOut(inBase, situation) : [])].join('\n');
 }
 
-function wayOut(files: readonly string[], { baseTip, touched, headConfig }: SettingsOrigin): string[] {
-  const origin = `Settings are read from the base (${shortSha(baseTip)}), so that a change never judges itself.`;
-  if (!touched) return [`${origin} Mend them on the base branch.`];
-  const onlyConfig = files.every((file) => /\.ya?ml$/.test(file));
-  return [
-    `${origin} The version in this change counts only once it is merged. If it mends them:`,
-    onlyConfig
-      ? `  - locally, pass ${headConfig ? `the mended file: --config ${headConfig}` : '--config with an empty file'}`
-      : '  - locally, pass --config with a file whose "lenses:" list leaves out the broken lens',
-    '  - on the pull request, an administrator merges it past the required review-swarm status',
-  ];
+function byName(lenses: readonly KnownLens[]): Settings['lenses'] {
+  return new Map(lenses.map(({ byDefault: _byDefault, ...lens }) => [lens.name, lens]));
+}
+
+/** Path patterns for an extended file and the lens files beside it. */
+function patternsOf({ path }: Layer): string[] {
+  const literal = path.replace(/[^\w\s./\u0080-\uFFFF-]/g, '\\$&');
+  return [literal, join(folderOf(literal), 'lenses/*.md')];
 }

@@ -55,6 +55,7 @@ export { defaultBase, findRevision, resolveRevision } from './objects/resolve-re
 export { searchTree } from './objects/search-tree.js';
 export { completeHistory, fetchVersions } from './remote/complete-history.js';
 export { fetchIntoClone } from './remote/fetch-into-clone.js';
+export { type Neighbour, fetchNeighbour, lacksRef } from './remote/fetch-neighbour.js';
 export { fetchBlobs, fetchCommits } from './remote/fetch.js';
 export { findMissingCommits } from './remote/find-missing-commits.js';
 export { findPullRefs } from './remote/find-pull.js';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
-import type { Environment } from '../system/index.js';
+import { type Environment, digestOf } from '../system/index.js';
 import type { Remote } from './change/target.js';
 import type { Clone } from './clone.js';
 import { Git } from './git.js';
@@ -22,6 +22,8 @@ export interface Repository {
   /** Fetches into the store, with the user's own proxies and credentials. */
   readonly network: Git;
   readonly remote: Remote | null;
+  /** What it was opened with. */
+  readonly env: Environment;
   /** Holds the store and the caches. It can be deleted at any time. */
   readonly dir: string;
   /** Holds drive's runs. It is `dir`, except in a clone that has turned read-only, whose runs can still be read. */
@@ -39,6 +41,8 @@ interface OpenOptions {
   clone: Clone | null;
   /** Defaults to the clone's `origin`. */
   remote?: Remote;
+  /** For another repository of the same host: the one under review, whose folder and ways to connect it shares. */
+  beside?: Repository;
   env: Environment;
   signal: AbortSignal;
 }
@@ -49,12 +53,15 @@ const LOCATION =
 /** The clone's settings that say how to reach its remote. actions/checkout leaves its token among them. */
 const TRANSPORT = /^(http|credential|url|protocol|ssh)\.|^core\.(sshcommand|gitproxy)$/;
 
-export async function openRepository({ clone, env, signal, ...options }: OpenOptions): Promise<Repository> {
+export async function openRepository({ clone, beside, env, signal, ...options }: OpenOptions): Promise<Repository> {
   const remote = options.remote ?? (clone?.origin ? { url: clone.origin.url } : null);
   // A shallow clone's commits lack their parents, and a treeless one's their trees, so a fetch must not build on them.
   const borrows = clone !== null && !clone.shallow && !clone.treeless;
   const store = borrows ? 'borrowing.git' : 'standalone.git';
-  const folders = storeFolders(clone, remote, env);
+  const folders = beside
+    ? [join(beside.dir, 'neighbours', digestOf(remote?.url).slice(0, 16))]
+    : storeFolders(clone, remote, env);
+  const connected = beside?.clone ?? clone;
   const dir = await openStore(folders, store, clone?.objectFormat ?? 'sha1');
   const stateDir = folders.find((folder) => existsSync(`${folder}/.`)) ?? dir;
   const storeDir = join(dir, store);
@@ -73,11 +80,23 @@ export async function openRepository({ clone, env, signal, ...options }: OpenOpt
       ['core.packedGitWindowSize', '8m'],
       ['core.deltaBaseCacheLimit', '32m'],
     ]);
-  const network = new Git(clone?.git.cwd ?? storeDir, without(env, LOCATION), signal, check)
+  const network = new Git(connected?.git.cwd ?? storeDir, without(env, LOCATION), signal, check)
     .with({ GIT_DIR: storeDir, ...(borrows ? alternates : {}) })
-    .configured(clone?.settings.filter(([key]) => TRANSPORT.test(key)) ?? []);
+    .configured(connected?.settings.filter(([key]) => TRANSPORT.test(key)) ?? []);
   const partial = !borrows || clone.partial;
-  return { clone, git, network, remote, dir, stateDir, storeDir, partial, historyGap: null, unavailable: new Set() };
+  return {
+    clone,
+    git,
+    network,
+    remote,
+    env,
+    dir,
+    stateDir,
+    storeDir,
+    partial,
+    historyGap: null,
+    unavailable: new Set(),
+  };
 }
 
 function without(env: Environment, names: RegExp): Environment {

@@ -2,6 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import type { BehaviourRules } from './behaviour/behaviour-rules.js';
 import type { ExportRules } from './exports/export-rules.js';
 import type { ImportRules } from './imports/import-rules.js';
+import type { NodeReaders } from './node-readers.js';
 
 /** What differs between languages. Each table is keyed by the type of node that it reads. */
 export interface Language {
@@ -39,8 +40,6 @@ export interface TestSyntax {
    */
   reword?: (code: string) => string;
 }
-
-export type NodeReaders<Fact> = Record<string, (node: Node) => Fact | null | undefined>;
 
 export type NonCodeKind = 'comments' | 'data' | 'tests';
 

@@ -1,6 +1,7 @@
 import type { ChangedFile, Hunk } from '../git/index.js';
+import { groupBy } from '../system/index.js';
 import type { Severity } from './finding.js';
-import type { Hit } from './probe.js';
+import type { Hit, ProbeContext } from './probe.js';
 
 const MOST_LISTED = 20;
 
@@ -20,8 +21,35 @@ export function foldHits(hits: readonly Hit[], titleOf: (count: number) => strin
     body: `${places.join('\n')}\n\nAbout the first of them:\n\n${first.body}`,
     // A waiver for these must not cover others that join them later.
     key: JSON.stringify(rest.map(({ path, key, title }) => [path, key ?? title])),
+    folded: { hits: rest, titleOf },
   };
   return [...sorted.slice(0, most - 1), folded];
+}
+
+type Scopes = Pick<ProbeContext, 'scopeOf'>;
+
+/** Groups what may be told in one finding, and drops what lies outside the rule's paths. */
+export function byScope<Item>(
+  { scopeOf }: Scopes,
+  items: readonly Item[],
+  pathOf: (item: Item) => string | null,
+): Item[][] {
+  const groups = groupBy(items, (item) => {
+    const path = pathOf(item);
+    return scopeOf && path !== null ? scopeOf(path) : '';
+  });
+  groups.delete(null);
+  return [...groups.values()];
+}
+
+/** Drops the hits outside the rule's paths, and splits a folded hit so that a waiver for one path hides no other. */
+export function keepToScopes(scopes: Scopes, hits: readonly Hit[]): Hit[] {
+  return hits.flatMap((hit) => {
+    const { hits: parts = [hit], titleOf = () => hit.title } = hit.folded ?? {};
+    return byScope(scopes, parts, ({ path }) => path).flatMap((group) =>
+      group.length === parts.length ? hit : foldHits(group, titleOf, 1),
+    );
+  });
 }
 
 function mildnessOf({ excused, unsure }: Hit): number {

@@ -42,6 +42,13 @@ export interface ProbeContext {
   isSeverityNamed: boolean;
   /** The severity of any rule under a config that names none. */
   defaultSeverityOf: (rule: string) => Severity | undefined;
+  /**
+   * Set where the config treats paths differently for this rule: null for a path that the rule leaves out, else a name
+   * that paths share if the same waivers cover them. One finding speaks for one scope only: see `byScope`.
+   */
+  scopeOf?: (path: string) => string | null;
+  /** The files of this repository that the config extends, and patterns for their lenses. */
+  settingsFiles?: readonly string[];
   /** Whether this repository has a pull request or issue of that number. Null when that could not be checked. */
   hasNumber: (number: number) => Promise<boolean | null>;
   /** Tells the reader of the transcript what was not checked, and why. */
@@ -69,4 +76,6 @@ export interface Hit {
   excused?: boolean;
   /** Something that the probe cannot see may explain this hit, so it is at most a concern. */
   unsure?: boolean;
+  /** Set by `foldHits`: the hits that this one lists. */
+  folded?: { hits: readonly Hit[]; titleOf: (count: number) => string };
 }

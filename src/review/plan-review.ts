@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
 import { type Lens, type Settings, exclusionsOf, loadSettings } from '../config/index.js';
 import {
+  type Change,
   type Clone,
   type Range,
   StoreDamaged,
@@ -11,45 +12,37 @@ import {
   readChange,
   resolveTarget,
 } from '../git/index.js';
-import {
-  type Assignment,
-  EFFORTS,
-  type Effort,
-  type OpenModel,
-  assignModels,
-  chooseChallenger,
-  openModels,
-} from '../models/index.js';
-import { type Environment, UserError, createRedactor, plural, unknownName } from '../system/index.js';
+import { EFFORTS, type Effort, type OpenModel, chooseChallenger, openModels } from '../models/index.js';
+import { UserError, createRedactor, plural, unknownName } from '../system/index.js';
 import { basisOf } from './basis.js';
+import {
+  type LensModels,
+  type LensRequest,
+  chooseLenses,
+  chooseModels,
+  isLensFile,
+  unmatchedPaths,
+} from './choose-lenses.js';
 import { briefsOf } from './lens/briefs.js';
 import type { Memory, Reuse } from './memory/memory.js';
 import type { Plan, PlannedLens } from './plan.js';
 import { openProving } from './proof/open-proving.js';
 import type { Progress } from './report.js';
 import type { LookUpDiscussion } from './sources.js';
-import { inReportOrder } from './verdict.js';
 
-export interface ReviewRequest {
+export interface ReviewRequest extends LensRequest {
   /** The repository, or a folder in it. */
   cwd: string;
   /** By default, the one at `cwd`. Null when the target is in another repository. */
   clone?: Clone | null;
   /** What the paths in `configFile` and `models` are relative to. By default, `cwd`. */
   startDir?: string;
-  env: Environment;
   target: Target;
   /** For `replay`, which has already read what `target` and `configFile` stand for. */
   known?: { range: Range; notices: string[]; settings: Settings };
-  /** By default, those of the config. */
-  lenses?: string[];
-  /** Each is `SPEC` or `LENS=SPEC`. */
-  models: string[];
   /** By default, that of the config. */
   effort?: string;
   configFile?: string;
-  /** Makes `auto` with no key an error. */
-  requireModel: boolean;
   lookUp?: LookUpDiscussion;
   memory?: Memory;
   /** By default, `same-input`. */
@@ -59,6 +52,8 @@ export interface ReviewRequest {
   signal: AbortSignal;
   onProgress(event: Progress): void;
 }
+
+const TRIAL = 'A lens was read from a file on this machine, so this run is not the gate, and it writes no status.';
 
 /** Reads and checks everything that a review needs, so that bad input is refused before any model is asked. */
 export function planReview(request: ReviewRequest): Promise<Plan> {
@@ -82,32 +77,30 @@ async function makePlan(request: ReviewRequest): Promise<Plan> {
   const repo = await openRepository({ clone, remote, env, signal: stop.signal });
   const { range, notices } = request.known ?? (await resolveTarget(repo, target));
   const configFile = request.configFile === undefined ? undefined : resolve(startDir, request.configFile);
+  const lensFiles = request.lenses?.filter(isLensFile).map((file) => resolve(startDir, file));
   const settings =
-    request.known?.settings ?? (await loadSettings({ repo, baseTip: range.baseTip, head: range.head, configFile }));
+    request.known?.settings ??
+    (await loadSettings({ repo, baseTip: range.baseTip, head: range.head, configFile, lensFiles }));
   const config = { ...settings.config, effort: chooseEffort(request.effort ?? settings.config.effort) };
   stopAfter(stop, config.budget.minutes + (proving ? config.prove.minutes : 0), startedAt);
 
   const chosen = chooseLenses(settings, request.lenses);
-  const assigned = assignModels({
-    lenses: chosen.map(({ name }) => name),
-    flags: request.models,
-    knownLenses: [...settings.lenses.keys()],
-    configured: config.models,
-    env,
-    requireModel: request.requireModel,
-  });
-  const [change, lenses] = await Promise.all([
-    readChange(repo, range, exclusionsOf(config)),
-    planLenses(chosen, settings, assigned, openModels({ env, cwd: startDir })),
-  ]);
+  const change = await readChange(repo, range, exclusionsOf(config));
+  const assigned = chooseModels(chosen, settings, change, request);
+  const running = chosen.filter(({ name }) => !assigned.leftOut.includes(name));
+  const lenses = await planLenses(running, { settings, change }, assigned, openModels({ env, cwd: startDir }));
+  const isWhole = config.lenses.every((name) => running.some((lens) => lens.name === name));
+  const tried = lensFiles?.length ? [TRIAL] : [];
   return {
     repo,
     change,
     config,
     lenses,
-    complete: settings.fromBase && config.lenses.every((name) => assigned.byLens.has(name)),
+    complete: settings.fromBase && isWhole && assigned.isAsConfigured,
     basis: basisOf(settings, range),
-    notices: [...notices, ...settings.notices, ...(change.files.length > 0 ? assigned.notices : [])],
+    extended: settings.extended,
+    settingsFiles: settings.ownFiles,
+    notices: [...notices, ...settings.notices, ...tried, ...(change.files.length > 0 ? assigned.notices : [])],
     redactor: createRedactor({ ...env, REVIEW_SWARM_GITHUB_TOKEN: remote?.token }),
     lookUp,
     memory: request.memory,
@@ -133,16 +126,6 @@ function chooseEffort(named: string): Effort {
   return effort;
 }
 
-function chooseLenses({ config, lenses }: Settings, named: readonly string[] = config.lenses): Lens[] {
-  if (named.length === 0) throw new UserError('No lens is named, and a gate that checks nothing cannot pass.');
-  const chosen = [...new Set(named)].map((name) => {
-    const lens = lenses.get(name);
-    if (!lens) throw new UserError(unknownName('lens', name, [...lenses.keys()]));
-    return lens;
-  });
-  return inReportOrder(chosen);
-}
-
 export function stoppedBy(signal: AbortSignal): AbortController {
   signal.throwIfAborted();
   const stop = new AbortController();
@@ -162,14 +145,18 @@ function stopAfter(stop: AbortController, minutes: number, startedAt: number): v
 /** Gives each lens its briefs, and opens its model and the one that is to challenge its blockers. */
 async function planLenses(
   lenses: readonly Lens[],
-  settings: Settings,
-  assigned: Assignment,
+  { settings, change }: { settings: Settings; change: Change },
+  assigned: LensModels,
   open: OpenModel,
 ): Promise<PlannedLens[]> {
   const { lenses: configured, models } = settings.config;
   const hasModel = (name: string): boolean =>
     assigned.byLens.has(name) ? assigned.byLens.get(name) !== null : models[name] !== 'none';
-  const gate = [...new Set([...configured, ...assigned.byLens.keys()])].filter(hasModel);
+  const idle = [...settings.lenses.values()].filter((lens) => unmatchedPaths(lens, change)).map(({ name }) => name);
+  const absent = new Set([...idle, ...assigned.leftOut]);
+  const gate = [...new Set([...configured, ...assigned.byLens.keys()])].filter(
+    (name) => hasModel(name) && !absent.has(name),
+  );
   const [named, others] = await Promise.all([
     assigned.challenger && open(assigned.challenger),
     Promise.all(assigned.inPlay.map(open)),
@@ -180,7 +167,8 @@ async function planLenses(
       const spec = assigned.byLens.get(lens.name);
       const model = spec ? await open(spec) : null;
       const challenger = model && (named ?? chooseChallenger(model, others));
-      return { name: lens.name, ...briefsOf(lens, settings, gate), model, inPlay, challenger };
+      const limits = { maxSeverity: lens.maxSeverity, unmatchedPaths: unmatchedPaths(lens, change) };
+      return { name: lens.name, ...briefsOf(lens, settings, gate), ...limits, model, inPlay, challenger };
     }),
   );
 }

@@ -1,7 +1,7 @@
-import type { Config } from '../config/index.js';
+import type { Config, ExtendedFile } from '../config/index.js';
 import type { Change, Repository } from '../git/index.js';
 import { Budget, type Model, estimateTokens } from '../models/index.js';
-import type { Challenge, Finding, Proof } from '../probes/index.js';
+import type { Challenge, Finding, Proof, Severity } from '../probes/index.js';
 import type { Redactor } from '../system/index.js';
 import { type Dossier, buildDossier } from './dossier/build-dossier.js';
 import { roomIn } from './dossier/room.js';
@@ -19,6 +19,9 @@ export interface PlannedLens extends Briefs {
   challenger: Model | null;
   /** Every model that may see the change. When one refuses, the others are asked in this order. */
   inPlay: Model[];
+  maxSeverity?: Severity;
+  /** The lens's `paths`, if no changed file matches them. It then passes, and nothing of it runs. */
+  unmatchedPaths?: string[];
 }
 
 /** A review that is ready to run: all input has been read and checked, and no model has been asked. */
@@ -30,6 +33,9 @@ export interface Plan {
   /** Whether these are all the lenses of the base's config. */
   complete: boolean;
   basis?: Basis;
+  extended?: ExtendedFile[];
+  /** Patterns for the extended files that are in this repository, and for their lenses. */
+  settingsFiles?: string[];
   notices: string[];
   redactor: Redactor;
   lookUp: LookUpDiscussion | undefined;

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type Config, type Settings, exclusionsOf, loadSettings } from '../config/index.js';
+import { type Config, type Lens, type Settings, exclusionsOf, loadSettings } from '../config/index.js';
 import {
   ChangeTooLarge,
   type Commit,
@@ -14,12 +14,13 @@ import {
   readChange,
   resolveRevision,
 } from '../git/index.js';
-import { type Finding, type Severity, isProofRule } from '../probes/index.js';
+import { type Finding, type Severity, isProofRule, lensOfRule } from '../probes/index.js';
 import { type Environment, UserError, createRedactor, unknownName } from '../system/index.js';
+import { unmatchedPaths } from './choose-lenses.js';
 import { stoppedBy } from './plan-review.js';
-import type { Plan } from './plan.js';
+import type { Plan, PlannedLens } from './plan.js';
 import { openProving } from './proof/open-proving.js';
-import type { SwarmVerdict, TestSummary } from './report.js';
+import type { Report, SwarmVerdict, TestSummary } from './report.js';
 import { runReview } from './run-review.js';
 
 export interface ReplayedChange {
@@ -38,6 +39,10 @@ export interface ReplayedChange {
 export interface ReplayReport {
   version: 1;
   tip: string;
+  /** As in a review's report. They are read once, for all changes. */
+  extends?: Report['extends'];
+  /** About the settings. Absent if there are none. */
+  notices?: string[];
   /** Oldest first. */
   changes: ReplayedChange[];
   /** For each rule that ran, its findings by severity, and in how many changes it fired. */
@@ -99,11 +104,12 @@ export async function runReplay(
   requireRules(config);
   const rules = [...config.rules.keys()];
   const lenses = [...settings.lenses.values()]
-    .filter(({ name }) => rules.some((rule) => lensOf(rule) === name))
+    .filter(({ name }) => rules.some((rule) => lensOfRule(rule) === name))
     .map((lens) => ({ ...lens, briefs: [], model: null, challenger: null, inPlay: [] }));
 
   const quiet = {
     notices: [],
+    settingsFiles: settings.ownFiles,
     complete: false,
     lookUp: undefined,
     reuse: 'never' as const,
@@ -115,21 +121,19 @@ export async function runReplay(
     onProgress(changes.length, commits.length);
     changes.push(await replayChange(setting, commit));
   }
-  return { version: 1, tip, changes, ...summariseReplay(changes, rules), durationMs: Date.now() - startedAt };
+  const { extended, notices } = settings;
+  const read = { ...(extended.length > 0 && { extends: extended }), ...(notices.length > 0 && { notices }) };
+  return { version: 1, tip, ...read, changes, ...summariseReplay(changes, rules), durationMs: Date.now() - startedAt };
 }
 
 function chooseRules({ rules, lenses }: Config, { rule: named, prove = false }: ReplayOptions): Config['rules'] {
   const unproved = prove ? undefined : named?.find(isProofRule);
   if (unproved !== undefined) throw new UserError(`${unproved} runs the tests of each change. Add --prove.`);
-  const active = [...rules].filter(([rule]) => lenses.includes(lensOf(rule)) && (prove || !isProofRule(rule)));
+  const active = [...rules].filter(([rule]) => lenses.includes(lensOfRule(rule)) && (prove || !isProofRule(rule)));
   const names = active.map(([rule]) => rule);
   const unknown = named?.find((rule) => !names.includes(rule));
   if (unknown !== undefined) throw new UserError(unknownName('or disabled rule', unknown, names));
   return new Map(active.filter(([rule]) => named?.includes(rule) ?? true));
-}
-
-function lensOf(rule: string): string {
-  return rule.slice(0, rule.indexOf('/'));
 }
 
 export function summariseReplay(
@@ -157,12 +161,16 @@ export function summariseReplay(
 }
 
 /** Reviews one merged change as the gate would have, on the day that it was merged. */
-async function replayChange(setting: Omit<Plan, 'change'>, commit: Commit): Promise<ReplayedChange> {
+async function replayChange(
+  setting: Omit<Plan, 'change' | 'lenses'> & { lenses: (PlannedLens & Lens)[] },
+  commit: Commit,
+): Promise<ReplayedChange> {
   const { repo, config, redactor } = setting;
   const known = { commit: commit.sha, subject: await redactor.text(commit.subject) };
   try {
     const change = await readChange(repo, await rangeOfMerged(repo, commit), exclusionsOf(config));
-    const { verdict, lenses } = await runReview({ ...setting, change });
+    const planned = setting.lenses.map((lens) => ({ ...lens, unmatchedPaths: unmatchedPaths(lens, change) }));
+    const { verdict, lenses } = await runReview({ ...setting, lenses: planned, change });
     const errors = [...new Set(lenses.flatMap(({ error }) => error ?? []))];
     const { tests, notices } = lenses.find((lens) => lens.tests) ?? {};
     return { ...known, verdict, findings: lenses.flatMap(({ findings }) => findings), errors, tests, notices };

@@ -19,6 +19,8 @@ export interface Report {
   complete: boolean;
   /** Absent from a run that reached no verdict. */
   basis?: Basis;
+  /** The files that the config extends, in the order in which they apply. Absent if there are none. */
+  extends?: ReportedExtension[];
   /** What the reader should know about the whole run: what went unchecked, what could not be read. */
   notices: string[];
   durationMs: number;
@@ -26,12 +28,21 @@ export interface Report {
 
 /** Digests of what shaped a review besides its commits, by which `aggregate` knows that results belong together. */
 export interface Basis {
-  /** Of the base's config and lenses. Null when `--config` stood in for them. */
+  /** Of the base's config and lenses. Null when `--config` or a lens file stood in for them. */
   settings: string | null;
   /** Of the release's own briefs and defaults, which `settings` covers too. The first release did not write it. */
   release?: string;
   /** Of the pull request's title and description. Null when none was read. */
   description: string | null;
+}
+
+export interface ReportedExtension {
+  /** `OWNER/REPO/PATH@REF`, or `./PATH` in the repository under review. */
+  file: string;
+  /** The commit that it was read at. */
+  commit: string;
+  /** The lenses whose files lie beside it. */
+  lenses: string[];
 }
 
 export interface ReportedChange {
@@ -66,6 +77,8 @@ export interface LensResult {
   /** Why the lens could not finish. A lens with a blocker is `fail` even so. */
   error: string | null;
   summary: string;
+  /** Set if the lens passed because no changed file matches its `paths`. */
+  notNeeded?: boolean;
   /** Most severe first. */
   findings: Finding[];
   /** On a pull request: blockers and concerns of the round before that are gone. */

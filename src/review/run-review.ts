@@ -31,6 +31,7 @@ export async function runReview(plan: Plan): Promise<Report> {
     lenses,
     complete: plan.complete,
     basis: plan.basis,
+    ...(plan.extended?.length ? { extends: plan.extended } : {}),
     notices: noticesOf(plan),
     durationMs: Date.now() - plan.startedAt,
   };
@@ -54,7 +55,7 @@ function noticesOf({ change, repo, notices, proving, lenses }: Plan): string[] {
     ...(change.files.length === 0 ? ['There was nothing to review: the head has no changes against the base.'] : []),
     ...(allSkipped ? ['Every changed file is skipped, so no content was reviewed.'] : []),
     ...notices,
-    ...(proving && lenses.every(({ name }) => name !== PROVING_LENS)
+    ...(proving && lenses.every(({ name, unmatchedPaths }) => name !== PROVING_LENS || unmatchedPaths)
       ? [`The tests were not run, because that is the work of the ${PROVING_LENS} lens.`]
       : []),
     ...(unavailable.length > 0 ? [`Not in this clone, and so not read: ${listSome(unavailable)}.`] : []),

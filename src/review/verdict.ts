@@ -4,6 +4,7 @@ import { mostSevereFirst } from './lens/finish-findings.js';
 import type { Dismissal } from './memory/memory.js';
 import type { LensResult, LensVerdict, Report, SwarmVerdict } from './report.js';
 import { linkRepeats } from './same-fault.js';
+import { isWaivedBy } from './waivers.js';
 
 const INITIALS = new Map([
   ['maintainability', 'M'],
@@ -51,9 +52,10 @@ export const exitCodes: Record<SwarmVerdict, number> = { passed: 0, failed: 1, e
 
 /** Lowers a finding that people have accepted to a note, and records who did and why. */
 export function settleFinding(finding: Finding, waivers: Config['waivers'], dismissals: readonly Dismissal[]): Finding {
-  const accepted = [...waivers.map((waiver) => ({ ...waiver, by: null })), ...dismissals].findLast(
-    ({ id }) => id === finding.id,
-  );
+  const waiver = waivers.findLast((each) => isWaivedBy(each, finding));
+  const accepted =
+    dismissals.findLast(({ id }) => id === finding.id) ??
+    (waiver && { by: null, reason: waiver.until ? `${waiver.reason} (until ${waiver.until})` : waiver.reason });
   if (!accepted) return finding;
   return {
     ...finding,

@@ -78,6 +78,14 @@ export function list<Item>(item: Field<Item>): Field<Item[]> {
   return expand((value) => (Array.isArray(value) ? value : [value]), z.array(item));
 }
 
+/** Patterns that choose files. With none, or only exclusions, they would quietly choose no file. */
+export const somePaths: Field<string[]> = list(glob).check(
+  z.refine(
+    (globs) => globs.some((each) => !each.startsWith('!')),
+    `Name at least one pattern that does not start with "!". For all files but some, write ['**', '!some/**'].`,
+  ),
+);
+
 /** A key with no value counts as left out. A key that `shape` lacks is an unknown `kind`. */
 export function mapping<Shape extends z.core.$ZodShape>(
   kind: string,

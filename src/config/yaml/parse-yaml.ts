@@ -27,18 +27,21 @@ const SYNTAX: Partial<Record<YAMLError['code'], string>> = {
 export interface YamlDocument {
   data: unknown;
   /** A problem on the line of `path`, or on the line where its value holds the text `near`. */
-  problemAt(path: readonly PropertyKey[], message: string, near?: string): Problem;
+  problemAt: (path: readonly PropertyKey[], message: string, near?: string) => Problem;
 }
 
 /** Reads one YAML document through a schema, and places every problem on its line. */
 export function parseYaml<Value>(source: Source, schema: Field<Value>): Checked<Value> {
   const { value: document, problems } = readYaml(source);
   if (document === null) return { value: null, problems };
-  const result = schema.safeParse(document.data);
-  for (const { path, message } of result.error?.issues.flatMap(splitIssue) ?? []) {
-    problems.push(document.problemAt(path, message));
-  }
-  return { value: result.success && problems.length === 0 ? result.data : null, problems };
+  const checked = checkYaml(document, schema);
+  return { value: problems.length === 0 ? checked.value : null, problems: [...problems, ...checked.problems] };
+}
+
+export function checkYaml<Value>({ data, problemAt }: YamlDocument, schema: Field<Value>): Checked<Value> {
+  const result = schema.safeParse(data);
+  const issues = result.error?.issues.flatMap(splitIssue) ?? [];
+  return { value: result.data ?? null, problems: issues.map(({ path, message }) => problemAt(path, message)) };
 }
 
 /** Reads one YAML document, with no schema. A key that is set twice is a problem that leaves the document readable. */

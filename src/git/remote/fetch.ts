@@ -17,17 +17,22 @@ export const FETCH = [
 const WITHOUT_FILES = '--filter=blob:none';
 const ATTEMPTS = 4;
 
-/** Fetches refs or commit ids with all their history, and returns their commits in order. */
-export async function fetchCommits(repo: Repository, wanted: readonly string[]): Promise<string[]> {
+/** Fetches refs or commit ids with all their history, unless `tipsOnly`, and returns their commits in order. */
+export async function fetchCommits(
+  repo: Repository,
+  wanted: readonly string[],
+  { tipsOnly = false } = {},
+): Promise<string[]> {
   const kept = wanted.map(keptRef);
   const input = wanted.map((name, i) => `+${name}:${kept[i]}\n`).join('');
+  const flags = [...(repo.partial ? [WITHOUT_FILES] : []), ...(tipsOnly ? ['--depth=1'] : [])];
   for (let attempt = 1; ; attempt++) {
     try {
-      await remoteOf(repo).run([...FETCH, ...(repo.partial ? [WITHOUT_FILES] : []), '--stdin', REMOTE], { input });
+      await remoteOf(repo).run([...FETCH, ...flags, '--stdin', REMOTE], { input });
       return (await repo.git.text(['rev-parse', ...kept.map((ref) => `${ref}^{commit}`)])).split('\n');
     } catch (error) {
       if (!(error instanceof GitError) || attempt === ATTEMPTS) throw error;
-      const locked = /cannot lock|\.lock'|unable to update/.test(error.detail);
+      const locked = /cannot lock|\.lock'|unable to update|shallow file has changed/.test(error.detail);
       const broken = /early EOF|RPC failed|reset by peer|error: 5\d\d/.test(error.detail);
       // A lock is another review's, for a moment. One that stays was left by a review that was killed.
       if (lacksObjects(error) || (locked && attempt === ATTEMPTS - 1)) await forgetFetches(repo);
@@ -87,5 +92,6 @@ export function lacksObjects({ message }: GitError): boolean {
 /** The clone has pruned objects that earlier fetches built on. Without their refs, git fetches them afresh. */
 export async function forgetFetches({ storeDir }: Repository): Promise<void> {
   await rm(join(storeDir, 'refs', 'fetched'), { recursive: true, force: true, maxRetries: 3 });
+  await rm(join(storeDir, 'shallow.lock'), { force: true });
   await mkdir(join(storeDir, 'refs'), { recursive: true });
 }

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import type { NodeReaders } from '../language.js';
+import type { NodeReaders } from '../node-readers.js';
 
 /** What a language adds to the common rules for telling behaviour from the rest, and for editing it. */
 export interface BehaviourRules {

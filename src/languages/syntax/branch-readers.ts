@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
-import type { BranchKind, NodeReaders } from '../language.js';
+import type { BranchKind } from '../language.js';
+import type { NodeReaders } from '../node-readers.js';
 import { partsOf } from './nodes.js';
 
 /** Readers for types of node, separated by spaces, that are always the same kind of branch. */

@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
-import type { BranchKind, Language, NodeReaders } from '../language.js';
+import type { BranchKind, Language } from '../language.js';
+import type { NodeReaders } from '../node-readers.js';
 import { endLineOf, lineOf, readNodes } from './nodes.js';
 
 /** Lines count from 1. */

@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
-import type { HandlerNodes, NodeReaders, NonCodeKind } from '../language.js';
+import type { HandlerNodes, NonCodeKind } from '../language.js';
+import type { NodeReaders } from '../node-readers.js';
 import { checkTime } from './parse.js';
 
 export const COMMENTS = ['comment', 'line_comment', 'block_comment'];

@@ -17,8 +17,12 @@ const deadlines = new WeakMap<Tree, () => boolean>();
 class TooSlow extends Error {}
 
 /** For loops over nodes: in very deep code, asking each for its parent or descendants takes quadratic time. */
-export function checkTime({ tree }: Node): void {
-  if (deadlines.get(tree)?.()) throw new TooSlow();
+export function checkTime(node: Node): void {
+  if (isPastDeadline(node)) throw new TooSlow();
+}
+
+export function isPastDeadline({ tree }: Node): boolean {
+  return deadlines.get(tree)?.() ?? false;
 }
 
 export function isTooLarge(lines: readonly string[], mostMinified = MINIFIED.characters): boolean {
@@ -79,6 +83,8 @@ function startTimer(limitMs: number): () => boolean {
 export interface Grammar {
   /** The caller deletes the parser. */
   createParser(): TreeSitter.Parser;
+  /** Throws if the query does not fit the grammar. */
+  createQuery(source: string): TreeSitter.Query;
 }
 
 let runtime: Promise<typeof TreeSitter> | undefined;
@@ -91,9 +97,12 @@ export function loadGrammar(file: string): Promise<Grammar> {
 }
 
 async function load(file: string): Promise<Grammar> {
-  const { Language, Parser } = await (runtime ??= startRuntime());
+  const { Language, Parser, Query } = await (runtime ??= startRuntime());
   const language = Language.loadSync(compileGrammar(file, await readWasm('@vscode/tree-sitter-wasm/wasm', file)));
-  return { createParser: () => new Parser().setLanguage(language) };
+  return {
+    createParser: () => new Parser().setLanguage(language),
+    createQuery: (source) => new Query(language, source),
+  };
 }
 
 /** Their lexers are so large that V8 takes 20 to 50 MB to optimise one, which it starts on after a few lines. */

@@ -1,6 +1,6 @@
 import { type Change, type Hunk, type PastCommit, addedLines, dayOf, isTestPath } from '../../git/index.js';
 import { clip, plural, shortSha } from '../../system/index.js';
-import { placeOf } from '../hits.js';
+import { byScope, placeOf } from '../hits.js';
 import { isOwnCode } from '../own-code.js';
 import type { Hit, Probe } from '../probe.js';
 import { isProsePath } from '../prose.js';
@@ -21,7 +21,7 @@ export const hotspot: Probe<'minFixes'> = {
   async run(context, { minFixes }) {
     const isHot = (fixes: number): boolean => fixes > 0 && fixes >= minFixes;
     const kept = keptLines(context.change);
-    return (await filePasts(context))
+    const spots = (await filePasts(context))
       .filter(({ file: { path, status } }) => status !== 'deleted' && isProgram(path))
       .filter(({ steps }) => isHot(steps.filter(({ commit }) => isFix(commit.title)).length))
       .flatMap((past) =>
@@ -31,9 +31,10 @@ export const hotspot: Probe<'minFixes'> = {
           .map((spot) => ({ ...spot, file: past.file })),
       )
       .filter(({ fixes }) => isHot(fixes.size))
-      .sort(hottestFirst)
-      .slice(0, MOST_HITS)
-      .map(describe);
+      .sort(hottestFirst);
+    return byScope(context, spots, ({ file }) => file.path).flatMap((scoped) =>
+      scoped.slice(0, MOST_HITS).map(describe),
+    );
   },
 };
 

@@ -1,5 +1,6 @@
 import { type Blob, type ChangedFile, EXECUTABLE, basePath, readBlobs } from '../../git/index.js';
 import { listSome, plural } from '../../system/index.js';
+import { byScope } from '../hits.js';
 import type { Hit, Probe } from '../probe.js';
 
 const PLAIN = '100644';
@@ -14,7 +15,7 @@ export const lostExecBit: Probe = {
   rule: 'maintainability/lost-exec-bit',
   severity: 'concern',
   summary: 'A script loses its executable mode.',
-  async run({ change, repo, notice }) {
+  async run({ change, repo, notice, scopeOf }) {
     const lost = change.files.filter(
       ({ oldMode, newMode, skipped }) => oldMode === EXECUTABLE && newMode === PLAIN && skipped !== 'ignored',
     );
@@ -34,9 +35,9 @@ export const lostExecBit: Probe = {
       if (SHEBANG.test(before)) return SHEBANG.test(after);
       return SHEBANG.test(after) || PROGRAM.test(after) || (SHELL.test(file.path) && SHELL.test(basePath(file)));
     });
-    return scripts
-      .slice(0, MOST_HITS)
-      .map((file, i) => hitFor(file, i === MOST_HITS - 1 ? scripts.slice(MOST_HITS) : []));
+    return byScope({ scopeOf }, scripts, ({ path }) => path).flatMap((files) =>
+      files.slice(0, MOST_HITS).map((file, i) => hitFor(file, i === MOST_HITS - 1 ? files.slice(MOST_HITS) : [])),
+    );
   },
 };
 

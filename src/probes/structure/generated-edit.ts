@@ -15,6 +15,7 @@ import {
   removedLines,
 } from '../../git/index.js';
 import { type PathTest, listSome, matchGlobs, nameOf, plural, stemOf } from '../../system/index.js';
+import { byScope } from '../hits.js';
 import { isOwnCode } from '../own-code.js';
 import type { Hit, Probe, ProbeContext } from '../probe.js';
 import { leftUnchecked } from '../unchecked.js';
@@ -28,9 +29,10 @@ export const generatedEdit: Probe = {
   severity: 'note',
   summary: 'A generated file changes without its source, or the source without the generated file.',
   async run(context) {
-    const [first, ...rest] = await editedDespiteHeader(context);
-    const excused = first !== undefined && isRefresh(context.change, first);
-    return [...(await declaredPairs(context)), ...(first ? [{ ...hitFor(first, rest), excused }] : [])];
+    const byHand = byScope(context, await editedDespiteHeader(context), ({ path }) => path).flatMap(
+      ([first, ...rest]) => (first ? { ...hitFor(first, rest), excused: isRefresh(context.change, first) } : []),
+    );
+    return [...(await declaredPairs(context)), ...byHand];
   },
 };
 

@@ -35,6 +35,7 @@ export function aggregateReports(files: readonly ReportFile[], expected: Expecte
     lenses: linked,
     complete: required.every((name) => usable.some((report) => report.lenses.some((lens) => lens.name === name))),
     basis: usable[0]?.basis ?? { ...basis, description: null },
+    ...(expected.extended?.length ? { extends: expected.extended } : {}),
     notices: [
       ...new Set([
         ...problems,
@@ -84,6 +85,8 @@ export interface Expected {
   basis: Basis;
   /** Whether the settings are as they were at the merge base, so that no run for this change can have had others. */
   settingsStood: boolean;
+  /** What the base's config extends, as it is now. */
+  extended?: Report['extends'];
   /** The lenses of the base's config. */
   required: readonly string[];
   /** Every lens that the base defines, on or off. */
@@ -91,7 +94,8 @@ export interface Expected {
 }
 
 /** Why nothing in a report counts, in words that follow its file's name; or null. */
-function checkReport({ change, basis }: Report, expected: Expected): string | null {
+function checkReport(report: Report, expected: Expected): string | null {
+  const { change, basis } = report;
   const differs = <Value>(a: Value | null, b: Value | null): boolean => a !== null && b !== null && a !== b;
   if (change.head !== expected.head) {
     return `is for commit ${shortSha(change.head)}, not ${shortSha(expected.head)}. Run the lens on that commit.`;
@@ -100,14 +104,31 @@ function checkReport({ change, basis }: Report, expected: Expected): string | nu
     return `is against the base ${shortSha(change.base)}, not ${shortSha(expected.base)}. Run the lens against that base.`;
   }
   if (differs(change.pr, expected.pr)) return `is for #${change.pr}, not #${expected.pr}. Run the lens on that one.`;
-  if (!basis?.settings) return "was made with --config, not the base's config. Run the lens without it.";
+  if (!basis?.settings) return "was made with --config or a lens file, not the base's config. Run the lens without it.";
   // Another release has another digest for the same settings.
   const isComparable = basis.release === expected.basis.release;
-  if (isComparable ? basis.settings !== expected.basis.settings : !expected.settingsStood) {
-    return "was made under other settings than the base's. Run the lens again, with the same base branch and release.";
+  const moved = movedExtension(report, expected);
+  if (isComparable ? basis.settings !== expected.basis.settings : !expected.settingsStood || moved) {
+    return (
+      moved ??
+      "was made under other settings than the base's. Run the lens again, with the same base branch and release."
+    );
   }
   if (differs(basis.description, expected.basis.description)) {
     return 'was made before the title or description was edited. Run the lens again.';
+  }
+  return null;
+}
+
+/** Says so if the run read another repository's file at another commit than its ref has now. */
+function movedExtension(report: Report, { extended = [] }: Expected): string | null {
+  for (const { file, commit } of extended.filter((each) => !each.file.startsWith('./'))) {
+    const read = report.extends?.find((each) => each.file === file)?.commit ?? commit;
+    if (read === commit) continue;
+    return (
+      `was made with ${file} at ${shortSha(read)}, which has since moved to ${shortSha(commit)}. ` +
+      'Run the lens again. To keep this from happening, extend a tag or a commit.'
+    );
   }
   return null;
 }

@@ -27,6 +27,7 @@ const lensSchema = z.object({
   model: z.nullable(text),
   error: z.nullable(text),
   summary: text,
+  notNeeded: z.optional(z.boolean()),
   findings: z.array(findingSchema),
   fixed: z.array(briefSchema),
   dropped: z.array(droppedSchema),
@@ -59,6 +60,7 @@ export const reportSchema = z.object({
   lenses: z.array(lensSchema).check(z.minLength(1)),
   complete: z.boolean(),
   basis: z.optional(basisSchema),
+  extends: z.optional(z.array(z.object({ file: text, commit, lenses: texts }))),
   notices: texts,
   durationMs: amount,
 });

@@ -36,7 +36,16 @@ export async function readExpected(request: ExpectedRequest): Promise<Expected &
   // The merge base may be missing from the clone, or have had a broken config.
   const then = await loadSettings({ repo, baseTip: base, head: base }).catch(() => null);
   const settingsStood = then !== null && basisOf(then, range).settings === basis.settings;
-  return { base, head, pr, basis, settingsStood, ...lenses, waivers: settings.config.waivers };
+  return {
+    base,
+    head,
+    pr,
+    basis,
+    settingsStood,
+    extended: settings.extended,
+    ...lenses,
+    waivers: settings.config.waivers,
+  };
 }
 
 /** `known` is false for commits that are taken on the reports' word, which the clone need not have. */

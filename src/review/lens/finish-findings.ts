@@ -42,6 +42,11 @@ export function mostSevereFirst(findings: readonly Finding[]): Finding[] {
   return findings.toSorted((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
 }
 
+/** Lowers what is more severe than a lens's `maxSeverity`. */
+export function capped<Item extends { severity: Severity }>(item: Item, most: Severity = 'blocker'): Item {
+  return severities.indexOf(item.severity) < severities.indexOf(most) ? { ...item, severity: most } : item;
+}
+
 async function finish(sources: Sources, draft: Draft): Promise<{ finding: Omit<Finding, 'id'>; identity: unknown[] }> {
   const { rule, severity, path, line, side = 'head', commits = [] } = draft;
   const mask = (text: string): Promise<string> => sources.redactor.text(text);

@@ -47,8 +47,10 @@ export async function inputsOf(
 ): Promise<ResultInputs> {
   const { change, config, repo } = review;
   const { groups } = await review.dossier();
+  const cap = lens.maxSeverity ? [lens.maxSeverity] : [];
   const key = hash([
     packageVersion(),
+    ...cap,
     // A result from tools that could read later commits must not stand for a replay.
     ...(change.replayed ? ['replayed'] : []),
     ...(review.prover ? [config.prove] : []),
@@ -58,7 +60,7 @@ export async function inputsOf(
     [SYSTEM, CHALLENGE_TASK, ...lens.briefs.map(({ text }) => taskFor(text, probed, Infinity, ''))],
     groups.map(({ text }) => text),
   ]);
-  const story = hash([authorsText(change), change.files.map(({ skipped }) => skipped)]);
+  const story = hash([authorsText(change), change.files.map(({ skipped }) => skipped), ...cap]);
   const memory = review.memory?.earlier.get(lens.name);
   const dismissals = review.memory?.dismissals ?? [];
   const name = hash([key, config.budget, memory?.findings, memory?.closed, memory?.reviewed?.head, dismissals]);

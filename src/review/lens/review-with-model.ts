@@ -11,7 +11,7 @@ import { reproduceOnce } from '../proof/reproduce-blocker.js';
 import { retryEarlier } from '../proof/retry-earlier.js';
 import { isSameFault } from '../same-fault.js';
 import { type GroupAnswer, type ChangeReading, askModel } from './ask-model.js';
-import { finishFindings } from './finish-findings.js';
+import { capped, finishFindings } from './finish-findings.js';
 import type { ModelOutcome, ModelResult } from './model-outcome.js';
 import { ModelSession } from './model-session.js';
 import { inputsOf, outcomeOf, reuseResult, storeResult } from './reuse-result.js';
@@ -42,7 +42,9 @@ async function askAndChallenge(session: ModelSession, probed: readonly Finding[]
   const finished = reading.failures.length === 0;
   const { grounded, repeats } = distinct(reading.answers);
   const drafts = grounded.flatMap(({ draft }) => draft ?? []);
-  const all = await finishFindings(sources, [...drafts, ...repeats.flatMap(({ draft }) => draft ?? [])]);
+  const uncapped = await finishFindings(sources, [...drafts, ...repeats.flatMap(({ draft }) => draft ?? [])]);
+  // Capped before any challenge, since only a blocker is challenged.
+  const all = uncapped.map((finding) => capped(finding, lens.maxSeverity));
   const [found, repeated] = [all.slice(0, drafts.length), all.slice(drafts.length)];
   const accounts = finished ? reading.answers.flatMap((answer) => answer.accounts) : null;
   const carried = await carryOver(sources, recalled.earlier, accounts);

@@ -10,7 +10,7 @@ import type { Plan, PlannedLens, Review } from '../plan.js';
 import { retryEarlier } from '../proof/retry-earlier.js';
 import type { LensResult } from '../report.js';
 import { lensVerdict, settleFinding } from '../verdict.js';
-import { mostSevereFirst } from './finish-findings.js';
+import { capped, mostSevereFirst } from './finish-findings.js';
 import { type ModelOutcome, NO_MODEL_OUTCOME } from './model-outcome.js';
 import { ModelSession } from './model-session.js';
 import { reviewWithModel } from './review-with-model.js';
@@ -22,11 +22,11 @@ const NO_PROBE_RESULTS: RuleResults = { rules: [], findings: [], notices: [], er
 export async function runLens(review: Review, lens: PlannedLens, share: Share): Promise<LensResult> {
   const { change, config, sources } = review;
   const startedAt = Date.now();
-  const empty = change.files.length === 0;
-  const probed = empty ? NO_PROBE_RESULTS : await runRules(review, lens.name);
+  const empty = change.files.length === 0 || lens.unmatchedPaths !== undefined;
+  const probed = empty ? NO_PROBE_RESULTS : capRules(await runRules(review, lens.name), lens);
   // A force-push to an empty change and back must not wipe what was found.
   const idle = { ...NO_MODEL_OUTCOME, pending: review.memory?.earlier.get(lens.name)?.findings ?? [] };
-  const fromModel = empty ? idle : await modelPart(review, lens, share, probed.findings);
+  const fromModel = empty ? idle : capOutcome(await modelPart(review, lens, share, probed.findings), lens);
 
   const mask = (text: string): Promise<string> => sources.redactor.text(text);
   // The rules' errors come last, since one may end with the output of the tests.
@@ -57,7 +57,8 @@ export async function runLens(review: Review, lens: PlannedLens, share: Share): 
     verdict: lensVerdict(findings, error),
     model: empty ? null : (lens.model?.name ?? null),
     error,
-    summary: fromModel.summary,
+    summary: lens.unmatchedPaths ? whyNotNeeded(lens.unmatchedPaths) : fromModel.summary,
+    ...(lens.unmatchedPaths && { notNeeded: true }),
     findings,
     // A check that did not run has shown nothing to be fixed.
     fixed: error === null ? compared.fixed.filter(({ id }) => undecided.every((finding) => finding.id !== id)) : [],
@@ -71,6 +72,25 @@ export async function runLens(review: Review, lens: PlannedLens, share: Share): 
     usage: [...fromModel.usage.values()].reduce(addUsage, noUsage()),
     cost: priceOf(fromModel.usage, config.prices),
     durationMs: Date.now() - startedAt,
+  };
+}
+
+function whyNotNeeded(paths: readonly string[]): string {
+  return `No changed file matches this lens's paths (${listSome(paths.map((glob) => `\`${glob}\``))}), so it had nothing to review.`;
+}
+
+function capRules({ findings, proved, ...rest }: RuleResults, { maxSeverity }: PlannedLens): RuleResults {
+  const cap = (all: Finding[]): Finding[] => all.map((each) => capped(each, maxSeverity));
+  return { ...rest, findings: cap(findings), proved: proved && { ...proved, findings: cap(proved.findings) } };
+}
+
+/** Findings of earlier rounds may be older than the cap. */
+function capOutcome(outcome: ModelOutcome, { maxSeverity }: PlannedLens): ModelOutcome {
+  return {
+    ...outcome,
+    findings: outcome.findings.map((each) => capped(each, maxSeverity)),
+    pending: outcome.pending.map((each) => ({ ...each, finding: capped(each.finding, maxSeverity) })),
+    dropped: outcome.dropped.map((each) => capped(each, maxSeverity)),
   };
 }
 

@@ -1,7 +1,18 @@
-import { type Finding, type ProbeContext, type Severity, allProbes, allRules, severityOf } from '../../probes/index.js';
+import {
+  type Finding,
+  type ProbeContext,
+  type Severity,
+  allProbes,
+  allRules,
+  keepToScopes,
+  lensOfRule,
+  patternProbe,
+  severityOf,
+} from '../../probes/index.js';
 import { messageOf } from '../../system/index.js';
 import type { Review } from '../plan.js';
 import type { Sources } from '../sources.js';
+import { scopesOf } from '../waivers.js';
 import { type Draft, finishFindings } from './finish-findings.js';
 
 export interface ProbeResults {
@@ -11,10 +22,12 @@ export interface ProbeResults {
   errors: string[];
 }
 
-/** Runs the probes of one lens that the config leaves on. One that fails does not stop the others. */
-export async function runProbes({ repo, change, config, sources }: Review, lens: string): Promise<ProbeResults> {
-  const active = allProbes.flatMap((probe) => {
-    const settings = probe.rule.startsWith(`${lens}/`) ? config.rules.get(probe.rule) : undefined;
+/** Runs the probes and patterns of one lens that the config leaves on. One that fails does not stop the others. */
+export async function runProbes(review: Review, lens: string): Promise<ProbeResults> {
+  const { repo, change, config, sources, settingsFiles } = review;
+  const patterns = config.patterns.map(patternProbe);
+  const active = [...allProbes, ...patterns].flatMap((probe) => {
+    const settings = lensOfRule(probe.rule) === lens ? config.rules.get(probe.rule) : undefined;
     return settings ? { probe, ...settings } : [];
   });
   const results = await Promise.all(
@@ -28,11 +41,13 @@ export async function runProbes({ repo, change, config, sources }: Review, lens:
           declared: config,
           severity,
           isSeverityNamed,
-          defaultSeverityOf: (name) => allRules.find((each) => each.rule === name)?.severity,
+          defaultSeverityOf: (name) => [...allRules, ...patterns].find((each) => each.rule === name)?.severity,
+          scopeOf: scopesOf(config, rule),
+          settingsFiles,
           hasNumber: (number) => hasNumber(sources, number, severity),
           notice: (text) => notices.push(text),
         };
-        const hits = await probe.run(context, options);
+        const hits = keepToScopes(context, await probe.run(context, options));
         const drafts = hits.map((hit): Draft => ({ ...hit, rule, severity: severityOf(hit, severity) }));
         return { findings: await finishFindings(sources, drafts), notices, errors: [] };
       } catch (error) {

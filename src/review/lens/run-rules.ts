@@ -2,6 +2,7 @@ import { isProofRule } from '../../probes/index.js';
 import type { Proved } from '../memory/memory.js';
 import type { Review } from '../plan.js';
 import { type ProofResults, runProofs } from '../proof/run-proofs.js';
+import { liesIn } from '../waivers.js';
 import { type ProbeResults, runProbes } from './run-probes.js';
 
 /** The lens whose rules run the tests. */
@@ -20,13 +21,16 @@ export async function runRules(review: Review, lens: string): Promise<RuleResult
   const proofs = lens === PROVING_LENS ? await proofsOf(review, progress) : null;
   if (proofs === null) return probed;
   const { base, head } = review.change;
+  const findings = proofs.findings.filter(
+    ({ rule, path }) => path === null || liesIn(path, review.config.rules.get(rule)?.paths),
+  );
   const errors = await Promise.all(proofs.errors.map((error) => review.redactor.text(error)));
   return {
     rules: [...probed.rules, ...proofs.rules],
-    findings: [...probed.findings, ...proofs.findings],
+    findings: [...probed.findings, ...findings],
     notices: [...probed.notices, ...proofs.notices],
     errors: [...probed.errors, ...errors],
-    proved: { base, head, findings: proofs.findings, errors, tests: proofs.tests },
+    proved: { base, head, findings, errors, tests: proofs.tests },
   };
 }
 

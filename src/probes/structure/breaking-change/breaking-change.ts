@@ -1,7 +1,7 @@
 import { basePath, isTestPath, latestTag } from '../../../git/index.js';
 import { ExportIndex, ImportGraph, exportRulesOf, findClash } from '../../../languages/index.js';
 import { groupBy, plural } from '../../../system/index.js';
-import { showName } from '../../hits.js';
+import { byScope, showName } from '../../hits.js';
 import { isHandWritten } from '../../own-code.js';
 import type { Hit, Probe, ProbeContext } from '../../probe.js';
 import { mayAlterExports } from '../changed-exports.js';
@@ -41,11 +41,11 @@ export const breakingChange: Probe = {
     const breaks = tag ? await keepReleased(context, unsaid, tag.commit) : unsaid;
     const excuses = await findExcuses(context, breaks, tag?.name);
     return [...new Set([null, ...excuses])].flatMap((excuse) =>
-      hitFor(
+      byScope(
         context,
         breaks.filter((_, i) => excuses[i] === excuse),
-        excuse,
-      ),
+        ({ now, was }) => (now ?? was).path,
+      ).flatMap((scoped) => hitFor(context, scoped, excuse)),
     );
   },
 };

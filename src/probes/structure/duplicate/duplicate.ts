@@ -1,6 +1,6 @@
 import { type ChangedFile, readFiles, readTree } from '../../../git/index.js';
 import { listSome, plural } from '../../../system/index.js';
-import { showPlace } from '../../hits.js';
+import { byScope, showPlace } from '../../hits.js';
 import { isHandWritten } from '../../own-code.js';
 import type { Hit, Probe, ProbeContext } from '../../probe.js';
 import { leftUnchecked } from '../../unchecked.js';
@@ -35,7 +35,10 @@ export const duplicate: Probe<'minLines'> = {
       excuses.set(copy, excuseFor(copy, size, context.change) ?? minor);
     }
     const isExcused = (copy: Copy): boolean => excuses.get(copy) !== null;
-    const groups = [copies.filter((copy) => !isExcused(copy)), copies.filter(isExcused)];
+    const groups = byScope(context, copies, ({ here }) => here.file.path).flatMap((scoped) => [
+      scoped.filter((copy) => !isExcused(copy)),
+      scoped.filter(isExcused),
+    ]);
     const hits: Hit[] = [];
     for (const [longest, ...rest] of groups) {
       if (longest) hits.push(await hitFor(context, longest, rest, excuses.get(longest) ?? null));
