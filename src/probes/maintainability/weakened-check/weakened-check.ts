@@ -1,6 +1,6 @@
 import { type Change, addedLines, basePath } from '../../../git/index.js';
 import { groupBy } from '../../../system/index.js';
-import { showPlace } from '../../hits.js';
+import { byScope, showPlace } from '../../hits.js';
 import { isHandWritten } from '../../own-code.js';
 import type { Hit, Probe, ProbeContext } from '../../probe.js';
 import { leftUnchecked } from '../../unchecked.js';
@@ -64,7 +64,9 @@ export const weakenedCheck: Probe = {
       isDoubtful: each.isDoubtful || isMinor(each) || isStated(each, change),
     }));
     // The same thing in several files has one cause.
-    return [...groupBy(judged, ({ kind, isDoubtful }) => `${kind} ${isDoubtful}`).values()].flatMap(hitFor);
+    return [...groupBy(judged, ({ kind, isDoubtful }) => `${kind} ${isDoubtful}`).values()]
+      .flatMap((same) => byScope(context, same, ({ file }) => file.path))
+      .flatMap(hitFor);
   },
 };
 

@@ -1,4 +1,5 @@
 import { listSome } from '../../../system/index.js';
+import { byScope } from '../../hits.js';
 import type { Hit, Probe } from '../../probe.js';
 import { noticeNoGrammar, noticeUnparsed } from '../../unchecked.js';
 import { deletedTests } from './deleted-tests.js';
@@ -35,9 +36,11 @@ export const weakenedTest: Probe = {
         .map(lower),
       emptyTests(pairs).map(lower),
     ];
-    return kinds.flatMap((hits) =>
-      [false, true].flatMap((excused) => fold(hits.filter((hit) => (hit.excused ?? false) === excused))),
-    );
+    return kinds
+      .flatMap((hits) => byScope(context, hits, ({ path }) => path))
+      .flatMap((hits) =>
+        [false, true].flatMap((excused) => fold(hits.filter((hit) => (hit.excused ?? false) === excused))),
+      );
   },
 };
 
