@@ -23,7 +23,7 @@ export function findingCounts(findings: readonly Finding[]): string {
 }
 
 export function modelName(lens: LensResult): string {
-  return lens.model ?? 'probes only';
+  return lens.model ?? (lens.notNeeded ? 'not needed' : 'probes only');
 }
 
 /** `3 files, +40 −2`. */

@@ -64,7 +64,11 @@ function lineHashes(
 function ruleOf(rule: string): ReportingDescriptor {
   const probe = allRules.find((each) => each.rule === rule);
   const lens = plainLine(rule.split('/', 1).join(''));
-  const description = { text: probe?.summary ?? `Raised by the ${lens} lens, with a quote that code has checked.` };
+  const origin =
+    lens === 'team'
+      ? "A pattern in the team's config matches added lines."
+      : `Raised by the ${lens} lens, with a quote that code has checked.`;
+  const description = { text: probe?.summary ?? origin };
   return {
     id: plainLine(rule),
     shortDescription: description,

@@ -71,7 +71,8 @@ function transcript(lens: LensResult, extent: Extent, linking: Linking): string 
   const model = lens.model === null ? 'probes only, and no model' : codeSpan(lens.model);
   return joinBlocks(
     heading(lens),
-    `Reviewed ${reviewedCommit(linking)} with ${model}.${lens.cached ? ' Its result for the same input was stored, so it was not asked again.' : ''}`,
+    !lens.notNeeded &&
+      `Reviewed ${reviewedCommit(linking)} with ${model}.${lens.cached ? ' Its result for the same input was stored, so it was not asked again.' : ''}`,
     rounds !== '' && `Since the last round: ${rounds}.`,
     lens.tests !== undefined && markdownLine(testsLine(lens.tests)),
     lens.error !== null && errorMarkdown(extent.prose ? lens.error : clip(lens.error, SHORT_PROSE)),

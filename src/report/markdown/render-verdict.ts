@@ -1,6 +1,7 @@
 import type { Finding } from '../../probes/index.js';
 import type { LensResult, LensVerdict, Report } from '../../review/index.js';
 import { clip, plural } from '../../system/index.js';
+import { extendsLines } from '../extends-line.js';
 import { changeSize, cost, droppedBlockers, findingCounts, raisedBy, roundCounts } from '../phrases.js';
 import { codeSpan } from '../sanitise/code.js';
 import { markdownLine } from '../sanitise/markdown.js';
@@ -43,6 +44,7 @@ function* versions(report: Report, linking: Linking): Generator<string> {
     joinBlocks(
       top,
       overview(report, linking),
+      ...extendsLines(report, codeSpan),
       ...lists.map(({ title, items }) => titledList(title, items.slice(0, most))),
       ending,
       `<sub>${cost(lenses, report.durationMs)}</sub>`,
@@ -72,8 +74,8 @@ function overview({ lenses, change, complete }: Report, linking: Linking): strin
   );
 }
 
-function row({ name, verdict, findings, model }: LensResult): string {
-  const reviewer = model === null ? 'probes only' : codeSpan(model);
+function row({ name, verdict, findings, model, notNeeded }: LensResult): string {
+  const reviewer = notNeeded ? 'not needed' : model === null ? 'probes only' : codeSpan(model);
   return `| ${markdownLine(name)} | ${BADGES[verdict]} | ${findingCounts(findings) || 'none'} | ${reviewer} |`;
 }
 

@@ -1,6 +1,7 @@
 import { type Finding, severities } from '../../probes/index.js';
 import type { ReplayReport, ReplayedChange, TestSummary } from '../../review/index.js';
 import { plural, shortSha } from '../../system/index.js';
+import { extendsLines } from '../extends-line.js';
 import { duration } from '../phrases.js';
 import { plainLine } from '../sanitise/plain-text.js';
 import { testsLine } from '../shown-proof.js';
@@ -17,7 +18,16 @@ export function renderReplay(report: ReplayReport, options: TerminalOptions, eve
     everyFinding || finding.severity === 'blocker' || finding.proof !== undefined;
   const changes = report.changes.map((change) => changeLines(change, change.findings.filter(isShown), view));
   const hint = view.paint("To read a rule's findings, add --rule NAME.", 'dim');
-  const lines = spaced([...changes, ruleTable(report, view), [...totalLines(report), ...(everyFinding ? [] : [hint])]]);
+  const settings = [
+    ...extendsLines(report).flatMap((line) => wrap(line, view.width)),
+    ...(report.notices ?? []).flatMap((notice) => remark('notice', notice, view)),
+  ];
+  const lines = spaced([
+    ...changes,
+    ruleTable(report, view),
+    settings,
+    [...totalLines(report), ...(everyFinding ? [] : [hint])],
+  ]);
   return `${lines.join('\n')}\n`;
 }
 

@@ -1,5 +1,6 @@
 import type { LensResult, Report, ReportedChange } from '../../review/index.js';
 import { listSome, shortSha } from '../../system/index.js';
+import { extendsLines } from '../extends-line.js';
 import { asShown, changeSize, cost, droppedBlockers, duration, findingCounts, modelName } from '../phrases.js';
 import { plainLine } from '../sanitise/plain-text.js';
 import { testsLine } from '../shown-proof.js';
@@ -16,7 +17,7 @@ export function renderTerminal(report: Report, options: TerminalOptions): string
   const view = { ...options, paint: painter(options.color) };
   const dropped = droppedBlockers(report.lenses);
   const lines = spaced([
-    changeLines(report.change, view),
+    [...changeLines(report.change, view), ...extendsLines(report).flatMap((line) => wrap(line, view.width))],
     lensesLines(report.lenses, view),
     report.notices.flatMap((notice) => remark('notice', notice, view)),
     [view.paint(cost(report.lenses, report.durationMs), 'dim'), report.line, ...(dropped ? [dropped] : [])],

@@ -1,6 +1,7 @@
 import { severities } from '../../../probes/index.js';
 import type { LensResult, Report } from '../../../review/index.js';
 import { clip, clipStart, plural, shortSha } from '../../../system/index.js';
+import { extendsLines } from '../../extends-line.js';
 import {
   changeSize,
   cost,
@@ -53,7 +54,7 @@ function verdictHeader(report: Report, [worst]: readonly ShownFinding[]): Markup
     cost(lenses, report.durationMs),
     roundCounts(lenses),
   );
-  const notices = [droppedBlockers(lenses) ?? [], report.notices].flat();
+  const notices = [droppedBlockers(lenses) ?? [], extendsLines(report), report.notices].flat();
   // The one text that is not sanitised: code wrote it, and scripts look for it.
   const line = new Markup(escapeHtml(report.line));
   return markup`<div class="masthead"><code>${line}</code>
