@@ -8,6 +8,10 @@ inputs:
   github-token:
     description: Reads the pull request and its commits, and writes the comments and the status.
     default: ${{ github.token }}
+  config-token:
+    description: >-
+      Reads the repositories that the config's `extends` names. A private one needs this, because the workflow's own token
+      cannot read it. When empty, `REVIEW_SWARM_CONFIG_TOKEN` is used.
   anthropic-api-key:
     description: The key for `anthropic` models. When empty, `ANTHROPIC_API_KEY` is used.
   openai-api-key:

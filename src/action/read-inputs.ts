@@ -1,10 +1,12 @@
 import { getInput, setSecret } from '@actions/core';
+import { CONFIG_TOKEN } from '../config/index.js';
 import { KEYED_PROVIDERS } from '../models/index.js';
 import { type Environment, UserError, unknownName } from '../system/index.js';
 
 /** Each secret input, and the variable that carries it to the rest of the code and stands in when it is empty. */
 const SECRETS = [
   ['github-token', 'GITHUB_TOKEN'],
+  ['config-token', CONFIG_TOKEN],
   ...KEYED_PROVIDERS.map(({ actionInput, variable }) => [actionInput, variable] as const),
   ['slack-webhook', 'SLACK_WEBHOOK_URL'],
 ] as const;

@@ -18,7 +18,8 @@ import { MAX_REPLY_BYTES } from '../protocols/reply-limits.js';
 import { NO_TOOLS, type Provider, paragraphs, withReply } from './provider.js';
 
 /** The program reads text that a change's author wrote, so it gets nothing that can post to the repository. */
-const WITHHELD = /^(INPUT_|ACTIONS_|(GITHUB|GH)_(\w+_)?(TOKEN|PAT)$|GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)$)/i;
+const WITHHELD =
+  /^(INPUT_|ACTIONS_|(GITHUB|GH|REVIEW_SWARM)_(\w+_)?(TOKEN|PAT)$|GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)$)/i;
 const STDERR_SHOWN = 600;
 
 export const command: Provider = {
