@@ -23,5 +23,7 @@ export function configSchema({ keys, lenses }) {
   for (const { rule, summary, severity } of allRules) {
     Object.assign(rules.properties[rule], { description: summary, default: severity });
   }
+  const { description: _, default: __, ...ownRule } = rules.properties['structure/gate-edit'];
+  rules.patternProperties = { '^team/': ownRule };
   return orNull(schema);
 }

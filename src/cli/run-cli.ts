@@ -73,7 +73,7 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
     .option('--head <REF>', 'the commit to review (default: this branch and its uncommitted work)', given)
     .addOption(new Option('--staged', 'review only what is staged').conflicts('head'))
     .option('-C <DIR>', 'the repository (default: here)', given)
-    .option('--lens <a,b>', "the lenses to run (default: the config's)", addNames)
+    .option('--lens <a,b>', "the lenses to run (default: the config's); FILE.md tries a lens file", addNames)
     .option(
       '--model <[LENS=]SPEC>',
       `the model for all lenses, or for one; repeatable; one of ${MODEL_SPEC_FORMS.join(', ')}`,

@@ -23,6 +23,7 @@ export {
   allowedInRepository,
   modelName,
   parseModelSpec,
+  requireSettings,
 } from './model-spec.js';
 export {
   BadToolInput,

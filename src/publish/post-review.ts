@@ -6,6 +6,7 @@ import {
   type ReviewRequest,
   concluded,
   lensVerdict,
+  mayLeaveOutLenses,
   planReview,
   runReview,
 } from '../review/index.js';
@@ -45,7 +46,7 @@ export async function postReview(destination: Destination, request: ReviewReques
 async function reviewAndPublish(publisher: Publisher, to: Destination, request: ReviewRequest): Promise<Report> {
   // Planning fetches, which can be slow or fail. A run of the whole gate sets its pending status first, so that no
   // earlier pass stands meanwhile.
-  const whole = request.lenses === undefined && request.configFile === undefined;
+  const whole = request.lenses === undefined && request.configFile === undefined && !mayLeaveOutLenses(request);
   await publisher.announce({ complete: whole, lenses: request.lenses ?? [] });
   publisher.memory = await readMemory(to);
   const plan = await planReview({ ...request, memory: publisher.memory });

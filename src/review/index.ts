@@ -2,6 +2,7 @@
 export { aggregateReports } from './aggregate/aggregate-reports.js';
 export { readExpected } from './aggregate/read-expected.js';
 export { claimedChange, readReports } from './aggregate/read-reports.js';
+export { mayLeaveOutLenses } from './choose-lenses.js';
 export { chooseRuleFiles } from './dossier/find-rule-files.js';
 export { type Estimate, estimateReview } from './estimate.js';
 export { findingSchema } from './finding-schema.js';

@@ -67,9 +67,10 @@ async function config({ settings }: Setup): Promise<string> {
   const {
     config: { lenses },
     notices,
+    extended,
   } = await settings();
   if (notices.length > 0) throw new Caveat(notices.join('\n'));
-  return `lenses: ${lenses.join(', ')}`;
+  return [`lenses: ${lenses.join(', ')}`, ...extended.map(({ file }) => `extends ${file}`)].join('; ');
 }
 
 async function models({ settings, env }: Setup): Promise<string> {

@@ -88,7 +88,17 @@ async function plan(
   // Loaded here, so that a workflow with no review does not load the probes.
   const description = state.package ? describePackage(state.package) : '';
   const target = { kind: 'local', base: state.base, head, description } as const;
-  return planReview({ ...review, env, target, lenses, models, prove, signal, onProgress: () => undefined });
+  return planReview({
+    ...review,
+    keepsEveryLens: true,
+    env,
+    target,
+    lenses,
+    models,
+    prove,
+    signal,
+    onProgress: () => undefined,
+  });
 }
 
 function listed({ lenses }: Report, severity: Finding['severity']): string[] {
