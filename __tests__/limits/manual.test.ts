@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
+import { MAX_EXTENDED_FILES, MAX_EXTENDS_DEPTH } from '../../src/config/extends/read-layers.js';
 import { MAX_SOURCE_BYTES } from '../../src/config/source.js';
 import * as yaml from '../../src/config/yaml/check-yaml-size.js';
 import { OUTPUT_CHARACTERS } from '../../src/drive/runner/run-step.js';
@@ -13,6 +14,7 @@ import { MAX_OUTPUT_BYTES } from '../../src/models/agents/run-agent.js';
 import * as reply from '../../src/models/protocols/reply-limits.js';
 import { MAX_VERSIONS } from '../../src/probes/maintainability/secret/secret.js';
 import { MAX_COMPARED_LINES } from '../../src/probes/structure/duplicate/duplicate.js';
+import { MAX_PATTERN_FINDINGS } from '../../src/probes/team/pattern.js';
 import { MAX_QUOTE_CHARACTERS } from '../../src/review/grounding/find-quote.js';
 import { MAX_CITATIONS } from '../../src/review/grounding/ground-finding.js';
 import { MAX_FINDINGS } from '../../src/review/lens/parse-answer.js';
@@ -51,6 +53,9 @@ test('every number in the manual is the one in the code', () => {
     'Keys and values, with aliases written out': yaml.MAX_YAML_VALUES,
     'Text, with aliases written out': yaml.MAX_YAML_CHARACTERS,
     'Characters in a path pattern': MAX_GLOB_CHARACTERS,
+    'Files that a config extends': MAX_EXTENDED_FILES,
+    'Depth of `extends`': MAX_EXTENDS_DEPTH,
+    'Findings of one pattern': MAX_PATTERN_FINDINGS,
     'Steps in a workflow file': MAX_STEPS,
     'Its text, or one event of its stream': reply.MAX_REPLY_BYTES,
     'Its whole stream': reply.MAX_STREAM_BYTES,

@@ -2,9 +2,11 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { parse } from 'yaml';
-import { parseSettings } from '../../src/config/parse-settings.js';
+import { configSchema } from '../../src/config/config-schema.js';
+import { teamRulesIn } from '../../src/config/patterns-schema.js';
 import { readShippedLenses } from '../../src/config/shipped-lenses.js';
 import { describeProblem } from '../../src/config/source.js';
+import { parseYaml, readYaml } from '../../src/config/yaml/parse-yaml.js';
 import { analyse } from '../../src/drive/workflow/parse-workflow.js';
 import { allProbes } from '../../src/probes/all-probes.js';
 import { projectRoot } from '../support/run-bundle.js';
@@ -42,8 +44,9 @@ function workflowProblems(text, policy = null) {
 
 const READERS = {
   config(text) {
-    const config = { value: { file: 'c.yaml', text }, problems: [] };
-    return parseSettings({ config, standIn: false, lenses: [] }, shipped, allProbes).problems;
+    const source = { file: 'c.yaml', text };
+    const rules = [...allProbes, ...teamRulesIn([readYaml(source).value?.data])];
+    return parseYaml(source, configSchema(shipped, rules)).problems;
   },
   workflow: workflowProblems,
   policy: (text) => workflowProblems(`policy: p.yaml\n${STEP}`, { file: 'p.yaml', text }),

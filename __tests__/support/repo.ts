@@ -95,14 +95,20 @@ export class TestRepo {
 }
 
 /** A repository on `main` with one commit. Like GitHub, it serves partial clones and commits asked for by id. */
-export function createRepo(files = { 'README.md': '# Test\n' } as object) {
-  const repo = new TestRepo(tempDir());
+export function createRepo(files = { 'README.md': '# Test\n' } as object, dir = tempDir()) {
+  const repo = new TestRepo(dir);
   // What `git init` writes, without its process and its sample hooks. The tests make thousands of repositories.
   for (const folder of ['objects/info', 'objects/pack', 'refs/heads', 'refs/tags']) {
     mkdirSync(join(repo.dir, '.git', folder), { recursive: true });
   }
   repo.write({ '.git/HEAD': 'ref: refs/heads/main\n', '.git/config': CONFIG }).commit('Start', files);
   return repo;
+}
+
+/** Makes repositories by OWNER/NAME on one host, so that each can extend the others' files. */
+export function createHost() {
+  const dir = tempDir();
+  return { dir, create: (name, files?) => createRepo(files, join(dir, name)) };
 }
 
 /** `count` distinct lines of code. */
