@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { CALLS_AT_ONCE } from '../../src/cli/mcp/create-server.js';
 import { MAX_FINDINGS_IN_TEXT } from '../../src/cli/mcp/review-tool.js';
+import { MAX_EXTENDED_FILES, MAX_EXTENDS_DEPTH } from '../../src/config/extends/read-layers.js';
 import { MAX_SOURCE_BYTES } from '../../src/config/source.js';
 import * as yaml from '../../src/config/yaml/check-yaml-size.js';
 import { OUTPUT_CHARACTERS } from '../../src/drive/runner/run-step.js';
@@ -17,6 +18,7 @@ import * as reply from '../../src/models/protocols/reply-limits.js';
 import * as lineHistory from '../../src/probes/history/line-history/read-line-history.js';
 import { MAX_VERSIONS } from '../../src/probes/maintainability/secret/secret.js';
 import { MAX_COMPARED_LINES } from '../../src/probes/structure/duplicate/duplicate.js';
+import { MAX_PATTERN_FINDINGS } from '../../src/probes/team/pattern.js';
 import { MAX_QUESTION_CHARACTERS } from '../../src/publish/disputes/parse-commands.js';
 import { MAX_GUEST_REPLIES } from '../../src/publish/disputes/replies.js';
 import * as remarks from '../../src/review/dossier/render-remarks.js';
@@ -60,6 +62,9 @@ test('every number in the manual is the one in the code', () => {
     'Keys and values, with aliases written out': yaml.MAX_YAML_VALUES,
     'Text, with aliases written out': yaml.MAX_YAML_CHARACTERS,
     'Characters in a path pattern': MAX_GLOB_CHARACTERS,
+    'Files that a config extends': MAX_EXTENDED_FILES,
+    'Depth of `extends`': MAX_EXTENDS_DEPTH,
+    'Findings of one pattern': MAX_PATTERN_FINDINGS,
     'Steps in a workflow file': MAX_STEPS,
     'Characters of one comment that a lens reads': remarks.MAX_REMARK_CHARACTERS,
     'Tokens of comments that a lens reads': remarks.MAX_REMARKS_TOKENS,

@@ -71,7 +71,7 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
         .conflicts(['pr', 'head']),
     )
     .option('-C <DIR>', 'the repository (default: here)', given)
-    .option('--lens <a,b>', "the lenses to run (default: the config's)", addNames)
+    .option('--lens <a,b>', "the lenses to run (default: the config's); FILE.md tries a lens file", addNames)
     .option(
       '--model <[LENS=]SPEC>',
       `the model for all lenses, or for one; repeatable; one of ${MODEL_SPEC_FORMS.join(', ')}`,

@@ -5,6 +5,7 @@ export { claimedChange, readReports } from './aggregate/read-reports.js';
 export { type Answer, answerQuestion } from './ask/answer-question.js';
 export type { Question } from './ask/question-task.js';
 export { type Conversation, type Remark, allowedDismissals } from './conversation.js';
+export { mayLeaveOutLenses } from './choose-lenses.js';
 export { chooseRuleFiles } from './dossier/find-rule-files.js';
 export { type Estimate, estimateReview } from './estimate.js';
 export { findingSchema } from './finding-schema.js';

@@ -135,6 +135,14 @@ test('many results of one rule are folded, and a secret in a message is masked',
   expect(JSON.stringify(findings)).not.toContain(FAKE_TOKEN.slice(0, 10));
 });
 
+test('a waiver for one path hides no result that is folded with it', async () => {
+  const config = 'imports: { lint: blocker }\nwaivers: [{ rule: import/lint, paths: [a.js], reason: Old }]';
+  const repo = createRepo({ '.review-swarm/config.yaml': config });
+  repo.commit('Change', { 'a.js': linesOf(12, 'line'), 'b.js': 'b;\n' });
+  const all = [...Array.from({ length: 12 }, (_, i) => diagnostic('a.js', i + 1)), diagnostic('b.js', 1)];
+  expect((await imported(repo, [rdjson(...all)])).found[0]).toBe('blocker import/lint/unnamed b.js:1');
+});
+
 test('a run with no files keeps what they showed on the same commits, and only there', async () => {
   const repo = shop('imports: { eslint: blocker }');
   const earlier = new Map();

@@ -42,6 +42,7 @@ export async function readExpected(request: ExpectedRequest): Promise<Expected &
     pr,
     basis,
     settingsStood,
+    extended: settings.extended,
     ...lenses,
     waivers: settings.config.waivers,
     dismiss: settings.config.dismiss,

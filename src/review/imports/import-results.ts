@@ -4,6 +4,7 @@ import { type Finding, type Severity, severities, showPlace } from '../../probes
 import { clip, groupBy, listSome, messageOf, plural } from '../../system/index.js';
 import { type Draft, finishFindings } from '../lens/finish-findings.js';
 import type { Sources } from '../sources.js';
+import { scopesOf } from '../waivers.js';
 import type { LinterResult } from './linter-result.js';
 import { placeResults } from './place-results.js';
 import { readLinterFile } from './read-linter-file.js';
@@ -24,7 +25,7 @@ const MOST_LISTED = 20;
 export async function importResults(
   sources: Sources,
   files: readonly string[],
-  imports: Config['imports'],
+  config: Config,
 ): Promise<ImportResults> {
   const tools = new Set<string>();
   const kept = new Map<string, LinterResult>();
@@ -52,8 +53,10 @@ export async function importResults(
     // A message can quote a secret, which has to be masked before it is cut.
     [...kept.values()].map(async (result) => ({ ...result, message: await sources.redactor.text(result.message) })),
   );
-  const drafts = said.map((result) => draftOf(result, severityOf(result, imports)));
-  const alike = [...groupBy(drafts, ({ rule, severity }) => `${severity} ${rule}`).values()];
+  const drafts = said.map((result) => draftOf(result, severityOf(result, config.imports)));
+  // A waiver for the path of a folded finding must not cover the other paths in it.
+  const kindOf = ({ rule, severity, path }: Draft): string => [severity, rule, scopesOf(config, rule)?.(path ?? '')].join(' ');
+  const alike = [...groupBy(drafts, kindOf).values()];
   const findings = await finishFindings(sources, alike.flatMap(folded));
   return { rules: [...tools].map((tool) => `import/${tool}`), findings, notices, errors };
 }

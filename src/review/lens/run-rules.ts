@@ -1,7 +1,8 @@
-import { isProofRule } from '../../probes/index.js';
+import { type Finding, isProofRule } from '../../probes/index.js';
 import type { Checked, Checks } from '../memory/memory.js';
 import type { Review } from '../plan.js';
 import { type ProofResults, runProofs } from '../proof/run-proofs.js';
+import { liesIn } from '../waivers.js';
 import { type ProbeResults, runProbes } from './run-probes.js';
 
 /** The lens whose rules run the tests, and which reports what the team's linters found. */
@@ -18,7 +19,9 @@ export async function runRules(review: Review, lens: string): Promise<RuleResult
   progress('running the probes');
   const probed = await runProbes(review, lens);
   if (lens !== PROVING_LENS) return { ...probed, checks: {} };
-  const [imported, proved] = [await importsOf(review), await proofsOf(review, progress)];
+  const [imported, proofs] = [await importsOf(review), await proofsOf(review, progress)];
+  const isInScope = ({ rule, path }: Finding): boolean => path === null || liesIn(path, review.config.rules.get(rule)?.paths);
+  const proved = proofs && { ...proofs, findings: proofs.findings.filter(isInScope) };
   const parts = [probed, imported ?? [], proved ?? []].flat();
   const { base, head } = review.change;
   const checked = async ({ findings, errors, tests }: ProofResults): Promise<Checked> => {
