@@ -9,7 +9,7 @@ import {
 } from '../library/index.js';
 import { NotPosted } from '../publish/index.js';
 import { type Format, type TerminalOptions, plainText, renderEstimate, renderJson } from '../report/index.js';
-import { type Report, exitCodes } from '../review/index.js';
+import { type Report, exitCodeOf, exitCodes } from '../review/index.js';
 import { UserError } from '../system/index.js';
 import type { Invocation } from './command-line.js';
 import { createProgressView } from './progress/review-progress.js';
@@ -62,7 +62,7 @@ export async function lens(flags: LensFlags, invocation: Invocation): Promise<nu
 
   await printReport(report, { format: flags.format, out }, { ...chosen, env, signal, stdout, stderr });
   for (const { text } of problems) stderr.write(`review-swarm: ${plainText(text)}\n`);
-  return problems.some(({ fatal }) => fatal) ? exitCodes.error : exitCodes[report.verdict];
+  return problems.some(({ fatal }) => fatal) ? exitCodes.error : exitCodeOf(report);
 }
 
 async function renderDryRun(options: GateOptions, format: Format, style: TerminalOptions): Promise<string> {

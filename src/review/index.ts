@@ -26,4 +26,4 @@ export {
 } from './report.js';
 export { runReview } from './run-review.js';
 export { type Discussion, type LookUpDiscussion, Sources } from './sources.js';
-export { concluded, exitCodes, lensVerdict, settleFinding, verdictLine } from './verdict.js';
+export { concluded, exitCodeOf, exitCodes, lensVerdict, settleFinding, verdictLine } from './verdict.js';

@@ -13,6 +13,8 @@ export interface Report {
   verdict: SwarmVerdict;
   /** `🎯 review-swarm: ...`. */
   line: string;
+  /** False in a trial, where a failed review stops nothing. Absent if the config was not read, which counts as true. */
+  enforced?: boolean;
   change: ReportedChange;
   lenses: LensResult[];
   /** Whether every lens in the base's config ran. Only then may the run write the status and the verdict comment. */

@@ -27,6 +27,7 @@ export async function runReview(plan: Plan): Promise<Report> {
     version: REPORT_VERSION,
     verdict,
     line,
+    enforced: plan.config.enforce,
     change: await reportedChange(sources),
     lenses,
     complete: plan.complete,

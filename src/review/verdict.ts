@@ -49,6 +49,11 @@ export function inReportOrder<Lens extends { name: string }>(lenses: readonly Le
 
 export const exitCodes: Record<SwarmVerdict, number> = { passed: 0, failed: 1, error: 2 };
 
+/** A trial forgives a failed review, but not one that could not be done. */
+export function exitCodeOf({ verdict, enforced }: Pick<Report, 'verdict' | 'enforced'>): number {
+  return verdict === 'failed' && enforced === false ? exitCodes.passed : exitCodes[verdict];
+}
+
 /** Lowers a finding that people have accepted to a note, and records who did and why. */
 export function settleFinding(finding: Finding, waivers: Config['waivers'], dismissals: readonly Dismissal[]): Finding {
   const accepted = [...waivers.map((waiver) => ({ ...waiver, by: null })), ...dismissals].findLast(

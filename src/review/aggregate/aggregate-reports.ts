@@ -31,6 +31,7 @@ export function aggregateReports(files: readonly ReportFile[], expected: Expecte
     version: REPORT_VERSION,
     verdict,
     line,
+    enforced: expected.enforce,
     change: { ...change, pr: pr ?? change.pr },
     lenses: linked,
     complete: required.every((name) => usable.some((report) => report.lenses.some((lens) => lens.name === name))),
@@ -88,6 +89,7 @@ export interface Expected {
   required: readonly string[];
   /** Every lens that the base defines, on or off. */
   known: readonly string[];
+  enforce: boolean;
 }
 
 /** Why nothing in a report counts, in words that follow its file's name; or null. */

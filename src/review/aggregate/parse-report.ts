@@ -48,6 +48,7 @@ export const reportSchema = z.object({
   version: z.literal(REPORT_VERSION),
   verdict: z.enum(['passed', 'failed', 'error']),
   line: text,
+  enforced: z.optional(z.boolean()),
   change: z.object({
     base: commit,
     head: commit,

@@ -24,7 +24,7 @@ interface ExpectedRequest {
 }
 
 /** Reads from git which lenses are required, and on which commits. */
-export async function readExpected(request: ExpectedRequest): Promise<Expected & Pick<Config, 'waivers'>> {
+export async function readExpected(request: ExpectedRequest): Promise<Expected & Pick<Config, 'waivers' | 'comments'>> {
   const { clone, target, claimed, env, signal } = request;
   const remote = target.kind === 'hosted' ? target.remote : undefined;
   const repo = await openRepository({ clone, remote, env, signal });
@@ -36,7 +36,8 @@ export async function readExpected(request: ExpectedRequest): Promise<Expected &
   // The merge base may be missing from the clone, or have had a broken config.
   const then = await loadSettings({ repo, baseTip: base, head: base }).catch(() => null);
   const settingsStood = then !== null && basisOf(then, range).settings === basis.settings;
-  return { base, head, pr, basis, settingsStood, ...lenses, waivers: settings.config.waivers };
+  const { waivers, enforce, comments } = settings.config;
+  return { base, head, pr, basis, settingsStood, ...lenses, waivers, enforce, comments };
 }
 
 /** `known` is false for commits that are taken on the reports' word, which the clone need not have. */
