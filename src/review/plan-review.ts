@@ -58,6 +58,8 @@ export interface ReviewRequest {
   prove?: boolean;
   signal: AbortSignal;
   onProgress(event: Progress): void;
+  /** Awaited as soon as the settings are read, before anything else in the plan can fail. */
+  onSettings?(settings: Settings): Promise<void>;
 }
 
 /** Reads and checks everything that a review needs, so that bad input is refused before any model is asked. */
@@ -75,7 +77,6 @@ async function makePlan(request: ReviewRequest): Promise<Plan> {
   const stop = stoppedBy(signal);
   request.onProgress({ kind: 'step', text: 'Reading the change' });
 
-  const proving = request.prove ? await openProving(env, stop.signal) : undefined;
   const clone = request.clone === undefined ? await findClone(cwd, env, stop.signal) : request.clone;
   const remote = target.kind === 'hosted' ? target.remote : undefined;
   if (clone === null && remote === undefined) throw notARepository(cwd);
@@ -84,7 +85,9 @@ async function makePlan(request: ReviewRequest): Promise<Plan> {
   const configFile = request.configFile === undefined ? undefined : resolve(startDir, request.configFile);
   const settings =
     request.known?.settings ?? (await loadSettings({ repo, baseTip: range.baseTip, head: range.head, configFile }));
+  await request.onSettings?.(settings);
   const config = { ...settings.config, effort: chooseEffort(request.effort ?? settings.config.effort) };
+  const proving = request.prove ? await openProving(env, stop.signal) : undefined;
   stopAfter(stop, config.budget.minutes + (proving ? config.prove.minutes : 0), startedAt);
 
   const chosen = chooseLenses(settings, request.lenses);
