@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type TargetOptions, chooseTarget } from '../library/index.js';
 import type { Format } from '../report/index.js';
-import { aggregateReports, claimedChange, exitCodes, readExpected, readReports } from '../review/index.js';
+import { aggregateReports, claimedChange, exitCodeOf, readExpected, readReports } from '../review/index.js';
 import { UserError } from '../system/index.js';
 import type { Invocation } from './command-line.js';
 import { prepareReportFolder, printReport } from './write-reports.js';
@@ -26,5 +26,5 @@ export async function aggregate(flags: AggregateFlags, invocation: Invocation): 
   const report = aggregateReports(files, expected);
 
   await printReport(report, { format: flags.format, out }, { clone, target, env, signal, stdout, stderr });
-  return exitCodes[report.verdict];
+  return exitCodeOf(report);
 }

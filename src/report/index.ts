@@ -23,3 +23,4 @@ export { renderRegrets, renderRegretsEstimate } from './terminal/render-regrets.
 export { renderReplay } from './terminal/render-replay.js';
 export { renderTerminal } from './terminal/render-terminal.js';
 export { cutToColumns, hanging } from './terminal/wrap.js';
+export { TRIAL_NOTE, dismissedBlockers, verdictInBrief } from './verdict-remarks.js';

@@ -32,12 +32,6 @@ export function changeSize(files: readonly ReportedFile[]): string {
   return `${plural(files.length, 'file')}, +${total('additions')} −${total('deletions')}`;
 }
 
-export function droppedBlockers(lenses: readonly LensResult[]): string | null {
-  const count = lenses.flatMap((lens) => lens.dropped).filter(({ severity }) => severity === 'blocker').length;
-  if (count === 0) return null;
-  return `${plural(count, 'blocker was', 'blockers were')} dropped because the evidence did not check out.`;
-}
-
 /** The total, if every part has a price. */
 export function money(parts: readonly { cost: number | null }[]): string[] {
   if (parts.some((part) => part.cost === null)) return [];

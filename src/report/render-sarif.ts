@@ -1,6 +1,6 @@
 import type { Invocation, Log, Notification, ReportingDescriptor, Result } from 'sarif';
 import { type Finding, type Severity, allRules } from '../probes/index.js';
-import { type Report, type ReportedChange, exitCodes } from '../review/index.js';
+import { type Report, type ReportedChange, exitCodeOf } from '../review/index.js';
 import { packageVersion } from '../system/index.js';
 import { lineHash } from './line-hash.js';
 import { NO_PATH, distinctFindings, encodePath, remarksOn } from './phrases.js';
@@ -22,7 +22,7 @@ function openFindings({ lenses }: Report): Finding[] {
 
 /** The report as a SARIF 2.1.0 log of one run, with a final newline. `texts` has the head's `sarifPaths`, by path. */
 export function renderSarif(report: Report, texts: ReadonlyMap<string, string>): string {
-  const { lenses, change, verdict } = report;
+  const { lenses, change, verdict, enforced } = report;
   const findings = openFindings(report);
   const hashes = lineHashes(findings, change, texts);
   const named = [...lenses.flatMap((lens) => lens.probes), ...findings.map(({ rule }) => rule)];
@@ -37,7 +37,7 @@ export function renderSarif(report: Report, texts: ReadonlyMap<string, string>):
         results: findings.map((finding, i) =>
           resultOf(finding, rules.indexOf(plainLine(finding.rule)), change, hashes[i]),
         ),
-        properties: { verdict, base: change.base, head: change.head },
+        properties: { verdict, enforced, base: change.base, head: change.head },
       },
     ],
   };
@@ -76,7 +76,7 @@ function ruleOf(rule: string): ReportingDescriptor {
 }
 
 /** A lens with a blocker is `fail` even if it did not finish, so the verdict alone does not tell. */
-function invocationOf({ lenses, notices, verdict }: Report): Invocation {
+function invocationOf({ lenses, notices, verdict, enforced }: Report): Invocation {
   const errors = lenses.flatMap(({ name, error }) => (error === null ? [] : `${name}: ${error}`));
   const notes = [
     ...notices,
@@ -91,7 +91,7 @@ function invocationOf({ lenses, notices, verdict }: Report): Invocation {
   const told = (level: Notification.level, text: string): Notification => ({ level, message: message(text) });
   return {
     executionSuccessful: verdict !== 'error' && errors.length === 0,
-    exitCode: exitCodes[verdict],
+    exitCode: exitCodeOf({ verdict, enforced }),
     toolExecutionNotifications: [
       ...errors.map((text) => told('error', text)),
       ...[...notes, ...accepted].map((text) => told('note', text)),

@@ -1,10 +1,11 @@
 import type { Finding } from '../../probes/index.js';
 import type { LensResult, LensVerdict, Report } from '../../review/index.js';
 import { clip, plural } from '../../system/index.js';
-import { changeSize, cost, droppedBlockers, findingCounts, raisedBy, roundCounts } from '../phrases.js';
+import { changeSize, cost, findingCounts, raisedBy, roundCounts } from '../phrases.js';
 import { codeSpan } from '../sanitise/code.js';
 import { markdownLine } from '../sanitise/markdown.js';
 import { shownProof, splitError, testsLine } from '../shown-proof.js';
+import { verdictRemarks } from '../verdict-remarks.js';
 import {
   type MarkdownOptions,
   fewerAndFewer,
@@ -28,7 +29,7 @@ export function renderVerdict(report: Report, options: MarkdownOptions = {}): st
 
 function* versions(report: Report, linking: Linking): Generator<string> {
   const { lenses, change } = report;
-  const top = joinBlocks(report.line, droppedBlockers(lenses));
+  const top = joinBlocks(report.line, ...verdictRemarks(report).map(markdownLine));
   const lists = [
     { title: 'Blockers', noun: 'blocker', items: lenses.flatMap((lens) => blockerItems(lens, linking)) },
     { title: 'Could not finish', noun: 'error', items: lenses.flatMap(errorItems) },

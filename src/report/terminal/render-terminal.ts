@@ -1,8 +1,9 @@
 import type { LensResult, Report, ReportedChange } from '../../review/index.js';
 import { listSome, shortSha } from '../../system/index.js';
-import { asShown, changeSize, cost, droppedBlockers, duration, findingCounts, modelName } from '../phrases.js';
+import { asShown, changeSize, cost, duration, findingCounts, modelName } from '../phrases.js';
 import { plainLine } from '../sanitise/plain-text.js';
 import { testsLine } from '../shown-proof.js';
+import { verdictRemarks } from '../verdict-remarks.js';
 import { findingLines } from './finding-lines.js';
 import { type TerminalOptions, type TerminalView, painter, verdictMarks } from './paint.js';
 import { errorLines } from './proof-lines.js';
@@ -14,12 +15,12 @@ const MOST_FILES = 20;
 /** The report for a person at a terminal, with a final newline. */
 export function renderTerminal(report: Report, options: TerminalOptions): string {
   const view = { ...options, paint: painter(options.color) };
-  const dropped = droppedBlockers(report.lenses);
+  const remarks = verdictRemarks(report).flatMap((text) => wrap(text, view.width));
   const lines = spaced([
     changeLines(report.change, view),
     lensesLines(report.lenses, view),
     report.notices.flatMap((notice) => remark('notice', notice, view)),
-    [view.paint(cost(report.lenses, report.durationMs), 'dim'), report.line, ...(dropped ? [dropped] : [])],
+    [view.paint(cost(report.lenses, report.durationMs), 'dim'), report.line, ...remarks],
   ]);
   return `${lines.join('\n')}\n`;
 }

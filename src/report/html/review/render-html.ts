@@ -5,13 +5,13 @@ import {
   changeSize,
   cost,
   distinctFindings,
-  droppedBlockers,
   findingCounts,
   modelName,
   pathAndLine,
   roundCounts,
 } from '../../phrases.js';
 import { splitError, testsLine } from '../../shown-proof.js';
+import { verdictRemarks } from '../../verdict-remarks.js';
 import { createHighlighter } from '../highlight.js';
 import { type Content, Markup, dotted, escapeHtml, markup } from '../markup.js';
 import { page } from '../page.js';
@@ -53,16 +53,16 @@ function verdictHeader(report: Report, [worst]: readonly ShownFinding[]): Markup
     cost(lenses, report.durationMs),
     roundCounts(lenses),
   );
-  const notices = [droppedBlockers(lenses) ?? [], report.notices].flat();
   // The one text that is not sanitised: code wrote it, and scripts look for it.
   const line = new Markup(escapeHtml(report.line));
   return markup`<div class="masthead"><code>${line}</code>
     <nav><a href="#findings">Findings</a> <a href="#coverage">Coverage</a> ${lenses.length > 0 && markup`<a href="#cost">Cost</a>`}</nav></div>
     <h1><span class="verdict ${tones[verdict]}">${VERDICT_WORDS[verdict]}</span> ${change.title || range}</h1>
+    ${list('notices', verdictRemarks(report).map(inline))}
     ${worst?.severity === 'blocker' && firstBlocker(worst)}
     <p class="muted">${facts}</p>
     ${lenses.length > 0 && markup`<div class="lenses">${lenses.map(lensCard)}</div>`}
-    ${list('notices', notices.map(inline))}`;
+    ${list('notices', report.notices.map(inline))}`;
 }
 
 /** For a narrow screen, where the lenses' cards would push every finding out of sight. */
