@@ -37,7 +37,12 @@ inputs:
       spends the key at once.
     default: wait
   fold:
-    description: '`true` puts everything in the verdict comment, with no lens comments and no inline comments.'
+    description: >-
+      `true` puts everything in the verdict comment, with no lens comments and no inline comments. It stands for
+      `comments: folded`, whatever the config says.
+    default: 'false'
+  pending:
+    description: '`true` makes a job that runs only some `lenses` set the status to pending, for an `aggregate` job to settle.'
     default: 'false'
   prove:
     description: >-

@@ -24,13 +24,13 @@ export async function aggregateEvent(job: ActionJob, inputs: Inputs): Promise<vo
   const to: Destination = { github, target, context: 'review-swarm', runUrl: event.runUrl, queuedPr, onWarning };
   const publisher = new Publisher(to);
   try {
-    const report = await joinResults(job, inputs.reports, to);
+    const report = await joinResults(job, inputs.reports, to, publisher);
     await showReport(report, github.url, target, job);
     await publisher.publishVerdict(report);
-    conclude(report.verdict, report.line);
+    conclude(report);
   } catch (error) {
     // No earlier pass may be left standing, even after a cancel.
-    await publisher.abandonVerdict(await createRedactor(env).text(messageOf(error)));
+    await publisher.abandonVerdict(await createRedactor(env).text(messageOf(error)), signal.aborted);
     throw error;
   } finally {
     for (const permission of publisher.denied) {
@@ -41,15 +41,16 @@ export async function aggregateEvent(job: ActionJob, inputs: Inputs): Promise<vo
   }
 }
 
-async function joinResults({ cwd, env, signal }: ActionJob, dirs: readonly string[], to: Destination): Promise<Report> {
+async function joinResults({ cwd, env, signal }: ActionJob, dirs: readonly string[], to: Destination, publisher: Publisher): Promise<Report> {
+  const workspace = env.GITHUB_WORKSPACE || cwd;
+  const clone = await findClone(workspace, env, signal);
+  const expected = await readExpected({ clone, target: to.target, env, signal });
+  publisher.follow(expected);
   if (dirs.length === 0) {
     throw new UserError(
       "The input `reports` is empty. Set it to the folder that the lenses' artifacts were downloaded to.",
     );
   }
-  const workspace = env.GITHUB_WORKSPACE || cwd;
-  const clone = await findClone(workspace, env, signal);
-  const expected = await readExpected({ clone, target: to.target, env, signal });
   const report = aggregateReports(await readReports(dirs, workspace, null), expected);
 
   // This job can be run again long after its artifacts were made, and must not undo a later blocker or dismissal.

@@ -1,14 +1,20 @@
-import { info, warning } from '@actions/core';
+import { info, notice, warning } from '@actions/core';
 import { createProgressView } from '../cli/index.js';
 import { connect, lookUpDiscussion } from '../github/index.js';
 import { review } from '../library/index.js';
 import { NotPosted } from '../publish/index.js';
 import { plainText } from '../report/index.js';
+import { UserError } from '../system/index.js';
 import { checkMayProve } from './check-may-prove.js';
 import { chooseRequest } from './choose-request.js';
+import { isTrial } from './is-trial.js';
 import { type ActionJob, readEvent } from './read-event.js';
 import { type Inputs, requireToken } from './read-inputs.js';
 import { conclude, concludeWaiting, showReport } from './show-outcome.js';
+
+const LEFT_TO_FOLLOW_UP =
+  'This job has no secrets, as for any fork or Dependabot, so it reviewed nothing. The follow-up workflow takes over, ' +
+  'and sets the status `review-swarm/advisory`.';
 
 const onWarning = (text: string): void => warning(plainText(text));
 
@@ -19,17 +25,23 @@ export async function reviewEvent(job: ActionJob, inputs: Inputs): Promise<void>
   const github = await connect({ repo: event.repo, token: requireToken(env), env, signal });
   const request = await chooseRequest(github, event, inputs, env);
   if ('skip' in request) return info(`Nothing is reviewed. ${request.skip}`);
-  if (inputs.prove) await checkMayProve(github, event, request, env);
+  if (request.refusal) {
+    // Outside a trial the job fails, because GitHub counts a job that passed as a check that passed.
+    if (await isTrial(job, request.target)) return notice(LEFT_TO_FOLLOW_UP);
+    throw new UserError(request.refusal);
+  }
+  if (inputs.prove) await checkMayProve(github, event, request, job);
   const { target, approval, queuedPr, models = inputs.models, reuse } = request;
   const progress = createProgressView({ write: (text) => process.stdout.write(text) }, env);
   try {
     const { runUrl } = event;
     const notices = unusedKeyNotices(inputs);
     notices.forEach(onWarning);
-    const { fold, prove, lenses } = inputs;
+    const { fold, prove, lenses, pending: leavesPending } = inputs;
     // A job that only proves is meant to have a read-only token.
     const mayBeReadOnly = prove && lenses !== undefined;
-    const posting = { runUrl, fold, approval, queuedPr, notices, mayBeReadOnly, onWarning };
+    const approvable = approval !== 'given';
+    const posting = { runUrl, fold, approval, approvable, leavesPending, queuedPr, notices, mayBeReadOnly, onWarning };
     const report = await review({
       chosen: { target, lookUp: lookUpDiscussion(github) },
       postTo: { github, target, context: 'review-swarm', ...posting },
@@ -46,7 +58,7 @@ export async function reviewEvent(job: ActionJob, inputs: Inputs): Promise<void>
     });
     await showReport(report, github.url, target, job);
     if (approval === 'awaited' && report.verdict !== 'failed') concludeWaiting();
-    else conclude(report.verdict, report.line);
+    else conclude(report);
   } catch (error) {
     if (error instanceof NotPosted) await showReport(error.report, github.url, target, job);
     throw error;

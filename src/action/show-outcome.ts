@@ -9,6 +9,7 @@ import { type Finding, type Severity, severities } from '../probes/index.js';
 import { unfinishedReport } from '../publish/index.js';
 import {
   PROOF_ROOMS,
+  TRIAL_NOTE,
   distinctFindings,
   plainLine,
   plainText,
@@ -16,7 +17,7 @@ import {
   renderMarkdown,
   renderTerminal,
 } from '../report/index.js';
-import type { Report, SwarmVerdict } from '../review/index.js';
+import { type Report, exitCodeOf } from '../review/index.js';
 import { type Environment, clip } from '../system/index.js';
 import type { ActionJob } from './read-event.js';
 
@@ -46,9 +47,12 @@ export async function showReport(report: Report, blobUrl: string, target: Target
   output('report', join(folder, 'report.json'));
 }
 
-export function conclude(verdict: SwarmVerdict, reason: string): void {
-  output('verdict', verdict);
-  if (verdict !== 'passed') setFailed(reason);
+/** `line` says why the step fails. */
+export function conclude(report: Pick<Report, 'verdict' | 'enforced' | 'line'>): void {
+  output('verdict', report.verdict);
+  if (exitCodeOf(report) !== 0) setFailed(report.line);
+  else if (report.verdict === 'failed') warning(`${report.line}
+${TRIAL_NOTE}`);
 }
 
 /** The job belongs to the default branch, and has done its work. It is the status that holds the pull request. */
@@ -59,7 +63,7 @@ export function concludeWaiting(): void {
 
 /** `cause` must be redacted already. */
 export async function showFailure(cause: string, env: Environment): Promise<void> {
-  conclude('error', plainText(cause));
+  conclude({ verdict: 'error', line: plainText(cause) });
   await addToSummary(`\n${renderMarkdown(unfinishedReport(null, cause), { maxBytes: FAILURE_BYTES })}`, env);
 }
 
@@ -80,17 +84,18 @@ const LEVELS: Record<Severity, { level: Annotation['level']; most: number }> = {
   note: { level: 'notice', most: 10 },
 };
 
-/** Blockers first. */
+/** Blockers first. GitHub draws an error as a red cross, so in a trial a blocker is a warning that says what it is. */
 export function chooseAnnotations(report: Report): Annotation[] {
-  const findings = distinctFindings(report.lenses);
+  const findings = severities.flatMap((each) => distinctFindings(report.lenses).filter(({ severity }) => severity === each));
+  const shownAs = ({ severity }: Finding): Severity =>
+    severity === 'blocker' && report.enforced === false ? 'concern' : severity;
   return severities.flatMap((severity) => {
     const { level, most } = LEVELS[severity];
-    const chosen = findings.filter((finding) => finding.severity === severity).slice(0, most);
-    return chosen.map((finding) => ({
-      level,
-      message: messageOf(finding),
-      properties: { title: clip(plainLine(`${finding.rule}: ${finding.title}`), 255), ...placeOf(finding) },
-    }));
+    const chosen = findings.filter((finding) => shownAs(finding) === severity).slice(0, most);
+    return chosen.map((finding) => {
+      const title = `${finding.severity === severity ? '' : 'Would block · '}${finding.rule}: ${finding.title}`;
+      return { level, message: messageOf(finding), properties: { title: clip(plainLine(title), 255), ...placeOf(finding) } };
+    });
   });
 }
 

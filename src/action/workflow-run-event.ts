@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { DEPENDABOT, type GitHub, commitId, findPulls, fullName, readPull } from '../github/index.js';
-import { OwnComments, changeKey } from '../publish/index.js';
+import { DEPENDABOT, type GitHub, commitId, findPulls, fullName, listStatuses, readPull } from '../github/index.js';
+import { OwnComments, changeKey, gateContext } from '../publish/index.js';
 import { UserError, shortSha } from '../system/index.js';
 import { type WorkflowEvent, parsePayload } from './read-event.js';
 import type { ForkPolicy } from './read-inputs.js';
@@ -10,6 +10,7 @@ import { type EventRequest, type NoRequest, unapprovedRequest } from './request.
 const runEvent = z.object({
   repository: z.object({ default_branch: z.string() }),
   workflow_run: z.object({
+    id: z.optional(z.int()),
     event: z.string(),
     head_sha: commitId,
     head_branch: z.nullable(z.string()),
@@ -49,5 +50,16 @@ export async function requestOfWorkflowRun(
   if (forks !== 'review' && verdict?.state.approved === changeKey(target)) {
     return { skip: 'This change has had its full review, or is having it now.' };
   }
+  // Under `comments: quiet`, a clean review leaves no comment to record that.
+  if (forks !== 'review' && !verdict && run.id !== undefined && (await hasPassedIn(github, sha, run.id))) {
+    return { skip: 'The run that ended could review this change, and has passed it.' };
+  }
   return unapprovedRequest(target, forks);
+}
+
+/** Whether the gate's latest status is a pass from that run, as Dependabot's runs can set when given write access. */
+async function hasPassedIn(github: GitHub, sha: string, runId: number): Promise<boolean> {
+  const contexts: string[] = [gateContext(false), gateContext(true)];
+  const latest = (await listStatuses(github, sha)).findLast(({ context }) => contexts.includes(context));
+  return latest?.state === 'success' && (latest.url ?? '').endsWith(`/actions/runs/${runId}`);
 }

@@ -41,4 +41,4 @@ export {
   setResolved,
   submitReview,
 } from './review-comments.js';
-export { STATUS_PERMISSION, type Status, type StatusContext, newerRun, setStatus } from './statuses.js';
+export { MAX_DESCRIPTION, STATUS_PERMISSION, type Status, type StatusContext, listStatuses, newerRun, setStatus } from './statuses.js';

@@ -2,7 +2,7 @@ import { clip, shortSha } from '../system/index.js';
 import type { GitHub } from './connect.js';
 import { GitHubError, hasStatus } from './errors.js';
 
-export type StatusContext = 'review-swarm' | 'review-swarm/local';
+export type StatusContext = 'review-swarm' | 'review-swarm/advisory' | 'review-swarm/local';
 
 export interface Status {
   sha: string;
@@ -12,8 +12,16 @@ export interface Status {
   url?: string;
 }
 
+/** A status that a commit has or had. It may be another tool's. */
+export interface PostedStatus {
+  id: number;
+  context: string;
+  state: string;
+  url: string | null;
+}
+
 export const STATUS_PERMISSION = 'statuses: write';
-const MAX_DESCRIPTION = 140;
+export const MAX_DESCRIPTION = 140;
 
 /** Resolves to the status's id. Only the latest status of a context counts, so a repeat does no harm. */
 export async function setStatus(github: GitHub, { sha, context, state, description, url }: Status): Promise<number> {
@@ -27,17 +35,24 @@ export async function setStatus(github: GitHub, { sha, context, state, descripti
   }
 }
 
-/** Whether another run has announced itself on this commit since the pending status `id`, and if so, has ended. */
+/** Oldest first. */
+export async function listStatuses(github: GitHub, sha: string): Promise<PostedStatus[]> {
+  const statuses = await github.call({ to: `read the statuses of ${shortSha(sha)}`, needs: 'statuses: read' }, (api) =>
+    api.paginate(api.rest.repos.listCommitStatusesForRef, { ...github.at, ref: sha, per_page: 100 }),
+  );
+  return statuses
+    .map(({ id, context, state, target_url }) => ({ id, context, state, url: target_url }))
+    .sort((a, b) => a.id - b.id);
+}
+
+/** Whether another run has announced itself on this commit since the status `id`, and if so, has ended. */
 export async function newerRun(
   github: GitHub,
   sha: string,
   context: StatusContext,
   id: number,
 ): Promise<'running' | 'ended' | null> {
-  const statuses = await github.call({ to: `read the statuses of ${shortSha(sha)}`, needs: 'statuses: read' }, (api) =>
-    api.paginate(api.rest.repos.listCommitStatusesForRef, { ...github.at, ref: sha, per_page: 100 }),
-  );
-  const since = statuses.filter((status) => status.context === context && status.id > id).sort((a, b) => a.id - b.id);
+  const since = (await listStatuses(github, sha)).filter((status) => status.context === context && status.id > id);
   if (!since.some(({ state }) => state === 'pending')) return null;
   return since.at(-1)?.state === 'pending' ? 'running' : 'ended';
 }

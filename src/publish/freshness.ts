@@ -13,16 +13,16 @@ export interface Freshness {
 
 export const CURRENT: Freshness = { pushed: false, edited: false, overtaken: null };
 
-/** `pendingId` is the pending status that this run set, if it set one. */
+/** `sinceId` is the status that marks this run's start, if there is one: as a rule, its own pending status. */
 export async function checkFreshness(
   github: GitHub,
   target: HostedTarget,
   context: StatusContext,
-  pendingId: number | null,
+  sinceId: number | null,
 ): Promise<Freshness> {
   const [now, overtaken] = await Promise.all([
     target.pr === null ? target : readPull(github, target.pr),
-    pendingId === null ? null : newerRun(github, target.headSha, context, pendingId),
+    sinceId === null ? null : newerRun(github, target.headSha, context, sinceId),
   ]);
   return {
     pushed: now.headSha !== target.headSha,

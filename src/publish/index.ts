@@ -4,6 +4,7 @@ export { type OwnComment, OwnComments } from './comments/own-comments.js';
 export { unfinishedReport } from './comments/unfinished-report.js';
 export type { Destination } from './destination.js';
 export { type Command, parseCommands } from './disputes/parse-commands.js';
+export { gateContext } from './gate-status.js';
 export { catchUp } from './memory/catch-up.js';
 export { PullMemory } from './memory/pull-memory.js';
 export { readMaskedMemory } from './memory/read-memory.js';

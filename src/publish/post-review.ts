@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Settings } from '../config/index.js';
 import { SET_A_TOKEN } from '../github/index.js';
 import {
   type LensResult,
@@ -35,7 +36,7 @@ export async function postReview(destination: Destination, request: ReviewReques
     return await reviewAndPublish(publisher, destination, request);
   } catch (error) {
     const redactor = createRedactor({ ...request.env, REVIEW_SWARM_GITHUB_TOKEN: github.token });
-    await publisher.abandon(await redactor.text(messageOf(error)));
+    await publisher.abandon(await redactor.text(messageOf(error)), request.signal.aborted);
     throw error;
   } finally {
     if (publisher.denied.length > 0 && !destination.mayBeReadOnly) onWarning(deniedWarning(publisher.denied));
@@ -43,18 +44,23 @@ export async function postReview(destination: Destination, request: ReviewReques
 }
 
 async function reviewAndPublish(publisher: Publisher, to: Destination, request: ReviewRequest): Promise<Report> {
-  // Planning fetches, which can be slow or fail. A run of the whole gate sets its pending status first, so that no
-  // earlier pass stands meanwhile.
   const whole = request.lenses === undefined && request.configFile === undefined;
-  await publisher.announce({ complete: whole, lenses: request.lenses ?? [] });
-  publisher.memory = await readMemory(to);
-  const plan = await planReview({ ...request, memory: publisher.memory });
+  const scope = { complete: whole, lenses: request.lenses ?? [] };
+  await publisher.begin(scope);
+  // The rest of planning can be slow or fail. A run of the whole gate sets its pending status as soon as it knows which
+  // status that is, so that no earlier pass stands meanwhile.
+  const onSettings = async ({ config }: Settings): Promise<void> => {
+    publisher.follow(config);
+    if (whole) await publisher.announce(scope);
+  };
+  const plan = await planReview({ ...request, onSettings });
   if (whole && !plan.complete) throw new Error("The plan leaves out a lens of the base's config.");
   const lenses = plan.lenses.map((lens) => lens.name);
-  const shared = !to.fold && plan.config.lenses.some((name) => !lenses.includes(name));
+  const shared = publisher.style !== 'folded' && plan.config.lenses.some((name) => !lenses.includes(name));
   if (!whole) await publisher.announce({ complete: plan.complete, lenses, shared });
 
-  let report = await runReview(plan);
+  publisher.memory = await readMemory(to);
+  let report = await runReview({ ...plan, memory: publisher.memory });
   report = { ...report, notices: [...report.notices, ...(to.notices ?? [])] };
   if (to.approval === 'awaited') report = awaitApproval(report);
   try {

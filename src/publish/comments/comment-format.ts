@@ -30,6 +30,8 @@ const stateSchema = z.object({
   partial: z._default(z.boolean(), false),
   /** The `changeKey` of what the run was allowed to send to a model. */
   approved: z._default(z.nullable(z.string()), null),
+  /** Written under `enforce: false`. */
+  trial: z.optional(z.boolean()),
   /** A lens's comment holds its own. The verdict comment holds that of each lens which has no comment. */
   memory: z._default(z.array(storedSchema), []),
   /** From a run of some lenses: the findings that another run may post beside the code for it. */

@@ -1,12 +1,14 @@
-import { renderTranscript, renderVerdict } from '../../report/index.js';
+import { TRIAL_NOTE, renderTranscript, renderVerdict } from '../../report/index.js';
 import type { LensResult, Report } from '../../review/index.js';
 import { shortSha } from '../../system/index.js';
-import { type PostingContext, isFolded, stateOf } from '../destination.js';
+import { type PostingContext, hasOneComment, stateOf } from '../destination.js';
 import { makeOffer } from '../inline/offers.js';
 import { VERDICT_ROOM, fitMemories, storedMemories } from '../memory/stored-memories.js';
-import { type CommentState, type StoredMemory, formatComment } from './comment-format.js';
+import { type CommentState, formatComment } from './comment-format.js';
 import type { OwnComment } from './own-comments.js';
+import { renderFolded } from './render-folded.js';
 import { unfinishedLens, unfinishedReport } from './unfinished-report.js';
+import { lensHasNews, mustBeKept, reportHasNews } from './worth-saying.js';
 
 const AWAITED_NOTE =
   '> **Waiting for a maintainer.** This change comes from a fork or Dependabot, so only the probes have run. Someone ' +
@@ -19,24 +21,29 @@ const HOW_TO_DISPUTE =
 export async function postReviewing(thread: PostingContext): Promise<void> {
   const { github, comments, target, runUrl, scope } = thread;
   const note = `⏳ review-swarm is reviewing ${shortSha(target.headSha)}${runUrl ? ` in [this run](${runUrl})` : ''}.`;
-  const reviewing = (lens: string | null, memory: StoredMemory[]): string =>
-    formatComment({ lens, state: stateOf(thread, memory) }, () => note);
+  // The config may not be read yet, so a comment stays a trial's until a result replaces it.
+  const reviewing = (lens: string | null, old?: CommentState): string =>
+    formatComment({ lens, state: { ...stateOf(thread, old?.memory ?? []), trial: old?.trial } }, () => note);
   const existing = inScope(thread, await comments.list(github));
-  for (const comment of existing) await comments.edit(github, comment, reviewing(comment.lens, comment.state.memory));
+  for (const comment of existing) await comments.edit(github, comment, reviewing(comment.lens, comment.state));
   // A new comment sends mail, which should hold the result. So one is created now only if other runs need to see it.
-  if (!scope.shared) return;
+  if (!scope.shared || thread.style === 'quiet') return;
   const missing = scope.lenses.filter((name) => existing.every(({ lens }) => lens !== name));
-  for (const name of missing) await comments.put(github, [], name, reviewing(name, []));
+  for (const name of missing) await comments.put(github, [], name, reviewing(name));
 }
 
 /** With `run`, each comment also offers its lens's findings to a run that posts the inline comments for several. */
 export async function postTranscripts(thread: PostingContext, report: Report, run?: string): Promise<void> {
-  if (isFolded(thread)) return;
+  if (hasOneComment(thread)) return;
   const { github, comments } = thread;
   const existing = await comments.list(github);
   const stored = storedMemories(existing);
   for (const lens of report.lenses) {
     const memory = thread.memory.updated(lens.name, stored.get(lens.name));
+    // What the verdict comment remembers of this lens can be brought up to date only by a comment of the lens's own.
+    const isRemembered = [memory, stored.get(lens.name)].some((each) => each && mustBeKept(each));
+    const isShown = existing.some((comment) => comment.lens === lens.name);
+    if (thread.style === 'quiet' && !lensHasNews(lens) && !isRemembered && !isShown) continue;
     const offer = run === undefined ? undefined : makeOffer(run, lens);
     const state = { ...stateOf(thread, memory ? [memory] : []), offer };
     await comments.put(github, existing, lens.name, transcript(thread, report, lens, state));
@@ -47,7 +54,7 @@ export async function postTranscripts(thread: PostingContext, report: Report, ru
 export async function postVerdict(thread: PostingContext, report: Report): Promise<void> {
   const { github, comments } = thread;
   const existing = await comments.list(github);
-  const folded = isFolded(thread);
+  const folded = hasOneComment(thread);
   const isWanted = ({ lens }: OwnComment): boolean =>
     lens === null || (!folded && report.lenses.some(({ name }) => name === lens));
   const leaving = report.complete ? inScope(thread, existing).filter((comment) => !isWanted(comment)) : [];
@@ -60,21 +67,35 @@ export async function postVerdict(thread: PostingContext, report: Report): Promi
   const elsewhere = storedMemories(existing.filter((comment) => comment.lens !== null && !leaving.includes(comment)));
   const held = [...stored.values()].filter(({ lens, serial }) => serial > (elsewhere.get(lens)?.serial ?? -1));
 
-  const note = thread.approval === 'awaited' && report.lenses.length > 0 ? AWAITED_NOTE : '';
-  const hint = report.verdict === 'failed' ? HOW_TO_DISPUTE : '';
-  const body = formatComment({ lens: null, state: stateOf(thread, fitMemories(held, VERDICT_ROOM)) }, (room) => {
-    const [maxLength, blobUrl] = [room - note.length - hint.length, github.url];
-    const text = folded ? renderFolded(report, maxLength, blobUrl) : renderVerdict(report, { maxLength, blobUrl });
-    return note + text + hint;
-  });
-  await comments.put(github, existing, null, body);
+  const isNeeded = thread.approvable || reportHasNews(report) || held.some(mustBeKept);
+  if (thread.style !== 'quiet' || isNeeded || existing.some(isVerdict)) {
+    const state = stateOf(thread, fitMemories(held, VERDICT_ROOM));
+    const body = formatComment({ lens: null, state }, (room) => verdictText(thread, report, room));
+    await comments.put(github, existing, null, body);
+  }
   for (const comment of leaving) await comments.remove(github, comment);
 }
 
-export async function postUnfinished(thread: PostingContext, cause: string): Promise<void> {
+function verdictText(thread: PostingContext, report: Report, room: number): string {
+  const note = thread.approval === 'awaited' && report.lenses.length > 0 ? AWAITED_NOTE : '';
+  const hint = report.verdict === 'failed' ? HOW_TO_DISPUTE : '';
+  const [maxLength, blobUrl] = [room - note.length - hint.length, thread.github.url];
+  const shown = report.lenses.filter(
+    (lens) => thread.style !== 'quiet' || lens.error !== null || lens.findings.length + lens.fixed.length > 0,
+  );
+  const text = hasOneComment(thread)
+    ? renderFolded(report, shown, maxLength, blobUrl)
+    : renderVerdict(report, { maxLength, blobUrl });
+  return note + text + hint;
+}
+
+/** Without `mayCreate`, it only edits the comments that are there. */
+export async function postUnfinished(thread: PostingContext, cause: string, mayCreate: boolean): Promise<void> {
   const { github, comments } = thread;
-  const report = unfinishedReport(thread.target, cause);
-  if (thread.scope.complete) await postVerdict(thread, report);
+  const report = { ...unfinishedReport(thread.target, cause), enforced: !thread.trial };
+  if (thread.scope.complete && (mayCreate || (await comments.list(github)).some(isVerdict)))
+    await postVerdict(thread, report);
+  if (thread.scope.verdictOnly) return;
   for (const comment of inScope(thread, await comments.list(github))) {
     if (comment.lens === null) continue;
     const lens = unfinishedLens(comment.lens, cause);
@@ -83,9 +104,15 @@ export async function postUnfinished(thread: PostingContext, cause: string): Pro
 }
 
 function transcript(thread: PostingContext, report: Report, lens: LensResult, state: CommentState): string {
-  return formatComment({ lens: lens.name, state }, (maxLength) =>
-    renderTranscript(report, lens, { maxLength, blobUrl: thread.github.url }),
+  const note = thread.trial ? `> ${TRIAL_NOTE}\n\n` : '';
+  return formatComment(
+    { lens: lens.name, state },
+    (room) => note + renderTranscript(report, lens, { maxLength: room - note.length, blobUrl: thread.github.url }),
   );
+}
+
+function isVerdict({ lens }: OwnComment): boolean {
+  return lens === null;
 }
 
 function inScope({ target, scope }: PostingContext, existing: readonly OwnComment[]): OwnComment[] {
@@ -94,21 +121,4 @@ function inScope({ target, scope }: PostingContext, existing: readonly OwnCommen
     // Another job may be running an extra lens on this very commit.
     return scope.complete && !(state.partial && state.head === target.headSha);
   });
-}
-
-/** The verdict, then each transcript in a fold. It ends with no token, which would speak for one lens alone. */
-function renderFolded(report: Report, maxLength: number, blobUrl: string): string {
-  const verdict = renderVerdict(report, { maxLength: maxLength / 3, blobUrl });
-  const parts = report.lenses.map((lens) => ({ lens, text: renderTranscript(report, lens, { blobUrl }) }));
-  let left = maxLength - verdict.length - parts.reduce((sum, { lens }) => sum + fold(lens, '').length, 0);
-  // Shortest first, so that what a short transcript leaves of its share goes to the long ones.
-  for (const [i, part] of parts.toSorted((a, b) => a.text.length - b.text.length).entries()) {
-    part.text = renderTranscript(report, part.lens, { maxLength: left / (parts.length - i), blobUrl });
-    left -= part.text.length;
-  }
-  return verdict + parts.map(({ lens, text }) => fold(lens, text)).join('');
-}
-
-function fold({ name, verdict }: LensResult, text: string): string {
-  return `\n\n<details><summary>${name}: ${verdict}</summary>\n\n${text}\n\n</details>`;
 }

@@ -1,6 +1,6 @@
 import { shortSha } from '../../system/index.js';
 import { MAX_COMMENT_LENGTH, formatComment, replaceHeader } from '../comments/comment-format.js';
-import { type PostingContext, isFolded, stateOf } from '../destination.js';
+import { type PostingContext, hasOneComment, stateOf } from '../destination.js';
 import { LENS_ROOM, VERDICT_ROOM, fitMemories, storedMemories } from './stored-memories.js';
 
 /** Saves the new blockers of a run that will not post its result. What the comments show stays as it is. */
@@ -11,7 +11,7 @@ export async function rescueBlockers(thread: PostingContext): Promise<void> {
     const existing = await comments.list(github);
     const rescued = thread.memory.rescued(lens, storedMemories(existing).get(lens));
     if (!rescued) continue;
-    const place = isFolded(thread) ? null : lens;
+    const place = hasOneComment(thread) ? null : lens;
     const holder = existing.find((comment) => comment.lens === place);
     const state = holder?.state ?? stateOf(thread, []);
     const note = `The review of ${shortSha(target.headSha)} was not posted. Its blockers are kept for the next one.`;
