@@ -27,23 +27,11 @@ jobs:
         # Every lens in the base branch's config. One that is missing here makes the verdict `error`.
         lens: [maintainability, history, structure]
     steps:
-      # This is in each job, and not in one before them, because a single job can be run again.
-      - name: Take down an earlier pass on this commit
-        # For a fork or Dependabot the token cannot write, and the follow-up workflow sets the status.
-        if: >-
-          github.actor != 'dependabot[bot]' &&
-          (github.event_name == 'merge_group' || github.event.pull_request.head.repo.full_name == github.repository)
-        env:
-          GH_TOKEN: ${{ github.token }}
-          HEAD_SHA: ${{ github.event.pull_request.head.sha || github.event.merge_group.head_sha }}
-        run: >-
-          gh api --silent "repos/$GITHUB_REPOSITORY/statuses/$HEAD_SHA"
-          -f context=review-swarm -f state=pending -f description='The lenses are running'
-          -f target_url="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID"
       - id: review
         uses: OWNER/review-swarm@main
         with:
           lenses: ${{ matrix.lens }}
+          pending: true # takes down an earlier pass on this commit, even when this job alone is run again
           # This needs no key: only the probes run. To add a model, save one of the two secrets and delete the next
           # line, in every review-swarm workflow. From then on a missing key is an error, never a weaker pass.
           model: none

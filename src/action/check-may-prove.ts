@@ -9,8 +9,10 @@ import {
   readPullDetails,
   setStatus,
 } from '../github/index.js';
+import { gateContext } from '../publish/index.js';
 import { type Environment, UserError } from '../system/index.js';
-import type { WorkflowEvent } from './read-event.js';
+import { isTrial } from './is-trial.js';
+import type { ActionJob, WorkflowEvent } from './read-event.js';
 import { heldSecrets } from './read-inputs.js';
 import type { EventRequest } from './request.js';
 import { grantOf } from './workflow-grants.js';
@@ -29,8 +31,9 @@ export async function checkMayProve(
   github: GitHub,
   event: WorkflowEvent,
   { target, queuedPr }: EventRequest,
-  env: Environment,
+  job: ActionJob,
 ): Promise<void> {
+  const { env } = job;
   const number = target.pr ?? queuedPr;
   const isOwn = number !== undefined && !(await readPullDetails(github, number)).outside;
   if (isOwn && env.GITHUB_ACTOR !== DEPENDABOT) return;
@@ -38,7 +41,8 @@ export async function checkMayProve(
   const danger = await dangerOf(github, event, number, env);
   // GitHub does not tell a token's permissions. A token that can set this status is refused, so it is always true.
   const description = `${REFUSED} in a job with secrets or a write token`;
-  const status = { sha: target.headSha, context: 'review-swarm', state: 'error', description } as const;
+  const context = gateContext(await isTrial(job, target));
+  const status = { sha: target.headSha, context, state: 'error', description } as const;
   const canWrite = await setStatus(github, { ...status, url: event.runUrl }).then(
     () => true,
     (error: unknown) => (danger || (error instanceof GitHubError && error.denied) ? false : Promise.reject(error)),

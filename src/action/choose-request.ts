@@ -1,7 +1,7 @@
 import type { HostedTarget } from '../git/index.js';
 import { DEPENDABOT, type GitHub, isFork, readPull, targetOfPull } from '../github/index.js';
 import { KEYED_PROVIDERS } from '../models/index.js';
-import { type Environment, UserError } from '../system/index.js';
+import type { Environment } from '../system/index.js';
 import { type Subject, chooseSubject } from './choose-subject.js';
 import { requestOfComment } from './comment-event.js';
 import type { WorkflowEvent } from './read-event.js';
@@ -32,8 +32,7 @@ export async function chooseRequest(
   const outside = event.name === 'pull_request' && (isFork(subject.copy) || env.GITHUB_ACTOR === DEPENDABOT);
   const keyless =
     KEYED_PROVIDERS.every(({ variable }) => !env[variable]) && inputs.models.every((spec) => NEEDS_KEY.test(spec));
-  // The job fails, because GitHub counts a job that passed as a check that passed.
-  if (outside && keyless) throw new UserError(NO_SECRETS);
+  if (outside && keyless) return { target: await targetOf(subject, github), refusal: NO_SECRETS };
   return { target: await targetOf(subject, github), approval: 'given' };
 }
 

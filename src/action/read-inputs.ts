@@ -19,6 +19,7 @@ export const INPUTS = [
   'reports',
   'forks',
   'fold',
+  'pending',
   'prove',
   'workflow',
   'task',
@@ -43,6 +44,7 @@ export interface Inputs {
   reports: string[];
   forks: ForkPolicy;
   fold: boolean;
+  pending: boolean;
   prove: boolean;
   /** These four are for `drive`, and empty when not given. */
   workflow: string;
@@ -84,6 +86,7 @@ export function readInputs(): Inputs {
       .flatMap((line) => line.trim() || []),
     forks: oneOf('forks', FORK_POLICIES),
     fold: oneOf('fold', ['false', 'true']) === 'true',
+    pending: oneOf('pending', ['false', 'true']) === 'true',
     prove: oneOf('prove', ['false', 'true']) === 'true',
     workflow: input('workflow'),
     task: input('task'),

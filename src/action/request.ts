@@ -8,6 +8,8 @@ export interface EventRequest extends Pick<Destination, 'target' | 'approval' | 
   /** In place of the input `model`. */
   models?: string[];
   reuse?: Reuse;
+  /** Why this job cannot do the review, which the follow-up workflow then does. */
+  refusal?: string;
 }
 
 /** An event that calls for none, and the reason, for the log. */
