@@ -72,11 +72,13 @@ describe('a run that is stopped', () => {
     expect(bodies().join()).not.toContain('PASSED');
   });
 
-  test('by a failed fetch had said pending first', async () => {
-    const { repo, github, head, action } = await openPull();
-    github.before('POST /statuses', () => rmSync(join(repo.dir, '.git/refs/heads/main')));
+  test('by a failed fetch leaves no earlier pass', async () => {
+    const { repo, github, head, bodies, action } = await openPull();
+    await action();
+    github.before('PATCH /comments', () => rmSync(join(repo.dir, '.git/refs/heads/main')));
     expect((await action()).outputs.verdict).toBe('error');
-    expect(github.statesOf(head)).toEqual(['pending', 'error']);
+    expect(github.statesOf(head)).toEqual(['pending', 'success', 'error']);
+    expect(bodies().join()).not.toContain('PASSED');
   });
 
   test('before it can read the pull request still says error', async () => {

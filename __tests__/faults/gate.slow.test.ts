@@ -50,6 +50,13 @@ test('a first review of three lenses, whose blocker cites another pull request',
   expect([clean.comments.length, clean.inline.length, clean.reviews.length]).toEqual([4, 2, 1]);
 });
 
+test('a first review with quiet comments, whose summary is the only place for its blocker', async () => {
+  const gate = await openGate({ comments: 'quiet' });
+  push(gate, TWICE);
+  const clean = await expectGateToHold(gate, 'failed', { lasting: /issues\/7\/comments|statuses/ });
+  expect([clean.comments.length, clean.inline.length]).toEqual([1, 1]);
+});
+
 test('a pass, after a blocker is refuted', async () => {
   const gate = await openGate();
   push(gate, TWICE);

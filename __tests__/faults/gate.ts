@@ -25,11 +25,17 @@ export const REFUTED = {
  * Pull request 7. The structure lens gives `replies` in turn, and its challenger `challenges`; other lenses find nothing.
  * A stream that breaks has said that all is well, so to use it would be a false pass.
  */
-export async function openGate({ provider = 'anthropic', lenses = ['structure'], rules = {}, fork = false } = {}) {
+export async function openGate({
+  provider = 'anthropic',
+  lenses = ['structure'],
+  rules = {},
+  fork = false,
+  comments = 'full',
+} = {}) {
   stopReplay();
   // The probes take most of a run's time, so a test turns on only one that calls GitHub.
   const off = Object.fromEntries(allProbes.map(({ rule }) => [rule, 'off']));
-  const config = { lenses, rules: { ...off, ...rules }, budget: { minutes: DEADLINE_MINUTES } };
+  const config = { lenses, comments, rules: { ...off, ...rules }, budget: { minutes: DEADLINE_MINUTES } };
   const repo = createRepo({ '.review-swarm/config.yaml': JSON.stringify(config), [GUARD.path]: `${GUARD.quote}\n` });
   const tokens = { [TOKENS.actions]: { login: 'github-actions[bot]', permissions } };
   const answers = new Map();

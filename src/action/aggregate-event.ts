@@ -41,7 +41,12 @@ export async function aggregateEvent(job: ActionJob, inputs: Inputs): Promise<vo
   }
 }
 
-async function joinResults({ cwd, env, signal }: ActionJob, dirs: readonly string[], to: Destination, publisher: Publisher): Promise<Report> {
+async function joinResults(
+  { cwd, env, signal }: ActionJob,
+  dirs: readonly string[],
+  to: Destination,
+  publisher: Publisher,
+): Promise<Report> {
   const workspace = env.GITHUB_WORKSPACE || cwd;
   const clone = await findClone(workspace, env, signal);
   const expected = await readExpected({ clone, target: to.target, env, signal });

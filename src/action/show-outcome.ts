@@ -51,7 +51,8 @@ export async function showReport(report: Report, blobUrl: string, target: Target
 export function conclude(report: Pick<Report, 'verdict' | 'enforced' | 'line'>): void {
   output('verdict', report.verdict);
   if (exitCodeOf(report) !== 0) setFailed(report.line);
-  else if (report.verdict === 'failed') warning(`${report.line}
+  else if (report.verdict === 'failed')
+    warning(`${report.line}
 ${TRIAL_NOTE}`);
 }
 
@@ -86,7 +87,9 @@ const LEVELS: Record<Severity, { level: Annotation['level']; most: number }> = {
 
 /** Blockers first. GitHub draws an error as a red cross, so in a trial a blocker is a warning that says what it is. */
 export function chooseAnnotations(report: Report): Annotation[] {
-  const findings = severities.flatMap((each) => distinctFindings(report.lenses).filter(({ severity }) => severity === each));
+  const findings = severities.flatMap((each) =>
+    distinctFindings(report.lenses).filter(({ severity }) => severity === each),
+  );
   const shownAs = ({ severity }: Finding): Severity =>
     severity === 'blocker' && report.enforced === false ? 'concern' : severity;
   return severities.flatMap((severity) => {
@@ -94,7 +97,11 @@ export function chooseAnnotations(report: Report): Annotation[] {
     const chosen = findings.filter((finding) => shownAs(finding) === severity).slice(0, most);
     return chosen.map((finding) => {
       const title = `${finding.severity === severity ? '' : 'Would block · '}${finding.rule}: ${finding.title}`;
-      return { level, message: messageOf(finding), properties: { title: clip(plainLine(title), 255), ...placeOf(finding) } };
+      return {
+        level,
+        message: messageOf(finding),
+        properties: { title: clip(plainLine(title), 255), ...placeOf(finding) },
+      };
     });
   });
 }

@@ -41,4 +41,12 @@ export {
   setResolved,
   submitReview,
 } from './review-comments.js';
-export { MAX_DESCRIPTION, STATUS_PERMISSION, type Status, type StatusContext, listStatuses, newerRun, setStatus } from './statuses.js';
+export {
+  MAX_DESCRIPTION,
+  STATUS_PERMISSION,
+  type Status,
+  type StatusContext,
+  listStatuses,
+  newerRun,
+  setStatus,
+} from './statuses.js';

@@ -41,7 +41,7 @@ export async function listStatuses(github: GitHub, sha: string): Promise<PostedS
     api.paginate(api.rest.repos.listCommitStatusesForRef, { ...github.at, ref: sha, per_page: 100 }),
   );
   return statuses
-    .map(({ id, context, state, target_url }) => ({ id, context, state, url: target_url }))
+    .map(({ id, context, state, target_url }) => ({ id, context, state, url: target_url ?? null }))
     .sort((a, b) => a.id - b.id);
 }
 

@@ -21,7 +21,10 @@ export function finalStatus(report: Report, { approval }: Destination): Pick<Sta
   if (approval === 'awaited' && report.verdict !== 'failed')
     return { state: 'pending', description: verdictInBrief(report, MAX_DESCRIPTION, AWAITED) };
   const isForgiven = report.enforced === false && report.verdict === 'failed';
-  return { state: isForgiven ? 'success' : STATES[report.verdict], description: verdictInBrief(report, MAX_DESCRIPTION) };
+  return {
+    state: isForgiven ? 'success' : STATES[report.verdict],
+    description: verdictInBrief(report, MAX_DESCRIPTION),
+  };
 }
 
 /**

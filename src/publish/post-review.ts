@@ -11,7 +11,7 @@ import {
   runReview,
 } from '../review/index.js';
 import { UserError, createRedactor, messageOf } from '../system/index.js';
-import type { Destination } from './destination.js';
+import { type Destination, isLocal } from './destination.js';
 import type { Sharing } from './inline/share-review.js';
 import { catchUp } from './memory/catch-up.js';
 import { readMaskedMemory, readMemory } from './memory/read-memory.js';
@@ -46,12 +46,12 @@ export async function postReview(destination: Destination, request: ReviewReques
 async function reviewAndPublish(publisher: Publisher, to: Destination, request: ReviewRequest): Promise<Report> {
   const whole = request.lenses === undefined && request.configFile === undefined;
   const scope = { complete: whole, lenses: request.lenses ?? [] };
-  await publisher.begin(scope);
-  // The rest of planning can be slow or fail. A run of the whole gate sets its pending status as soon as it knows which
-  // status that is, so that no earlier pass stands meanwhile.
+  // Planning can be slow or fail. A run of the whole gate sets its pending status as soon as it knows which status that
+  // is, so that no earlier pass stands meanwhile. A laptop's is the same under any config.
+  await (isLocal(to) ? publisher.announce(scope) : publisher.begin(scope));
   const onSettings = async ({ config }: Settings): Promise<void> => {
     publisher.follow(config);
-    if (whole) await publisher.announce(scope);
+    if (whole && !isLocal(to)) await publisher.announce(scope);
   };
   const plan = await planReview({ ...request, onSettings });
   if (whole && !plan.complete) throw new Error("The plan leaves out a lens of the base's config.");

@@ -133,7 +133,7 @@ export class Publisher {
     // When in doubt, say `error`: the next run repairs a needless one, and nothing repairs a stale pass.
     const hurried = github.withSignal(AbortSignal.timeout(LAST_CHECK_MS));
     const earlier =
-      this.#knowsConfig || !this.#scope.complete
+      this.#knowsConfig || !this.#scope.complete || isLocal(this.#to)
         ? null
         : await earlierRuns(hurried, target.headSha, this.#comments).catch(() => null);
     if (earlier === 'trial') this.#trial = true;

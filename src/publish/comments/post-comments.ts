@@ -14,6 +14,10 @@ const AWAITED_NOTE =
   '> **Waiting for a maintainer.** This change comes from a fork or Dependabot, so only the probes have run. Someone ' +
   'with write access starts the full review by commenting `/review-swarm review`.\n\n';
 
+const APPROVABLE_NOTE =
+  '> This change comes from a fork or Dependabot, so only the probes have run. Someone with write access can start the ' +
+  'full review by commenting `/review-swarm review`.\n\n';
+
 const HOW_TO_DISPUTE =
   '\n\n<sub>Someone with write access can settle a finding by commenting `/review-swarm dismiss ID REASON`.</sub>';
 
@@ -77,7 +81,7 @@ export async function postVerdict(thread: PostingContext, report: Report): Promi
 }
 
 function verdictText(thread: PostingContext, report: Report, room: number): string {
-  const note = thread.approval === 'awaited' && report.lenses.length > 0 ? AWAITED_NOTE : '';
+  const note = report.lenses.length > 0 ? approvalNote(thread) : '';
   const hint = report.verdict === 'failed' ? HOW_TO_DISPUTE : '';
   const [maxLength, blobUrl] = [room - note.length - hint.length, thread.github.url];
   const shown = report.lenses.filter(
@@ -87,6 +91,12 @@ function verdictText(thread: PostingContext, report: Report, room: number): stri
     ? renderFolded(report, shown, maxLength, blobUrl)
     : renderVerdict(report, { maxLength, blobUrl });
   return note + text + hint;
+}
+
+function approvalNote({ approval, approvable, style }: PostingContext): string {
+  if (approval === 'awaited') return AWAITED_NOTE;
+  // It may be the only reason why a quiet run comments at all.
+  return approvable && style === 'quiet' ? APPROVABLE_NOTE : '';
 }
 
 /** Without `mayCreate`, it only edits the comments that are there. */

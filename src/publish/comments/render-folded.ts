@@ -2,7 +2,12 @@ import { renderTranscript, renderVerdict } from '../../report/index.js';
 import type { LensResult, Report } from '../../review/index.js';
 
 /** The verdict, then the transcript of each of `lenses` in a fold. It ends with no token, which would speak for one lens alone. */
-export function renderFolded(report: Report, lenses: readonly LensResult[], maxLength: number, blobUrl: string): string {
+export function renderFolded(
+  report: Report,
+  lenses: readonly LensResult[],
+  maxLength: number,
+  blobUrl: string,
+): string {
   const verdict = renderVerdict(report, { maxLength: maxLength / 3, blobUrl });
   const parts = lenses.map((lens) => ({ lens, text: renderTranscript(report, lens, { blobUrl }) }));
   let left = maxLength - verdict.length - parts.reduce((sum, { lens }) => sum + fold(lens, '').length, 0);
