@@ -14,7 +14,7 @@ export async function teamPull(files, settings, fields = {}) {
     ...pr,
     /** Changes the config on the base branch. */
     configure: (text) => pr.repo.commit('Change the settings', { '.review-swarm/config.yaml': configOf(text) }),
-    statuses: () => pr.github.statuses.map(({ context, state }) => `${context} ${state}`),
+    statuses: () => pr.github.statuses.map(({ context, state }) => [context, state].join(' ')),
     description: () => pr.github.statuses.at(-1).description,
     markers: () => pr.ours().map((body) => body.split('\n')[0]),
     /** A job for each lens, then the one that joins their results. */
