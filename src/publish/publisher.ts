@@ -83,6 +83,8 @@ export class Publisher {
     this.#scope = scope;
     const freshness = await checkFreshness(github, target, contextOf(this.#to, this.#trial), null);
     if (freshness.edited) return;
+    // If only the reply is lost, this run must not take its own pending status for a newer run's.
+    this.#sinceId = null;
     const description = `Reviewing ${shortSha(target.headSha)}`;
     if (scope.complete) this.#sinceId = await this.#setStatus(github, { state: 'pending', description });
     // The jobs of a matrix do not overtake each other, so this one marks no start.
