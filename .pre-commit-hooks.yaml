@@ -3,7 +3,7 @@
 - id: review-swarm
   name: review-swarm
   description: Review the staged work.
-  entry: review-swarm lens --staged --model none
+  entry: review-swarm lens --staged --model none --partial
   language: node
   stages: [pre-commit]
   always_run: true
@@ -14,7 +14,7 @@
   name: review-swarm
   description: Review the staged work together with its commit message.
   # The message file is the last argument, after the user's own.
-  entry: bash -c 'exec review-swarm lens --staged --model none "${@:1:$#-1}" --message "${!#}"' --
+  entry: bash -c 'exec review-swarm lens --staged --model none --partial "${@:1:$#-1}" --message "${!#}"' --
   language: node
   stages: [commit-msg]
   always_run: true
@@ -23,7 +23,7 @@
 - id: review-swarm-pre-push
   name: review-swarm
   description: Review the branch that is being pushed, as its pull request will be.
-  entry: bash -c 'exec review-swarm lens --head "${PRE_COMMIT_TO_REF:-${PRE_COMMIT_LOCAL_BRANCH:-HEAD}}" --model none "$@"' --
+  entry: bash -c 'exec review-swarm lens --head "${PRE_COMMIT_TO_REF:-${PRE_COMMIT_LOCAL_BRANCH:-HEAD}}" --model none --partial "$@"' --
   language: node
   stages: [pre-push]
   always_run: true

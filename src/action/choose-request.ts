@@ -1,7 +1,6 @@
 import type { HostedTarget } from '../git/index.js';
 import { DEPENDABOT, type GitHub, isFork, readPull, targetOfPull } from '../github/index.js';
 import { lacksCredentials } from '../models/index.js';
-import { UserError } from '../system/index.js';
 import { type Subject, chooseSubject } from './choose-subject.js';
 import { requestOfComment } from './comment-event.js';
 import type { ActionJob, WorkflowEvent } from './read-event.js';
@@ -30,8 +29,7 @@ export async function chooseRequest(
   const subject = chooseSubject(event, inputs.pr, env);
   if (subject.kind === 'group') return { target: subject.target, queuedPr: subject.queuedPr };
   const outside = event.name === 'pull_request' && (isFork(subject.copy) || env.GITHUB_ACTOR === DEPENDABOT);
-  // The job fails, because GitHub counts a job that passed as a check that passed.
-  if (outside && lacksCredentials(inputs.models, env)) throw new UserError(NO_SECRETS);
+  if (outside && lacksCredentials(inputs.models, env)) return { target: await targetOf(subject, github), refusal: NO_SECRETS };
   return { target: await targetOf(subject, github), approval: 'given' };
 }
 

@@ -25,6 +25,7 @@ export const INPUTS = [
   'reports',
   'forks',
   'fold',
+  'pending',
   'prove',
   'import',
   'workflow',
@@ -50,6 +51,7 @@ export interface Inputs {
   reports: string[];
   forks: ForkPolicy;
   fold: boolean;
+  pending: boolean;
   prove: boolean;
   imports: string[];
   /** These four are for `drive`, and empty when not given. */
@@ -97,6 +99,7 @@ export function readInputs(): Inputs {
     imports: linesOf(input('import')),
     forks: oneOf('forks', FORK_POLICIES),
     fold: oneOf('fold', ['false', 'true']) === 'true',
+    pending: oneOf('pending', ['false', 'true']) === 'true',
     prove: oneOf('prove', ['false', 'true']) === 'true',
     workflow: input('workflow'),
     task: input('task'),

@@ -17,7 +17,7 @@ import {
   renderEstimate,
   renderJson,
 } from '../report/index.js';
-import { type Report, exitCodes } from '../review/index.js';
+import { type Report, exitCodeOf, exitCodes } from '../review/index.js';
 import { UserError, plural } from '../system/index.js';
 import type { Invocation } from './command-line.js';
 import { createProgressView } from './progress/review-progress.js';
@@ -32,6 +32,7 @@ export interface LensFlags extends Omit<TargetOptions, 'message'> {
   model?: string[];
   effort?: string;
   config?: string;
+  partial?: boolean;
   prove?: boolean;
   import?: string[];
   cache: boolean;
@@ -60,6 +61,7 @@ export async function lens(flags: LensFlags, invocation: Invocation): Promise<nu
     models: flags.model,
     effort: flags.effort,
     config: flags.config,
+    partial: flags.partial,
     prove: flags.prove,
     imports: flags.import,
     cache: flags.cache,
@@ -85,6 +87,8 @@ export async function lens(flags: LensFlags, invocation: Invocation): Promise<nu
 
 /** `why` explains an exit code that the verdict does not. A dismissed or waived concern is a note, and does not count. */
 function exitOf(report: Report, failOn: LensFlags['failOn']): { code: number; why?: string } {
+  // Whoever gives the flag wants it to stop them, in a trial too.
+  if (failOn === undefined) return { code: exitCodeOf(report) };
   const concerns = distinctFindings(report.lenses).filter(({ severity }) => severity === 'concern').length;
   if (failOn !== 'concern' || concerns === 0 || report.verdict === 'failed') return { code: exitCodes[report.verdict] };
   const standing = plural(concerns, 'concern stands', 'concerns stand');

@@ -54,7 +54,7 @@ export interface ReviewOptions {
 
 /** What the command line and the Action add. It is no part of the library's interface. */
 export interface GateOptions
-  extends ReviewOptions, Partial<Pick<ReviewRequest, 'startDir' | 'requireModel' | 'reuse'>> {
+  extends ReviewOptions, Partial<Pick<ReviewRequest, 'startDir' | 'partial' | 'requireModel' | 'reuse'>> {
   /** What to review, if the caller has worked that out already. */
   chosen?: Pick<ReviewRequest, 'target' | 'clone' | 'lookUp' | 'conversation'> & Pick<ChosenTarget, 'hosted'>;
   postTo?: Destination;
@@ -104,6 +104,7 @@ async function withRequest<Result>(
       models: options.models ?? [],
       effort: options.effort,
       configFile: options.config,
+      partial: options.partial,
       prove: options.prove,
       imports: options.imports,
       requireModel: options.requireModel ?? false,

@@ -8,6 +8,7 @@ export { type Command, parseCommands } from './disputes/parse-commands.js';
 export { conversationOf } from './disputes/pull-conversation.js';
 export { readDismissals } from './disputes/read-dismissals.js';
 export { type CommandComment, guestKey, postReply, repliesIn, writerKey } from './disputes/replies.js';
+export { gateContext } from './gate-status.js';
 export { type InlineEntry, parseInline } from './inline/inline-format.js';
 export { catchUp } from './memory/catch-up.js';
 export { PullMemory } from './memory/pull-memory.js';

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import type { Settings } from '../config/index.js';
 import { SET_A_TOKEN } from '../github/index.js';
 import {
   type LensResult,
+  type Memory,
   type Report,
   type ReviewRequest,
   concluded,
@@ -11,7 +13,7 @@ import {
   runReview,
 } from '../review/index.js';
 import { UserError, createRedactor, messageOf } from '../system/index.js';
-import type { Destination } from './destination.js';
+import { type Destination, isLocal } from './destination.js';
 import type { Sharing } from './inline/share-review.js';
 import { catchUp } from './memory/catch-up.js';
 import { readMaskedMemory, readMemory } from './memory/read-memory.js';
@@ -36,7 +38,7 @@ export async function postReview(destination: Destination, request: ReviewReques
     return await reviewAndPublish(publisher, destination, request);
   } catch (error) {
     const redactor = createRedactor({ ...request.env, REVIEW_SWARM_GITHUB_TOKEN: github.token });
-    await publisher.abandon(await redactor.text(messageOf(error)));
+    await publisher.abandon(await redactor.text(messageOf(error)), request.signal.aborted);
     throw error;
   } finally {
     if (publisher.denied.length > 0 && !destination.mayBeReadOnly) onWarning(deniedWarning(publisher.denied));
@@ -44,15 +46,21 @@ export async function postReview(destination: Destination, request: ReviewReques
 }
 
 async function reviewAndPublish(publisher: Publisher, to: Destination, request: ReviewRequest): Promise<Report> {
-  // Planning fetches, which can be slow or fail. A run of the whole gate sets its pending status first, so that no
-  // earlier pass stands meanwhile.
   const whole = request.lenses === undefined && request.configFile === undefined && !mayLeaveOutLenses(request);
-  await publisher.announce({ complete: whole, lenses: request.lenses ?? [] });
-  publisher.memory = await readMemory(to);
-  const plan = await planReview({ ...request, memory: publisher.memory });
+  const scope = { complete: whole, lenses: request.lenses ?? [] };
+  // Planning can be slow or fail. A run of the whole gate sets its pending status as soon as it knows which status that
+  // is, so that no earlier pass stands meanwhile. A laptop's is the same under any config.
+  await (isLocal(to) ? publisher.announce(scope) : publisher.begin(scope));
+  const onSettings = async ({ config }: Settings): Promise<Memory> => {
+    publisher.follow(config);
+    if (whole && !isLocal(to)) await publisher.announce(scope);
+    publisher.memory = await readMemory(to);
+    return publisher.memory;
+  };
+  const plan = await planReview({ ...request, onSettings });
   if (whole && !plan.complete) throw new Error("The plan leaves out a lens of the base's config.");
   const lenses = plan.lenses.map((lens) => lens.name);
-  const shared = !to.fold && plan.config.lenses.some((name) => !lenses.includes(name));
+  const shared = publisher.style !== 'folded' && plan.config.lenses.some((name) => !lenses.includes(name));
   if (!whole) await publisher.announce({ complete: plan.complete, lenses, shared });
 
   let report = await runReview(plan);

@@ -24,6 +24,8 @@ export interface LensRequest {
   requireModel: boolean;
   /** Keeps a lens that needs a model and has none, even on a laptop. It is then `error`. */
   keepsEveryLens?: boolean;
+  /** Leaves such a lens out wherever this runs, and whatever the models are. */
+  partial?: boolean;
 }
 
 export function isLensFile(named: string): boolean {
@@ -48,8 +50,9 @@ export function unmatchedPaths({ paths }: Lens, { files }: Change): string[] | u
   return files.length === 0 || matches ? undefined : paths;
 }
 
-/** Whether this is the whole gate, run on a person's own machine with no key. It may turn out not to be complete. */
-export function mayLeaveOutLenses({ env, lenses, models, requireModel, keepsEveryLens }: LensRequest): boolean {
+/** Whether this run of the whole gate may turn out not to be complete, as it may on a person's own machine with no key. */
+export function mayLeaveOutLenses({ env, lenses, models, requireModel, keepsEveryLens, partial }: LensRequest): boolean {
+  if (partial && lenses === undefined) return true;
   const isCi = !/^(|0|false)$/i.test(setting(env, 'CI') ?? '');
   if (requireModel || keepsEveryLens || isCi || lenses !== undefined) return false;
   const forAll = models.findLast((flag) => !/^[^:=]*=/.test(flag)) ?? 'auto';

@@ -56,6 +56,8 @@ export interface ReviewRequest extends LensRequest {
   imports?: string[];
   signal: AbortSignal;
   onProgress(event: Progress): void;
+  /** Awaited as soon as the settings are read, before anything else in the plan can fail. It gives what is remembered. */
+  onSettings?(settings: Settings): Promise<Memory>;
 }
 
 const TRIAL = 'A lens was read from a file on this machine, so this run is not the gate, and it writes no status.';
@@ -75,7 +77,6 @@ async function makePlan(request: ReviewRequest): Promise<Plan> {
   const stop = stoppedBy(signal);
   request.onProgress({ kind: 'step', text: 'Reading the change' });
 
-  const proving = request.prove ? await openProving(env, stop.signal) : undefined;
   const clone = request.clone === undefined ? await findClone(cwd, env, stop.signal) : request.clone;
   const remote = target.kind === 'hosted' ? target.remote : undefined;
   if (clone === null && remote === undefined) throw notARepository(cwd);
@@ -86,7 +87,9 @@ async function makePlan(request: ReviewRequest): Promise<Plan> {
   const settings =
     request.known?.settings ??
     (await loadSettings({ repo, baseTip: range.baseTip, head: range.head, configFile, lensFiles }));
+  const memory = (await request.onSettings?.(settings)) ?? request.memory;
   const config = { ...settings.config, effort: chooseEffort(request.effort ?? settings.config.effort) };
+  const proving = request.prove ? await openProving(env, stop.signal) : undefined;
   stopAfter(stop, config.budget.minutes + (proving ? config.prove.minutes : 0), startedAt);
 
   const chosen = chooseLenses(settings, request.lenses);
@@ -97,7 +100,7 @@ async function makePlan(request: ReviewRequest): Promise<Plan> {
   const isWhole = config.lenses.every((name) => running.some((lens) => lens.name === name));
   const tried = lensFiles?.length ? [TRIAL] : [];
   const redactor = createRedactor({ ...env, REVIEW_SWARM_GITHUB_TOKEN: remote?.token });
-  const heard = await hear(request, { config, redactor, hasModel: lenses.some(({ model }) => model !== null) });
+  const heard = await hear({ ...request, memory }, { config, redactor, hasModel: lenses.some(({ model }) => model !== null) });
   return {
     ...heard,
     repo,

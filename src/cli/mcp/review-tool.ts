@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import * as z from 'zod';
 import { review } from '../../library/index.js';
 import { EFFORTS } from '../../models/index.js';
@@ -40,6 +41,7 @@ const input = z.strictObject({
     .optional()
     .describe("A YAML file in the repository, from its root, to use in place of the base branch's config."),
   prove: z.boolean().optional().describe("Run the change's tests in a sandbox. Refused unless the server allows it."),
+  imports: z.array(given).optional().describe('Files of SARIF or rdjson from linters. What lies on changed lines joins the review.'),
   cache: z.boolean().optional().describe('False asks the models even if a result for the same input is stored.'),
   env: z
     .object({})
@@ -65,6 +67,8 @@ export const reviewTool: Tool<z.infer<typeof input>> = {
       ...options,
       cwd,
       startDir,
+      imports: options.imports?.map((file) => resolve(cwd, file)),
+      partial: true,
       models: options.models?.length ? options.models : flags.model,
       config: options.config === undefined ? undefined : await chooseConfig(options.config, call),
       env: { ...env, ...options.env },
