@@ -10,6 +10,7 @@ import { projectRoot, run } from '../support/run-bundle.js';
 import { sampledTest, slowTest } from '../support/tiers.js';
 import { slowTestWith } from '../support/tools.js';
 
+const ALWAYS = { version: 1, comments: 'quiet', dismiss: 'others' };
 const read = (repo, path) => readFileSync(join(repo.dir, path), 'utf8');
 
 let copy;
@@ -37,7 +38,7 @@ test('it writes workflows that name the model, and a config of what it finds, wh
   }
   const config = read(repo, '.review-swarm/config.yaml');
   expect(parse(config)).toEqual({
-    version: 1,
+    ...ALWAYS,
     context: ['ARCHITECTURE.md', 'docs/adr/*.md'],
     ignore: ['vendor/**'],
     verify: ['go test ./...'],
@@ -119,7 +120,20 @@ sampledTest.each([
 ])('the config for %j', async (files, wanted) => {
   const repo = createRepo(files);
   await init(repo);
-  expect(parse(read(repo, '.review-swarm/config.yaml'))).toEqual({ version: 1, ...wanted });
+  expect(parse(read(repo, '.review-swarm/config.yaml'))).toEqual({ ...ALWAYS, ...wanted });
+});
+
+test('with a shared config, it leaves the choices to that, and gives both workflows its token', async () => {
+  const repo = createRepo();
+  const shared = 'acme/.github/base.yaml@main';
+  const { stdout } = await callCli(['init', '--extends', shared, '--trial'], { cwd: repo.dir });
+  expect(parse(read(repo, '.review-swarm/config.yaml'))).toEqual({ version: 1, extends: [shared], enforce: false });
+  for (const name of ['review-swarm', 'review-swarm-follow-up']) {
+    const [step] = parse(read(repo, `.github/workflows/${name}.yml`)).jobs.review.steps;
+    expect(step.with['config-token']).toBe('${{ secrets.REVIEW_SWARM_CONFIG_TOKEN }}');
+  }
+  expect(stdout).toContain('review-swarm/advisory');
+  expect((await callCli(['init', '--extends', 'acme/base.yaml'], { cwd: repo.dir })).code).toBe(2);
 });
 
 slowTest('run from a clone of GitHub, it pins the newest commit that GitHub has', async () => {

@@ -8,6 +8,8 @@ const SRC = fileURLToPath(new URL('../../src/', import.meta.url));
 const REQUESTS = ['rest', 'graphql', 'request'];
 /** The files and functions that only drive and `doctor` use. */
 const DRIVE = /^github\/(?:issues|draft-pulls)\.ts| (?:listOwnBranchPulls|mayPush)$/;
+/** `learn` only reads, and prints nothing if a call fails. */
+const LEARN = / listRecentPulls$/;
 const faulted = new Set();
 const siteOf = (error) => /\/src\/([^:]+:\d+)/.exec(error?.stack.split('\n')[2])?.[1];
 
@@ -47,7 +49,10 @@ export function unreachedCalls(part) {
       const lines = readFileSync(SRC + path, 'utf8').split('\n');
       const functionAt = (i) =>
         /function (\w+)/.exec(lines.slice(0, i).findLast((line) => /^\w.*function /.test(line)))?.[1];
-      const isWanted = (line, i) => request.test(line) && DRIVE.test(`${path} ${functionAt(i)}`) === (part === 'drive');
+      const isWanted = (line, i) =>
+        request.test(line) &&
+        !LEARN.test(`${path} ${functionAt(i)}`) &&
+        DRIVE.test(`${path} ${functionAt(i)}`) === (part === 'drive');
       return lines.flatMap((line, i) => (isWanted(line, i) ? `${path}:${i + 1}` : []));
     });
   if (sites.length === 0) throw new Error('No line that calls GitHub was found. Mend the pattern that finds them.');

@@ -6,6 +6,7 @@ on:
   merge_group:
 
 permissions:
+  checks: read # tell a model which other checks have failed
   contents: read # fetch the commits; `write` also resolves the threads of fixed findings
   issues: read # check what a change says about an issue
   pull-requests: write # the comments

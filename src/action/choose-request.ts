@@ -29,7 +29,8 @@ export async function chooseRequest(
   const subject = chooseSubject(event, inputs.pr, env);
   if (subject.kind === 'group') return { target: subject.target, queuedPr: subject.queuedPr };
   const outside = event.name === 'pull_request' && (isFork(subject.copy) || env.GITHUB_ACTOR === DEPENDABOT);
-  if (outside && lacksCredentials(inputs.models, env)) return { target: await targetOf(subject, github), refusal: NO_SECRETS };
+  if (outside && lacksCredentials(inputs.models, env))
+    return { target: await targetOf(subject, github), refusal: NO_SECRETS };
   return { target: await targetOf(subject, github), approval: 'given' };
 }
 

@@ -10,6 +10,7 @@ import { type Invocation, type Runner, addNames, addOne, count, given } from './
 import { describeError } from './describe-error.js';
 import { defineDrive } from './drive/define-drive.js';
 import type { InitFlags } from './init/init.js';
+import type { LearnFlags } from './learn/learn.js';
 import { type LensFlags, lens } from './lens.js';
 import type { McpFlags } from './mcp/tool.js';
 import { type ReplayFlags, replay } from './replay.js';
@@ -149,6 +150,14 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
     .action(runner<ReplayFlags>(replay));
 
   root
+    .command('learn')
+    .description('Print a patch for the settings that would have spared recent dismissals.')
+    .option('--last <N>', 'how many pull requests to read, the last updated first', count, 50)
+    .option('--repo <OWNER/NAME>', 'whose pull requests to read; repeatable (default: origin)', addOne)
+    .option('-C <DIR>', 'the repository (default: here)', given)
+    .action(runner<LearnFlags>(async (...args) => (await import('./learn/learn.js')).learn(...args)));
+
+  root
     .command('init')
     .description('Write the GitHub workflows and a short config. Nothing is overwritten.')
     .option(
@@ -157,6 +166,8 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
       given,
     )
     .option('--action <OWNER/NAME@REF>', 'where the workflows get review-swarm from', given)
+    .option('--extends <OWNER/REPO/PATH@REF>', "your team's shared config", given)
+    .option('--trial', 'write `enforce: false`, so that no pull request is stopped yet')
     .option('-C <DIR>', 'the repository (default: here)', given)
     .action(runner<InitFlags>(async (...args) => (await import('./init/init.js')).init(...args)));
 

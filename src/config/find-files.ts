@@ -4,7 +4,7 @@ export const FOLDER = '.review-swarm';
 export const CONFIG_FILE = `${FOLDER}/config.yaml`;
 export const LENS_FOLDER = `${FOLDER}/lenses`;
 
-const CONFIG_FILES = [CONFIG_FILE, `${FOLDER}/config.yml`];
+export const CONFIG_FILES = [CONFIG_FILE, `${FOLDER}/config.yml`];
 const LENS_FILE = /^\.review-swarm\/lenses\/[^/]+\.md$/;
 const LIKE_CONFIG = [
   /^(\.github\/|\.config\/)?\.?review[-_]?swarm(rc|(rc|[./]config)?\.(ya?ml|json[c5]?|toml))$/i,

@@ -11,7 +11,9 @@ export async function listFailedChecks(github: GitHub, sha: string): Promise<Fai
   const at = { ...github.at, ref: sha, per_page: 100 };
   const purpose = { to: `read the checks of ${shortSha(sha)}`, needs: 'checks: read' };
   const [runs, statuses] = await Promise.all([
-    github.call(purpose, async (api) => (await api.rest.checks.listForRef({ ...at, status: 'completed' })).data.check_runs).catch(noneIfDenied),
+    github
+      .call(purpose, async (api) => (await api.rest.checks.listForRef({ ...at, status: 'completed' })).data.check_runs)
+      .catch(noneIfDenied),
     github
       .call(purpose, async (api) => (await api.rest.repos.getCombinedStatusForRef(at)).data.statuses)
       .catch(noneIfDenied),

@@ -27,6 +27,7 @@ export {
   findPulls,
   isFork,
   listOwnBranchPulls,
+  listRecentPulls,
   readPull,
   readPullDetails,
   targetOfPull,

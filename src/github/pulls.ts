@@ -116,3 +116,16 @@ export async function listOwnBranchPulls(github: GitHub, prefix: string): Promis
     .filter(({ head }) => head.ref.startsWith(prefix) && head.repo?.full_name.toLowerCase() === own)
     .map((pull) => pull.html_url);
 }
+
+/** The numbers of the pull requests, open or closed, that were last written to. */
+export async function listRecentPulls(github: GitHub, count: number): Promise<number[]> {
+  const query = { ...github.at, state: 'all', sort: 'updated', direction: 'desc', per_page: 100 } as const;
+  const purpose = { to: `list the pull requests of ${fullName(github.repo)}`, needs: 'pull-requests: read' };
+  const numbers = new Set<number>();
+  for (let page = 1; numbers.size < count; page++) {
+    const { data } = await github.call(purpose, (api) => api.rest.pulls.list({ ...query, page }));
+    for (const { number } of data) numbers.add(number);
+    if (data.length < query.per_page) break;
+  }
+  return [...numbers].slice(0, count);
+}

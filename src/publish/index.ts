@@ -3,6 +3,7 @@ export { changeKey } from './comments/comment-format.js';
 export { type OwnComment, OwnComments } from './comments/own-comments.js';
 export { unfinishedReport } from './comments/unfinished-report.js';
 export type { Destination } from './destination.js';
+export { type DismissedFinding, readDismissedFindings } from './disputes/dismissed-findings.js';
 export { type Message, accessChecker, findingsOf, listMessages } from './disputes/messages.js';
 export { type Command, parseCommands } from './disputes/parse-commands.js';
 export { conversationOf } from './disputes/pull-conversation.js';

@@ -67,9 +67,9 @@ function ruleOf(rule: string): ReportingDescriptor {
   const origin =
     lens === 'import'
       ? "Imported from a linter's output."
- :     lens === 'team'
-      ? "A pattern in the team's config matches added lines."
-      : `Raised by the ${lens} lens, with a quote that code has checked.`;
+      : lens === 'team'
+        ? "A pattern in the team's config matches added lines."
+        : `Raised by the ${lens} lens, with a quote that code has checked.`;
   const description = { text: probe?.summary ?? origin };
   return {
     id: plainLine(rule),

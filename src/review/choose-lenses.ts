@@ -51,7 +51,14 @@ export function unmatchedPaths({ paths }: Lens, { files }: Change): string[] | u
 }
 
 /** Whether this run of the whole gate may turn out not to be complete, as it may on a person's own machine with no key. */
-export function mayLeaveOutLenses({ env, lenses, models, requireModel, keepsEveryLens, partial }: LensRequest): boolean {
+export function mayLeaveOutLenses({
+  env,
+  lenses,
+  models,
+  requireModel,
+  keepsEveryLens,
+  partial,
+}: LensRequest): boolean {
   if (partial && lenses === undefined) return true;
   const isCi = !/^(|0|false)$/i.test(setting(env, 'CI') ?? '');
   if (requireModel || keepsEveryLens || isCi || lenses !== undefined) return false;

@@ -39,7 +39,10 @@ interface Listener {
 }
 
 /** Those that the config's `dismiss` lets stand. */
-export function allowedDismissals(dismissals: readonly Dismissal[], dismiss: Config['dismiss']): Dismissal[] {
+export function allowedDismissals<Given extends Dismissal>(
+  dismissals: readonly Given[],
+  dismiss: Config['dismiss'],
+): Given[] {
   return dismissals.filter(({ byAuthor }) => dismiss === 'writers' || !byAuthor);
 }
 

@@ -27,6 +27,7 @@ export type { ListedRegret, RegretsEstimate, RegretsReport, ReviewedRegret } fro
 export { type RegretsOptions, estimateRegrets, openRegrets, reviewRegrets } from './regrets/replay-regrets.js';
 export { type ReplayOptions, type ReplayReport, type ReplayedChange, runReplay } from './replay.js';
 export {
+  type FindingBrief,
   type LensResult,
   type LensVerdict,
   type Progress,
@@ -40,3 +41,4 @@ export {
 export { runReview } from './run-review.js';
 export { type Discussion, type LookUpDiscussion, Sources } from './sources.js';
 export { concluded, exitCodeOf, exitCodes, lensVerdict, settleFinding, verdictLine } from './verdict.js';
+export { isWaivedBy } from './waivers.js';

@@ -100,7 +100,10 @@ async function makePlan(request: ReviewRequest): Promise<Plan> {
   const isWhole = config.lenses.every((name) => running.some((lens) => lens.name === name));
   const tried = lensFiles?.length ? [TRIAL] : [];
   const redactor = createRedactor({ ...env, REVIEW_SWARM_GITHUB_TOKEN: remote?.token });
-  const heard = await hear({ ...request, memory }, { config, redactor, hasModel: lenses.some(({ model }) => model !== null) });
+  const heard = await hear(
+    { ...request, memory },
+    { config, redactor, hasModel: lenses.some(({ model }) => model !== null) },
+  );
   return {
     ...heard,
     repo,
@@ -111,7 +114,13 @@ async function makePlan(request: ReviewRequest): Promise<Plan> {
     basis: basisOf(settings, range),
     extended: settings.extended,
     settingsFiles: settings.ownFiles,
-    notices: [...notices, ...settings.notices, ...tried, ...(change.files.length > 0 ? assigned.notices : []), ...heard.notices],
+    notices: [
+      ...notices,
+      ...settings.notices,
+      ...tried,
+      ...(change.files.length > 0 ? assigned.notices : []),
+      ...heard.notices,
+    ],
     redactor,
     lookUp,
     failedChecks: request.failedChecks,

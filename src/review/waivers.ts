@@ -12,7 +12,7 @@ export function liesIn(path: string | null, globs: readonly string[] | undefined
   return path !== null && test(path);
 }
 
-export function isWaivedBy(waiver: Waiver, { id, rule, path }: Finding): boolean {
+export function isWaivedBy(waiver: Waiver, { id, rule, path }: Pick<Finding, 'id' | 'rule' | 'path'>): boolean {
   return (waiver.id ?? id) === id && names(waiver, rule) && liesIn(path, waiver.paths);
 }
 

@@ -5,7 +5,7 @@ export { type Environment, findProgram, findProgramIn, isProgram, pathFolders, s
 export { Interrupted, UserError, codeOf, diskFull, diskTrouble, messageOf, plainMessage } from './errors.js';
 export { apiUrl, isKnownHost, loginHost, webUrl } from './github-hosts.js';
 export { type Json, digestOf, objectOf, parseJson } from './json.js';
-export { type PathTest, globProblem, matchGlobs } from './match-globs.js';
+export { type PathTest, globProblem, literalGlob, matchGlobs } from './match-globs.js';
 export { packagePath, packageVersion } from './package.js';
 export { type ProcessIdentity, isAlive, ownIdentity } from './process-identity.js';
 export { folderOf, foldersAbove, foldersUp, join, nameOf, prefixesOf, stemOf } from './repo-paths.js';

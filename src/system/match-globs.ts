@@ -16,6 +16,11 @@ export function matchGlobs(globs: readonly string[]): PathTest {
   return (path) => include(path) && !exclude(path);
 }
 
+/** A path as a pattern that matches it. Any character that could mean more stands as `?`. */
+export function literalGlob(path: string): string {
+  return path.replace(/[^\p{L}\p{N}/._-]/gu, (character) => '?'.repeat(character.length));
+}
+
 /** Why a pattern cannot work, or null. */
 export function globProblem(glob: string): string | null {
   const pattern = normalise(glob.replace(/^!/, ''));

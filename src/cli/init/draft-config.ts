@@ -1,7 +1,7 @@
 import { findVerifyCommands } from '../../drive/index.js';
 import { type Repository, hasGeneratedHeader, isTestPath, readFiles, readTree, searchTree } from '../../git/index.js';
 import { chooseRuleFiles } from '../../review/index.js';
-import { listSome } from '../../system/index.js';
+import { listSome, literalGlob } from '../../system/index.js';
 
 const DECISIONS = /^(.*\/)?(adrs?|decisions|decision[-_]records|rfcs?)\/(?=[^/]+\.(md|rst|adoc)$)/i;
 const RULE_NAMES =
@@ -17,12 +17,12 @@ const MOST_CONTEXT = 10;
 const MOST_GENERATED = 3;
 
 /** A short config that holds only what differs from the defaults. `address` is the Action's, on github.com. */
-export function draftConfig(survey: Survey, address: string | null): string {
+export function draftConfig(survey: Survey, address: string | null, team: TeamChoices = {}): string {
   const { paths, ruleFiles } = survey;
   const ignore = distinct(paths.map((path) => VENDORED.exec(path)?.[0])).map((folder) => `${folder}**`);
   const context = contextIn(paths.filter((path) => !VENDORED.test(path) && !isTestPath(path)));
   const verify = testCommandsOf(survey);
-  const unnamed = ruleFiles.filter((path) => !context.includes(escaped(path)));
+  const unnamed = ruleFiles.filter((path) => !context.includes(literalGlob(path)));
   const read = unnamed.length > 0 ? `, besides ${listSome(unnamed)}` : '';
   const source = /^([^/]+\/[^/]+)@(.+)$/
     .exec(address ?? '')
@@ -31,21 +31,40 @@ export function draftConfig(survey: Survey, address: string | null): string {
   const parts = [
     source && `# yaml-language-server: $schema=https://raw.githubusercontent.com/${source}/schemas/config.json`,
     '# Read from the base branch, so an edit counts once it is merged. Every key is optional.\nversion: 1',
+    ...teamSettings(team),
     `# Rule files and decision records that models read${read}.\n${entry('context', context, 'docs/decisions/*.md')}`,
     ignore.length > 0 && `# Listed, and not reviewed.\nignore: ${list(ignore)}`,
-    `# What drive runs to verify a change. A review runs nothing.\n${entry('verify', verify, 'make test')}`,
+    `# What drive runs to verify a change, and a review only with --prove.\n${entry('verify', verify, 'make test')}`,
     generatedIn(survey),
   ];
   return `${parts.filter(Boolean).join('\n\n')}\n`;
 }
 
+export interface TeamChoices {
+  extends?: string;
+  trial?: boolean;
+}
+
+/** What a shared config should decide is left out, since this file would win over it. */
+function teamSettings({ extends: shared, trial }: TeamChoices): string[] {
+  return [
+    ...(shared === undefined
+      ? [
+          '# A clean change gets a status, and no comment.\ncomments: quiet',
+          '# Nobody dismisses a finding on their own pull request. If you work alone, delete this.\ndismiss: others',
+        ]
+      : [`# The team's settings. What this file says wins over them.\nextends: ${list([shared])}`]),
+    ...(trial ? ['# A trial: the verdict is shown, and stops nothing.\nenforce: false'] : []),
+  ];
+}
+
 function contextIn(paths: readonly string[]): string[] {
   const decisions = paths.map((path) => {
     const [folder, , , extension] = DECISIONS.exec(path) ?? [];
-    return folder && `${escaped(folder)}*.${extension}`;
+    return folder && `${literalGlob(folder)}*.${extension}`;
   });
   const rules = paths.filter((path) => RULES.some((pattern) => pattern.test(path)));
-  return [...rules.map(escaped), ...distinct(decisions)].slice(0, MOST_CONTEXT);
+  return [...rules.map(literalGlob), ...distinct(decisions)].slice(0, MOST_CONTEXT);
 }
 
 /** Beside a language's own command, `make test` nearly always runs the same tests again. */
@@ -61,8 +80,8 @@ function generatedIn({ paths, generated }: Survey): string | false {
   const marked = generated.filter((path) => !VENDORED.test(path));
   const pairs = marked.slice(0, MOST_GENERATED).map((path) => {
     const proto = path.replace(FROM_PROTO, '.proto');
-    const source = proto !== path && paths.includes(proto) ? escaped(proto) : 'ITS/SOURCE';
-    return `#   - { path: ${quoted(escaped(path))}, from: ${list([source])} }`;
+    const source = proto !== path && paths.includes(proto) ? literalGlob(proto) : 'ITS/SOURCE';
+    return `#   - { path: ${quoted(literalGlob(path))}, from: ${list([source])} }`;
   });
   const more = marked.length > pairs.length ? ` and ${marked.length - pairs.length} more` : '';
   const advice = `# These${more} say that they are generated. Name their sources, to be told when only one side changes.`;
@@ -76,11 +95,6 @@ function entry(key: string, values: readonly string[], example: string): string 
 
 function distinct(values: readonly (string | undefined)[]): string[] {
   return [...new Set(values)].filter((value) => value !== undefined);
-}
-
-/** A path as a pattern that matches it. */
-function escaped(path: string): string {
-  return path.replace(/[^\p{L}\p{N}/._-]/gu, '?');
 }
 
 function list(items: readonly string[]): string {

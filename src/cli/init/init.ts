@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { CONFIG_FILE } from '../../config/index.js';
+import { CONFIG_FILE, CONFIG_FILES, CONFIG_TOKEN } from '../../config/index.js';
 import { findClone, openRepository } from '../../git/index.js';
 import { loginHost } from '../../github/index.js';
 import {
@@ -16,11 +16,11 @@ import { type Environment, UserError, codeOf, messageOf, packagePath, setting } 
 import type { Invocation } from '../command-line.js';
 import { signInSteps, withSignIn } from './cloud-sign-in.js';
 import { CODE_OWNERS, type Owners, judgeOwners } from './code-owners.js';
-import { NOTHING_FOUND, draftConfig, surveyRepository } from './draft-config.js';
+import { NOTHING_FOUND, type TeamChoices, draftConfig, surveyRepository } from './draft-config.js';
 import { findOwnAddress } from './find-own-address.js';
 import { PLACEHOLDER, REPLACE_PLACEHOLDER, WORKFLOW_FOLDER, findWorkflows } from './gate-workflows.js';
 
-export interface InitFlags {
+export interface InitFlags extends TeamChoices {
   model?: string;
   action?: string;
 }
@@ -28,16 +28,20 @@ export interface InitFlags {
 const WORKFLOWS = { gate: 'review-swarm.yml', 'follow-up': 'review-swarm-follow-up.yml' };
 /** The templates' line `model: none`, with the comment above it. */
 const NO_MODEL = /^(?: +#.*\r?\n)*( +)model: none/m;
-const CONFIGS = [CONFIG_FILE, CONFIG_FILE.replace(/yaml$/, 'yml')];
 
 /** `review-swarm init`. It overwrites nothing, and adds nothing that is there under another name. */
-export async function init({ action, model }: InitFlags, { cwd, env, signal, stdout }: Invocation): Promise<number> {
+export async function init(
+  { action, model, ...team }: InitFlags,
+  { cwd, env, signal, stdout }: Invocation,
+): Promise<number> {
   const spec = chooseModel(model, env);
   if (action !== undefined && !/^[\w.-]+\/[\w./-]+@[\w./-]+$/.test(action)) {
     throw new UserError(
       'Give --action as OWNER/NAME@REF: the repository that holds review-swarm, and a tag or commit of it.',
     );
   }
+  if (team.extends !== undefined && !/^[\w.-]+\/[\w.-]+\/\S.*\.ya?ml@\S+$/.test(team.extends))
+    throw new UserError('Give --extends as OWNER/REPO/PATH@REF, such as acme/.github/review-swarm/base.yaml@main.');
   const clone = await findClone(cwd, env, signal);
   if (!clone?.workTree)
     throw new UserError(`${cwd} is not in a git work tree. Run this inside one, or name one with -C DIR.`);
@@ -49,14 +53,17 @@ export async function init({ action, model }: InitFlags, { cwd, env, signal, std
   const present = await findWorkflows(workTree);
   for (const [role, name] of Object.entries(WORKFLOWS)) {
     const theirs = present.find((workflow) => workflow.role === role);
-    files.set(theirs?.path ?? `${WORKFLOW_FOLDER}/${name}`, theirs ? null : await draftWorkflow(name, spec, address));
+    files.set(
+      theirs?.path ?? `${WORKFLOW_FOLDER}/${name}`,
+      theirs ? null : withConfigToken(await draftWorkflow(name, spec, address), team),
+    );
   }
-  const config = CONFIGS.find((path) => existsSync(join(workTree, path)));
+  const config = CONFIG_FILES.find((path) => existsSync(join(workTree, path)));
   const head = config ? null : await clone.git.commit('HEAD');
   const found = head ? await surveyRepository(await openRepository({ clone, env, signal }), head) : NOTHING_FOUND;
   files.set(
     config ?? CONFIG_FILE,
-    config ? null : draftConfig(found, loginHost(env) === 'github.com' ? address : null),
+    config ? null : draftConfig(found, loginHost(env) === 'github.com' ? address : null, team),
   );
 
   const written = [];
@@ -65,12 +72,16 @@ export async function init({ action, model }: InitFlags, { cwd, env, signal, std
     if (made) written.push(path);
     stdout.write(made ? `Wrote ${path}\n` : `Kept  ${path}, which exists\n`);
   }
+  if (config && (team.extends !== undefined || team.trial)) {
+    const keys = [team.extends !== undefined && `extends: ${team.extends}`, team.trial && 'enforce: false'];
+    stdout.write(`      Add to it yourself: ${keys.filter(Boolean).join(', and ')}\n`);
+  }
   const isNew = written.some((path) => path.startsWith(WORKFLOW_FOLDER));
   if (isNew) stdout.write(`\n${describeChoices(spec, address, action === undefined)}\n`);
   const workflows = await findWorkflows(workTree);
   const withPlaceholder = workflows.flatMap(({ path, placeholder }) => (placeholder ? path : []));
   const owners = judgeOwners(await readCodeOwners(workTree), workflows);
-  stdout.write(`\n${leftToDo({ spec: isNew ? spec : null, written, withPlaceholder, owners })}`);
+  stdout.write(`\n${leftToDo({ spec: isNew ? spec : null, written, withPlaceholder, owners, team })}`);
   return 0;
 }
 
@@ -103,6 +114,13 @@ async function draftWorkflow(name: string, spec: ModelSpec, address: string | nu
   return withSignIn(placed, spec).replace(NO_MODEL, (_, indent: string) =>
     lines.map((line) => indent + line).join('\n'),
   );
+}
+
+/** A secret that does not exist is empty, which is right for a public shared repository. */
+function withConfigToken(workflow: string, team: TeamChoices): string {
+  if (team.extends === undefined) return workflow;
+  const line = `config-token: \${{ secrets.${CONFIG_TOKEN} }}`;
+  return workflow.replace(/^( +)model: .*\r?\n/m, (model, indent: string) => `${model}${indent}${line}\n`);
 }
 
 function describeChoices(spec: ModelSpec, address: string | null, guessed: boolean): string {
@@ -138,10 +156,11 @@ interface SetUp {
   written: readonly string[];
   withPlaceholder: readonly string[];
   owners: Owners;
+  team: TeamChoices;
 }
 
 /** In an order that never leaves the branch waiting for a status that nothing sets. */
-function leftToDo({ spec, written, withPlaceholder, owners }: SetUp): string {
+function leftToDo({ spec, written, withPlaceholder, owners, team }: SetUp): string {
   const unguarded = owners.missing.length > 0;
   const toCommit = unguarded ? [...written, owners.file] : written;
   const key = spec && PROVIDERS.get(spec.provider)?.needs;
@@ -158,6 +177,10 @@ function leftToDo({ spec, written, withPlaceholder, owners }: SetUp): string {
       'With no key, set `model: none` in the workflows, and the probes alone are the gate.',
     ],
     spec && signInSteps(spec),
+    team.extends !== undefined && [
+      'If the shared repository is not public, add a token that can read its contents, as a secret:',
+      `  gh secret set ${CONFIG_TOKEN}`,
+    ],
     unguarded && [
       `A pull request can edit the gate. Add this to the end of ${owners.file}, with your team or @LOGIN:`,
       ...owners.missing.map((line) => `  ${line}`),
@@ -166,6 +189,9 @@ function leftToDo({ spec, written, withPlaceholder, owners }: SetUp): string {
       "From the repository's root, commit the files, and merge them into the default branch:",
       // Many a .gitignore leaves out every name that starts with a dot.
       `  git add --force ${toCommit.join(' ')}`,
+    ],
+    (team.trial || team.extends !== undefined) && [
+      'During a trial, the status is "review-swarm/advisory". Take the next step only once `enforce: false` is gone.',
     ],
     [
       'In Settings > Rules, for that branch, require the status "review-swarm" from GitHub Actions,',

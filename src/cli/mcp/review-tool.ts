@@ -41,7 +41,10 @@ const input = z.strictObject({
     .optional()
     .describe("A YAML file in the repository, from its root, to use in place of the base branch's config."),
   prove: z.boolean().optional().describe("Run the change's tests in a sandbox. Refused unless the server allows it."),
-  imports: z.array(given).optional().describe('Files of SARIF or rdjson from linters. What lies on changed lines joins the review.'),
+  imports: z
+    .array(given)
+    .optional()
+    .describe('Files of SARIF or rdjson from linters. What lies on changed lines joins the review.'),
   cache: z.boolean().optional().describe('False asks the models even if a result for the same input is stored.'),
   env: z
     .object({})

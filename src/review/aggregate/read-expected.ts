@@ -24,7 +24,9 @@ interface ExpectedRequest {
 }
 
 /** Reads from git which lenses are required, and on which commits. */
-export async function readExpected(request: ExpectedRequest): Promise<Expected & Pick<Config, 'waivers' | 'dismiss' | 'comments'>> {
+export async function readExpected(
+  request: ExpectedRequest,
+): Promise<Expected & Pick<Config, 'waivers' | 'dismiss' | 'comments'>> {
   const { clone, target, claimed, env, signal } = request;
   const remote = target.kind === 'hosted' ? target.remote : undefined;
   const repo = await openRepository({ clone, remote, env, signal });
@@ -37,7 +39,19 @@ export async function readExpected(request: ExpectedRequest): Promise<Expected &
   const then = await loadSettings({ repo, baseTip: base, head: base }).catch(() => null);
   const settingsStood = then !== null && basisOf(then, range).settings === basis.settings;
   const { waivers, dismiss, enforce, comments } = settings.config;
-  return { base, head, pr, basis, settingsStood, extended: settings.extended, ...lenses, waivers, dismiss, enforce, comments };
+  return {
+    base,
+    head,
+    pr,
+    basis,
+    settingsStood,
+    extended: settings.extended,
+    ...lenses,
+    waivers,
+    dismiss,
+    enforce,
+    comments,
+  };
 }
 
 /** `known` is false for commits that are taken on the reports' word, which the clone need not have. */

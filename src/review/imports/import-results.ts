@@ -55,7 +55,8 @@ export async function importResults(
   );
   const drafts = said.map((result) => draftOf(result, severityOf(result, config.imports)));
   // A waiver for the path of a folded finding must not cover the other paths in it.
-  const kindOf = ({ rule, severity, path }: Draft): string => [severity, rule, scopesOf(config, rule)?.(path ?? '')].join(' ');
+  const kindOf = ({ rule, severity, path }: Draft): string =>
+    [severity, rule, scopesOf(config, rule)?.(path ?? '')].join(' ');
   const alike = [...groupBy(drafts, kindOf).values()];
   const findings = await finishFindings(sources, alike.flatMap(folded));
   return { rules: [...tools].map((tool) => `import/${tool}`), findings, notices, errors };

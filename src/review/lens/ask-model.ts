@@ -125,7 +125,9 @@ async function askAboutGroup(
   });
   const checks = await renderFailedChecks(failed ?? [], review.redactor, group.room * TASK_SHARES.checks);
   const said = renderRemarks(review.said, group.room);
-  const task = await review.sources.redactor.text(sections(said, taskFor(brief.text, leads, group.room, sections(checks, past))));
+  const task = await review.sources.redactor.text(
+    sections(said, taskFor(brief.text, leads, group.room, sections(checks, past))),
+  );
 
   const rule = `${lens.name}/model`;
   const answer: GroupAnswer = { summary: '', findings: [], accounts: [] };

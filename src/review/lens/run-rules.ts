@@ -20,7 +20,8 @@ export async function runRules(review: Review, lens: string): Promise<RuleResult
   const probed = await runProbes(review, lens);
   if (lens !== PROVING_LENS) return { ...probed, checks: {} };
   const [imported, proofs] = [await importsOf(review), await proofsOf(review, progress)];
-  const isInScope = ({ rule, path }: Finding): boolean => path === null || liesIn(path, review.config.rules.get(rule)?.paths);
+  const isInScope = ({ rule, path }: Finding): boolean =>
+    path === null || liesIn(path, review.config.rules.get(rule)?.paths);
   const proved = proofs && { ...proofs, findings: proofs.findings.filter(isInScope) };
   const parts = [probed, imported ?? [], proved ?? []].flat();
   const { base, head } = review.change;

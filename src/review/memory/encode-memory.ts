@@ -38,7 +38,7 @@ const memorySchema = z.object({
   ),
   findings: z.array(rememberedSchema),
   closed: z.optional(z.array(rememberedSchema)),
-  probed: z.array(briefSchema),
+  probed: z.array(z.intersection(briefSchema, z.object({ rule: z.optional(z.string()) }))),
   proved: z.optional(checkedSchema),
   imported: z.optional(checkedSchema),
   before: z.nullable(z.array(briefSchema)),

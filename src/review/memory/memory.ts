@@ -40,8 +40,8 @@ export interface LensMemory {
   findings: Remembered[];
   /** The latest blockers to have gone. One stands again if the change goes back to what it was. */
   closed?: Remembered[];
-  /** The probes' findings. */
-  probed: FindingBrief[];
+  /** The probes' findings. The first release did not record their rules. */
+  probed: (FindingBrief & { rule?: string })[];
   /** What running the tests showed. It stands in a later run on the same commits that does not run them. */
   proved?: Checked;
   /** What the team's linters showed. It stands in the same way. */

@@ -35,7 +35,7 @@ export function remember(
     reviewed: round ?? (memory?.reviewed ? { ...memory.reviewed, key: null } : null),
     findings,
     closed: closed.slice(-MOST_CLOSED),
-    probed: probed.map(briefOf),
+    probed: probed.map((finding) => ({ ...briefOf(finding), rule: finding.rule })),
     ...checks,
     before,
   };
@@ -52,7 +52,7 @@ interface Compared {
 export function compareRounds(findings: readonly Finding[], memory: LensMemory | undefined, head: string): Compared {
   if (!memory) return { findings: [...findings], fixed: [], before: null };
   const present = new Set(findings.map(({ id }) => id));
-  const last = [...memory.probed, ...memory.findings.map(({ finding }) => briefOf(finding))];
+  const last = [...memory.probed, ...memory.findings.map(({ finding }) => finding)].map(briefOf);
   const gone = last.filter(({ id }) => !present.has(id));
   const known = memory.head === head ? [...(memory.before ?? []), ...gone] : last;
   if (memory.head === head && memory.before === null && gone.length === 0) {
