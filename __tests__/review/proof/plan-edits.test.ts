@@ -126,7 +126,7 @@ describe('what may do the same as before', () => {
 
   test.each([
     ['Change it', [true]],
-    ['Fix a crash', [false]],
+    ['Fix a crash', [true]],
     ['refactor: shorten it', []],
   ])('a rewrite in "%s"', async (title, doubtful) => {
     expect((await plan('a.py', loop, comprehension, title)).map((edit) => edit.doubtful)).toEqual(doubtful);

@@ -1,7 +1,7 @@
-import { type Change, isTestPath } from '../../../git/index.js';
+import type { Change } from '../../../git/index.js';
 import type { Part } from './changed-parts.js';
 import type { Edit } from './edit.js';
-import { intentOf } from './intent.js';
+import { onlyTidies } from './intent.js';
 import { joinHunks } from './join-hunks.js';
 import { breakOf, undoOf } from './make-edits.js';
 import { readSources, testableParts } from './testable-parts.js';
@@ -15,25 +15,17 @@ import {
   weights,
 } from './weigh-hunks.js';
 
-const MOST_TELLING_REWRITES = 3;
-
 /** The edits that a change's tests ought to notice, the most telling first. A doubtful one comes only if there is no other. */
 export async function planEdits(change: Change): Promise<Edit[]> {
   const sources = await readSources(change);
   const parts = sources.flatMap(testableParts);
   const shifts = readShifts(sources, parts);
   const changed = parts.map((part) => ({ part, steps: stepsOf(part, shifts) })).filter(({ steps }) => steps.length > 0);
-  const intent = intentOf(change);
-  const altered = changed.filter(({ part }) => part.versions?.old !== null);
-  // A fix, or a change that comes with tests, must alter behaviour somewhere. If nothing else does, its rewrites do.
-  const rewritesTell =
-    (intent === 'fix' || (change.files.some(({ path }) => isTestPath(path)) && altered.length === changed.length)) &&
-    altered.length <= MOST_TELLING_REWRITES &&
-    !altered.some(({ steps }) => steps.some(addsBehaviour));
+  const tidies = onlyTidies(change);
+  const isTelling = (step: Step): boolean => !tidies && addsBehaviour(step);
   const planned = changed.flatMap(({ part, steps }) => {
     const isNew = part.versions?.old === null;
-    const isTelling = (step: Step): boolean => intent !== 'tidy' && (addsBehaviour(step) || (rewritesTell && !isNew));
-    if (intent === 'tidy' && !steps.some(({ weight }) => weight === 'decision')) return [];
+    if (tidies && !steps.some(({ weight }) => weight === 'decision')) return [];
     const edit = (!isNew && undoOf(part, steps, isTelling, shifts)) || breakOf(part, steps, isTelling, shifts);
     return edit
       ? { edit, rank: weights.indexOf(steps[0]?.weight ?? 'none') + (edit.kind === 'undo' ? weights.length : 0) }
