@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { ENDED_EARLY, UNFINISHED } from '../../../src/sandbox/tests/runner.js';
 import { packagePath } from '../../../src/system/index.js';
+import { slowTest } from '../../support/tiers.js';
 import { slowTestWith } from '../../support/tools.js';
 import { openSuite, scripts } from './open-suite.js';
 
@@ -56,6 +57,13 @@ describe.each([
     const { tests } = await suite.run(suite.commandFor(['a.test.js']));
     expect(tests?.filter(({ status }) => status === 'failed')).toMatchObject([{ message: ENDED_EARLY }]);
   });
+});
+
+slowTest('Mocha goes on after a failure, and ends though the test has left a server open', async () => {
+  const leaking = TESTS.replace('() => { throw', '() => { setInterval(() => {}, 1000); throw');
+  const files = { node_modules: { link: packagePath('node_modules') }, 'a.test.js': leaking };
+  const suite = await openSuite({ ...files, ...scripts({ test: 'mocha --bail a.test.js' }) }, 'npm test');
+  expect(await suite.run()).toMatchObject({ code: 1, statuses: STATUSES });
 });
 
 for (const command of ['pytest -x -p no:cacheprovider', 'python3 -m unittest -f']) {
