@@ -154,9 +154,19 @@ describe('in a real hook', () => {
   });
 
   test.each([
-    ['review-swarm', [], {}, 'lens --staged --model none --fail-on concern'],
-    ['review-swarm-commit-msg', ['a file'], {}, 'lens --staged --model none --fail-on concern --message a file'],
-    ['review-swarm-pre-push', [], { PRE_COMMIT_TO_REF: 'abc' }, 'lens --head abc --model none --fail-on concern'],
+    ['review-swarm', [], {}, 'lens --staged --model none --partial --fail-on concern'],
+    [
+      'review-swarm-commit-msg',
+      ['a file'],
+      {},
+      'lens --staged --model none --partial --fail-on concern --message a file',
+    ],
+    [
+      'review-swarm-pre-push',
+      [],
+      { PRE_COMMIT_TO_REF: 'abc' },
+      'lens --head abc --model none --partial --fail-on concern',
+    ],
   ])("pre-commit's %s keeps the user's arguments apart from its own", async (id, files, env, called) => {
     const { entry } = parse(readFileSync(join(projectRoot, '.pre-commit-hooks.yaml'), 'utf8')).find(
       (hook) => hook.id === id,
