@@ -164,3 +164,26 @@ test("every lens's model gets them as leads", async () => {
   const { requests } = await reviewWith(shop(), [answer()], { imports: [sample('semgrep.sarif')] });
   expect(requests[0].text).toContain('import/semgrep/shell-true, at api/run.py:6: The command runs in a shell.');
 });
+
+test.each([
+  [1, []],
+  [2, ['concern import/lint/unnamed api/run.py:2']],
+])('a result on an old line that ends in column %i of an added one', async (column, expected) => {
+  const range = { start: { line: 1, column: 10 }, end: { line: 2, column } };
+  const region = { startLine: 1, startColumn: 10, endLine: 2, endColumn: column };
+  const locations = [{ physicalLocation: { artifactLocation: { uri: 'api/run.py' }, region } }];
+  const results = [{ level: 'error', message: { text: 'Bad' }, locations }];
+  const repo = shop();
+  for (const file of [
+    rdjson({ message: 'Bad', location: { path: 'api/run.py', range } }),
+    saved({ runs: [{ tool: { driver: { name: 'lint' } }, results }] }),
+  ])
+    expect((await imported(repo, [file])).found).toEqual(expected);
+});
+
+test('a finding does not say its title twice', async () => {
+  const file = rdjson(diagnostic('api/run.py', 6, { message: 'It runs in a shell. Pass a list.' }));
+  expect((await imported(shop(), [file])).findings).toMatchObject([
+    { title: 'It runs in a shell.', body: 'Pass a list.\n\nlint reports this as an error.' },
+  ]);
+});

@@ -69,12 +69,11 @@ function severityOf({ tool, level }: LinterResult, imports: Config['imports']): 
 }
 
 function draftOf({ tool, rule, level, message, path, line, endLine, url }: LinterResult, severity: Severity): Draft {
-  const title = clip(message.trim().split(/\n|(?<=\w\w\.) /, 1)[0] || rule, 160);
-  const source = `${tool} reports this as ${level === 'error' ? 'an' : 'a'} ${level}, by its rule \`${rule}\`.`;
-  const body = [
-    title !== message.trim() && clip(message, 2000),
-    url?.startsWith('https://') ? `${source} See ${url}` : source,
-  ];
+  const said = message.trim();
+  const title = clip(said.split(/\n|(?<=\w\w\.) /, 1)[0] || rule, 160);
+  const rest = said.startsWith(title) ? said.slice(title.length).trim() : said;
+  const source = `${tool} reports this as ${level === 'error' ? 'an' : 'a'} ${level}.`;
+  const body = [clip(rest, 2000), url?.startsWith('https://') ? `${source} See ${url}` : source];
   return {
     rule: `import/${tool}/${rule}`,
     severity,

@@ -28,3 +28,11 @@ export function toolName(written: string | undefined): string {
 export function ruleName(written: string | undefined): string {
   return written?.replace(/[^\p{L}\d@._/:-]+/gu, '-').slice(0, 200) || 'unnamed';
 }
+
+/**
+ * The last line that a range covers. Both formats give the place just past its end, so one that ends in column 1 stops
+ * before that line. ESLint reports a missing semicolon in this way.
+ */
+export function lastLine(line: number | null | undefined, column: number | null | undefined): number | null {
+  return line ? line - Number(column === 1) : null;
+}

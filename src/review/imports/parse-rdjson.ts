@@ -1,12 +1,12 @@
 // Reviewdog's diagnostic format.
 import * as z from 'zod/mini';
-import { type LinterOutput, type LinterResult, ruleName, toolName } from './linter-result.js';
+import { type LinterOutput, type LinterResult, lastLine, ruleName, toolName } from './linter-result.js';
 
 const maybe = z.nullish;
 const source = maybe(z.object({ name: z.optional(z.string()) }));
 /** It is a protocol buffer's enum, which may be written by name or by number. */
 const severity = maybe(z.union([z.string(), z.number()]));
-const position = maybe(z.object({ line: maybe(z.number()) }));
+const position = maybe(z.object({ line: maybe(z.number()), column: maybe(z.number()) }));
 const diagnostic = z.object({
   message: z.string(),
   location: z.object({ path: z.string(), range: maybe(z.object({ start: position, end: position })) }),
@@ -25,7 +25,7 @@ export function parseRdjson(json: unknown): LinterOutput {
     message,
     path: path.replaceAll('\\', '/'),
     line: range?.start?.line || null,
-    endLine: range?.end?.line || null,
+    endLine: lastLine(range?.end?.line, range?.end?.column),
     url: code?.url ?? null,
   }));
   return { tools: [...(all.source ? [toolName(all.source.name)] : []), ...results.map(({ tool }) => tool)], results };

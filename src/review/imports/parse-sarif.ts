@@ -2,7 +2,7 @@
 import { unescape } from 'node:querystring';
 import * as z from 'zod/mini';
 import { UserError, clip } from '../../system/index.js';
-import { type LinterOutput, type LinterResult, ruleName, toolName } from './linter-result.js';
+import { type LinterOutput, type LinterResult, lastLine, ruleName, toolName } from './linter-result.js';
 
 const maybe = z.nullish;
 const text = maybe(z.string());
@@ -18,7 +18,7 @@ const ruleSchema = z.object({
 const component = z.object({ name: text, rules: maybe(z.array(ruleSchema)) });
 const place = z.object({
   artifactLocation: maybe(artifact),
-  region: maybe(z.object({ startLine: number, endLine: number })),
+  region: maybe(z.object({ startLine: number, endLine: number, endColumn: number })),
 });
 const resultSchema = z.object({
   ruleId: text,
@@ -81,7 +81,7 @@ function resultsOf(run: Run): LinterResult[] {
         message: messageOf(result, rule),
         path,
         line: region?.startLine || null,
-        endLine: region?.endLine || null,
+        endLine: lastLine(region?.endLine, region?.endColumn),
         url: rule?.helpUri ?? null,
       },
     ];
