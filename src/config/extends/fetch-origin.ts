@@ -46,6 +46,6 @@ function whyUnread(error: GitError, ref: string, hasToken: boolean): string {
   return hasToken
     ? `${said} Check the name, and that the token in ${token} has not expired and has \`contents: read\` there. ` +
         'It is sent only to the GitHub in use: for GitHub Enterprise, set GITHUB_SERVER_URL.'
-    : `${said} Check the name. A workflow's own token cannot read another private repository: put a token that has ` +
+    : `${said} Check the name, and that git can log in there. A workflow's own token cannot read another private repository: put a token that has ` +
         `\`contents: read\` there in ${token}.`;
 }

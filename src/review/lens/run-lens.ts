@@ -136,7 +136,7 @@ function gapsIn({ repo, change }: Plan, lens: PlannedLens, probes: readonly stri
     lens.model === null &&
       probes.length === 0 &&
       `The ${lens.name} lens has no probes and no model, so it checked nothing. ` +
-        `Set ${API_KEY_NAMES}, name a model with --model, or leave the lens out with --lens.`,
+        `Set ${API_KEY_NAMES}, and remove any \`model: none\` or \`--model none\`. Or leave the lens out.`,
   ].filter((gap) => typeof gap === 'string');
 }
 
