@@ -7,7 +7,7 @@ import { expect, test } from '@jest/globals';
 import { hasOwner } from '../../src/cli/init/code-owners.js';
 import { TOKENS, startGitHub } from '../support/github-server.js';
 import { callCli } from '../support/in-process.js';
-import { createRepo } from '../support/repo.js';
+import { createHost, createRepo } from '../support/repo.js';
 import { tempDir } from '../support/temp-dir.js';
 import { slowTest } from '../support/tiers.js';
 
@@ -129,6 +129,50 @@ test('doing as init says satisfies it, even where git ignores the files', async 
     owners: expect.stringMatching(/^ok/),
   });
   expect((await callCli(['init'], { cwd: repo.dir })).stdout).not.toMatch(/CODEOWNERS|git add/);
+});
+
+test('it says what a shared config brings, and where the workflows do not suit that', async () => {
+  const host = createHost();
+  host.create('acme/.github', {
+    'base.yaml': 'enforce: false\nimports: { eslint: blocker }\npatterns: { name: no-log, match: log, message: No }',
+    'lenses/api.md': 'Look at the API.',
+  });
+  const repo = host.create('acme/shop').clone();
+  const args = ['init', '--action', 'acme/review-swarm@v1', '--extends', 'acme/.github/base.yaml@main'];
+  await callCli(args, { cwd: repo.dir });
+  repo.commit('Gate');
+  expect(await doctor(repo.dir)).toMatchObject({
+    config: expect.stringMatching(/^ok.*api\nextends acme.*\npatterns: team\/no-log\na trial/),
+    workflow: expect.stringMatching(
+      /^warning: The api lens needs a model.*follow-up.yml, .*review-swarm.yml, or[^\n]*$/,
+    ),
+  });
+
+  const [gate, followUp] = ['', '-follow-up'].map((name) => `.github/workflows/review-swarm${name}.yml`);
+  const edit = (path, from, to) => repo.write({ [path]: readFileSync(join(repo.dir, path), 'utf8').replace(from, to) });
+  for (const path of [gate, followUp]) edit(path, 'model: none', 'model: none, api=openai');
+  expect((await doctor(repo.dir)).workflow).toMatch(/^ok.*\nThe config names eslint, but no workflow has the input/);
+
+  edit(gate, 'model: none, api=openai', 'model: openai');
+  edit(followUp, /config-token.*/, '');
+  edit(followUp, /pull_request_review_comment:\n.*/, '');
+  expect((await doctor(repo.dir)).workflow.split('\n')).toEqual([
+    expect.stringContaining(`${followUp} does not answer a reply`),
+    expect.stringContaining(`${followUp} says \`model: none\``),
+    expect.stringContaining(`${followUp} cannot read a private shared config`),
+  ]);
+  expect((await doctor(repo.write({ [followUp]: null }).dir)).workflow).toMatch(/^ok.*No workflow answers/s);
+});
+
+test('the repository that holds a shared config checks it before it is pushed', async () => {
+  const repo = createRepo().write({ 'team/base.yaml': 'enforc: false\n' });
+  const { stdout } = await callCli(['init', '--extends', './team/base.yaml'], { cwd: repo.dir });
+  expect(stdout).not.toContain('CONFIG_TOKEN');
+  expect((await doctor(repo.dir)).config).toMatch(/^problem.*team\/base.yaml:1.*"enforce"/s);
+
+  repo.write({ 'team/base.yaml': 'enforce: false\n' });
+  for (const said of [stdout, (await doctor(repo.dir)).owners])
+    expect(said).toMatch(/\/team\/base.yaml @YOUR.*\n *\/team\/lenses\/ @YOUR/);
 });
 
 test.each([

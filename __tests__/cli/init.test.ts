@@ -136,6 +136,16 @@ test('with a shared config, it leaves the choices to that, and gives both workfl
   expect((await callCli(['init', '--extends', 'acme/base.yaml'], { cwd: repo.dir })).code).toBe(2);
 });
 
+test('for a shared config that comes later, it says what the files that it keeps must gain', async () => {
+  const repo = createRepo();
+  await callCli(['init'], { cwd: repo.dir });
+  const page = await callCli(['init', '--extends', 'https://github.com/us/ci/blob/v1/a/b.yml'], { cwd: repo.dir });
+  expect([page.code, page.stderr]).toEqual([2, expect.stringContaining('such as us/ci/a/b.yml@v1,')]);
+  const { stdout } = await callCli(['init', '--extends', 'us/ci/a/b.yml@v1'], { cwd: repo.dir });
+  expect(stdout).toMatch(/`extends: us\/ci.*add the input `config-token: .*follow-up.yml\n.*review-swarm.yml\n/s);
+  expect(stdout).not.toContain("model's key");
+});
+
 slowTest('run from a clone of GitHub, it pins the newest commit that GitHub has', async () => {
   const clone = copyPackage();
   const pushed = clone.git('rev-parse', 'HEAD');

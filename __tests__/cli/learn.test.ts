@@ -8,6 +8,7 @@ import { matchGlobs } from '../../src/system/index.js';
 import { TWICE, pay, scriptedPull } from '../action/scripted-pull.js';
 import { TOKENS } from '../support/github-server.js';
 import { callCli } from '../support/in-process.js';
+import { createRepo } from '../support/repo.js';
 import { FAKE_TOKEN } from '../support/review.js';
 
 const CONFIG =
@@ -42,6 +43,36 @@ test('its patch applies, spares the dismissals, and leaves nothing more to learn
   expect(findings).toMatchObject([{ settled: { reason: expect.stringContaining('A script: #1 [redacted] (alice') } }]);
 });
 
+test('--config patches a shared config and its lenses, and goes by its rules', async () => {
+  const config = `${CONFIG}\r\ndismiss: others\r\n`;
+  const pr = await scriptedPull({ ...pay(TWICE.quote), 'a.js': 'log(1);\n' }, { config });
+  pr.says({ findings: [TWICE] });
+  await pr.action();
+  pr.github.roles.bob = 'write';
+  for (const [login, finding] of [
+    ['bob', TWICE],
+    ['alice', TWICE],
+    ['alice', { title: 'No logging' }],
+  ] as const)
+    pr.github.addComment(7, login, `/review-swarm dismiss ${pr.idOf(finding)} Says ${login}`);
+  const shared = createRepo({
+    'team/base.yaml': config.replace('structure', 'structure, api'),
+    'team/lenses/api.md': 'Look at the API.',
+  });
+  const env = { ...pr.github.env, GITHUB_TOKEN: TOKENS.user };
+  const learn = (file) =>
+    callCli(['learn', '--repo', 'acme/shop', '--config', file], { cwd: join(shared.dir, 'team'), env });
+
+  const { stdout, stderr } = await learn('base.yaml');
+  expect(stderr).toContain('2 dismissals');
+  expect(stdout.match(/^\+\+\+ .*/gm)).toEqual(['+++ b/team/base.yaml', '+++ b/team/lenses/structure.md']);
+  expect(stdout).not.toContain('bob');
+  shared.write({ '.git/lessons.patch': stdout }).git('apply', '.git/lessons.patch');
+  expect((await learn('base.yaml')).stdout).toBe('');
+  expect((await learn('bas.yaml')).stderr).toContain('There is no file');
+  expect((await learn(join(pr.repo.dir, '.review-swarm/config.yaml'))).stderr).toContain('not in this repository');
+});
+
 const WAIVER = { rule: 'team/a', paths: ['a'], reason: 'Why: # not' };
 const OLD = { id: '12345e67', reason: 'Old' };
 
@@ -59,6 +90,10 @@ test.each([
   const read = (each) => parse(each, { schema: 'failsafe' }) || {};
   expect(read(edited)).toEqual({ ...read(text), waivers: [...old, WAIVER] });
   expect(edited).toContain(/# \w+/.exec(text)?.[0] ?? 'waivers');
+});
+
+test('waivers are set apart if the other keys are', () => {
+  expect(withWaivers('version: 1\n\nfaults: off\n', [WAIVER])).toContain('off\n\nwaivers:');
 });
 
 test('lens text goes under one heading', () => {

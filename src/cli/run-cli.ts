@@ -154,6 +154,7 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
     .description('Print a patch for the settings that would have spared recent dismissals.')
     .option('--last <N>', 'how many pull requests to read, the last updated first', count, 50)
     .option('--repo <OWNER/NAME>', 'whose pull requests to read; repeatable (default: origin)', addOne)
+    .option('--config <FILE>', "a shared config to patch, with its lenses (default: this repository's own)", given)
     .option('-C <DIR>', 'the repository (default: here)', given)
     .action(runner<LearnFlags>(async (...args) => (await import('./learn/learn.js')).learn(...args)));
 
@@ -166,7 +167,11 @@ export function program({ stdout, stderr }: Process, runner: Runner): Command {
       given,
     )
     .option('--action <OWNER/NAME@REF>', 'where the workflows get review-swarm from', given)
-    .option('--extends <OWNER/REPO/PATH@REF>', "your team's shared config", given)
+    .option(
+      '--extends <OWNER/REPO/PATH@REF>',
+      "your team's shared config; in the repository that holds it, ./PATH",
+      given,
+    )
     .option('--trial', 'write `enforce: false`, so that no pull request is stopped yet')
     .option('-C <DIR>', 'the repository (default: here)', given)
     .action(runner<InitFlags>(async (...args) => (await import('./init/init.js')).init(...args)));

@@ -1,17 +1,11 @@
 import { findEngine, findOrigin } from '../../drive/index.js';
-import { Git, readFiles, readTree } from '../../git/index.js';
+import { Git } from '../../git/index.js';
 import { SET_A_TOKEN, findPulls, fullName, mayPush } from '../../github/index.js';
+import { teamRule } from '../../probes/index.js';
 import { chooseIsolation, chooseProveCommands } from '../../sandbox/index.js';
-import { UserError } from '../../system/index.js';
-import { CODE_OWNERS, judgeOwners } from '../init/code-owners.js';
-import {
-  type GateWorkflow,
-  REPLACE_PLACEHOLDER,
-  findWorkflows,
-  isWorkflowPath,
-  readGateWorkflow,
-} from '../init/gate-workflows.js';
-import { checkModels, missingCredentials } from './check-models.js';
+import { UserError, listSome } from '../../system/index.js';
+import { checkModels } from './check-models.js';
+import { checkOwners, checkWorkflow } from './check-workflows.js';
 import { Caveat, type Setup, given } from './setup.js';
 
 export interface Check {
@@ -64,13 +58,17 @@ async function history({ clone }: Setup): Promise<string> {
 }
 
 async function config({ settings }: Setup): Promise<string> {
-  const {
-    config: { lenses },
-    notices,
-    extended,
-  } = await settings();
+  const { config: read, notices, extended } = await settings();
   if (notices.length > 0) throw new Caveat(notices.join('\n'));
-  return [`lenses: ${lenses.join(', ')}`, ...extended.map(({ file }) => `extends ${file}`)].join('; ');
+  const patterns = read.patterns.map(({ name }) => teamRule(name)).filter((rule) => read.rules.has(rule));
+  return [
+    `lenses: ${read.lenses.join(', ')}`,
+    ...extended.map(({ file }) => `extends ${file}`),
+    patterns.length > 0 && `patterns: ${listSome(patterns)}`,
+    !read.enforce && 'a trial (`enforce: false`): do not require the status "review-swarm" yet',
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 async function prove({ commits, settings }: Setup): Promise<string> {
@@ -105,61 +103,4 @@ async function github({ clone, env, signal }: Setup): Promise<string> {
     );
   const known = `the token reads the pull requests of ${name}${push ? ', and its account can write there' : ''}`;
   return `${known}. GitHub does not tell a fine-grained or app token's permissions: --post takes \`pull-requests: write\` and \`statuses: write\``;
-}
-
-async function checkWorkflow(setup: Setup): Promise<string> {
-  const { repo, head } = await given(setup.commits());
-  const { paths, workflows, texts } = await readWorkflows(setup);
-  const gates = workflows.filter(({ role }) => role === 'gate');
-  if (gates.length === 0) throw new UserError(await whyNoGate(setup, paths));
-  const committed = await readTree(repo, head);
-  const placeholders = workflows.filter(({ placeholder }) => placeholder).map(({ path }) => path);
-  const faults = [
-    ...(placeholders.length > 0 ? [`${REPLACE_PLACEHOLDER} ${placeholders.join(', ')}.`] : []),
-    ...workflows.flatMap(faultsOf),
-    ...workflows.flatMap((workflow) => missingCredentials(workflow, texts.get(workflow.path) ?? '')),
-    ...gates.flatMap(({ path }) => (committed.has(path) ? [] : `${path} is not committed. Commit and merge it.`)),
-  ];
-  if (faults.length > 0) throw new UserError(faults.join('\n'));
-  return `${gates.map(({ path }) => path).join(', ')} (its secret and the required status are not checked)`;
-}
-
-async function whyNoGate({ clone }: Setup, paths: readonly string[]): Promise<string> {
-  const { workTree } = await clone();
-  const ignored = workTree && (await findWorkflows(workTree)).find(({ role }) => role === 'gate');
-  if (ignored) return `Git ignores ${ignored.path}. Add it and the config with \`git add --force\`.`;
-  const ours = paths.find((path) => /\/review-swarm\.ya?ml$/.test(path));
-  return ours
-    ? `${ours} is not valid YAML, or does not run the Action on pull_request. Mend it, or delete it and run \`review-swarm init\`.`
-    : 'No workflow reviews pull requests, so nothing gates them. Run `review-swarm init`.';
-}
-
-function faultsOf({ path, role, lacks, filtered }: GateWorkflow): string[] {
-  const wanted = lacks.map((name) => `\`${name}: write\``).join(' and ');
-  return [
-    role !== 'other' && lacks.length > 0 && `${path} may not be able to post. Add ${wanted} to its permissions.`,
-    filtered &&
-      `${path} passes over some paths, so a change to those waits for its status for ever. Remove the filter.`,
-  ].filter((fault) => fault !== false);
-}
-
-async function checkOwners(setup: Setup): Promise<string> {
-  const { repo, work } = await given(setup.commits());
-  const found = [...(await readFiles(repo, work, CODE_OWNERS))]
-    .filter(([, lines]) => lines !== 'absent')
-    .map(([path, lines]) => [path, typeof lines === 'object' ? lines : []] as const);
-  const { file, missing } = judgeOwners(new Map(found), (await readWorkflows(setup)).workflows);
-  if (missing.length === 0) return `${file} guards the gate, if the branch's rules require a review from code owners`;
-  const cure = `Add this to the end of ${file}, with your team or @LOGIN, and require a review from code owners:`;
-  throw new UserError([`A pull request can edit the gate with no owner's review. ${cure}`, ...missing].join('\n'));
-}
-
-async function readWorkflows({
-  commits,
-}: Setup): Promise<{ paths: string[]; workflows: GateWorkflow[]; texts: Map<string, string> }> {
-  const { repo, work } = await commits();
-  const paths = [...(await readTree(repo, work)).keys()].filter(isWorkflowPath);
-  const files = [...(await readFiles(repo, work, paths))];
-  const texts = new Map(files.map(([path, lines]) => [path, typeof lines === 'object' ? lines.join('\n') : '']));
-  return { paths, workflows: [...texts].flatMap(([path, text]) => readGateWorkflow(path, text) ?? []), texts };
 }

@@ -10,7 +10,13 @@ export interface Setup {
   clone: () => Promise<Clone>;
   /** `work` is `head` with the uncommitted work, so that what `init` wrote can be checked before it is committed. */
   commits: () => Promise<{ repo: Repository; head: string; work: string }>;
-  settings: () => Promise<Settings>;
+  settings: (standIns?: StandIns) => Promise<Settings>;
+}
+
+/** Files on disk, to read in place of the repository's own. */
+export interface StandIns {
+  configFile: string;
+  lensFiles: string[];
 }
 
 /** Something falls short, and yet a review can run. */
@@ -29,16 +35,17 @@ export function readSetup({ cwd, env, signal }: Invocation): Setup {
     const repo = await openRepository({ clone: found, env, signal });
     return { repo, head, work: found.workTree ? await snapshotWork(repo, found, head, false) : head };
   });
-  const settings = once(async () => {
+  const load = async (standIns?: StandIns): Promise<Settings> => {
     const { repo, work } = await commits();
-    return loadSettings({ repo, baseTip: work, head: work }).catch((error: unknown) => {
+    return loadSettings({ repo, baseTip: work, head: work, ...standIns }).catch((error: unknown) => {
       // A review's advice about the base branch does not fit a file that the user can simply edit.
       throw error instanceof UserError
         ? new UserError(error.message.replace(/\nSettings are read from.*/s, ''))
         : error;
     });
-  });
-  return { env, signal, clone, commits, settings };
+  };
+  const own = once(load);
+  return { env, signal, clone, commits, settings: (standIns) => (standIns ? load(standIns) : own()) };
 }
 
 /** What a check builds on. The check of the config says why it failed. */

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { CONFIG_FILE } from '../../config/index.js';
 import { type GateWorkflow, WORKFLOW_FOLDER } from './gate-workflows.js';
@@ -12,18 +13,37 @@ export interface Owners {
   missing: string[];
 }
 
-/** Any workflow can set the status, so a new one needs an owner too, as does the file that names the owners. */
-export function judgeOwners(found: ReadonlyMap<string, readonly string[]>, workflows: readonly GateWorkflow[]): Owners {
+/**
+ * Any workflow can set the status, so a new one needs an owner too, as does the file that names the owners. `extended`
+ * are the entries of `extends`, of which those in this repository are part of the gate.
+ */
+export function judgeOwners(
+  found: ReadonlyMap<string, readonly string[]>,
+  workflows: readonly GateWorkflow[],
+  extended: readonly string[],
+): Owners {
   const file = CODE_OWNERS.find((path) => found.has(path)) ?? CODE_OWNERS[0];
   const guarded = {
     [`/${WORKFLOW_FOLDER}/`]: [`${WORKFLOW_FOLDER}/any.yml`, ...workflows.map(({ path }) => path)],
     '/.review-swarm/': [CONFIG_FILE],
+    ...Object.fromEntries(extended.flatMap(ownSettings)),
     [`/${file}`]: [file],
   };
   const open = Object.entries(guarded).filter(
     ([, paths]) => !paths.every((path) => hasOwner(found.get(file) ?? [], path)),
   );
   return { file, missing: open.map(([pattern]) => `${pattern} @YOUR-ORG/YOUR-TEAM`) };
+}
+
+/** A pattern for an extended file and one for the lenses beside it, each with a path that it must cover. */
+function ownSettings(entry: string): [string, string[]][] {
+  if (!entry.startsWith('./') || entry.startsWith('./.review-swarm/')) return [];
+  const path = posix.normalize(entry);
+  const lenses = posix.join(posix.dirname(path), 'lenses');
+  return [
+    [`/${path}`, [path]],
+    [`/${lenses}/`, [`${lenses}/any.md`]],
+  ];
 }
 
 /** Whether a CODEOWNERS file gives `path` an owner. The last rule that matches counts, and it may name nobody. */

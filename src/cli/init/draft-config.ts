@@ -45,6 +45,10 @@ export interface TeamChoices {
   trial?: boolean;
 }
 
+export function extendsElsewhere(team: TeamChoices): boolean {
+  return team.extends !== undefined && !team.extends.startsWith('./');
+}
+
 /** What a shared config should decide is left out, since this file would win over it. */
 function teamSettings({ extends: shared, trial }: TeamChoices): string[] {
   return [

@@ -1,10 +1,12 @@
 import { readFile, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseDocument } from 'yaml';
+import { CONFIG_TOKEN } from '../../config/index.js';
 
 /** As the shipped workflows have it. */
 export const PLACEHOLDER = 'OWNER/review-swarm@main';
 export const REPLACE_PLACEHOLDER = `Replace ${PLACEHOLDER} with the GitHub repository that holds review-swarm, and a commit of it, in`;
+export const CONFIG_TOKEN_INPUT = `config-token: \${{ secrets.${CONFIG_TOKEN} }}`;
 export const WORKFLOW_FOLDER = '.github/workflows';
 
 /** A GitHub workflow that runs review-swarm. */
@@ -19,6 +21,9 @@ export interface GateWorkflow {
   lacks: string[];
   /** Each `SPEC` or `LENS=SPEC` in its `model` inputs. */
   models: string[];
+  /** The names of the inputs that it gives the Action. */
+  inputs: string[];
+  events: string[];
 }
 
 const OUR_NAME = /review[-_]?swarm/i;
@@ -58,6 +63,8 @@ export function readGateWorkflow(path: string, text: string): GateWorkflow | nul
     models: calls
       .map(({ inputs }) => at(inputs, 'model'))
       .flatMap((text) => (typeof text === 'string' ? text.split(/[\n,]/) : [])),
+    inputs: calls.flatMap(({ inputs }) => (isObject(inputs) ? Object.keys(inputs) : [])),
+    events,
   };
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { CONFIG_FILE, CONFIG_FILES, CONFIG_TOKEN } from '../../config/index.js';
+import { CONFIG_FILE, CONFIG_FILES } from '../../config/index.js';
 import { findClone, openRepository } from '../../git/index.js';
 import { loginHost } from '../../github/index.js';
 import {
@@ -14,11 +14,12 @@ import {
 } from '../../models/index.js';
 import { type Environment, UserError, codeOf, messageOf, packagePath, setting } from '../../system/index.js';
 import type { Invocation } from '../command-line.js';
-import { signInSteps, withSignIn } from './cloud-sign-in.js';
-import { CODE_OWNERS, type Owners, judgeOwners } from './code-owners.js';
-import { NOTHING_FOUND, type TeamChoices, draftConfig, surveyRepository } from './draft-config.js';
+import { withSignIn } from './cloud-sign-in.js';
+import { CODE_OWNERS, judgeOwners } from './code-owners.js';
+import { NOTHING_FOUND, type TeamChoices, draftConfig, extendsElsewhere, surveyRepository } from './draft-config.js';
 import { findOwnAddress } from './find-own-address.js';
-import { PLACEHOLDER, REPLACE_PLACEHOLDER, WORKFLOW_FOLDER, findWorkflows } from './gate-workflows.js';
+import { CONFIG_TOKEN_INPUT, PLACEHOLDER, WORKFLOW_FOLDER, findWorkflows } from './gate-workflows.js';
+import { leftToDo } from './left-to-do.js';
 
 export interface InitFlags extends TeamChoices {
   model?: string;
@@ -40,8 +41,7 @@ export async function init(
       'Give --action as OWNER/NAME@REF: the repository that holds review-swarm, and a tag or commit of it.',
     );
   }
-  if (team.extends !== undefined && !/^[\w.-]+\/[\w.-]+\/\S.*\.ya?ml@\S+$/.test(team.extends))
-    throw new UserError('Give --extends as OWNER/REPO/PATH@REF, such as acme/.github/review-swarm/base.yaml@main.');
+  if (team.extends !== undefined) checkExtends(team.extends);
   const clone = await findClone(cwd, env, signal);
   if (!clone?.workTree)
     throw new UserError(`${cwd} is not in a git work tree. Run this inside one, or name one with -C DIR.`);
@@ -74,15 +74,21 @@ export async function init(
   }
   if (config && (team.extends !== undefined || team.trial)) {
     const keys = [team.extends !== undefined && `extends: ${team.extends}`, team.trial && 'enforce: false'];
-    stdout.write(`      Add to it yourself: ${keys.filter(Boolean).join(', and ')}\n`);
+    stdout.write(`      Make sure that it says ${keys.flatMap((key) => (key ? `\`${key}\`` : [])).join(' and ')}\n`);
   }
   const isNew = written.some((path) => path.startsWith(WORKFLOW_FOLDER));
   if (isNew) stdout.write(`\n${describeChoices(spec, address, action === undefined)}\n`);
   const workflows = await findWorkflows(workTree);
-  const withPlaceholder = workflows.flatMap(({ path, placeholder }) => (placeholder ? path : []));
-  const owners = judgeOwners(await readCodeOwners(workTree), workflows);
-  stdout.write(`\n${leftToDo({ spec: isNew ? spec : null, written, withPlaceholder, owners, team })}`);
+  const owners = judgeOwners(await readCodeOwners(workTree), workflows, team.extends ? [team.extends] : []);
+  stdout.write(`\n${leftToDo({ spec: isNew ? spec : null, written, workflows, owners, team })}`);
   return 0;
+}
+
+function checkExtends(file: string): void {
+  if (/^([\w-][\w.-]*\/[\w.-]+\/\S.*\.ya?ml@\S+|\.\/\S.*\.ya?ml)$/.test(file)) return;
+  const [, repository, ref, path] = /^https?:\/\/[^/]+\/([^/]+\/[^/]+)\/blob\/([^/]+)\/([^?#]+)/.exec(file) ?? [];
+  const example = repository ? `${repository}/${path}@${ref}` : 'acme/.github/review-swarm/base.yaml@main';
+  throw new UserError(`Give --extends as OWNER/REPO/PATH@REF, such as ${example}, or as ./PATH in this repository.`);
 }
 
 async function readCodeOwners(workTree: string): Promise<Map<string, string[]>> {
@@ -118,9 +124,11 @@ async function draftWorkflow(name: string, spec: ModelSpec, address: string | nu
 
 /** A secret that does not exist is empty, which is right for a public shared repository. */
 function withConfigToken(workflow: string, team: TeamChoices): string {
-  if (team.extends === undefined) return workflow;
-  const line = `config-token: \${{ secrets.${CONFIG_TOKEN} }}`;
-  return workflow.replace(/^( +)model: .*\r?\n/m, (model, indent: string) => `${model}${indent}${line}\n`);
+  if (!extendsElsewhere(team)) return workflow;
+  return workflow.replace(
+    /^( +)model: .*\r?\n/m,
+    (model, indent: string) => `${model}${indent}${CONFIG_TOKEN_INPUT}\n`,
+  );
 }
 
 function describeChoices(spec: ModelSpec, address: string | null, guessed: boolean): string {
@@ -148,57 +156,4 @@ async function create(path: string, text: string): Promise<boolean> {
   } catch (error) {
     throw new UserError(`Cannot write ${path} (${messageOf(error)}). Make its folder writable, and run init again.`);
   }
-}
-
-interface SetUp {
-  /** Null if no workflow was written. */
-  spec: ModelSpec | null;
-  written: readonly string[];
-  withPlaceholder: readonly string[];
-  owners: Owners;
-  team: TeamChoices;
-}
-
-/** In an order that never leaves the branch waiting for a status that nothing sets. */
-function leftToDo({ spec, written, withPlaceholder, owners, team }: SetUp): string {
-  const unguarded = owners.missing.length > 0;
-  const toCommit = unguarded ? [...written, owners.file] : written;
-  const key = spec && PROVIDERS.get(spec.provider)?.needs;
-  const steps = [
-    withPlaceholder.length > 0 && [
-      REPLACE_PLACEHOLDER,
-      ...withPlaceholder.map((path) => `  ${path}`),
-      'If there is none, push a clone of review-swarm to a repository that yours may use.',
-    ],
-    spec === null && ["Add the model's key that the workflows name to the repository's secrets, if it is not there."],
-    key && [
-      `Add the secret for ${modelName(spec)}, in Settings > Secrets and variables > Actions, or:`,
-      `  gh secret set ${key}`,
-      'With no key, set `model: none` in the workflows, and the probes alone are the gate.',
-    ],
-    spec && signInSteps(spec),
-    team.extends !== undefined && [
-      'If the shared repository is not public, add a token that can read its contents, as a secret:',
-      `  gh secret set ${CONFIG_TOKEN}`,
-    ],
-    unguarded && [
-      `A pull request can edit the gate. Add this to the end of ${owners.file}, with your team or @LOGIN:`,
-      ...owners.missing.map((line) => `  ${line}`),
-    ],
-    toCommit.length > 0 && [
-      "From the repository's root, commit the files, and merge them into the default branch:",
-      // Many a .gitignore leaves out every name that starts with a dot.
-      `  git add --force ${toCommit.join(' ')}`,
-    ],
-    (team.trial || team.extends !== undefined) && [
-      'During a trial, the status is "review-swarm/advisory". Take the next step only once `enforce: false` is gone.',
-    ],
-    [
-      'In Settings > Rules, for that branch, require the status "review-swarm" from GitHub Actions,',
-      'and a review from code owners.',
-    ],
-  ];
-  const numbered = steps.filter((step) => Array.isArray(step)).map((lines, i) => `${i + 1}. ${lines.join('\n   ')}`);
-  const next = 'In place of `init`, run `doctor` to check the set-up, or `replay` to try the probes on your past work.';
-  return `Left to do:\n${numbered.join('\n')}\n\n${next}\n`;
 }

@@ -14,7 +14,8 @@ export function withWaivers(text: string, waivers: readonly Waiver[]): string {
     const margin = text.slice(text.lastIndexOf('\n', start) + 1, start);
     return endLine(text.slice(0, end)) + indent(items, margin) + text.slice(end);
   }
-  const appended = `${endLine(text)}waivers:\n${indent(items, '  ')}`;
+  const gap = text.includes('\n\n') && !text.endsWith('\n\n') ? '\n' : '';
+  const appended = `${endLine(text)}${gap}waivers:\n${indent(items, '  ')}`;
   if (parseDocument(appended).errors.length === 0) return appended;
   const old: unknown = document.toJS()?.waivers;
   if (!isMap(document.contents)) document.contents = document.createNode({});

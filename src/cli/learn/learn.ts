@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readFile, readdir, realpath } from 'node:fs/promises';
+import { isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
 import { FILE_HEADERS_ONLY, createTwoFilesPatch } from 'diff';
 import pLimit from 'p-limit';
 import { CONFIG_FILE, CONFIG_FILES, LENS_FOLDER } from '../../config/index.js';
@@ -19,7 +19,7 @@ import { plainLine } from '../../report/index.js';
 import { allowedDismissals, isWaivedBy } from '../../review/index.js';
 import { UserError, createRedactor, plural } from '../../system/index.js';
 import type { Invocation } from '../command-line.js';
-import { readSetup } from '../doctor/setup.js';
+import { type StandIns, readSetup } from '../doctor/setup.js';
 import { createProgressBar } from '../progress/progress-bar.js';
 import { type Lessons, drawLessons } from './draw-lessons.js';
 import { withDismissed, withWaivers } from './edit-settings.js';
@@ -27,6 +27,7 @@ import { withDismissed, withWaivers } from './edit-settings.js';
 export interface LearnFlags {
   last: number;
   repo?: string[];
+  config?: string;
 }
 
 const PULLS_AT_ONCE = 4;
@@ -43,7 +44,8 @@ export async function learn(flags: LearnFlags, invocation: Invocation): Promise<
   if (repos.length === 0) throw new UserError('This clone has no origin on GitHub. Name one with --repo OWNER/NAME.');
   const token = await findToken(env);
   if (!token) throw new UserError(`GitHub tells who may dismiss only to someone with a token: ${SET_A_TOKEN}.`);
-  const { config, lenses } = await setup.settings();
+  const target = await findTarget(workTree, flags.config && resolve(invocation.startDir, flags.config));
+  const { config, lenses } = await setup.settings(target.standIns);
   const redactor = createRedactor({ ...env, REVIEW_SWARM_GITHUB_TOKEN: token });
 
   const dismissed = [];
@@ -55,8 +57,9 @@ export async function learn(flags: LearnFlags, invocation: Invocation): Promise<
     const read = await pLimit(PULLS_AT_ONCE)
       .map(pulls, (pr) => readDismissedFindings(github, pr, say).finally(() => bar.update(++done, pulls.length)))
       .finally(bar.stop);
-    say(`${fullName(repo)}: ${plural(read.flat().length, 'dismissal')} in ${plural(pulls.length, 'pull request')}.`);
-    for (const each of allowedDismissals(read.flat(), config.dismiss)) {
+    const counted = allowedDismissals(read.flat(), config.dismiss);
+    say(`${fullName(repo)}: ${plural(counted.length, 'dismissal')} in ${plural(pulls.length, 'pull request')}.`);
+    for (const each of counted) {
       const pull = `${flags.repo ? fullName(repo) : ''}#${each.pr}`;
       dismissed.push({ ...each, pull, reason: await redactor.text(each.reason) });
     }
@@ -66,8 +69,9 @@ export async function learn(flags: LearnFlags, invocation: Invocation): Promise<
     (each) => !config.waivers.some((waiver) => isWaivedBy(waiver, { ...each, rule: each.rule ?? '' })),
   );
   const lessons = drawLessons(unwaived, { config, lenses: [...lenses.keys()] }, new Date());
-  for (const { pull, title, why } of lessons.left) say(`Left out, because ${why}: "${title}" (${pull}).`);
-  const patch = await patchFor(workTree, lessons);
+  const left = lessons.left.map(({ pull, title, why }) => `Left out, because ${why}: "${title}" (${pull}).`);
+  for (const line of new Set(left)) say(line);
+  const patch = await patchFor(workTree, target, lessons);
   stdout.write(patch);
   say(
     patch === ''
@@ -77,12 +81,42 @@ export async function learn(flags: LearnFlags, invocation: Invocation): Promise<
   return 0;
 }
 
-async function patchFor(workTree: string, { waivers, briefs }: Lessons): Promise<string> {
-  const config = CONFIG_FILES.find((path) => existsSync(join(workTree, path))) ?? CONFIG_FILE;
+/** The files to patch, from the root of the work tree. */
+interface Target {
+  config: string;
+  lensFolder: string;
+  standIns?: StandIns;
+}
+
+/** A shared config keeps its lenses in a folder beside it. */
+async function findTarget(workTree: string, named: string | undefined): Promise<Target> {
+  if (!named) {
+    const config = CONFIG_FILES.find((path) => existsSync(join(workTree, path))) ?? CONFIG_FILE;
+    return { config, lensFolder: LENS_FOLDER };
+  }
+  const configFile = await realpath(named).catch(() => {
+    throw new UserError(`There is no file ${named}. Give --config the path of the config to patch.`);
+  });
+  const config = relative(await realpath(workTree), configFile).replaceAll(sep, '/');
+  if (config.startsWith('../') || isAbsolute(config))
+    throw new UserError(
+      `${named} is not in this repository. Run learn in the clone that holds it, or name that with -C.`,
+    );
+  const lensFolder = posix.join(posix.dirname(config), 'lenses');
+  const names = await readdir(join(workTree, lensFolder)).catch(() => []);
+  const lensFiles = names.filter((name) => name.endsWith('.md')).map((name) => join(workTree, lensFolder, name));
+  return { config, lensFolder, standIns: { configFile, lensFiles } };
+}
+
+async function patchFor(
+  workTree: string,
+  { config, lensFolder }: Target,
+  { waivers, briefs }: Lessons,
+): Promise<string> {
   const patches = await Promise.all([
     waivers.length > 0 ? patchOf(workTree, config, (text) => withWaivers(text, waivers)) : '',
     ...[...briefs].map(([lens, lines]) =>
-      patchOf(workTree, `${LENS_FOLDER}/${lens}.md`, (text) => withDismissed(text, lines)),
+      patchOf(workTree, `${lensFolder}/${lens}.md`, (text) => withDismissed(text, lines)),
     ),
   ]);
   return patches.join('');
