@@ -3,6 +3,9 @@ import { TOKENS, startGitHub } from '../support/github-server.js';
 import { lens } from '../support/in-process.js';
 import { createHost } from '../support/repo.js';
 import { tempDir } from '../support/temp-dir.js';
+import { slowTest } from '../support/tiers.js';
+import { TWICE, pay } from './scripted-pull.js';
+import { teamPull } from './team-pull.js';
 import { runAction } from './workflow-run.js';
 
 const PATTERN = "patterns: { name: no-console, match: 'console[.]log', message: Use the logger, severity: blocker }";
@@ -43,4 +46,25 @@ test('a laptop with no key leaves a shared lens out, and posts no status', async
   const args = ['--pr', '7', '--repo', 'acme/shop', '--post'];
   const { code, report } = await lens({ dir: tempDir() }, args, { ...github.env, GITHUB_TOKEN: TOKENS.user });
   expect([code, report.complete, github.statuses]).toEqual([0, false, []]);
+});
+
+const UNREADABLE = 'extends: ./none.yaml';
+
+slowTest("the follow-up takes over from Dependabot's own run if that could not read the config", async () => {
+  const pr = await teamPull(pay(), UNREADABLE, { author: 'dependabot[bot]' });
+  await pr.action({ inputs: { model: 'none' }, env: { GITHUB_ACTOR: 'dependabot[bot]' } });
+  expect(pr.state()).toBe('error');
+  pr.configure('');
+  await pr.followUp({ inputs: { forks: 'probes' } });
+  expect(pr.state()).toBe('success');
+});
+
+slowTest('an author who dismisses is answered even if the config cannot be read', async () => {
+  const pr = await teamPull(pay(TWICE.quote), '');
+  pr.says({ findings: [TWICE] });
+  await pr.action();
+  pr.configure(UNREADABLE);
+  pr.github.roles.bob = 'write';
+  await pr.reply('bob', '/review-swarm dismiss It is meant');
+  expect([pr.state(), pr.replies()]).toEqual(['failure', [expect.stringContaining('config could not be read')]]);
 });

@@ -39,6 +39,17 @@ slowTest('lenses read what people say, and may cite it, but a comment pays for n
   expect(pr.ours().join()).toMatch(/Evidence[^]*#7.*A refund must come last/);
 });
 
+slowTest('what is said on the pull request refutes no blocker, even one that cites a comment', async () => {
+  const pr = await scriptedPull();
+  pr.github.addComment(7, 'alice', 'Send once only.');
+  pr.github.addComment(7, 'bob', 'The second send is ignored.');
+  pr.says({ findings: [{ ...TWICE, evidence: [{ ref: '#7', path: null, quote: 'Send once only.' }] }] });
+  const quote = 'The second send is ignored.';
+  pr.rebuts({ refuted: true, premise: 'Both count', reason: 'Bob says so.', ref: '#7', path: null, quote });
+  await pr.action();
+  expect(pr.state()).toBe('failure');
+});
+
 slowTest('a review goes on without comments that cannot be read, and says so', async () => {
   const pr = await scriptedPull(pay());
   pr.github.fault('GET /reviews', 'hour-limit');

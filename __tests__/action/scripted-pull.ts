@@ -14,10 +14,11 @@ export async function scriptedPull(files = pay(TWICE.quote), options = {}) {
   const opened = await openPull(files, options);
   const { github, repo } = opened;
   let script: any = { findings: [] };
+  let rebuttal = UPHELD;
   let answers: any[] = [];
   const model = await modelServer(async (request) => {
     if (isQuestion(request)) return answers[request.turn] ?? answers.at(-1);
-    if (isChallenge(request)) return UPHELD;
+    if (isChallenge(request)) return rebuttal;
     const reply = lensOf(request) !== 'structure' ? {} : typeof script === 'function' ? await script() : script;
     return reply.delay ? reply : { text: JSON.stringify({ summary: 'Checked.', findings: [], ...reply }) };
   });
@@ -37,6 +38,8 @@ export async function scriptedPull(files = pay(TWICE.quote), options = {}) {
     ours,
     deliver,
     says: (next) => (script = next),
+    /** What the challenger of a blocker replies. */
+    rebuts: (reply) => (rebuttal = { text: JSON.stringify(reply) }),
     /** What the model replies to a question, turn by turn. */
     answers: (...replies) => (answers = replies),
     /** Our answers to commands, in the conversation and then in threads. */

@@ -40,6 +40,21 @@ describe('patterns', () => {
     expect(moved.findings).toMatchObject([{ id: first.findings[0].id, line: 3 }]);
   });
 
+  test('match the end of a CRLF line, and what a rename adds', async () => {
+    const config = "patterns: { name: end, match: '^debugger;$', message: m }";
+    const lens = await structure(
+      { [CONFIG]: config, 'old.js': `debugger;\n${linesOf(20, 'a')}` },
+      { 'a.js': '\uFEFFdebugger;\r\n', 'old.js': null, 'new.js': `debugger;\n${linesOf(20, 'a')}debugger;\n` },
+    );
+    expect(places(lens, 'team/end')).toEqual(['concern a.js:1', 'concern new.js:22']);
+  });
+
+  test('that block do not pass a text file that is too large to read', async () => {
+    const huge = `console.log(1)\n${'x'.repeat(12_000_000)}`;
+    const lens = await structure({ [CONFIG]: NO_CONSOLE }, { 'src/a.txt': huge, 'src/a.png': huge });
+    expect(lens).toMatchObject({ verdict: 'error', error: expect.stringContaining('did not apply to src/a.txt:') });
+  });
+
   test('finish on what would keep a backtracking matcher for ever', async () => {
     const config = `patterns:
   - { name: line, match: '(a+)+$', message: m }
@@ -121,6 +136,16 @@ describe('a lens', () => {
     const { report, requests } = await reviewWith(repo, [answer()], { lenses: undefined });
     expect(report).toMatchObject({ verdict: 'passed', complete: true });
     expect(requests.filter(({ text }) => text.includes('Look at migrations'))).toEqual([]);
+  });
+
+  test("whose paths match nothing still runs the team's patterns and linters, and sees a gate edit", async () => {
+    const limited = (name) => ({ [`.review-swarm/lenses/${name}.md`]: '---\npaths: db\n---\n' });
+    const base = { [CONFIG]: NO_CONSOLE, ...limited('structure'), ...limited('maintainability') };
+    const repo = changed(base, { [CONFIG]: 'enforce: false\n', 'src/a.js': `console.log(1);\n${linesOf(2000, 'a')}` });
+    const [maintainability, , structure] = (await review(repo, { imports: ['none.sarif'] })).lenses;
+    expect(maintainability).toMatchObject({ verdict: 'error', error: expect.stringContaining('none.sarif') });
+    expect(structure.findings.map(({ rule }) => rule)).toEqual(['team/no-console', 'structure/gate-edit']);
+    expect([maintainability.notNeeded, structure.notNeeded]).toEqual([undefined, undefined]);
   });
 
   test('runs for a file that moves out of its paths', async () => {

@@ -10,7 +10,8 @@ import type { Inputs } from './read-inputs.js';
 
 const NO_MODEL =
   'There is no model to answer that: the workflow that obeys commands says `model: none`, or has no API key. ' +
-  'Give it the same `model` and key as the workflow that reviews.';
+  'Give it the same `model` and key as the workflow that reviews. A lens whose `paths` match no changed file has no ' +
+  'model either.';
 
 /** `/review-swarm ask`. Resolves to the answer, or to a note that says why there is none. */
 export async function askModel(

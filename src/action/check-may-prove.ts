@@ -11,7 +11,7 @@ import {
 } from '../github/index.js';
 import { gateContext } from '../publish/index.js';
 import { type Environment, UserError } from '../system/index.js';
-import { isTrial } from './is-trial.js';
+import { isTrial } from './read-base-config.js';
 import type { ActionJob, WorkflowEvent } from './read-event.js';
 import { heldSecrets } from './read-inputs.js';
 import type { EventRequest } from './request.js';

@@ -1,6 +1,5 @@
 import { warning } from '@actions/core';
-import { findClone } from '../git/index.js';
-import { type GitHub, type PullDetails, type Reaction, canWrite, react, readPullDetails } from '../github/index.js';
+import { type GitHub, type Reaction, canWrite, react, readPullDetails } from '../github/index.js';
 import {
   type Message,
   type OwnComment,
@@ -17,10 +16,11 @@ import {
   writerKey,
 } from '../publish/index.js';
 import { type Reply, plainText, renderReply } from '../report/index.js';
-import { type Question, decodeMemory, readExpected } from '../review/index.js';
+import { type Question, decodeMemory } from '../review/index.js';
 import { messageOf } from '../system/index.js';
 import { askModel, threadOf } from './ask-command.js';
-import { type PullState, interpretCommands } from './interpret-commands.js';
+import { interpretCommands } from './interpret-commands.js';
+import { readBaseConfig } from './read-base-config.js';
 import { type CommandEvent, readCommandEvent } from './read-command-event.js';
 import type { ActionJob, WorkflowEvent } from './read-event.js';
 import type { Inputs } from './read-inputs.js';
@@ -82,7 +82,7 @@ async function answerWriter(
     own,
     known: new Set([...findings.map(({ id }) => id), ...shownIds(own, messages)]),
     forks: inputs.forks,
-    dismiss: isOwnDismissal && pull.open ? await whoMayDismiss(pull, job) : 'writers',
+    dismiss: isOwnDismissal && pull.open ? (await readBaseConfig(job, pull.target))?.dismiss : 'writers',
     by: comment.by,
     writtenAt,
   });
@@ -107,11 +107,6 @@ async function answerWriter(
 function confirm(ids: readonly string[]): string {
   const named = [...new Set(ids)].map((id) => `\`${id}\``).join(' and ');
   return `Dismissed ${named} for this pull request. To take that back, delete your reply and comment \`/review-swarm review\`.`;
-}
-
-async function whoMayDismiss({ target }: PullDetails, { cwd, env, signal }: ActionJob): Promise<PullState['dismiss']> {
-  const clone = await findClone(env.GITHUB_WORKSPACE || cwd, env, signal);
-  return (await readExpected({ clone, target, env, signal })).dismiss;
 }
 
 function rememberedIn(own: readonly OwnComment[]): Question['findings'] {

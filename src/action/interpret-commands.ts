@@ -5,21 +5,22 @@ import { shortSha } from '../system/index.js';
 import type { ForkPolicy } from './read-inputs.js';
 import { type EventRequest, unapprovedRequest } from './request.js';
 
-export interface PullState {
+interface PullState {
   pull: PullDetails;
   /** The gate's comments. */
   own: readonly OwnComment[];
   /** The ids of the findings on the pull request. */
   known: ReadonlySet<string>;
   forks: ForkPolicy;
-  dismiss: Config['dismiss'];
+  /** Undefined if the config could not be read. */
+  dismiss: Config['dismiss'] | undefined;
   /** Who gave the commands, and when, by GitHub's clock. */
   by: string;
   writtenAt: string;
 }
 
 /** What a maintainer's commands lead to, and what is wrong with them. */
-export interface Interpreted {
+interface Interpreted {
   request: EventRequest | null;
   problems: string[];
   dismissed: string[];
@@ -27,6 +28,9 @@ export interface Interpreted {
 }
 
 const CLOSED = 'The pull request is closed. Reopen it, then comment again.';
+const NO_CONFIG =
+  'The config could not be read, so it is not known whether you may dismiss a finding on your own pull request. The ' +
+  "follow-up workflow's log says why. If you may, your dismissal counts from the next review on.";
 const NOT_APPROVED =
   'No model was asked: this change is from a fork or Dependabot, and no one has approved sending it to a model. ' +
   'Look at the commit, comment `/review-swarm review`, then ask again.';
@@ -80,6 +84,7 @@ function chooseReview(
 function problemWith(command: Command, { known, dismiss, by, pull }: PullState): string | null {
   if (command.kind === 'invalid') return command.problem;
   if (command.kind !== 'dismiss') return null;
+  if (dismiss === undefined) return NO_CONFIG;
   if (dismiss === 'others' && by === pull.author) {
     return (
       'You opened this pull request, and the config says `dismiss: others`, so you cannot dismiss its findings. ' +

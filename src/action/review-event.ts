@@ -7,7 +7,7 @@ import { plainText } from '../report/index.js';
 import { UserError } from '../system/index.js';
 import { checkMayProve } from './check-may-prove.js';
 import { chooseRequest } from './choose-request.js';
-import { isTrial } from './is-trial.js';
+import { isTrial } from './read-base-config.js';
 import { type ActionJob, readEvent } from './read-event.js';
 import { type Inputs, requireToken } from './read-inputs.js';
 import { conclude, concludeWaiting, showReport } from './show-outcome.js';

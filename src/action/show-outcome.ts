@@ -51,9 +51,7 @@ export async function showReport(report: Report, blobUrl: string, target: Target
 export function conclude(report: Pick<Report, 'verdict' | 'enforced' | 'line'>): void {
   output('verdict', report.verdict);
   if (exitCodeOf(report) !== 0) setFailed(report.line);
-  else if (report.verdict === 'failed')
-    warning(`${report.line}
-${TRIAL_NOTE}`);
+  else if (report.verdict === 'failed') warning(`${report.line}\n${TRIAL_NOTE}`);
 }
 
 /** The job belongs to the default branch, and has done its work. It is the status that holds the pull request. */

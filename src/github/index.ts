@@ -49,6 +49,7 @@ export {
 export {
   MAX_DESCRIPTION,
   STATUS_PERMISSION,
+  type PostedStatus,
   type Status,
   type StatusContext,
   listStatuses,

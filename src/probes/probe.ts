@@ -14,6 +14,8 @@ export interface Rule<Option extends string = string> {
 
 /** A rule that reads the change. It reports only what the change introduces, with the evidence and the cure. */
 export interface Probe<Option extends string = string> extends Rule<Option> {
+  /** Runs even if no changed file matches its lens's `paths`, because it has files of its own to watch. */
+  ignoresLensPaths?: boolean;
   /** Throwing makes the lens `error`: a check that could not be made is not a pass. */
   run(context: ProbeContext, options: Record<Option, number>): Hit[] | Promise<Hit[]>;
 }

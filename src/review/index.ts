@@ -14,6 +14,7 @@ export { decodeMemory, encodeMemory } from './memory/encode-memory.js';
 export type { FailedCheck } from './dossier/failed-checks.js';
 export {
   CHECKS,
+  type Checked,
   type Checks,
   type Dismissal,
   type LensMemory,

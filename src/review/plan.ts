@@ -23,7 +23,7 @@ export interface PlannedLens extends Briefs {
   /** Every model that may see the change. When one refuses, the others are asked in this order. */
   inPlay: Model[];
   maxSeverity?: Severity;
-  /** The lens's `paths`, if no changed file matches them. It then passes, and nothing of it runs. */
+  /** The lens's `paths`, if no changed file matches them. Its model and most of its probes then do not run. */
   unmatchedPaths?: string[];
 }
 

@@ -56,7 +56,7 @@ function noticesOf({ change, repo, notices, proving, importFiles, lenses }: Plan
     ...(change.files.length === 0 ? ['There was nothing to review: the head has no changes against the base.'] : []),
     ...(allSkipped ? ['Every changed file is skipped, so no content was reviewed.'] : []),
     ...notices,
-    ...(proving && lenses.every(({ name, unmatchedPaths }) => name !== PROVING_LENS || unmatchedPaths)
+    ...(proving && lenses.every(({ name }) => name !== PROVING_LENS)
       ? [`The tests were not run, because that is the work of the ${PROVING_LENS} lens.`]
       : []),
     ...(importFiles?.length && lenses.every(({ name }) => name !== PROVING_LENS)

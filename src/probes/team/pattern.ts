@@ -1,4 +1,4 @@
-import { type ChangedFile, addedLines } from '../../git/index.js';
+import { type ChangedFile, addedLines, isTextPath } from '../../git/index.js';
 import {
   type Language,
   type LineSpan,
@@ -56,13 +56,14 @@ export function patternProbe(pattern: Pattern): Probe {
     rule,
     severity,
     summary: title,
+    ignoresLensPaths: true,
     async run(context) {
       const isWanted = matchGlobs(paths);
       // The settings spell out the very text that they forbid.
       const isSetting = matchGlobs(['.review-swarm', ...(context.settingsFiles ?? [])]);
-      const files = context.change.files.filter(
-        ({ path, hunks }) => hunks.some(({ newCount }) => newCount > 0) && isWanted(path) && !isSetting(path),
-      );
+      const wanted = context.change.files.filter(({ path }) => isWanted(path) && !isSetting(path));
+      for (const { path } of wanted.filter(isHugeText)) leaveUnsearched(context, rule, path);
+      const files = wanted.filter(({ hunks }) => hunks.some(({ newCount }) => newCount > 0));
       const found = [];
       for (const file of files) found.push({ path: file.path, spans: await search(file, context) });
       const unread = found.filter(({ spans }) => spans === 'other language').map(({ path }) => path);
@@ -75,6 +76,16 @@ export function patternProbe(pattern: Pattern): Probe {
       return foldHits(hits, (count) => `${title} (${count} more places)`, MAX_PATTERN_FINDINGS);
     },
   };
+}
+
+/** The rest of the review skips such a file as data. */
+function isHugeText({ path, skipped, oldOid, newOid }: ChangedFile): boolean {
+  return skipped === 'large data' && isTextPath(path) && Boolean(newOid) && newOid !== oldOid;
+}
+
+function leaveUnsearched(context: ProbeContext, rule: string, path: string): void {
+  const what = `${rule} did not apply to ${path}: too large or too slow to search.`;
+  leftUnchecked(context, what, "Split the file, or leave it out of the pattern's `paths`.");
 }
 
 function searchFor({ name, match, query = '' }: Pattern): Search {
@@ -97,8 +108,7 @@ function searchFor({ name, match, query = '' }: Pattern): Search {
     if (search === null) return 'other language';
     const spans = await search(file.after);
     if (spans !== null) return onAddedLines(spans, file);
-    const what = `${teamRule(name)} did not apply to ${file.path}: too large or too slow to search.`;
-    leftUnchecked(context, what, "Split the file, or leave it out of the pattern's `paths`.");
+    leaveUnsearched(context, teamRule(name), file.path);
     return [];
   };
 }

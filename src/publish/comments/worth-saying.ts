@@ -1,6 +1,7 @@
 // What `comments: quiet` still writes a comment for.
 import { dismissedBlockers } from '../../report/index.js';
 import { type LensResult, type Report, decodeMemory } from '../../review/index.js';
+import { stopsIn } from '../memory/pull-memory.js';
 import type { StoredMemory } from './comment-format.js';
 
 /** Notes ask nothing of anyone, so they are left to the job summary. */
@@ -20,7 +21,7 @@ export function reportHasNews({ verdict, lenses }: Report): boolean {
 export function mustBeKept({ data }: StoredMemory): boolean {
   const memory = decodeMemory(data);
   if (!memory) return true;
-  const { findings, closed = [], proved } = memory;
+  const { findings, closed = [], proved, imported } = memory;
   const all = [...[...findings, ...closed].map(({ finding }) => finding), ...(proved?.findings ?? [])];
-  return all.some(({ severity }) => severity !== 'note') || (proved?.errors.length ?? 0) > 0;
+  return all.some(({ severity }) => severity !== 'note') || [proved, imported].flatMap(stopsIn).length > 0;
 }

@@ -144,7 +144,12 @@ function stateOf({ severity, settled }: Finding): InlineEntry['state'] {
 }
 
 /** A check that did not run has shown nothing to be gone. */
-function showsGone({ error, model, fixed }: LensResult, entry: InlineEntry, { change }: RunFindings): boolean {
+function showsGone(
+  { error, model, fixed, notNeeded }: LensResult,
+  entry: InlineEntry,
+  { change }: RunFindings,
+): boolean {
   if (error !== null) return false;
-  return !entry.modelled || model !== null || change.files.length === 0 || fixed.some(({ id }) => id === entry.id);
+  const hasNothingToReview = notNeeded === true || change.files.length === 0;
+  return !entry.modelled || model !== null || hasNothingToReview || fixed.some(({ id }) => id === entry.id);
 }

@@ -27,7 +27,8 @@ export function catchUp(
       (each) => each.base === base,
     );
     const missed = memory
-      .missed(lens.name, now.earlier.get(lens.name))
+      // A lens that is not needed keeps its model's blockers only for a push that needs it again.
+      .missed(lens.name, lens.notNeeded ? null : now.earlier.get(lens.name))
       // The other run may have read another description.
       .filter(({ finding, seenAt }) => seenAt.head === head && seenAt.base === base && finding.path !== null)
       .map(({ finding }) => finding)

@@ -1,5 +1,6 @@
 import {
   CHECKS,
+  type Checked,
   type Checks,
   type Dismissal,
   type LensMemory,
@@ -10,6 +11,8 @@ import {
 } from '../../review/index.js';
 import type { StoredMemory } from '../comments/comment-format.js';
 import { LENS_ROOM } from './stored-memories.js';
+
+type CheckKey = keyof Checks;
 
 /** What one run was told and has learnt. Other runs write to the same comments meanwhile, so it merges with theirs. */
 export class PullMemory implements Memory {
@@ -24,9 +27,11 @@ export class PullMemory implements Memory {
     this.#kept.set(lens, memory);
   }
 
-  /** The lenses whose models have raised a blocker that was not known when this run began. */
+  /** The lenses with a blocker, or with tests or linters that stop the change, that was not known when this run began. */
   get withNews(): string[] {
-    return [...this.#kept].flatMap(([lens, kept]) => (this.#news(lens, kept).length > 0 ? [lens] : []));
+    const hasNews = (lens: string, kept: LensMemory): boolean =>
+      this.#news(lens, kept).length + this.#newStops(lens, kept).length > 0;
+    return [...this.#kept].flatMap(([lens, kept]) => (hasNews(lens, kept) ? [lens] : []));
   }
 
   /** The blockers that another run has put in `now` since this one began, and that this one did not find. */
@@ -34,11 +39,13 @@ export class PullMemory implements Memory {
     return notIn(this.#kept.get(lens), this.#news(lens, now));
   }
 
-  /** What the tests and the linters showed in another run on the same commit, if this run did not check that. */
+  /** What the tests and the linters showed in another run on the same commit, if this run has nothing newer. */
   missedChecks(lens: string, now: LensMemory | null | undefined): Checks {
     const kept = this.#kept.get(lens);
-    const missed = CHECKS.filter((key) => kept && !kept[key] && now?.[key]?.head === kept.head);
-    return Object.fromEntries(missed.map((key) => [key, now?.[key]]));
+    const isMissed = (key: CheckKey): boolean =>
+      !kept?.[key] || (this.#isAsBefore(lens, kept, key) && !this.#isAsBefore(lens, now, key));
+    const missed = CHECKS.filter((key) => kept && now?.[key]?.head === kept.head && isMissed(key));
+    return checksOf(now, missed);
   }
 
   /** For a run that has the last word: its own memory, with what it missed. */
@@ -54,14 +61,39 @@ export class PullMemory implements Memory {
     const kept = this.#kept.get(lens);
     const now = stored && decodeMemory(stored.data);
     const news = notIn(now, this.#news(lens, kept));
-    if (!kept || news.length === 0) return null;
-    return next(lens, stored, now ? withBlockers(now, news) : kept);
+    // What a newer run has checked for itself stays.
+    const stops = this.#newStops(lens, kept).filter((key) => !now?.[key] || this.#isAsBefore(lens, now, key));
+    if (!kept || news.length + stops.length === 0) return null;
+    return next(lens, stored, now ? { ...withBlockers(now, news), ...checksOf(kept, stops) } : kept);
+  }
+
+  #newStops(lens: string, memory: LensMemory | undefined): CheckKey[] {
+    return CHECKS.filter((key) => stopsIn(memory?.[key]).length > 0 && !this.#isAsBefore(lens, memory, key));
+  }
+
+  /** Whether a check is for the same commits, and stops them for the same causes, as when this run began. */
+  #isAsBefore(lens: string, memory: LensMemory | null | undefined, key: CheckKey): boolean {
+    const outcomeOf = (checked?: Checked): string => JSON.stringify([checked?.base, checked?.head, stopsIn(checked)]);
+    return outcomeOf(memory?.[key]) === outcomeOf(this.earlier.get(lens)?.[key]);
   }
 
   /** Older blockers are left out, or one run would bring back what another has seen fixed. */
   #news(lens: string, memory: LensMemory | null | undefined): Remembered[] {
     return notIn(this.earlier.get(lens), blockersOf(memory));
   }
+}
+
+function checksOf(memory: LensMemory | null | undefined, keys: readonly CheckKey[]): Checks {
+  return Object.fromEntries(keys.map((key) => [key, memory?.[key]]));
+}
+
+/** The ids of a check's blockers, and a mark for each of its errors, whose words may have been shortened. */
+export function stopsIn(checked: Checked | undefined): string[] {
+  const { findings = [], errors = [] } = checked ?? {};
+  return [
+    ...findings.filter(({ severity }) => severity === 'blocker').map(({ id }) => id),
+    ...errors.map(() => 'error'),
+  ];
 }
 
 function blockersOf(memory: LensMemory | null | undefined): Remembered[] {

@@ -23,15 +23,16 @@ const NO_PROBE_RESULTS: RuleResults = { rules: [], findings: [], notices: [], er
 export async function runLens(review: Review, lens: PlannedLens, share: Share): Promise<LensResult> {
   const { change, config, sources } = review;
   const startedAt = Date.now();
-  const empty = change.files.length === 0 || lens.unmatchedPaths !== undefined;
-  const probed = empty ? NO_PROBE_RESULTS : capRules(await runRules(review, lens.name), lens);
+  const empty = change.files.length === 0;
+  const isIdle = empty || lens.unmatchedPaths !== undefined;
+  const probed = empty ? NO_PROBE_RESULTS : capRules(await runRules(review, lens), lens);
   // A force-push to an empty change and back must not wipe what was found.
   const idle = { ...NO_MODEL_OUTCOME, pending: review.memory?.earlier.get(lens.name)?.findings ?? [] };
-  const fromModel = empty ? idle : capOutcome(await modelPart(review, lens, share, probed.findings), lens);
+  const fromModel = isIdle ? idle : capOutcome(await modelPart(review, lens, share, probed.findings), lens);
 
   const mask = (text: string): Promise<string> => sources.redactor.text(text);
   // The rules' errors come last, since one may end with the output of the tests.
-  const errors = empty ? [] : [...gapsIn(review, lens, probed.rules), ...fromModel.errors, ...probed.errors];
+  const errors = [...(isIdle ? [] : gapsIn(review, lens, probed.rules)), ...fromModel.errors, ...probed.errors];
   const error = errors.length === 0 ? null : await mask([...new Set(errors)].join('\n\n'));
   const memory = review.memory?.earlier.get(lens.name);
   const compared = compareRounds([...probed.findings, ...fromModel.findings], memory, change.head);
@@ -53,13 +54,14 @@ export async function runLens(review: Review, lens: PlannedLens, share: Share): 
     ...fromModel.pending.map(({ finding }) => finding),
     ...CHECKS.flatMap((key) => (!probed.checks[key] && memory?.[key]?.findings) || []),
   ];
+  const hasResults = findings.length > 0 || error !== null || probed.checks.proved !== undefined;
   return {
     name: lens.name,
     verdict: lensVerdict(findings, error),
-    model: empty ? null : (lens.model?.name ?? null),
+    model: isIdle ? null : (lens.model?.name ?? null),
     error,
-    summary: lens.unmatchedPaths ? whyNotNeeded(lens.unmatchedPaths) : fromModel.summary,
-    ...(lens.unmatchedPaths && { notNeeded: true }),
+    summary: lens.unmatchedPaths ? whyIdle(lens.unmatchedPaths, hasResults) : fromModel.summary,
+    ...(lens.unmatchedPaths && !hasResults && { notNeeded: true }),
     findings,
     // A check that did not run has shown nothing to be fixed.
     fixed: error === null ? compared.fixed.filter(({ id }) => undecided.every((finding) => finding.id !== id)) : [],
@@ -76,8 +78,9 @@ export async function runLens(review: Review, lens: PlannedLens, share: Share): 
   };
 }
 
-function whyNotNeeded(paths: readonly string[]): string {
-  return `No changed file matches this lens's paths (${listSome(paths.map((glob) => `\`${glob}\``))}), so it had nothing to review.`;
+function whyIdle(paths: readonly string[], hasResults: boolean): string {
+  const effect = hasResults ? 'only the checks that do not depend on them ran' : 'it had nothing to review';
+  return `No changed file matches this lens's paths (${listSome(paths.map((glob) => `\`${glob}\``))}), so ${effect}.`;
 }
 
 function capRules({ findings, checks, ...rest }: RuleResults, { maxSeverity }: PlannedLens): RuleResults {

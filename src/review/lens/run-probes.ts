@@ -10,7 +10,7 @@ import {
   severityOf,
 } from '../../probes/index.js';
 import { messageOf } from '../../system/index.js';
-import type { Review } from '../plan.js';
+import type { PlannedLens, Review } from '../plan.js';
 import type { Sources } from '../sources.js';
 import { scopesOf } from '../waivers.js';
 import { type Draft, finishFindings } from './finish-findings.js';
@@ -23,11 +23,12 @@ export interface ProbeResults {
 }
 
 /** Runs the probes and patterns of one lens that the config leaves on. One that fails does not stop the others. */
-export async function runProbes(review: Review, lens: string): Promise<ProbeResults> {
+export async function runProbes(review: Review, lens: PlannedLens): Promise<ProbeResults> {
   const { repo, change, config, sources, settingsFiles } = review;
   const patterns = config.patterns.map(patternProbe);
   const active = [...allProbes, ...patterns].flatMap((probe) => {
-    const settings = lensOfRule(probe.rule) === lens ? config.rules.get(probe.rule) : undefined;
+    const isDue = lensOfRule(probe.rule) === lens.name && (!lens.unmatchedPaths || probe.ignoresLensPaths);
+    const settings = isDue ? config.rules.get(probe.rule) : undefined;
     return settings ? { probe, ...settings } : [];
   });
   const results = await Promise.all(

@@ -1,6 +1,6 @@
 import { type Finding, isProofRule } from '../../probes/index.js';
 import type { Checked, Checks } from '../memory/memory.js';
-import type { Review } from '../plan.js';
+import type { PlannedLens, Review } from '../plan.js';
 import { type ProofResults, runProofs } from '../proof/run-proofs.js';
 import { liesIn } from '../waivers.js';
 import { type ProbeResults, runProbes } from './run-probes.js';
@@ -13,11 +13,15 @@ export interface RuleResults extends ProbeResults {
   checks: Checks;
 }
 
-/** All of one lens that needs no model: its probes, the team's linters, and the rules that run the tests. */
-export async function runRules(review: Review, lens: string): Promise<RuleResults> {
+/**
+ * All of one lens that needs no model: its probes, the team's linters, and the rules that run the tests. Whoever
+ * started the review asked for the last two, so the lens's `paths` do not switch them off.
+ */
+export async function runRules(review: Review, planned: PlannedLens): Promise<RuleResults> {
+  const lens = planned.name;
   const progress = (text: string): void => review.onProgress({ kind: 'lens', lens, text });
   progress('running the probes');
-  const probed = await runProbes(review, lens);
+  const probed = await runProbes(review, planned);
   if (lens !== PROVING_LENS) return { ...probed, checks: {} };
   const [imported, proofs] = [await importsOf(review), await proofsOf(review, progress)];
   const isInScope = ({ rule, path }: Finding): boolean =>

@@ -16,6 +16,7 @@ export const gateEdit: Probe = {
   rule: 'structure/gate-edit',
   severity: 'concern',
   summary: "The change edits the review's own config, lenses or workflow, or a file that the config extends.",
+  ignoresLensPaths: true,
   async run(context) {
     const { change, repo, notice } = context;
     const places = placesOf(context);
