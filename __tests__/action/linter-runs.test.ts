@@ -52,6 +52,13 @@ slowTest.each([false, true])(
   },
 );
 
+slowTest("a linter's blocker on a commit that a push has replaced is worth no comment", async () => {
+  const pr = await teamPull(pay(), `${GATE}\ncomments: quiet`);
+  pr.says(() => (pr.push(pay('more();')), {}));
+  await pr.action({ inputs: linted(NO_CARD) });
+  expect([pr.github.statesOf(pr.head).at(-1), pr.ours()]).toEqual(['failure', []]);
+});
+
 slowTest("quiet comments remember a linter's waived blocker, which stands when the waiver ends", async () => {
   const until = (day) => `${GATE}\ncomments: quiet\nwaivers: { rule: import/lint, until: ${day}, reason: Later }`;
   const pr = await teamPull(pay(), until('2999-01-01'));

@@ -126,7 +126,7 @@ export class Publisher {
       // Waiting out a rate limit can have taken minutes.
       freshness = await this.#freshness(github);
     }
-    if (!isCurrent(freshness)) await this.#rescue(github);
+    if (!isCurrent(freshness)) await this.#rescue(github, freshness);
     await this.#conclude(report, freshness);
   }
 
@@ -166,7 +166,7 @@ export class Publisher {
     await this.#close(github.withSignal(AbortSignal.timeout(LAST_WORDS_MS)), freshness, cause, leavesNoTrace).catch(
       (error: unknown) => onWarning(`GitHub may not show that the review ended in an error. ${messageOf(error)}`),
     );
-    await this.#rescue(github.withSignal(AbortSignal.timeout(LAST_WORDS_MS)));
+    await this.#rescue(github.withSignal(AbortSignal.timeout(LAST_WORDS_MS)), freshness);
   }
 
   /** The same in place of `publishVerdict`. The transcripts are other jobs', and stay. */
@@ -182,8 +182,8 @@ export class Publisher {
     return hasNews && overtaken === 'ended' && !pushed && !edited;
   }
 
-  async #rescue(github: GitHub): Promise<void> {
-    await this.#comment(github, rescueBlockers).catch((error: unknown) =>
+  async #rescue(github: GitHub, { pushed }: Freshness): Promise<void> {
+    await this.#comment(github, (thread) => rescueBlockers(thread, pushed)).catch((error: unknown) =>
       this.#to.onWarning(`This run's new blockers were not saved for the next one. ${messageOf(error)}`),
     );
   }

@@ -57,12 +57,14 @@ export class PullMemory implements Memory {
   }
 
   /** For a run that was cut short or superseded: what is stored, with its new blockers. Null if that adds nothing. */
-  rescued(lens: string, stored: StoredMemory | undefined): StoredMemory | null {
+  rescued(lens: string, stored: StoredMemory | undefined, pushed = false): StoredMemory | null {
     const kept = this.#kept.get(lens);
     const now = stored && decodeMemory(stored.data);
     const news = notIn(now, this.#news(lens, kept));
-    // What a newer run has checked for itself stays.
-    const stops = this.#newStops(lens, kept).filter((key) => !now?.[key] || this.#isAsBefore(lens, now, key));
+    // A check holds for its own commit alone, and what a newer run has checked for itself stays.
+    const stops = pushed
+      ? []
+      : this.#newStops(lens, kept).filter((key) => !now?.[key] || this.#isAsBefore(lens, now, key));
     if (!kept || news.length + stops.length === 0) return null;
     return next(lens, stored, now ? { ...withBlockers(now, news), ...checksOf(kept, stops) } : kept);
   }

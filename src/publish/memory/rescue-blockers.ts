@@ -4,12 +4,12 @@ import { type PostingContext, hasOneComment, stateOf } from '../destination.js';
 import { LENS_ROOM, VERDICT_ROOM, fitMemories, storedMemories } from './stored-memories.js';
 
 /** Saves the new blockers of a run that will not post its result. What the comments show stays as it is. */
-export async function rescueBlockers(thread: PostingContext): Promise<void> {
+export async function rescueBlockers(thread: PostingContext, pushed: boolean): Promise<void> {
   const { github, comments, target } = thread;
   for (const lens of thread.memory.withNews) {
     // Read afresh for each write: a newer run may be editing the same comments.
     const existing = await comments.list(github);
-    const rescued = thread.memory.rescued(lens, storedMemories(existing).get(lens));
+    const rescued = thread.memory.rescued(lens, storedMemories(existing).get(lens), pushed);
     if (!rescued) continue;
     const place = hasOneComment(thread) ? null : lens;
     const holder = existing.find((comment) => comment.lens === place);

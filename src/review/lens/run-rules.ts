@@ -38,14 +38,16 @@ export async function runRules(review: Review, planned: PlannedLens): Promise<Ru
       tests,
     };
   };
+  // The error of a check that a cancel cut short says nothing about the commits.
+  const counts = ({ errors }: ProofResults): boolean => errors.length === 0 || !review.signal.aborted;
   return {
     rules: parts.flatMap(({ rules }) => rules),
     findings: parts.flatMap(({ findings }) => findings),
     notices: parts.flatMap(({ notices }) => notices),
     errors: parts.flatMap(({ errors }) => errors),
     checks: {
-      ...(imported && { imported: await checked(imported) }),
-      ...(proved && { proved: await checked(proved) }),
+      ...(imported && counts(imported) && { imported: await checked(imported) }),
+      ...(proved && counts(proved) && { proved: await checked(proved) }),
     },
   };
 }
