@@ -37,7 +37,7 @@ slowTest.each([false, true])(
   async (wasClean) => {
     const pr = await teamPull(pay(), GATE);
     if (wasClean) await pr.action({ inputs: { ...linted(), model: 'none' } });
-    let later;
+    let later: Promise<unknown>;
     pr.says(
       () =>
         new Promise((started) => {
