@@ -77,7 +77,7 @@ describe('a run that is stopped', () => {
     await action();
     github.before('PATCH /comments', () => rmSync(join(repo.dir, '.git/refs/heads/main')));
     expect((await action()).outputs.verdict).toBe('error');
-    expect(github.statesOf(head)).toEqual(['pending', 'success', 'pending', 'error']);
+    expect(github.statesOf(head)).toEqual(['pending', 'success', 'error']);
     expect(bodies().join()).not.toContain('PASSED');
   });
 

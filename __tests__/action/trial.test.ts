@@ -62,10 +62,10 @@ slowTest('a config that cannot be read is an error under the status that earlier
 
 slowTest('a config that cannot be read takes down a required pass, even after a trial', async () => {
   const pr = await teamPull(CLEAN, '');
-  await pr.action();
-  pr.github.record(pr.github.statuses, { sha: pr.head, context: 'review-swarm/advisory', state: 'success' });
-  pr.configure('nonsense: 1');
-  await pr.action({ inputs: { mode: 'aggregate' } });
+  for (const settings of ['', TRIAL, 'nonsense: 1']) {
+    pr.configure(`${settings}\n# Changed`);
+    await pr.action();
+  }
   expect(pr.statuses().at(-1)).toBe('review-swarm error');
 });
 
@@ -91,31 +91,8 @@ slowTest('an edit before the config is read takes down an earlier pass', async (
   await pr.action();
   pr.github.before('PATCH /comments', () => (pr.pull.body = 'New claims'));
   await pr.action();
-  expect(pr.statuses()).toEqual(required('pending', 'success', 'pending', 'error'));
+  expect(pr.statuses()).toEqual(required('pending', 'success', 'error'));
   expect(pr.ours()[1]).toContain('changed during the review');
-});
-
-slowTest.each([
-  ['the whole gate', {}, required('pending', 'success')],
-  ['a job of a matrix', { lenses: 'structure', pending: 'true' }, required('pending', 'pending')],
-])('%s takes down an earlier pass before it fetches', async (_what, inputs, statuses) => {
-  const pr = await teamPull(CLEAN, 'lenses: [history, structure]');
-  await pr.action();
-  let meanwhile;
-  // The comments are made to say "reviewing" before the fetch.
-  pr.github.before('PATCH /comments', () => (meanwhile = pr.state()));
-  await pr.action({ inputs });
-  expect([meanwhile, ...pr.statuses().slice(2)]).toEqual(['pending', ...statuses]);
-});
-
-slowTest('a pass that was taken down for what turns out to be a trial is not left pending', async () => {
-  const pr = await teamPull(CLEAN, '');
-  await pr.action();
-  pr.configure(TRIAL);
-  await pr.action();
-  await pr.action();
-  const trial = advisory('pending', 'success');
-  expect(pr.statuses()).toEqual([...required('pending', 'success', 'pending', 'error'), ...trial, ...trial]);
 });
 
 slowTest('the jobs of a matrix, and `aggregate` on the command line', async () => {

@@ -49,7 +49,6 @@ export {
 export {
   MAX_DESCRIPTION,
   STATUS_PERMISSION,
-  type PostedStatus,
   type Status,
   type StatusContext,
   listStatuses,

@@ -1,12 +1,5 @@
 // Which status a run sets, and what that says.
-import {
-  type GitHub,
-  MAX_DESCRIPTION,
-  type PostedStatus,
-  type Status,
-  type StatusContext,
-  listStatuses,
-} from '../github/index.js';
+import { type GitHub, MAX_DESCRIPTION, type Status, type StatusContext, listStatuses } from '../github/index.js';
 import { verdictInBrief } from '../report/index.js';
 import type { Report, SwarmVerdict } from '../review/index.js';
 import type { OwnComments } from './comments/own-comments.js';
@@ -17,10 +10,6 @@ const AWAITED = 'The probes have run. Waiting for a maintainer to comment /revie
 
 export function gateContext(trial: boolean): StatusContext {
   return trial ? 'review-swarm/advisory' : 'review-swarm';
-}
-
-export function latestStatus(statuses: readonly PostedStatus[], trial: boolean): PostedStatus | undefined {
-  return statuses.findLast(({ context }) => context === gateContext(trial));
 }
 
 export function contextOf(to: Destination, trial: boolean): StatusContext {
@@ -48,17 +37,18 @@ export async function earlierRuns(
   comments: OwnComments | null,
 ): Promise<'enforced' | 'trial' | 'none'> {
   const [statuses, own] = await Promise.all([listStatuses(github, sha), comments?.list(github)]);
-  const [required, advisory] = [latestStatus(statuses, false), latestStatus(statuses, true)];
+  const required = statuses.findLast(({ context }) => context === gateContext(false));
+  const advisory = statuses.findLast(({ context }) => context === gateContext(true));
   if (required && (required.state === 'success' || required.id > (advisory?.id ?? 0))) return 'enforced';
   return advisory || own?.some(({ state }) => state.trial) ? 'trial' : 'none';
 }
 
 /** A warning if a trial's commit has the required status, which the trial will never bring up to date. */
 export async function leftoverStatus(github: GitHub, sha: string): Promise<string | null> {
-  const required = latestStatus(await listStatuses(github, sha), false);
+  const required = (await listStatuses(github, sha)).findLast(({ context }) => context === gateContext(false));
   if (!required) return null;
   return (
     `This commit also has the status \`review-swarm\` (${required.state}), from an earlier run or from a step of the ` +
-    'workflow. A trial never passes or fails that status, so do not require it while the config says `enforce: false`.'
+    'workflow. A trial never changes that status, so do not require it while the config says `enforce: false`.'
   );
 }

@@ -48,10 +48,11 @@ export async function postReview(destination: Destination, request: ReviewReques
 async function reviewAndPublish(publisher: Publisher, to: Destination, request: ReviewRequest): Promise<Report> {
   const whole = request.lenses === undefined && request.configFile === undefined && !mayLeaveOutLenses(request);
   const scope = { complete: whole, lenses: request.lenses ?? [] };
-  // Planning can be slow or fail, and no earlier pass may stand meanwhile. A laptop's status is the same under any config.
+  // Planning can be slow or fail. A run of the whole gate sets its pending status as soon as it knows which status that
+  // is, so that no earlier pass stands meanwhile. A laptop's is the same under any config.
   await (isLocal(to) ? publisher.announce(scope) : publisher.begin(scope));
   const onSettings = async ({ config }: Settings): Promise<Memory> => {
-    await publisher.follow(config);
+    publisher.follow(config);
     if (whole && !isLocal(to)) await publisher.announce(scope);
     publisher.memory = await readMemory(to);
     return publisher.memory;

@@ -14,7 +14,7 @@ import { OwnComments } from './comments/own-comments.js';
 import { postReviewing, postTranscripts, postUnfinished, postVerdict } from './comments/post-comments.js';
 import { type Destination, type PostingContext, type Scope, isLocal } from './destination.js';
 import { CURRENT, type Freshness, checkFreshness, isCurrent } from './freshness.js';
-import { contextOf, earlierRuns, finalStatus, latestStatus, leftoverStatus } from './gate-status.js';
+import { contextOf, earlierRuns, finalStatus, leftoverStatus } from './gate-status.js';
 import { postInline } from './inline/post-inline.js';
 import type { Sharing } from './inline/share-review.js';
 import { PullMemory } from './memory/pull-memory.js';
@@ -23,8 +23,6 @@ import { rescueBlockers } from './memory/rescue-blockers.js';
 type Post = (thread: PostingContext) => Promise<void>;
 
 const EDITED = 'The base, title or description changed during the review. Run the review again.';
-const NOW_A_TRIAL =
-  'The config now says `enforce: false`, so the earlier pass no longer counts. See review-swarm/advisory';
 /** A runner kills a cancelled step after ten seconds, and the status must be out by then. */
 const LAST_CHECK_MS = 4000;
 const LAST_WORDS_MS = 30_000;
@@ -39,8 +37,6 @@ export class Publisher {
   #scope: Scope = { complete: false, lenses: [] };
   /** The status that marks this run's start: its own pending one, or until then the last that was there before it. */
   #sinceId: number | null = null;
-  /** Whether `begin` has put `pending` over a pass of the required status, which `announce` then need not do. */
-  #tookPassDown = false;
   #knowsConfig = false;
   #trial = false;
   #style: Config['comments'] = 'full';
@@ -56,30 +52,22 @@ export class Publisher {
   }
 
   /**
-   * Does what can be done before the config is read. Only the config says which status is the gate's, so `pending` waits,
-   * unless the commit has a required pass: no trial sets one, and it must not stand during the fetch.
-   * It never rejects: `announce` makes up for what failed, and a failure there can be reported under the right status.
+   * Does what can be done before the config is read. Only the config says which status is the gate's, so that waits.
+   * It never rejects: `announce` does all this again, and a failure there can be reported under the right status.
    */
   async begin(scope: Scope): Promise<void> {
-    const { github, target, leavesPending } = this.#to;
+    const { github, target } = this.#to;
     this.#scope = scope;
     const [freshness, statuses] = await Promise.all([
       this.#freshness(github).catch(() => null),
-      scope.complete || leavesPending ? listStatuses(github, target.headSha).catch(() => null) : null,
+      scope.complete ? listStatuses(github, target.headSha).catch(() => null) : null,
     ]);
     if (!freshness || freshness.edited) return;
-    if (statuses && scope.complete) this.#sinceId = statuses.at(-1)?.id ?? 0;
-    this.#tookPassDown = latestStatus(statuses ?? [], false)?.state === 'success';
-    if (this.#tookPassDown) await this.#setPending().catch(() => undefined);
+    this.#sinceId = statuses && (statuses.at(-1)?.id ?? 0);
     if (isCurrent(freshness)) await this.#comment(github, postReviewing).catch(() => undefined);
   }
 
-  async follow({ enforce, comments }: Pick<Config, 'enforce' | 'comments'>): Promise<void> {
-    if (this.#tookPassDown && !enforce) {
-      // No later run of the trial would settle it.
-      await this.#setStatus(this.#to.github, { state: 'error', description: NOW_A_TRIAL });
-      this.#tookPassDown = false;
-    }
+  follow({ enforce, comments }: Pick<Config, 'enforce' | 'comments'>): void {
     this.#knowsConfig = true;
     this.#trial = !enforce;
     this.#style = comments;
@@ -91,24 +79,17 @@ export class Publisher {
 
   /** May be called again, with a wider scope. */
   async announce(scope: Scope): Promise<void> {
-    const { github, target } = this.#to;
-    const ownPending = this.#tookPassDown ? this.#sinceId : null;
-    this.#scope = scope;
-    this.#tookPassDown = false;
-    const freshness = await checkFreshness(github, target, contextOf(this.#to, this.#trial), ownPending);
-    if (freshness.edited) return;
-    if (ownPending === null) await this.#setPending();
-    if (isCurrent(freshness)) await this.#comment(github, postReviewing);
-  }
-
-  async #setPending(): Promise<void> {
     const { github, target, leavesPending } = this.#to;
-    const pending = { state: 'pending', description: `Reviewing ${shortSha(target.headSha)}` } as const;
+    this.#scope = scope;
+    const freshness = await checkFreshness(github, target, contextOf(this.#to, this.#trial), null);
+    if (freshness.edited) return;
     // If only the reply is lost, this run must not take its own pending status for a newer run's.
     this.#sinceId = null;
-    if (this.#scope.complete) this.#sinceId = await this.#setStatus(github, pending);
+    const description = `Reviewing ${shortSha(target.headSha)}`;
+    if (scope.complete) this.#sinceId = await this.#setStatus(github, { state: 'pending', description });
     // The jobs of a matrix do not overtake each other, so this one marks no start.
-    else if (leavesPending) await this.#setStatus(github, pending);
+    else if (leavesPending) await this.#setStatus(github, { state: 'pending', description });
+    if (isCurrent(freshness)) await this.#comment(github, postReviewing);
   }
 
   /** The status goes last: it turns green only when everything else has been said. */
