@@ -87,6 +87,17 @@ sampledTest.each([
   expect(await severitiesOf(rule, path, text, how)).toEqual(['note']);
 });
 
+test.each([
+  ['weakened-test', 'a.test.js', SKIPPED, 'Fix the tests', 'concern'],
+  ['weakened-test', 'a.test.js', SKIPPED, 'fix: remove flaky tests', 'note'],
+  ['weakened-check', 'tsconfig.json', LAX, 'Make CI pass', 'concern'],
+])(
+  'a title that only promises a pass excuses nothing: %s in %s, %j, titled %j',
+  async (rule, path, text, title, severity) => {
+    expect(await severitiesOf(rule, path, text, { title })).toEqual([severity]);
+  },
+);
+
 test('a focus is a concern whatever the title says', async () => {
   const focused = SKIPPED.replace('skip', 'only');
   expect(await severitiesOf('weakened-test', 'a.test.js', focused, { title: 'Add tests' })).toEqual(['concern']);

@@ -132,6 +132,15 @@ describe('what may do the same as before', () => {
     expect((await plan('a.py', loop, comprehension, title)).map((edit) => edit.doubtful)).toEqual(doubtful);
   });
 
+  test.each([
+    ['a.py', py('zip(a, b)'), py('zip(a, b, strict=False)'), true],
+    ['a.js', ts('go(a);'), ts('this.ended = false;', 'go(a);'), true],
+    ['a.py', py('zip(a, b)'), py('zip(a, b, strict=True)'), false],
+    ['a.js', ts('go(a);'), ts('go(a);', 'return false;'), false],
+  ])('an empty value for a name may be its default: %s, %j to %j', async (path, before, after, doubtful) => {
+    expect(await plan(path, before, after)).toMatchObject([{ doubtful }]);
+  });
+
   test('a rewrite that rides along with a fix is not tried', async () => {
     const other = (call) => lines('def other(a):', `    ${call}`);
     const edits = await plan('a.py', loop + other('go(a)'), comprehension + other('go(a, 1)'), 'Fix a crash');

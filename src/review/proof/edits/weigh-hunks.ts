@@ -35,8 +35,8 @@ export interface Shifts {
 }
 
 const DECISION = /^(if|unless|&&|\|\||\?\??|\?\?=|\|\|=|and|or|case|raise|throw|except|catch|finally|continue|break)$/;
-/** A field is given its empty value, which it often has already. */
-const RESET = /^\w+ \w+ (nil|null|None|undefined|[fF]alse|0|"")$/;
+/** What a field or an option is given, where it often has that value already. */
+const EMPTY = /^(nil|null|None|undefined|[fF]alse|0|"")$/;
 
 export function lineKey(tokens: readonly Token[]): string {
   return wordsOf([tokens]).join(' ');
@@ -125,7 +125,10 @@ export function weighHunks(part: Part, hunks: readonly Hunk[], shifts: Shifts): 
   const keepsMost = lost.filter((word) => names.has(word)).length <= 1 && gained.length >= 3 * lost.length;
   if (keepsMost && decisions(gained) > decisions(lost)) return 'decision';
   if (lost.length === 0) {
-    const onlyResets = old.flat().length === 0 && now.every((line) => line.length === 0 || RESET.test(lineKey(line)));
+    const isName = (word: string): boolean => names.has(word) || word === 'this';
+    const onlyResets =
+      EMPTY.test(gained.at(-1) ?? '') &&
+      gained.every((word, i) => isName(word) || (EMPTY.test(word) && isName(gained[i - 1] ?? '')));
     return onlyResets || gained.every((word) => had.includes(word)) ? 'rewrite' : 'addition';
   }
   const swapped = [...lost, ...gained];
