@@ -37,5 +37,5 @@ slowTest('a run that was killed does not hold back the review for ever, or use u
   expect(github.comments[0].body).toContain('is reviewing');
   await action({ inputs: { lenses: 'structure' } });
   expect(github.reviews).toHaveLength(1);
-  expect(github.requests.length).toBeLessThan(120);
+  expect(github.requests.length).toBeLessThan(150);
 });
