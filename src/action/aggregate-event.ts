@@ -50,7 +50,7 @@ async function joinResults(
   const workspace = env.GITHUB_WORKSPACE || cwd;
   const clone = await findClone(workspace, env, signal);
   const expected = await readExpected({ clone, target: to.target, env, signal });
-  await publisher.follow(expected);
+  publisher.follow(expected);
   if (dirs.length === 0) {
     throw new UserError(
       "The input `reports` is empty. Set it to the folder that the lenses' artifacts were downloaded to.",
