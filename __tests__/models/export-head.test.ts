@@ -129,7 +129,7 @@ slowTest('an interrupt removes the folder', async () => {
   const fake = fakeAgent('claude', [{ child: true, hang: true }]);
   const env = { ...fake.env, TMPDIR: tempDir() };
   const running = runCli(['lens', '--base', 'HEAD~1', '--model', 'claude'], { cwd: changed(CART).dir, env });
-  await until(() => fake.runs().length === 3);
+  await until(() => fake.runs().length >= 4);
   expect(readdirSync(env.TMPDIR)).toHaveLength(1);
   running.child.kill('SIGINT');
   expect([(await running).code, readdirSync(env.TMPDIR)]).toEqual([130, []]);
