@@ -10,7 +10,8 @@ import { roomIn } from './dossier/room.js';
 import type { ImportResults } from './imports/import-results.js';
 import type { Briefs } from './lens/briefs.js';
 import type { Reuse } from './memory/memory.js';
-import { Prover, type Proving } from './proof/prover.js';
+import type { Proving } from './proof/open-proving.js';
+import type { Prover } from './proof/prover.js';
 import type { Basis, Progress } from './report.js';
 import { type LookUpDiscussion, Sources } from './sources.js';
 
@@ -99,7 +100,7 @@ export function startReview(plan: Plan): Review {
     budget: new Budget(config.budget.tokens),
     challenges: [],
     reproductions: [],
-    prover: plan.proving ? new Prover({ repo, change, config, signal: plan.stop.signal }, plan.proving) : null,
+    prover: plan.proving?.({ repo, change, config, signal: plan.stop.signal }) ?? null,
     imports: async () =>
       plan.importFiles?.length
         ? (imports ??= import('./imports/import-results.js').then(({ importResults }) =>

@@ -1,7 +1,7 @@
 import { type Finding, isProofRule } from '../../probes/index.js';
 import type { Checked, Checks } from '../memory/memory.js';
 import type { PlannedLens, Review } from '../plan.js';
-import { type ProofResults, runProofs } from '../proof/run-proofs.js';
+import type { ProofResults } from '../proof/run-proofs.js';
 import { liesIn } from '../waivers.js';
 import { type ProbeResults, runProbes } from './run-probes.js';
 
@@ -61,11 +61,12 @@ async function importsOf({ imports, memory, change }: Review): Promise<ProbeResu
 }
 
 /** A run that does not prove, such as one started by a comment, must not wipe what the tests showed on these commits. */
-function proofsOf(review: Review, progress: (text: string) => void): Promise<ProofResults> | ProofResults | null {
+async function proofsOf(review: Review, progress: (text: string) => void): Promise<ProofResults | null> {
   const { prover, change, config, memory, reuse } = review;
   const known = memory?.earlier.get(PROVING_LENS)?.proved;
   const stands = known?.base === change.base && known.head === change.head;
-  if (prover && !(stands && reuse === 'same-change')) return runProofs(review, prover, progress);
+  if (prover && !(stands && reuse === 'same-change'))
+    return (await import('../proof/run-proofs.js')).runProofs(review, prover, progress);
   if (!stands) return null;
   return {
     rules: [...config.rules.keys()].filter(isProofRule),

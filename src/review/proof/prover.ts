@@ -22,13 +22,13 @@ import {
 import { type Environment, UserError, memoise, plural, withDeadline } from '../../system/index.js';
 
 /** Where a change may be run. */
-export interface Proving {
+interface Host {
   isolation: Isolation;
   /** The runner's own. */
   env: Environment;
 }
 
-interface Subject {
+export interface Subject {
   repo: Repository;
   change: Change;
   config: Config;
@@ -85,7 +85,7 @@ export class Prover {
 
   constructor(
     private readonly subject: Subject,
-    private readonly proving: Proving,
+    private readonly host: Host,
   ) {
     this.#leftMs = subject.config.prove.minutes * 60_000;
   }
@@ -142,7 +142,7 @@ export class Prover {
     return this.#spend(`while the ${side} was being installed`, async (signal) => {
       const startedAt = Date.now();
       const { base, head } = change;
-      this.#sandboxes ??= openCommitSandboxes({ repo, ...this.proving, base, head });
+      this.#sandboxes ??= openCommitSandboxes({ repo, ...this.host, base, head });
       const sandbox = await (await this.#sandboxes).create(change[side], preparations, signal);
       this.prepareMs += Date.now() - startedAt;
       return sandbox;
