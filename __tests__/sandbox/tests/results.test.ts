@@ -50,6 +50,12 @@ describe.each([
     expect(await suite.run(suite.commandFor(['b.test.js']))).toMatchObject({ code: 1, built: false });
   });
 
+  slowTest('a run ends though a failed test has left a server open', async () => {
+    const leaking = text.replace('() => { throw', "() => { require('node:net').createServer().listen(); throw");
+    const suite = await openSuite({ ...files, 'a.test.js': leaking }, 'npm test');
+    expect(await suite.run(suite.commandFor(['a.test.js']))).toMatchObject({ code: 1, statuses: STATUSES });
+  });
+
   test.each([0, 1])('a process that exits half-way with code %i has failed', async (code) => {
     const rest = `it('exits', () => process.exit(${code})); it('is lost', () => {});\n  it('twice'`;
     const cut = { ...files, 'a.test.js': text.replace("it('twice'", rest).replace("it('bad'", "it.skip('bad'") };

@@ -10,7 +10,10 @@ const TAKES_VALUE =
 const HOOK = String.raw`
 module.exports = class {
   onRunStart() { setUnfinished(true); }
-  onRunComplete() { setUnfinished(false); }
+  onRunComplete(_, { numFailedTestSuites }) {
+    setUnfinished(false);
+    if (numFailedTestSuites > 0) endIfStuck(5000);
+  }
   onTestResult(_, { testFilePath: file, displayName, testResults, testExecError, failureMessage }) {
     const project = displayName?.name ?? displayName;
     for (const { ancestorTitles, title, status, failureMessages } of testResults) {

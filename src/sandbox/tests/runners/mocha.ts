@@ -9,7 +9,6 @@ const TAKES_VALUE =
 
 const HOOK = String.raw`
 if (!/\/mocha\/(bin\/_?mocha|lib\/cli\/cli)(\.c?js)?$/.test(program)) return;
-const realSetTimeout = setTimeout;
 setArguments(BAIL && !process.argv.includes('--bail') ? ['--bail'] : []);
 whenEmitted((event, runner) => event === 'start' && runner.suite, (runner) => {
   claim();
@@ -18,8 +17,7 @@ whenEmitted((event, runner) => event === 'start' && runner.suite, (runner) => {
   let left = runner.total;
   setUnfinished(true);
   runner.on('test end', () => --left === 0 && setUnfinished(false)).on('end', () => setUnfinished(false));
-  // A test that fails does not close its server, and Mocha would wait for that for ever.
-  runner.on('end', () => runner.failures > 0 && realSetTimeout(() => process.exit(1), 500).unref());
+  runner.on('end', () => runner.failures > 0 && endIfStuck(500));
   for (const [event, status] of [['pass', 'passed'], ['fail', 'failed'], ['pending', 'skipped']]) {
     runner.on(event, (test, error) => {
       record(test.file ?? test.parent?.file, test.titlePath?.() ?? [test.title], status, error);

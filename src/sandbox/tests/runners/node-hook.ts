@@ -16,6 +16,7 @@ import {
  * - `setArguments(added)`, which also takes out `--watch`;
  * - `whenEmitted(isWanted, use)`, which calls `use` with the first emitter to emit a wanted event;
  * - `setUnfinished(true)` when the tests begin, and `setUnfinished(false)` once they have all run;
+ * - `endIfStuck(ms)` once they have, if one failed. It gives its timer;
  * - `record(file, titles, status, error)`. Results are written at `flush()`, and at exit.
  */
 export function nodeHook(name: string, source: string, { bail }: ReportRequest): Reporting {
@@ -79,6 +80,10 @@ function setUnfinished(isUnfinished) {
   record(null, ['${UNFINISHED}'], isUnfinished ? 'failed' : 'none', '${ENDED_EARLY}', runId);
   flush();
 }
+
+// A test that fails does not close its server, and the process would wait for that for ever.
+const startTimer = setTimeout;
+const endIfStuck = (ms) => startTimer(() => process.exit(1), ms).unref();
 
 function flush() {
   try {

@@ -15,13 +15,14 @@ claim();
 const id = require('node:crypto').randomUUID();
 record(program, [], 'failed', 'Its process was killed, as happens when it runs out of time.', id);
 flush();
-let crash, hasRun = false, hasFailed = false, isOver = false;
+let crash, ending, hasRun = false, hasFailed = false, isOver = false;
 // How many tests have yet to end, by their depth.
 const open = [];
 process.on('uncaughtExceptionMonitor', (error) => (crash ??= error));
 
 whenEmitted((event) => /^test:(enqueue|start)$/.test(String(event)), (stream) => {
   stream.on('test:enqueue', ({ nesting }) => (open[nesting] = (open[nesting] ?? 0) + 1));
+  stream.on('test:enqueue', () => clearTimeout(ending));
   stream.on('test:plan', ({ nesting }) => (isOver ||= nesting === 0));
   const titles = [];
   stream.on('test:start', ({ name, nesting }) => titles.splice(nesting, Infinity, name));
@@ -29,9 +30,10 @@ whenEmitted((event) => /^test:(enqueue|start)$/.test(String(event)), (stream) =>
     const error = details?.error;
     open[nesting]--;
     const isSkipped = skip !== undefined || todo !== undefined;
+    hasFailed ||= status === 'failed' && !isSkipped;
+    if (hasFailed && nesting === 0 && open[0] === 0) ending = endIfStuck(5000);
     if (details?.type === 'suite' && (!error || error.failureType === 'subtestsFailed')) return;
     hasRun = true;
-    hasFailed ||= status === 'failed' && !isSkipped;
     record(program, [...titles.slice(0, nesting), name], isSkipped ? 'skipped' : status, error?.cause ?? error);
   };
   stream.on('test:pass', finish('passed')).on('test:fail', finish('failed'));
