@@ -1,6 +1,6 @@
 /** Digests of what shaped a review besides its commits, by which `aggregate` knows that results belong together. */
 declare interface Basis {
-    /** Of the base's config and lenses. Null when `--config` stood in for them. */
+    /** Of the base's config and lenses. Null when `--config` or a lens file stood in for them. */
     settings: string | null;
     /** Of the release's own briefs and defaults, which `settings` covers too. The first release did not write it. */
     release?: string;
@@ -115,6 +115,8 @@ export declare interface LensResult {
     /** Why the lens could not finish. A lens with a blocker is `fail` even so. */
     error: string | null;
     summary: string;
+    /** Set if the lens passed because no changed file matches its `paths`. */
+    notNeeded?: boolean;
     /** Most severe first. */
     findings: Finding[];
     /** On a pull request: blockers and concerns of the round before that are gone. */
@@ -203,12 +205,16 @@ export declare interface Report {
     verdict: SwarmVerdict;
     /** `🎯 review-swarm: ...`. */
     line: string;
+    /** False in a trial, where a failed review stops nothing. Absent if the config was not read, which counts as true. */
+    enforced?: boolean;
     change: ReportedChange;
     lenses: LensResult[];
     /** Whether every lens in the base's config ran. Only then may the run write the status and the verdict comment. */
     complete: boolean;
     /** Absent from a run that reached no verdict. */
     basis?: Basis;
+    /** The files that the config extends, in the order in which they apply. Absent if there are none. */
+    extends?: ReportedExtension[];
     /** What the reader should know about the whole run: what went unchecked, what could not be read. */
     notices: string[];
     durationMs: number;
@@ -226,6 +232,15 @@ declare interface ReportedChange {
     /** Whether `head` is a snapshot of work that is not committed. */
     uncommitted: boolean;
     files: ReportedFile[];
+}
+
+declare interface ReportedExtension {
+    /** `OWNER/REPO/PATH@REF`, or `./PATH` in the repository under review. */
+    file: string;
+    /** The commit that it was read at. */
+    commit: string;
+    /** The lenses whose files lie beside it. */
+    lenses: string[];
 }
 
 declare interface ReportedFile {
@@ -264,6 +279,8 @@ export declare interface ReviewOptions {
     head?: string;
     /** Reviews only what is staged. */
     staged?: boolean;
+    /** The message that the staged or uncommitted work is about to be committed with. No line of it is a comment. */
+    message?: string;
     /** A pull request's number or URL. */
     pr?: number | string;
     /** The pull request's repository, as `OWNER/NAME`. By default, `origin`. */
@@ -278,6 +295,8 @@ export declare interface ReviewOptions {
     config?: string;
     /** Runs the change's tests in a sandbox, as `--prove` does. */
     prove?: boolean;
+    /** Files of SARIF or rdjson from your linters, as for `--import`. */
+    imports?: string[];
     /** False asks the models even if a result for the same input is stored. */
     cache?: boolean;
     /** Where keys and tokens are read from. By default, `process.env`. */

@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a}from"./chunk-7LTPAZXU.js";import"./chunk-J5R6CGXE.js";import"./chunk-SUQM2S7L.js";import"./chunk-EPNKTE4C.js";import"./chunk-UDJEOOQ7.js";import"./chunk-HJXSJSU7.js";import"./chunk-RPNXPOP4.js";import"./chunk-PGRCYDY7.js";import"./chunk-RCDEJWP5.js";import"./chunk-VFSAQYMR.js";import"./chunk-HKISLNG4.js";import"./chunk-PZOUJNNT.js";import"./chunk-LWBWYPO6.js";import"./chunk-4L4RHFGB.js";import"./chunk-ULLFPVQX.js";import"./chunk-GJSDDVBV.js";export{a as check};

@@ -1,0 +1,2 @@
+import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
+import{a,b,c,d,e,f,g}from"./chunk-7ZQPG3ND.js";import"./chunk-R32XRQRG.js";import"./chunk-UVWIRZQ4.js";import"./chunk-G5LCWDAS.js";import"./chunk-3ULMRISJ.js";import"./chunk-DEHTBEI2.js";import"./chunk-GJSDDVBV.js";export{f as ENV_ACCOUNT_ID,e as ENV_CREDENTIAL_SCOPE,d as ENV_EXPIRATION,a as ENV_KEY,b as ENV_SECRET,c as ENV_SESSION,g as fromEnv};

@@ -1,0 +1,2 @@
+import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
+import{H as m,I as o}from"./chunk-7GVWZ75C.js";import"./chunk-GXJDOGQS.js";import"./chunk-K5BKOHIQ.js";import"./chunk-QLLUIC4L.js";import"./chunk-A3VO6O3T.js";import"./chunk-R32XRQRG.js";import"./chunk-UVWIRZQ4.js";import"./chunk-G5LCWDAS.js";import"./chunk-3ULMRISJ.js";import"./chunk-DEHTBEI2.js";import"./chunk-GJSDDVBV.js";export{o as AssumeRoleCommand,m as STSClient};
