@@ -8,11 +8,10 @@ import {
   modelName,
   parseModelSpec,
 } from '../models/index.js';
-import { type Rule, severities } from '../probes/index.js';
+import { type Rule, type Severity, severities } from '../probes/index.js';
 import { messageOf } from '../system/index.js';
 import { COMMENT_STYLES, DISMISSERS, type Config, type KnownLens, type RuleSettings, defaultConfig } from './config.js';
 import { extendsField } from './extends/reference.js';
-import { importsField } from './imports-schema.js';
 import { patternsField } from './patterns-schema.js';
 import { proveField } from './prove-schema.js';
 import { waiversField } from './waivers-schema.js';
@@ -25,6 +24,7 @@ import {
   about,
   convert,
   expand,
+  expected,
   flag,
   glob,
   list,
@@ -125,6 +125,15 @@ const format = about("The file's format. A higher one asks you to upgrade review
 const extended = about(
   'Configs to build on, with their lenses: `OWNER/REPO/PATH@REF`, or `./PATH` in this repository. Later ones win, and this file last',
   z.optional(extendsField),
+);
+
+const bySeverity = z.record(z.string(), oneOf('severity', severities) as Field<Severity>, {
+  error: ({ input }) => expected('a mapping, such as { eslint: blocker }', input),
+});
+
+/** `imports:`. A tool is named as in its findings' rule, `import/TOOL/RULE`, in any case. */
+const importsField: Field<Record<string, Severity>> = convert(bySeverity, (tools) =>
+  Object.fromEntries(Object.entries(tools).map(([tool, severity]) => [tool.toLowerCase(), severity])),
 );
 
 function budget(defaults: Config['budget']): Field<Config['budget']> {
