@@ -19,6 +19,7 @@ export { reasonOf } from './history/parse-revert.js';
 export type { Declared, Hit, Probe, ProbeContext, Rule } from './probe.js';
 export { droppedTest, failingTest, isProofRule, proofRules, untestedChange } from './proof-rules.js';
 export { type ChangedTest, changedTests } from './maintainability/weakened-test/changed-tests.js';
+export { saysGivenUp } from './maintainability/stated-intent.js';
 export { keepToScopes, severityOf, showName, showPlace } from './hits.js';
 export { patternProblem } from './team/check-pattern.js';
 export { type Pattern, lensOfRule, patternProbe, teamRule } from './team/pattern.js';

@@ -188,6 +188,14 @@ describe('dropped-test', () => {
     });
   }
 
+  const titles = { 'Remove the flat tax rate': 'note', 'Remove flaky tests': 'concern' };
+  for (const [title, severity] of Object.entries(titles)) {
+    test(`under the title "${title}" it is a ${severity}`, async () => {
+      const repo = shop(tests(TOTAL, TAX), { ...price({ tax: 'a * 0.2' }), ...tests(TOTAL) }, title);
+      expect((await prove(repo)).found.filter(isDropped)).toMatchObject([{ severity }]);
+    });
+  }
+
   test('a test that still passes, was red already, or is given a new value is not reported', async () => {
     const after = { ...price({ total: 'a * b' }), ...tests(TOTAL.replace('3', '2')) };
     expect((await prove(shop(tests(TOTAL, TAX, RED), after))).found.filter(isDropped)).toEqual([]);

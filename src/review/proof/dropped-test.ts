@@ -1,7 +1,7 @@
 import { type ChangedFile, basePath, isTestPath } from '../../git/index.js';
 import { inlineTestLines } from '../../languages/index.js';
-import { type ChangedTest, showName } from '../../probes/index.js';
-import { groupBy, listSome } from '../../system/index.js';
+import { type ChangedTest, saysGivenUp, showName } from '../../probes/index.js';
+import { groupBy, listSome, stemOf } from '../../system/index.js';
 import { isGreen, isOf, passedTests, redOnlyIn } from './compare-runs.js';
 import { applyReplacements } from './edits/edit.js';
 import { type ProofContext, patienceFor, storedText } from './proof-context.js';
@@ -51,6 +51,8 @@ async function checkFile(context: ProofContext, file: ChangedFile, dropped: read
     line: first.line,
     side: first.side,
     key: JSON.stringify(failing.map(({ name }) => name)),
+    // "Remove flaky tests" is not enough: the author may not know that the behaviour changed.
+    excused: saysGivenUp(context.review.change, [...failing.map(({ name }) => name), stemOf(file.path)]),
     proof: { status: 'reproduced', command: run.command, files: {}, patch, output: run.output },
   });
 }
