@@ -1,0 +1,66 @@
+import {
+  type Remote,
+  buildsOn,
+  fetchIntoClone,
+  keepCommit,
+  listRemote,
+  mergeOnto,
+  withWorkStore,
+  workRef,
+} from '../../git/index.js';
+import { listSome, shortSha } from '../../system/index.js';
+import type { PauseEntry } from '../journal/entries.js';
+import { type RunState, commitsOf } from '../journal/state.js';
+import type { DriveProject } from '../project/project.js';
+import { ancestorsOf } from '../schema/dependencies.js';
+import type { WorkflowStep } from '../schema/workflow.js';
+
+/** What to journal if the run's branch has moved: on `remote` if one is given, else in this clone. */
+export async function followBase(
+  project: DriveProject,
+  { id, state, steps }: { id: string; state: RunState; steps: readonly WorkflowStep[] },
+  remote: Remote | null,
+): Promise<PauseEntry | null> {
+  const { clone, runs } = project;
+  const { base, branch } = state;
+  const tip = branch === null ? null : await tipOf(project, id, `refs/heads/${branch}`, remote);
+  if (tip === null || tip === base) return null;
+  const conflicted = (what: string): PauseEntry => ({
+    type: 'base-conflicted',
+    question:
+      `The branch ${branch} has moved to ${shortSha(tip)}, and ${what}\n\n` +
+      `Answer "keep" to go on from the old base, ${shortSha(base)}, and merge by hand afterwards. ` +
+      'Any other answer tries the merge again.',
+  });
+  return withWorkStore(clone, runs.dirOf(id), async (store) => {
+    if (await buildsOn(store, base, tip)) return null;
+    if (!(await buildsOn(store, tip, base))) {
+      const why = clone.shallow ? 'This clone is shallow: run `git fetch --unshallow`.' : 'It was rewritten.';
+      return conflicted(`does not hold the commit that the run started from. ${why}`);
+    }
+    const merged = await mergeOnto(store, tip, commitsOf(state));
+    if ('conflicts' in merged) return conflicted(`the work conflicts with it in ${listSome(merged.conflicts, 50)}.`);
+    for (const commit of merged.commits.values()) await keepCommit(clone, workRef(id, `merged/${commit}`), commit);
+    await keepCommit(clone, workRef(id, 'result'), merged.commits.get(state.result) ?? tip);
+    const again = toRepeat(steps).filter((name) => state.steps.get(name)?.status === 'completed');
+    return { type: 'base-merged', base: tip, commits: Object.fromEntries(merged.commits), again };
+  });
+}
+
+async function tipOf(project: DriveProject, id: string, ref: string, remote: Remote | null): Promise<string | null> {
+  if (remote === null) return project.clone.git.commit(ref);
+  if (!(await listRemote(project.repo, remote, [ref])).has(ref)) return null;
+  return fetchIntoClone(project, remote, { ref, keepAs: workRef(id, 'tip') });
+}
+
+/**
+ * The steps that run again on a new base: those that judge or deliver the work, and any step between two of those, so
+ * that the later one still waits for the earlier.
+ */
+function toRepeat(steps: readonly WorkflowStep[]): string[] {
+  const judges = steps.filter(({ traits }) => traits.judges || traits.delivers);
+  const isBetween = (step: WorkflowStep): boolean =>
+    judges.some(({ name }) => ancestorsOf(step, steps).includes(name)) &&
+    judges.some((judge) => ancestorsOf(judge, steps).includes(step.name));
+  return steps.filter((step) => judges.includes(step) || isBetween(step)).map(({ name }) => name);
+}
