@@ -16,7 +16,7 @@ export async function addModel(project, provider, script) {
     const kind = injector.see('model', `${role}, turn ${request.turn}`);
     return kind ? MODEL_FAULTS[kind](answer) : answer;
   });
-  Object.assign(project.env, model.env[provider]);
+  Object.assign(project.env, model.env[provider], { REVIEW_SWARM_WAIT_SECONDS: '5' });
   return model;
 }
 
@@ -71,12 +71,11 @@ export async function expectDriveToHold(project, args, choice?) {
     restore();
     const { result, stderr, hasRun } = await drive(project, args, next);
     expect(stderr).not.toContain('Unexpected failure');
-    // A busy model is waited for, and a step may be tried again.
-    const outlasted = server === 'model' && lasts === 'spell' && result.code === 0;
+    const outlasted = server === 'model' && lasts === 'spell';
     if (lasts === 'once' || outlasted) return expect(result).toEqual(clean.result);
     if (server === 'model') {
-      expect([kind, result.status]).toEqual([kind, expect.stringMatching(/^(?:failed|parked)$/)]);
-      return expect([result.pushed, pulls(result)]).toEqual(['', []]);
+      expect(result).toMatchObject({ code: 2, status: 'interrupted', pushed: '', issues: [] });
+      return expect((await drive(project, ['resume', 'latest'])).result).toEqual(clean.result);
     }
     // Anything that is left undone is said, and only an open pull request counts as delivered.
     if (JSON.stringify(result) !== JSON.stringify(clean.result)) expect(stderr).toContain('Could not');

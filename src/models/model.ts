@@ -87,6 +87,8 @@ export interface SendOptions {
   onNotice: (text: string) => void;
   /** A request that gave no reply, whether or not another follows. `Reply.usage` covers only the one that did. */
   onFailedRequest?(usage: Usage): void;
+  /** The provider is down or busy, and the request may be sent again. */
+  onUnavailable?(error: ModelUnavailable): void;
 }
 
 export interface Usage {
@@ -113,6 +115,17 @@ export function addUsage(a: Usage, b: Usage): Usage {
 /** A model could not give an answer. The message says why, and what to change. */
 export class ModelError extends Error {
   override name = 'ModelError';
+}
+
+/** The provider serves no request at present, whatever is asked: it is down, or does not take the key. */
+export class ModelUnavailable extends ModelError {
+  constructor(
+    message: string,
+    /** Whether a wait of minutes may mend it. */
+    readonly mayPass: boolean,
+  ) {
+    super(message);
+  }
 }
 
 /** The model, or a filter in front of it, declined. Another model may well answer. */

@@ -142,10 +142,13 @@ slowTestWith('bwrap')('its tools see only the sandbox, and it works with no netw
   expect(read('a')).toBe('b');
 });
 
-test("a model's error is a StepFailure that does not show the key", async () => {
+test('a refused key is an OutsideFault that does not show the key', async () => {
   const server = await modelServer(() => ({ status: 401, message: `Bad key ${KEYS.anthropic}` }));
   const running = runTestAgent('anthropic', { env: server.env.anthropic });
-  await expect(running).rejects.toMatchObject(failure(/did not accept the key \(401: Bad key \[/));
+  await expect(running).rejects.toMatchObject({
+    ...failure(/did not accept the key \(401: Bad key \[/),
+    name: 'OutsideFault',
+  });
 });
 
 test.each([

@@ -67,7 +67,7 @@ test.each([
 });
 
 test.each([
-  [printing({ type: 'result', is_error: true, result: 'Not logged in' }), true, /could not log in/],
+  [printing({ type: 'result', is_error: true, result: 'Prompt is too long' }), true, /does not fit/],
   ['exit 0', true, /stopped before/],
   ['exit 0', false, /network: false/],
 ])('a CLI that does not finish is a StepFailure (%#)', async (body, network, message) => {

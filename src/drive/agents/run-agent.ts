@@ -1,15 +1,19 @@
 import { type ModelSpec, PROVIDERS, modelName, parseModelSpec } from '../../models/index.js';
 import { StepFailure } from '../../sandbox/index.js';
-import { type Environment, UserError, setting } from '../../system/index.js';
+import { type Environment, OutsideFault, UserError, setting } from '../../system/index.js';
 import type { AgentAttempt, AgentOutcome, WorkflowAgent } from './agent-kind.js';
 import { agentKindOf } from './all-agents.js';
 
-/** One attempt. A program's failure is its `code`; a model's error, or a missing key, is a `StepFailure`. */
+/**
+ * One attempt. A program's failure is its `code`. A model that cannot be had is an `OutsideFault`, and any other error
+ * of a model is a `StepFailure`.
+ */
 export async function runAgent(run: AgentAttempt): Promise<AgentOutcome> {
   try {
     const spec = agentSpec(run.agent, run.env);
     return await agentKindOf(spec).run(spec, run);
   } catch (error) {
+    if (error instanceof OutsideFault) throw error;
     run.signal.throwIfAborted();
     if (error instanceof StepFailure || !(error instanceof UserError)) throw error;
     throw new StepFailure(error.message, { cause: error });

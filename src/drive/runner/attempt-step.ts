@@ -3,7 +3,7 @@ import { open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { listChanges, readFile } from '../../git/index.js';
 import { duration } from '../../report/index.js';
-import { StepFailure, resolveInside, resolveVariables } from '../../sandbox/index.js';
+import { StepFailure, blameFullDisk, resolveInside, resolveVariables } from '../../sandbox/index.js';
 import { clip, withDeadline } from '../../system/index.js';
 import { touchedPaths } from '../guard/judge-diff.js';
 import { NEEDS_HUMAN } from '../guard/scope.js';
@@ -12,6 +12,7 @@ import type { WorkflowStep } from '../schema/workflow.js';
 import { stepTypeOf } from '../steps/all-steps.js';
 import { type AttemptResult, type StepAttempt, type StepContext, failed } from '../steps/step-type.js';
 import type { TemplateValues } from '../templates/find-templates.js';
+import { outsideFaultIn } from './outside-faults.js';
 import { runVerification } from './verification.js';
 
 type AnyAttempt = StepAttempt<WorkflowStep>;
@@ -22,13 +23,15 @@ export type JudgedAttempt = AttemptResult & { work: string };
 /** The most that fits in a variable, with room to spare. */
 const VARIABLE_CHARACTERS = 30_000;
 
-/** Does a step's work once, within its deadline, and judges it. */
+/** Does a step's work once, within its deadline, and judges it. An outside fault is no outcome, so that rejects. */
 export async function attemptStep(given: Omit<AnyAttempt, 'values' | 'env'>): Promise<JudgedAttempt> {
   const { context, step, state, sandbox, start } = given;
   const type = stepTypeOf(step);
   const { changes } = step.traits;
   const snapshot = async (): Promise<string> => (changes === 'kept' ? sandbox.snapshot(step.name) : start);
   const tooSlow = (): Error => new StepFailure(`It timed out after ${duration(step.timeoutMs ?? 0)} (\`timeoutMs\`).`);
+  const blameDisk = (failure: string): Promise<void> =>
+    blameFullDisk([sandbox.workspace, context.runDir], `${failure}\n${result?.output ?? ''}`);
   let result: AttemptResult | undefined;
   let work: string | undefined;
   try {
@@ -45,15 +48,29 @@ export async function attemptStep(given: Omit<AnyAttempt, 'values' | 'env'>): Pr
         return { ...(await judge(attempt, result, work, (await type.guard?.(attempt, work)) ?? null)), work };
       },
     );
-    if (couldMendPreparation(given, attempted)) await sandbox.prepareNext(attempted.work, given.log, given.signal);
+    if (attempted.failure !== null) await blameDisk(attempted.failure);
+    if (couldMendPreparation(given, attempted)) await tryPreparations(given, attempted.work);
     return attempted;
   } catch (error) {
     // The run's own deadline leaves no time for another attempt.
     given.signal.throwIfAborted();
-    if (!(error instanceof StepFailure)) throw error;
+    if (!(error instanceof StepFailure) || outsideFaultIn(error)) throw error;
+    await blameDisk(error.message);
     const { output = '', flags } = result ?? {};
     return { ...failed(error.message), output, flags, work: work ?? (await snapshot()) };
   }
+}
+
+/** If an outside fault keeps them from being tried, the work lands all the same, and is not paid for again. */
+async function tryPreparations(
+  { sandbox, log, signal }: Pick<AnyAttempt, 'sandbox' | 'log' | 'signal'>,
+  work: string,
+): Promise<void> {
+  await sandbox.prepareNext(work, log, signal).catch((error: unknown) => {
+    const fault = outsideFaultIn(error);
+    if (fault === null) throw error;
+    log(`${fault.message}\nThe work is kept, and the next step prepares it.\n`);
+  });
 }
 
 /**

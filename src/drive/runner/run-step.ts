@@ -8,6 +8,7 @@ import type { WorkflowStep } from '../schema/workflow.js';
 import type { StepSandbox } from '../workspace/step-sandbox.js';
 import type { ActiveRun } from './active-run.js';
 import { type JudgedAttempt, attemptStep } from './attempt-step.js';
+import { outsideFaultBehind } from './outside-faults.js';
 import { mayHoldAgentsWork } from './overlap.js';
 
 /** Another step has failed, and the run with it. */
@@ -19,7 +20,7 @@ export class Cancelled extends Error {
 export const OUTPUT_CHARACTERS = 100_000;
 
 /**
- * Runs a step to an outcome, and journals it. It rejects, with no outcome, on an interrupt or a fault of the runner.
+ * Runs a step to an outcome, and journals it. It rejects, with no outcome, on an interrupt or a fault that is not its own.
  */
 export async function runStep(run: ActiveRun, step: WorkflowStep, signal: AbortSignal): Promise<void> {
   const { journal } = run;
@@ -41,6 +42,8 @@ export async function runStep(run: ActiveRun, step: WorkflowStep, signal: AbortS
       await sandbox.close();
     }
   } catch (error) {
+    const fault = await outsideFaultBehind(error, run, run.stepContext.runId);
+    if (fault) throw fault;
     if (!(error instanceof StepFailure || error instanceof Cancelled) || stateOf(run, step).status !== 'running')
       throw error;
     const reason = await run.redactor.text(error.message);

@@ -1,16 +1,19 @@
 import { setMaxListeners } from 'node:events';
 import { type StepStatus, duration } from '../../report/index.js';
 import { StepFailure } from '../../sandbox/index.js';
-import { Interrupted, messageOf, withDeadline } from '../../system/index.js';
+import { Interrupted, OutsideFault, messageOf, plainMessage, withDeadline } from '../../system/index.js';
+import { withoutRunningSteps } from '../journal/state.js';
 import { PREPARING } from '../project/run-store.js';
 import { stepTypeOf } from '../steps/all-steps.js';
 import type { ActiveRun, RunBasics } from './active-run.js';
+import { explainFailure } from './explain-failure.js';
+import { RunStopped, outsideFaultBehind, outsideFaultIn } from './outside-faults.js';
 import { stepsThatRunAlone } from './overlap.js';
 import { Cancelled, runStep } from './run-step.js';
 import { decide } from './schedule.js';
 
 /**
- * Takes a run from where its journal stands to an end. A fault of the runner's own leaves it resumable, and rejects.
+ * Takes a run from where its journal stands to an end. A fault that is not the work's leaves it resumable, and rejects.
  */
 export async function runWorkflow(run: ActiveRun, interrupt: AbortSignal): Promise<void> {
   const { workflow, journal, redactor } = run;
@@ -18,21 +21,48 @@ export async function runWorkflow(run: ActiveRun, interrupt: AbortSignal): Promi
   const left = timeoutMs === null ? null : timeoutMs - journal.state.durationMs;
   const outOfTime = (): Error =>
     new StepFailure(`The run's ${duration(timeoutMs ?? 0)} ran out (\`swarm.timeoutMs\`).`);
+  let isChecked = false;
   try {
     await withDeadline(interrupt, left, outOfTime, async (signal) => {
       await preflight(run, signal);
+      isChecked = true;
       await prepareFirst(run, journal.state.result, signal);
       await runSteps(run, signal);
     });
   } catch (error) {
-    const reason = error instanceof Interrupted ? 'The run was interrupted.' : await redactor.text(messageOf(error));
-    if (error instanceof StepFailure) {
-      const unstarted = [...journal.state.steps.values()].filter(({ status }) => status === 'pending');
-      for (const { name } of unstarted) await skip(run, name, 'The run ended before it.');
-    }
-    await journal.append({ type: 'ended', status: error instanceof StepFailure ? 'failed' : 'interrupted', reason });
-    if (!(error instanceof StepFailure || error instanceof Interrupted)) throw error;
+    if (error instanceof Interrupted)
+      return journal.append({ type: 'ended', status: 'interrupted', reason: 'The run was interrupted.' });
+    const fault = await outsideFaultBehind(error, run, run.stepContext.runId);
+    // What the first preflight refuses is in the set-up, which a new run may have to mend.
+    const byFault = fault !== null || (plainMessage(error) !== null && (isChecked || journal.state.byFault === true));
+    if (fault || !(error instanceof StepFailure)) throw await stop(run, fault ?? error, byFault);
+    const unstarted = [...journal.state.steps.values()].filter(({ status }) => status === 'pending');
+    for (const { name } of unstarted) await skip(run, name, 'The run ended before it.');
+    await journal.append({ type: 'ended', status: 'failed', reason: await redactor.text(error.message) });
   }
+}
+
+/** Journals the run as interrupted, and gives the error to reject with. `byFault`: a resume is how to go on. */
+async function stop(
+  { project, journal, redactor, stepContext }: ActiveRun,
+  error: unknown,
+  byFault: boolean,
+): Promise<unknown> {
+  const plain = plainMessage(error);
+  const reason = await redactor.text(plain ?? messageOf(error));
+  const ended = { status: 'interrupted', reason } as const;
+  // A full disk may not take this entry. The run can be resumed without it.
+  await journal.append({ type: 'ended', ...ended, byFault }).catch((second: unknown) => {
+    if (outsideFaultIn(second) === null) throw second;
+  });
+  if (plain === null) return error;
+  const resume = `review-swarm drive resume ${stepContext.runId}`;
+  const next =
+    byFault && !reason.includes(resume)
+      ? `\nThe run is interrupted, and keeps its finished steps. To go on: ${resume}`
+      : '';
+  const report = project.runs.reportOf(stepContext.runId, { ...withoutRunningSteps(journal.state), ...ended });
+  return new RunStopped(reason + next, report, { cause: error });
 }
 
 async function preflight(run: ActiveRun, signal: AbortSignal): Promise<void> {
@@ -54,8 +84,9 @@ export async function prepareFirst(run: RunBasics, commit: string, signal: Abort
     const request = { name: PREPARING, start: commit, from: commit, prepare, log: log.write, signal };
     await (await run.sandboxes.open(request)).close();
   } catch (error) {
-    status = error instanceof StepFailure ? 'failed' : 'pending';
-    throw error;
+    const fault = outsideFaultIn(error);
+    status = error instanceof StepFailure && !fault ? 'failed' : 'pending';
+    throw fault ?? error;
   } finally {
     await log.close();
     run.project.onProgress({ kind: 'ended', step: PREPARING, status, durationMs: Date.now() - startedAt });
@@ -74,9 +105,17 @@ async function runSteps(run: ActiveRun, signal: AbortSignal): Promise<void> {
   try {
     for (;;) {
       signal.throwIfAborted();
-      if (faults.length > 0) throw faults[0];
+      if (faults.length > 0) {
+        // Steps with workspaces of their own may well finish, and their work is then not done twice.
+        if (faults[0] instanceof OutsideFault && workflow.sandbox.workspace === 'per-step')
+          await Promise.all(running.values());
+        throw faults[0];
+      }
       const next = decide(rules, journal.state, new Set(running.keys()));
-      if ('end' in next) return await journal.append({ type: 'ended', status: next.end, reason: next.reason });
+      if ('end' in next) {
+        const reason = next.end === 'failed' && next.reason ? await explainFailure(run, next.reason) : next.reason;
+        return await journal.append({ type: 'ended', status: next.end, reason });
+      }
       if ('skip' in next) {
         await skip(run, next.skip, next.reason);
         continue;

@@ -2,9 +2,10 @@ import * as z from 'zod/mini';
 import { flag, modelProblem, text } from '../../config/parsing.js';
 import type { Finding } from '../../probes/index.js';
 import { isVerified, pathAndLine, proofText, testsLine } from '../../report/index.js';
-import { type Plan, type Report, planReview, runReview } from '../../review/index.js';
+import { type Plan, type Report, planReview } from '../../review/index.js';
 import { type Keys, defaulted, readerOf, several } from '../schema/keys.js';
 import type { CommonStep } from '../schema/workflow.js';
+import { reviewThroughFaults } from './review-faults.js';
 import { type StepContext, type StepType, failed, succeeded, withoutPreparations } from './step-type.js';
 import { describePackage } from './work-package.js';
 
@@ -46,9 +47,9 @@ export const reviewStep: StepType<ReviewStep> = {
     (await plan(context, step, context.state.base, signal)).stop.abort();
   },
 
-  async perform({ context, step, start, log, signal }) {
-    const planned = await plan(context, step, start, signal);
-    const report = await runReview(planned).finally(() => planned.stop.abort());
+  async perform(attempt) {
+    const { context, step, start, log, signal } = attempt;
+    const report = await reviewThroughFaults(attempt, () => plan(context, step, start, signal));
     const ran = report.lenses.flatMap(({ tests }) => (tests ? testsLine(tests) : []));
     const output = [
       report.line,

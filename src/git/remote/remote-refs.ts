@@ -4,6 +4,7 @@ import { isAncestor } from '../history/ancestry.js';
 import type { Repository } from '../repository.js';
 import { fetchCommits } from './fetch.js';
 import { TARGET, reachRemote } from './reach-remote.js';
+import { waitForRemote } from './wait-for-remote.js';
 
 /** What the remote's refs point at, by full name. A pattern is a full name, or a prefix that ends in `*`. */
 export async function listRemote(
@@ -12,7 +13,7 @@ export async function listRemote(
   patterns: readonly string[],
 ): Promise<Map<string, string>> {
   if (patterns.length === 0) return new Map();
-  const listing = await reachRemote(repo, remote).text(['ls-remote', TARGET, ...patterns]);
+  const listing = await waitForRemote(repo, () => reachRemote(repo, remote).text(['ls-remote', TARGET, ...patterns]));
   // Git also matches a pattern against the end of a longer name.
   const isWanted = (ref: string): boolean =>
     patterns.some((pattern) => (pattern.endsWith('*') ? ref.startsWith(pattern.slice(0, -1)) : ref === pattern));
@@ -24,7 +25,7 @@ export async function listRemote(
 export async function remoteHolds(repo: Repository, remote: Remote, ref: string, commit: string): Promise<boolean> {
   const tip = (await listRemote(repo, remote, [ref])).get(ref);
   if (tip === undefined || tip === commit) return tip === commit;
-  const [fetched = tip] = await fetchCommits({ ...repo, remote }, [ref]);
+  const [fetched = tip] = await waitForRemote(repo, () => fetchCommits({ ...repo, remote }, [ref]));
   return isAncestor(repo, commit, fetched);
 }
 
@@ -48,6 +49,15 @@ const PUSH = ['push', '--porcelain', '--no-verify', '--no-follow-tags', '--no-si
 
 /** Compare and swap. A ref that is at `commit` already counts as pushed, so it is safe to repeat. */
 export async function pushRef(repo: Repository, remote: Remote, update: RefUpdate): Promise<void> {
+  await waitForRemote(repo, () => pushOnce(repo, remote, update)).catch(async (error: unknown) => {
+    const { commit, ref } = update;
+    // A deletion whose reply was lost finds the ref gone when it is repeated.
+    const isDone = error instanceof RefMoved && commit === null && !(await listRemote(repo, remote, [ref])).has(ref);
+    if (!isDone) throw error;
+  });
+}
+
+async function pushOnce(repo: Repository, remote: Remote, update: RefUpdate): Promise<void> {
   const { commit, ref, expected, dryRun } = update;
   // A thin pack builds on old files, which a partial clone lacks.
   const flags = ['--no-thin', `--force-with-lease=${ref}:${expected ?? ''}`, ...(dryRun ? ['--dry-run'] : [])];
@@ -58,5 +68,5 @@ export async function pushRef(repo: Repository, remote: Remote, update: RefUpdat
   if (refusal?.includes('stale info')) throw new RefMoved('push', `someone else has changed ${ref} on the remote`);
   const said = stderr.split('\n').filter((line) => /^(remote|fatal|error): +(?!failed to push)\S/.test(line));
   const detail = [refusal, ...said.slice(0, 5).map((line) => line.trim())].filter(Boolean).join('; ');
-  throw new GitError('push', detail.replace(/\/\/[^/\s]*@/g, '//') || `${ref} was not accepted`);
+  throw new GitError('push', detail.replace(/\/\/[^/\s]*@/g, '//') || `${ref} was not accepted`, stderr);
 }

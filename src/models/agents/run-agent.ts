@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type ProcessResult, clipStart, messageOf, runProcess } from '../../system/index.js';
+import { type ProcessResult, clipStart, messageOf, networkFaultIn, runProcess } from '../../system/index.js';
 import { estimateUsage } from '../budget.js';
-import { ModelError, type Usage } from '../model.js';
-import { OVERFLOW, overflow, quoteServer } from '../protocols/diagnose.js';
+import { ModelError, ModelUnavailable, type Usage } from '../model.js';
+import { BUSY, OVERFLOW, QUOTA, overflow, quoteServer } from '../protocols/diagnose.js';
 import type { Access, Agent, AgentOutput } from './agent-cli.js';
 import { parseEvents } from './events.js';
 
@@ -41,6 +41,7 @@ function refuseInherited(agent: Agent, folder: string): void {
 }
 
 const LOGIN = /\b401\b|not logged in|\/login\b|unauthori[sz]ed|authenticat|AuthError|api.key|(log|sign) ?in again/i;
+const PLAN_LIMIT = /hit your (\w+ )?limit/i;
 const OLD_VERSION = /unknown (option|argument)|unexpected argument/i;
 
 interface AgentResult {
@@ -74,8 +75,10 @@ function errorIn(agent: Agent, output: AgentOutput, { code, stderr, truncated }:
   if (OVERFLOW.test(words)) return overflow(name, said);
   if (OLD_VERSION.test(words))
     return failed(`does not take an argument that it was given ${said}. Update ${cli.npmPackage}.`);
-  if (LOGIN.test(words)) return failed(`could not log in ${said}. ${cli.login}`);
-  return failed(`failed ${said}. Check that \`${cli.program}\` works alone, or choose another model.`);
+  if (LOGIN.test(words)) return new ModelUnavailable(`${name} could not log in ${said}. ${cli.login}`, false);
+  const error = failed(`failed ${said}. Check that \`${cli.program}\` works alone, or choose another model.`);
+  if (QUOTA.test(words) || PLAN_LIMIT.test(words)) return new ModelUnavailable(error.message, false);
+  return BUSY.test(words) || networkFaultIn(words) ? new ModelUnavailable(error.message, true) : error;
 }
 
 function withoutKeys(text: string, { env }: Agent): string {

@@ -1,5 +1,5 @@
 import { clip, objectOf } from '../../system/index.js';
-import { ContextOverflow, ModelError, ModelRefusal } from '../model.js';
+import { ContextOverflow, ModelError, ModelRefusal, ModelUnavailable } from '../model.js';
 import type { Endpoint } from './endpoint.js';
 import { readError, rootCause } from './read-error.js';
 import { ReplyTooLarge } from './reply-limits.js';
@@ -24,20 +24,21 @@ export class RequestRejected extends ModelError {
 }
 
 /** A cloud gave no token. Its SDK has already tried again where that could help. */
-export class SignInFailed extends ModelError {
+export class SignInFailed extends ModelUnavailable {
   constructor({ name, secrets }: Endpoint, cloud: string, error: unknown, cure: string) {
-    super(`${name} could not sign in to ${cloud} (${quoteServer(rootCause(error), secrets)}). ${cure}`);
+    super(`${name} could not sign in to ${cloud} (${quoteServer(rootCause(error), secrets)}). ${cure}`, false);
   }
 }
 
 export const OVERFLOW =
   /context[ _](length|size|window|limit)|(prompt|input) is too long|request[ _]too[ _]large|maximum (number of tokens|model length)/i;
-const QUOTA = /insufficient_quota|billing_|exceeded your current quota|credit balance|(spend|spending|usage)[ _]limit/i;
+export const QUOTA =
+  /insufficient_quota|billing_|exceeded your current quota|credit balance|(spend|spending|usage)[ _]limit/i;
 /** llama.cpp gives status 500 for a feature that it lacks. */
 const UNSUPPORTED = /not support|unsupported|requires --/i;
 const UNTRUSTED = /self.signed certificate|unable to (verify the first|get (local )?issuer) certificate/i;
 const WRONG_KEY = /API.key.(not.valid|invalid)/i;
-const BUSY =
+export const BUSY =
   /overload|capacity|\bbusy\b|high (demand|traffic|load)|slow.?down|too.?many.?requests|pending requests|queue.{0,4}full|rate.?limit|throttl|resource.exhausted|loading model|model is (currently )?loading/i;
 /** These statuses are about the server's load, whatever else the words mention. */
 const TURNED_AWAY = new Set<number | undefined>([429, 503, 529]);
@@ -53,12 +54,17 @@ export function diagnose(thrown: unknown, endpoint: Endpoint): RequestFault {
   const detail = quoteServer(words, endpoint.secrets);
   const all = `${codes} ${words}`;
   const said = `(${status ? `${status}: ` : ''}${detail})`;
-  const final = (message: string): RequestFault => ({ kind: 'final', error: new ModelError(message) });
+  const final = (message: string): RequestFault => ({ kind: 'final', error: new ModelUnavailable(message, false) });
   const rejected = (message: string): RequestFault => ({
     kind: 'final',
     error: new RequestRejected(message, detail, status ?? 400),
   });
-  const transient = (message: string): RequestFault => ({ kind: 'transient', error: new ModelError(message), waitMs });
+  const isModelsSlip = codes.includes('tool_use_failed');
+  const transient = (message: string): RequestFault => ({
+    kind: 'transient',
+    error: isModelsSlip ? new ModelError(message) : new ModelUnavailable(message, true),
+    waitMs,
+  });
 
   if (!answered && UNTRUSTED.test(detail)) {
     const cure = `Check ${urlVariable}, or set NODE_EXTRA_CA_CERTS to a file with its authority's certificate.`;
@@ -92,8 +98,7 @@ export function diagnose(thrown: unknown, endpoint: Endpoint): RequestFault {
     return { ...busy(endpoint, said), waitMs };
   }
   // Groq answers 400 when the model wrote a tool call that it cannot parse, and Bedrock 424 when the model failed.
-  const mayPass =
-    status === undefined || status === 408 || status === 409 || status === 424 || codes.includes('tool_use_failed');
+  const mayPass = status === undefined || status === 408 || status === 409 || status === 424 || isModelsSlip;
   if (mayPass || (status >= 500 && !UNSUPPORTED.test(detail))) {
     const fault = transient(`${name} failed ${said}. Run again later, or choose another model.`);
     return status === 503 ? { ...fault, kind: 'unavailable' } : fault;
@@ -115,7 +120,7 @@ function isOutOfQuota(said: string, waitMs: number | undefined): boolean {
 export function busy({ name, quotaCure }: Endpoint, said: string): RequestFault {
   const cure = quotaCure ?? "Run again later, or raise the account's limit.";
   const message = `${name} is busy or over its rate limit ${said}. ${cure}`;
-  return { kind: 'rate-limit', error: new ModelError(message) };
+  return { kind: 'rate-limit', error: new ModelUnavailable(message, true) };
 }
 
 export function refusal(name: string, said: string): ModelRefusal {

@@ -1,5 +1,5 @@
 import { mebibytes, plural } from '../../system/index.js';
-import { ModelError, type Reply, type SendOptions, type Usage, noUsage } from '../model.js';
+import { ModelError, ModelUnavailable, type Reply, type SendOptions, type Usage, noUsage } from '../model.js';
 import { type RequestFault, busy, diagnose, overflow, quoteServer, refusal } from './diagnose.js';
 import type { Endpoint } from './endpoint.js';
 import { MAX_REPLY_BYTES, MAX_TOOL_CALLS, ReplyTooLarge } from './reply-limits.js';
@@ -37,6 +37,7 @@ export async function sendRequest<Item>(
     const step = await queue.run(options.signal, async (signal) => {
       const result = await tryOnce(endpoint, attempt, signal, options);
       if ('ending' in result) return result;
+      if (result.error instanceof ModelUnavailable) options.onUnavailable?.(result.error);
       const patience = PATIENCE[result.kind];
       const count = ++faults[result.kind];
       const waitMs = waitAfter(count, result.waitMs, patience.firstWaitMs);
@@ -90,7 +91,12 @@ async function tryOnce<Item>(
 }
 
 function giveUp({ error, kind }: RequestFault, requests: number): ModelError {
-  return kind === 'final' || requests === 1 ? error : new ModelError(`${error.message} Tried ${requests} times.`);
+  if (kind === 'final') return error;
+  const message = requests === 1 ? error.message : `${error.message} Tried ${requests} times.`;
+  // A rate limit is given up on only when it lasts for longer than anyone would wait.
+  return error instanceof ModelUnavailable
+    ? new ModelUnavailable(message, kind !== 'rate-limit')
+    : new ModelError(message);
 }
 
 /** What one request brought back, in terms common to the protocols. */
@@ -128,8 +134,10 @@ function faultIn(answer: ProtocolReply<unknown>, endpoint: Endpoint): RequestFau
       );
     case 'overflow':
       return { kind: 'final', error: overflow(name, said) };
-    case 'stopped':
-      return fault('transient', `The stream from ${name} stopped before the reply was complete ${said}. Run again.`);
+    case 'stopped': {
+      const message = `The stream from ${name} stopped before the reply was complete ${said}. Run again.`;
+      return { kind: 'transient', error: new ModelUnavailable(message, true) };
+    }
     case 'complete':
       if (sizeOf(answer) > MAX_REPLY_BYTES) return tooLarge(mebibytes(MAX_REPLY_BYTES));
       if (answer.calls.length > MAX_TOOL_CALLS) return tooLarge(plural(MAX_TOOL_CALLS, 'tool call'));

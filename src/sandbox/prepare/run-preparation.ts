@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { stampText } from '../../git/index.js';
-import { clipStart, withDeadline } from '../../system/index.js';
+import { Outage, clipStart, registryFaultIn, secondsToWait, waitOut, withDeadline } from '../../system/index.js';
+import { blameFullDisk } from '../full-disk.js';
 import { OutputTail } from '../output-tail.js';
 import { isWithin } from '../paths.js';
 import { type Log, withVariables } from '../shell.js';
@@ -9,9 +10,50 @@ import { resolveVariables } from '../variables.js';
 import type { PlannedPreparation, PrepareContext } from './preparation.js';
 
 const OUTPUT_CHARACTERS = 2000;
+/** A stack trace or pages of advice may follow the cause. */
+const SEARCHED_CHARACTERS = 16_000;
 
 /** Runs the command or action, and checks what it produces. */
-export async function runPreparation(
+export function runPreparation(
+  context: PrepareContext,
+  planned: PlannedPreparation,
+  log: Log,
+  signal: AbortSignal,
+): Promise<void> {
+  if (!context.hooks.isResumable) return runOnce(context, planned, log, signal);
+  const patience = {
+    seconds: secondsToWait('registry', context.env),
+    signal,
+    onWait: (text: string) => log(`${text}\n`),
+  };
+  return waitOut(patience, async () => {
+    const printed = new OutputTail(SEARCHED_CHARACTERS);
+    const keep: Log = (text) => {
+      printed.add(text);
+      log(text);
+    };
+    try {
+      await runOnce(context, planned, keep, signal);
+    } catch (error) {
+      if (!signal.aborted && error instanceof StepFailure)
+        await blameOutside(planned, `${error.message}\n${printed.text}`);
+      throw error;
+    }
+  });
+}
+
+/** Rejects with an `OutsideFault` if the disk or the network explains why a preparation failed. */
+async function blameOutside({ shell, preparation }: PlannedPreparation, output: string): Promise<void> {
+  await blameFullDisk([shell.workspace, shell.scratchDir], output);
+  const said = preparation.network ? registryFaultIn(output) : null;
+  if (said === null) return;
+  throw new Outage(
+    `Preparation "${preparation.name}" needs a server that is out of reach or out of order (${said}).`,
+    "Check that server's address and the network.",
+  );
+}
+
+async function runOnce(
   context: PrepareContext,
   planned: PlannedPreparation,
   log: Log,

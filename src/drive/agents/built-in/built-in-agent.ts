@@ -10,13 +10,13 @@ import {
   addUsage,
   modelName,
   noUsage,
-  openModels,
   paragraphs,
   runToolLoop,
 } from '../../../models/index.js';
 import { type Log, StepFailure } from '../../../sandbox/index.js';
-import { clip } from '../../../system/index.js';
+import { OutsideFault, clip } from '../../../system/index.js';
 import { type AgentAttempt, type AgentKind, type AgentOutcome, execInStep } from '../agent-kind.js';
+import { openAgentModel } from '../open-model.js';
 import { openToolbox } from './toolbox.js';
 
 export const AGENT_LIMITS = { turns: 200, tokens: 5_000_000, contextTokens: 190_000 };
@@ -54,7 +54,7 @@ export async function runBuiltInAgent(
   limits = AGENT_LIMITS,
 ): Promise<AgentOutcome> {
   const { log, signal } = run;
-  const model = await openModels({ env: run.env, cwd: run.startDir })(spec);
+  const model = await openAgentModel(spec, run);
   // A sandbox that cannot run anything fails the step here, before the model is paid to find that out.
   await execInStep(run, ['true']);
   const toolbox = openToolbox(run);
@@ -75,6 +75,7 @@ export async function runBuiltInAgent(
     log(`${output}\n`);
     return { output, code: 0, usage };
   } catch (error) {
+    if (error instanceof OutsideFault) throw error;
     signal.throwIfAborted();
     if (!(error instanceof ModelError)) throw error;
     throw new StepFailure(await toolbox.redactor.text(explain(error, model.name, limits.tokens)), { cause: error });

@@ -5,6 +5,8 @@ import {
   type Agent,
   type AgentCli,
   type ModelSpec,
+  ModelUnavailable,
+  asOutsideFault,
   modelName,
   openAgent,
   paragraphs,
@@ -12,8 +14,9 @@ import {
   readAgent,
 } from '../../../models/index.js';
 import { type Log, StepFailure } from '../../../sandbox/index.js';
-import { type Environment, MASK, UserError, clip } from '../../../system/index.js';
+import { type Environment, MASK, UserError, clip, waitOut } from '../../../system/index.js';
 import { type AgentAttempt, type AgentKind, type AgentOutcome, execInStep } from '../agent-kind.js';
+import { modelPatience } from '../open-model.js';
 
 /** What an agent CLI needs, beyond what a review does, to change files inside a sandbox. */
 interface SandboxedCli {
@@ -37,13 +40,18 @@ interface CliGrant {
   login?: { file: string; content: object };
 }
 
+const AFTER_OUTAGE = 'An outage cut your last session on this task short. Whatever it changed is still in place.';
+
 export function cliAgent(cli: SandboxedCli): AgentKind {
   return {
     runs: 'cli',
     family: () => cli.family,
     credentials: ({ model }) => cli.credentials(model),
     check: (spec, { env }) => openCli(cli, spec, env),
-    run: (spec, attempt) => runCliAgent(cli, spec, attempt),
+    run: (spec, attempt) =>
+      waitOut(modelPatience(attempt), (isRepeat) =>
+        runCliAgent(cli, spec, isRepeat ? { ...attempt, task: paragraphs(attempt.task, AFTER_OUTAGE) } : attempt),
+      ),
   };
 }
 
@@ -78,6 +86,7 @@ async function runCliAgent(sandboxed: SandboxedCli, spec: ModelSpec, run: AgentA
     });
     const printed = { code, stdout: Buffer.from(mask(stdout)), stderr: mask(stderr), truncated: false };
     const { text, usage, error } = readAgent(agent, input, printed);
+    if (error instanceof ModelUnavailable) throw asOutsideFault(error);
     if (error) throw new StepFailure(error.message, { cause: error });
     return { output: text, code, usage };
   } finally {

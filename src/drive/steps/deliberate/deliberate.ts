@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { text } from '../../../config/parsing.js';
 import { paragraphs } from '../../../models/index.js';
 import { StepFailure } from '../../../sandbox/index.js';
+import { OutsideFault } from '../../../system/index.js';
 import { allowedActions } from '../../actions/policy.js';
 import { type Keys, defaulted, readerOf, required, several } from '../../schema/keys.js';
 import { scopePath, unknownAmong, whole } from '../../schema/value-fields.js';
@@ -89,6 +90,7 @@ async function conclude(deliberation: Deliberation): Promise<AttemptResult> {
     if ('gaveUp' in result) return { ...failed(result.gaveUp), final: true };
     return { ...succeeded(result.output), stop: result.stop };
   } catch (thrown) {
+    if (thrown instanceof OutsideFault) throw thrown;
     const error: unknown = signal.aborted ? signal.reason : thrown;
     if (error instanceof NeedsPerson) return { ...succeeded(''), stop: { status: 'parked', reason: error.message } };
     if (error instanceof StepFailure) return failed(error.message);

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type ActionCall, StepFailure } from '../../../sandbox/index.js';
+import { type ActionCall, StepFailure, blameFullDisk } from '../../../sandbox/index.js';
 import { type Redactor, clip, clipStart } from '../../../system/index.js';
 import type { ActionContext, ActionOutcome } from '../../actions/action.js';
 import { checkAction, runAction } from '../../actions/run-action.js';
@@ -47,6 +47,7 @@ async function execute(
       throw error;
     });
     if (outcome instanceof StepFailure) {
+      await blameFullDisk([actions.shell.workspace], outcome.message);
       log(`${outcome.message}\n`);
       await transcript.add({ type: 'action', call, ok: false, output: outcome.message });
       return null;

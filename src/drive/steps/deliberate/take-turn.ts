@@ -6,12 +6,11 @@ import {
   ModelError,
   type ModelSpec,
   type Tool,
-  openModels,
   paragraphs,
   runToolLoop,
 } from '../../../models/index.js';
 import { type ActionCall, type Shell, StepFailure } from '../../../sandbox/index.js';
-import { clip, clipStart, messageOf } from '../../../system/index.js';
+import { OutsideFault, clip, clipStart, messageOf } from '../../../system/index.js';
 import type { ActionContext } from '../../actions/action.js';
 import { actionTraits } from '../../actions/all-actions.js';
 import { allowedActions, toolName } from '../../actions/policy.js';
@@ -20,6 +19,7 @@ import type { AgentAttempt, WorkflowAgent } from '../../agents/agent-kind.js';
 import { agentKindOf } from '../../agents/all-agents.js';
 import { AGENT_LIMITS, loopLogging } from '../../agents/built-in/built-in-agent.js';
 import { openToolbox } from '../../agents/built-in/toolbox.js';
+import { openAgentModel } from '../../agents/open-model.js';
 import { agentSpec, runAgent } from '../../agents/run-agent.js';
 import type { CommonStep } from '../../schema/workflow.js';
 import { NEEDS_A_PERSON, NO_QUESTION, type StepAttempt } from '../step-type.js';
@@ -107,7 +107,7 @@ const TURN_TOKENS = 1_000_000;
 async function askModel<Reply>(spec: ModelSpec, turn: DeliberationTurn<Reply>): Promise<Reply> {
   const { run } = turn;
   const { agent, task, log, signal } = run;
-  const model = await openModels({ env: run.env, cwd: run.startDir })(spec);
+  const model = await openAgentModel(spec, run);
   const toolbox = openToolbox(run);
   const offered = new Set([...READING_TOOLS, ...run.actions.map(({ name }) => name)]);
   const shared = paragraphs(agent.role, turn.brief);
@@ -124,6 +124,7 @@ async function askModel<Reply>(spec: ModelSpec, turn: DeliberationTurn<Reply>): 
       ...loopLogging(log),
     });
   } catch (error) {
+    if (error instanceof OutsideFault) throw error;
     signal.throwIfAborted();
     if (!(error instanceof ModelError)) throw error;
     // The tool loop's messages for these two errors point to a review's settings, which a workflow does not have.

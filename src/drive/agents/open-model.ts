@@ -1,0 +1,12 @@
+import { type Model, type ModelSpec, openModels, waitingForOutages } from '../../models/index.js';
+import { type Patience, secondsToWait } from '../../system/index.js';
+import type { AgentAttempt } from './agent-kind.js';
+
+/** An API model that waits out an outage, and says so in the step's log. */
+export async function openAgentModel(spec: ModelSpec, run: AgentAttempt): Promise<Model> {
+  return waitingForOutages(await openModels({ env: run.env, cwd: run.startDir })(spec), modelPatience(run));
+}
+
+export function modelPatience({ env, log, signal }: Pick<AgentAttempt, 'env' | 'log' | 'signal'>): Patience {
+  return { seconds: secondsToWait('model', env), signal, onWait: (text) => log(`${text}\n`) };
+}
