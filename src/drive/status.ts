@@ -18,7 +18,8 @@ export async function runStatus(project: DriveProject, name: string): Promise<Ru
   const { runs, onWarning } = project;
   const id = await findRun(project, name);
   if (isOnRemote(project, id) && !(await isLocked(runs.dirOf(id)))) {
-    await refreshRun(project, id).catch((error: unknown) => onWarning(`This may be stale: ${messageOf(error)}`));
+    const impatient = { ...project, repo: { ...project.repo, patience: undefined } };
+    await refreshRun(impatient, id).catch((error: unknown) => onWarning(`This may be stale: ${messageOf(error)}`));
   }
   return runs.report(id);
 }

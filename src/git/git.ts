@@ -14,6 +14,7 @@ export class GitError extends UserError {
   constructor(
     command: string,
     readonly detail: string,
+    readonly stderr = '',
   ) {
     super(`git ${command} failed: ${detail}`);
   }
@@ -69,7 +70,7 @@ export class Git {
     if (result.truncated) {
       if (options.maxBytes === undefined) throw new GitError(command, 'its output is too large to read');
     } else if (result.code !== 0 && !options.allow?.includes(result.code ?? -1)) {
-      throw new GitError(command, failureDetail(result, complaints));
+      throw new GitError(command, failureDetail(result, complaints), result.stderr);
     }
     return result;
   }

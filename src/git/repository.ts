@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
-import { type Environment, digestOf } from '../system/index.js';
+import { type Environment, type Patience, digestOf } from '../system/index.js';
 import type { Remote } from './change/target.js';
 import type { Clone } from './clone.js';
 import { Git } from './git.js';
@@ -15,6 +15,8 @@ import { checkStore, openStore, storeFolders } from './store.js';
  * change's, affects what git answers.
  */
 export interface Repository {
+  /** With it, a remote that is down is waited for when its refs are listed, pushed or fetched into the clone. */
+  patience?: Patience;
   /** Null when a pull request is reviewed from outside any clone. */
   readonly clone: Clone | null;
   /** Reads from the store. It never uses the network. */

@@ -36,6 +36,7 @@ export {
   type Model,
   ModelError,
   ModelRefusal,
+  ModelUnavailable,
   type Prompt,
   type Tool,
   type Usage,
@@ -55,3 +56,4 @@ export { type Cloud, paragraphs } from './providers/provider.js';
 export { type Judgement, runToolLoop } from './run-tool-loop.js';
 export { Share } from './share.js';
 export { answerSchema, described, optionalLine, optionalText, toolInput } from './tool-input.js';
+export { asOutsideFault, waitingForOutages } from './wait-for-model.js';

@@ -1,5 +1,6 @@
 // Isolation and preparation, for any code that has to run.
 export { type CommitSandbox, type CommitSandboxes, type Overlay, openCommitSandboxes } from './commit-sandboxes.js';
+export { blameFullDisk } from './full-disk.js';
 export { type IsolationChoice, chooseIsolation } from './isolation/choose-isolation.js';
 export { KeyedLock } from './keyed-lock.js';
 export { OutputTail } from './output-tail.js';

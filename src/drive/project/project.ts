@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Clone, type Repository, currentBranch, findClone, openRepository } from '../../git/index.js';
 import type { RunProgress } from '../../report/index.js';
-import { type Environment, UserError } from '../../system/index.js';
+import { type Environment, UserError, secondsToWait } from '../../system/index.js';
 import { RunStore } from './run-store.js';
 
 /** Where drive works, and whom it tells. */
@@ -64,6 +64,8 @@ export async function openProject(options: ProjectOptions): Promise<DriveProject
   const clone = await findClone(cwd, env, uninterrupted);
   if (clone === null) throw new UserError(`${cwd} is not in a git repository. Run this inside one, or use -C DIR.`);
   const repo = await openRepository({ clone, env, signal: uninterrupted });
+  const onWait = (text: string): void => onProgress({ kind: 'notice', text });
+  repo.patience = { seconds: secondsToWait('remote', env), signal: options.signal ?? uninterrupted, onWait };
   return {
     cwd,
     startDir: resolve(options.startDir ?? cwd),

@@ -97,6 +97,7 @@ export async function openSandboxes(options: SandboxesOptions): Promise<RunSandb
 function prepareHooks({ workflow, images, env }: SandboxesOptions): PrepareHooks {
   const values = new Map(Object.entries(workflow.vars));
   return {
+    isResumable: true,
     fillText: (text) => fillText(text, values),
     fillCommand: (command) => fillCommand(command, values),
     fillParams: (params) => fillParams(params, values),

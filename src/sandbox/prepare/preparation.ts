@@ -30,6 +30,8 @@ export interface ActionCall {
 
 /** What a workflow adds to preparations: templates and actions. */
 export interface PrepareHooks {
+  /** A registry that is down is then waited for, and neither that nor a full disk is a `StepFailure`. */
+  isResumable?: true;
   fillText(text: string): string;
   fillCommand(command: string): { argv: string[]; env: Record<string, string> };
   fillParams(params: Record<string, unknown>): Record<string, unknown>;
