@@ -5,6 +5,7 @@ import {
   type DriveOptions,
   type DriveProject,
   drive,
+  findStopped,
   findUnfinished,
   isOnRemote,
   openProject,
@@ -30,6 +31,8 @@ export async function driveEvent(job: ActionJob, inputs: Inputs): Promise<void> 
     const options = { ...shown, requireModel: true, onWarning, withheld: secretsIn(env) };
     const project = await openProject(options);
     if ('run' in tick) return driveAndShow(project, { ...options, ...tick });
+    const stopped = tick.task ? null : await findStopped(project);
+    if (stopped !== null) return driveAndShow(project, { ...options, run: stopped });
     const unfinished = tick.task ? [] : await findUnfinished(project);
     if (unfinished.length > 0) return showWaiting(unfinished, env);
     const file = inputs.workflow || 'shipped:drive';

@@ -30,7 +30,8 @@ export async function handOver(project: DriveProject, id: string, journal: Journ
     return;
   }
   const hasWork = commitsOf(journal.state).length > 1;
-  const shares = isOnRemote(project, id) || (isOnActions(project) && (status === 'parked' || hasWork));
+  const shares =
+    isOnRemote(project, id) || (isOnActions(project) && (status === 'parked' || hasWork || journal.state.byFault));
   if (shares && ref && journal.isAhead) await keep(ref, journal, id);
   if (status !== 'parked') return;
   await announce(project, id, journal, { origin, asked });

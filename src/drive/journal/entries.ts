@@ -98,6 +98,7 @@ export const entrySchema = z.discriminatedUnion('type', [
     type: z.literal('ended'),
     status: z.enum(['completed', 'failed', 'parked', 'interrupted']),
     reason: z.nullable(text),
+    byFault: z.optional(z.boolean()),
   }),
 ]);
 

@@ -64,6 +64,8 @@ export interface RunState {
   isolation: string;
   status: RunStatus;
   reason: string | null;
+  /** Whether its last stop was for a fault, and not for a person or a signal. */
+  byFault?: boolean;
   result: string;
   steps: ReadonlyMap<string, StepState>;
   images: readonly BuiltImage[];
@@ -135,7 +137,13 @@ export function applyEntry(before: RunState, entry: DatedEntry): RunState {
     }
     case 'ended': {
       const pauses = { ...state.pauses, parks: state.pauses.parks + Number(entry.status === 'parked') };
-      return { ...withoutRunningSteps(state), status: entry.status, reason: entry.reason, pauses };
+      return {
+        ...withoutRunningSteps(state),
+        status: entry.status,
+        reason: entry.reason,
+        byFault: entry.byFault,
+        pauses,
+      };
     }
     case 'taken-over':
       return { ...state, startedAt: entry.startedAt };
