@@ -1,5 +1,13 @@
 import { resolve } from 'node:path';
-import { type ProjectOptions, drive, openProject, prepareOnly, readInputs, runJob } from '../../drive/index.js';
+import {
+  type ProjectOptions,
+  RunStopped,
+  drive,
+  openProject,
+  prepareOnly,
+  readInputs,
+  runJob,
+} from '../../drive/index.js';
 import { type RunReport, type RunStatus, plainText, renderJson, renderRun } from '../../report/index.js';
 import { UserError } from '../../system/index.js';
 import type { Invocation } from '../command-line.js';
@@ -62,8 +70,17 @@ async function printRun(
   work: (options: ProjectOptions) => Promise<RunReport>,
 ): Promise<number> {
   const { cwd, env, stdout } = invocation;
-  const report = await withProgress(invocation, (options) => work({ ...options, announce }));
-  if (format === 'html') stdout.write(await runPage(await openProject({ cwd, env }), report));
-  else stdout.write(format === 'json' ? renderJson(report) : renderRun(report, terminalStyle(stdout, env)));
+  const print = async (report: RunReport): Promise<void> => {
+    if (format === 'html') stdout.write(await runPage(await openProject({ cwd, env }), report));
+    else stdout.write(format === 'json' ? renderJson(report) : renderRun(report, terminalStyle(stdout, env)));
+  };
+  const report = await withProgress(invocation, (options) => work({ ...options, announce })).catch(
+    async (error: unknown) => {
+      // As text, the error says it all.
+      if (error instanceof RunStopped && format !== 'text') await print(error.report);
+      throw error;
+    },
+  );
+  await print(report);
   return RUN_EXIT_CODES[report.status];
 }
