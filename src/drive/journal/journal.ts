@@ -106,7 +106,12 @@ function advance(state: RunState | null, json: { at?: unknown; version?: unknown
 }
 
 async function write(file: FileHandle, entry: DatedEntry): Promise<void> {
-  await file.appendFile(`${JSON.stringify(entry)}\n`);
+  const { size } = await file.stat();
+  await file.appendFile(`${JSON.stringify(entry)}\n`).catch(async (error: unknown) => {
+    // A full disk may take a part of the line, which would spoil the next one.
+    await file.truncate(size);
+    throw error;
+  });
   // If the power fails, an attempt that is not known to have begun is simply begun again.
   if (entry.type !== 'attempt-started') await file.datasync();
 }
