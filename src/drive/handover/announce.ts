@@ -1,6 +1,6 @@
 import { type GitHub, type Marked, commentOnce, findIssue, openIssue, setIssueState } from '../../github/index.js';
 import { codeBlock, codeSpan, plainLine, plainText } from '../../report/index.js';
-import { UserError, clip, codeOf } from '../../system/index.js';
+import { UserError, clip, codeOf, objectOf } from '../../system/index.js';
 import type { Journal } from '../journal/journal.js';
 import type { RunState } from '../journal/state.js';
 
@@ -117,7 +117,7 @@ async function postToSlack(webhook: string, text: string): Promise<boolean> {
     redirect: 'manual',
     signal,
   }).catch((error: unknown) => {
-    const code = codeOf(error instanceof Error ? error.cause : error) ?? 'no connection';
+    const code = codeOf(objectOf(error).cause ?? error) ?? 'no connection';
     if (signal.aborted || BROKEN_OFF.has(code)) return null;
     throw new UserError(`Slack could not be reached (${code}). Check the webhook and the network.`);
   });
