@@ -67,7 +67,7 @@ const pulls = ({ issues }) => issues.filter(({ isPull }) => isPull);
 export async function expectDriveToHold(project, args, choice?) {
   const restore = save(project);
   const clean = await drive(project, args);
-  const check = async (next, { server, kind, lasts }) => {
+  const check = async (next, { server, lasts }) => {
     restore();
     const { result, stderr, hasRun } = await drive(project, args, next);
     expect(stderr).not.toContain('Unexpected failure');
