@@ -119,7 +119,7 @@ slowTest('an answer that cannot be pushed has no effect', async () => {
   expect(late).toMatchObject({ code: 2, stderr: expect.stringContaining('no longer on the remote') });
 });
 
-slowTest('a failed delivery is kept, holds up the schedule, and is resumed on another runner', async () => {
+slowTest('a failed delivery is kept, is tried again by the schedule, and is resumed on another runner', async () => {
   const { action, github, runRefs, pulls, issues } = await hostSteps([BUILD, DELIVER]);
   const hook = '#!/bin/sh\ncase "$1" in refs/heads/*) exit 1;; esac\n';
   github.repo.write({ 'hooks/update': { executable: hook } });
@@ -127,7 +127,7 @@ slowTest('a failed delivery is kept, holds up the schedule, and is resumed on an
   expect(failed).toMatchObject({ code: 1, outputs: { status: 'error' } });
   const { run } = failed.outputs;
   const waiting = (text) => ({ code: 0, outputs: { status: 'waiting' }, summary: expect.stringContaining(text) });
-  expect(await action({}, { event: 'schedule' })).toMatchObject(waiting(run));
+  expect(await action({}, { event: 'schedule' })).toMatchObject({ code: 1, outputs: { run } });
 
   github.repo.write({ 'hooks/update': null });
   const resumed = await action({ run });
