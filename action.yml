@@ -20,6 +20,12 @@ inputs:
     description: A Bedrock API key for `bedrock` models. When empty, `AWS_BEARER_TOKEN_BEDROCK` is used, else the job's AWS credentials.
   slack-webhook:
     description: For `drive`, a Slack webhook that is told of a parked run. When empty, `SLACK_WEBHOOK_URL` is used.
+  app-private-key:
+    description: For `drive`, the private key of the GitHub App in `app-client-id`. When empty, `REVIEW_SWARM_APP_PRIVATE_KEY` is used.
+  app-client-id:
+    description: >-
+      For `drive`, the client id of a GitHub App. Drive then makes the App's tokens as it needs them, and uses them in place
+      of `github-token`. When empty, `REVIEW_SWARM_APP_CLIENT_ID` is used.
   model:
     description: >-
       `SPEC` or `LENS=SPEC`, one to a line or separated by commas. When empty, the config decides, else `auto`.
@@ -78,7 +84,7 @@ outputs:
   run:
     description: For `drive`, the id of the run. Empty if none was started.
   pull-request:
-    description: For `drive`, the URL of the pull request that the run opened.
+    description: For `drive`, the URL of the pull request that the run opened, or of an earlier one for the same work.
 
 runs:
   using: node24

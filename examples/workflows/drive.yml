@@ -35,20 +35,16 @@ jobs:
           sudo apt-get update
           sudo apt-get install --yes bubblewrap
           sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
-      # Optional. With an App's token, the pull request's own workflows start without an approval.
-      - id: app
-        if: vars.DRIVE_APP_ID != ''
-        uses: actions/create-github-app-token@v2
-        with:
-          app-id: ${{ vars.DRIVE_APP_ID }}
-          private-key: ${{ secrets.DRIVE_APP_PRIVATE_KEY }}
+      # If that repository is private, share it first, under its Settings > Actions > General > Access.
       - uses: OWNER/review-swarm@main
         with:
           mode: drive
           task: ${{ inputs.task }}
           run: ${{ inputs.run }}
           answer: ${{ inputs.answer }}
-          github-token: ${{ steps.app.outputs.token || github.token }}
+          # Optional. With a GitHub App, the pull request's own workflows start without an approval.
+          app-client-id: ${{ vars.DRIVE_APP_CLIENT_ID || vars.DRIVE_APP_ID }}
+          app-private-key: ${{ secrets.DRIVE_APP_PRIVATE_KEY }}
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
           openai-api-key: ${{ secrets.OPENAI_API_KEY }}
           slack-webhook: ${{ secrets.SLACK_WEBHOOK_URL }}

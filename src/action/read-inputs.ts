@@ -1,5 +1,6 @@
 import { getInput, setSecret } from '@actions/core';
 import { CONFIG_TOKEN } from '../config/index.js';
+import { APP_CLIENT_ID, APP_PRIVATE_KEY } from '../github/index.js';
 import { API_KEYS, CLOUDS } from '../models/index.js';
 import { type Environment, UserError, setting, unknownName } from '../system/index.js';
 
@@ -9,6 +10,7 @@ const SECRETS = [
   ['config-token', CONFIG_TOKEN],
   ...API_KEYS.map(({ actionInput, variable }) => [actionInput, variable] as const),
   ['slack-webhook', 'SLACK_WEBHOOK_URL'],
+  ['app-private-key', APP_PRIVATE_KEY],
 ] as const;
 
 /** These have no input: the step that signs in to a cloud leaves them in the environment. */
@@ -17,6 +19,7 @@ const CLOUD_CREDENTIALS = [...CLOUD_SECRETS, ...CLOUDS.flatMap(({ credentialSour
 
 export const INPUTS = [
   ...SECRETS.map(([name]) => name),
+  'app-client-id',
   'model',
   'effort',
   'lenses',
@@ -63,12 +66,12 @@ export interface Inputs {
 
 const input = (name: (typeof INPUTS)[number]): string => getInput(name);
 
-/** The environment with the secret inputs in it. The runner masks each from here on. */
+/** The environment with the secret inputs, and the App's id, in it. The runner masks each from here on. */
 export function withSecrets(env: Environment): Environment {
   const secrets = SECRETS.map(([name, variable]) => [variable, input(name) || env[variable]?.trim() || undefined]);
   for (const [, value] of secrets) if (value) setSecret(value);
   for (const value of longValues(CLOUD_SECRETS, env)) setSecret(value);
-  return { ...env, ...Object.fromEntries(secrets) };
+  return { ...env, ...Object.fromEntries(secrets), [APP_CLIENT_ID]: input('app-client-id') || env[APP_CLIENT_ID] };
 }
 
 export function secretsIn(env: Environment): string[] {

@@ -1,4 +1,5 @@
-import { UserError, createRedactor, messageOf, plainMessage, unknownName } from '../system/index.js';
+import { setSecret } from '@actions/core';
+import { UserError, createRedactor, messageOf, plainMessage, unknownName, watchMadeSecrets } from '../system/index.js';
 import { aggregateEvent } from './aggregate-event.js';
 import type { ActionJob } from './read-event.js';
 import { type Inputs, readInputs, withSecrets } from './read-inputs.js';
@@ -20,7 +21,7 @@ export async function runAction(job: ActionJob): Promise<void> {
     if (inputs.mode === 'drive') show = (await import('./show-tick.js')).showTickFailure;
     const run = MODES.get(inputs.mode);
     if (!run) throw new UserError(unknownName('mode', inputs.mode, [...MODES.keys()]));
-    await run({ ...job, env }, inputs);
+    await watchMadeSecrets(setSecret, () => run({ ...job, env }, inputs));
   } catch (error) {
     await show(await createRedactor(env).text(describe(error)), env);
   }

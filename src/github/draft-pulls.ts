@@ -15,9 +15,21 @@ interface OwnPull {
   isOpen: boolean;
 }
 
+export interface DeliveredPull {
+  url: string;
+  branch: string;
+  body: string;
+  isOpen: boolean;
+  /** In milliseconds since 1970. Null if it is not merged. */
+  mergedAt: number | null;
+}
+
 type PullJson = { number: number; html_url: string; state: string; head: { sha: string } };
 
 const needs = 'pull-requests: write';
+const PAGE = 100;
+const CLOSED_PAGES = 3;
+const LISTING = { to: 'list the pull requests', needs };
 const OPENING = { to: 'open a pull request', needs };
 
 export function defaultBranch(github: GitHub): Promise<string> {
@@ -27,7 +39,32 @@ export function defaultBranch(github: GitHub): Promise<string> {
 
 /** The pull request from this branch of the repository, open or not. */
 export function findPullFrom(github: GitHub, head: string): Promise<OwnPull | null> {
-  return github.call({ to: 'list the pull requests', needs }, (api) => pullFrom(api, github, head));
+  return github.call(LISTING, (api) => pullFrom(api, github, head));
+}
+
+/**
+ * The pull requests from this repository's branches under `prefix`: all that are open, and then those among the last
+ * 300 closed ones. A fork's are left out, because anyone can open one.
+ */
+export async function listDeliveredPulls(github: GitHub, prefix: string): Promise<DeliveredPull[]> {
+  const query = { ...github.at, per_page: PAGE };
+  const closed = { ...query, state: 'closed', sort: 'updated', direction: 'desc' } as const;
+  const pulls = await github.call(LISTING, (api) => api.paginate(api.rest.pulls.list, { ...query, state: 'open' }));
+  for (let page = 1; page <= CLOSED_PAGES; page++) {
+    const { data } = await github.call(LISTING, (api) => api.rest.pulls.list({ ...closed, page }));
+    pulls.push(...data);
+    if (data.length < PAGE) break;
+  }
+  const own = fullName(github.repo).toLowerCase();
+  return pulls
+    .filter(({ head }) => head.ref.startsWith(prefix) && head.repo?.full_name.toLowerCase() === own)
+    .map(({ html_url: url, head, body, state, merged_at: merged }) => ({
+      url,
+      branch: head.ref,
+      body: body ?? '',
+      isOpen: state === 'open',
+      mergedAt: merged ? Date.parse(merged) : null,
+    }));
 }
 
 /** GitHub has no dry run. This asks for a pull request that cannot exist, which only a permitted token is told. */

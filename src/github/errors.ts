@@ -1,4 +1,4 @@
-import { UserError, clip, plural } from '../system/index.js';
+import { UserError, clip, messageOf, plural } from '../system/index.js';
 import { type Failure, isOutage, isRateLimit, namedWait } from './retry.js';
 
 /** What a call is for, in the words that its error uses. */
@@ -23,6 +23,11 @@ export class GitHubError extends UserError {
 
 export function hasStatus(error: unknown, ...statuses: number[]): boolean {
   return error instanceof GitHubError && statuses.some((status) => status === error.status);
+}
+
+/** Whether a push was refused because GitHub takes it to change a workflow file, which the token may not do. */
+export function isWorkflowsRefusal(error: unknown): boolean {
+  return /refusing to allow .* to create or update workflow/.test(messageOf(error));
 }
 
 /** Resolves to false if what the request is about has been deleted. */

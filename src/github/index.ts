@@ -1,6 +1,7 @@
 // The only code that calls GitHub.
 export { canWrite, findToken, mayPush, whoAmI } from './account.js';
 export { type RepoName, checkHost, fullName, parsePullArgument, parseRepoName, repoOfRemote } from './address.js';
+export { APP_CLIENT_ID, APP_PRIVATE_KEY, findAppToken } from './app-token.js';
 export { listFailedChecks } from './checks.js';
 export {
   COMMENT_PERMISSION,
@@ -16,8 +17,8 @@ export {
 export { type GitHub, connect } from './connect.js';
 export { readHostedFile } from './contents.js';
 export { lookUpDiscussion } from './discussions.js';
-export { checkCanOpenPull, defaultBranch, findPullFrom, openDraftPull, rewritePull } from './draft-pulls.js';
-export { GitHubError, SET_A_TOKEN, hasStatus } from './errors.js';
+export { type DeliveredPull, checkCanOpenPull, defaultBranch, findPullFrom, listDeliveredPulls, openDraftPull, rewritePull } from './draft-pulls.js';
+export { GitHubError, SET_A_TOKEN, hasStatus, isWorkflowsRefusal } from './errors.js';
 export { loginHost, webUrl } from '../system/index.js';
 export { type Marked, commentOnce, findIssue, openIssue, setIssueState } from './issues.js';
 export {

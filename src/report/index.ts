@@ -1,5 +1,6 @@
 // Pure renderers.
 export { type PullFacts, renderPull } from './drive/render-pull.js';
+export { type WorkIdentity, identityInBody, identityInMessage } from './drive/work-identity.js';
 export { renderRun, renderRuns, statusMarks } from './drive/render-run.js';
 export type { RunProgress, RunReport, RunStatus, StepReport, StepStatus } from './drive/run-report.js';
 export { type Format, formats, renderPage, renderRunPage, reportFiles } from './formats.js';

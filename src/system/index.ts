@@ -18,6 +18,7 @@ export {
   type Span,
   loadCredentialScanner,
 } from './secrets/load-credential-scanner.js';
+export { addMadeSecret, watchMadeSecrets } from './secrets/made-secrets.js';
 export { MASK, isSecretFile } from './secrets/mask-secret-file.js';
 export { type Redactor, createRedactor } from './secrets/redact.js';
 export { secrecyOf, wordsOf } from './secrets/secret-names.js';

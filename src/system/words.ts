@@ -1,6 +1,9 @@
 import { pastPrivateKey } from './secrets/past-private-key.js';
 
 const LONGEST_TOKEN = 200;
+/** An installation token of GitHub is longer than others, and has dots. */
+const DOTTED_TOKEN = /ghs_\d{1,20}_[\w.-]{1,2000}/g;
+const LONGEST_DOTTED = 2025;
 
 /** `12,345`. Whole numbers avoid `toLocaleString`, whose first call takes 25 ms to load its data. */
 export function withCommas(count: number): string {
@@ -38,6 +41,11 @@ export function clipStart(text: string, length: number): string {
 
 /** A cut never goes through what may be a secret, because masking would not know the part that is left. */
 function tokenAround(text: string, at: number): { start: number; end: number } {
+  const from = Math.max(0, at - LONGEST_DOTTED);
+  for (const { index, 0: dotted } of text.slice(from, at + LONGEST_DOTTED).matchAll(DOTTED_TOKEN)) {
+    const span = { start: from + index, end: from + index + dotted.length };
+    if (span.start < at && at < span.end) return span;
+  }
   const isToken = (i: number): boolean => Math.abs(i - at) <= LONGEST_TOKEN && /[\w+=-]/.test(text.charAt(i));
   let [start, end] = [at, at];
   while (isToken(start - 1)) start--;

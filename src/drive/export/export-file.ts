@@ -2,12 +2,12 @@ import { realpathSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join, relative, resolve, sep } from 'node:path';
 import type { Problem, Source } from '../../config/index.js';
-import { UserError, codeOf, messageOf, writeAtomic } from '../../system/index.js';
+import { UserError, apiUrl, codeOf, messageOf, writeAtomic } from '../../system/index.js';
 import { type WorkflowRequest, type WorkingFolder, findRoot, readInputs } from '../workflow/read-inputs.js';
 import { exportWorkflow } from './export-workflow.js';
-import { HEADER } from './render-actions.js';
+import { type ExportTarget, HEADER } from './render-actions.js';
 
-interface ExportRequest extends WorkflowRequest {
+interface ExportRequest extends WorkflowRequest, ExportTarget {
   /** Where to write it, or `-` for nowhere. By default, `.github/workflows/NAME.yml`. */
   out?: string;
   /** Write nothing, and compare it with the file that is there. */
@@ -35,7 +35,9 @@ export async function exportWorkflowFile(request: ExportRequest, folder: Working
     text,
   });
   const sources = { workflow: fromRoot(files.workflow), policy: files.policy && fromRoot(files.policy) };
-  const { actions, problems, notices } = exportWorkflow(sources, choices);
+  const { actions, problems, notices } = exportWorkflow(sources, choices, request);
+  if (!request.enterpriseServer && apiUrl(folder.env).endsWith('/api/v3'))
+    notices.push('Your GitHub is an Enterprise Server, where this export cannot run. Add --enterprise-server.');
   const exported = { source: sources.workflow.file, problems, notices, text: actions?.text ?? null };
   if (actions === null) return { ...exported, status: 'refused', path: null };
   if (request.out === '-') return { ...exported, status: 'printed', path: null };

@@ -3,9 +3,9 @@ import type { Problem } from '../../config/index.js';
 import { AGENT_CLI_NAMES } from '../agents/all-agents.js';
 import type { Workflow, WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { type WorkflowAnalysis, analyse, finishCheck } from '../workflow/parse-workflow.js';
-import { isSecret, jobVariables, passedOn } from './job-variables.js';
+import { APP_KEY_SECRET, deliveryVariables, isSecret, jobVariables, passedOn } from './job-variables.js';
 import { refuseUnexportable } from './refuse-unexportable.js';
-import { type ExportPlan, renderActions } from './render-actions.js';
+import { type ExportPlan, type ExportTarget, renderActions } from './render-actions.js';
 
 interface ExportResult {
   /** Null exactly when there are problems. */
@@ -22,7 +22,7 @@ const MOST_INPUTS = 25;
 /**
  * Compiles a workflow for GitHub Actions. It looks at nothing but `files`, whose paths are from the repository's root.
  */
-export function exportWorkflow(files: WorkflowFiles, choices: WorkflowChoices): ExportResult {
+export function exportWorkflow(files: WorkflowFiles, choices: WorkflowChoices, target: ExportTarget = {}): ExportResult {
   const declared = analyse(files, choices, IN_A_JOB).draft?.vars ?? [];
   const inputs = new Map([...declared, ...Object.entries(choices.vars)]);
   const vars = Object.fromEntries([...inputs].map(([name, value]) => [name, value ?? '']));
@@ -34,11 +34,20 @@ export function exportWorkflow(files: WorkflowFiles, choices: WorkflowChoices): 
   const { workflow, problems, notices } = finishCheck(analysis);
   if (workflow === null) return { actions: null, problems, notices };
 
-  const secrets = new Map(
-    parts.flatMap((part) => (part.step ? [[part.step.name, jobVariables(workflow, part.step, part)] as const] : [])),
-  );
-  const text = renderActions({ workflow, file: files.workflow.file, models: choices.models, inputs, secrets });
-  return { actions: { name: workflow.name, text }, problems, notices: [...notices, ...caveats(workflow, analysis)] };
+  const secrets = new Map<string, Record<string, string>>();
+  for (const part of parts) {
+    const { step } = part;
+    if (!step) continue;
+    const variables = step.traits.delivers ? deliveryVariables(target.app ?? false) : jobVariables(workflow, step, part);
+    secrets.set(step.name, variables);
+  }
+  const leaking = workflow.steps.find((step) => passedOn(workflow, step).some((name) => name.toUpperCase() === APP_KEY_SECRET));
+  if (leaking) {
+    const message = `The step ${leaking.name} would get ${APP_KEY_SECRET}, the GitHub App's private key. Take it out of \`env\`.`;
+    return { actions: null, problems: [{ file: files.workflow.file, line: null, message }], notices };
+  }
+  const text = renderActions({ target, workflow, file: files.workflow.file, models: choices.models, inputs, secrets });
+  return { actions: { name: workflow.name, text }, problems, notices: [...notices, ...caveats(workflow, analysis, target)] };
 }
 
 /** A job has only its checkout. */
@@ -73,7 +82,7 @@ function refuseForGitHub(analysis: WorkflowAnalysis, inputs: ExportPlan['inputs'
   }
 }
 
-function caveats(workflow: Workflow, { chosen }: WorkflowAnalysis): string[] {
+function caveats(workflow: Workflow, { chosen }: WorkflowAnalysis, { app }: ExportTarget): string[] {
   const plain = new Set(workflow.steps.flatMap((step) => passedOn(workflow, step)).filter((name) => !isSecret(name)));
   const agents = chosen?.steps.flatMap(({ uses }) => uses.agents) ?? [];
   const clis = AGENT_CLI_NAMES.filter((cli) => agents.some(({ agent }) => agent?.model.split(':')[0] === cli));
@@ -82,5 +91,9 @@ function caveats(workflow: Workflow, { chosen }: WorkflowAnalysis): string[] {
       'Each job has a clone of its own: ignored files and branches do not carry over from step to step.',
     plain.size > 0 && `These are not named like secrets, so the runner has to set them: ${[...plain].join(', ')}.`,
     clis.length > 0 && `No job installs an agent CLI, so the runner has to have: ${clis.join(', ')}.`,
+    app === true &&
+      (workflow.steps.some(({ traits }) => traits.delivers)
+        ? `To deliver as the App, set the Actions variable DRIVE_APP_CLIENT_ID and the secret ${APP_KEY_SECRET}.`
+        : 'No step delivers, so --app changes nothing.'),
   ].filter((notice) => notice !== false);
 }

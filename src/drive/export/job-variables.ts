@@ -1,12 +1,23 @@
+import { APP_CLIENT_ID, APP_PRIVATE_KEY } from '../../github/index.js';
 import { parseModelSpec } from '../../models/index.js';
 import { agentKindOf } from '../agents/all-agents.js';
 import type { Workflow, WorkflowStep } from '../schema/workflow.js';
 import type { DraftStep } from '../workflow/read-steps.js';
 
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
-/** The secrets that the job of a step needs, as expressions by the variable's name. */
+export const APP_KEY_SECRET = 'DRIVE_APP_PRIVATE_KEY';
+
+/** What the job that delivers logs in with. */
+export function deliveryVariables(asApp: boolean): Record<string, string> {
+  if (!asApp) return { GITHUB_TOKEN: '${{ secrets.DRIVE_GITHUB_TOKEN || github.token }}' };
+  return {
+    [APP_CLIENT_ID]: '${{ vars.DRIVE_APP_CLIENT_ID || vars.DRIVE_APP_ID }}',
+    [APP_PRIVATE_KEY]: `\${{ secrets.${APP_KEY_SECRET} }}`,
+  };
+}
+
+/** The secrets that the job of any other step needs, as expressions by the variable's name. */
 export function jobVariables(workflow: Workflow, step: WorkflowStep, { uses }: DraftStep): Record<string, string> {
-  if (step.traits.delivers) return { GITHUB_TOKEN: '${{ secrets.DRIVE_GITHUB_TOKEN || github.token }}' };
   const preparations = workflow.prepare.filter(({ name }) => step.prepare.includes(name));
   const models = [...uses.agents.flatMap(({ agent }) => agent?.model ?? []), ...uses.models];
   const called = [

@@ -15,20 +15,25 @@ import type { DriveProject } from '../project/project.js';
 import { ancestorsOf } from '../schema/dependencies.js';
 import type { WorkflowStep } from '../schema/workflow.js';
 
-/** What to journal if the run's branch has moved: on `remote` if one is given, else in this clone. */
+/**
+ * What to journal if the run's branch has moved: on `remote` if one is given, else in this clone. A run from a detached
+ * HEAD has no branch, and follows the remote's default branch only if `orDefault`.
+ */
 export async function followBase(
   project: DriveProject,
   { id, state, steps }: { id: string; state: RunState; steps: readonly WorkflowStep[] },
   remote: Remote | null,
+  { orDefault = false } = {},
 ): Promise<PauseEntry | null> {
   const { clone, runs } = project;
   const { base, branch } = state;
-  const tip = branch === null ? null : await tipOf(project, id, `refs/heads/${branch}`, remote);
+  if (branch === null && !orDefault) return null;
+  const tip = await tipOf(project, id, branch, remote);
   if (tip === null || tip === base) return null;
   const conflicted = (what: string): PauseEntry => ({
     type: 'base-conflicted',
     question:
-      `The branch ${branch} has moved to ${shortSha(tip)}, and ${what}\n\n` +
+      `The ${branch === null ? 'default branch' : `branch ${branch}`} has moved to ${shortSha(tip)}, and ${what}\n\n` +
       `Answer "keep" to go on from the old base, ${shortSha(base)}, and merge by hand afterwards. ` +
       'Any other answer tries the merge again.',
   });
@@ -47,9 +52,17 @@ export async function followBase(
   });
 }
 
-async function tipOf(project: DriveProject, id: string, ref: string, remote: Remote | null): Promise<string | null> {
+const refOf = (branch: string | null): string => (branch === null ? 'HEAD' : `refs/heads/${branch}`);
+
+/** Null for `branch` is the default branch. It fetches nothing. */
+export async function remoteTip({ repo }: DriveProject, remote: Remote, branch: string | null): Promise<string | null> {
+  return (await listRemote(repo, remote, [refOf(branch)])).get(refOf(branch)) ?? null;
+}
+
+async function tipOf(project: DriveProject, id: string, branch: string | null, remote: Remote | null): Promise<string | null> {
+  const ref = refOf(branch);
   if (remote === null) return project.clone.git.commit(ref);
-  if (!(await listRemote(project.repo, remote, [ref])).has(ref)) return null;
+  if ((await remoteTip(project, remote, branch)) === null) return null;
   return fetchIntoClone(project, remote, { ref, keepAs: workRef(id, 'tip') });
 }
 

@@ -4,8 +4,9 @@ import { BREAK } from '../sanitise/break-signals.js';
 import { backtickSpan, codeBlock, codeSpan } from '../sanitise/code.js';
 import { markdownLine, markdownText } from '../sanitise/markdown.js';
 import { plainLine, plainText } from '../sanitise/plain-text.js';
+import { type WorkIdentity, identityMarker, identityTrailer } from './work-identity.js';
 
-/** Secrets are already masked. All but `run`, `tree`, each `verdict` and `notices` is untrusted. */
+/** Secrets are already masked. All but `run`, `tree`, `closes`, `identity`, each `verdict` and `notices` is untrusted. */
 export interface PullFacts {
   run: string;
   tree: string;
@@ -16,6 +17,9 @@ export interface PullFacts {
   reviews: readonly { verdict: string; findings: string }[];
   flags: readonly { step: string; text: string }[];
   notices: readonly string[];
+  /** The issue that merging the pull request closes. */
+  closes?: number | null;
+  identity?: WorkIdentity;
 }
 
 const BODY_CHARACTERS = 65_536;
@@ -26,8 +30,10 @@ const SKIPPING = /\[(?=(?:skip|no) (?:ci|actions)\]|(?:ci|actions) skip\])|skip-
 /** A delivery's pull request, and the message of its commit. */
 export function renderPull(facts: PullFacts): { title: string; body: string; message: string } {
   const title = clip(plainLine(inert(facts.title)).replaceAll('@', '@\u2060'), TITLE_CHARACTERS);
-  const body = firstThatFits(bodies(facts), { maxLength: BODY_CHARACTERS }) || footer(facts);
-  return { title, body, message: `${title}\n\nMade by review-swarm drive, in run ${facts.run}.` };
+  const body = firstThatFits(bodies(facts), { maxLength: BODY_CHARACTERS }) || shortestBody(facts);
+  const { run, identity } = facts;
+  const message = [title, `Made by review-swarm drive, in run ${run}.`, ...(identity ? [identityTrailer(identity)] : [])];
+  return { title, body, message: message.join('\n\n') };
 }
 
 /** Breaks the words that close an issue or skip CI. Code is not spared: a squash makes all of it a commit message. */
@@ -53,7 +59,9 @@ function bodyOf(facts: PullFacts, most: number): string {
     joinBlocks(backtickSpan(verdict), folded('What the review noted', findings && codeBlock(start(findings), 'text'))),
   );
   return joinBlocks(
+    marker(facts),
     markdownText(start(objective)),
+    closing(facts),
     scope.length > 0 && `**Scope:** ${codeSpan(start(scope.join(', ')))}`,
     '## Verification',
     joinBlocks(...verified) || 'The workflow has no `verify` step.',
@@ -68,6 +76,13 @@ function bodyOf(facts: PullFacts, most: number): string {
     list(notices),
   );
 }
+
+function shortestBody(facts: PullFacts): string {
+  return joinBlocks(marker(facts), closing(facts), footer(facts));
+}
+
+const marker = ({ identity }: PullFacts): string => (identity ? identityMarker(identity) : '');
+const closing = ({ closes }: PullFacts): string => (closes ? `Closes #${closes}` : '');
 
 function footer({ run, tree }: PullFacts): string {
   return `Opened by review-swarm drive, in run ${codeSpan(run)}, for the tree ${codeSpan(tree)}.`;

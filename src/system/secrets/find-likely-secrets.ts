@@ -6,6 +6,8 @@ import { isMixed, isRandom, isReference } from './secret-values.js';
 const TOKENS = [
   /\b((?:sk|rk)[-_](?:live|test|proj|ant|svcacct|or)[-_][\w-]{16,400}|sk-[A-Za-z0-9]{32,200})/dg,
   /\b((?:gh[pousr]|github_pat)_\w{20,600}|AIza[\w-]{35})/dg,
+  // Also what is left of an installation token that a program has cut short.
+  /(ghs_\d{1,20}_eyJ[\w-]{0,2000}(?:\.[\w-]{1,8000}){0,2})/dg,
   // Starts only where a word does, so that each word is read once.
   /(?<![\w-])(eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{10,2000})/dg,
   /\b(?:Bearer|Basic|Authorization: \w{1,20}) ((?=[\w+/.=-]{0,400}\d)[\w+/.=-]{20,2000})/dg,

@@ -22,7 +22,7 @@ const URL_SECRET = /^[\w:+]{1,20}:\/\/(?:([\w-]+):x-oauth-basic|[^\s:/]*:([^\s/@
 const TOKEN = /^["']?((?:https:)?[\w+/=.~-]{8,})/d;
 /** Formats that secretlint has no rule for. An installation token of GitHub is `ghs_`, the app's id, `_` and a JWT. */
 const MORE_FORMATS = {
-  github: /(?<![\w-])ghs_\d{1,20}_[\w-]{10,2000}\.[\w-]{10,8000}\.[\w-]{10,2000}/g,
+  github: /ghs_\d{1,20}_[\w-]{10,2000}\.[\w-]{10,8000}\.[\w-]{10,2000}/g,
   stripe: /\b[sr]k_live_[A-Za-z0-9]{24,200}/g,
 };
 

@@ -4,6 +4,7 @@ import { findLikelySecrets } from './find-likely-secrets.js';
 import { findNamedSecrets } from './find-named-secrets.js';
 import { findUrlPasswords } from './find-url-passwords.js';
 import { type CredentialScanner, type Span, loadCredentialScanner } from './load-credential-scanner.js';
+import { madeSecrets } from './made-secrets.js';
 import { MASK, isSecretFile, maskSecretFile } from './mask-secret-file.js';
 
 /** Masks secrets. Line breaks are kept, so line numbers mean the same before and after. */
@@ -33,7 +34,7 @@ export function createRedactor(env: Environment): Redactor {
     const encoded = findEncoded(content).filter(
       ({ decoded }) => decoded === null || decoded.includes('PRIVATE KEY') || findCredentials(decoded).length > 0,
     );
-    const values = [...own, ...repeatable(content, credentials)];
+    const values = [...own, ...madeSecrets(), ...repeatable(content, credentials)];
     const likely = [encoded, findLikelySecrets(content), findNamedSecrets(content, paths)];
     return mask(content, [credentials, ...likely, ...values.map((each) => spansOf(content, each))].flat());
   }

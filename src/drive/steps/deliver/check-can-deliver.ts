@@ -5,7 +5,8 @@ import { findOrigin } from '../../project/origin.js';
 import { ancestorsOf } from '../../schema/dependencies.js';
 import { type CommonStep, variableHolding } from '../../schema/workflow.js';
 import type { StepContext } from '../step-type.js';
-import { deliveryBranch, targetBranch, tokenNotices } from './publish.js';
+import { deliveryBranch, targetBranch } from './branches.js';
+import { tokenNotices } from './publish.js';
 
 const OR_KEEP = 'Or run with --no-deliver, which keeps the work on a local ref.';
 

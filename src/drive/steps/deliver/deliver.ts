@@ -1,9 +1,10 @@
 import { treeId, workRef } from '../../../git/index.js';
-import { type PullFacts, renderPull } from '../../../report/index.js';
+import { type PullFacts, type WorkIdentity, renderPull } from '../../../report/index.js';
+import { StepFailure } from '../../../sandbox/index.js';
 import { UserError } from '../../../system/index.js';
 import type { StepState } from '../../journal/state.js';
 import { findOrigin } from '../../project/origin.js';
-import type { StepTraits } from '../../schema/workflow.js';
+import type { CommonStep, StepTraits } from '../../schema/workflow.js';
 import {
   type AttemptResult,
   type StepAttempt,
@@ -13,21 +14,31 @@ import {
   succeeded,
   withoutPreparations,
 } from '../step-type.js';
+import { deliveryBranch, targetBranch } from './branches.js';
 import { checkCanDeliver } from './check-can-deliver.js';
 import { judgeResult } from './judge-result.js';
 import { publish } from './publish.js';
+import { identify } from './same-work.js';
+import { WORDING_KEYS, type Wording, type WrittenWording, checkCloses, fillWording, readWording } from './wording.js';
 
 const LABEL = 'delivery';
 
+interface DeliverStep extends CommonStep {
+  wording: WrittenWording;
+}
+
 /** Only a refusal of the work fails it. Trouble with the remote is a `UserError`, which leaves the run resumable. */
-export const deliverStep: StepType = {
+export const deliverStep: StepType<DeliverStep> = {
   description: 'Checks the diff again, pushes a branch and opens a draft pull request',
-  keys: {},
-  read: (at, common) => withoutPreparations(at, common),
+  keys: WORDING_KEYS,
+  read: (at, common, { uses }) => ({ ...withoutPreparations(at, common), wording: readWording(at, uses) }),
 
   traits: () => ({ changes: 'none', delivers: true }),
 
-  preflight: checkCanDeliver,
+  preflight(step, context, signal) {
+    checkCloses(step.wording, context.workflow.vars);
+    return checkCanDeliver(step, context, signal);
+  },
 
   async perform(attempt) {
     const performed = await deliver(attempt);
@@ -36,43 +47,60 @@ export const deliverStep: StepType = {
   },
 };
 
-async function deliver({ context, signal }: StepAttempt): Promise<AttemptResult> {
-  const { repo, state, commits, mayPush } = context;
+async function deliver(attempt: StepAttempt<DeliverStep>): Promise<AttemptResult> {
+  const { context, step, values } = attempt;
+  const { repo, state } = context;
   const [before, tree] = await Promise.all([treeId(repo, state.base), treeId(repo, state.result)]);
   if (tree === before) return succeeded('Nothing to deliver: no file was changed.');
   const refusal = await judgeResult(context);
   if (refusal !== null) return { ...failed(refusal), final: true };
 
-  // One commit, so that nothing which a later round took out again is published.
-  const facts = await pullFacts(context, tree);
-  const { message } = renderPull(facts);
-  const commit = await commits.squash(tree, state.base, message, state.startedAt);
-  await commits.keep(LABEL, commit);
+  const wording = await fillWording(step.wording, values, context.redactor);
+  return commitAndPublish(attempt, await pullFacts(context, tree, wording), wording).catch((error: unknown) => {
+    if (!(error instanceof UserError) || error instanceof StepFailure) throw error;
+    const cure = `The work is kept: \`review-swarm drive resume ${context.runId}\` delivers it.`;
+    throw new UserError(`${error.message}\n${cure}`, { cause: error });
+  });
+}
+
+async function commitAndPublish(attempt: StepAttempt, facts: PullFacts, wording: Wording): Promise<AttemptResult> {
+  const { context, signal } = attempt;
+  const { state, commits, mayPush } = context;
   const ref = workRef(context.runId, LABEL);
+  /** One commit, so that nothing which a later round took out again is published. */
+  const squash = async (identity?: WorkIdentity): Promise<string> => {
+    const { message } = renderPull({ ...facts, identity });
+    const commit = await commits.squash(facts.tree, state.base, message, state.startedAt);
+    await commits.keep(LABEL, commit);
+    return commit;
+  };
 
   const origin = mayPush ? await findOrigin({ ...context, signal }) : null;
   if (origin === null) {
     const why = mayPush ? 'The repository has no remote' : 'The run has --no-deliver';
-    return { ...succeeded(`${why}, so the work stays on ${ref}.`), delivery: { commit, ref, branch: null, url: null } };
+    const delivery = { commit: await squash(), ref, branch: null, url: null };
+    return { ...succeeded(`${why}, so the work stays on ${ref}.`), delivery };
   }
-  const { branch, url, said } = await publish(context, origin, commit, facts).catch((error: unknown) => {
-    if (!(error instanceof UserError)) throw error;
-    const cure = `The work is kept: \`review-swarm drive resume ${context.runId}\` delivers it, where a new run could do so twice.`;
-    throw new UserError(`${error.message}\n${cure}`, { cause: error });
-  });
-  return { ...succeeded(said.join('\n')), delivery: { commit, ref, branch, url } };
+  const { github } = origin;
+  const identity = await identify(context, wording, github ? await targetBranch(context, github) : state.branch);
+  // With no pull request to say what work this is, the commit says it.
+  const commit = await squash(github ? undefined : identity);
+  const { branch, url, said } = await publish(attempt, origin, { commit, facts, identity });
+  const kept = branch === deliveryBranch(context) ? [] : [`This run's work stays on ${ref}.`];
+  return { ...succeeded([...said, ...kept].join('\n')), delivery: { commit, ref, branch, url } };
 }
 
 /** What the journal has to say about the work. */
-async function pullFacts({ runId, workflow, state, redactor }: StepContext, tree: string): Promise<PullFacts> {
+async function pullFacts({ runId, workflow, state, redactor }: StepContext, tree: string, { title, body, closes }: Wording): Promise<PullFacts> {
   const { package: workPackage, steps, flags } = state;
   const judging = (what: StepTraits['judges']): StepState[] =>
     workflow.steps.flatMap((step) => (step.traits.judges === what && steps.get(step.name)) || []);
   return {
     run: runId,
     tree,
-    title: workPackage?.title ?? workflow.name,
-    objective: workPackage?.objective ?? `The work of the workflow ${workflow.name}.`,
+    closes,
+    title: title ?? workPackage?.title ?? workflow.name,
+    objective: body ?? workPackage?.objective ?? `The work of the workflow ${workflow.name}.`,
     scope: workPackage?.scope ?? [],
     verifications: judging('tests').map(({ name, output }) => ({ step: name, output })),
     reviews: judging('review').flatMap(({ verdict, output }) =>

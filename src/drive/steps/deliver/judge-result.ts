@@ -48,7 +48,7 @@ function deliveryScope(steps: readonly WorkflowStep[], { package: workPackage, t
  * The steps that must have passed exactly these files. If none runs the tests, that includes the last step that changed
  * files, provided that it has a `verification`.
  */
-function requiredChecks(steps: readonly WorkflowStep[], state: RunState): WorkflowStep[] {
+export function requiredChecks(steps: readonly WorkflowStep[], state: RunState): WorkflowStep[] {
   const judges = steps.filter(({ traits }) => traits.judges);
   if (judges.some(({ traits }) => traits.judges === 'tests')) return judges;
   const changers = steps.filter(({ name }) => state.steps.get(name)?.start !== state.steps.get(name)?.work);
