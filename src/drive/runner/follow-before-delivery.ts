@@ -1,6 +1,7 @@
 import { listRemote, treeId } from '../../git/index.js';
 import { shortSha } from '../../system/index.js';
 import { findOrigin } from '../project/origin.js';
+import type { Workflow } from '../schema/workflow.js';
 import { deliveryBranch, pushedCommit } from '../steps/deliver/branches.js';
 import { requiredChecks } from '../steps/deliver/judge-result.js';
 import type { ActiveRun } from './active-run.js';
@@ -12,19 +13,22 @@ const MOST_MERGES = 3;
 /** `merged`: steps have to run again first. `parked`: the run has stopped on a conflict. */
 type Followed = 'merged' | 'parked' | null;
 
+export function delivers({ steps }: Workflow, names: readonly string[]): boolean {
+  return steps.some(({ name, traits }) => traits.delivers && names.includes(name));
+}
+
 /**
- * Gives a function to call before steps start. If one of them delivers, it first merges the work with the target
- * branch's tip. Such a step runs alone, so no other is at work on the old commits.
+ * Gives the function that merges the work with the target branch's tip, before a step that delivers is started.
+ * Such a step runs alone, so no other is at work on the old commits.
  */
-export function baseFollower(run: ActiveRun, signal: AbortSignal): (starting: readonly string[]) => Promise<Followed> {
+export function baseFollower(run: ActiveRun, signal: AbortSignal): () => Promise<Followed> {
   const { project, workflow, journal, stepContext: context } = run;
   const { repo } = project;
   let merges = 0;
 
-  return async (starting) => {
+  return async () => {
     const { state } = journal;
-    const delivers = workflow.steps.some(({ name, traits }) => traits.delivers && starting.includes(name));
-    if (!delivers || !context.mayPush || state.pauses.keepsBase) return null;
+    if (!context.mayPush || state.pauses.keepsBase) return null;
     if ((await treeId(repo, state.base)) === (await treeId(repo, state.result))) return null;
     const remote = (await findOrigin({ ...project, signal }))?.remote;
     const tip = remote && (await remoteTip(project, remote, state.branch));
