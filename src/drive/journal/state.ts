@@ -54,6 +54,8 @@ interface Pauses {
   woken: boolean;
   /** The question, while it is parked because its work does not merge with that branch. */
   conflict: string | null;
+  /** A person has chosen to stay on the old base. */
+  keepsBase?: boolean;
 }
 
 export interface RunState {
@@ -253,7 +255,7 @@ function applyPause(state: RunState, entry: PauseEntry): RunState {
       return { ...paused({ parks: parks + 1, conflict: entry.question }), status: 'parked', reason: entry.question };
     case 'conflict-answered': {
       const woken = !/^keep[.!]?$/i.test(entry.answer.trim());
-      return { ...paused({ conflict: null, woken }), status: 'interrupted', reason: null };
+      return { ...paused({ conflict: null, woken, keepsBase: !woken }), status: 'interrupted', reason: null };
     }
     case 'base-merged':
       return merged(state, entry);

@@ -5,6 +5,7 @@ import { Interrupted, messageOf, withDeadline } from '../../system/index.js';
 import { PREPARING } from '../project/run-store.js';
 import { stepTypeOf } from '../steps/all-steps.js';
 import type { ActiveRun, RunBasics } from './active-run.js';
+import { baseFollower, delivers } from './follow-before-delivery.js';
 import { stepsThatRunAlone } from './overlap.js';
 import { Cancelled, runStep } from './run-step.js';
 import { decide } from './schedule.js';
@@ -70,6 +71,7 @@ async function runSteps(run: ActiveRun, signal: AbortSignal): Promise<void> {
   const steps = AbortSignal.any([signal, cancel.signal]);
   setMaxListeners(0, steps);
   const faults: unknown[] = [];
+  const followBase = baseFollower(run, signal);
 
   try {
     for (;;) {
@@ -86,6 +88,9 @@ async function runSteps(run: ActiveRun, signal: AbortSignal): Promise<void> {
         continue;
       }
       if (next.cancel !== null) cancel.abort(new Cancelled(next.cancel));
+      const followed = delivers(workflow, next.start) ? await followBase() : null;
+      if (followed === 'parked') return;
+      if (followed === 'merged') continue;
       for (const step of workflow.steps.filter(({ name }) => next.start.includes(name))) {
         const ended = runStep(run, step, steps).catch((error: unknown) => faults.push(error));
         running.set(
