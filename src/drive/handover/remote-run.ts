@@ -8,11 +8,14 @@ import {
   commitFiles,
   fetchIntoClone,
   listRemote,
+  packHistory,
   pushRef,
   readCommittedFile,
+  unpackHistory,
   withWorkStore,
   workRef,
 } from '../../git/index.js';
+import { isWorkflowsRefusal } from '../../github/index.js';
 import { type Redactor, UserError, createRedactor, writeAtomic } from '../../system/index.js';
 import type { DatedEntry } from '../journal/entries.js';
 import { JOURNAL_FILE, readJournal } from '../journal/journal.js';
@@ -55,6 +58,7 @@ export class RemoteRun {
     if (there === (await this.#seen())) return true;
     const fetched = await fetchIntoClone(project, this.remote, { ref: this.#ref, keepAs: workRef(id, 'fetched') });
     await mkdir(this.#dir, { recursive: true, mode: 0o700 });
+    await unpackHistory(project, this.remote, fetched, { dir: this.#dir, ref: workRef(id, 'packed') });
     if (!existsSync(join(this.#dir, INPUTS_FILE))) {
       const inputs = parseInputs(await readCommittedFile(project.clone, fetched, INPUTS_FILE), this.#ref);
       await writeAtomic(join(this.#dir, INPUTS_FILE), printInputs(anchoredInputs(inputs, project.root)));
@@ -79,9 +83,15 @@ export class RemoteRun {
     const written = (await readFile(join(this.#dir, JOURNAL_FILE))).toString('utf8', 0, bytes);
     const journal = next ? `${written}${JSON.stringify(next.entry)}\n` : written;
     const files = { [JOURNAL_FILE]: journal, [INPUTS_FILE]: printInputs(inputs) };
-    const commit = await withWorkStore(clone, this.#dir, (store) => commitFiles(store, files, commitsOf(state)));
+    let commit = await withWorkStore(clone, this.#dir, (store) => commitFiles(store, files, commitsOf(state)));
     const expected = await this.#seen();
-    await pushRef(repo, this.remote, { commit, ref: this.#ref, expected }).catch(async (error: unknown) => {
+    const push = (): Promise<void> => pushRef(repo, this.remote, { commit, ref: this.#ref, expected });
+    const pushed = push().catch(async (error: unknown) => {
+      if (!isWorkflowsRefusal(error)) throw error;
+      commit = await packHistory(clone, commit, state.base, { dir: this.#dir, ref: workRef(this.id, 'packed') });
+      await push();
+    });
+    await pushed.catch(async (error: unknown) => {
       const there = await this.#onRemote().catch(() => expected);
       if (there === commit) return;
       if (!(error instanceof RefMoved) && there === expected) throw error;
