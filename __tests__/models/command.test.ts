@@ -30,6 +30,7 @@ test('is told its lens and role, and given no way to post', async () => {
     'GITHUB_TOKEN',
     'GH_TOKEN',
     'GH_ENTERPRISE_TOKEN',
+    'REVIEW_SWARM_APP_PRIVATE_KEY',
     'INPUT_MODEL',
     'ACTIONS_RUNTIME_TOKEN',
     'GITHUB_OUTPUT',

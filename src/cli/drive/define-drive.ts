@@ -71,6 +71,8 @@ export function defineDrive(root: Command, runner: Runner): void {
     ),
   )
     .option('--out <FILE>', 'where to write it, or - to print it (default: .github/workflows/NAME.yml)', given)
+    .option('--app', 'deliver as a GitHub App')
+    .option('--enterprise-server', 'write it for GitHub Enterprise Server')
     .option('--check', 'write nothing, and exit with 1 if the file is missing or differs');
   withChoices(
     define(

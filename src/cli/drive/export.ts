@@ -11,13 +11,13 @@ const NEEDS_PROGRAM =
   'Its jobs run `review-swarm`. Unless the runners have it, set the Actions variable REVIEW_SWARM to a command that starts it.';
 
 export async function exportFile(
-  flags: FileFlags & { out?: string; check?: boolean },
+  flags: FileFlags & { out?: string; check?: boolean; app?: boolean; enterpriseServer?: boolean },
   invocation: Invocation,
 ): Promise<number> {
   const { startDir, stdout, stderr } = invocation;
-  const { out, check } = flags;
+  const { out, check, app, enterpriseServer } = flags;
   if (check && out === '-') throw new UserError('--check compares with a file. Give --out its path.');
-  const exported = await exportWorkflowFile({ ...requestOf(flags), out, check }, invocation);
+  const exported = await exportWorkflowFile({ ...requestOf(flags), out, check, app, enterpriseServer }, invocation);
   const { status, path, problems, notices, text } = exported;
   const said = [...notices, ...describe(exported, startDir)].map((line) => `${plainText(line)}\n`).join('');
   if (flags.format === 'json') stdout.write(renderJson({ version: 1, status, path, problems, notices, text }));

@@ -1,6 +1,7 @@
 import { describeProblem } from '../../config/index.js';
 import { chooseIsolation } from '../../sandbox/index.js';
 import { UserError, plural } from '../../system/index.js';
+import { checkAppKeyStaysOut } from '../project/origin.js';
 import type { DriveProject } from '../project/project.js';
 import type { RunInputs } from '../project/run-store.js';
 import { type Workflow, variableHolding } from '../schema/workflow.js';
@@ -24,6 +25,7 @@ export async function loadWorkflow(project: DriveProject, inputs: RunInputs): Pr
 
 /** Refuses a workflow whose `env` would give a sandbox one of the runner's own secrets. */
 export function checkWithheld({ env, withheld }: DriveProject, workflow: Workflow): void {
+  checkAppKeyStaysOut(workflow, env);
   const name = variableHolding(withheld, workflow, env);
   if (name === undefined) return;
   throw new UserError(

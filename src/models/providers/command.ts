@@ -19,7 +19,7 @@ import { NO_TOOLS, type Provider, paragraphs, withReply } from './provider.js';
 
 /** The program reads text that a change's author wrote, so it gets nothing that can post to the repository. */
 const WITHHELD =
-  /^(INPUT_|ACTIONS_|(GITHUB|GH|REVIEW_SWARM)_(\w+_)?(TOKEN|PAT)$|GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)$)/i;
+  /^(INPUT_|ACTIONS_|(GITHUB|GH|REVIEW_SWARM)_(\w+_)?(TOKEN|PAT|PRIVATE_KEY)$|GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)$)/i;
 const STDERR_SHOWN = 600;
 
 export const command: Provider = {
