@@ -7,7 +7,7 @@ import { connect } from '../../src/github/connect.js';
 const SRC = fileURLToPath(new URL('../../src/', import.meta.url));
 const REQUESTS = ['rest', 'graphql', 'request'];
 /** The files and functions that only drive and `doctor` use. */
-const DRIVE = /^github\/(?:issues|draft-pulls)\.ts| (?:listOwnBranchPulls|mayPush)$/;
+const DRIVE = /^github\/(?:issues|draft-pulls|app-token)\.ts| (?:listOwnBranchPulls|mayPush)$/;
 /** `learn` only reads, and prints nothing if a call fails. */
 const LEARN = / listRecentPulls$/;
 const faulted = new Set();

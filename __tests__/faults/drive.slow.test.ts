@@ -2,6 +2,7 @@ import { expect, jest, test } from '@jest/globals';
 import { approve, plan, write } from '../drive/steps/deliberate/support.js';
 import { BUILD, DELIVER, VERIFY, hostedProject } from '../drive/steps/deliver/hosted-project.js';
 import { command } from '../support/drive.js';
+import { installApp } from '../support/github-server.js';
 import { cleanEnv } from '../support/temp-dir.js';
 import { addModel, expectDriveToHold, withFaults } from './expect-drive.js';
 import { action, unreachedCalls } from './in-process.js';
@@ -9,6 +10,7 @@ import { Injector, TIME_LIMIT, expectEachFault } from './matrix.js';
 
 const { CHECKS } = await import('../../src/cli/doctor/checks.js');
 const { readSetup } = await import('../../src/cli/doctor/setup.js');
+const { findAppToken } = await import('../../src/github/app-token.js');
 
 jest.setTimeout(TIME_LIMIT);
 
@@ -91,6 +93,21 @@ test('doctor does not call a token good that it could not try', async () => {
     withFaults(project, injector, async () => ({ said: await token.run(readSetup(invocation)).catch(String) }));
   await expectEachFault((await check(new Injector())).calls, async (injector, { lasts }) => {
     expect((await check(injector)).said).toMatch(lasts === 'once' ? /^the token reads/ : /Could not/);
+  });
+});
+
+test("an App's token is made through passing faults, and never guessed", async () => {
+  const project = await hostedProject();
+  const env = { ...project.env, ...installApp(project.github).env };
+  const request = () => ({
+    repo: { owner: 'acme', name: 'shop' },
+    env: { ...env },
+    signal: new AbortController().signal,
+  });
+  const make = (injector) =>
+    withFaults(project, injector, async () => ({ said: await findAppToken(request()).catch(String) }));
+  await expectEachFault((await make(new Injector())).calls, async (injector, { lasts }) => {
+    expect((await make(injector)).said).toMatch(lasts === 'once' ? /^ghs_/ : /Could not/);
   });
 });
 
