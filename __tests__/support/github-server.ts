@@ -16,6 +16,7 @@ import { FAULTS } from './github-server/faults.js';
 import { answer } from './github-server/routes.js';
 import { GitHubState } from './github-server/state.js';
 
+export { installApp } from './github-server/apps.js';
 export { TOKENS } from './github-server/state.js';
 
 const servers = [];

@@ -94,7 +94,8 @@ async function makeToken({ id, privateKey }: App, request: TokenRequest): Promis
 async function waitUntilAccepted(github: GitHub, signal: AbortSignal): Promise<void> {
   for (const wait of REPLICATION_WAITS_MS) {
     try {
-      return void (await defaultBranch(github));
+      await defaultBranch(github);
+      return;
     } catch (error) {
       if (!hasStatus(error, 401, 404)) throw error;
       await sleep(wait, undefined, { signal }).catch(() => signal.throwIfAborted());

@@ -17,7 +17,15 @@ export {
 export { type GitHub, connect } from './connect.js';
 export { readHostedFile } from './contents.js';
 export { lookUpDiscussion } from './discussions.js';
-export { type DeliveredPull, checkCanOpenPull, defaultBranch, findPullFrom, listDeliveredPulls, openDraftPull, rewritePull } from './draft-pulls.js';
+export {
+  type DeliveredPull,
+  checkCanOpenPull,
+  defaultBranch,
+  findPullFrom,
+  listDeliveredPulls,
+  openDraftPull,
+  rewritePull,
+} from './draft-pulls.js';
 export { GitHubError, SET_A_TOKEN, hasStatus, isWorkflowsRefusal } from './errors.js';
 export { loginHost, webUrl } from '../system/index.js';
 export { type Marked, commentOnce, findIssue, openIssue, setIssueState } from './issues.js';

@@ -41,11 +41,16 @@ export function clipStart(text: string, length: number): string {
 
 /** A cut never goes through what may be a secret, because masking would not know the part that is left. */
 function tokenAround(text: string, at: number): { start: number; end: number } {
+  const { start, end } = plainTokenAround(text, at);
   const from = Math.max(0, at - LONGEST_DOTTED);
   for (const { index, 0: dotted } of text.slice(from, at + LONGEST_DOTTED).matchAll(DOTTED_TOKEN)) {
-    const span = { start: from + index, end: from + index + dotted.length };
-    if (span.start < at && at < span.end) return span;
+    const [first, last] = [from + index, from + index + dotted.length];
+    if (first < end && start < last) return { start: Math.min(start, first), end: Math.max(end, last) };
   }
+  return { start, end };
+}
+
+function plainTokenAround(text: string, at: number): { start: number; end: number } {
   const isToken = (i: number): boolean => Math.abs(i - at) <= LONGEST_TOKEN && /[\w+=-]/.test(text.charAt(i));
   let [start, end] = [at, at];
   while (isToken(start - 1)) start--;

@@ -10,8 +10,8 @@ import { projectRoot, run } from '../../support/run-bundle.js';
 import { slowTest } from '../../support/tiers.js';
 import { testWith } from '../../support/tools.js';
 
-const compile = (text, file = 'drive.yaml') =>
-  exportWorkflow({ workflow: { file, text }, policy: null }, { workflow: null, vars: {}, models: [] });
+const compile = (text, file = 'drive.yaml', target = {}) =>
+  exportWorkflow({ workflow: { file, text }, policy: null }, { workflow: null, vars: {}, models: [] }, target);
 const source = (steps, file = {}) => stringify({ ...file, workflows: [{ name: 'tick', steps }] });
 
 const FULL = source(
@@ -53,11 +53,26 @@ test('each job gets its own runner, permissions and secrets, and no input is pas
   expect(notices.join('\n')).toMatch(/ignored files and branches do not carry over[^]*: CI\./);
 });
 
+test("with --app only the job that delivers gets the App's key, and its own token cannot write", () => {
+  const { jobs } = parse(compile(FULL, 'drive.yaml', { app: true }).actions?.text ?? '');
+  const holders = Object.keys(jobs).filter((id) => JSON.stringify(jobs[id]).includes('secrets.DRIVE_APP_PRIVATE_KEY'));
+  expect([holders, jobs['step-pr'].permissions]).toEqual([['step-pr'], { contents: 'read' }]);
+  const leaking = compile(source([command('a', 'true', { env: ['DRIVE_APP_PRIVATE_KEY'] })]));
+  expect(leaking).toMatchObject({ actions: null, problems: [{ message: expect.stringContaining('private key') }] });
+});
+
+test('an export for Enterprise Server uses only the artifact actions and runners that it has', () => {
+  const text = compile(FULL, 'drive.yaml', { enterpriseServer: true }).actions?.text ?? '';
+  expect(new Set(text.match(/-artifact@v\d+/g))).toEqual(new Set(['-artifact@v3']));
+  expect(text).not.toMatch(/overwrite|ubuntu-latest/);
+});
+
 const check = testWith('actionlint');
 
 check('an export passes actionlint', async () => {
   const repo = createRepo({
     '.github/workflows/full.yml': compile(FULL).actions?.text,
+    '.github/workflows/app.yml': compile(FULL, 'drive.yaml', { app: true }).actions?.text,
     '.github/workflows/least.yml': compile(source([command('only', 'true')])).actions?.text,
   });
   expect(await run('actionlint', [], { cwd: repo.dir })).toMatchObject({ code: 0, stdout: '' });

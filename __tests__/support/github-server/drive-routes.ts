@@ -33,10 +33,10 @@ const tipOf = (github, branch) =>
     .map((line) => line.split(' '))
     .find(([ref]) => ref === `refs/heads/${branch}`)?.[1];
 
-function pullJson(github, { number, head }) {
+function pullJson(github, { number, head, mergedAt = null }) {
   const json = github.pullJson(number);
   const html_url = `${github.url}/${github.name}/pull/${number}`;
-  return { ...json, html_url, head: { ...json.head, ref: head ?? json.head.ref } };
+  return { ...json, html_url, merged_at: mergedAt, head: { ...json.head, ref: head ?? json.head.ref } };
 }
 
 function issueJson(github, { number, title, body, state, author, isPull, labels = [] }) {

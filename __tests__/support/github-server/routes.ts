@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { appRoutes } from './apps.js';
 import { commandRoutes, lastEdit } from './commands.js';
 import { driveRoutes } from './drive-routes.js';
 import { reviewRoutes } from './reviews.js';
@@ -113,7 +114,8 @@ const ROUTES: any[] = [
 ];
 
 export function answer(github, request) {
-  const account = github.accounts[request.token];
+  if (appRoutes.has(github, request)) return appRoutes.answer(github, request);
+  const account = github.accountOf(request.token);
   if (request.token && !account) return refuse(401, 'Bad credentials');
   if (account && request.body?.query?.includes('lastEditedAt')) return lastEdit(github, request.body);
   if (reviewRoutes.has(github, request)) return reviewRoutes.answer(github, { ...request, account }, page);

@@ -38,6 +38,12 @@ export class GitHubState {
     Object.assign(this, { repo, name, isPrivate, accounts: { ...ACCOUNTS, ...tokens } });
   }
 
+  /** Undefined for a token that is unknown or has expired. */
+  accountOf(token) {
+    const account = this.accounts[token];
+    return account?.expiresAt <= Date.now() ? undefined : account;
+  }
+
   addIssue(number, fields = {}) {
     const issue = { number, title: `Number ${number}`, body: null, state: 'open', author: 'bob', ...fields };
     this.issues.set(number, issue);

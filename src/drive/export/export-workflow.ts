@@ -22,7 +22,11 @@ const MOST_INPUTS = 25;
 /**
  * Compiles a workflow for GitHub Actions. It looks at nothing but `files`, whose paths are from the repository's root.
  */
-export function exportWorkflow(files: WorkflowFiles, choices: WorkflowChoices, target: ExportTarget = {}): ExportResult {
+export function exportWorkflow(
+  files: WorkflowFiles,
+  choices: WorkflowChoices,
+  target: ExportTarget = {},
+): ExportResult {
   const declared = analyse(files, choices, IN_A_JOB).draft?.vars ?? [];
   const inputs = new Map([...declared, ...Object.entries(choices.vars)]);
   const vars = Object.fromEntries([...inputs].map(([name, value]) => [name, value ?? '']));
@@ -38,16 +42,24 @@ export function exportWorkflow(files: WorkflowFiles, choices: WorkflowChoices, t
   for (const part of parts) {
     const { step } = part;
     if (!step) continue;
-    const variables = step.traits.delivers ? deliveryVariables(target.app ?? false) : jobVariables(workflow, step, part);
+    const variables = step.traits.delivers
+      ? deliveryVariables(target.app ?? false)
+      : jobVariables(workflow, step, part);
     secrets.set(step.name, variables);
   }
-  const leaking = workflow.steps.find((step) => passedOn(workflow, step).some((name) => name.toUpperCase() === APP_KEY_SECRET));
+  const leaking = workflow.steps.find((step) =>
+    passedOn(workflow, step).some((name) => name.toUpperCase() === APP_KEY_SECRET),
+  );
   if (leaking) {
     const message = `The step ${leaking.name} would get ${APP_KEY_SECRET}, the GitHub App's private key. Take it out of \`env\`.`;
     return { actions: null, problems: [{ file: files.workflow.file, line: null, message }], notices };
   }
   const text = renderActions({ target, workflow, file: files.workflow.file, models: choices.models, inputs, secrets });
-  return { actions: { name: workflow.name, text }, problems, notices: [...notices, ...caveats(workflow, analysis, target)] };
+  return {
+    actions: { name: workflow.name, text },
+    problems,
+    notices: [...notices, ...caveats(workflow, analysis, target)],
+  };
 }
 
 /** A job has only its checkout. */

@@ -1,5 +1,14 @@
 import { type Remote, withoutCredential } from '../../git/index.js';
-import { APP_PRIVATE_KEY, type GitHub, connect, findAppToken, findToken, parseRepoName, repoOfRemote, webUrl } from '../../github/index.js';
+import {
+  APP_PRIVATE_KEY,
+  type GitHub,
+  connect,
+  findAppToken,
+  findToken,
+  parseRepoName,
+  repoOfRemote,
+  webUrl,
+} from '../../github/index.js';
 import { type Environment, UserError, setting } from '../../system/index.js';
 import { type Workflow, variableHolding } from '../schema/workflow.js';
 import type { DriveProject } from './project.js';

@@ -59,7 +59,12 @@ export async function remoteTip({ repo }: DriveProject, remote: Remote, branch: 
   return (await listRemote(repo, remote, [refOf(branch)])).get(refOf(branch)) ?? null;
 }
 
-async function tipOf(project: DriveProject, id: string, branch: string | null, remote: Remote | null): Promise<string | null> {
+async function tipOf(
+  project: DriveProject,
+  id: string,
+  branch: string | null,
+  remote: Remote | null,
+): Promise<string | null> {
   const ref = refOf(branch);
   if (remote === null) return project.clone.git.commit(ref);
   if ((await remoteTip(project, remote, branch)) === null) return null;

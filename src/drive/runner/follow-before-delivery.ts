@@ -43,7 +43,9 @@ export function baseFollower(run: ActiveRun, signal: AbortSignal): () => Promise
       context.notify(`${moved} ${obstacle}, so it is delivered on ${shortSha(state.base)}, where it was checked.`);
       return null;
     }
-    const entry = await followBase(project, { id: context.runId, state, steps: workflow.steps }, remote, { orDefault: true });
+    const entry = await followBase(project, { id: context.runId, state, steps: workflow.steps }, remote, {
+      orDefault: true,
+    });
     if (entry === null) return null;
     await journal.append(entry);
     if (entry.type !== 'base-merged') return 'parked';

@@ -32,7 +32,11 @@ export function renderPull(facts: PullFacts): { title: string; body: string; mes
   const title = clip(plainLine(inert(facts.title)).replaceAll('@', '@\u2060'), TITLE_CHARACTERS);
   const body = firstThatFits(bodies(facts), { maxLength: BODY_CHARACTERS }) || shortestBody(facts);
   const { run, identity } = facts;
-  const message = [title, `Made by review-swarm drive, in run ${run}.`, ...(identity ? [identityTrailer(identity)] : [])];
+  const message = [
+    title,
+    `Made by review-swarm drive, in run ${run}.`,
+    ...(identity ? [identityTrailer(identity)] : []),
+  ];
   return { title, body, message: message.join('\n\n') };
 }
 

@@ -81,17 +81,17 @@ slowTest('work that is sent back after a delivery replaces it, in the same pull 
   expect(pulls()[0].body).not.toContain('approval');
 });
 
-slowTest('delivers from a shallow checkout whose branch has moved on', async () => {
+slowTest('delivers from a shallow checkout on the tip that its branch has moved to', async () => {
   const { repo, remote, env, branches } = await hostedProject();
-  const base = repo.commit('Second', { 'b.txt': 'b' });
+  repo.commit('Second', { 'b.txt': 'b' });
   repo.git('push', '--quiet', 'origin', 'main');
   const shallow = remote.clone('--depth=1');
-  repo.commit('Third', { 'c.txt': 'c' });
+  const tip = repo.commit('Third', { 'c.txt': 'c' });
   repo.git('push', '--quiet', 'origin', 'main');
   remote.git('config', 'uploadpack.allowFilter', 'true');
 
   expect(await callCli(['drive', 'run', 'drive.yaml'], { cwd: shallow.dir, env })).toMatchObject({ code: 0 });
-  expect(remote.git('rev-parse', `${branches()}^`)).toBe(base);
+  expect(remote.git('rev-parse', `${branches()}^`)).toBe(tip);
 });
 
 slowTest('stays local with --no-deliver or no remote, and only pushes to a remote that is not GitHub', async () => {
@@ -106,6 +106,22 @@ slowTest('stays local with --no-deliver or no remote, and only pushes to a remot
 
   repo.git('remote', 'remove', 'origin');
   expect((await drive()).steps.deliver.output).toMatch(/no remote, so the work stays on refs\//);
+});
+
+test('a workflow words its own pull request, and only `closes` can close an issue', async () => {
+  const wording = { title: 'Bump {{name}}', body: '{{steps.build.output}}', closes: '{{issue}}' };
+  const build = command('build', 'echo built > a.txt; echo "It fixes #3."');
+  const { run, pulls, word } = await hostedProject([build, VERIFY, { ...DELIVER, ...wording }], {
+    vars: { name: 'lodash', issue: null },
+  });
+  const refused = await run({}, '--var', 'issue=12, fixes #4');
+  expect(refused.report).toMatchObject({ status: 'failed', reason: expect.stringContaining("an issue's number") });
+  expect([refused.steps.build.attempts, word('built')]).toEqual([0, null]);
+
+  await run({}, '--var', 'issue=#12');
+  expect(pulls()).toMatchObject([
+    { title: 'Bump lodash', body: expect.stringContaining('fixes· #3.\n\nCloses #12\n') },
+  ]);
 });
 
 test('an empty diff is a clean end', async () => {

@@ -91,7 +91,11 @@ async function commitAndPublish(attempt: StepAttempt, facts: PullFacts, wording:
 }
 
 /** What the journal has to say about the work. */
-async function pullFacts({ runId, workflow, state, redactor }: StepContext, tree: string, { title, body, closes }: Wording): Promise<PullFacts> {
+async function pullFacts(
+  { runId, workflow, state, redactor }: StepContext,
+  tree: string,
+  { title, body, closes }: Wording,
+): Promise<PullFacts> {
   const { package: workPackage, steps, flags } = state;
   const judging = (what: StepTraits['judges']): StepState[] =>
     workflow.steps.flatMap((step) => (step.traits.judges === what && steps.get(step.name)) || []);

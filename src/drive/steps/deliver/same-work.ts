@@ -38,7 +38,11 @@ function likeness(ours: WorkIdentity, theirs: WorkIdentity | null): 'change' | '
 }
 
 /** Another run's pull request that makes one for this work needless. */
-export async function findSamePull(context: StepContext, github: GitHub, ours: WorkIdentity): Promise<Published | null> {
+export async function findSamePull(
+  context: StepContext,
+  github: GitHub,
+  ours: WorkIdentity,
+): Promise<Published | null> {
   return chooseSamePull(await listDeliveredPulls(github, BRANCH_PREFIX), ours, context.state.startedAt);
 }
 

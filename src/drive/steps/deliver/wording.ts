@@ -43,7 +43,11 @@ export function readWording(at: YamlNode, uses: Uses): WrittenWording {
 }
 
 /** The title and the body are masked. The key is published only as a digest. */
-export async function fillWording(written: WrittenWording, values: TemplateValues, redactor: Redactor): Promise<Wording> {
+export async function fillWording(
+  written: WrittenWording,
+  values: TemplateValues,
+  redactor: Redactor,
+): Promise<Wording> {
   const fill = (template = ''): string => fillText(template, values).trim();
   return {
     title: (await redactor.text(fill(written.title))) || null,
@@ -62,6 +66,7 @@ export function checkCloses({ closes = '' }: WrittenWording, vars: Record<string
 function issueNumber(filled: string): number | null {
   if (filled === '') return null;
   const digits = ISSUE.exec(filled)?.[1];
-  if (digits === undefined) throw new StepFailure(`The \`closes\` of the delivery is wrong. ${expected(AN_ISSUE, filled)}`);
+  if (digits === undefined)
+    throw new StepFailure(`The \`closes\` of the delivery is wrong. ${expected(AN_ISSUE, filled)}`);
   return Number(digits);
 }
