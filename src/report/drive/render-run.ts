@@ -75,7 +75,11 @@ function ending(report: RunReport, width: number, paint: Paint): string[] {
     ...(delivery
       ? [
           plainLine(
-            delivery.url ? `Pull request: ${delivery.url}` : `It was left on ${delivery.branch ?? delivery.ref}.`,
+            delivery.branch !== null && delivery.branch !== `drive/${report.run}`
+              ? `Nothing was pushed. Another run has delivered this: ${delivery.url ?? delivery.branch}`
+              : delivery.url
+                ? `Pull request: ${delivery.url}`
+                : `It was left on ${delivery.branch ?? delivery.ref}.`,
           ),
         ]
       : []),
