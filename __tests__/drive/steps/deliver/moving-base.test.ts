@@ -4,6 +4,7 @@ import { command } from '../../../support/drive.js';
 import { serveAsGitHub } from '../../../support/git-server.js';
 import { installApp } from '../../../support/github-server.js';
 import { callCli } from '../../../support/in-process.js';
+import { runActionBundle } from '../../../support/run-bundle.js';
 import { slowTest } from '../../../support/tiers.js';
 import { BUILD, DELIVER, VERIFY, hostedProject } from './hosted-project.js';
 
@@ -84,45 +85,56 @@ slowTest("work that only a step's own verification saw stays on its base", async
   expect([(await run()).stderr, parent()]).toEqual([expect.stringContaining('only build'), repo.idOf('HEAD')]);
 });
 
-slowTest('an App saves a run from an old base, and a clone that lacked that base delivers it', async () => {
-  const { repo, remote, github, url, env, move, parent, pulls } = await project([
-    command('build', 'echo built > a.txt; env'),
-    ASK,
-    { ...VERIFY, dependsOn: ['ask'] },
-    DELIVER,
-  ]);
-  const app = installApp(github);
-  const tip = move({ [CI]: 'on: schedule\n' });
-  const { outputs, stdout, commands } = await runAction(github, {
-    event: 'workflow_dispatch',
-    payload: { inputs: {} },
-    inputs: {
-      mode: 'drive',
-      model: '',
-      workflow: 'drive.yaml',
-      'app-client-id': app.clientId,
-      'app-private-key': app.privateKey,
-    },
-    cwd: repo.dir,
-  });
-  expect([commands('error'), outputs.status]).toEqual([[], 'parked']);
-  expect(remote.git('rev-list', '--count', `refs/review-swarm/runs/${outputs.run}`)).toBe('1');
-  const [{ token }] = app.tokens;
-  expect(commands('add-mask')).toContain(`::add-mask::${token}`);
-  const shown = stdout.replace(/^::add-mask::.*/gm, '');
-  expect([token, app.privateKey.split('\n')[1]].filter((secret) => shown.includes(secret))).toEqual([]);
+slowTest(
+  'an App saves a run from an old base, and a clone that lacked that base delivers it',
+  async () => {
+    const { repo, remote, github, url, env, move, parent, pulls } = await project([
+      command('build', 'echo built > a.txt; env'),
+      ASK,
+      { ...VERIFY, dependsOn: ['ask'] },
+      DELIVER,
+    ]);
+    const app = installApp(github);
+    const tip = move({ [CI]: 'on: schedule\n' });
+    const { outputs, stdout, commands } = await runAction(github, {
+      event: 'workflow_dispatch',
+      payload: { inputs: {} },
+      inputs: {
+        mode: 'drive',
+        model: '',
+        workflow: 'drive.yaml',
+        'app-client-id': app.clientId,
+        'app-private-key': app.privateKey,
+      },
+      cwd: repo.dir,
+      via: runActionBundle,
+    });
+    expect([commands('error'), outputs.status]).toEqual([[], 'parked']);
+    expect(remote.git('rev-list', '--count', `refs/review-swarm/runs/${outputs.run}`)).toBe('1');
+    const [{ token }] = app.tokens;
+    expect(commands('add-mask')).toContain(`::add-mask::${token}`);
+    const shown = stdout.replace(/^::add-mask::.*/gm, '');
+    expect([token, app.privateKey.split('\n')[1]].filter((secret) => shown.includes(secret))).toEqual([]);
 
-  github.accounts[token].expiresAt = 0;
-  const clone = remote.clone('--depth=1');
-  clone.git('remote', 'set-url', 'origin', url);
-  const answer = () =>
-    callCli(['drive', 'answer', outputs.run, 'yes'], { cwd: clone.dir, env: { ...env, GITHUB_TOKEN: '', ...app.env } });
-  expect((await answer()).stdout).toContain('git fetch --unshallow');
-  clone.git('fetch', '--quiet', '--unshallow', remote.url);
-  expect(await answer()).toMatchObject({ code: 0 });
-  expect(parent()).toBe(tip);
-  expect(pulls().map(({ author, state }) => `${author} ${state}`)).toEqual(['driver[bot] closed', 'driver[bot] open']);
-});
+    github.accounts[token].expiresAt = 0;
+    const clone = remote.clone('--depth=1');
+    clone.git('remote', 'set-url', 'origin', url);
+    const answer = () =>
+      callCli(['drive', 'answer', outputs.run, 'yes'], {
+        cwd: clone.dir,
+        env: { ...env, GITHUB_TOKEN: '', ...app.env },
+      });
+    expect((await answer()).stdout).toContain('git fetch --unshallow');
+    clone.git('fetch', '--quiet', '--unshallow', remote.url);
+    expect(await answer()).toMatchObject({ code: 0 });
+    expect(parent()).toBe(tip);
+    expect(pulls().map(({ author, state }) => `${author} ${state}`)).toEqual([
+      'driver[bot] closed',
+      'driver[bot] open',
+    ]);
+  },
+  300_000,
+);
 
 test("the App's key enters no sandbox", async () => {
   const { run, github, word } = await hostedProject([{ ...BUILD, env: ['COPY'] }]);
