@@ -8,6 +8,7 @@ import { stepTypeOf } from '../steps/all-steps.js';
 import type { ActiveRun, RunBasics } from './active-run.js';
 import { explainFailure } from './explain-failure.js';
 import { RunStopped, outsideFaultBehind, outsideFaultIn } from './outside-faults.js';
+import { baseFollower, delivers } from './follow-before-delivery.js';
 import { stepsThatRunAlone } from './overlap.js';
 import { Cancelled, runStep } from './run-step.js';
 import { decide } from './schedule.js';
@@ -101,6 +102,7 @@ async function runSteps(run: ActiveRun, signal: AbortSignal): Promise<void> {
   const steps = AbortSignal.any([signal, cancel.signal]);
   setMaxListeners(0, steps);
   const faults: unknown[] = [];
+  const followBase = baseFollower(run, signal);
 
   try {
     for (;;) {
@@ -125,6 +127,9 @@ async function runSteps(run: ActiveRun, signal: AbortSignal): Promise<void> {
         continue;
       }
       if (next.cancel !== null) cancel.abort(new Cancelled(next.cancel));
+      const followed = delivers(workflow, next.start) ? await followBase() : null;
+      if (followed === 'parked') return;
+      if (followed === 'merged') continue;
       for (const step of workflow.steps.filter(({ name }) => next.start.includes(name))) {
         const ended = runStep(run, step, steps).catch((error: unknown) => faults.push(error));
         running.set(
