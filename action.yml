@@ -62,9 +62,19 @@ inputs:
   task:
     description: For `drive`, the value of the workflow's variable `task`. When empty, the `workflow_dispatch` input of the same name is used.
   run:
-    description: For `drive`, the id of a parked or interrupted run to go on with. When empty, the `workflow_dispatch` input of the same name is used.
+    description: For `drive`, the id of a run to resume, answer, cancel or retry. When empty, the `workflow_dispatch` input of the same name is used.
   answer:
     description: For `drive`, the answer to the question of `run`. When empty, the `workflow_dispatch` input of the same name is used.
+  question:
+    description: For `drive`, the number of the question that `answer` is for. If another is open by now, the answer is refused. When empty, the `workflow_dispatch` input of the same name is used.
+  cancel:
+    description: For `drive`, `true` ends `run` as failed. When empty, the `workflow_dispatch` input of the same name is used.
+  reason:
+    description: For `drive`, why `run` is cancelled. When empty, the `workflow_dispatch` input of the same name is used.
+  retry:
+    description: For `drive`, `true` goes on with `run` after it has failed. When empty, the `workflow_dispatch` input of the same name is used.
+  from:
+    description: For `drive`, a step that `retry` does again, with those that depend on it. When empty, the `workflow_dispatch` input of the same name is used.
 
 outputs:
   verdict:

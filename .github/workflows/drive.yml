@@ -6,18 +6,30 @@ on:
       task:
         description: What to work on. When empty, the planner chooses.
       run:
-        description: The id of a parked or interrupted run to go on with
+        description: The id of a run to resume, answer, cancel or retry
       answer:
         description: The answer to that run's question
+      question:
+        description: The number of the question that you are answering
+      cancel:
+        description: End that run
+        type: boolean
+      reason:
+        description: Why you cancel it
+      retry:
+        description: Go on with that run after it has failed
+        type: boolean
+      from:
+        description: A finished step that the retry does again
 
 permissions:
   contents: write # the branch, and the ref of a parked run
   issues: write # announce a parked run
   pull-requests: write # the draft pull request
 
-# New ticks take turns. A group keeps only its newest pending job, so each answer has a group of its own.
+# New ticks take turns. A group keeps only its newest pending job, so each answer or cancel has a group of its own.
 concurrency:
-  group: drive-${{ inputs.answer && github.run_id || inputs.run || 'tick' }}
+  group: drive-${{ inputs.cancel && github.run_id || inputs.answer && github.run_id || inputs.run || 'tick' }}
 
 jobs:
   tick:
@@ -49,6 +61,11 @@ jobs:
           task: ${{ inputs.task }}
           run: ${{ inputs.run }}
           answer: ${{ inputs.answer }}
+          question: ${{ inputs.question }}
+          cancel: ${{ inputs.cancel }}
+          reason: ${{ inputs.reason }}
+          retry: ${{ inputs.retry }}
+          from: ${{ inputs.from }}
           github-token: ${{ steps.app.outputs.token || github.token }}
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
           openai-api-key: ${{ secrets.OPENAI_API_KEY }}

@@ -32,6 +32,11 @@ export const INPUTS = [
   'task',
   'run',
   'answer',
+  'question',
+  'cancel',
+  'reason',
+  'retry',
+  'from',
 ] as const;
 
 const FORK_POLICIES = ['wait', 'probes', 'review'] as const;
@@ -61,7 +66,7 @@ export interface Inputs {
   answer: string;
 }
 
-const input = (name: (typeof INPUTS)[number]): string => getInput(name);
+export const input = (name: (typeof INPUTS)[number]): string => getInput(name);
 
 /** The environment with the secret inputs in it. The runner masks each from here on. */
 export function withSecrets(env: Environment): Environment {
