@@ -1,4 +1,6 @@
 // Pure renderers.
+export { answerCommand, cancelCommand, dispatchAdvice, expiryNote } from './drive/question-advice.js';
+export type { RunQuestion } from './drive/run-report.js';
 export { type PullFacts, renderPull } from './drive/render-pull.js';
 export { renderRun, renderRuns, statusMarks } from './drive/render-run.js';
 export type { RunProgress, RunReport, RunStatus, StepReport, StepStatus } from './drive/run-report.js';

@@ -3,6 +3,7 @@ import { duration } from '../phrases.js';
 import { plainLine, plainText } from '../sanitise/plain-text.js';
 import { type Ink, type Paint, type TerminalStyle, painter } from '../terminal/paint.js';
 import { hanging, indented, spaced, wrap } from '../terminal/wrap.js';
+import { answerCommand, cancelCommand, expiryNote } from './question-advice.js';
 import type { RunReport, RunStatus, StepReport, StepStatus } from './run-report.js';
 
 export const statusMarks: Record<StepStatus | RunStatus, { glyph: string; ink: Ink }> = {
@@ -59,8 +60,9 @@ function stepDetails({ status, reason, log }: StepReport, tail: string | undefin
 }
 
 /** The command that goes on with a run, if one does. */
-export function nextCommand({ run, status }: RunReport): string | null {
-  if (status === 'parked') return `review-swarm drive answer ${run} TEXT`;
+export function nextCommand({ run, status, question, retryable }: RunReport): string | null {
+  if (status === 'parked') return answerCommand(run, question, 'TEXT');
+  if (retryable) return `review-swarm drive retry ${run}`;
   return status === 'interrupted' ? `review-swarm drive resume ${run}` : null;
 }
 
@@ -80,5 +82,8 @@ function ending(report: RunReport, width: number, paint: Paint): string[] {
         ]
       : []),
     ...(next ? [`To go on: ${next}`] : []),
+    ...(report.question
+      ? [`To say no, and end the run: ${cancelCommand(report.run)}`, ...expiryNote(report.question)]
+      : []),
   ];
 }

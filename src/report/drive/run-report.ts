@@ -23,6 +23,21 @@ export interface RunReport {
   flags: { step: string; text: string }[];
   /** Where a `deliver` step left the work. `branch` and `url` are null if it is only local. */
   delivery: { commit: string; ref: string; branch: string | null; url: string | null } | null;
+  /** What a parked run is waiting on. */
+  question?: RunQuestion | null;
+  cancelledBy?: string | null;
+  /** Whether it has failed, and `drive retry` applies to it. */
+  retryable?: boolean;
+}
+
+export interface RunQuestion {
+  /** Counts from 1 in each run. */
+  number: number;
+  /** Null if it is the merge with the base branch that needs a person. */
+  step: string | null;
+  text: string;
+  /** ISO 8601. Null if it stays open for ever. */
+  expiresAt: string | null;
 }
 
 export interface StepReport {

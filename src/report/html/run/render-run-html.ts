@@ -1,4 +1,5 @@
 import { plural, shortSha } from '../../../system/index.js';
+import { cancelCommand } from '../../drive/question-advice.js';
 import { nextCommand } from '../../drive/render-run.js';
 import type { RunReport } from '../../drive/run-report.js';
 import { duration } from '../../phrases.js';
@@ -51,13 +52,14 @@ function header(report: RunReport): Markup {
     `isolation: ${isolation}`,
   );
   const next = nextCommand(report);
+  const refuse = report.question ? markup`<p>To say no, and end the run: <code>${cancelCommand(run)}</code></p>` : '';
   const built = images.map(({ tag, id }) => markup`<p>Built <code>${tag}</code> (<code>${id}</code>)</p>`);
   const flagged = flags.map(({ step, text }) => `Flag on ${step}: ${text}`);
   return markup`<p class="masthead"><code>review-swarm drive · run ${run}</code></p>
     <h1><span class="verdict ${tones[status]}">${capitalised(status)}</span> ${workflow}</h1>
     <p class="muted">${facts}</p>
     ${reason !== null && reasonBox(reason, tones[status])}
-    <div class="outcome">${work(report)}${built}${next !== null && markup`<p>To go on: <code>${next}</code></p>`}</div>
+    <div class="outcome">${work(report)}${built}${next !== null && markup`<p>To go on: <code>${next}</code></p>`}${refuse}</div>
     ${list('notices', flagged)}`;
 }
 
