@@ -9,6 +9,7 @@ import { readJournal } from './journal/journal.js';
 import type { DriveProject } from './project/project.js';
 import { isLocked } from './project/run-lock.js';
 import { PREPARING } from './project/run-store.js';
+import { endIfExpired } from './runner/resume-run.js';
 
 const MOST_LOG_BYTES = { step: 100_000, page: 2_000_000 };
 const LAST_LOG_LINES = 8;
@@ -20,6 +21,8 @@ export async function runStatus(project: DriveProject, name: string): Promise<Ru
   if (isOnRemote(project, id) && !(await isLocked(runs.dirOf(id)))) {
     await refreshRun(project, id).catch((error: unknown) => onWarning(`This may be stale: ${messageOf(error)}`));
   }
+  const { state } = await readJournal(runs.dirOf(id));
+  await endIfExpired(project, id, state).catch((error: unknown) => onWarning(messageOf(error)));
   return runs.report(id);
 }
 

@@ -15,7 +15,7 @@ import { decide } from './schedule.js';
 export async function runWorkflow(run: ActiveRun, interrupt: AbortSignal): Promise<void> {
   const { workflow, journal, redactor } = run;
   const { timeoutMs } = workflow;
-  const left = timeoutMs === null ? null : timeoutMs - journal.state.durationMs;
+  const left = timeoutMs === null ? null : timeoutMs - (journal.state.durationMs - journal.state.retries.durationMs);
   const outOfTime = (): Error =>
     new StepFailure(`The run's ${duration(timeoutMs ?? 0)} ran out (\`swarm.timeoutMs\`).`);
   try {

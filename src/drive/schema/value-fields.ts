@@ -16,6 +16,8 @@ export function whole(least: number, most: number, unit = ''): Field<number> {
 
 export const timeout = whole(1, LONGEST_MS, 'milliseconds');
 export const delay = whole(0, LONGEST_MS, 'milliseconds');
+/** No timer waits for it, so it may be as long as a year. */
+export const patience = whole(1, 366 * 86_400_000, 'milliseconds');
 export const retries = whole(0, 99);
 
 export function choice<const Name extends string>(kind: string, names: readonly [Name, ...Name[]]): Field<Name> {

@@ -14,6 +14,8 @@ export interface Workflow {
   vars: Record<string, string>;
   /** For the whole run. */
   timeoutMs: number | null;
+  /** How long a question for a person stays open. */
+  answerWithinMs?: number;
   maxConcurrency: number;
   /** Whether steps that do not depend on a failed one go on. The run fails either way. */
   continueOnFailure: boolean;
@@ -89,6 +91,8 @@ export interface StepTraits {
   isolatesItself: boolean;
   /** It always parks the run for a person. */
   waitsForPerson: boolean;
+  /** How long its question stays open, if it sets a limit of its own. */
+  answerWithinMs?: number;
   /** It pushes the work, and so holds a token that can write. */
   delivers: boolean;
 }

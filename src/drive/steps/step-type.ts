@@ -119,6 +119,9 @@ export function guardScope(attempt: StepAttempt<ScopedStep>, work: string): Prom
 }
 
 /** The questions that this step has asked and their answers, in words for an agent. */
-export function describeAnswers({ answers }: StepState): string[] {
-  return answers.map(({ question, by, answer }) => `A person was asked:\n${question}\n\n${by} answered:\n${answer}`);
+export function describeAnswers({ answers, earlierAnswers }: StepState): string[] {
+  const describe = ({ question, by, answer }: StepState['answers'][number]): string =>
+    `A person was asked:\n${question}\n\n${by} answered:\n${answer}`;
+  const earlier = 'This is from an earlier round. What it decides still holds, but it approves no work done since.';
+  return [...earlierAnswers.map((each) => `${earlier} ${describe(each)}`), ...answers.map(describe)];
 }

@@ -1,5 +1,5 @@
 import { type Keys, defaulted, optional, readerOf, several } from '../schema/keys.js';
-import { choice, delay, matching, retries, timeout, whole } from '../schema/value-fields.js';
+import { choice, delay, matching, patience, retries, timeout, whole } from '../schema/value-fields.js';
 import type { SandboxSettings, Workflow } from '../schema/workflow.js';
 import type { YamlNode } from '../schema/yaml-node.js';
 import { VARIABLES, readVariables } from './read-variables.js';
@@ -14,6 +14,7 @@ export const SWARM_KEYS = {
     'dag',
   ),
   timeoutMs: optional('For the whole run', timeout),
+  answerWithinMs: optional('How long a question for a person stays open. After that the run fails', patience),
   maxConcurrency: defaulted('Steps at once', whole(1, 256), 4),
   channel: { description: 'Has no effect', holds: { json: {} } },
 } satisfies Keys;
@@ -48,7 +49,7 @@ export const SANDBOX_KEYS = {
 
 export interface FileSettings extends Pick<
   Workflow,
-  'timeoutMs' | 'maxConcurrency' | 'continueOnFailure' | 'retryDelayMs' | 'sandbox'
+  'timeoutMs' | 'answerWithinMs' | 'maxConcurrency' | 'continueOnFailure' | 'retryDelayMs' | 'sandbox'
 > {
   pipeline: boolean;
   /** The attempts of a step that sets no count of its own. */
@@ -65,6 +66,7 @@ export function readSettings(file: YamlNode, home: string): FileSettings {
   return {
     pipeline: swarm('pattern') === 'pipeline',
     timeoutMs: swarm('timeoutMs') ?? null,
+    answerWithinMs: swarm('answerWithinMs'),
     maxConcurrency: swarm('maxConcurrency'),
     continueOnFailure: strategy === 'continue',
     attempts: 1 + (handling('maxRetries') ?? (strategy === 'retry' ? RETRIES : 0)),
