@@ -118,6 +118,9 @@ test.each([
   [{}, 'workflow_dispatch', "GITHUB_TOKEN into a sandbox, and that holds one of the Action's own secrets"],
   [{}, 'issue_comment', 'does not run on the event'],
   [{ answer: 'yes' }, 'workflow_dispatch', '`answer` needs `run`'],
+  [{ cancel: true }, 'workflow_dispatch', '`cancel` needs `run`'],
+  [{ run: '1', retry: 'please' }, 'workflow_dispatch', '`retry` value'],
+  [{ run: '1', answer: 'yes', question: 'Ship?' }, 'workflow_dispatch', '`question` must be'],
   [{ run: '1', task: 'More' }, 'workflow_dispatch', 'Set only one'],
   [{ run: '../1' }, 'workflow_dispatch', 'There is no run'],
 ])('%j on %s is refused: %s', async (inputs, event, message) => {

@@ -56,6 +56,10 @@ test.each<[any, string]>([
   [{ file: 'drive.yaml', run: 'latest' }, 'Give either `file`'],
   [{ file: 'drive.yaml', answer: 'yes' }, '`answer` needs `run`'],
   [{ run: 'latest', answer: ' ' }, '`answer` is empty'],
+  [{ run: 'latest', cancel: true, retry: true }, 'Give only one of'],
+  [{ run: 'latest', from: 'a' }, '`from` needs `retry`'],
+  [{ run: 'latest', id: 'a' }, '`id` needs `file`'],
+  [{ run: 'latest', answer: 'yes', question: 1.5 }, '`question` must be the number'],
   [{ run: 'latest' }, 'This repository has no runs'],
   [{ file: 'drive.yaml', workflow: 'other' }, 'The workflow has 1 problem'],
 ])('it rejects %j', async (options, message) => {

@@ -1,6 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { info, notice, setFailed } from '@actions/core';
-import { type RunReport, codeBlock, codeSpan, duration, plainText, renderRun } from '../report/index.js';
+import {
+  type RunReport,
+  codeBlock,
+  codeSpan,
+  dispatchAdvice,
+  duration,
+  expiryNote,
+  plainText,
+  renderRun,
+} from '../report/index.js';
 import { type Environment, clip } from '../system/index.js';
 import { addToSummary, output } from './show-outcome.js';
 
@@ -11,17 +20,25 @@ export async function showTick(report: RunReport, isKept: boolean, env: Environm
   const resume = randomUUID();
   // Agents wrote some of it, and the runner obeys what it reads in the log.
   info(`::stop-commands::${resume}`);
-  info(renderRun(report, { color: false, links: false, width: 120 }).trimEnd());
+  // This machine is about to go, so only a run on the remote can be retried.
+  info(
+    renderRun(
+      { ...report, retryable: report.retryable && isKept },
+      { color: false, links: false, width: 120 },
+    ).trimEnd(),
+  );
   info(`::${resume}::`);
   output('run', report.run);
   output('pull-request', report.delivery?.url ?? '');
   await addToSummary(summaryOf(report, isKept), env);
 }
 
-export function concludeTick({ run, status, reason }: RunReport): void {
+/** A job that was started to cancel a run passes, although the run has failed. */
+export function concludeTick({ run, status, reason }: RunReport, wasToCancel: boolean): void {
   output('status', status);
   const said = clip(plainText(reason ?? ''), 4000);
   if (status === 'parked') notice(said, { title: `The run ${run} needs a person` });
+  else if (wasToCancel) notice(said, { title: `The run ${run} has ended` });
   else if (status !== 'completed') setFailed(said);
 }
 
@@ -39,12 +56,13 @@ export async function showTickFailure(cause: string, env: Environment): Promise<
   await addToSummary(`\n## drive: error\n\n${codeBlock(clip(cause, REASON_CHARACTERS))}\n`, env);
 }
 
-function summaryOf({ run, status, reason, steps, flags, delivery }: RunReport, isKept: boolean): string {
+function summaryOf({ run, status, reason, steps, flags, delivery, question }: RunReport, isKept: boolean): string {
   const rows = steps.map(
     (step) => `| ${codeSpan(step.name)} | ${step.status} | ${step.attempts} | ${duration(step.durationMs)} |`,
   );
   const next = {
-    parked: `To go on, run this workflow with \`run\` set to \`${run}\` and your \`answer\`.`,
+    parked: question && [dispatchAdvice(run, question), ...expiryNote(question)].join('\n\n'),
+    failed: `To try again from where it failed, run this workflow with \`run\` set to \`${run}\` and \`retry\` ticked.`,
     interrupted: `To go on, run this workflow with \`run\` set to \`${run}\`.`,
   }[status as string];
   const parts = [

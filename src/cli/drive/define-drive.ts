@@ -4,7 +4,7 @@ import { type Invocation, type Runner, addOne, given } from '../command-line.js'
 type Handler<Flags> = (flags: Flags, invocation: Invocation) => Promise<number>;
 
 /** The commands that can show a run as a page. */
-const SHOWS_RUN = /^(?:run|resume|answer|status) /;
+const SHOWS_RUN = /^(?:run|resume|answer|cancel|retry|status) /;
 
 /** Adds `drive` and its commands. None of their code is loaded until one runs. */
 export function defineDrive(root: Command, runner: Runner): void {
@@ -45,6 +45,7 @@ export function defineDrive(root: Command, runner: Runner): void {
     ),
   );
   withChoices(define('run <FILE>', 'Start a run from HEAD.', async () => (await import('./run.js')).run))
+    .option('--id <ID>', "the run's id; the same id again returns that run, and starts no other", given)
     .option('--dry-run', 'check the file and list its steps')
     .option('--no-deliver', 'keep the work on a local ref: push nothing, and open no pull request');
   withChoices(define('prepare <FILE>', 'Run only the preparations.', async () => (await import('./run.js')).prepare));
@@ -57,7 +58,17 @@ export function defineDrive(root: Command, runner: Runner): void {
     'answer <RUN> <TEXT>',
     'Answer a parked run, and go on with it.',
     async () => (await import('./run.js')).resume,
+  ).option('--question <N>', 'refuse the answer unless the open question has this number', questionNumber);
+  define(
+    'cancel <RUN> [REASON]',
+    'End a run as failed, even one that is running.',
+    async () => (await import('./run.js')).cancel,
   );
+  define(
+    'retry <RUN>',
+    'Go on with a failed run. Its finished steps stand.',
+    async () => (await import('./run.js')).retry,
+  ).option('--from <STEP>', 'also redo this step and those that depend on it', given);
   define(
     'status [RUN]',
     "Show a run's steps, times and logs, or list the runs.",
@@ -81,8 +92,14 @@ export function defineDrive(root: Command, runner: Runner): void {
   )
     .requiredOption('--in <DIR>', "the earlier steps' artifacts, each in a folder of its step's name", given)
     .requiredOption('--out <DIR>', "where to leave this job's artifact", given);
-  for (const command of drive.commands.filter((each) => ['run', 'resume', 'answer'].includes(each.name())))
+  for (const command of drive.commands.filter((each) => ['run', 'resume', 'answer', 'retry'].includes(each.name())))
     command.option('--announce', 'if it parks, open a GitHub issue, and post to SLACK_WEBHOOK_URL if that is set');
+}
+
+function questionNumber(text: string): number {
+  if (!/^[1-9]\d*$/.test(text.trim()))
+    throw new InvalidArgumentError('Give the number that came with the question, such as 1.');
+  return Number(text);
 }
 
 function addVariable(text: string, earlier: Record<string, string> = {}): Record<string, string> {

@@ -17,15 +17,36 @@ const RUN_EXIT_CODES: Record<RunStatus, number> = {
   interrupted: 130,
 };
 
-export async function run(flags: FileFlags & { dryRun?: boolean }, invocation: Invocation): Promise<number> {
+export async function run(
+  flags: FileFlags & { dryRun?: boolean; id?: string },
+  invocation: Invocation,
+): Promise<number> {
   if (flags.dryRun && flags.format === 'html') throw new UserError('--dry-run prints only --format text or json.');
   if (flags.dryRun) return check(flags, invocation);
-  return printRun(flags, invocation, (options) => drive({ ...options, ...requestOf(flags) }));
+  return printRun(flags, invocation, (options) => drive({ ...options, ...requestOf(flags), id: flags.id }));
 }
 
+type RunFlags = DriveFlags & { run: string };
+
 /** `drive resume`, and with `text`, `drive answer`. */
-export function resume(flags: DriveFlags & { run: string; text?: string }, invocation: Invocation): Promise<number> {
-  return printRun(flags, invocation, (options) => drive({ ...options, run: flags.run, answer: flags.text }));
+export function resume(
+  flags: RunFlags & { text?: string; question?: number },
+  invocation: Invocation,
+): Promise<number> {
+  const { text: answer, question } = flags;
+  return printRun(flags, invocation, (options) => drive({ ...options, run: flags.run, answer, question }));
+}
+
+/** It exits with 0 although the run has failed, since that is what was asked for. */
+export async function cancel(flags: RunFlags & { reason?: string }, invocation: Invocation): Promise<number> {
+  await printRun(flags, invocation, (options) =>
+    drive({ ...options, run: flags.run, cancel: true, reason: flags.reason }),
+  );
+  return 0;
+}
+
+export function retry(flags: RunFlags & { from?: string }, invocation: Invocation): Promise<number> {
+  return printRun(flags, invocation, (options) => drive({ ...options, run: flags.run, retry: true, from: flags.from }));
 }
 
 /** `drive job`: what each job of an exported workflow runs. */

@@ -1,16 +1,21 @@
 import { type GitHub, type Marked, commentOnce, findIssue, openIssue, setIssueState } from '../../github/index.js';
-import { codeBlock, codeSpan, plainLine, plainText } from '../../report/index.js';
+import {
+  type RunQuestion,
+  answerCommand,
+  cancelCommand,
+  codeBlock,
+  codeSpan,
+  dispatchAdvice,
+  expiryNote,
+  plainLine,
+  plainText,
+} from '../../report/index.js';
 import { UserError, clip, codeOf } from '../../system/index.js';
 import type { Journal } from '../journal/journal.js';
 import type { RunState } from '../journal/state.js';
 
-interface Park {
+interface Park extends RunQuestion {
   run: string;
-  /** Counts from 1. */
-  number: number;
-  /** Null if it is the merge with the base branch that needs a person. */
-  step: string | null;
-  question: string;
   /** Whether other machines can go on with it. */
   shared: boolean;
 }
@@ -57,17 +62,6 @@ export async function closeAnnouncement(github: GitHub, journal: Journal, run: s
   await journal.append({ type: 'issue-closed' });
 }
 
-export function parkOf(run: string, { pauses, steps }: RunState, shared: boolean): Park {
-  const step = pauses.conflict === null ? [...steps.values()].find(({ status }) => status === 'parked') : undefined;
-  return {
-    run,
-    number: pauses.parks,
-    step: step?.name ?? null,
-    question: pauses.conflict ?? step?.reason ?? '',
-    shared,
-  };
-}
-
 const issueMarker = (run: string): string => `<!-- review-swarm-run: ${run} -->`;
 const parkMarker = ({ run, number }: Park): string => `<!-- review-swarm-park: ${run} ${number} -->`;
 const issueTitle = ({ run }: Park): string => `The drive run ${run} needs a person`;
@@ -76,11 +70,14 @@ const issueTitle = ({ run }: Park): string => `The drive run ${run} needs a pers
 function parkMarkdown(park: Park): string {
   return [
     `${park.step === null ? 'The merge with the base branch' : `The step ${codeSpan(park.step)}`} needs a person:`,
-    codeBlock(clip(park.question, 20_000)),
-    park.shared
-      ? `To answer, run the drive workflow with \`run\` set to \`${park.run}\` and your \`answer\`. Or, in any clone:`
-      : 'To answer, on the machine that ran it:',
-    codeBlock(`review-swarm drive answer ${park.run} 'YOUR ANSWER'`, 'sh'),
+    codeBlock(clip(park.text, 20_000)),
+    ...expiryNote(park),
+    ...(park.shared
+      ? [dispatchAdvice(park.run, park), 'Or answer in any clone:']
+      : ['To answer, on the machine that ran it:']),
+    codeBlock(answerCommand(park.run, park, "'YOUR ANSWER'"), 'sh'),
+    'To say no, and end the run:',
+    codeBlock(cancelCommand(park.run), 'sh'),
     'A comment here is not an answer.',
   ].join('\n\n');
 }
@@ -90,15 +87,19 @@ function slackText(park: Park, issueUrl: string | null): string {
     text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('`', "'");
   return [
     `${issueTitle(park)}${park.step === null ? '' : `, at the step \`${escaped(plainLine(park.step))}\``}:`,
-    `\`\`\`${escaped(clip(plainText(park.question), 2500))}\`\`\``,
-    `To answer: \`review-swarm drive answer ${park.run} 'YOUR ANSWER'\``,
+    `\`\`\`${escaped(clip(plainText(park.text), 2500))}\`\`\``,
+    `To answer: \`${answerCommand(park.run, park, "'YOUR ANSWER'")}\``,
+    `To say no, and end the run: \`${cancelCommand(park.run)}\``,
+    ...expiryNote(park),
     ...(issueUrl === null ? [] : [issueUrl]),
   ].join('\n');
 }
 
-function endComment(run: string, { status, reason, delivery }: RunState): Marked {
-  const parts = [`The run has ${status}.`, reason && codeBlock(clip(reason, 5000)), delivery?.url];
-  return { marker: `<!-- review-swarm-end: ${run} -->`, text: parts.filter(Boolean).join('\n\n') };
+function endComment(run: string, { status, reason, delivery, cancelledBy, retries }: RunState): Marked {
+  const retry = status === 'failed' && cancelledBy === null && `To try again: \`review-swarm drive retry ${run}\``;
+  const parts = [`The run has ${status}.`, reason && codeBlock(clip(reason, 5000)), delivery?.url, retry];
+  const ending = retries.count === 0 ? run : `${run} ${retries.count}`;
+  return { marker: `<!-- review-swarm-end: ${ending} -->`, text: parts.filter(Boolean).join('\n\n') };
 }
 
 const TIMEOUT_MS = 15_000;

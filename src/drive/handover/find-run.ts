@@ -1,5 +1,4 @@
-import { mkdir } from 'node:fs/promises';
-import { listOwnBranchPulls } from '../../github/index.js';
+import type { Remote } from '../../git/index.js';
 import { UserError } from '../../system/index.js';
 import { findOrigin } from '../project/origin.js';
 import type { DriveProject } from '../project/project.js';
@@ -13,15 +12,26 @@ export async function findRun(project: DriveProject, name: string): Promise<stri
   const isHere = name === 'latest' ? ids.length > 0 : ids.includes(name);
   const origin = isHere ? null : await findOrigin(project);
   const kept = origin ? await remoteRuns(project, origin.remote) : [];
-  const id = name === 'latest' ? kept.at(-1) : kept.find((each) => each === name);
+  const id =
+    origin && name === 'latest' ? await newest(project, origin.remote, kept) : kept.find((each) => each === name);
   if (id !== undefined) {
-    await mkdir(runs.dirOf(id), { recursive: true, mode: 0o700 });
+    await runs.makeFolder(id);
     await refreshRun(project, id);
   } else if (origin && ids.length === 0) {
-    const known = kept.length > 0 ? `The remote keeps ${kept.join(', ')}.` : 'A run that has ended is not kept there.';
+    const known =
+      kept.length > 0
+        ? `The remote keeps ${kept.join(', ')}.`
+        : 'A run is kept there only once it has stopped, and not after it has completed or been cancelled.';
     throw new UserError(`There is no run "${name}" here or on the remote. ${known}`);
   }
   return runs.find(name);
+}
+
+async function newest(project: DriveProject, remote: Remote, ids: readonly string[]): Promise<string | undefined> {
+  if (ids.length < 2) return ids[0];
+  const runs: { id: string; at: number }[] = [];
+  for (const id of ids) runs.push({ id, at: (await new RemoteRun(project, remote, id).peek()).state?.startedAt ?? 0 });
+  return runs.sort((a, b) => a.at - b.at).at(-1)?.id;
 }
 
 /** Fetches what other machines have done with a run. */
@@ -35,17 +45,4 @@ export async function refreshRun(project: DriveProject, id: string): Promise<voi
 
 export function goneFromRemote(id: string): string {
   return `The run ${id} is no longer on the remote: it has ended on another machine, or was dropped.`;
-}
-
-/** The runs on the remote and the open pull requests of earlier runs, with a sentence for each. It changes nothing. */
-export async function findUnfinished(project: DriveProject): Promise<string[]> {
-  const origin = await findOrigin(project);
-  if (origin === null) return [];
-  // In this order, because a run opens its pull request before it gives up its ref.
-  const runs = await remoteRuns(project, origin.remote);
-  const pulls = origin.github ? await listOwnBranchPulls(origin.github, 'drive/') : [];
-  return [
-    ...runs.map((id) => `The run ${id} is parked, or its work is not delivered yet.`),
-    ...pulls.map((url) => `The pull request ${url} is still open.`),
-  ];
 }

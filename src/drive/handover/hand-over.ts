@@ -1,17 +1,18 @@
 import type { GitHub } from '../../github/index.js';
 import { UserError, createRedactor, messageOf } from '../../system/index.js';
 import type { Journal } from '../journal/journal.js';
-import { commitsOf } from '../journal/state.js';
+import { openQuestion } from '../journal/question.js';
+import { type RunState, commitsOf } from '../journal/state.js';
 import { type OriginRemote, findOrigin } from '../project/origin.js';
 import { type DriveProject, isOnActions } from '../project/project.js';
-import { announceOnGitHub, announceOnSlack, closeAnnouncement, parkOf } from './announce.js';
+import { announceOnGitHub, announceOnSlack, closeAnnouncement } from './announce.js';
 import { RemoteRun, isOnRemote } from './remote-run.js';
 
 /** GitHub Actions gives a cancelled job only a few more seconds. */
 const AFTER_INTERRUPT_MS = 5000;
 
 /**
- * Once a run has stopped: keeps it on the remote if it can go on, and tells people. It does only what the journal does
+ * Once a run has stopped: keeps it on the remote if it can go on or be retried, and tells people. It does only what the journal does
  * not show as done, so every resume calls it. It rejects only if work that no other machine has could not be pushed.
  */
 export async function handOver(project: DriveProject, id: string, journal: Journal): Promise<void> {
@@ -26,7 +27,11 @@ export async function handOver(project: DriveProject, id: string, journal: Journ
     const isOpen = pauses.issue ? !pauses.issue.closed : asked && pauses.parks > 0;
     if (isOpen)
       await orWarn(project, 'Its issue is still open', () => closeAnnouncement(githubOf(origin), journal, id));
-    if (ref && isOnRemote(project, id)) await orWarn(project, 'Its ref is still on the remote', () => ref.remove());
+    if (ref && (await isKeptForRetry(project, id, journal.state))) {
+      if (journal.isAhead) await orWarn(project, 'No other machine can retry it', () => ref.push(journal.state));
+    } else if (ref && isOnRemote(project, id)) {
+      await orWarn(project, 'Its ref is still on the remote', () => ref.remove());
+    }
     return;
   }
   const hasWork = commitsOf(journal.state).length > 1;
@@ -36,6 +41,13 @@ export async function handOver(project: DriveProject, id: string, journal: Journ
   await announce(project, id, journal, { origin, asked });
   if (shares && ref && journal.isAhead)
     await orWarn(project, 'It may be announced twice', () => keep(ref, journal, id));
+}
+
+/** With no finished step, a new run is as good as a retry. */
+async function isKeptForRetry(project: DriveProject, id: string, state: RunState): Promise<boolean> {
+  if (state.status !== 'failed' || state.cancelledBy !== null) return false;
+  if (![...state.steps.values()].some(({ status }) => status === 'completed')) return false;
+  return isOnRemote(project, id) || (isOnActions(project) && (await project.runs.inputsOf(id)).deliver);
 }
 
 async function keep(ref: RemoteRun, journal: Journal, id: string): Promise<void> {
@@ -55,7 +67,9 @@ async function announce(
   { origin, asked }: { origin: OriginRemote | null; asked: boolean },
 ): Promise<void> {
   const { state } = journal;
-  const park = parkOf(id, state, isOnRemote(project, id));
+  const question = openQuestion(state);
+  if (question === null) return;
+  const park = { ...question, run: id, shared: isOnRemote(project, id) };
   const webhook = asked ? project.env.SLACK_WEBHOOK_URL?.trim() : undefined;
   const wantsIssue = asked ? Boolean(origin?.github) || !webhook : state.pauses.issue !== null;
   if (wantsIssue)

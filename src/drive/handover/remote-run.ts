@@ -13,19 +13,20 @@ import {
   withWorkStore,
   workRef,
 } from '../../git/index.js';
-import { type Redactor, UserError, createRedactor, writeAtomic } from '../../system/index.js';
+import { UserError, createRedactor, writeAtomic } from '../../system/index.js';
 import type { DatedEntry } from '../journal/entries.js';
-import { JOURNAL_FILE, readJournal } from '../journal/journal.js';
+import { JOURNAL_FILE, parseJournal, readJournal } from '../journal/journal.js';
 import { type RunState, commitsOf } from '../journal/state.js';
 import type { DriveProject } from '../project/project.js';
+import { RUN_ID } from '../project/run-id.js';
 import { INPUTS_FILE, type RunInputs, SEEN_FILE, parseInputs, printInputs } from '../project/run-store.js';
 
 const RUN_REFS = 'refs/review-swarm/runs/';
 
-/** The ids of the runs that are kept on the remote, oldest first. */
+/** The ids of the runs that are kept on the remote. */
 export async function remoteRuns({ repo }: DriveProject, remote: Remote): Promise<string[]> {
   const refs = [...(await listRemote(repo, remote, [`${RUN_REFS}*`])).keys()];
-  return refs.flatMap((ref) => /^\d[\w-]*$/.exec(ref.slice(RUN_REFS.length))?.[0] ?? []).sort();
+  return refs.flatMap((ref) => RUN_ID.exec(ref.slice(RUN_REFS.length))?.[0] ?? []).sort();
 }
 
 /** Whether this machine has pushed or fetched a copy of the run. */
@@ -33,7 +34,7 @@ export function isOnRemote({ runs }: DriveProject, id: string): boolean {
   return existsSync(join(runs.dirOf(id), SEEN_FILE));
 }
 
-/** A run's copy on the remote: its journal, inputs and commits. Only the holder of the run's lock uses it. */
+/** A run's copy on the remote: its journal, inputs and commits. Only the holder of the run's lock pulls or pushes. */
 export class RemoteRun {
   readonly #ref: string;
   readonly #dir: string;
@@ -47,13 +48,28 @@ export class RemoteRun {
     this.#dir = project.runs.dirOf(id);
   }
 
+  /** Reads the remote's copy, and leaves this machine's as it is. */
+  async peek(): Promise<{ commit: string; state: RunState | null }> {
+    const commit = await this.#fetch();
+    return {
+      commit,
+      state: parseJournal(await readCommittedFile(this.project.clone, commit, JOURNAL_FILE), this.#ref),
+    };
+  }
+
+  /** What has become of the copy that this machine last saw. */
+  async compare(): Promise<'same' | 'changed' | 'gone'> {
+    const there = await this.#onRemote();
+    if (there === null) return 'gone';
+    return there === (await this.#seen()) ? 'same' : 'changed';
+  }
+
   /** Takes over whatever another machine has pushed since. False if the remote does not have the run. */
   async pull(): Promise<boolean> {
-    const { project, id } = this;
-    const there = await this.#onRemote();
-    if (there === null) return false;
-    if (there === (await this.#seen())) return true;
-    const fetched = await fetchIntoClone(project, this.remote, { ref: this.#ref, keepAs: workRef(id, 'fetched') });
+    const { project } = this;
+    const copy = await this.compare();
+    if (copy !== 'changed') return copy === 'same';
+    const fetched = await this.#fetch();
     await mkdir(this.#dir, { recursive: true, mode: 0o700 });
     if (!existsSync(join(this.#dir, INPUTS_FILE))) {
       const inputs = parseInputs(await readCommittedFile(project.clone, fetched, INPUTS_FILE), this.#ref);
@@ -72,9 +88,8 @@ export class RemoteRun {
    * local journal only once the remote has taken it. The journal's texts were masked as they were written.
    */
   async push(state: RunState, next?: { entry: DatedEntry; write: () => Promise<void> }): Promise<void> {
-    const { clone, repo, runs, root, env } = this.project;
-    const own = await runs.inputsOf(this.id);
-    const inputs = await portableInputs(own, root, createRedactor({ ...own.choices.vars, ...env }));
+    const { clone, repo, runs } = this.project;
+    const inputs = await portableInputs(await runs.inputsOf(this.id), this.project);
     const { bytes } = await readJournal(this.#dir);
     const written = (await readFile(join(this.#dir, JOURNAL_FILE))).toString('utf8', 0, bytes);
     const journal = next ? `${written}${JSON.stringify(next.entry)}\n` : written;
@@ -100,10 +115,16 @@ export class RemoteRun {
     return copy !== (await readFile(join(this.#dir, JOURNAL_FILE), 'utf8'));
   }
 
-  async remove(): Promise<void> {
+  /** Only if the ref is at `commit`, which by default is what this machine last saw. */
+  async remove(commit?: string): Promise<void> {
+    const expected = commit ?? (await this.#seen());
     if ((await this.#onRemote()) !== null)
-      await pushRef(this.project.repo, this.remote, { commit: null, ref: this.#ref, expected: await this.#seen() });
+      await pushRef(this.project.repo, this.remote, { commit: null, ref: this.#ref, expected });
     await rm(join(this.#dir, SEEN_FILE), { force: true });
+  }
+
+  #fetch(): Promise<string> {
+    return fetchIntoClone(this.project, this.remote, { ref: this.#ref, keepAs: workRef(this.id, 'fetched') });
   }
 
   async #onRemote(): Promise<string | null> {
@@ -118,8 +139,9 @@ export class RemoteRun {
 const leadsOut = (path: string): boolean => /^\.\.(?:[/\\]|$)/.test(path) || isAbsolute(path);
 
 /** The inputs with secrets masked, and with paths from the repository's root in place of this machine's. */
-async function portableInputs(inputs: RunInputs, root: string, redactor: Redactor): Promise<RunInputs> {
+export async function portableInputs(inputs: RunInputs, { root, env }: DriveProject): Promise<RunInputs> {
   const { files, choices, startDir, ownPaths } = inputs;
+  const redactor = createRedactor({ ...choices.vars, ...env });
   const inside = (path: string): string | undefined =>
     [root, realpathSync(root)].map((top) => relative(top, resolve(root, path))).find((each) => !leadsOut(each));
   const source = async ({ file, text }: Source): Promise<Source> => ({

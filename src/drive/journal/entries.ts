@@ -9,6 +9,9 @@ const step = { step: text };
 const work = { start: text, work: text };
 const stop = z.object({ status: z.enum(['completed', 'failed']), reason: text });
 
+/** How long a question stays open. */
+const patience = { answerWithinMs: z.optional(z.number()) };
+
 const texts = z.array(text);
 /** Signs that a deliberation was a formality. */
 const flags = { flags: z.optional(texts) };
@@ -54,7 +57,8 @@ export const entrySchema = z.discriminatedUnion('type', [
     base: text,
     branch: z.optional(z.nullable(text)),
     isolation: text,
-    steps: z.array(z.object({ name: text, dependsOn: z.array(text) })),
+    ...patience,
+    steps: z.array(z.object({ name: text, dependsOn: z.array(text), ...patience })),
   }),
   z.object({ type: z.literal('resumed'), isolation: text }),
   // In a job of an exported workflow: when the earliest job before it began.
@@ -92,6 +96,17 @@ export const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('rewound') }),
   z.object({ type: z.literal('step-skipped'), ...step, reason: text }),
   z.object({ type: z.literal('answered'), ...step, by: text, answer: text }),
+  z.object({ type: z.literal('cancelled'), by: text, reason: z.nullable(text) }),
+  z.object({ type: z.literal('expired') }),
+  z.object({
+    type: z.literal('retried'),
+    by: text,
+    /** The steps whose work is thrown away, and the run's result without it. */
+    redone: texts,
+    result: text,
+    /** Whether one of them read the work package. */
+    dropsPackage: z.boolean(),
+  }),
   ...pauseEntries,
   z.object({ type: z.literal('image-built'), tag: text, id: text }),
   z.object({
@@ -105,6 +120,8 @@ export type JournalEntry = z.infer<typeof entrySchema>;
 
 /** `at` is in milliseconds since 1970. */
 export type DatedEntry = JournalEntry & { at: number };
+
+export type Cancellation = Extract<JournalEntry, { type: 'cancelled' }>;
 
 export type PauseEntry = z.infer<(typeof pauseEntries)[number]>;
 

@@ -16,6 +16,8 @@ export class Journal {
   #state: RunState;
   /** Whether it has entries that the run's copy on the remote lacks. */
   isAhead = true;
+  /** Awaited before an attempt is journalled. If it rejects, the attempt does not begin. */
+  beforeAttempt: (() => Promise<void>) | null = null;
 
   private constructor(
     private readonly file: FileHandle,
@@ -50,6 +52,7 @@ export class Journal {
   /** Resolves once the entry is on disk. Only then does `state` show it. */
   append(entry: JournalEntry, publish?: Publish): Promise<void> {
     return this.#inOrder(async () => {
+      if (entry.type === 'attempt-started') await this.beforeAttempt?.();
       const dated = { ...entry, at: Date.now() };
       const next = applyEntry(this.state, dated);
       const toDisk = (): Promise<void> => write(this.file, dated);
@@ -77,8 +80,13 @@ export async function readJournal(
     throw error;
   });
   const bytes = content.lastIndexOf(10) + 1;
+  return { state: parseJournal(content.toString('utf8', 0, bytes), path, onState), bytes };
+}
+
+/** `path` says where the text is from, for an error. */
+export function parseJournal(text: string, path: string, onState?: (state: RunState) => void): RunState | null {
   let state: RunState | null = null;
-  for (const [i, line] of content.toString('utf8', 0, bytes).split('\n').slice(0, -1).entries()) {
+  for (const [i, line] of text.split('\n').slice(0, -1).entries()) {
     try {
       state = advance(state, JSON.parse(line));
       onState?.(state);
@@ -89,7 +97,7 @@ export async function readJournal(
       );
     }
   }
-  return { state, bytes };
+  return state;
 }
 
 function advance(state: RunState | null, json: { at?: unknown; version?: unknown }): RunState {

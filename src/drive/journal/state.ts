@@ -3,6 +3,12 @@ import type { BuiltImage } from '../actions/action.js';
 import { ancestorsOf } from '../schema/dependencies.js';
 import { type DatedEntry, type PauseEntry, type StepFacts, type WorkPackage, isPauseEntry } from './entries.js';
 
+interface Answer {
+  question: string;
+  by: string;
+  answer: string;
+}
+
 export interface StepState {
   name: string;
   dependsOn: string[];
@@ -19,7 +25,12 @@ export interface StepState {
   /** The commit that the last finished attempt built on, and the commit of its work. */
   start: string | null;
   work: string | null;
-  answers: { question: string; by: string; answer: string }[];
+  /** How long its question stays open, where that is not the run's own limit. */
+  answerWithinMs?: number;
+  /** Those given in this round, about the work as it now is. */
+  answers: Answer[];
+  /** Those of earlier rounds. An agent is told of them, but they approve nothing. */
+  earlierAnswers: Answer[];
   /** Whether the last of `answers` has yet to be acted on. */
   answered: boolean;
   /** Set when it is parked because the rounds are used up: the step that an answer sends the work back to. */
@@ -31,6 +42,8 @@ export interface StepState {
   requests: readonly string[];
   /** The verdict line of a review that passed. */
   verdict: string | null;
+  /** The step that completed last has the highest. */
+  completionOrder: number;
   durationMs: number;
 }
 
@@ -46,7 +59,10 @@ interface Rejection {
 
 /** What a run knows of its stops for a person. */
 interface Pauses {
+  /** Also the number of the latest question. */
   parks: number;
+  /** When it last parked. */
+  parkedAt: number;
   /** The GitHub issue that announces the run. `park` and `slackPark` are the last parks that were announced. */
   issue: { number: number; park: number; closed: boolean } | null;
   slackPark: number;
@@ -75,7 +91,12 @@ export interface RunState {
   delivery: StepFacts['delivery'] | null;
   pauses: Pauses;
   /** A step has asked to end the run. */
-  stop: { status: 'completed' | 'failed'; reason: string } | null;
+  stop: { status: 'completed' | 'failed'; reason: string; step: string } | null;
+  /** How long a question stays open. Null is for ever. */
+  answerWithinMs: number | null;
+  cancelledBy: string | null;
+  /** How often it has been taken up after a failure, and its `durationMs` at the last of those times. */
+  retries: { count: number; durationMs: number };
   startedAt: number;
   /** The time of the last entry. */
   at: number;
@@ -83,7 +104,7 @@ export interface RunState {
   durationMs: number;
 }
 
-const NO_PAUSES: Pauses = { parks: 0, issue: null, slackPark: 0, woken: false, conflict: null };
+const NO_PAUSES: Pauses = { parks: 0, parkedAt: 0, issue: null, slackPark: 0, woken: false, conflict: null };
 
 const UNTOUCHED = { attempts: 0, failures: 0, open: false, output: '', reason: null, start: null, work: null };
 const FIRST_ROUND = { answered: false, backTo: null, rounds: 0, feedback: null, requests: [], verdict: null };
@@ -96,6 +117,8 @@ export function initialState(started: DatedEntry & { type: 'started' }): RunStat
     ...FIRST_ROUND,
     status: 'pending',
     answers: [],
+    earlierAnswers: [],
+    completionOrder: 0,
     durationMs: 0,
   }));
   const clock = { startedAt: at, at, durationMs: 0 };
@@ -114,14 +137,19 @@ export function initialState(started: DatedEntry & { type: 'started' }): RunStat
     flags: [],
     delivery: null,
     pauses: NO_PAUSES,
+    answerWithinMs: started.answerWithinMs ?? null,
+    cancelledBy: null,
+    retries: { count: 0, durationMs: 0 },
     steps: new Map(states.map((step) => [step.name, step])),
   };
 }
 
+/** The time before one of these was spent waiting, and not working. */
+const AFTER_A_STOP = new Set(['resumed', 'answered', 'cancelled', 'expired', 'retried']);
+
 export function applyEntry(before: RunState, entry: DatedEntry): RunState {
   if (isPauseEntry(entry)) return applyPause(before, entry);
-  // Only a live runner writes these, so the time since the entry before was spent working.
-  const elapsed = entry.type === 'resumed' || entry.type === 'answered' ? 0 : Math.max(0, entry.at - before.at);
+  const elapsed = AFTER_A_STOP.has(entry.type) ? 0 : Math.max(0, entry.at - before.at);
   const timed = mapSteps(before, (step) =>
     step.status === 'running' ? { durationMs: step.durationMs + elapsed } : null,
   );
@@ -134,9 +162,22 @@ export function applyEntry(before: RunState, entry: DatedEntry): RunState {
       return { ...withoutRunningSteps(state), status: 'running', reason: null, isolation: entry.isolation, pauses };
     }
     case 'ended': {
-      const pauses = { ...state.pauses, parks: state.pauses.parks + Number(entry.status === 'parked') };
+      if (entry.status === 'failed') return failedRun(state, entry.reason);
+      const { pauses: was } = state;
+      const pauses = entry.status === 'parked' ? { ...was, parks: was.parks + 1, parkedAt: entry.at } : was;
       return { ...withoutRunningSteps(state), status: entry.status, reason: entry.reason, pauses };
     }
+    case 'cancelled': {
+      const said = `The run was cancelled by ${entry.by}${entry.reason === null ? '.' : `: ${entry.reason}`}`;
+      const reason = state.status === 'failed' ? `${said}\nIt had failed before that. ${state.reason}` : said;
+      return { ...failedRun(skipTheRest(state, 'The run was cancelled.'), reason), cancelledBy: entry.by };
+    }
+    case 'expired': {
+      const reason = `Question ${state.pauses.parks} expired: nobody answered it in time (\`answerWithinMs\`).`;
+      return failedRun(skipTheRest(state, 'The run ended before it.'), reason);
+    }
+    case 'retried':
+      return retried(state, entry);
     case 'taken-over':
       return { ...state, startedAt: entry.startedAt };
     case 'rewound':
@@ -146,7 +187,10 @@ export function applyEntry(before: RunState, entry: DatedEntry): RunState {
     default: {
       if (!state.steps.has(entry.step)) throw new Error(`It has no step "${entry.step}".`);
       const next = mapSteps(state, (step) => (step.name === entry.step ? applyToStep(step, entry) : null));
-      return { ...next, ...applyToRun(state, entry) };
+      return {
+        ...(entry.type === 'step-completed' ? afterCompletion(next, entry) : next),
+        ...applyToRun(state, entry),
+      };
     }
   }
 }
@@ -169,11 +213,41 @@ function applyToRun(state: RunState, entry: Extract<DatedEntry, { step: string }
   return {
     flags,
     result: entry.result,
-    stop: state.stop ?? entry.stop ?? null,
+    stop: state.stop ?? (entry.stop ? { ...entry.stop, step: entry.step } : null),
     package: entry.package ?? state.package,
     touched: [...new Set([...state.touched, ...(entry.touched ?? [])])],
     delivery: entry.delivery ?? state.delivery,
   };
+}
+
+/** Notes the step's place in the order. If it changed files, what later steps were told is about other work. */
+function afterCompletion(
+  state: RunState,
+  { step: name, start, work }: DatedEntry & { type: 'step-completed' },
+): RunState {
+  const all = [...state.steps.values()];
+  const completionOrder = 1 + Math.max(...all.map((step) => step.completionOrder));
+  return mapSteps(state, (step) => {
+    if (step.name === name) return { completionOrder };
+    const holdsAnswer = step.answers.length > 0 && step.status !== 'running';
+    if (!holdsAnswer || start === work || !ancestorsOf(step, all).includes(name)) return null;
+    return { ...afresh(step), status: 'pending' };
+  });
+}
+
+/** What failed attempts left is dropped. The guard may have refused it, and a failed run's commits may be pushed. */
+function failedRun(state: RunState, reason: string | null): RunState {
+  const dropped = mapSteps(withoutRunningSteps(state), ({ status, start }) =>
+    status === 'completed' || status === 'parked' ? null : { work: start },
+  );
+  return { ...dropped, status: 'failed', reason, pauses: { ...state.pauses, woken: false, conflict: null } };
+}
+
+/** A parked step stays parked, so that a retry asks its question again. */
+function skipTheRest(state: RunState, reason: string): RunState {
+  return mapSteps(state, ({ status }) =>
+    status === 'pending' || status === 'running' ? { status: 'skipped', reason, open: false } : null,
+  );
 }
 
 /** With no runner, no step is running. */
@@ -217,6 +291,40 @@ function mapSteps(state: RunState, change: (step: StepState) => Partial<StepStat
 
 const AFRESH = { failures: 0, open: false, reason: null, answered: false, backTo: null, verdict: null };
 
+/** For a step that starts over. If it needs a person, it has to ask again. */
+function afresh({ answers, earlierAnswers }: StepState): Partial<StepState> {
+  return { ...AFRESH, answers: [], earlierAnswers: [...earlierAnswers, ...answers] };
+}
+
+const stillHolds = (request: string): string => `This still holds, from an earlier round. ${request}`;
+
+/** Every step that did not get to its end starts over, and so does one that stopped the run. */
+function retried(state: RunState, { redone, result, dropsPackage }: DatedEntry & { type: 'retried' }): RunState {
+  const reset = mapSteps(state, (step) => {
+    const again = { ...afresh(step), status: 'pending' } as const;
+    if (redone.includes(step.name)) {
+      const feedback = step.requests.map(stillHolds).join('\n\n') || null;
+      return { ...again, output: '', start: null, work: null, rounds: 0, feedback };
+    }
+    const stands = step.status === 'parked' || (step.status === 'completed' && step.name !== state.stop?.step);
+    return stands ? null : again;
+  });
+  const { issue } = state.pauses;
+  return {
+    ...reset,
+    status: 'interrupted',
+    reason: null,
+    stop: null,
+    cancelledBy: null,
+    result,
+    package: dropsPackage ? null : state.package,
+    rejections: state.rejections.filter(({ backTo }) => !redone.includes(backTo)),
+    retries: { count: state.retries.count + 1, durationMs: state.durationMs },
+    // The issue has yet to be told how the run ends this time.
+    pauses: { ...state.pauses, woken: true, issue: issue && { ...issue, closed: false } },
+  };
+}
+
 /**
  * Sends rejected work back. The step that gets it goes on from all the work so far, and every step that depends on it
  * has to run again.
@@ -229,17 +337,16 @@ function rewind(state: RunState): RunState {
     if (own.length === 0 && !isLater) return [step.name, step];
     const start = isLater ? null : state.result;
     // An agent starts each round with no memory, and what a person asked for still holds after a later failure.
-    const earlier =
-      own.length > 0 ? step.requests.map((request) => `This still holds, from an earlier round. ${request}`) : [];
+    const earlier = own.length > 0 ? step.requests.map(stillHolds) : [];
     const feedback = [...own.map((each) => each.feedback), ...earlier].join('\n\n') || null;
     const requests = [...step.requests, ...own.flatMap((each) => (each.counts ? [] : (each.request ?? each.feedback)))];
     const rounds = step.rounds + Number(own.some(({ counts }) => counts));
-    return [step.name, { ...step, ...AFRESH, status: 'pending', start, work: start, feedback, requests, rounds }];
+    return [step.name, { ...step, ...afresh(step), status: 'pending', start, work: start, feedback, requests, rounds }];
   });
   return { ...state, steps: new Map(steps), rejections: [] };
 }
 
-function applyPause(state: RunState, entry: PauseEntry): RunState {
+function applyPause(state: RunState, entry: PauseEntry & { at: number }): RunState {
   const paused = (changes: Partial<Pauses>): RunState => ({ ...state, pauses: { ...state.pauses, ...changes } });
   const { issue, parks } = state.pauses;
   switch (entry.type) {
@@ -250,7 +357,11 @@ function applyPause(state: RunState, entry: PauseEntry): RunState {
     case 'slack-posted':
       return paused({ slackPark: entry.park });
     case 'base-conflicted':
-      return { ...paused({ parks: parks + 1, conflict: entry.question }), status: 'parked', reason: entry.question };
+      return {
+        ...paused({ parks: parks + 1, parkedAt: entry.at, conflict: entry.question }),
+        status: 'parked',
+        reason: entry.question,
+      };
     case 'conflict-answered': {
       const woken = !/^keep[.!]?$/i.test(entry.answer.trim());
       return { ...paused({ conflict: null, woken }), status: 'interrupted', reason: null };
@@ -269,7 +380,7 @@ function merged(state: RunState, { base, commits, again }: PauseEntry & { type: 
   const steps = [...state.steps].map(([name, step]): [string, StepState] => {
     const onBase = { ...step, start: step.start && moved(step.start), work: step.work && moved(step.work) };
     if (!again.includes(name)) return [name, onBase];
-    // A step that runs again keeps its answer, so that nobody is asked the same thing twice.
+    // A step that runs again keeps this round's answer: the work is the same, on a new base.
     return [name, { ...onBase, status: 'pending', failures: 0, verdict: null, answered: step.answers.length > 0 }];
   });
   return { ...state, base, result: moved(state.result), steps: new Map(steps) };

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type Clone, type Repository, currentBranch, findClone, openRepository } from '../../git/index.js';
+import { type Clone, type Repository, currentBranch, findClone, openRepository, userName } from '../../git/index.js';
 import type { RunProgress } from '../../report/index.js';
 import { type Environment, UserError } from '../../system/index.js';
 import { RunStore } from './run-store.js';
@@ -92,6 +92,11 @@ export async function headOf({ clone }: DriveProject): Promise<string> {
 export async function startingBranch({ clone, env }: DriveProject): Promise<string | null> {
   const named = isOnActions({ env }) && env.GITHUB_REF_TYPE !== 'tag' ? env.GITHUB_REF_NAME : undefined;
   return (await currentBranch(clone)) ?? (named || null);
+}
+
+/** Whom the journal names for an answer, a cancellation or a retry. */
+export async function personOf({ clone, env }: DriveProject): Promise<string> {
+  return (isOnActions({ env }) && (env.GITHUB_TRIGGERING_ACTOR || env.GITHUB_ACTOR)) || userName(clone);
 }
 
 export function isOnActions({ env }: Pick<DriveProject, 'env'>): boolean {

@@ -1,11 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { link, readFile, readdir, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type ProcessIdentity, UserError, codeOf, isAlive, ownIdentity } from '../../system/index.js';
 
 /** An owner on another machine, or in another container, shows that it lives by touching its file. */
 const HEARTBEAT_MS = 5000;
 const SILENCE_MS = 30_000;
+
+const POLL_MS = 200;
+
+/** Another process owns the run. */
+export class RunBusy extends UserError {}
 
 /**
  * Makes this process the owner of a run, and resolves to the function that gives it up. The owner is whoever made the
@@ -19,7 +25,7 @@ export async function lockRun(dir: string): Promise<() => Promise<void>> {
     for (;;) {
       const { number, owner } = await latestClaim(dir);
       if (owner) {
-        throw new UserError(
+        throw new RunBusy(
           `The run is being run by process ${owner.pid} on ${owner.host}. Wait for it, or end that process.`,
         );
       }
@@ -28,6 +34,23 @@ export async function lockRun(dir: string): Promise<() => Promise<void>> {
     }
   } finally {
     await rm(draft, { force: true });
+  }
+}
+
+/** Calls `act` again for as long as it finds the run busy. `onWait` is called before the first wait. */
+export async function whenFree<Result>(
+  act: () => Promise<Result>,
+  onWait: () => void,
+  signal: AbortSignal,
+): Promise<Result> {
+  for (let waits = 0; ; waits++) {
+    try {
+      return await act();
+    } catch (error) {
+      if (!(error instanceof RunBusy)) throw error;
+    }
+    if (waits === 0) onWait();
+    await sleep(POLL_MS, null, { signal }).catch(() => signal.throwIfAborted());
   }
 }
 

@@ -1,12 +1,12 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, readdir } from 'node:fs/promises';
+import { mkdir, readFile, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { RunReport } from '../../report/index.js';
 import { UserError, messageOf, nearest, writeAtomic } from '../../system/index.js';
 import { readJournal } from '../journal/journal.js';
-import { type RunState, withoutRunningSteps } from '../journal/state.js';
+import { hasExpired, openQuestion } from '../journal/question.js';
+import { type RunState, applyEntry, withoutRunningSteps } from '../journal/state.js';
 import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { isLocked } from './run-lock.js';
 
@@ -70,13 +70,12 @@ export class RunStore {
     return join(this.dirOf(id), 'logs', `${encodeURIComponent(step)}.log`);
   }
 
-  /** Ids sort by the time that they were made. */
-  async create(inputs: RunInputs): Promise<string> {
-    const [day, time = '', ms = ''] = new Date().toISOString().replace(/[-:]/g, '').split(/[T.Z]/);
-    const id = `${day}-${time}-${ms}${randomBytes(2).toString('hex')}`;
+  async makeFolder(id: string): Promise<void> {
     await mkdir(this.dirOf(id), { recursive: true, mode: 0o700 });
-    await writeAtomic(join(this.dirOf(id), INPUTS_FILE), printInputs(inputs));
-    return id;
+  }
+
+  saveInputs(id: string, inputs: RunInputs): Promise<void> {
+    return writeAtomic(join(this.dirOf(id), INPUTS_FILE), printInputs(inputs));
   }
 
   async inputsOf(id: string): Promise<RunInputs> {
@@ -87,14 +86,19 @@ export class RunStore {
   /** Oldest first. One that was killed before its first entry is left out. */
   async ids(): Promise<string[]> {
     const names = (await readdir(join(this.stateDir, 'runs')).catch((): string[] => [])).sort();
-    const started = names.map((id) =>
-      readJournal(this.dirOf(id)).then(
-        ({ state }) => state !== null,
-        () => true,
-      ),
+    const runs = await Promise.all(names.map(async (id) => ({ id, at: await this.startOf(id) })));
+    return runs
+      .filter(({ at }) => at !== null)
+      .sort((a, b) => Number(a.at) - Number(b.at))
+      .map(({ id }) => id);
+  }
+
+  /** When the run started, or null if it has not. For one whose journal is damaged, its folder's time stands in. */
+  startOf(id: string): Promise<number | null> {
+    return readJournal(this.dirOf(id)).then(
+      ({ state }) => state?.startedAt ?? null,
+      async () => (await stat(this.dirOf(id))).birthtimeMs,
     );
-    const kept = await Promise.all(started);
-    return names.filter((_, i) => kept[i]);
   }
 
   /** `name` is an id, or `latest`. */
@@ -115,6 +119,9 @@ export class RunStore {
     const owned = await isLocked(this.dirOf(id));
     const { state } = await readJournal(this.dirOf(id));
     if (state === null) throw new UserError(`The run ${id} never started.`);
+    // Whoever next takes the run's lock journals this.
+    const now = Date.now();
+    if (hasExpired(state, now)) return this.reportOf(id, applyEntry(state, { type: 'expired', at: now }));
     const orphaned = state.status === 'running' && !owned;
     const reason = existsSync(join(this.dirOf(id), SEEN_FILE))
       ? 'It is running on another machine, or its runner was killed.'
@@ -153,6 +160,10 @@ export class RunStore {
       images,
       flags: [...state.flags],
       delivery: state.delivery ?? null,
+      question: openQuestion(state),
+      cancelledBy: state.cancelledBy,
+      // A job of an exported workflow has no folder here.
+      retryable: status === 'failed' && existsSync(this.dirOf(id)),
     };
   }
 }

@@ -3,11 +3,13 @@ import { type KeptCommit, dropKeptCommits, keepCommit, listKeptCommits, workRef 
 import { removeOldWorkspaces } from '../../sandbox/index.js';
 import { messageOf } from '../../system/index.js';
 import { readJournal } from '../journal/journal.js';
+import { hasEnded } from '../journal/question.js';
 import type { DriveProject } from '../project/project.js';
+import { EXPORTED_ID } from '../project/run-id.js';
 import { isLocked } from '../project/run-lock.js';
 
-/** After this long, even a parked or interrupted run loses its workspace. It can still be resumed from its commits. */
-const KEPT_MS = 7 * 86_400_000;
+/** After this long, even a parked or interrupted run loses its workspace. It can still be resumed from its commits. A failed run can be retried for as long. */
+export const KEPT_MS = 7 * 86_400_000;
 
 /** Removes the workspaces that killed and abandoned runs left behind, and the refs that no run needs. */
 export async function cleanUp(project: DriveProject): Promise<void> {
@@ -19,10 +21,9 @@ export async function cleanUp(project: DriveProject): Promise<void> {
       const report = (await isLocked(runs.dirOf(id))) ? null : await runs.report(id).catch(() => null);
       if (report === null) continue;
       const isOld = Date.now() - Date.parse(report.startedAt) > KEPT_MS;
-      const hasEnded = report.status === 'completed' || report.status === 'failed';
-      if (isOld || hasEnded) over.add(id);
+      if (isOld || hasEnded(report)) over.add(id);
       // One that was parked for long may have ended only just now.
-      if (isOld && hasEnded && (await endedAt(runs.dirOf(id))) < Date.now() - KEPT_MS)
+      if (isOld && hasEnded(report) && (await endedAt(runs.dirOf(id))) < Date.now() - KEPT_MS)
         oldResults.set(id, report.result);
     }
     await removeOldWorkspaces({ clone, stateDir, env, isKept: (id) => !over.has(id) });
@@ -33,11 +34,9 @@ export async function cleanUp(project: DriveProject): Promise<void> {
 }
 
 async function endedAt(dir: string): Promise<number> {
-  return (await readJournal(dir)).state?.at ?? Date.now();
+  const { state } = await readJournal(dir);
+  return state && hasEnded(state) ? state.at : Date.now();
 }
-
-/** Ids of runs and of `drive prepare`. An exported run has no folder here, and its refs are what the user fetched. */
-const MADE_HERE = /^(\d{8}-\d{6}|prepare)-/;
 
 /**
  * Drops the refs of runs that were deleted, and all but the result of those in `results`, which cannot go on. A
@@ -45,7 +44,8 @@ const MADE_HERE = /^(\d{8}-\d{6}|prepare)-/;
  */
 async function pruneWorkRefs({ clone, runs }: DriveProject, results: ReadonlyMap<string, string>): Promise<void> {
   const kept = (await listKeptCommits(clone)).filter(({ label }) => label !== 'delivery');
-  const isDeleted = ({ runId }: KeptCommit): boolean => MADE_HERE.test(runId) && !existsSync(runs.dirOf(runId));
+  // An exported run has no folder here, and its refs are what the user fetched.
+  const isDeleted = ({ runId }: KeptCommit): boolean => !EXPORTED_ID.test(runId) && !existsSync(runs.dirOf(runId));
   const dropped = kept.filter(isDeleted);
   for (const [id, result] of results) {
     const others = kept.filter(({ runId, label }) => runId === id && label !== 'result');

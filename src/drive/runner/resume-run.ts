@@ -1,59 +1,62 @@
-import { userName } from '../../git/index.js';
 import type { RunReport } from '../../report/index.js';
 import { UserError, createRedactor, shortSha } from '../../system/index.js';
-import { goneFromRemote } from '../handover/find-run.js';
-import { RemoteRun, isOnRemote } from '../handover/remote-run.js';
 import type { JournalEntry } from '../journal/entries.js';
-import { Journal, readJournal } from '../journal/journal.js';
+import type { Journal } from '../journal/journal.js';
+import { hasEnded, hasExpired, openQuestion } from '../journal/question.js';
 import type { RunState } from '../journal/state.js';
-import { findOrigin } from '../project/origin.js';
-import { type DriveProject, isOnActions } from '../project/project.js';
+import { type DriveProject, personOf } from '../project/project.js';
 import type { LoadedWorkflow } from './active-run.js';
 import { followBase } from './follow-base.js';
 import { checkWithheld, loadWorkflow } from './load-workflow.js';
-import { executeRun, withRunLock } from './start-run.js';
+import { type ReopenedRun, reopenRun } from './reopen-run.js';
+import { executeRun } from './start-run.js';
+
+interface GivenAnswer {
+  text: string;
+  /** The number of the question that it is meant for. With none, it is for whichever is open. */
+  question?: number;
+}
 
 /**
  * A run that has completed, failed or parked is only reported: that is its result. `answer` lets a parked one go on.
  */
-export async function resumeRun(project: DriveProject, id: string, answer?: string): Promise<RunReport> {
-  const remote = (isOnRemote(project, id) && (await findOrigin(project))?.remote) || null;
-  const ref = remote && new RemoteRun(project, remote, id);
-  const reopen = async (dir: string): Promise<Journal> => {
-    const isGone = ref !== null && !(await ref.pull());
-    if (isGone && !['completed', 'failed'].includes((await readJournal(dir)).state?.status ?? ''))
-      throw new UserError(`${goneFromRemote(id)} Start a new run.`);
-    const journal = await Journal.open(dir);
-    if (ref && !isGone) journal.isAhead = await ref.isBehind();
-    return journal;
-  };
-  return withRunLock(project, id, reopen, async (journal) => {
-    /**
-     * Pushes the entry before it is journalled. If two machines resume the run, only the one whose push is taken goes
-     * on.
-     */
-    const claim = (entry: JournalEntry): Promise<void> =>
-      journal.append(entry, ref ? (state, next) => ref.push(state, next) : undefined);
-    const answered = answer === undefined ? null : await answerEntry(project, journal.state, answer);
+export function resumeRun(project: DriveProject, id: string, answer?: GivenAnswer): Promise<RunReport> {
+  return reopenRun(project, id, async (run) => {
+    const { journal, claim } = run;
+    const answered = answer === undefined ? null : await answerEntry(project, id, journal.state, answer);
     if (!answered && journal.state.status !== 'running' && journal.state.status !== 'interrupted') return;
     // A machine that cannot run the workflow must not use the answer up.
     const loaded = await reload(project, id, journal);
     if (answered) await claim(answered);
-    if (journal.state.pauses.woken) {
-      const moved = await followBase(project, { id, state: journal.state, steps: loaded.workflow.steps }, remote);
-      if (moved) await journal.append(moved);
-      if (moved?.type === 'base-conflicted') return;
-      if (moved?.type === 'base-merged') {
-        const text = `${journal.state.branch} has moved to ${shortSha(moved.base)}. The work is merged with it.`;
-        project.onProgress({ kind: 'notice', text });
-      }
-    }
-    await claim({ type: 'resumed', isolation: loaded.isolation.kind });
-    await executeRun(project, id, loaded, journal);
+    await goOn(project, run, loaded);
   });
 }
 
-async function reload(project: DriveProject, id: string, journal: Journal): Promise<LoadedWorkflow> {
+/** Ends the run if its question has expired. */
+export async function endIfExpired(project: DriveProject, id: string, state: RunState | null): Promise<void> {
+  if (state && hasExpired(state, Date.now())) await reopenRun(project, id, async () => undefined);
+}
+
+/** Runs the steps that are left, after a merge with the base branch if that has moved while the run waited. */
+export async function goOn(
+  project: DriveProject,
+  { id, journal, remote, claim }: ReopenedRun,
+  loaded: LoadedWorkflow,
+): Promise<void> {
+  if (journal.state.pauses.woken) {
+    const moved = await followBase(project, { id, state: journal.state, steps: loaded.workflow.steps }, remote);
+    if (moved) await journal.append(moved);
+    if (moved?.type === 'base-conflicted') return;
+    if (moved?.type === 'base-merged') {
+      const text = `${journal.state.branch} has moved to ${shortSha(moved.base)}. The work is merged with it.`;
+      project.onProgress({ kind: 'notice', text });
+    }
+  }
+  await claim({ type: 'resumed', isolation: loaded.isolation.kind });
+  await executeRun(project, id, loaded, journal);
+}
+
+export async function reload(project: DriveProject, id: string, journal: Journal): Promise<LoadedWorkflow> {
   const loaded = await loadWorkflow(project, await project.runs.inputsOf(id));
   const shape = (steps: Iterable<{ name: string; dependsOn: string[] }>): string =>
     JSON.stringify([...steps].map(({ name, dependsOn }) => [name, dependsOn]));
@@ -67,17 +70,29 @@ async function reload(project: DriveProject, id: string, journal: Journal): Prom
 /** The entry for an answer, with who gave it. */
 async function answerEntry(
   project: DriveProject,
-  { status, steps, pauses }: RunState,
-  text: string,
+  id: string,
+  state: RunState,
+  { text, question }: GivenAnswer,
 ): Promise<JournalEntry> {
-  const { env, clone } = project;
-  const actor = isOnActions(project) && (env.GITHUB_TRIGGERING_ACTOR || env.GITHUB_ACTOR);
-  const given = { by: actor || (await userName(clone)), answer: await createRedactor(env).text(text) };
-  if (pauses.conflict !== null) return { type: 'conflict-answered', ...given };
+  const { status, reason, steps, pauses } = state;
+  const look = `\`review-swarm drive status ${id}\``;
+  const notWaiting = 'The run is not waiting for an answer';
+  if (status === 'failed')
+    throw new UserError(
+      `${notWaiting}: it has failed. ${reason}\n\`review-swarm drive retry ${id}\` takes it up again.`,
+    );
+  const open = openQuestion(state);
+  if (question !== undefined && open !== null && question !== open.number) {
+    throw new UserError(
+      `The answer is for question ${question}, and the run is waiting on question ${open.number}, so it was not taken. ${look} shows that question.`,
+    );
+  }
   const parked = [...steps.values()].find((step) => step.status === 'parked');
+  const given = { by: await personOf(project), answer: await createRedactor(project.env).text(text) };
+  if (pauses.conflict !== null) return { type: 'conflict-answered', ...given };
   // With two steps parked, a second answer to the first one's question must not go to the other.
-  if (!parked || status === 'completed' || status === 'failed' || pauses.woken) {
-    throw new UserError('The run is not waiting for an answer. `review-swarm drive status` shows where it stands.');
+  if (!parked || hasEnded(state) || pauses.woken || (question !== undefined && open === null)) {
+    throw new UserError(`${notWaiting}. ${look} shows where it stands.`);
   }
   return { type: 'answered', step: parked.name, ...given };
 }

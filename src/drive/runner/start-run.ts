@@ -1,21 +1,26 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { hasLocalChanges } from '../../git/index.js';
 import type { RunReport } from '../../report/index.js';
 import { messageOf } from '../../system/index.js';
 import { handOver } from '../handover/hand-over.js';
-import { Journal } from '../journal/journal.js';
+import { JOURNAL_FILE, Journal } from '../journal/journal.js';
+import { hasEnded } from '../journal/question.js';
 import { type DriveProject, headOf, startingBranch } from '../project/project.js';
-import { lockRun } from '../project/run-lock.js';
+import { newRunId } from '../project/run-id.js';
+import { RunBusy, lockRun } from '../project/run-lock.js';
 import type { RunInputs } from '../project/run-store.js';
 import { type LoadedWorkflow, openRun } from './active-run.js';
 import { cleanUp } from './clean-up.js';
 import { checkWithheld, loadWorkflow } from './load-workflow.js';
 import { runWorkflow } from './run-workflow.js';
+import { untilCancelled } from './until-cancelled.js';
 
 /** Checks a workflow, and runs it from HEAD. */
 export async function startRun(
   project: DriveProject,
   inputs: RunInputs,
-  onRunId?: (id: string) => void,
+  { id = newRunId(), onRunId }: { id?: string; onRunId?: (id: string) => void },
 ): Promise<RunReport> {
   const [loaded, base, branch, dirty] = await Promise.all([
     loadWorkflow(project, inputs),
@@ -26,9 +31,16 @@ export async function startRun(
   checkWithheld(project, loaded.workflow);
   if (dirty)
     project.onProgress({ kind: 'notice', text: 'The run starts from HEAD, without your uncommitted changes.' });
-  const id = await project.runs.create(inputs);
-  onRunId?.(id);
-  const create = (dir: string): Promise<Journal> => startJournal(dir, loaded, base, branch);
+  const { runs } = project;
+  await runs.makeFolder(id);
+  const create = async (dir: string): Promise<Journal> => {
+    if ((await runs.startOf(id)) !== null) throw new RunBusy(`Another process has started the run ${id}.`);
+    // A process that was killed as it began may have left a part of the first entry.
+    await rm(join(dir, JOURNAL_FILE), { force: true });
+    await runs.saveInputs(id, inputs);
+    onRunId?.(id);
+    return startJournal(dir, loaded, base, branch);
+  };
   return withRunLock(project, id, create, (journal) => executeRun(project, id, loaded, journal));
 }
 
@@ -38,8 +50,13 @@ export function startJournal(
   base: string,
   branch: string | null,
 ): Promise<Journal> {
-  const steps = workflow.steps.map(({ name, dependsOn }) => ({ name, dependsOn }));
-  return Journal.create(dir, { workflow: workflow.name, base, branch, isolation: isolation.kind, steps });
+  const steps = workflow.steps.map(({ name, dependsOn, traits }) => ({
+    name,
+    dependsOn,
+    answerWithinMs: traits.answerWithinMs,
+  }));
+  const { name, answerWithinMs } = workflow;
+  return Journal.create(dir, { workflow: name, base, branch, isolation: isolation.kind, answerWithinMs, steps });
 }
 
 /** Holds the run's lock while `use` works. However that ends, the run is then pushed and announced as needed. */
@@ -82,9 +99,9 @@ export async function executeRun(
   project.onProgress({ kind: 'notice', text: `Run ${id}, with isolation: ${kind}.${lacking ? ` ${lacking}` : ''}` });
   const run = await openRun(project, loaded, { id, journal, logOf: (step) => project.runs.logOf(id, step) });
   try {
-    await runWorkflow(run, project.signal);
+    await untilCancelled(project, id, journal, (signal) => runWorkflow(run, signal));
   } finally {
-    await run.sandboxes.close(!['completed', 'failed'].includes(journal.state.status));
+    await run.sandboxes.close(!hasEnded(journal.state));
     await cleanUp(project);
   }
 }

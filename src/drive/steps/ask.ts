@@ -1,5 +1,6 @@
 import { text } from '../../config/parsing.js';
-import { type Keys, required } from '../schema/keys.js';
+import { type Keys, optional, required } from '../schema/keys.js';
+import { patience } from '../schema/value-fields.js';
 import type { CommonStep } from '../schema/workflow.js';
 import { fillText } from '../templates/fill-templates.js';
 import { type StepType, failed, succeeded, withoutPreparations } from './step-type.js';
@@ -8,10 +9,12 @@ const APPROVAL = /^(yes|y|ok|okay|approved?|lgtm|go ahead)[.!]?$/i;
 
 interface AskStep extends CommonStep {
   question: string;
+  answerWithinMs: number | undefined;
 }
 
 const KEYS = {
   question: required('What the person is asked', text('a question')),
+  answerWithinMs: optional('How long the question stays open. After that the run fails', patience, 'from `swarm`'),
 } satisfies Keys;
 
 /** Parks with its question, and completes with the answer. With `onFailure`, all but a plain yes asks for changes. */
@@ -21,11 +24,12 @@ export const askStep: StepType<AskStep> = {
 
   read(at, common, { uses }) {
     const question = KEYS.question.read(at.get('question'));
+    const answerWithinMs = KEYS.answerWithinMs.read(at.get('answerWithinMs'));
     uses.texts.push(at.get('question'));
-    return question === undefined ? null : { ...withoutPreparations(at, common), question };
+    return question === undefined ? null : { ...withoutPreparations(at, common), question, answerWithinMs };
   },
 
-  traits: () => ({ changes: 'none', waitsForPerson: true }),
+  traits: ({ answerWithinMs }) => ({ changes: 'none', waitsForPerson: true, answerWithinMs }),
 
   async perform({ step, state, values }) {
     const given = state.answered ? state.answers.at(-1) : undefined;
