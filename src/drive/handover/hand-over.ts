@@ -43,11 +43,12 @@ export async function handOver(project: DriveProject, id: string, journal: Journ
     await orWarn(project, 'It may be announced twice', () => keep(ref, journal, id));
 }
 
-/** With no finished step, a new run is as good as a retry. */
 async function isKeptForRetry(project: DriveProject, id: string, state: RunState): Promise<boolean> {
   if (state.status !== 'failed' || state.cancelledBy !== null) return false;
-  if (![...state.steps.values()].some(({ status }) => status === 'completed')) return false;
-  return isOnRemote(project, id) || (isOnActions(project) && (await project.runs.inputsOf(id)).deliver);
+  if (isOnRemote(project, id)) return true;
+  // With no finished step, a new run is as good as a retry.
+  const hasFinishedStep = [...state.steps.values()].some(({ status }) => status === 'completed');
+  return hasFinishedStep && isOnActions(project) && (await project.runs.inputsOf(id)).deliver;
 }
 
 async function keep(ref: RemoteRun, journal: Journal, id: string): Promise<void> {
