@@ -1,4 +1,6 @@
 // Pure renderers.
+export { answerCommand, cancelCommand, dispatchAdvice, expiryNote } from './drive/question-advice.js';
+export type { RunQuestion } from './drive/run-report.js';
 export { type PullFacts, renderPull } from './drive/render-pull.js';
 export { type WorkIdentity, identityInBody, identityInMessage } from './drive/work-identity.js';
 export { renderRun, renderRuns, statusMarks } from './drive/render-run.js';
