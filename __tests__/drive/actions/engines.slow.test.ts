@@ -98,15 +98,18 @@ describe.each(['podman', 'buildah'])('%s', (name) => {
 });
 
 test('a container that never gets healthy fails, with the reason', async () => {
-  const service = (command) =>
-    `FROM base:1\nHEALTHCHECK --interval=1s --retries=2 CMD test -e /ready\nCMD ${command}\n`;
+  const service = (command) => `FROM base:1\nHEALTHCHECK --interval=1s --retries=2 CMD cat /ready\nCMD ${command}\n`;
   const { run } = await open('podman', {
     'sick/Dockerfile': service('sleep 600'),
+    'stuck/Dockerfile':
+      'FROM base:1\nHEALTHCHECK --interval=1s --timeout=1s --retries=1 CMD ["sleep", "600"]\nCMD sleep 600\n',
     'dead/Dockerfile': service('exit 4'),
   });
-  for (const name of ['sick', 'dead']) await run('docker.build', { context_path: name, image_tag: `acme/${name}` });
+  for (const name of ['sick', 'stuck', 'dead'])
+    await run('docker.build', { context_path: name, image_tag: `acme/${name}` });
   const wait = (image) => run('container.run', { image, wait_for_health: true });
-  await expect(wait('acme/sick')).rejects.toThrow('is unhealthy');
+  await expect(wait('acme/sick')).rejects.toThrow(/is unhealthy.*2 times[^]*can't open '\/ready'/);
+  await expect(wait('acme/stuck')).rejects.toThrow('took more than its timeout of 1 s');
   await expect(wait('acme/dead')).rejects.toThrow('exited with 4 before it was healthy');
   await expect(wait('base:1')).rejects.toThrow('has no HEALTHCHECK');
   expect(engine.containers()).toBe('');

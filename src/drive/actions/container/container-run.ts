@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod/mini';
 import { expected, flag, list, text } from '../../../config/parsing.js';
 import { type Log, StepFailure } from '../../../sandbox/index.js';
@@ -9,7 +8,9 @@ import { notListed, overLimit, switchedOff, unlistedNames, withTimeLimit } from 
 import * as parameter from '../parameters.js';
 import { type Engine, findEngine, outputOf } from './engine.js';
 import { type Image, findImage, inspectEngine } from './find-image.js';
+import type { HealthCheck } from './health-check.js';
 import { imageField, imagePatternField, matchesImage } from './image-name.js';
+import { waitForHealth } from './wait-for-health.js';
 
 const { argument, flagParameter, optional, seconds, withDefault } = parameter;
 const A_PROGRAM = 'a program alone, or a list of a program and its arguments';
@@ -78,11 +79,11 @@ export const containerRun: Action = defineAction({
     return withTimeLimit(time, context.signal, async (signal) => {
       const source = { engine, built: images.all(), allowed: limits.allowed_images, pull: limits.pull, network };
       const image = await findImage(values.image, { ...source, log, signal });
-      if (values.wait_for_health && !image.hasHealthCheck) {
+      if (values.wait_for_health && !image.healthCheck) {
         throw new StepFailure(`${values.image} has no HEALTHCHECK to wait for. Add one, or remove wait_for_health.`);
       }
       const settings = {
-        waitForHealth: values.wait_for_health,
+        awaited: values.wait_for_health ? image.healthCheck : null,
         network: network && limits.network,
         seconds: time.seconds,
       };
@@ -102,7 +103,6 @@ function lacks(engine: Engine, values: { gpus?: boolean; wait_for_health?: boole
   return 'gpus and wait_for_health need podman or docker, and the engine here is buildah. Install podman.';
 }
 
-const POLL_MS = 250;
 const REMOVAL_MS = 60_000;
 
 interface Container {
@@ -111,7 +111,8 @@ interface Container {
   env: Record<string, string>;
   gpus: boolean;
   network: boolean;
-  waitForHealth: boolean;
+  /** The check that has to pass before `command` runs. */
+  awaited: HealthCheck | null;
   seconds: number;
 }
 
@@ -120,7 +121,7 @@ async function runContainer(engine: Engine, container: Container, log: Log, sign
   const name = `review-swarm-${randomUUID()}`;
   const call = async (what: string, args: string[], shown?: Log): Promise<string> =>
     outputOf(await engine.call(args, signal, shown), what);
-  const { image, command } = container;
+  const { image, command, awaited } = container;
   const id = image.id.replace('sha256:', '');
   const flags = containerFlags(engine, container);
   const removal = ['rm', ...(engine.name === 'buildah' ? [] : ['--force', '--volumes']), name];
@@ -137,12 +138,12 @@ async function runContainer(engine: Engine, container: Container, log: Log, sign
       return await call('The container', ['run', ...flags, name, '--', ...(command ?? image.command)], log);
     }
     // The command takes the entry point's place, so that the program which the policy allowed is the one that runs.
-    const [program, ...args] = container.waitForHealth ? [] : (command ?? []);
+    const [program, ...args] = awaited ? [] : (command ?? []);
     const entry = program === undefined ? [] : [`--entrypoint=${program}`];
     await call('Making the container', ['create', `--name=${name}`, ...flags, ...entry, id, ...args]);
-    if (!container.waitForHealth) return await attach(engine, name, log, signal);
+    if (!awaited) return await attach(engine, name, log, signal);
     await call('Starting the container', ['start', name]);
-    await untilHealthy(engine, name, log, signal);
+    await waitForHealth({ engine, name, check: awaited, log, signal });
     return command ? await call('The command', ['exec', name, ...command], log) : 'The container is healthy.';
   } finally {
     await engine.call(removal, AbortSignal.timeout(REMOVAL_MS)).finally(release);
@@ -174,27 +175,5 @@ async function attach(engine: Engine, name: string, log: Log, signal: AbortSigna
     return outputOf(await engine.call(['start', '--attach', name], signal, log), 'The container');
   } finally {
     signal.removeEventListener('abort', kill);
-  }
-}
-
-async function untilHealthy(engine: Engine, name: string, log: Log, signal: AbortSignal): Promise<void> {
-  for (;;) {
-    // Without systemd, podman's health checks never start by themselves.
-    if (engine.name === 'podman') await engine.call(['healthcheck', 'run', name], signal);
-    const described = outputOf(
-      await engine.call(['inspect', '--type=container', name], signal),
-      'Asking for its state',
-    );
-    const { Running, ExitCode, Health, Healthcheck } = JSON.parse(described)[0].State;
-    const status = (Health ?? Healthcheck)?.Status;
-    if (Running && status === 'healthy') return;
-    if (!Running || status === 'unhealthy') {
-      await engine.call(['logs', '--tail=100', name], signal, log);
-      const what = Running
-        ? 'is unhealthy: its HEALTHCHECK kept failing'
-        : `exited with ${ExitCode} before it was healthy`;
-      throw new StepFailure(`The container ${what}. Its output is in the log.`);
-    }
-    await sleep(POLL_MS, undefined, { signal });
   }
 }

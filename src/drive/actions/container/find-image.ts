@@ -2,6 +2,7 @@ import { type Log, StepFailure } from '../../../sandbox/index.js';
 import type { ActionProblem, BuiltImage, CheckContext } from '../action.js';
 import { holdsTemplate } from '../define-action.js';
 import { type Engine, findEngine, outputOf } from './engine.js';
+import { type HealthCheck, readHealthCheck } from './health-check.js';
 import { isSameImageName, nameToPull, parseImageName } from './image-name.js';
 
 export interface Image {
@@ -11,7 +12,7 @@ export interface Image {
   cudaVersion: string | null;
   /** Its entry point and default arguments. */
   command: string[];
-  hasHealthCheck: boolean;
+  healthCheck: HealthCheck | null;
 }
 
 interface ImageSource {
@@ -66,13 +67,12 @@ async function inspectImage(name: string, engine: Engine, signal: AbortSignal): 
 function parseImage(json: string): Image {
   const [found] = [JSON.parse(json)].flat();
   const config = found.Config && typeof found.Config === 'object' ? found.Config : (found.Docker?.config ?? {});
-  const check = (found.Healthcheck ?? config.Healthcheck)?.Test?.[0];
   return {
     id: imageId(found.Id ?? found.FromImageID),
     names: [found.FromImage, found.RepoTags, found.RepoDigests].flat().filter(Boolean),
     cudaVersion: /^CUDA_VERSION=(\d+\.\d+)/m.exec((config.Env ?? []).join('\n'))?.[1] ?? null,
     command: [...(config.Entrypoint ?? []), ...(config.Cmd ?? [])],
-    hasHealthCheck: check !== undefined && check !== 'NONE',
+    healthCheck: readHealthCheck(found.Healthcheck ?? config.Healthcheck, config.Shell),
   };
 }
 
