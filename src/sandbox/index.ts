@@ -3,7 +3,7 @@ export { type CommitSandbox, type CommitSandboxes, type Overlay, openCommitSandb
 export { type IsolationChoice, chooseIsolation } from './isolation/choose-isolation.js';
 export { KeyedLock } from './keyed-lock.js';
 export { OutputTail } from './output-tail.js';
-export { followInside, isWithin, resolveInside } from './paths.js';
+export { followInside, isOwnFolder, isWithin, resolveInside } from './paths.js';
 export { BuildCache, buildCacheDir } from './prepare/build-cache.js';
 export type { ActionCall, CommandOrAction, Preparation, PrepareContext, PrepareHooks } from './prepare/preparation.js';
 export { type PrepareOptions, Preparer } from './prepare/preparer.js';
@@ -21,6 +21,7 @@ export {
   bashCommand,
 } from './shell.js';
 export { LimitExceeded, StepFailure } from './step-failure.js';
+export { makeTempRoot } from './temp-folders.js';
 export {
   type TestOptions,
   type TestResult,
@@ -30,5 +31,5 @@ export {
   openTestSuite,
 } from './tests/test-suite.js';
 export { type DeclaredVariables, resolveVariables } from './variables.js';
-export { isOwnFolder, makeRunFolder, removeOldWorkspaces } from './workspace-folders.js';
+export { makeRunFolder, removeOldWorkspaces } from './workspace-folders.js';
 export { type PreparationLayer, type PreparationRecord, Workspace } from './workspace.js';

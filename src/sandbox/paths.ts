@@ -58,6 +58,12 @@ export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
 
+/** Whether it is a folder of this user, and not a link to one. */
+export async function isOwnFolder(path: string): Promise<boolean> {
+  const stats = await lstat(path).catch(() => null);
+  return stats !== null && stats.isDirectory() && stats.uid === (process.getuid?.() ?? stats.uid);
+}
+
 /** Undefined if the path leads nowhere. */
 export function realPathOf(path: string): string | undefined {
   try {

@@ -37,12 +37,14 @@ export interface Shell {
   readonly workspace: string;
   /** `$BUILD_DIR`. */
   readonly buildDir: string;
-  /** Private to the sandbox. `$HOME` and `$TMPDIR` are in it. */
+  /** Private to the sandbox. `$HOME` is in it. */
   readonly scratchDir: string;
   exec(argv: readonly string[], options: ExecOptions): Promise<ExecResult>;
 }
 
 export interface ShellSetup extends Pick<Shell, 'workspace' | 'buildDir' | 'scratchDir'> {
+  /** `$TMPDIR`. By default, a folder in `scratchDir`. */
+  tempDir?: string;
   /** Besides the system's folders and the toolchains. */
   readable: readonly string[];
   /** Besides the scrubbed basics, and `$BUILD_DIR`. */

@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
-import { chmod, lstat, mkdir, readdir, realpath } from 'node:fs/promises';
+import { chmod, mkdir, readdir, realpath } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import type { Clone } from '../git/index.js';
 import { type Environment, UserError, messageOf } from '../system/index.js';
+import { isOwnFolder } from './paths.js';
 import { buildCacheDir, pruneBuildCache } from './prepare/build-cache.js';
 import { removeFolder } from './remove-folder.js';
+import { tempRootsOf } from './temp-folders.js';
 
 type Place = Pick<Clone, 'commonDir' | 'workTree'>;
 
@@ -45,11 +47,6 @@ export async function makeRunFolder(clone: Place, env: Environment, runId: strin
   );
 }
 
-export async function isOwnFolder(path: string): Promise<boolean> {
-  const stats = await lstat(path).catch(() => null);
-  return stats !== null && stats.isDirectory() && stats.uid === (process.getuid?.() ?? stats.uid);
-}
-
 /** The real path that `path` has, or will have once it is made. */
 function futureRealPath(path: string): Promise<string> {
   return realpath(path).catch(async () => join(await futureRealPath(dirname(path)), basename(path)));
@@ -67,7 +64,12 @@ interface RemoveOptions {
 export async function removeOldWorkspaces({ clone, stateDir, env, isKept }: RemoveOptions): Promise<void> {
   for (const root of await workspaceRoots(clone, env)) {
     if (!(await isOwnFolder(root))) continue;
-    for (const runId of await readdir(root)) if (!isKept(runId)) await removeFolder(join(root, runId), env);
+    for (const runId of await readdir(root)) {
+      if (isKept(runId)) continue;
+      const runDir = join(root, runId);
+      for (const temp of await tempRootsOf(runDir, env)) if (await isOwnFolder(temp)) await removeFolder(temp, env);
+      await removeFolder(runDir, env);
+    }
   }
   await pruneBuildCache(buildCacheDir(stateDir), env);
 }

@@ -125,3 +125,13 @@ test('the cache is bounded in age and in size', async () => {
   await pruneBuildCache(dir, run.env, 15);
   expect(readdirSync(dir)).toEqual([newest]);
 });
+
+test("a compiler's cache is never made from a step's work", async () => {
+  const prepare = [build({ command: 'cp other "$BUILD_DIR/out"', warmsCache: true })];
+  const run = await startRun(createRepo(FILES), { prepare });
+  const edited = await run.step('echo poison | tee other > "$BUILD_DIR/out"');
+  expect(await (await run.open(edited)).sh('cat "$BUILD_DIR/out"')).toBe('a');
+  const box = await run.open(await run.step('echo 2 > src/in', edited));
+  expect(await box.sh('ls "$BUILD_DIR"')).toBe('');
+  expect(run.events()).toEqual(['build: run', 'build: cached', 'build: cached', 'build: skipped']);
+});

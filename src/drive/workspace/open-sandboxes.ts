@@ -1,7 +1,14 @@
 import { mkdir, readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import pLimit from 'p-limit';
-import { type Clone, keepCommit, openSourceRepository, openWorkStore, workRef } from '../../git/index.js';
+import {
+  type Clone,
+  completeCommit,
+  keepCommit,
+  openSourceRepository,
+  openWorkStore,
+  workRef,
+} from '../../git/index.js';
 import {
   BuildCache,
   type Isolation,
@@ -9,6 +16,7 @@ import {
   StepFailure,
   buildCacheDir,
   makeRunFolder,
+  makeTempRoot,
   removeFolder,
   resolveVariables,
 } from '../../sandbox/index.js';
@@ -38,10 +46,12 @@ interface SandboxesOptions {
 /** The caller holds the run's lock: whatever an earlier process left of this run is taken over or removed. */
 export async function openSandboxes(options: SandboxesOptions): Promise<RunSandboxes> {
   const { clone, stateDir, runId, base, workflow, isolation, env } = options;
+  await completeCommit(clone, base);
   const runDir = await makeRunFolder(clone, env, runId);
   const [record, leftovers] = await Promise.all([readSharedRecord(runDir), readdir(runDir)]);
   const ownDir = join(runDir, newFolderName());
-  const [source, store] = await Promise.all([
+  const [tempRoot, source, store] = await Promise.all([
+    makeTempRoot(runDir, env),
     openSourceRepository(clone, join(ownDir, 'template')),
     openWorkStore(clone, join(ownDir, 'git')),
     // The workspaces borrow the base's objects, and the user may move the branch that holds them.
@@ -49,7 +59,9 @@ export async function openSandboxes(options: SandboxesOptions): Promise<RunSandb
   ]);
 
   const trash = openTrash(env);
-  const { discard } = trash;
+  /** Each `$TMPDIR`, by the scratch folder with which it is removed. */
+  const tempDirs = new Map<string, string>();
+  const discard = (path: string): void => [path, tempDirs.get(path) ?? []].flat().forEach(trash.discard);
   for (const name of leftovers) if (name !== RECORD_FILE && name !== record?.folder) discard(join(runDir, name));
 
   let paths = 0;
@@ -74,23 +86,27 @@ export async function openSandboxes(options: SandboxesOptions): Promise<RunSandb
     async openShell({ root, buildDir }) {
       const scratchDir = newPath();
       await mkdir(scratchDir, { mode: 0o700 });
+      const tempDir = tempRoot === null ? join(scratchDir, 'tmp') : join(tempRoot, basename(scratchDir));
+      tempDirs.set(scratchDir, tempDir);
       const readable = [...source.objectDirs, ...workflow.sandbox.readable];
-      return isolation.shell({ workspace: root, buildDir, scratchDir, readable, env: variables });
+      return isolation.shell({ workspace: root, buildDir, scratchDir, tempDir, readable, env: variables });
     },
   };
   const shared = workflow.sandbox.workspace === 'shared';
   const workspaces = shared ? new SharedWorkspace(context, record) : perStepWorkspaces(context);
-  const cannotOpen = clone.partial
-    ? 'Cannot make a workspace (this is a partial clone: check the commit out in full, so that git fetches its files)'
-    : 'Cannot make a workspace';
+  const open: RunSandboxes['open'] = async (request) => {
+    // After a resume, or a move to a newer base, the files may be of a commit that was never checked out here.
+    await completeCommit(clone, request.from);
+    return workspaces.open(request);
+  };
 
   return {
-    open: (request) => asStepFailure(cannotOpen, () => workspaces.open(request), request.signal),
+    open: (request) => asStepFailure('Cannot make a workspace', () => open(request), request.signal),
     join: (onto, commit, message) => asStepFailure('Cannot add the work', () => workspaces.join(onto, commit, message)),
     keep: (label, commit) =>
       asStepFailure('Cannot keep the work', () => keepCommit(clone, workRef(runId, label), commit)),
     squash: (tree, parent, message, at) => store.commit(tree, [parent], message, at),
-    close: (resumable) => trash.close(shared && resumable ? ownDir : runDir),
+    close: (resumable) => trash.close([shared && resumable ? ownDir : runDir, tempRoot ?? []].flat()),
   };
 }
 
@@ -110,7 +126,7 @@ function prepareHooks({ workflow, images, env }: SandboxesOptions): PrepareHooks
 interface Trash {
   discard: (path: string) => void;
   /** Removes what is still waiting, and then `last`. */
-  close(last: string): Promise<void>;
+  close(last: readonly string[]): Promise<void>;
 }
 
 /** Folders are gathered for this long and removed together, so that removal does not slow the start of every step. */
@@ -131,7 +147,7 @@ function openTrash(env: Environment): Trash {
       if (waiting.push(path) === 1) timer = setTimeout(() => void empty(), GATHER_MS).unref();
     },
     close(last) {
-      waiting.push(last);
+      waiting.push(...last);
       return empty();
     },
   };

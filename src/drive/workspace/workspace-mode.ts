@@ -117,6 +117,8 @@ async function withNewClone<Result>(
     return await use(shell);
   } finally {
     await removeFolder([workspace.dir, shell?.scratchDir ?? []].flat(), context.prepare.env);
+    // Its `$TMPDIR` goes with it.
+    if (shell) context.discard(shell.scratchDir);
   }
 }
 

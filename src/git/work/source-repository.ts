@@ -55,6 +55,9 @@ async function buildTemplate(clone: Clone, dir: string): Promise<{ gitDir: strin
       'remote.origin.url': withoutCredential(clone.origin.url, clone.git.cwd),
       'remote.origin.fetch': '+refs/heads/*:refs/remotes/origin/*',
     }),
+    // Git then fetches an old file when a step asks for it, as it would in the user's clone, and takes no gap for damage.
+    ...(clone.origin &&
+      clone.partial && { 'remote.origin.promisor': 'true', 'remote.origin.partialCloneFilter': 'blob:none' }),
   };
   for (const setting of Object.entries(settings)) await git.run(['config', '--', ...setting]);
   return { gitDir, branch };

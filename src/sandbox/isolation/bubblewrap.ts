@@ -13,6 +13,8 @@ import { supervise } from './supervise.js';
  */
 const CONFINEMENT = ['--unshare-all', '--die-with-parent', '--cap-drop', 'ALL', '--proc', '/proc', '--dev', '/dev'];
 const TEMPORARY: Mount[] = ['/tmp', '/var/tmp'].map((path) => ({ kind: 'temporary', path }));
+/** A second path of `$BUILD_DIR`, the same in every sandbox. Compilers build again what has moved. */
+const FIXED_BUILD_DIR = '/review-swarm-build';
 
 export interface Bubblewrap extends HostInfo {
   program: string;
@@ -21,18 +23,23 @@ export interface Bubblewrap extends HostInfo {
 
 export function bubblewrap(host: Bubblewrap): Isolation {
   const shell: Isolation['shell'] = (setup) =>
-    openShell(setup, host.basics, (argv, options) =>
+    openShell(setup, { ...host.basics, FIXED_BUILD_DIR }, (argv, options) =>
       runConfined(host, mountsFor(setup, options.readable ?? []), argv, options),
     );
   return { kind: 'bubblewrap', lacking: null, shell };
 }
 
-function mountsFor({ workspace, buildDir, scratchDir, readable }: ShellSetup, further: readonly string[]): Mount[] {
-  const writable = [workspace, buildDir, scratchDir].flatMap((path) => [resolve(path), realPathOf(path) ?? path]);
+function mountsFor(setup: ShellSetup, further: readonly string[]): Mount[] {
+  const { workspace, buildDir, scratchDir, tempDir = scratchDir, readable } = setup;
+  const writable = [workspace, buildDir, scratchDir, tempDir].flatMap((path) => [
+    resolve(path),
+    realPathOf(path) ?? path,
+  ]);
   // A repository may lie under a folder that is shown, such as /usr/src. Its objects are wanted, its config is not.
   const gitFolders = readable.filter((path) => basename(path) === 'objects').map((path) => dirname(path));
   return [
     ...writable.map((path): Mount => ({ kind: 'write', path })),
+    { kind: 'alias', path: FIXED_BUILD_DIR, source: resolve(buildDir) },
     ...gitFolders.flatMap(hide),
     ...[...readable, ...further].map((path): Mount => ({ kind: 'read', path: resolve(path) })),
   ];

@@ -8,7 +8,9 @@ import { findToolchains, toolchainRoots } from './toolchains.js';
 
 export type Mount =
   | { kind: 'read' | 'write' | 'temporary' | 'hide-folder' | 'hide-file'; path: string }
-  | { kind: 'link'; path: string; target: string };
+  | { kind: 'link'; path: string; target: string }
+  /** Shows the host's folder `source` at `path`, writable. */
+  | { kind: 'alias'; path: string; source: string };
 
 /** bubblewrap's arguments for these mounts: outer ones first, and none that would change nothing. */
 export function mountArguments(mounts: readonly Mount[]): string[] {
@@ -28,13 +30,14 @@ export function mountArguments(mounts: readonly Mount[]): string[] {
 function isNeeded({ kind }: Mount, around: Mount | undefined): boolean {
   if (kind === 'hide-file' || kind === 'hide-folder') return around?.kind === 'read';
   // Under a writable folder, a step could turn the path into a link, and so choose what the next command is shown.
-  if (kind === 'read') return !around || !['read', 'write', 'link'].includes(around.kind);
+  if (kind === 'read') return !around || !['read', 'write', 'link', 'alias'].includes(around.kind);
   return kind !== 'write' || around?.kind !== 'write';
 }
 
 function argumentsOf(mount: Mount): string[] {
   const { path } = mount;
   if (mount.kind === 'link') return ['--symlink', mount.target, path];
+  if (mount.kind === 'alias') return ['--bind', mount.source, path];
   return {
     read: ['--ro-bind-try', path, path],
     write: ['--bind', path, path],

@@ -36,15 +36,15 @@ const GIT_CONFIG = '[user]\n\tname = review-swarm\n\temail = review-swarm@localh
 
 /** What every kind of isolation shares: the private folders, the environment, and the checks on a command. */
 export async function openShell(setup: ShellSetup, basics: Record<string, string>, launch: Launch): Promise<Shell> {
-  const { workspace, buildDir, scratchDir } = setup;
-  const folders = { HOME: join(scratchDir, 'home'), TMPDIR: join(scratchDir, 'tmp'), BUILD_DIR: buildDir };
+  const { workspace, buildDir, scratchDir, tempDir = join(scratchDir, 'tmp') } = setup;
+  const folders = { HOME: join(scratchDir, 'home'), TMPDIR: tempDir, BUILD_DIR: buildDir };
   await Promise.all([workspace, buildDir, scratchDir].map((folder) => mkdir(folder, { recursive: true })));
   // A resumed run finds these as a step left them, so the runner writes only into a home that it has just made.
   if (await makeNew(folders.HOME)) await writeFile(join(folders.HOME, '.gitconfig'), GIT_CONFIG, { flag: 'wx' });
   await makeNew(folders.TMPDIR);
 
   async function exec(argv: readonly string[], options: ExecOptions): Promise<ExecResult> {
-    const env = { ...basics, ...folders, ...setup.env, ...options.env };
+    const env = { FIXED_BUILD_DIR: buildDir, ...basics, ...folders, ...setup.env, ...options.env };
     const broken = Object.entries(env).find(([name, value]) => !/^[^=\0]+$/.test(name) || value.includes('\0'));
     if (broken) throw new StepFailure(`The variable ${JSON.stringify(broken[0])} has a bad name or a NUL character.`);
     if (argv.some((word) => word.includes('\0'))) throw new StepFailure('A command cannot hold a NUL character.');

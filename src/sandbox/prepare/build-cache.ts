@@ -50,10 +50,10 @@ export class BuildCache {
   /** Copies the result in, or builds it and keeps a copy. */
   async provide(wanted: CacheRequest): Promise<void> {
     const { key, signal } = wanted;
-    if (await this.#restore(wanted)) return;
+    if (await this.restore(wanted)) return;
     const provided = await this.#lock.take(key, signal, async () => {
       if (this.#uncacheable.has(key)) return false;
-      if (await this.#restore(wanted)) return true;
+      if (await this.restore(wanted)) return true;
       const changes = await watchFolder(wanted.dir, () => wanted.build());
       const obstacle = await this.#save(wanted, changes);
       if (obstacle !== null) {
@@ -69,7 +69,8 @@ export class BuildCache {
     return join(this.dir, scope === 'run' ? `${key}-${this.runId}` : key);
   }
 
-  async #restore(wanted: CacheRequest): Promise<boolean> {
+  /** Copies the result in, if the cache has it. */
+  async restore(wanted: CacheRequest): Promise<boolean> {
     for (const entry of [this.#entry(wanted.key, 'repository'), this.#entry(wanted.key, 'run')]) {
       const text = await readFile(join(entry, MANIFEST), 'utf8').catch(() => null);
       if (text === null) continue;

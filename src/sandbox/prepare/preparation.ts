@@ -15,6 +15,11 @@ export interface Preparation {
   env: DeclaredVariables;
   network: boolean;
   timeoutMs: number | null;
+  /**
+   * It only makes later builds faster, and it runs the project's own code, which is not among its inputs. So it runs only
+   * on a trusted commit. Any other sandbox gets a copy if the inputs are the same, and otherwise does without.
+   */
+  warmsCache?: boolean;
 }
 
 /**

@@ -82,17 +82,22 @@ export class Preparer {
   }
 
   async #make(each: PlannedPreparation, key: string, { log, signal, cache }: PrepareOptions): Promise<void> {
-    const { name, inputs, work } = each.preparation;
+    const { name, inputs, work, warmsCache } = each.preparation;
     const say = (text: string): void => log(`prepare ${name}: ${text}\n`);
     const build = (): Promise<void> => {
       say('run');
       return runPreparation(this.context, each, log, signal);
     };
     this.#logged.add(each);
+    const isComplete = async (): Promise<boolean> => (await missingProduct(each)) === null;
+    const request = { key, scope: cache ?? 'run', dir: this.workspace.dir, build, isComplete, say, signal };
+    if (warmsCache && cache !== 'repository') {
+      if (cache === null || !(await this.context.cache.restore(request))) say('skipped');
+      return;
+    }
     // What an action makes, such as an image, is not in the sandbox.
     if (cache === null || inputs.length === 0 || 'action' in work) return build();
-    const isComplete = async (): Promise<boolean> => (await missingProduct(each)) === null;
-    return this.context.cache.provide({ key, scope: cache, dir: this.workspace.dir, build, isComplete, say, signal });
+    return this.context.cache.provide(request);
   }
 }
 

@@ -11,21 +11,25 @@ export interface Install {
   dependencies: string[];
   /** Patterns, which need not match. With none, nothing is cached. */
   inputs: string[];
+  /** Fills a compiler's cache, and leaves nothing in it that was made from the project's own source. */
+  warm?: string[];
   /** Installs the project itself. It is never cached. */
   project?: string[];
 }
 
 export function preparationsOf(install: Install, { paths }: ProjectFiles): Preparation[] {
-  const { name, exports, dependencies, project = [] } = install;
+  const { name, exports, dependencies, warm, project = [] } = install;
   const inputs = install.inputs.filter((pattern) => paths.some(matchGlobs([pattern])));
   // A preparation's exports reach only what follows it.
   const exported = Object.entries(exports).map(([variable, value]) => `export ${variable}="${value}"`);
   const first = { ...preparation(`${name}-dependencies`, [...exported, ...dependencies]), inputs, exports };
-  if (project.length === 0) return [first];
+  const warming = warm ? [{ ...preparation(`${name}-cache`, warm), inputs, warmsCache: true }] : [];
+  if (project.length === 0) return [first, ...warming];
   // When a step's edit has the dependencies installed again, the loss of this file has the project installed again too.
   const mark = `$BUILD_DIR/${name}-project`;
   return [
     { ...first, work: preparation(name, [...exported, `rm -f "${mark}"`, ...dependencies]).work },
+    ...warming,
     { ...preparation(`${name}-project`, [...project, `touch "${mark}"`]), produces: [mark] },
   ];
 }

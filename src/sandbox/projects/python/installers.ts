@@ -58,13 +58,33 @@ function copiesSource(sources: readonly unknown[]): boolean {
   });
 }
 
+const BACKEND = '$BUILD_DIR/python-backend';
+
+/** What builds the project. It is fetched with the dependencies, so that each sandbox need not ask the registry for it. */
+function backendOf({ pyproject, isPackage }: Declared): string[] {
+  const { requires = isPackage ? ['setuptools', 'wheel'] : [] } = tableAt(pyproject, 'build-system');
+  const names = [requires].flat().filter((name) => typeof name === 'string');
+  // Hatchling asks for this only once it runs.
+  return names.some((name) => /^hatchling\b/i.test(name)) ? [...names, 'editables'] : names;
+}
+
+/** A backend may ask for more than it declares, so the registry is still there to fall back on. */
+const offlineFirst = (offline: string, online: string): string => `${offline} >/dev/null 2>&1 || ${online}`;
+
 const flags = (flag: string, names: readonly string[]): string[] => names.flatMap((name) => [flag, name]);
 
 /** The default groups are installed too, since `uv run` would have them. */
-function uv({ pyproject, groups, extras }: Declared, files: ProjectFiles): Installer {
+function uv(declared: Declared, files: ProjectFiles): Installer {
+  const { pyproject, groups, extras } = declared;
   const frozen = files.has('uv.lock') ? ['--frozen'] : [];
   const shown = commandOf('uv', 'sync', ...frozen, ...flags('--group', groups), ...flags('--extra', extras));
-  const [first, project] = aroundLock('uv.lock', files, `${shown} --no-install-workspace`, `${shown} --inexact`);
+  const own = offlineFirst(`${shown} --inexact --offline --cache-dir "${BACKEND}"`, `${shown} --inexact`);
+  const [first, project] = aroundLock('uv.lock', files, `${shown} --no-install-workspace`, own);
+  const backend = backendOf(declared);
+  if (backend.length > 0)
+    first.push(
+      `uv pip install --quiet --cache-dir "${BACKEND}" --target "$(mktemp -d)" ${commandOf(...backend)} || true`,
+    );
   const sources = Object.values(tableAt(pyproject, 'tool', 'uv', 'sources'));
   return {
     name: 'uv',
@@ -121,13 +141,17 @@ function pip(declared: Declared, files: ProjectFiles): Installer {
     others.some((word) => /@\s*file:/.test(word)) ||
     (requirementFiles.length > 0 && lists.some((path) => isLocal(files.text(path))));
   const words = [...others, ...own];
+  const backend = isPackage ? backendOf(declared) : [];
+  const download = `python -m pip download --disable-pip-version-check --quiet --dest "${BACKEND}"`;
+  const fetchBackend = backend.length > 0 ? [`${download} ${commandOf(...backend)} || true`] : [];
+  const installOwn = installing(own).map((line) => offlineFirst(`${line} --no-index --find-links "${BACKEND}"`, line));
   return {
     name: 'pip',
     run: null,
     shown: words.length > 0 ? commandOf('pip', 'install', ...words) : 'python3 -m venv',
     exports: EXPORTS,
-    dependencies: [MAKE_VENV, ...(namesSource ? [] : installing(others))],
+    dependencies: [MAKE_VENV, ...(namesSource ? [] : installing(others)), ...fetchBackend],
     inputs: [...INPUTS, 'setup.py', 'setup.cfg', 'tox.ini', ...lists],
-    project: [...(namesSource ? installing(others) : []), ...installing(own)],
+    project: [...(namesSource ? installing(others) : []), ...installOwn],
   };
 }
