@@ -17,6 +17,7 @@ test("the usual install runs the project's scripts for the steps that ask for it
 test('with no project, nothing is said to be prepared', async () => {
   const { drive } = driveProject([command('one', 'true')], { prepare });
   expect(await drive(['prepare', 'drive.yaml'])).toMatchObject({ code: 0, report: { preparations: [] } });
+  expect((await drive()).stderr).toContain('The usual install finds nothing to install');
 });
 
 test('the usual install takes no command', async () => {

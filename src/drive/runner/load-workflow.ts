@@ -8,10 +8,14 @@ import { checkWorkflow } from '../workflow/check-workflow.js';
 import type { LoadedWorkflow } from './active-run.js';
 
 /** Runs `drive check`, and refuses a workflow that does not pass it. */
-export async function loadWorkflow(project: DriveProject, inputs: RunInputs): Promise<LoadedWorkflow> {
+export async function loadWorkflow(
+  project: DriveProject,
+  inputs: RunInputs,
+  check = checkWorkflow,
+): Promise<LoadedWorkflow> {
   const { files, choices, startDir } = inputs;
   const { env, root, signal } = project;
-  const { workflow, problems, notices } = await checkWorkflow(files, choices, { env, startDir, root, signal });
+  const { workflow, problems, notices } = await check(files, choices, { env, startDir, root, signal });
   if (workflow === null || problems.length > 0) {
     const lines = problems.map((problem) => `  ${describeProblem(problem)}`);
     throw new UserError(

@@ -3,6 +3,7 @@ import { StepFailure } from '../../sandbox/index.js';
 import type { BuiltImage } from '../actions/action.js';
 import { type DriveProject, headOf } from '../project/project.js';
 import type { RunInputs } from '../project/run-store.js';
+import { checkPreparations } from '../workflow/check-workflow.js';
 import { openRunBasics } from './active-run.js';
 import { cleanUp } from './clean-up.js';
 import { loadWorkflow } from './load-workflow.js';
@@ -19,7 +20,7 @@ interface PrepareReport {
 
 /** Runs the preparations as a run would, and no step. That fills the cache, and leaves no run behind. */
 export async function prepareOnly(project: DriveProject, inputs: RunInputs): Promise<PrepareReport> {
-  const [loaded, base] = await Promise.all([loadWorkflow(project, inputs), headOf(project)]);
+  const [loaded, base] = await Promise.all([loadWorkflow(project, inputs, checkPreparations), headOf(project)]);
   const images: BuiltImage[] = [];
   const built = { all: () => images, record: (image: BuiltImage) => Promise.resolve(void images.push(image)) };
   const run = await openRunBasics(project, loaded, {

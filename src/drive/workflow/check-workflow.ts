@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { findClone, missingObjects, promisorOf } from '../../git/index.js';
 import { type ActionCall, type DeclaredVariables, chooseIsolation } from '../../sandbox/index.js';
 import { type Environment, UserError, findProgram } from '../../system/index.js';
 import type { CheckContext } from '../actions/action.js';
@@ -23,11 +24,31 @@ interface CheckedMachine {
   signal: AbortSignal;
 }
 
+/** The parts of the file that will run on this machine. */
+interface Running {
+  preparations: WorkflowDraft['preparations'];
+  steps: readonly DraftStep[];
+}
+
 /** `drive check`: reads the file, and checks it on this machine. It needs no repository. */
 export async function checkWorkflowFile(request: WorkflowRequest, folder: WorkingFolder): Promise<WorkflowCheck> {
   const machine = { ...folder, root: await findRoot(folder) };
   const { files, choices } = await readInputs(request, machine);
-  return checkWorkflow(files, choices, machine);
+  const check = await checkWorkflow(files, choices, machine);
+  return { ...check, notices: [...check.notices, ...(await partialCloneNotices(folder))] };
+}
+
+/** What a run in a partial clone needs from its remote. */
+async function partialCloneNotices({ cwd, env, signal }: WorkingFolder): Promise<string[]> {
+  const clone = await findClone(cwd, env, signal);
+  const head = clone?.partial ? await clone.git.commit('HEAD') : null;
+  if (clone === null || head === null) return [];
+  const remote = promisorOf(clone);
+  const lacksFiles = (await missingObjects(clone, head)).length > 0;
+  const first = lacksFiles ? ` It lacks files of HEAD, so a run first fetches those from ${remote}.` : '';
+  return [
+    `This is a partial clone.${first} A step that reads old files, as \`git log -p\` does, needs the network and a remote that asks for no login. To do without, run \`git fetch --refetch --no-filter ${remote}\`.`,
+  ];
 }
 
 /** All that is wrong with the file, and all that this machine lacks to run the chosen workflow. */
@@ -41,43 +62,58 @@ export async function checkWorkflow(
   return finishCheck(analysis);
 }
 
+/** Like `checkWorkflow`, for when no step will run: it asks for no step's keys, programs or variables. */
+export async function checkPreparations(
+  files: WorkflowFiles,
+  choices: WorkflowChoices,
+  machine: CheckedMachine,
+): Promise<WorkflowCheck> {
+  const analysis = analyseOn(files, choices, machine, false);
+  await checkMachine(analysis, [], machine, analysis.draft?.preparations);
+  return finishCheck(analysis);
+}
+
 export function analyseOn(
   files: WorkflowFiles,
   choices: WorkflowChoices,
   { env, startDir, root }: CheckedMachine,
+  runsSteps = true,
 ): WorkflowAnalysis {
-  return analyse(files, choices, { root: resolve(root), startDir: resolve(startDir), home: env.HOME || homedir() });
+  const folders = { root: resolve(root), startDir: resolve(startDir), home: env.HOME || homedir() };
+  return analyse(files, choices, folders, runsSteps);
 }
 
-/** Adds to the analysis what this machine lacks to run `steps`. */
+/** Adds to the analysis what this machine lacks to run `steps` and `preparations`, which by default are theirs. */
 export async function checkMachine(
   { draft, vars }: WorkflowAnalysis,
   steps: readonly DraftStep[],
   machine: CheckedMachine,
+  preparations = draft ? preparationsOf(draft, steps) : [],
 ): Promise<void> {
   if (draft === null) return;
-  await checkActions(draft, steps, vars, machine);
+  const running = { preparations, steps };
+  await checkActions(draft, running, vars, machine);
   for (const { at, agent } of new Set(steps.flatMap(({ uses }) => uses.agents))) {
     const place = at.get(at.get('cli').present ? 'cli' : 'model');
     for (const message of agent ? await checkAgent(agent, machine) : []) place.report(message);
   }
   // Isolation cannot be tried without bash.
   const hasBash = findProgram('bash', machine.env) !== undefined;
-  if (!hasBash) steps[0]?.at.report('Steps run with bash, which is not on PATH. Install it.');
-  checkPrograms(draft, steps, hasBash && (await checkIsolation(draft, steps, machine)), machine.env);
+  if (!hasBash) (steps[0] ?? preparations[0])?.at.report('Steps run with bash, which is not on PATH. Install it.');
+  checkPrograms(draft, running, hasBash && (await checkIsolation(draft, running, machine)), machine.env);
 }
 
 /** Checks the parameters of every call in the file, and that this machine can make the calls that `chosen` makes. */
 async function checkActions(
   draft: WorkflowDraft,
-  chosen: readonly DraftStep[],
+  chosen: Running,
   vars: TemplateValues,
   machine: Omit<CheckContext, 'earlier'>,
 ): Promise<void> {
   // Variables are known already, so a parameter that holds only those need not wait for the run to be checked.
   const known = (text: string): string => replaceTemplates(text, (name) => vars.get(name) ?? `{{${name}}}`);
   const filled = ({ type, params }: ActionCall): ActionCall => ({ type, params: mapTexts(params, known) });
-  const running = new Set([...preparationsOf(draft, chosen), ...chosen].map(({ uses }) => uses));
+  const running = new Set([...chosen.preparations, ...chosen.steps].map(({ uses }) => uses));
 
   const check = async (uses: Uses, before: readonly { uses: Uses }[]): Promise<void> => {
     const earlier = before.flatMap((part) => part.uses.actions.map(({ call }) => filled(call)));
@@ -106,7 +142,7 @@ async function checkActions(
 /** Reports what needs isolation and would not get it. Resolves to whether the run is isolated. */
 async function checkIsolation(
   draft: WorkflowDraft,
-  steps: readonly DraftStep[],
+  { preparations, steps }: Running,
   { env, signal }: { env: Environment; signal: AbortSignal },
 ): Promise<boolean> {
   const wanted = draft.settings.sandbox.isolation;
@@ -121,7 +157,7 @@ async function checkIsolation(
   if (isolation?.kind !== 'none') return isolation !== undefined;
 
   const cure = isolation.lacking ?? 'Set sandbox.isolation to bubblewrap.';
-  for (const { at, value, uses } of [...preparationsOf(draft, steps), ...steps]) {
+  for (const { at, value, uses } of [...preparations, ...steps]) {
     // An action runs in the runner, which holds it to `network` by itself.
     const runsCommands = uses.commands.length + uses.agents.length > 0 || ('usual' in value && value.usual);
     if (value.network || !runsCommands) continue;
@@ -137,8 +173,12 @@ async function checkIsolation(
 }
 
 /** Reports each command whose program is missing, unless the run could yet supply it. */
-function checkPrograms(draft: WorkflowDraft, steps: readonly DraftStep[], isolated: boolean, env: Environment): void {
-  const preparations = preparationsOf(draft, steps);
+function checkPrograms(
+  draft: WorkflowDraft,
+  { preparations, steps }: Running,
+  isolated: boolean,
+  env: Environment,
+): void {
   const setsPath = (variables: DeclaredVariables): boolean => typeof variables.PATH === 'string';
   if (setsPath(draft.settings.sandbox.env)) return;
   const check = (
