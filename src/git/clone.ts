@@ -85,8 +85,9 @@ export async function currentBranch({ git }: Clone): Promise<string | null> {
 }
 
 /** Whether a tracked file differs from `HEAD`. */
-export async function hasLocalChanges({ git, workTree }: Clone): Promise<boolean> {
-  if (workTree === null) return false;
+export async function hasLocalChanges({ git, workTree, indexFile }: Clone): Promise<boolean> {
+  // A clone that was never checked out has no index.
+  if (workTree === null || !(await stat(indexFile).catch(() => null))) return false;
   const status = ['status', '--porcelain', '--untracked-files=no', '--ignore-submodules'];
   return (await git.run(status, { maxBytes: 1 })).stdout.length > 0;
 }

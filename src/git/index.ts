@@ -69,6 +69,7 @@ export { type BytePath, foldersOf, fromBytePath, hostPath, toBytePath } from './
 export { copyCommits } from './work/copy-commits.js';
 export { CLOCK_STEP_MS, stampText } from './work/file-stamps.js';
 export { buildsOn, mergeOnto, mergeWork } from './work/merge.js';
+export { completeCommit, missingObjects, promisorOf } from './work/partial-clone.js';
 export { type SourceRepository, openSourceRepository, withoutCredential } from './work/source-repository.js';
 export { type TreeFile, diffTrees, editTree, listTree, patchBetween, treeId } from './work/trees.js';
 export { walkFolder } from './work/walk-folder.js';

@@ -82,8 +82,8 @@ export async function openRunBasics(
   { workflow: written, isolation }: LoadedWorkflow,
   { id, base, images, logOf }: { id: string; base: string; images: BuiltImages; logOf: LogOf },
 ): Promise<RunBasics> {
-  const { clone, repo, stateDir, env, onProgress } = project;
-  const workflow = await withUsualPreparations(written, repo, base);
+  const { clone, stateDir, env, onProgress } = project;
+  const workflow = await withUsualPreparations(written, project, base);
   const redactor = createRedactor({ ...workflow.vars, ...env });
   const sandboxes = await openSandboxes({ clone, stateDir, runId: id, base, workflow, isolation, images, env });
   const openLog = (step: string): StepLog =>

@@ -38,7 +38,12 @@ export function parseWorkflow(
   return finishCheck(analyse(files, choices, folders));
 }
 
-export function analyse(files: WorkflowFiles, choices: WorkflowChoices, folders: PathRoots): WorkflowAnalysis {
+export function analyse(
+  files: WorkflowFiles,
+  choices: WorkflowChoices,
+  folders: PathRoots,
+  runsSteps = true,
+): WorkflowAnalysis {
   const problems: Problem[] = [];
   const draft = readDraft(files, choices, folders, problems);
   if (draft === null) return { files, draft, chosen: undefined, vars: new Map(), problems };
@@ -51,7 +56,7 @@ export function analyse(files: WorkflowFiles, choices: WorkflowChoices, folders:
   const vars = new Map([...draft.vars, ...Object.entries(choices.vars)]);
   const used = [
     ...draft.preparations.flatMap(({ uses }) => checkTemplates(uses, { vars, chosen: true, steps: null })),
-    ...draft.workflows.flatMap((workflow) => checkSteps(workflow.steps, vars, workflow === chosen)),
+    ...draft.workflows.flatMap((workflow) => checkSteps(workflow.steps, vars, runsSteps && workflow === chosen)),
   ];
   const known = [...draft.vars.keys(), ...used.filter((name) => !name.includes('.'))];
   for (const name of Object.keys(choices.vars)) {
