@@ -81,8 +81,10 @@ function uv(declared: Declared, files: ProjectFiles): Installer {
   const own = offlineFirst(`${shown} --inexact --offline --cache-dir "${BACKEND}"`, `${shown} --inexact`);
   const [first, project] = aroundLock('uv.lock', files, `${shown} --no-install-workspace`, own);
   const backend = backendOf(declared);
+  // The project may have installed a uv of its own, whose cache has another form.
   if (backend.length > 0)
     first.push(
+      'hash -r',
       `uv pip install --quiet --cache-dir "${BACKEND}" --target "$(mktemp -d)" ${commandOf(...backend)} || true`,
     );
   const sources = Object.values(tableAt(pyproject, 'tool', 'uv', 'sources'));
