@@ -1,5 +1,5 @@
-# One tick: choose a piece of work, build it, check it, and open a draft pull request. It fits any repository as it is;
-# copy it to change the prompts, the rounds or the preparation.
+# One tick: choose a piece of work, build it, check it, and open a draft pull request. It fits any repository as it is.
+# To change the prompts, the rounds or the preparation, write a file that says `extends: shipped:drive`.
 version: '1.0'
 name: drive
 vars:
@@ -23,8 +23,12 @@ agents:
 workflows:
   - name: tick
     steps:
+      - name: baseline
+        type: baseline
+
       - name: assess
         agent: planner
+        dependsOn: [baseline]
         scope: [ops/NEXT.md]
         task: |
           Choose one piece of work, small enough for one pull request. If a task is given here, it is that one:
@@ -44,6 +48,14 @@ workflows:
 
           `scope` names every file and folder that may change, tests and docs included. It takes no patterns. CI
           workflows, keys and infrastructure cannot be in it. The repository's own tests are run besides `done`.
+          The runner tries `done` before the work, and sends the package back unless one of its commands fails.
+
+          The runner has run the repository's tests already:
+
+          <baseline>{{steps.baseline.output}}</baseline>
+
+          If the base is red and your work makes those commands pass, add `mendsBase: true` to the front matter. With no
+          task given, that is the work to choose. Without that line, a person is asked before anything is built.
 
           If nothing is worth doing, the front matter is the one line `nothing: WHY`. If only a person can decide, write
           your question in ops/NEEDS_HUMAN.md instead.
@@ -53,9 +65,14 @@ workflows:
         dependsOn: [assess]
         onFailure: { backTo: assess, rounds: 3 }
 
+      - name: precheck
+        type: precheck
+        dependsOn: [gate]
+        onFailure: { backTo: assess, rounds: 3 }
+
       - name: plan-review
         agent: critic
-        dependsOn: [gate]
+        dependsOn: [precheck]
         readOnly: true
         task: |
           Check this work package against the repository:

@@ -1,3 +1,4 @@
+import type { Source } from '../../config/index.js';
 import {
   type DeclaredVariables,
   type IsolationChoice,
@@ -110,10 +111,16 @@ export interface WorkflowPreparation extends Preparation {
   usual: boolean;
 }
 
-/** The text of a workflow file and of the policy file that it names. A run keeps a copy, and resumes from that. */
+/** The text of a workflow file and of the files that it names. A run keeps a copy, and resumes from that. */
 export interface WorkflowFiles {
-  workflow: { file: string; text: string };
-  policy: { file: string; text: string } | null;
+  workflow: Source;
+  /** The file that it extends, then the one that that extends, and so on. Left out if it extends none. */
+  extended?: Source[];
+  policy: Source | null;
+}
+
+export function sourcesOf({ workflow, extended = [], policy }: WorkflowFiles): Source[] {
+  return [workflow, ...extended, ...(policy ? [policy] : [])];
 }
 
 /** What the command line adds to a file. */

@@ -12,6 +12,8 @@ export class YamlNode {
     private readonly path: readonly PropertyKey[],
     private readonly document: YamlDocument,
     private readonly problems: Problem[],
+    /** Of a mapping or list that is put together from several places: each part, which knows its own. */
+    private readonly parts?: ReadonlyMap<PropertyKey, YamlNode>,
   ) {}
 
   /** Null if the file is not YAML. All that is reported later goes to `problems` too. */
@@ -31,12 +33,33 @@ export class YamlNode {
   }
 
   get(...path: readonly PropertyKey[]): YamlNode {
+    const [first, ...rest] = path;
+    if (first === undefined) return this;
+    const part = this.parts?.get(first);
+    if (part) return part.get(...rest);
     const value = path.reduce<unknown>(
       (from, key) =>
         typeof from === 'object' && from && Object.hasOwn(from, key) ? Reflect.get(from, key) : undefined,
       this.value,
     );
     return new YamlNode(value, [...this.path, ...path], this.document, this.problems);
+  }
+
+  /** A mapping in this place, of values that are written anywhere. */
+  withEntries(entries: Iterable<readonly [string, YamlNode]>): YamlNode {
+    const parts = new Map(entries);
+    const value = Object.fromEntries([...parts].map(([key, part]) => [key, part.value]));
+    return new YamlNode(value, this.path, this.document, this.problems, parts);
+  }
+
+  /** A list in this place, of items that are written anywhere. */
+  withItems(items: readonly YamlNode[]): YamlNode {
+    const value = items.map((item) => item.value);
+    return new YamlNode(value, this.path, this.document, this.problems, new Map(items.entries()));
+  }
+
+  get entries(): [string, YamlNode][] {
+    return this.keys.map((key) => [key, this.get(key)]);
   }
 
   /** One item may stand for a list of one. */

@@ -1,10 +1,12 @@
 import type { WorkflowStep } from '../schema/workflow.js';
 import { agentStep } from './agent.js';
 import { askStep } from './ask.js';
+import { baselineStep } from './baseline.js';
 import { deliberateStep } from './deliberate/deliberate.js';
 import { deliverStep } from './deliver/deliver.js';
 import { deterministicStep } from './deterministic.js';
 import { gateStep } from './gate.js';
+import { precheckStep } from './precheck.js';
 import { reviewStep } from './review.js';
 import type { StepType } from './step-type.js';
 import { verifyStep } from './verify.js';
@@ -16,7 +18,9 @@ export const STEP_TYPES: ReadonlyMap<string, StepType> = new Map<string, StepTyp
   ['deterministic', deterministicStep],
   ['deliberate', deliberateStep],
   ['agent', agentStep],
+  ['baseline', baselineStep],
   ['gate', gateStep],
+  ['precheck', precheckStep],
   ['verify', verifyStep],
   ['review', reviewStep],
   ['ask', askStep],

@@ -1,21 +1,23 @@
 import { posix } from 'node:path';
 import * as z from 'zod/mini';
-import { loadSettings } from '../../config/index.js';
 import { text } from '../../config/parsing.js';
 import { type Repository, readFile } from '../../git/index.js';
-import { type Preparation, findProjects } from '../../sandbox/index.js';
 import { clipStart } from '../../system/index.js';
 import type { Keys } from '../schema/keys.js';
-import type { CommonStep } from '../schema/workflow.js';
-import { fillCommand } from '../templates/fill-templates.js';
+import { type Comparison, commandId, compareFailures, freshAnswer, says, tally } from './red-base.js';
 import { type AttemptResult, type StepAttempt, type StepType, failed, succeeded } from './step-type.js';
+import {
+  type CommandRun,
+  type VerifyCommand,
+  type VerifyStep,
+  asWritten,
+  chooseCommands,
+  runPlainly,
+  withReporting,
+} from './verify-commands.js';
 
-const SHOWN_CHARACTERS = 20_000;
-
-interface VerifyStep extends CommonStep {
-  /** Null for the repository's own test commands. */
-  commands: string[] | null;
-}
+const ASKED_CHARACTERS = 4000;
+const RUNS_TEST_SCRIPT = /\b((p?npm|yarn) (run )?|bun run )test(\s|$)/;
 
 const KEYS = {
   commands: {
@@ -56,83 +58,93 @@ export const verifyStep: StepType<VerifyStep> = {
 };
 
 async function perform(attempt: StepAttempt<VerifyStep>): Promise<AttemptResult> {
-  const { context, step, start, values, log } = attempt;
-  const { repo, state, workflow } = context;
-  const prepared = workflow.prepare.filter(({ name }) => step.prepare.includes(name));
-  const own =
-    step.commands?.map((text) => ({ text, ...fillCommand(text, values) })) ??
-    (await findVerifyCommands(repo, state.base, prepared.some(({ usual }) => usual) ? null : prepared)).map(asWritten);
+  const { context, step, start, log } = attempt;
+  const { repo, state } = context;
+  const { commands: own, note } = await chooseCommands(attempt, step);
   // Otherwise a builder that may edit package.json would choose its own test.
-  const replaced = own.some(({ text }) => /\b((p?npm|yarn) (run )?|bun run )test(\s|$)/.test(text))
+  const replaced = own.some(({ text }) => RUNS_TEST_SCRIPT.test(text))
     ? await replacedTestScript(repo, posix.join(step.cwd, 'package.json'), state.base, start)
     : [];
   const done = (state.package?.done ?? []).filter((text) => !own.some((each) => each.text === text));
-  const commands = [...own, ...[...replaced, ...done].map(asWritten)];
+  const commands = [...own, ...[...replaced, ...done].map((text) => asWritten(text, step))];
   if (commands.length === 0) {
     return {
       ...failed('There is nothing to verify with. Give the step `commands`, or the config `verify`.'),
       final: true,
     };
   }
-  if (own.length === 0) {
-    log(
-      'The repository has no known test command, so only the definition of done is run. Set `verify` in its config.\n',
-    );
+  if (note !== null) log(`${note}\n`);
+
+  const shown = note === null ? [] : [note];
+  const excused: Excused[] = [];
+  for (const command of commands) {
+    // The base's test script is what `npm test` ran at the base.
+    const atBase = replaced.includes(command.text) ? own.find(({ text }) => RUNS_TEST_SCRIPT.test(text)) : command;
+    const { code, transcript, comparison } = await runAgainstBase(attempt, command, commandId(atBase ?? command));
+    shown.push(transcript);
+    if (code === 0) continue;
+    if (comparison === null || comparison.kind === 'new') {
+      const failure = ['Verification failed:', comparison?.why, transcript].filter(Boolean).join('\n');
+      return { ...failed(failure), code, output: shown.join('\n\n') };
+    }
+    excused.push({ ...comparison, command: await context.redactor.text(command.text), transcript });
   }
-  return runInOrder(commands, attempt);
+  return conclude(attempt, shown, excused);
 }
 
-interface VerifyCommand {
-  text: string;
-  argv: string[];
-  env: Record<string, string>;
+/** A command that fails, as it did at the base, and shows no new failure. */
+interface Excused extends Comparison {
+  command: string;
+  transcript: string;
 }
 
-/** A command that is not the workflow's own, and so has no templates. */
-function asWritten(text: string): VerifyCommand {
-  return { text, argv: ['bash', '--norc', '-o', 'pipefail', '-c', '--', text], env: {} };
-}
-
-/** Stops at the first that fails. */
-async function runInOrder(
-  commands: readonly VerifyCommand[],
-  { step, sandbox, env, log, signal }: StepAttempt,
-): Promise<AttemptResult> {
-  const transcript: string[] = [];
-  for (const { text, argv, env: filled } of commands) {
-    let printed = '';
-    const keep = (more: string): void => {
-      log(more);
-      printed = clipStart(printed + more, SHOWN_CHARACTERS);
-    };
-    log(`$ ${text}\n`);
-    const { code } = await sandbox.exec(argv, {
-      cwd: step.cwd,
-      env: { ...env, ...filled },
-      network: step.network,
-      log: keep,
-      signal,
-    });
-    transcript.push([`$ ${text}`, printed.trimEnd(), `[exit code ${code}]`].filter(Boolean).join('\n'));
-    if (code !== 0)
-      return { ...failed(`Verification failed:\n${transcript.at(-1)}`), code, output: transcript.join('\n\n') };
+/** `comparison` is null unless the command fails, and a person has accepted that it fails at the base. */
+async function runAgainstBase(
+  attempt: StepAttempt,
+  command: VerifyCommand,
+  id: string,
+): Promise<CommandRun & { comparison: Comparison | null }> {
+  const { state, redactor } = attempt.context;
+  const { baseline, package: workPackage } = state;
+  const mustPass = !baseline?.acceptedBy || workPackage?.mendsBase || workPackage?.done.includes(command.text);
+  const red = mustPass ? undefined : baseline.red.find((each) => each.id === id);
+  const reporting = red?.tests ? await withReporting(attempt, command) : null;
+  let run = await (reporting?.run() ?? runPlainly(attempt, command));
+  if (run.code !== 0 && !run.isTimedOut && baseline?.flaky.includes(id)) {
+    attempt.log('That failed. It was flaky at the base, so it gets one more run.\n');
+    run = await runPlainly(attempt, command);
   }
-  return succeeded(transcript.join('\n\n'));
+  if (run.code === 0 || !red) return { ...run, comparison: null };
+  const limits = { hidesNothing: reporting?.hidesNothing ?? false, hasBaseMoved: baseline?.commit !== state.base };
+  return { ...run, comparison: compareFailures(reporting && red.tests, await tally(run, redactor), limits) };
 }
 
-/**
- * The config's `verify`, else the usual test commands. Both are read from the base, where no agent can change them.
- * `own` are the preparations that have run, or null after the usual install.
- */
-export async function findVerifyCommands(
-  repo: Repository,
-  base: string,
-  own: readonly Preparation[] | null = [],
-): Promise<string[]> {
-  const { config } = await loadSettings({ repo, baseTip: base, head: base });
-  return config.verify.length > 0
-    ? config.verify
-    : (await findProjects(repo, base, own)).flatMap(({ check }) => check ?? []);
+/** A failure that may or may not be the work's is for a person to judge: it neither passes nor costs a round. */
+function conclude({ context, step, state }: StepAttempt, shown: string[], excused: Excused[]): AttemptResult {
+  const unsure = excused.filter(({ kind }) => kind === 'unsure');
+  const doubt = ({ command, why }: Excused): string =>
+    `\`${command}\` fails, as it did at the base, and a new failure cannot be ruled out. ${why}`;
+  const fresh = freshAnswer(state);
+  const given = unsure.every((each) => fresh?.question.includes(doubt(each))) ? fresh : undefined;
+  const output = shown.join('\n\n');
+
+  if (unsure.length > 0 && !(given && says(given.answer, 'go on'))) {
+    const evidence = unsure.map((each) => `${doubt(each)}\n${clipStart(each.transcript, ASKED_CHARACTERS)}`);
+    if (given && !says(given.answer, 'again')) {
+      const request = [...evidence, `${given.by} answered:\n${given.answer}`].join('\n\n');
+      return { ...failed(request), output, final: true, byPerson: true };
+    }
+    const otherwise = step.onFailure ? `goes to the step ${step.onFailure.backTo}` : 'fails the step';
+    const how = `Nothing else fails. Answer "go on" to accept the work, which the pull request will say, or "again" to run the commands again. Any other answer ${otherwise}.`;
+    return { ...succeeded(output), stop: { status: 'parked', reason: [...evidence, how].join('\n\n') } };
+  }
+  // These come last, because a pull request that is too long keeps the end of the output.
+  const caveats = excused.map((each) =>
+    each.kind === 'known'
+      ? `\`${each.command}\` fails. ${each.why} ${context.state.baseline?.acceptedBy} chose to build on that base.`
+      : `NOT VERIFIED: ${doubt(each)} ${given?.by} accepted the work all the same.`,
+  );
+  return succeeded([...shown, ...caveats].join('\n\n'));
 }
 
 const manifest = z.object({ scripts: z.object({ test: z.string() }) });

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { type Checked, type Source, refused, splitFrontMatter } from '../../config/index.js';
-import { convert, list, mapping, parseYaml, text, version } from '../../config/parsing.js';
+import { convert, flag, list, mapping, parseYaml, text, version } from '../../config/parsing.js';
 import { scopeProblem, tidyScope } from '../guard/scope.js';
 import type { WorkPackage } from '../journal/entries.js';
 
@@ -19,6 +19,7 @@ const frontMatter = mapping('key', {
   ),
   scope: z.optional(list(convert(text('a path', scopeProblem), tidyScope))),
   done: z.optional(list(command)),
+  mendsBase: z.optional(flag),
   nothing: z.optional(text('why there is nothing to do')),
 });
 
@@ -36,7 +37,7 @@ export function parseWorkPackage({ file, text: written }: Source): Checked<WorkP
     return refused(file, 1, `It needs front matter between two "---" lines:\n${PACKAGE_FORM}`);
   const { value, problems } = parseYaml({ file, text: parts.frontMatter }, frontMatter);
   if (value === null) return { value, problems };
-  const { title, scope, done = [], nothing } = value;
+  const { title, scope, done = [], mendsBase, nothing } = value;
   if (nothing !== undefined) {
     return title === undefined
       ? { value: { nothing }, problems }
@@ -49,15 +50,19 @@ export function parseWorkPackage({ file, text: written }: Source): Checked<WorkP
   ];
   if (title === undefined || missing.some(Boolean))
     return refused(file, 1, `It lacks ${missing.filter(Boolean).join(', and ')}.`);
-  return { value: { title, objective: parts.brief, scope: scope?.length ? scope : null, done }, problems };
+  const read = { title, objective: parts.brief, scope: scope?.length ? scope : null, done };
+  return { value: mendsBase ? { ...read, mendsBase } : read, problems };
 }
 
 /** The work package, in words for an agent. */
-export function describePackage({ title, objective, scope, done }: WorkPackage): string {
+export function describePackage({ title, objective, scope, done, mendsBase }: WorkPackage): string {
   return [
     `# ${title}`,
     objective,
     ...(scope ? [`Only these may change: ${scope.join(', ')}`] : []),
+    ...(mendsBase
+      ? ["It also mends the repository's tests that fail at the base: they must all pass afterwards."]
+      : []),
     `It is done when each of these exits with 0:\n${done.map((each) => `- ${each}`).join('\n')}`,
   ].join('\n\n');
 }

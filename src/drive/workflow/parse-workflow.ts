@@ -5,7 +5,13 @@ import { checkNeed } from '../actions/run-action.js';
 import { ancestorsOf, findCycles } from '../schema/dependencies.js';
 import type { Uses } from '../schema/uses.js';
 import { unknownAmong } from '../schema/value-fields.js';
-import type { PathRoots, Workflow, WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
+import {
+  type PathRoots,
+  type Workflow,
+  type WorkflowChoices,
+  type WorkflowFiles,
+  sourcesOf,
+} from '../schema/workflow.js';
 import { RUN_AS_CODE, rewriteCommand } from '../templates/bash-scanner.js';
 import { findTemplates } from '../templates/find-templates.js';
 import { type WorkflowDraft, readDraft } from './read-draft.js';
@@ -98,6 +104,7 @@ export function finishCheck({ files, draft, chosen, vars, problems }: WorkflowAn
   const verb = ignored.length > 1 ? 'have' : 'has';
   const notices =
     ignored.length > 0 ? [`${files.workflow.file}: ${ignored.join(' and ')} ${verb} no effect here.`] : [];
+  notices.push(...(draft?.notices ?? []));
   notices.push(...commandNotices(files.workflow.file, [...(draft?.preparations ?? []), ...(chosen?.steps ?? [])]));
   if (!draft || !chosen || problems.length > 0) return { workflow: null, problems: inOrder(problems, files), notices };
 
@@ -118,9 +125,10 @@ export function finishCheck({ files, draft, chosen, vars, problems }: WorkflowAn
   return { workflow, problems: [], notices };
 }
 
-/** The problems without repeats: those of flags first, then the workflow file's, then the policy file's. */
-function inOrder(problems: readonly Problem[], { workflow, policy }: WorkflowFiles): Problem[] {
-  const rank = ({ file }: Problem): number => [workflow.file, policy?.file].indexOf(file);
+/** The problems without repeats: those of flags first, then each file's. */
+function inOrder(problems: readonly Problem[], files: WorkflowFiles): Problem[] {
+  const names = sourcesOf(files).map(({ file }) => file);
+  const rank = ({ file }: Problem): number => names.indexOf(file);
   const unique = new Map(problems.map((problem) => [JSON.stringify(problem), problem]));
   return [...unique.values()].sort((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
 }

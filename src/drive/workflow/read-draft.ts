@@ -9,6 +9,7 @@ import type { DraftPart } from '../schema/uses.js';
 import { anyText, readNames } from '../schema/value-fields.js';
 import type { PathRoots, WorkflowChoices, WorkflowFiles, WorkflowPreparation } from '../schema/workflow.js';
 import { YamlNode } from '../schema/yaml-node.js';
+import { EXTENDS, mergeFiles } from './merge-files.js';
 import { AGENT_KEYS, readAgents } from './read-agents.js';
 import { PREPARATION_KEYS, readPreparations } from './read-preparations.js';
 import { type FileSettings, HANDLING_KEYS, SANDBOX_KEYS, SWARM_KEYS, readSettings } from './read-settings.js';
@@ -29,6 +30,7 @@ const WORKFLOW_KEYS = {
 
 export const FILE_KEYS = {
   version: defaulted("The format's version. The quotes are optional", version, '1.0'),
+  extends: EXTENDS,
   name: optional('For readers', anyText),
   description: optional('For readers', anyText),
   vars: {
@@ -76,6 +78,8 @@ export interface WorkflowDraft extends ReadPolicy {
   workflows: { name: string; steps: DraftStep[] }[];
   /** The keys that are there and have no effect. */
   ignored: string[];
+  /** What a file loses of the one that it extends, perhaps unawares. */
+  notices: string[];
 }
 
 /** Null when the file is not of this format at all. */
@@ -85,11 +89,11 @@ export function readDraft(
   folders: PathRoots,
   problems: Problem[],
 ): WorkflowDraft | null {
-  const at = YamlNode.open(files.workflow, problems);
-  if (at === null || isSuccessor(at)) return null;
-  if (!at.present) at.report('This file is empty. Add a list of "workflows", each with a "name" and "steps".');
-  if (!at.mapping(Object.keys(FILE_KEYS), REFUSED_KEYS)) return null;
-  for (const key of ['version', 'name', 'description'] as const) FILE_KEYS[key].read(at.get(key));
+  const sources = [files.workflow, ...(files.extended ?? [])];
+  const opened = sources.flatMap((source) => openFile(source, problems) ?? []);
+  const merged = opened.length === sources.length ? mergeFiles(opened) : null;
+  if (merged === null) return null;
+  const { at, notices } = merged;
 
   const settings = readSettings(at, folders.home);
   const preparations = readPreparations(at.get('prepare'));
@@ -107,6 +111,7 @@ export function readDraft(
   });
   return {
     at,
+    notices,
     settings,
     preparations,
     workflows,
@@ -114,6 +119,15 @@ export function readDraft(
     ignored: IGNORED.filter((path) => at.get(...path).present).map((path) => path.join('.')),
     ...readPolicy(at.get('policy'), files.policy, problems),
   };
+}
+
+function openFile(source: Source, problems: Problem[]): { file: string; at: YamlNode } | null {
+  const at = YamlNode.open(source, problems);
+  if (at === null || isSuccessor(at)) return null;
+  if (!at.present) at.report('This file is empty. Add a list of "workflows", each with a "name" and "steps".');
+  if (!at.mapping(Object.keys(FILE_KEYS), REFUSED_KEYS)) return null;
+  for (const key of ['version', 'name', 'description'] as const) FILE_KEYS[key].read(at.get(key));
+  return { file: source.file, at };
 }
 
 /** Those that any of `steps` runs, in the file's order. */
