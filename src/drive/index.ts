@@ -10,6 +10,6 @@ export { type DriveProject, type ProjectOptions, openProject } from './project/p
 export { prepareOnly } from './runner/prepare-only.js';
 export type { Workflow, WorkflowStep } from './schema/workflow.js';
 export { lastLogLines, listRuns, readRunDetails, runStatus } from './status.js';
-export { findVerifyCommands } from './steps/verify.js';
+export { findVerifyCommands } from './steps/verify-commands.js';
 export { checkWorkflowFile } from './workflow/check-workflow.js';
 export { type WorkflowRequest, readInputs } from './workflow/read-inputs.js';

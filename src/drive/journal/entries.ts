@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { baselineSchema } from './baseline.js';
 
 export const JOURNAL_VERSION = 1;
 
@@ -12,13 +13,20 @@ const stop = z.object({ status: z.enum(['completed', 'failed']), reason: text })
 const texts = z.array(text);
 /** Signs that a deliberation was a formality. */
 const flags = { flags: z.optional(texts) };
-const workPackage = z.object({ title: text, objective: text, scope: z.nullable(texts), done: texts });
+const workPackage = z.object({
+  title: text,
+  objective: text,
+  scope: z.nullable(texts),
+  done: texts,
+  mendsBase: z.optional(z.boolean()),
+});
 /** What a completed step adds to what the run knows. */
 const stepFacts = z.object({
   ...flags,
   /** The paths that it changed. */
   touched: z.optional(texts),
   package: z.optional(workPackage),
+  baseline: z.optional(baselineSchema),
   /** The verdict line of a review that passed. */
   verdict: z.optional(text),
   /** Where the work was left: a local ref, and once it is pushed, a branch and a pull request. */

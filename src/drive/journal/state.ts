@@ -69,6 +69,7 @@ export interface RunState {
   images: readonly BuiltImage[];
   rejections: readonly Rejection[];
   package: WorkPackage | null;
+  baseline: NonNullable<StepFacts['baseline']> | null;
   /** Every path that a completed step has changed, in any round. */
   touched: readonly string[];
   flags: readonly { step: string; text: string }[];
@@ -110,6 +111,7 @@ export function initialState(started: DatedEntry & { type: 'started' }): RunStat
     images: [],
     rejections: [],
     package: null,
+    baseline: null,
     touched: [],
     flags: [],
     delivery: null,
@@ -171,6 +173,7 @@ function applyToRun(state: RunState, entry: Extract<DatedEntry, { step: string }
     result: entry.result,
     stop: state.stop ?? entry.stop ?? null,
     package: entry.package ?? state.package,
+    baseline: entry.baseline ?? state.baseline,
     touched: [...new Set([...state.touched, ...(entry.touched ?? [])])],
     delivery: entry.delivery ?? state.delivery,
   };

@@ -130,7 +130,7 @@ function land(run: ActiveRun, step: WorkflowStep, start: string, done: JudgedAtt
     if (result !== before) await sandboxes.keep('result', result);
     const status = done.stop?.status === 'failed' ? 'failed' : 'completed';
     const stop = done.stop && ({ status, reason: await run.redactor.text(done.stop.reason) } as const);
-    const facts = { flags, touched, package: workPackage, verdict, delivery };
+    const facts = { flags, touched, package: workPackage, baseline: done.baseline, verdict, delivery };
     await journal.append({ type: 'step-completed', step: step.name, start, work, output, result, stop, ...facts });
   });
 }

@@ -4,7 +4,7 @@ import type { CommonStep } from '../schema/workflow.js';
 import { fillText } from '../templates/fill-templates.js';
 import { type StepType, failed, succeeded, withoutPreparations } from './step-type.js';
 
-const APPROVAL = /^(yes|y|ok|okay|approved?|lgtm|go ahead)[.!]?$/i;
+export const APPROVAL = /^(yes|y|ok|okay|approved?|lgtm|go ahead)[.!]?$/i;
 
 interface AskStep extends CommonStep {
   question: string;

@@ -42,6 +42,11 @@ const DEEPEST = 8;
 const MOST_COMMANDS = 1000;
 
 export async function findCalls(script: string, sources: Sources): Promise<Call[]> {
+  return (await findCommands(script, sources)).calls;
+}
+
+/** All that a script runs: the test runners, and the rest. */
+export async function findCommands(script: string, sources: Sources): Promise<{ calls: Call[]; steps: Step[] }> {
   const calls: Call[] = [];
   const steps: Step[] = [];
   let count = 0;
@@ -81,7 +86,7 @@ export async function findCalls(script: string, sources: Sources): Promise<Call[
   }
 
   await visitScript(script, { cwd: '', manager: null, scripts: [], outer: [] });
-  return calls;
+  return { calls, steps };
 }
 
 /** `node_modules/jest/bin/jest.js` and `jest@29` are both `jest`. */

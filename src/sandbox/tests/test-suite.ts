@@ -1,7 +1,7 @@
 import { type Repository, isSourcePath, isTestPath, readFile, readTree, searchTree } from '../../git/index.js';
 import { groupBy, memoise } from '../../system/index.js';
 import type { Shell } from '../shell.js';
-import { findCalls } from './find-calls.js';
+import { findCalls, findCommands } from './find-calls.js';
 import { type TestOptions, type TestRun, runTests } from './run-tests.js';
 import type { Sources, TestResult } from './runner.js';
 import { quotePath, rawOf } from './shell-words.js';
@@ -14,6 +14,9 @@ export { type TestResult, UNFINISHED } from './runner.js';
 /** A project's tests. Its commands are as a person would type them: `run` adds what makes the runner report. */
 export interface TestSuite {
   readonly command: string;
+  /** How many known test runners the command starts, and whether nothing follows the last of them. */
+  readonly runners: number;
+  readonly endsWithRunner: boolean;
   /** Whether the runner can be given this file. A fixture or a helper is not such a file. */
   isTestFile(path: string): boolean;
   /** The command for some test files. Null if it is not known. */
@@ -31,7 +34,7 @@ export async function openTestSuite(
   { test, only }: { test: string; only: string | null },
 ): Promise<TestSuite> {
   const sources = await openSources(repo, commit);
-  const own = await findCalls(test, sources);
+  const { calls: own, steps } = await findCommands(test, sources);
   const calls = own.length > 0 ? own : await findCalls(only?.replaceAll('{files}', '') ?? '', sources);
   const parts = await Promise.all(calls.map(async (call) => ({ call, ...(await call.runner.select(call, sources)) })));
 
@@ -48,6 +51,8 @@ export async function openTestSuite(
 
   return {
     command: test,
+    runners: own.length,
+    endsWithRunner: own.at(-1)?.earlier.length === steps.length,
     isTestFile: (path) => (parts.length > 0 ? parts.some((part) => part.isTestFile(path)) : looksLikeTest(path)),
     commandFor,
     unreached: (results) =>
