@@ -40,6 +40,9 @@ const REFUSED = {
   workflow: [
     'name: nothing',
     'workflows: []',
+    'extends: shipped:drive\nprepare: { name: dependencies, comand: make }',
+    'extends: shipped:drive\nagents: { name: critic, after: builder }',
+    top('prepare: { name: p, command: make, remove: true }'),
     'workflows: { name: w, steps: [] }',
     top("version: '0.1.0'"),
     top('sandbox: { isolation: docker }'),

@@ -39,7 +39,9 @@ const STEP = 'workflows: { name: w, steps: { name: s, type: deliver } }';
 function workflowProblems(text, policy = null) {
   const written = Object.keys(parse(text)?.vars ?? {});
   const choices = { workflow: null, vars: Object.fromEntries(written.map((name) => [name, '1'])), models: [] };
-  return analyse({ workflow: { file: 'w.yaml', text }, policy }, choices, FOLDERS).problems;
+  const shippedName = /^extends: shipped:([\w-]+)/m.exec(text)?.[1];
+  const extended = shippedName ? [{ file: shippedName, text: read(`workflows/${shippedName}.yaml`) }] : [];
+  return analyse({ workflow: { file: 'w.yaml', text }, extended, policy }, choices, FOLDERS).problems;
 }
 
 const READERS = {

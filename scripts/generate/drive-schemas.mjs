@@ -1,6 +1,7 @@
 import { customAction } from '../../src/drive/actions/custom-action.js';
 import { policyField } from '../../src/drive/actions/policy.js';
 import { STEP_TYPES } from '../../src/drive/steps/all-steps.js';
+import { CHANGE_KEYS } from '../../src/drive/workflow/merge-files.js';
 import { FILE_KEYS } from '../../src/drive/workflow/read-draft.js';
 import { DEFAULT_TYPE, STEP_KEYS } from '../../src/drive/workflow/read-steps.js';
 import { actions } from './action-keys.mjs';
@@ -25,8 +26,31 @@ export function driveSchemas() {
   };
   const file = mappingSchema({ ...FILE_KEYS, prepare: withKey(FILE_KEYS.prepare, ref('preparation')) });
   return {
-    workflow: { ...file, definitions },
+    workflow: { ...extensible(file), definitions },
     policy: { ...orNull(definitions.policy), definitions: { policyEntry: definitions.policyEntry } },
+  };
+}
+
+/** In a file that extends another, an item of a list needs only its name, and its type may be the inherited one. */
+function extensible({ required, properties, ...file }) {
+  const change = (keys, added = CHANGE_KEYS) => ({
+    holds: { keys: { ...mapValues(keys, (key) => ({ ...key, required: false })), name: keys.name, ...added } },
+    list: true,
+  });
+  const ofTypes = Object.assign({}, ...[...STEP_TYPES.values()].map(({ keys }) => keys));
+  const type = withKey(STEP_KEYS.type, { enum: [...STEP_TYPES.keys()] });
+  const steps = change({ ...ofTypes, ...STEP_KEYS, type });
+  const { remove } = CHANGE_KEYS;
+  const changes = mappingSchema({
+    prepare: change(keysIn(FILE_KEYS.prepare)),
+    agents: change(keysIn(FILE_KEYS.agents), { remove }),
+    workflows: change({ ...keysIn(FILE_KEYS.workflows), steps }, { remove }),
+  }).properties;
+  return {
+    ...file,
+    properties: { ...properties, ...mapValues(changes, (_, key) => ({ description: properties[key].description })) },
+    ...when(has('extends'), { properties: changes }),
+    else: { required, properties: mapValues(changes, (_, key) => properties[key]) },
   };
 }
 

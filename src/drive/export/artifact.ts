@@ -29,7 +29,8 @@ export type Artifact = Omit<z.infer<typeof schema>, 'version'>;
 export type RunIdentity = Pick<Artifact, 'run' | 'workflow' | 'base'>;
 
 export function fingerprint({ workflow, inputs: { files, choices } }: LoadedWorkflow): string {
-  return digestOf([files.workflow.text, files.policy?.text, workflow.name, workflow.vars, choices.models]);
+  const extended = files.extended?.map(({ text }) => text) ?? [];
+  return digestOf([files.workflow.text, files.policy?.text, workflow.name, workflow.vars, choices.models, ...extended]);
 }
 
 /** Work that equals the base has no bundle. */

@@ -3,7 +3,13 @@ import { readFile } from 'node:fs/promises';
 import { join, relative, resolve, sep } from 'node:path';
 import type { Problem, Source } from '../../config/index.js';
 import { UserError, codeOf, messageOf, writeAtomic } from '../../system/index.js';
-import { type WorkflowRequest, type WorkingFolder, findRoot, readInputs } from '../workflow/read-inputs.js';
+import {
+  type WorkflowRequest,
+  type WorkingFolder,
+  findRoot,
+  readInputs,
+  shippedName,
+} from '../workflow/read-inputs.js';
 import { exportWorkflow } from './export-workflow.js';
 import { HEADER } from './render-actions.js';
 
@@ -34,7 +40,13 @@ export async function exportWorkflowFile(request: ExportRequest, folder: Working
     file: relative(realpathSync(root), realpathSync(file)).replaceAll(sep, '/'),
     text,
   });
-  const sources = { workflow: fromRoot(files.workflow), policy: files.policy && fromRoot(files.policy) };
+  // A job has the shipped files too, wherever they lie here.
+  const named = (source: Source): Source => ({ ...source, file: shippedName(source.file) ?? fromRoot(source).file });
+  const sources = {
+    workflow: fromRoot(files.workflow),
+    extended: files.extended?.map(named),
+    policy: files.policy && named(files.policy),
+  };
   const { actions, problems, notices } = exportWorkflow(sources, choices);
   const exported = { source: sources.workflow.file, problems, notices, text: actions?.text ?? null };
   if (actions === null) return { ...exported, status: 'refused', path: null };

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import type { Problem } from '../../config/index.js';
 import { AGENT_CLI_NAMES } from '../agents/all-agents.js';
-import type { Workflow, WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
+import { type Workflow, type WorkflowChoices, type WorkflowFiles, sourcesOf } from '../schema/workflow.js';
 import { type WorkflowAnalysis, analyse, finishCheck } from '../workflow/parse-workflow.js';
 import { isSecret, jobVariables, passedOn } from './job-variables.js';
 import { refuseUnexportable } from './refuse-unexportable.js';
@@ -44,7 +44,7 @@ export function exportWorkflow(files: WorkflowFiles, choices: WorkflowChoices): 
 /** A job has only its checkout. */
 function refuseOutside({ files, chosen, problems }: WorkflowAnalysis): void {
   const isOutside = (path: string): boolean => isAbsolute(path) || /^(\.\.|~)([\\/]|$)/.test(path);
-  for (const { file } of [files.workflow, files.policy ?? []].flat()) {
+  for (const { file } of sourcesOf(files)) {
     const message = 'A job reads this file from its checkout. Move it into the repository.';
     if (isOutside(file)) problems.push({ file, line: null, message });
   }

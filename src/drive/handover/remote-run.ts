@@ -134,7 +134,11 @@ async function portableInputs(inputs: RunInputs, root: string, redactor: Redacto
   const vars = Object.entries(choices.vars).map(async ([name, value]) => [name, await redactor.text(value)] as const);
   return {
     ...inputs,
-    files: { workflow: await source(files.workflow), policy: files.policy && (await source(files.policy)) },
+    files: {
+      workflow: await source(files.workflow),
+      extended: files.extended && (await Promise.all(files.extended.map(source))),
+      policy: files.policy && (await source(files.policy)),
+    },
     choices: { ...choices, models, vars: Object.fromEntries(await Promise.all(vars)) },
     startDir: '.',
     ownPaths: ownPaths.filter((path) => !leadsOut(path)),
@@ -143,7 +147,11 @@ async function portableInputs(inputs: RunInputs, root: string, redactor: Redacto
 
 /** Portable inputs, for the clone at `root`. */
 function anchoredInputs(inputs: RunInputs, root: string): RunInputs {
-  const { workflow, policy } = inputs.files;
+  const { workflow, extended, policy } = inputs.files;
   const anchored = (source: Source): Source => ({ ...source, file: join(root, source.file) });
-  return { ...inputs, startDir: root, files: { workflow: anchored(workflow), policy: policy && anchored(policy) } };
+  return {
+    ...inputs,
+    startDir: root,
+    files: { workflow: anchored(workflow), extended: extended?.map(anchored), policy: policy && anchored(policy) },
+  };
 }

@@ -31,7 +31,7 @@ export const SEEN_FILE = 'pushed';
 const source = z.object({ file: z.string(), text: z.string() });
 const inputsSchema = z.object({
   version: z.literal(1),
-  files: z.object({ workflow: source, policy: z.nullable(source) }),
+  files: z.object({ workflow: source, extended: z.optional(z.array(source)), policy: z.nullable(source) }),
   choices: z.object({
     workflow: z.nullable(z.string()),
     vars: z.record(z.string(), z.string()),
