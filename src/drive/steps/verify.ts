@@ -120,7 +120,7 @@ async function runAgainstBase(
 }
 
 /** A failure that may or may not be the work's is for a person to judge: it neither passes nor costs a round. */
-function conclude({ context, step, state }: StepAttempt, shown: string[], excused: Excused[]): AttemptResult {
+function conclude({ context, step, state, log }: StepAttempt, shown: string[], excused: Excused[]): AttemptResult {
   const unsure = excused.filter(({ kind }) => kind === 'unsure');
   const doubt = ({ command, why }: Excused): string =>
     `\`${command}\` fails, as it did at the base, and a new failure cannot be ruled out. ${why}`;
@@ -144,6 +144,7 @@ function conclude({ context, step, state }: StepAttempt, shown: string[], excuse
       ? `\`${each.command}\` fails. ${each.why} ${context.state.baseline?.acceptedBy} chose to build on that base.`
       : `NOT VERIFIED: ${doubt(each)} ${given?.by} accepted the work all the same.`,
   );
+  for (const caveat of caveats) log(`${caveat}\n`);
   return succeeded([...shown, ...caveats].join('\n\n'));
 }
 
