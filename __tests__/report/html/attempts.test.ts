@@ -17,7 +17,8 @@ test('attempts have their outcomes, on a clock that leaves out pauses', () => {
     [1010, 'rewound'],
     [1020, 'attempt-started'],
   ]) {
-    tracker.see((state = applyEntry(state, { ...about, at, type, ...more })));
+    const entry = { ...about, at, type, ...more };
+    tracker.see((state = applyEntry(state, entry)), entry);
   }
   const attempts = (status) =>
     tracker.attempts({ status, durationMs: 70 }).map((each) => [each.startMs, each.endMs, each.outcome, each.reason]);

@@ -14,6 +14,8 @@ export interface LiveRow {
   ink: Ink;
   /** Untrusted. */
   text: string;
+  /** What `text` starts with, if that must not be cut. One column a character. */
+  name?: string;
 }
 
 interface LiveLines {
@@ -46,9 +48,11 @@ export function liveLines(stream: ProgressStream, env: Environment, rows: () => 
     if (stopped) return;
     timer ??= setInterval(redraw, FRAME_MS).unref();
     // A line that wraps, or one that scrolls off the top, could not be erased.
-    const visible = rows().slice(-Math.max(1, (stream.rows || Infinity) - 1));
-    const width = (stream.columns || 80) - 3;
-    draw(visible.map(({ glyph, ink, text }) => `${paint(glyph, ink)} ${cutToColumns(plainLine(text), width)}`));
+    const width = Math.max(1, (stream.columns || 80) - 3);
+    const lines = rows().flatMap((row) =>
+      linesOf(row, width).map((line, i) => `${i === 0 ? paint(row.glyph, row.ink) : ' '} ${line}`),
+    );
+    draw(lines.slice(-Math.max(1, (stream.rows || Infinity) - 1)));
   }
 
   return {
@@ -59,6 +63,18 @@ export function liveLines(stream: ProgressStream, env: Environment, rows: () => 
       draw([]);
     },
   };
+}
+
+/** What follows a name needs this many columns to be of use. */
+const LEAST_BESIDE_NAME = 20;
+
+/** One line, unless the row's name leaves too little room: then the name is folded, and the rest goes below it. */
+function linesOf({ text, name = '' }: LiveRow, width: number): string[] {
+  const line = plainLine(text);
+  const nameEnd = line.indexOf(' · ', name.length);
+  if (name === '' || line.length <= width || nameEnd + LEAST_BESIDE_NAME <= width) return [cutToColumns(line, width)];
+  const folded = plainLine(name).match(new RegExp(`.{1,${width}}`, 'gu')) ?? [];
+  return [...folded, cutToColumns(line.slice(nameEnd + ' · '.length), width)];
 }
 
 /** Something under way: a spinner, the label, the time so far, and what it is doing. */

@@ -1,6 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { ProjectOptions } from '../../drive/index.js';
-import { type RunProgress, duration, plainLine, plainText, statusMarks } from '../../report/index.js';
+import {
+  type RunProgress,
+  attemptMark,
+  duration,
+  nameColumns,
+  plainLine,
+  plainText,
+  statusMarks,
+} from '../../report/index.js';
 import { type Environment, clipStart } from '../../system/index.js';
 import type { Invocation } from '../command-line.js';
 import { type LiveRow, type ProgressStream, busyRow, isLive, liveLines } from './live-lines.js';
@@ -67,7 +75,11 @@ function groupView(stream: ProgressStream): RunView {
         stream.write(`::group::${plainLine(event.step)} · ${outcome(event)}\n`);
         stream.write(`::stop-commands::${resume}\n${output}\n::${resume}::\n::endgroup::\n`);
         held.delete(event.step);
-      } else lines.update(event);
+      } else {
+        if (event.kind === 'started' && held.has(event.step))
+          held.set(event.step, held.get(event.step) + attemptMark(event.attempt, false));
+        lines.update(event);
+      }
     },
     stop: () => undefined,
   };
@@ -76,13 +88,15 @@ function groupView(stream: ProgressStream): RunView {
 function liveView(stream: ProgressStream, env: Environment): RunView {
   const steps = new Map<string, { since: number; doing: string } | Ended>();
   const rows = (): LiveRow[] => {
-    const width = Math.max(0, ...[...steps.keys()].map((name) => name.length));
-    const all = [...steps].map(([name, row]) => ({ label: `${name.padEnd(width)} · `, row }));
+    const width = nameColumns([...steps.keys()]);
+    const all = [...steps].map(([name, row]) => ({ name, label: `${name.padEnd(width)} · `, row }));
     return [
-      ...all.flatMap(({ label, row }) =>
-        'since' in row ? [] : { ...statusMarks[row.status], text: label + outcome(row) },
+      ...all.flatMap(({ name, label, row }) =>
+        'since' in row ? [] : { ...statusMarks[row.status], name, text: label + outcome(row) },
       ),
-      ...all.flatMap(({ label, row }) => ('since' in row ? busyRow(label, row.since, row.doing) : [])),
+      ...all.flatMap(({ name, label, row }) =>
+        'since' in row ? { ...busyRow(label, row.since, row.doing), name } : [],
+      ),
     ];
   };
   let live = liveLines(stream, env, rows);

@@ -1,10 +1,15 @@
 import { appendFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { attemptMark, reasonBeside } from '../../report/index.js';
 import { type Log, OutputTail } from '../../sandbox/index.js';
 import { type Redactor, clipStart } from '../../system/index.js';
 
 export interface StepLog {
   write: Log;
+  /** Marks the start of any attempt but the first. Progress has its own way to show that. */
+  markAttempt(number: number, isContinued: boolean): Promise<void>;
+  /** Adds why an attempt failed or parked, less the output that it quotes. `reason` is masked. */
+  conclude(reason: string): Promise<void>;
   /** Resolves when all that was written is on disk. */
   close(): Promise<void>;
 }
@@ -22,6 +27,8 @@ export function openStepLog(path: string | null, redactor: Redactor, show: (text
   let held = '';
   let ready = '';
   let size = 0;
+  /** The end of this attempt's output, masked. */
+  let recent = '';
   // Twice what is kept, so that the cut can be made outside a secret.
   const rest = new OutputTail(2 * END_CHARACTERS);
   let flushed: Promise<unknown> = path === null ? Promise.resolve() : mkdir(dirname(path), { recursive: true });
@@ -35,22 +42,46 @@ export function openStepLog(path: string | null, redactor: Redactor, show: (text
       ready = '';
       const masked = await redactor.text(batch);
       show(masked);
+      recent = (recent + masked).slice(-END_CHARACTERS);
       if (path !== null) await appendFile(path, masked);
     });
     // `close` reports it.
     flushed.catch(() => undefined);
   }
 
+  function write(text: string): void {
+    size += text.length;
+    if (size > MOST_CHARACTERS) return rest.add(text);
+    held += text;
+    // A progress bar is one long line, which must not be searched again for each piece.
+    if (!text.includes('\n')) return;
+    const end = wholePart(held);
+    flush(held.slice(0, end));
+    held = held.slice(end);
+  }
+
+  /** Writes out all that an attempt has printed. `close` reports a fault. */
+  async function endOutput(): Promise<void> {
+    if (size > MOST_CHARACTERS) return;
+    if (held !== '') flush(held.endsWith('\n') ? held : `${held}\n`);
+    held = '';
+    await flushed.catch(() => undefined);
+  }
+
   return {
-    write(text) {
-      size += text.length;
-      if (size > MOST_CHARACTERS) return rest.add(text);
-      held += text;
-      // A progress bar is one long line, which must not be searched again for each piece.
-      if (!text.includes('\n')) return;
-      const end = wholePart(held);
-      flush(held.slice(0, end));
-      held = held.slice(end);
+    write,
+    async markAttempt(number, isContinued) {
+      const mark = attemptMark(number, isContinued);
+      if (size > MOST_CHARACTERS) return write(`\n${mark}`);
+      await endOutput();
+      recent = '';
+      if (path !== null) flushed = flushed.then(() => appendFile(path, mark));
+      await flushed.catch(() => undefined);
+    },
+    async conclude(reason) {
+      await endOutput();
+      const unsaid = reasonBeside(reason, size > MOST_CHARACTERS ? rest.text : recent);
+      if (unsaid !== '') write(`${unsaid}\n`);
     },
     async close() {
       const cut = size > MOST_CHARACTERS ? '\n[The output is too long to keep. Its end follows.]\n' : '';

@@ -3,7 +3,9 @@ import { duration } from '../phrases.js';
 import { plainLine, plainText } from '../sanitise/plain-text.js';
 import { type Ink, type Paint, type TerminalStyle, painter } from '../terminal/paint.js';
 import { hanging, indented, spaced, wrap } from '../terminal/wrap.js';
+import { partReason, withoutRepeats } from './repeats.js';
 import type { RunReport, RunStatus, StepReport, StepStatus } from './run-report.js';
+import { spentFacts, spentInAll } from './spent.js';
 
 export const statusMarks: Record<StepStatus | RunStatus, { glyph: string; ink: Ink }> = {
   pending: { glyph: '·', ink: 'dim' },
@@ -15,13 +17,20 @@ export const statusMarks: Record<StepStatus | RunStatus, { glyph: string; ink: I
   interrupted: { glyph: '!', ink: 'yellow' },
 };
 
+/** Names are aligned up to this length. One long name would otherwise push every step's facts off the screen. */
+const LONGEST_ALIGNED = 32;
+
+export function nameColumns(names: readonly string[]): number {
+  return Math.max(0, ...names.map(({ length }) => length).filter((length) => length <= LONGEST_ALIGNED));
+}
+
 /** `logs` holds the end of each step's log, for `status`. */
 export function renderRun(report: RunReport, style: TerminalStyle, logs?: ReadonlyMap<string, string>): string {
   const paint = painter(style.color);
-  const width = Math.max(0, ...report.steps.map(({ name }) => name.length));
+  const width = nameColumns(report.steps.map(({ name }) => name));
   const steps = report.steps.flatMap((step) => [
     stepLine(step, width, paint),
-    ...indented(stepDetails(step, logs?.get(step.name), paint)),
+    ...indented(stepDetails(step, logs?.get(step.name), report.reason, paint)),
   ]);
   const images = report.images.map(({ tag, id }) => `Built ${plainLine(tag)} (${plainLine(id)})`);
   const flags = report.flags.flatMap(({ step, text }) =>
@@ -35,25 +44,42 @@ export function renderRun(report: RunReport, style: TerminalStyle, logs?: Readon
 /** Oldest first. */
 export function renderRuns(reports: readonly RunReport[], style: TerminalStyle): string {
   const paint = painter(style.color);
-  const lines = reports.map(({ run, workflow, status, steps, durationMs }) => {
+  const lines = reports.map(({ run, workflow, status, steps, durationMs, spent }) => {
     const { glyph, ink } = statusMarks[status];
     const done = `${steps.filter((step) => step.status === 'completed').length} of ${plural(steps.length, 'step')}`;
-    return `${paint(glyph, ink)} ${run}  ${status.padEnd(11)}  ${plainLine(workflow)} · ${done} · ${duration(durationMs)}`;
+    const facts = [plainLine(workflow), done, duration(durationMs), ...spentFacts(spent)];
+    return `${paint(glyph, ink)} ${run}  ${status.padEnd(11)}  ${facts.join(' · ')}`;
   });
   return `${lines.join('\n') || 'This repository has no runs.'}\n`;
 }
 
-function stepLine({ name, status, attempts, durationMs }: StepReport, width: number, paint: Paint): string {
+function stepLine({ name, status, attempts, durationMs, spent }: StepReport, width: number, paint: Paint): string {
   const { glyph, ink } = statusMarks[status];
-  const facts = [status, attempts > 0 && duration(durationMs), attempts > 1 && plural(attempts, 'attempt')];
+  const facts = [
+    status,
+    attempts > 0 && duration(durationMs),
+    attempts > 1 && plural(attempts, 'attempt'),
+    ...spentFacts(spent),
+  ];
   return `${paint(glyph, ink)} ${plainLine(name).padEnd(width)}  ${paint(facts.filter(Boolean).join(' · '), 'dim')}`;
 }
 
-function stepDetails({ status, reason, log }: StepReport, tail: string | undefined, paint: Paint): string[] {
+/** `runReason` is printed at the end. A question that it holds is not printed here too. */
+function stepDetails(
+  { status, reason, log }: StepReport,
+  tail: string | undefined,
+  runReason: string | null,
+  paint: Paint,
+): string[] {
   const lines = (text: string | null | undefined): string[] => (text ? plainText(text).trimEnd().split('\n') : []);
+  const why = status === 'completed' ? '' : (reason ?? '');
+  const shown =
+    status === 'parked'
+      ? { reason: runReason?.includes(why) ? '' : why, log: withoutRepeats(tail ?? '', why) }
+      : partReason(why, tail ?? '');
   return [
-    ...(status === 'completed' ? [] : lines(reason)),
-    ...lines(tail).map((line) => paint(`│ ${line}`, 'dim')),
+    ...lines(shown.reason),
+    ...lines(shown.log).map((line) => paint(`│ ${line}`, 'dim')),
     ...(log !== null && (tail !== undefined || status === 'failed') ? [paint(`log: ${plainLine(log)}`, 'dim')] : []),
   ];
 }
@@ -70,7 +96,13 @@ function ending(report: RunReport, width: number, paint: Paint): string[] {
   const range = `${shortSha(base)} ${shortSha(result)}`;
   return [
     `${paint(`drive: ${status.toUpperCase()}`, 'bold', statusMarks[status].ink)} · ${duration(durationMs)}`,
-    ...(reason === null ? [] : wrap(reason, width)),
+    ...(reason === null
+      ? []
+      : plainText(reason)
+          .trimEnd()
+          .split('\n')
+          .flatMap((line) => wrapIndented(line, width))),
+    ...spentInAll(report).map(plainLine),
     result === base ? 'No file was changed.' : `The work is in commit ${shortSha(result)}: git diff ${range}`,
     ...(delivery
       ? [
@@ -81,4 +113,9 @@ function ending(report: RunReport, width: number, paint: Paint): string[] {
       : []),
     ...(next ? [`To go on: ${next}`] : []),
   ];
+}
+
+/** A question may quote code or a test's output, so a line that fits is left as it is. */
+function wrapIndented(line: string, width: number): string[] {
+  return line.length <= width ? [line] : wrap(line, width);
 }

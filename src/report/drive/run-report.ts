@@ -1,3 +1,5 @@
+import type { Usage } from '../../models/index.js';
+
 export type RunStatus = 'running' | 'completed' | 'failed' | 'parked' | 'interrupted';
 export type StepStatus = 'pending' | 'running' | 'completed' | 'failed' | 'skipped' | 'parked';
 
@@ -23,6 +25,20 @@ export interface RunReport {
   flags: { step: string; text: string }[];
   /** Where a `deliver` step left the work. `branch` and `url` are null if it is only local. */
   delivery: { commit: string; ref: string; branch: string | null; url: string | null } | null;
+  /** The tokens that it may use, with those that people have granted. Null if the workflow sets no budget. */
+  budget: number | null;
+  spent: Spent | null;
+}
+
+/** What was spent on models. It is null where no agent or model has run. */
+export interface Spent {
+  /** As the budget counts them: a cached token is a tenth. */
+  tokens: number;
+  /** In dollars, by the config's `prices`. Null without a price for each model that was used. */
+  cost: number | null;
+  usage: Usage;
+  /** A `command:` agent ran, whose usage is not known. */
+  uncounted: boolean;
 }
 
 export interface StepReport {
@@ -36,6 +52,8 @@ export interface StepReport {
   durationMs: number;
   /** The path of its log, once it has started. */
   log: string | null;
+  /** Over all its attempts. */
+  spent: Spent | null;
 }
 
 /** What a run tells its caller while it works. Preparation shows as a step. */

@@ -1,13 +1,17 @@
 import { plural, shortSha } from '../../../system/index.js';
 import { nextCommand } from '../../drive/render-run.js';
 import type { RunReport } from '../../drive/run-report.js';
+import { spentInAll } from '../../drive/spent.js';
 import { duration } from '../../phrases.js';
 import { type Content, type Markup, dotted, markup } from '../markup.js';
 import { page } from '../page.js';
 import { list, section } from '../parts.js';
+import { inline } from '../prose.js';
 import { RUN_STYLE } from '../styles/run.js';
+import { reasonBox } from './attempt-view.js';
+import { costTable } from './cost-table.js';
 import { type RunDetails, tones } from './run-details.js';
-import { preparationBox, reasonBox, stepBox } from './step-box.js';
+import { preparationBox, stepBox } from './step-box.js';
 import { stepGraph } from './step-graph.js';
 import { timeChart } from './time-chart.js';
 
@@ -31,12 +35,12 @@ export function renderRunHtml(report: RunReport, details: RunDetails): string {
     'A bar for each attempt, dashed if it did not complete. Pauses are left out',
   );
   const prepared = details.preparation && preparationBox(details.preparation, details.attempts.length === 0);
-  const boxes = [prepared, steps.map((step, i) => stepBox(step, i, details))];
+  const boxes = [prepared, steps.map((step, i) => stepBox(step, i, report, details))];
   return page({
     title: `${capitalised(status)} · ${workflow} · review-swarm drive`,
     skipTo: { id: 'steps', label: 'Skip to the steps' },
     header: header(report),
-    main: markup`<div class="columns">${graph}<div>${times}${section('steps', 'Steps', boxes)}</div></div>`,
+    main: markup`<div class="columns">${graph}<div>${times}${costTable(report)}${section('steps', 'Steps', boxes)}</div></div>`,
     style: RUN_STYLE,
     script: SCRIPT,
   });
@@ -52,12 +56,13 @@ function header(report: RunReport): Markup {
   );
   const next = nextCommand(report);
   const built = images.map(({ tag, id }) => markup`<p>Built <code>${tag}</code> (<code>${id}</code>)</p>`);
+  const spent = spentInAll(report).map((line) => markup`<p>${inline(line)}</p>`);
   const flagged = flags.map(({ step, text }) => `Flag on ${step}: ${text}`);
   return markup`<p class="masthead"><code>review-swarm drive · run ${run}</code></p>
     <h1><span class="verdict ${tones[status]}">${capitalised(status)}</span> ${workflow}</h1>
     <p class="muted">${facts}</p>
     ${reason !== null && reasonBox(reason, tones[status])}
-    <div class="outcome">${work(report)}${built}${next !== null && markup`<p>To go on: <code>${next}</code></p>`}</div>
+    <div class="outcome">${work(report)}${built}${spent}${next !== null && markup`<p>To go on: <code>${next}</code></p>`}</div>
     ${list('notices', flagged)}`;
 }
 

@@ -12,7 +12,33 @@ export interface AttemptSpan {
   endMs: number;
   outcome: AttemptOutcome;
   reason: string | null;
+  output?: string;
+  /** Absent if it ran no program. `command` is given where the workflow does not spell it out. */
+  ran?: { code: number | null; command?: string };
+  /** What a person said to its question. */
+  answer?: { by: string; text: string };
+  /** Since the commit that it built on. Null if its own commit has been pruned. */
+  changes?: readonly ChangedPath[] | null;
 }
+
+export interface ChangedPath {
+  status: string;
+  path: string;
+  /** Set if it was renamed. */
+  oldPath: string | null;
+}
+
+/** A step as the workflow has it. */
+export interface StepDescription {
+  type: string;
+  isAgent: boolean;
+  /** Its command, action or task. */
+  written: { label: string; text: string } | null;
+  verification: string | null;
+}
+
+/** Of each step, the page shows this many of the last. */
+export const MOST_ATTEMPTS = 50;
 
 export interface LogEnd {
   text: string;
@@ -23,6 +49,8 @@ export interface LogEnd {
 /** What the page shows that a run's report does not hold. Secrets are already masked. */
 export interface RunDetails {
   attempts: readonly AttemptSpan[];
+  /** By step. */
+  descriptions: ReadonlyMap<string, StepDescription>;
   /** By step. */
   logs: ReadonlyMap<string, LogEnd>;
   /** Of the preparations that ran before any step. */

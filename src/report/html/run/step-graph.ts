@@ -1,5 +1,5 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import { clip, plural } from '../../../system/index.js';
+import { plural } from '../../../system/index.js';
 import { statusMarks } from '../../drive/render-run.js';
 import type { StepReport } from '../../drive/run-report.js';
 import { duration } from '../../phrases.js';
@@ -15,16 +15,23 @@ interface Point {
   y: number;
 }
 
+/** A box's centre and size. */
+interface Place extends Point {
+  width: number;
+  height: number;
+}
+
 interface Drawing {
   width: number;
   height: number;
-  boxes: { step: StepReport; centre: Point }[];
+  boxes: { step: StepReport; place: Place }[];
   /** The paths. */
   arrows: string[];
 }
 
 const BOX = { width: 184, height: 48 };
-const LONGEST_NAME = 18;
+/** A longer name goes on in further lines, which make its box taller. */
+const NAME_LINE = { characters: 19, height: 15 };
 /** Past these, laying it out takes seconds, and nobody could read it. */
 const MOST = { steps: 100, dependencies: 300 };
 /** What fits across a laptop's screen. */
@@ -39,7 +46,7 @@ export function stepGraph(steps: readonly StepReport[]): Markup {
   }
   const drawing = bestDrawing(steps);
   const arrows = drawing.arrows.map((path) => markup`<path class="edge" d="${path}"/>`);
-  const boxes = drawing.boxes.map(({ step, centre }, i) => box(step, i, centre));
+  const boxes = drawing.boxes.map(({ step, place }, i) => box(step, i, place));
   return scrolling(
     'The graph of steps',
     markup`<svg class="graph" width="${drawing.width}" height="${drawing.height}">
@@ -70,7 +77,8 @@ function laidOut(steps: readonly StepReport[], rankdir: Direction): Drawing {
     marginx: MARGIN,
     marginy: MARGIN,
   });
-  for (const anchor of anchors.values()) graph.setNode(anchor, { ...BOX });
+  for (const [i, { name }] of steps.entries())
+    graph.setNode(stepAnchor(i), { ...BOX, height: BOX.height + (nameLines(name).length - 1) * NAME_LINE.height });
   for (const { from, to } of edges) graph.setEdge(from, to, {});
   layout(graph);
 
@@ -83,14 +91,14 @@ function laidOut(steps: readonly StepReport[], rankdir: Direction): Drawing {
   return {
     width: Math.ceil(graph.graph().width),
     height: Math.ceil(graph.graph().height),
-    boxes: steps.map((step, i) => ({ step, centre: graph.node(stepAnchor(i)) })),
+    boxes: steps.map((step, i) => ({ step, place: graph.node(stepAnchor(i)) })),
     arrows: edges.map(arrow),
   };
 }
 
 /** The middle of the side of a box by which arrows leave (1) or arrive (-1). */
-function side({ x, y }: Point, direction: Direction, sign: 1 | -1): Point {
-  return direction === 'LR' ? { x: x + (sign * BOX.width) / 2, y } : { x, y: y + (sign * BOX.height) / 2 };
+function side({ x, y, width, height }: Place, direction: Direction, sign: 1 | -1): Point {
+  return direction === 'LR' ? { x: x + (sign * width) / 2, y } : { x, y: y + (sign * height) / 2 };
 }
 
 /** It passes each point in the direction of the graph. */
@@ -104,13 +112,22 @@ function curve(start: Point, points: readonly Point[], direction: Direction): st
   return `M${at(start)}${bends.join('')}`;
 }
 
-function box({ name, status, attempts, durationMs }: StepReport, index: number, { x, y }: Point): Markup {
+function box({ name, status, attempts, durationMs }: StepReport, index: number, { x, y, height }: Place): Markup {
   const facts = dotted(status, attempts > 0 && duration(durationMs), attempts > 1 && `×${attempts}`);
-  const corner = `${Math.round(x - BOX.width / 2)} ${Math.round(y - BOX.height / 2)}`;
+  const corner = `${Math.round(x - BOX.width / 2)} ${Math.round(y - height / 2)}`;
+  const lines = nameLines(name).map(
+    (line, i) => markup`<tspan x="32" y="${21 + i * NAME_LINE.height}">${line}</tspan>`,
+  );
   return markup`<a href="#${stepAnchor(index)}" class="${tones[status]}"><g transform="translate(${corner})">
     <title>${dotted(name, status, plural(attempts, 'attempt'))}</title>
-    <rect width="${BOX.width}" height="${BOX.height}" rx="8"/>
-    <text class="mark" x="17" y="29">${statusMarks[status].glyph}</text>
-    <text class="name" x="32" y="21">${clip(plainLine(name), LONGEST_NAME)}</text>
-    <text x="32" y="37">${facts}</text></g></a>\n`;
+    <rect width="${BOX.width}" height="${height}" rx="8"/>
+    <text class="mark" x="17" y="${height / 2 + 5}">${statusMarks[status].glyph}</text>
+    <text class="name">${lines}</text>
+    <text x="32" y="${height - 11}">${facts}</text></g></a>\n`;
+}
+
+/** A line ends after a `-` or `_` where it can. */
+function nameLines(name: string): string[] {
+  const most = NAME_LINE.characters;
+  return plainLine(name).match(new RegExp(`.{1,${most}}$|.{1,${most - 1}}[-_]|.{1,${most}}`, 'gu')) ?? [''];
 }
