@@ -1,6 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { info, notice, setFailed } from '@actions/core';
-import { type RunReport, codeBlock, codeSpan, duration, plainText, renderRun } from '../report/index.js';
+import {
+  type RunReport,
+  codeBlock,
+  codeSpan,
+  duration,
+  plainText,
+  renderRun,
+  spentFacts,
+  spentInAll,
+} from '../report/index.js';
 import { type Environment, clip } from '../system/index.js';
 import { addToSummary, output } from './show-outcome.js';
 
@@ -39,9 +48,12 @@ export async function showTickFailure(cause: string, env: Environment): Promise<
   await addToSummary(`\n## drive: error\n\n${codeBlock(clip(cause, REASON_CHARACTERS))}\n`, env);
 }
 
-function summaryOf({ run, status, reason, steps, flags, delivery }: RunReport, isKept: boolean): string {
+function summaryOf(report: RunReport, isKept: boolean): string {
+  const { run, status, reason, steps, flags, delivery } = report;
+  const used = (cell: string): string => (spentFacts(report.spent).length > 0 ? ` ${cell} |` : '');
   const rows = steps.map(
-    (step) => `| ${codeSpan(step.name)} | ${step.status} | ${step.attempts} | ${duration(step.durationMs)} |`,
+    (step) =>
+      `| ${codeSpan(step.name)} | ${step.status} | ${step.attempts} | ${duration(step.durationMs)} |${used(spentFacts(step.spent).join(' · '))}`,
   );
   const next = {
     parked: `To go on, run this workflow with \`run\` set to \`${run}\` and your \`answer\`.`,
@@ -52,7 +64,10 @@ function summaryOf({ run, status, reason, steps, flags, delivery }: RunReport, i
     `Run \`${run}\``,
     reason && codeBlock(clip(reason, REASON_CHARACTERS)),
     delivery && (delivery.url ?? `The work is on ${codeSpan(delivery.branch ?? delivery.ref)}.`),
-    ['| Step | Status | Attempts | Time |', '| --- | --- | --- | --- |', ...rows].join('\n'),
+    [`| Step | Status | Attempts | Time |${used('Used')}`, `| --- | --- | --- | --- |${used('---')}`, ...rows].join(
+      '\n',
+    ),
+    ...spentInAll(report),
     flags.map(({ step, text }) => `- Flag: ${codeSpan(`${step}: ${text}`)}`).join('\n'),
     isKept && next,
   ];

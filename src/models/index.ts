@@ -15,7 +15,7 @@ export {
   namedModels,
   openModels,
 } from './assign-models.js';
-export { BYTES_PER_TOKEN, Budget, BudgetSpent, CACHED_SHARE, estimateTokens } from './budget.js';
+export { BYTES_PER_TOKEN, Budget, BudgetSpent, CACHED_SHARE, chargeFor, estimateTokens } from './budget.js';
 export { extractJson, splitReply } from './extract-json.js';
 export {
   KEYED_SPEC_FORMS,
@@ -31,6 +31,7 @@ export {
 export {
   BadToolInput,
   ContextOverflow,
+  type Conversation,
   EFFORTS,
   type Effort,
   type Model,

@@ -1,11 +1,22 @@
 // Pure renderers.
+export { attemptMark } from './drive/attempt-marks.js';
 export { type PullFacts, renderPull } from './drive/render-pull.js';
-export { renderRun, renderRuns, statusMarks } from './drive/render-run.js';
-export type { RunProgress, RunReport, RunStatus, StepReport, StepStatus } from './drive/run-report.js';
+export { nameColumns, renderRun, renderRuns, statusMarks } from './drive/render-run.js';
+export { reasonBeside } from './drive/repeats.js';
+export type { RunProgress, RunReport, RunStatus, Spent, StepReport, StepStatus } from './drive/run-report.js';
+export { spentFacts, spentInAll } from './drive/spent.js';
 export { type Format, formats, renderPage, renderRunPage, reportFiles } from './formats.js';
 export { MOST, chooseShown, citedCommits } from './html/review/choose-shown.js';
 export { type PageContext, noPageContext } from './html/review/page-context.js';
-export type { AttemptOutcome, AttemptSpan, LogEnd, RunDetails } from './html/run/run-details.js';
+export {
+  type AttemptOutcome,
+  type AttemptSpan,
+  type ChangedPath,
+  type LogEnd,
+  MOST_ATTEMPTS,
+  type RunDetails,
+  type StepDescription,
+} from './html/run/run-details.js';
 export { folded, joinBlocks } from './markdown/blocks.js';
 export type { Linking } from './markdown/links.js';
 export { type InlineText, renderInline } from './markdown/render-inline.js';

@@ -10,6 +10,7 @@ export { chooseRuleFiles } from './dossier/find-rule-files.js';
 export { type Estimate, estimateReview } from './estimate.js';
 export { findingSchema } from './finding-schema.js';
 export { mostSevereFirst } from './lens/finish-findings.js';
+export { priceOf } from './lens/run-lens.js';
 export { decodeMemory, encodeMemory } from './memory/encode-memory.js';
 export type { FailedCheck } from './dossier/failed-checks.js';
 export {

@@ -1,4 +1,6 @@
 import { runAgent } from '../../../src/drive/agents/run-agent.js';
+import { AttemptMeter } from '../../../src/drive/runner/budget/attempt-meter.js';
+import { Budget } from '../../../src/models/index.js';
 import { openTestShell, signal } from '../../sandbox/open-test-shell.js';
 import { createRepo } from '../../support/repo.js';
 import { cleanEnv } from '../../support/temp-dir.js';
@@ -14,6 +16,7 @@ export async function agentRun(model, { kind = 'none', files, env = {}, ...rest 
     agent,
     task: 'Do the work.',
     shell,
+    meter: new AttemptMeter({ tokens: new Budget(Infinity), record: async () => undefined }, 'build', signal),
     env: cleanEnv(env),
     log: (text) => logged.push(text),
     logged,

@@ -1,6 +1,7 @@
 import type { ModelSpec, Tool, Usage } from '../../models/index.js';
 import type { ExecOptions, ExecResult, Log, Shell } from '../../sandbox/index.js';
 import type { Environment } from '../../system/index.js';
+import type { Meter } from './meter.js';
 
 /** One way to run an agent. Each is one module, and one line in `all-agents.ts`. */
 export interface AgentKind {
@@ -8,6 +9,8 @@ export interface AgentKind {
    * A model that the runner calls; or in the sandbox, a program of the user's or an agent CLI that must be installed.
    */
   runs: 'model' | 'program' | 'cli';
+  /** Why a run's budget cannot count it, or cannot stop it in time. */
+  budgetGap?: string;
   /** The maker of its model, for `differentFrom`. Null if that cannot be known. */
   family(spec: ModelSpec): string | null;
   /** The variables that may hold its credential, which the job of an exported workflow is given. */
@@ -31,6 +34,7 @@ export interface AgentAttempt {
   agent: WorkflowAgent;
   task: string;
   shell: Shell;
+  meter: Meter;
   /** Relative to the workspace. */
   cwd: string;
   /** The step's own variables. */
@@ -49,6 +53,8 @@ export interface AgentAttempt {
 export interface AgentOutcome {
   output: string;
   code: number | null;
+  /** Set if it was a program, whose exit code means something. */
+  ran?: { code: number | null };
   usage: Usage;
 }
 

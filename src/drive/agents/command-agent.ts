@@ -7,6 +7,7 @@ import { type AgentAttempt, type AgentKind, type AgentOutcome, execInStep } from
 /** `command:PATH`: any program. */
 export const commandAgent: AgentKind = {
   runs: 'program',
+  budgetGap: 'a `command:` program does not report its tokens, so they are not counted.',
   family: () => null,
   credentials: () => [],
   check: async ({ model }, { startDir }) => findCommand(model, startDir),
@@ -16,13 +17,14 @@ export const commandAgent: AgentKind = {
 /** The prompt goes to the program's standard input, and its standard output is the step's output. */
 async function runCommandAgent(path: string, run: AgentAttempt): Promise<AgentOutcome> {
   const program = findCommand(path, run.startDir);
+  await run.meter.admitUncounted();
   const { code, stdout } = await execInStep(run, [program], {
     input: `${paragraphs(run.agent.role, run.task)}\n`,
     env: { REVIEW_SWARM_AGENT: run.agent.name },
     readable: [program],
     log: run.log,
   });
-  return { output: stdout, code, usage: noUsage() };
+  return { output: stdout, code, ran: { code }, usage: noUsage() };
 }
 
 /** The real path of the program in `command:PATH`. */

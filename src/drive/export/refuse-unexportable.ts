@@ -12,6 +12,13 @@ export function refuseUnexportable(draft: WorkflowDraft, steps: readonly DraftSt
   if (workspace.present && draft.settings.sandbox.workspace === 'shared') {
     workspace.report('`workspace: shared` cannot be exported: each job has a clone of its own. Write `per-step`.');
   }
+  if (draft.settings.budget !== null) {
+    draft.at
+      .get('budget')
+      .report(
+        "`budget` cannot be exported: a job does not know what the jobs beside it, or its own earlier runs, have spent. Remove it, or use the Action's `mode: drive`.",
+      );
+  }
   for (const part of steps) refuseStep(part, steps);
   refuseImages(draft, steps);
 }

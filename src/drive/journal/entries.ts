@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { accountEntries } from './account-entries.js';
 
 export const JOURNAL_VERSION = 1;
 
@@ -93,6 +94,7 @@ export const entrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('step-skipped'), ...step, reason: text }),
   z.object({ type: z.literal('answered'), ...step, by: text, answer: text }),
   ...pauseEntries,
+  ...accountEntries,
   z.object({ type: z.literal('image-built'), tag: text, id: text }),
   z.object({
     type: z.literal('ended'),

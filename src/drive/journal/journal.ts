@@ -69,7 +69,7 @@ export class Journal {
  */
 export async function readJournal(
   dir: string,
-  onState?: (state: RunState) => void,
+  onState?: (state: RunState, entry: JournalEntry) => void,
 ): Promise<{ state: RunState | null; bytes: number }> {
   const path = join(dir, JOURNAL_FILE);
   const content = await readFile(path).catch((error: unknown) => {
@@ -81,7 +81,7 @@ export async function readJournal(
   for (const [i, line] of content.toString('utf8', 0, bytes).split('\n').slice(0, -1).entries()) {
     try {
       state = advance(state, JSON.parse(line));
-      onState?.(state);
+      onState?.(state, JSON.parse(line));
     } catch (error) {
       if (error instanceof UserError) throw error;
       throw new UserError(

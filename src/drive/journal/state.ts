@@ -1,7 +1,9 @@
 import type { RunStatus, StepStatus } from '../../report/index.js';
 import type { BuiltImage } from '../actions/action.js';
 import { ancestorsOf } from '../schema/dependencies.js';
+import { grantBudget } from './budget-pause.js';
 import { type DatedEntry, type PauseEntry, type StepFacts, type WorkPackage, isPauseEntry } from './entries.js';
+import { NO_SPENDING, type Spending, addSpent } from './spending.js';
 
 export interface StepState {
   name: string;
@@ -31,6 +33,8 @@ export interface StepState {
   requests: readonly string[];
   /** The verdict line of a review that passed. */
   verdict: string | null;
+  /** Set if the budget stopped its last attempt: what that attempt began with. */
+  overBudget?: { reason: string | null; answered: boolean };
   durationMs: number;
 }
 
@@ -67,6 +71,9 @@ export interface RunState {
   result: string;
   steps: ReadonlyMap<string, StepState>;
   images: readonly BuiltImage[];
+  spending: Spending;
+  /** Whether the journal has the budget, and what each step does. */
+  isDescribed: boolean;
   rejections: readonly Rejection[];
   package: WorkPackage | null;
   /** Every path that a completed step has changed, in any round. */
@@ -108,6 +115,8 @@ export function initialState(started: DatedEntry & { type: 'started' }): RunStat
     ...outcome,
     ...clock,
     images: [],
+    spending: NO_SPENDING,
+    isDescribed: false,
     rejections: [],
     package: null,
     touched: [],
@@ -141,12 +150,18 @@ export function applyEntry(before: RunState, entry: DatedEntry): RunState {
       return { ...state, startedAt: entry.startedAt };
     case 'rewound':
       return rewind(state);
+    case 'described': {
+      const budget = entry.budget === null ? null : { written: entry.budget, limit: entry.budget };
+      return { ...state, isDescribed: true, spending: { ...state.spending, budget } };
+    }
     case 'image-built':
       return { ...state, images: [...state.images, { tag: entry.tag, id: entry.id }] };
     default: {
       if (!state.steps.has(entry.step)) throw new Error(`It has no step "${entry.step}".`);
       const next = mapSteps(state, (step) => (step.name === entry.step ? applyToStep(step, entry) : null));
-      return { ...next, ...applyToRun(state, entry) };
+      const granted =
+        entry.type === 'answered' && state.steps.get(entry.step)?.overBudget && grantBudget(state, entry.answer);
+      return { ...next, ...applyToRun(state, entry), ...granted };
     }
   }
 }
@@ -156,6 +171,7 @@ function applyToRun(state: RunState, entry: Extract<DatedEntry, { step: string }
     ...state.flags,
     ...(('flags' in entry && entry.flags) || []).map((text) => ({ step: entry.step, text })),
   ];
+  if (entry.type === 'spent') return { spending: addSpent(state.spending, entry) };
   if (entry.type === 'step-rejected') return { flags, rejections: [...state.rejections, entry] };
   if (entry.type === 'answered') {
     const { backTo = null, reason = '' } = state.steps.get(entry.step) ?? {};
@@ -187,7 +203,11 @@ function applyToStep(step: StepState, entry: Extract<DatedEntry, { step: string 
   const work = 'work' in entry ? { start: entry.start, work: entry.work } : {};
   switch (entry.type) {
     case 'attempt-started':
-      return { status: 'running', attempts: step.attempts + (step.open ? 0 : 1), open: true };
+      return { status: 'running', attempts: step.attempts + (step.open ? 0 : 1), open: true, overBudget: undefined };
+    case 'spent':
+      return {};
+    case 'attempted':
+      return { overBudget: entry.overBudget && { reason: step.reason, answered: step.answered } };
     case 'attempt-failed':
       return { ...outcome, ...work, failures: step.failures + 1, reason: entry.reason };
     case 'step-completed':

@@ -6,6 +6,7 @@ import * as z from 'zod/mini';
 import type { RunReport } from '../../report/index.js';
 import { UserError, messageOf, nearest, writeAtomic } from '../../system/index.js';
 import { readJournal } from '../journal/journal.js';
+import { spentBy } from '../journal/spending.js';
 import { type RunState, withoutRunningSteps } from '../journal/state.js';
 import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { isLocked } from './run-lock.js';
@@ -134,6 +135,7 @@ export class RunStore {
       reason: step.reason,
       durationMs: step.durationMs + sinceLastEntry(step.status === 'running'),
       log: existsSync(this.logOf(id, name)) ? this.logOf(id, name) : null,
+      spent: spentBy(state.spending, name),
     }));
     const startedAt = new Date(state.startedAt).toISOString();
     const durationMs = state.durationMs + sinceLastEntry(status === 'running');
@@ -153,6 +155,8 @@ export class RunStore {
       images,
       flags: [...state.flags],
       delivery: state.delivery ?? null,
+      budget: state.spending.budget?.limit ?? null,
+      spent: spentBy(state.spending),
     };
   }
 }

@@ -11,6 +11,8 @@ import type { Workflow } from '../schema/workflow.js';
 import type { StepContext } from '../steps/step-type.js';
 import { openSandboxes } from '../workspace/open-sandboxes.js';
 import type { RunSandboxes } from '../workspace/step-sandbox.js';
+import { type RunBudget, openRunBudget } from './budget/run-budget.js';
+import { describeRun } from './describe-run.js';
 import { type StepLog, openStepLog } from './step-log.js';
 import { withUsualPreparations } from './usual-preparations.js';
 
@@ -19,6 +21,7 @@ export interface ActiveRun {
   project: DriveProject;
   workflow: Workflow;
   journal: Journal;
+  budget: RunBudget;
   sandboxes: RunSandboxes;
   redactor: Redactor;
   /** The part of all this that steps are given. */
@@ -49,6 +52,7 @@ export async function openRun(
 ): Promise<ActiveRun> {
   const { inputs } = loaded;
   const { clone, repo, env, cwd, requireModel } = project;
+  await describeRun(journal, loaded.workflow, env);
   const images: BuiltImages = {
     all: () => journal.state.images,
     record: ({ tag, id: image }) => journal.append({ type: 'image-built', tag, id: image }),
@@ -74,7 +78,7 @@ export async function openRun(
     review: { cwd, requireModel },
     notify: (text) => project.onProgress({ kind: 'notice', text }),
   };
-  return { ...basics, journal, stepContext, landing: pLimit(1) };
+  return { ...basics, journal, stepContext, budget: openRunBudget(project, journal), landing: pLimit(1) };
 }
 
 export async function openRunBasics(

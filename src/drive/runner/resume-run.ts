@@ -5,6 +5,7 @@ import { goneFromRemote } from '../handover/find-run.js';
 import { RemoteRun, isOnRemote } from '../handover/remote-run.js';
 import type { JournalEntry } from '../journal/entries.js';
 import { Journal, readJournal } from '../journal/journal.js';
+import { refuseEmptyGrant } from '../journal/spending.js';
 import type { RunState } from '../journal/state.js';
 import { findOrigin } from '../project/origin.js';
 import { type DriveProject, isOnActions } from '../project/project.js';
@@ -67,7 +68,7 @@ async function reload(project: DriveProject, id: string, journal: Journal): Prom
 /** The entry for an answer, with who gave it. */
 async function answerEntry(
   project: DriveProject,
-  { status, steps, pauses }: RunState,
+  { status, steps, pauses, spending }: RunState,
   text: string,
 ): Promise<JournalEntry> {
   const { env, clone } = project;
@@ -79,5 +80,6 @@ async function answerEntry(
   if (!parked || status === 'completed' || status === 'failed' || pauses.woken) {
     throw new UserError('The run is not waiting for an answer. `review-swarm drive status` shows where it stands.');
   }
+  if (parked.overBudget) refuseEmptyGrant(spending, given.answer);
   return { type: 'answered', step: parked.name, ...given };
 }

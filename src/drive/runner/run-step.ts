@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Log, StepFailure } from '../../sandbox/index.js';
+import { StepFailure } from '../../sandbox/index.js';
 import { clipStart } from '../../system/index.js';
 import { guardDiff } from '../guard/diff-guard.js';
 import type { JournalEntry } from '../journal/entries.js';
@@ -7,8 +7,10 @@ import type { RunState, StepState } from '../journal/state.js';
 import type { WorkflowStep } from '../schema/workflow.js';
 import type { StepSandbox } from '../workspace/step-sandbox.js';
 import type { ActiveRun } from './active-run.js';
-import { type JudgedAttempt, attemptStep } from './attempt-step.js';
+import type { JudgedAttempt } from './attempt-step.js';
+import { attemptWithinBudget } from './budget/attempt-within-budget.js';
 import { mayHoldAgentsWork } from './overlap.js';
+import type { StepLog } from './step-log.js';
 
 /** Another step has failed, and the run with it. */
 export class Cancelled extends Error {
@@ -25,7 +27,7 @@ export async function runStep(run: ActiveRun, step: WorkflowStep, signal: AbortS
   const { journal } = run;
   const log = run.openLog(step.name);
   try {
-    await begin(run, step);
+    await begin(run, step, log);
     const { start, from } = await startOf(run, step);
     const sandbox = await run.sandboxes.open({
       name: step.name,
@@ -36,7 +38,7 @@ export async function runStep(run: ActiveRun, step: WorkflowStep, signal: AbortS
       signal,
     });
     try {
-      await attempts(run, step, { sandbox, start, log: log.write, signal });
+      await attempts(run, step, { sandbox, start, log, signal });
     } finally {
       await sandbox.close();
     }
@@ -44,7 +46,7 @@ export async function runStep(run: ActiveRun, step: WorkflowStep, signal: AbortS
     if (!(error instanceof StepFailure || error instanceof Cancelled) || stateOf(run, step).status !== 'running')
       throw error;
     const reason = await run.redactor.text(error.message);
-    log.write(`${reason}\n`);
+    await log.conclude(reason);
     if (error instanceof Cancelled)
       await journal.append({ type: 'step-skipped', step: step.name, reason: `Cancelled. ${reason}` });
     else await journal.append({ type: 'step-failed', step: step.name, output: '', reason });
@@ -61,7 +63,7 @@ export async function runStep(run: ActiveRun, step: WorkflowStep, signal: AbortS
 interface OpenStep {
   sandbox: StepSandbox;
   start: string;
-  log: Log;
+  log: StepLog;
   signal: AbortSignal;
 }
 
@@ -71,13 +73,19 @@ async function attempts(run: ActiveRun, step: WorkflowStep, place: OpenStep): Pr
   const { start, log, signal } = place;
   for (;;) {
     const state = stateOf(run, step);
-    const attempted = await attemptStep({ context: run.stepContext, step, state, ...place });
+    const attempted = await attemptWithinBudget(run, {
+      context: run.stepContext,
+      step,
+      state,
+      ...place,
+      log: log.write,
+    });
     const output = clipStart(await redactor.text(attempted.output), OUTPUT_CHARACTERS);
     const { work, stop, failure, flags } = attempted;
     if (failure === null && stop?.status !== 'parked') return land(run, step, start, { ...attempted, output });
 
     const reason = await redactor.text(failure ?? stop?.reason ?? '');
-    log(`${reason}\n`);
+    await log.conclude(reason);
     if (work !== start) await sandboxes.keep(`steps/${step.name}`, work);
     if (failure === null)
       return journal.append({ type: 'step-parked', step: step.name, start, work, output, reason, flags });
@@ -85,7 +93,7 @@ async function attempts(run: ActiveRun, step: WorkflowStep, place: OpenStep): Pr
     await journal.append(entry);
     if (entry.type !== 'attempt-failed') return;
     await sleep(run.workflow.retryDelayMs, null, { signal }).catch(() => signal.throwIfAborted());
-    await begin(run, step);
+    await begin(run, step, log);
   }
 }
 
@@ -149,8 +157,10 @@ async function startOf(run: ActiveRun, step: WorkflowStep): Promise<{ start: str
   return { start, from: last.start === start && last.work !== null ? last.work : start };
 }
 
-async function begin(run: ActiveRun, step: WorkflowStep): Promise<void> {
+async function begin(run: ActiveRun, step: WorkflowStep, log: StepLog): Promise<void> {
+  const before = stateOf(run, step);
   await run.journal.append({ type: 'attempt-started', step: step.name });
+  if (before.attempts > 0) await log.markAttempt(stateOf(run, step).attempts, before.open);
   run.project.onProgress({ kind: 'started', step: step.name, attempt: stateOf(run, step).attempts });
 }
 

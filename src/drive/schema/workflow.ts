@@ -14,6 +14,8 @@ export interface Workflow {
   vars: Record<string, string>;
   /** For the whole run. */
   timeoutMs: number | null;
+  /** In tokens, for the whole run. */
+  budget: number | null;
   maxConcurrency: number;
   /** Whether steps that do not depend on a failed one go on. The run fails either way. */
   continueOnFailure: boolean;
@@ -73,6 +75,8 @@ export interface WorkflowStep extends CommonStep {
 export interface StepTraits {
   /** What it does, in a few words, for `drive check`. */
   summary: string;
+  /** Its command, action or task as the workflow has it, for the run's page. */
+  written: { label: string; text: string } | null;
   /** What becomes of the files that it writes. With `none` it is not meant to write any, and they are dropped too. */
   changes: 'kept' | 'dropped' | 'none';
   /** The paths that it says it may change, which bound a delivery. Null if it does not say. */
@@ -94,6 +98,7 @@ export interface StepTraits {
 }
 
 export const DEFAULT_TRAITS: Omit<StepTraits, 'summary'> = {
+  written: null,
   changes: 'kept',
   scope: null,
   isAgent: false,

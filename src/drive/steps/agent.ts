@@ -63,8 +63,9 @@ export const agentStep: StepType<AgentStep> = {
     };
   },
 
-  traits: ({ agent, scope, readOnly }) => ({
+  traits: ({ agent, task, scope, readOnly }) => ({
     summary: `the agent ${agent.name} (${agent.model})`,
+    written: { label: `Task for ${agent.name}`, text: task },
     isAgent: true,
     changes: readOnly ? 'dropped' : 'kept',
     scope,
@@ -89,10 +90,11 @@ async function perform(attempt: StepAttempt<AgentStep>): Promise<AttemptResult> 
   const asked = await context.redactor.text(fillText(step.task, attempt.values));
   const told = whatHappened(attempt);
   let stop: AttemptResult['stop'];
-  const { output, code } = await runAgent({
+  const { output, code, ran } = await runAgent({
     agent: step.agent,
     task: [asked.trim(), ...told].join('\n\n'),
     shell: sandbox,
+    meter: attempt.meter,
     cwd: step.cwd,
     stepEnv: attempt.env,
     network: step.network,
@@ -110,6 +112,7 @@ async function perform(attempt: StepAttempt<AgentStep>): Promise<AttemptResult> 
   return {
     output: own,
     code,
+    ran,
     stop,
     failure: tolerated ? null : describeExit('The agent', { code, stdout: own, stderr: '' }),
   };

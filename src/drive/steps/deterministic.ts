@@ -43,6 +43,10 @@ export const deterministicStep: StepType<DeterministicStep> = {
 
   traits: ({ work }) => ({
     summary: 'action' in work ? `the action ${work.action.type}` : 'a command',
+    written:
+      'action' in work
+        ? { label: `Action ${work.action.type}`, text: JSON.stringify(work.action.params, null, 2) }
+        : { label: 'Command', text: work.command },
     mayOverlap: true,
   }),
 
@@ -58,7 +62,7 @@ async function perform(attempt: StepAttempt<DeterministicStep>): Promise<Attempt
   }
   const result = await runCommand(attempt, step.work.command);
   const { code } = result;
-  const done = { output: result.stdout.replace(/(?<!\n)\n+$/, ''), code, failure: null };
+  const done = { output: result.stdout.replace(/(?<!\n)\n+$/, ''), code, ran: { code }, failure: null };
   if (code !== null && step.terminalSuccessExitCodes.includes(code)) {
     return {
       ...done,

@@ -3,6 +3,7 @@ import { flag, modelProblem, text } from '../../config/parsing.js';
 import type { Finding } from '../../probes/index.js';
 import { isVerified, pathAndLine, proofText, testsLine } from '../../report/index.js';
 import { type Plan, type Report, planReview, runReview } from '../../review/index.js';
+import { watchReview } from '../agents/meter.js';
 import { type Keys, defaulted, readerOf, several } from '../schema/keys.js';
 import type { CommonStep } from '../schema/workflow.js';
 import { type StepContext, type StepType, failed, succeeded, withoutPreparations } from './step-type.js';
@@ -46,8 +47,8 @@ export const reviewStep: StepType<ReviewStep> = {
     (await plan(context, step, context.state.base, signal)).stop.abort();
   },
 
-  async perform({ context, step, start, log, signal }) {
-    const planned = await plan(context, step, start, signal);
+  async perform({ context, step, start, meter, log, signal }) {
+    const planned = watchReview(await plan(context, step, start, signal), meter);
     const report = await runReview(planned).finally(() => planned.stop.abort());
     const ran = report.lenses.flatMap(({ tests }) => (tests ? testsLine(tests) : []));
     const output = [

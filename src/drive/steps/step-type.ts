@@ -2,6 +2,7 @@ import type { Clone, Repository } from '../../git/index.js';
 import type { Log } from '../../sandbox/index.js';
 import type { Environment, Redactor } from '../../system/index.js';
 import type { ActionContext, ActionOutcome, BuiltImages } from '../actions/action.js';
+import type { Meter } from '../agents/meter.js';
 import { type DiffGuard, guardDiff } from '../guard/diff-guard.js';
 import type { StepFacts } from '../journal/entries.js';
 import type { RunState, StepState } from '../journal/state.js';
@@ -67,6 +68,8 @@ export interface StepAttempt<Step extends CommonStep = CommonStep> {
   values: TemplateValues;
   /** The step's own variables. */
   env: Record<string, string>;
+  /** Every call of a model goes through it. */
+  meter: Meter;
   log: Log;
   signal: AbortSignal;
 }
@@ -75,6 +78,8 @@ export interface StepAttempt<Step extends CommonStep = CommonStep> {
 export interface AttemptResult extends StepFacts {
   output: string;
   code: number | null;
+  /** For the run's page, if a program ran: its exit code, and its command unless the workflow spells that out. */
+  ran?: { code: number | null; command?: string };
   /** Why it counts as failed, or null. */
   failure: string | null;
   /** The failure is a judgement, which another attempt should not get to overturn. */

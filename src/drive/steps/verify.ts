@@ -79,7 +79,8 @@ async function perform(attempt: StepAttempt<VerifyStep>): Promise<AttemptResult>
       'The repository has no known test command, so only the definition of done is run. Set `verify` in its config.\n',
     );
   }
-  return runInOrder(commands, attempt);
+  const result = await runInOrder(commands, attempt);
+  return { ...result, ran: { code: result.code, command: commands.map(({ text }) => text).join('\n') } };
 }
 
 interface VerifyCommand {

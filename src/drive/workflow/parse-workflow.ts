@@ -8,6 +8,7 @@ import { unknownAmong } from '../schema/value-fields.js';
 import type { PathRoots, Workflow, WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { RUN_AS_CODE, rewriteCommand } from '../templates/bash-scanner.js';
 import { findTemplates } from '../templates/find-templates.js';
+import { budgetNotices } from './read-budget.js';
 import { type WorkflowDraft, readDraft } from './read-draft.js';
 import type { DraftStep } from './read-steps.js';
 
@@ -101,6 +102,7 @@ export function finishCheck({ files, draft, chosen, vars, problems }: WorkflowAn
   notices.push(...commandNotices(files.workflow.file, [...(draft?.preparations ?? []), ...(chosen?.steps ?? [])]));
   if (!draft || !chosen || problems.length > 0) return { workflow: null, problems: inOrder(problems, files), notices };
 
+  notices.push(...budgetNotices(draft.settings.budget, chosen.steps));
   const { pipeline: _pipeline, attempts: _attempts, ...settings } = draft.settings;
   const steps = chosen.steps.map(({ step, value }) => {
     if (step === null) throw new Error(`The step ${value.name} was not read, and no problem says why.`);

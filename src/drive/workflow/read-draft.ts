@@ -10,6 +10,7 @@ import { anyText, readNames } from '../schema/value-fields.js';
 import type { PathRoots, WorkflowChoices, WorkflowFiles, WorkflowPreparation } from '../schema/workflow.js';
 import { YamlNode } from '../schema/yaml-node.js';
 import { AGENT_KEYS, readAgents } from './read-agents.js';
+import { BUDGET_KEYS } from './read-budget.js';
 import { PREPARATION_KEYS, readPreparations } from './read-preparations.js';
 import { type FileSettings, HANDLING_KEYS, SANDBOX_KEYS, SWARM_KEYS, readSettings } from './read-settings.js';
 import { type DraftStep, readSteps } from './read-steps.js';
@@ -36,6 +37,11 @@ export const FILE_KEYS = {
     holds: VARS,
   },
   swarm: { description: 'How steps are scheduled', holds: { keys: SWARM_KEYS } },
+  budget: {
+    description: 'What a run may [spend on models](budget.md)',
+    holds: { keys: BUDGET_KEYS },
+    unset: 'no limit',
+  },
   errorHandling: { description: 'What follows a failure', holds: { keys: HANDLING_KEYS } },
   sandbox: { description: 'Where steps run, and what they can see', holds: { keys: SANDBOX_KEYS } },
   policy: {

@@ -2,6 +2,7 @@ import { type Keys, defaulted, optional, readerOf, several } from '../schema/key
 import { choice, delay, matching, retries, timeout, whole } from '../schema/value-fields.js';
 import type { SandboxSettings, Workflow } from '../schema/workflow.js';
 import type { YamlNode } from '../schema/yaml-node.js';
+import { readBudget } from './read-budget.js';
 import { VARIABLES, readVariables } from './read-variables.js';
 
 /** The default of `maxRetries` with `strategy: retry`. */
@@ -48,7 +49,7 @@ export const SANDBOX_KEYS = {
 
 export interface FileSettings extends Pick<
   Workflow,
-  'timeoutMs' | 'maxConcurrency' | 'continueOnFailure' | 'retryDelayMs' | 'sandbox'
+  'timeoutMs' | 'budget' | 'maxConcurrency' | 'continueOnFailure' | 'retryDelayMs' | 'sandbox'
 > {
   pipeline: boolean;
   /** The attempts of a step that sets no count of its own. */
@@ -65,6 +66,7 @@ export function readSettings(file: YamlNode, home: string): FileSettings {
   return {
     pipeline: swarm('pattern') === 'pipeline',
     timeoutMs: swarm('timeoutMs') ?? null,
+    budget: readBudget(file.get('budget')),
     maxConcurrency: swarm('maxConcurrency'),
     continueOnFailure: strategy === 'continue',
     attempts: 1 + (handling('maxRetries') ?? (strategy === 'retry' ? RETRIES : 0)),

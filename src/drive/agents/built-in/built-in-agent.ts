@@ -54,7 +54,7 @@ export async function runBuiltInAgent(
   limits = AGENT_LIMITS,
 ): Promise<AgentOutcome> {
   const { log, signal } = run;
-  const model = await openModels({ env: run.env, cwd: run.startDir })(spec);
+  const model = run.meter.watch(await openModels({ env: run.env, cwd: run.startDir })(spec));
   // A sandbox that cannot run anything fails the step here, before the model is paid to find that out.
   await execInStep(run, ['true']);
   const toolbox = openToolbox(run);

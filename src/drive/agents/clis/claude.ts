@@ -27,6 +27,15 @@ export const claudeAgent: AgentKind = cliAgent({
     return claudeAiOauth ? { args: ARGS, login: { file: LOGIN_FILE, content: { claudeAiOauth } } } : null;
   },
 
+  // Each block of a reply is an event of its own, with the reply's id and usage.
+  requestIn(event) {
+    if (at(event, 'type') !== 'assistant') return null;
+    const { usage } = claude.read([{ type: 'result', usage: at(event, 'message.usage') }]);
+    const blocks = [at(event, 'message.content')].flat();
+    const goesOn = blocks.some((block) => at(block, 'type') === 'tool_use');
+    return usage && { id: at(event, 'message.id') ?? event, usage, goesOn };
+  },
+
   describe(event) {
     const blocks = at(event, 'type') === 'assistant' && at(event, 'message.content');
     return (Array.isArray(blocks) ? blocks : []).map((block) =>

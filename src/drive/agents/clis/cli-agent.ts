@@ -14,6 +14,7 @@ import {
 import { type Log, StepFailure } from '../../../sandbox/index.js';
 import { type Environment, MASK, UserError, clip } from '../../../system/index.js';
 import { type AgentAttempt, type AgentKind, type AgentOutcome, execInStep } from '../agent-kind.js';
+import { type ReportedRequest, followUsage } from './follow-usage.js';
 
 /** What an agent CLI needs, beyond what a review does, to change files inside a sandbox. */
 interface SandboxedCli {
@@ -27,6 +28,8 @@ interface SandboxedCli {
   grant(env: Environment, model: string): CliGrant | null;
   /** What one of its events adds to the step's log. */
   describe(event: unknown): string[];
+  /** Absent if it reports its usage only when it ends. */
+  requestIn?(event: unknown): ReportedRequest | null;
 }
 
 interface CliGrant {
@@ -40,6 +43,9 @@ interface CliGrant {
 export function cliAgent(cli: SandboxedCli): AgentKind {
   return {
     runs: 'cli',
+    budgetGap: cli.requestIn
+      ? undefined
+      : `${cli.cli.program} reports its tokens only when it ends, so one attempt can go far over, and one that is cut short is not counted.`,
     family: () => cli.family,
     credentials: ({ model }) => cli.credentials(model),
     check: (spec, { env }) => openCli(cli, spec, env),
@@ -61,6 +67,8 @@ async function runCliAgent(sandboxed: SandboxedCli, spec: ModelSpec, run: AgentA
   const mask = (text: string): string => secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
   const say = (text: string): void => run.log(`${clip(mask(text), LONGEST_LOGGED)}\n`);
   const input = `${paragraphs(run.agent.role, run.task)}\n`;
+  const meter = await run.meter.admit(agent.name, input);
+  const follow = followUsage(meter);
   const folder = await mkdtemp(join(run.shell.scratchDir, 'agent-'));
   try {
     if (login) await writeFile(join(folder, login.file), JSON.stringify(login.content), { flag: 'wx', mode: 0o600 });
@@ -69,17 +77,18 @@ async function runCliAgent(sandboxed: SandboxedCli, spec: ModelSpec, run: AgentA
       env: sandboxed.folderVariable ? { ...env, [sandboxed.folderVariable]: folder } : env,
       readable,
       log: byLine(say),
-      onStdout: byLine((line) =>
-        parseEvents(line)
-          .flatMap((event) => sandboxed.describe(event))
-          .filter(Boolean)
-          .forEach(say),
-      ),
+      onStdout: byLine((line) => {
+        for (const event of parseEvents(line)) {
+          sandboxed.describe(event).filter(Boolean).forEach(say);
+          follow(sandboxed.requestIn?.(event));
+        }
+      }),
     });
     const printed = { code, stdout: Buffer.from(mask(stdout)), stderr: mask(stderr), truncated: false };
     const { text, usage, error } = readAgent(agent, input, printed);
+    meter.count(usage);
     if (error) throw new StepFailure(error.message, { cause: error });
-    return { output: text, code, usage };
+    return { output: text, code, ran: { code }, usage };
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }

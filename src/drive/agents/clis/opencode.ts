@@ -24,6 +24,11 @@ export const opencodeAgent: AgentKind = cliAgent({
     return { args: ARGS, env: { OPENCODE_AUTH_CONTENT: JSON.stringify({ [provider]: login }) } };
   },
 
+  requestIn(event) {
+    const { usage, finished } = opencode.read([event]);
+    return usage && { id: event, usage, goesOn: !finished };
+  },
+
   describe(event) {
     if (at(event, 'type') === 'text') return [textAt(event, 'part.text')];
     if (at(event, 'type') !== 'tool_use') return [];

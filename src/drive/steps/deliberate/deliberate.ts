@@ -53,7 +53,9 @@ export const deliberateStep: StepType<DeliberateStep> = {
     return { ...common, proposer, critic, task, rounds, scope };
   },
 
-  traits: () => ({}),
+  traits: ({ proposer, critic, task }) => ({
+    written: { label: `Task for ${proposer.name} and ${critic.name}`, text: task },
+  }),
 
   perform,
   guard: guardScope,

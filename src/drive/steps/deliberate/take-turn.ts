@@ -62,7 +62,7 @@ const MOST_UNREADABLE = 3;
 
 /** Tells one agent of the conversation so far, and gets its answer. */
 export function takeTurn<Reply>(
-  { context, step, sandbox, env, brief, actions, transcript, log, signal }: Deliberation,
+  { context, step, sandbox, env, brief, actions, transcript, meter, log, signal }: Deliberation,
   { role, round }: { role: DeliberationRole; round: number },
   expected: ReplyFormat<Reply>,
 ): Promise<Reply> {
@@ -76,6 +76,7 @@ export function takeTurn<Reply>(
       agent,
       task: paragraphs(describeHistory(transcript.events), `This is round ${round} of ${step.rounds}.`, ask),
       shell,
+      meter,
       cwd: step.cwd,
       stepEnv: env,
       network: step.network,
@@ -107,7 +108,7 @@ const TURN_TOKENS = 1_000_000;
 async function askModel<Reply>(spec: ModelSpec, turn: DeliberationTurn<Reply>): Promise<Reply> {
   const { run } = turn;
   const { agent, task, log, signal } = run;
-  const model = await openModels({ env: run.env, cwd: run.startDir })(spec);
+  const model = run.meter.watch(await openModels({ env: run.env, cwd: run.startDir })(spec));
   const toolbox = openToolbox(run);
   const offered = new Set([...READING_TOOLS, ...run.actions.map(({ name }) => name)]);
   const shared = paragraphs(agent.role, turn.brief);
