@@ -8,6 +8,7 @@ import {
   MOST_ATTEMPTS,
   type RunDetails,
   type RunReport,
+  lastAttemptOf,
 } from '../report/index.js';
 import { clip, messageOf } from '../system/index.js';
 import { findRun, refreshRun } from './handover/find-run.js';
@@ -44,12 +45,15 @@ export async function listRuns({ runs, onProgress }: DriveProject): Promise<RunR
   return all;
 }
 
-/** The last lines of each step's log, by step. */
+/** The last lines that each step's last attempt has logged, by step. */
 export async function lastLogLines({ steps }: RunReport): Promise<Map<string, string>> {
   const ends = new Map<string, string>();
   for (const { name, log } of steps) {
     if (log === null) continue;
-    const lines = (await readFile(log, 'utf8')).trimEnd().split('\n').slice(-LAST_LOG_LINES);
+    const lines = lastAttemptOf(await readFile(log, 'utf8'))
+      .trimEnd()
+      .split('\n')
+      .slice(-LAST_LOG_LINES);
     ends.set(name, lines.map((line) => clip(line, 300)).join('\n'));
   }
   return ends;

@@ -1,5 +1,5 @@
 // Pure renderers.
-export { attemptMark } from './drive/attempt-marks.js';
+export { attemptMark, lastAttemptOf } from './drive/attempt-marks.js';
 export { type PullFacts, renderPull } from './drive/render-pull.js';
 export { nameColumns, renderRun, renderRuns, statusMarks } from './drive/render-run.js';
 export { reasonBeside } from './drive/repeats.js';

@@ -80,7 +80,7 @@ test('a torn last line is dropped, and any other damage is refused', async () =>
   const whole = readFileSync(path, 'utf8');
   project.go();
   for (const [text, message] of [
-    [whole.replace('"attempt-started"', '"attempt-sta'), 'journal.jsonl:2 is damaged'],
+    [whole.replace('"attempt-started"', '"attempt-sta'), 'journal.jsonl:3 is damaged'],
     [whole.replace('"version":1', '"version":2'), 'Upgrade review-swarm'],
     [`${whole}{"type":"attempt-started","step":"first","at":1}\n`, 'has ended already'],
   ]) {

@@ -8,7 +8,7 @@ export function withoutRepeats(text: string, shown: string): string {
     const count = left.get(line) ?? 0;
     if (count > 0) left.set(line, count - 1);
     const uncut = line.replace(/^…|…$/, '');
-    return line !== '' && (count > 0 || (uncut !== line && shown.includes(uncut)));
+    return line !== '' && (count > 0 || (uncut !== line && uncut !== '' && shown.includes(uncut)));
   }
   const lines = text.trimEnd().split('\n');
   const kept = lines.toReversed().filter((line) => !isRepeat(line.trim()));

@@ -26,7 +26,7 @@ export async function attemptWithinBudget(run: ActiveRun, given: GivenAttempt): 
     ? {
         ...succeeded(''),
         work: await workSoFar({ ...given, meter, values: new Map(), env: {} }),
-        stop: { status: 'parked', reason: question(journal.state.spending, step.name, outcome) },
+        stop: { status: 'parked', reason: question(journal.state.spending, outcome) },
       }
     : outcome;
   const { work, ran } = attempted;
@@ -53,13 +53,12 @@ async function workSoFar(attempt: StepAttempt<WorkflowStep>): Promise<string> {
   return refusal ? start : work;
 }
 
-function question(spending: Spending, step: string, { upcoming }: OverBudget): string {
+function question(spending: Spending, { upcoming }: OverBudget): string {
   const { limit = 0, written = 0 } = spending.budget ?? {};
-  const [all, own] = [spentBy(spending), spentBy(spending, step)].map((spent) => withCommas(spent?.tokens ?? 0));
-  const next = upcoming > 0 ? ` Its next request needs about ${withCommas(upcoming)}.` : '';
+  const next = upcoming > 0 ? `, and the next request needs about ${withCommas(upcoming)}` : '';
   return (
-    `The run's budget of ${withCommas(limit)} tokens has run out (\`budget.tokens\`). ` +
-    `The run has used ${all}, and this step ${own} of those.${next} The finished steps are kept.\n\n` +
+    `The run's budget of ${withCommas(limit)} tokens has run out (\`budget.tokens\`): ` +
+    `it has used ${withCommas(spentBy(spending)?.tokens ?? 0)}${next}. The finished steps are kept.\n\n` +
     `Answer "yes" to grant ${withCommas(written)} more tokens, or answer with the number of tokens to grant.`
   );
 }

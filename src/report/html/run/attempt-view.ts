@@ -10,6 +10,8 @@ const LONGEST_REASON = 4000;
 export interface ShownAttempt extends AttemptSpan {
   /** Its part of the step's log. */
   log: string;
+  /** It takes up an attempt that was cut short. */
+  isContinued: boolean;
   /** Whether its output is an agent's reply. */
   isAgent: boolean;
   /** Its question is the run's, which the top of the page shows. */
@@ -21,7 +23,7 @@ export function attemptBox(attempt: ShownAttempt, isLast: boolean): Markup {
   const { number, outcome, startMs, endMs, answer } = attempt;
   const facts = dotted(duration(endMs - startMs), exitCode(attempt), `began at ${duration(startMs)}`);
   const body = attemptBody(attempt);
-  const heading = markup`<h4>Attempt ${number}</h4>${badge(tones[outcome], outcome)}<span class="muted">${facts}</span>`;
+  const heading = markup`<h4>Attempt ${number}${attempt.isContinued && ', continued'}</h4>${badge(tones[outcome], outcome)}<span class="muted">${facts}</span>`;
   if (body.length === 0) return markup`<div class="attempt bare">${heading}</div>\n`;
   return markup`<details class="attempt"${(isLast || answer !== undefined) && ' open'}>
     <summary>${heading}</summary><div>${body}</div></details>\n`;
@@ -35,11 +37,13 @@ export function exitCode(attempt: AttemptSpan | undefined): string | undefined {
 /** What an attempt came to, said and changed. A line that it printed is in only one of the parts. */
 export function attemptBody(attempt: ShownAttempt): Content[] {
   const { step, number, outcome, answer, changes, isAskedAbove } = attempt;
-  const question = outcome === 'parked' ? (attempt.reason ?? '') : '';
+  const question = outcome === 'parked' ? clip(attempt.reason ?? '', LONGEST_REASON) : '';
   const said = attempt.isAgent ? withoutRepeats(attempt.output ?? '', question) : '';
   const failure = outcome === 'parked' || attempt.reason === null ? null : partReason(attempt.reason, attempt.log);
   const why = failure && withoutRepeats(failure.reason, said);
-  const log = withoutRepeats(failure?.log ?? attempt.log, `${question}\n${said}`);
+  // A reason that has to be cut stays whole in the log.
+  const output = failure && failure.reason.length <= LONGEST_REASON ? failure.log : attempt.log;
+  const log = withoutRepeats(output, `${question}\n${said}`);
   const asked = isAskedAbove
     ? markup`<p class="muted">It is at the top of this page.</p>`
     : reasonBox(question, 'warn');

@@ -26,12 +26,13 @@ export function stepBox(step: StepReport, index: number, report: RunReport, deta
   const last = attempts.at(-1);
   const description = details.descriptions.get(name);
   const written = last?.ran?.command ? { label: 'Commands', text: last.ran.command } : description?.written;
+  const changed = new Set(attempts.flatMap(({ changes }) => changes ?? []).map(({ path }) => path));
   const facts = dotted(
-    description?.type,
+    description?.type !== name && description?.type,
     step.attempts > 0 && duration(step.durationMs),
     step.attempts > 1 && plural(step.attempts, 'attempt'),
     exitCode(last),
-    last?.changes?.length ? plural(last.changes.length, 'changed file') : null,
+    changed.size > 0 && plural(changed.size, 'changed file'),
     ...spentFacts(step.spent),
     dependsOn.length > 0 && `after ${dependsOn.join(', ')}`,
   );
@@ -63,10 +64,12 @@ function withLogs(
 ): { attempts: ShownAttempt[]; undivided: string } {
   const own = details.attempts.filter(({ step }) => step === name);
   const numbers = own.map(({ number }) => number);
-  const parts = splitByAttempt(log.text, numbers, log.bytesLeftOut > 0);
+  const parts = splitByAttempt(log.text, numbers);
   const attempts = own.map((attempt, i) => ({
     ...attempt,
-    log: parts?.[i] ?? '',
+    // Some steps log nothing, and a log may be on another machine. The output of an `ask` is the answer above it.
+    log: parts === null ? '' : parts[i] || (attempt.output === own[i - 1]?.answer?.text ? '' : (attempt.output ?? '')),
+    isContinued: attempt.number === own[i - 1]?.number,
     isAgent: details.descriptions.get(name)?.isAgent ?? false,
     isAskedAbove:
       status === 'parked' &&

@@ -40,7 +40,7 @@ export const RUN_STYLE = `
 .step > div { padding: 0 .9rem .9rem; scroll-margin-top: 4rem; outline-offset: -2px }
 .step > div > * { margin-top: 0 }
 .step > div > * + * { margin-top: .6rem }
-@media (max-width: 40rem) { .step > summary > .muted { display: block; margin: .15rem 0 0 } }
+@media (max-width: 40rem) { :is(.step > summary, .attempt > summary, .attempt) > .muted { display: block; margin: .15rem 0 0 } }
 .label { margin-bottom: .2rem; color: var(--muted); font-size: .75rem; font-weight: 600 }
 .part > .callout, .attempt > div > .callout:first-child { margin-top: 0 }
 .files { padding: 0; list-style: none }
