@@ -15,6 +15,7 @@ test('fills in every default, and retries nothing', () => {
     name: 'w',
     vars: {},
     timeoutMs: null,
+    budget: null,
     maxConcurrency: 4,
     continueOnFailure: false,
     retryDelayMs: 0,
@@ -25,7 +26,12 @@ test('fills in every default, and retries nothing', () => {
       {
         name: 'a',
         type: 'deterministic',
-        traits: { ...DEFAULT_TRAITS, summary: 'a command', mayOverlap: true },
+        traits: {
+          ...DEFAULT_TRAITS,
+          summary: 'a command',
+          written: { label: 'Command', text: 'echo' },
+          mayOverlap: true,
+        },
         dependsOn: [],
         attempts: 1,
         timeoutMs: null,

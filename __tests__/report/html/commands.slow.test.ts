@@ -135,7 +135,7 @@ browserTest('a drive run shows its graph, attempts and masked logs, and runs non
   expect(bars).toEqual(['good', 'good', 'bad', 'good', 'bad']);
   await page.locator('.graph a').nth(1).focus();
   await page.keyboard.press('Enter');
-  expect(await page.locator(':focus table').innerText()).toMatch(/failed.*exited with code 1[^]*completed/);
+  expect(await page.locator(':focus').innerText()).toMatch(/failed.*exit code 1[^]*completed/);
   expect(page.events).toEqual([]);
   await page
     .locator('#step-1 code')
