@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { accountEntries } from './account-entries.js';
 import { baselineSchema } from './baseline.js';
 
 export const JOURNAL_VERSION = 1;
@@ -116,6 +117,7 @@ export const entrySchema = z.discriminatedUnion('type', [
     dropsPackage: z.boolean(),
   }),
   ...pauseEntries,
+  ...accountEntries,
   z.object({ type: z.literal('image-built'), tag: text, id: text }),
   z.object({
     type: z.literal('ended'),

@@ -72,7 +72,7 @@ export class Journal {
  */
 export async function readJournal(
   dir: string,
-  onState?: (state: RunState) => void,
+  onState?: (state: RunState, entry: JournalEntry) => void,
 ): Promise<{ state: RunState | null; bytes: number }> {
   const path = join(dir, JOURNAL_FILE);
   const content = await readFile(path).catch((error: unknown) => {
@@ -84,12 +84,16 @@ export async function readJournal(
 }
 
 /** `path` says where the text is from, for an error. */
-export function parseJournal(text: string, path: string, onState?: (state: RunState) => void): RunState | null {
+export function parseJournal(
+  text: string,
+  path: string,
+  onState?: (state: RunState, entry: DatedEntry) => void,
+): RunState | null {
   let state: RunState | null = null;
   for (const [i, line] of text.split('\n').slice(0, -1).entries()) {
     try {
       state = advance(state, JSON.parse(line));
-      onState?.(state);
+      onState?.(state, JSON.parse(line));
     } catch (error) {
       if (error instanceof UserError) throw error;
       throw new UserError(

@@ -1,7 +1,9 @@
 import type { RunStatus, StepStatus } from '../../report/index.js';
 import type { BuiltImage } from '../actions/action.js';
 import { ancestorsOf } from '../schema/dependencies.js';
+import { grantBudget } from './budget-pause.js';
 import { type DatedEntry, type PauseEntry, type StepFacts, type WorkPackage, isPauseEntry } from './entries.js';
+import { NO_SPENDING, type Spending, addSpent } from './spending.js';
 
 interface Answer {
   question: string;
@@ -44,6 +46,8 @@ export interface StepState {
   verdict: string | null;
   /** The step that completed last has the highest. */
   completionOrder: number;
+  /** Set if the budget stopped its last attempt: what that attempt began with. */
+  overBudget?: { reason: string | null; answered: boolean };
   durationMs: number;
 }
 
@@ -87,6 +91,9 @@ export interface RunState {
   result: string;
   steps: ReadonlyMap<string, StepState>;
   images: readonly BuiltImage[];
+  spending: Spending;
+  /** Whether the journal has the budget, and what each step does. */
+  isDescribed: boolean;
   rejections: readonly Rejection[];
   package: WorkPackage | null;
   baseline: NonNullable<StepFacts['baseline']> | null;
@@ -136,6 +143,8 @@ export function initialState(started: DatedEntry & { type: 'started' }): RunStat
     ...outcome,
     ...clock,
     images: [],
+    spending: NO_SPENDING,
+    isDescribed: false,
     rejections: [],
     package: null,
     baseline: null,
@@ -171,7 +180,13 @@ export function applyEntry(before: RunState, entry: DatedEntry): RunState {
       if (entry.status === 'failed') return failedRun(state, entry.reason);
       const { pauses: was } = state;
       const pauses = entry.status === 'parked' ? { ...was, parks: was.parks + 1, parkedAt: entry.at } : was;
-      return { ...withoutRunningSteps(state), status: entry.status, reason: entry.reason, byFault: entry.byFault, pauses };
+      return {
+        ...withoutRunningSteps(state),
+        status: entry.status,
+        reason: entry.reason,
+        byFault: entry.byFault,
+        pauses,
+      };
     }
     case 'cancelled': {
       const said = `The run was cancelled by ${entry.by}${entry.reason === null ? '.' : `: ${entry.reason}`}`;
@@ -188,14 +203,21 @@ export function applyEntry(before: RunState, entry: DatedEntry): RunState {
       return { ...state, startedAt: entry.startedAt };
     case 'rewound':
       return rewind(state);
+    case 'described': {
+      const budget = entry.budget === null ? null : { written: entry.budget, limit: entry.budget };
+      return { ...state, isDescribed: true, spending: { ...state.spending, budget } };
+    }
     case 'image-built':
       return { ...state, images: [...state.images, { tag: entry.tag, id: entry.id }] };
     default: {
       if (!state.steps.has(entry.step)) throw new Error(`It has no step "${entry.step}".`);
       const next = mapSteps(state, (step) => (step.name === entry.step ? applyToStep(step, entry) : null));
+      const granted =
+        entry.type === 'answered' && state.steps.get(entry.step)?.overBudget && grantBudget(state, entry.answer);
       return {
         ...(entry.type === 'step-completed' ? afterCompletion(next, entry) : next),
         ...applyToRun(state, entry),
+        ...granted,
       };
     }
   }
@@ -206,6 +228,7 @@ function applyToRun(state: RunState, entry: Extract<DatedEntry, { step: string }
     ...state.flags,
     ...(('flags' in entry && entry.flags) || []).map((text) => ({ step: entry.step, text })),
   ];
+  if (entry.type === 'spent') return { spending: addSpent(state.spending, entry) };
   if (entry.type === 'step-rejected') return { flags, rejections: [...state.rejections, entry] };
   if (entry.type === 'answered') {
     const { backTo = null, reason = '' } = state.steps.get(entry.step) ?? {};
@@ -268,7 +291,11 @@ function applyToStep(step: StepState, entry: Extract<DatedEntry, { step: string 
   const work = 'work' in entry ? { start: entry.start, work: entry.work } : {};
   switch (entry.type) {
     case 'attempt-started':
-      return { status: 'running', attempts: step.attempts + (step.open ? 0 : 1), open: true };
+      return { status: 'running', attempts: step.attempts + (step.open ? 0 : 1), open: true, overBudget: undefined };
+    case 'spent':
+      return {};
+    case 'attempted':
+      return { overBudget: entry.overBudget && { reason: step.reason, answered: step.answered } };
     case 'attempt-failed':
       return { ...outcome, ...work, failures: step.failures + 1, reason: entry.reason };
     case 'step-completed':

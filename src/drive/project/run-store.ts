@@ -6,6 +6,7 @@ import type { RunReport } from '../../report/index.js';
 import { UserError, messageOf, nearest, writeAtomic } from '../../system/index.js';
 import { readJournal } from '../journal/journal.js';
 import { hasExpired, openQuestion } from '../journal/question.js';
+import { spentBy } from '../journal/spending.js';
 import { type RunState, applyEntry, withoutRunningSteps } from '../journal/state.js';
 import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { isLocked } from './run-lock.js';
@@ -141,6 +142,7 @@ export class RunStore {
       reason: step.reason,
       durationMs: step.durationMs + sinceLastEntry(step.status === 'running'),
       log: existsSync(this.logOf(id, name)) ? this.logOf(id, name) : null,
+      spent: spentBy(state.spending, name),
     }));
     const startedAt = new Date(state.startedAt).toISOString();
     const durationMs = state.durationMs + sinceLastEntry(status === 'running');
@@ -164,6 +166,8 @@ export class RunStore {
       cancelledBy: state.cancelledBy,
       // A job of an exported workflow has no folder here.
       retryable: status === 'failed' && existsSync(this.dirOf(id)),
+      budget: state.spending.budget?.limit ?? null,
+      spent: spentBy(state.spending),
     };
   }
 }

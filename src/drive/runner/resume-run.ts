@@ -3,6 +3,7 @@ import { UserError, createRedactor, shortSha } from '../../system/index.js';
 import type { JournalEntry } from '../journal/entries.js';
 import type { Journal } from '../journal/journal.js';
 import { hasEnded, hasExpired, openQuestion } from '../journal/question.js';
+import { refuseEmptyGrant } from '../journal/spending.js';
 import type { RunState } from '../journal/state.js';
 import { type DriveProject, personOf } from '../project/project.js';
 import type { LoadedWorkflow } from './active-run.js';
@@ -74,7 +75,7 @@ async function answerEntry(
   state: RunState,
   { text, question }: GivenAnswer,
 ): Promise<JournalEntry> {
-  const { status, reason, steps, pauses } = state;
+  const { status, reason, steps, pauses, spending } = state;
   const look = `\`review-swarm drive status ${id}\``;
   const notWaiting = 'The run is not waiting for an answer';
   if (status === 'failed')
@@ -94,5 +95,6 @@ async function answerEntry(
   if (!parked || hasEnded(state) || pauses.woken || (question !== undefined && open === null)) {
     throw new UserError(`${notWaiting}. ${look} shows where it stands.`);
   }
+  if (parked.overBudget) refuseEmptyGrant(spending, given.answer);
   return { type: 'answered', step: parked.name, ...given };
 }

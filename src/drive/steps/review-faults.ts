@@ -10,12 +10,14 @@ import type { StepAttempt } from './step-type.js';
  * keeps it from passing, it rejects with an `OutsideFault`: a blocker that could not be challenged must not cost a round.
  */
 export function reviewThroughFaults(attempt: StepAttempt, makePlan: () => Promise<Plan>): Promise<Report> {
-  const { context, sandbox, log, signal } = attempt;
+  const { context, sandbox, meter, log, signal } = attempt;
   const patience = modelPatience({ env: context.env, log, signal });
   return waitOut({ ...patience, seconds: secondsToWait('registry', context.env) }, async () => {
     const faults: OutsideFault[] = [];
     const onFault = (fault: OutsideFault): void => void faults.push(fault);
-    const plan = withModels(await makePlan(), (model) => waitingForOutages(model, { ...patience, onFault }));
+    const plan = withModels(await makePlan(), (model) =>
+      meter.watch(waitingForOutages(model, { ...patience, onFault })),
+    );
     const report = await runReview(plan)
       .catch((error: unknown) => Promise.reject(faults[0] ?? error))
       .finally(() => plan.stop.abort());

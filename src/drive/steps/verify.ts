@@ -77,6 +77,10 @@ async function perform(attempt: StepAttempt<VerifyStep>): Promise<AttemptResult>
 
   const shown = note === null ? [] : [note];
   const excused: Excused[] = [];
+  const ran = (code: number | null): AttemptResult['ran'] => ({
+    code,
+    command: commands.map(({ text }) => text).join('\n'),
+  });
   for (const command of commands) {
     // The base's test script is what `npm test` ran at the base.
     const atBase = replaced.includes(command.text) ? own.find(({ text }) => RUNS_TEST_SCRIPT.test(text)) : command;
@@ -85,16 +89,17 @@ async function perform(attempt: StepAttempt<VerifyStep>): Promise<AttemptResult>
     if (code === 0) continue;
     if (comparison === null || comparison.kind === 'new') {
       const failure = ['Verification failed:', comparison?.why, transcript].filter(Boolean).join('\n');
-      return { ...failed(failure), code, output: shown.join('\n\n') };
+      return { ...failed(failure), code, output: shown.join('\n\n'), ran: ran(code) };
     }
-    excused.push({ ...comparison, command: await context.redactor.text(command.text), transcript });
+    excused.push({ ...comparison, command: await context.redactor.text(command.text), code, transcript });
   }
-  return conclude(attempt, shown, excused);
+  return { ...conclude(attempt, shown, excused), ran: ran(excused.at(-1)?.code ?? 0) };
 }
 
 /** A command that fails, as it did at the base, and shows no new failure. */
 interface Excused extends Comparison {
   command: string;
+  code: number | null;
   transcript: string;
 }
 

@@ -14,6 +14,7 @@ import {
 } from '../schema/workflow.js';
 import { RUN_AS_CODE, rewriteCommand } from '../templates/bash-scanner.js';
 import { findTemplates } from '../templates/find-templates.js';
+import { budgetNotices } from './read-budget.js';
 import { type WorkflowDraft, readDraft } from './read-draft.js';
 import type { DraftStep } from './read-steps.js';
 
@@ -113,6 +114,7 @@ export function finishCheck({ files, draft, chosen, vars, problems }: WorkflowAn
   notices.push(...commandNotices(files.workflow.file, [...(draft?.preparations ?? []), ...(chosen?.steps ?? [])]));
   if (!draft || !chosen || problems.length > 0) return { workflow: null, problems: inOrder(problems, files), notices };
 
+  notices.push(...budgetNotices(draft.settings.budget, chosen.steps));
   const { pipeline: _pipeline, attempts: _attempts, ...settings } = draft.settings;
   const steps = chosen.steps.map(({ step, value }) => {
     if (step === null) throw new Error(`The step ${value.name} was not read, and no problem says why.`);

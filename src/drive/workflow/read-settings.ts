@@ -2,6 +2,7 @@ import { type Keys, defaulted, optional, readerOf, several } from '../schema/key
 import { choice, delay, matching, patience, retries, timeout, whole } from '../schema/value-fields.js';
 import type { SandboxSettings, Workflow } from '../schema/workflow.js';
 import type { YamlNode } from '../schema/yaml-node.js';
+import { readBudget } from './read-budget.js';
 import { VARIABLES, readVariables } from './read-variables.js';
 
 /** The default of `maxRetries` with `strategy: retry`. */
@@ -49,7 +50,7 @@ export const SANDBOX_KEYS = {
 
 export interface FileSettings extends Pick<
   Workflow,
-  'timeoutMs' | 'answerWithinMs' | 'maxConcurrency' | 'continueOnFailure' | 'retryDelayMs' | 'sandbox'
+  'timeoutMs' | 'answerWithinMs' | 'budget' | 'maxConcurrency' | 'continueOnFailure' | 'retryDelayMs' | 'sandbox'
 > {
   pipeline: boolean;
   /** The attempts of a step that sets no count of its own. */
@@ -67,6 +68,7 @@ export function readSettings(file: YamlNode, home: string): FileSettings {
     pipeline: swarm('pattern') === 'pipeline',
     timeoutMs: swarm('timeoutMs') ?? null,
     answerWithinMs: swarm('answerWithinMs'),
+    budget: readBudget(file.get('budget')),
     maxConcurrency: swarm('maxConcurrency'),
     continueOnFailure: strategy === 'continue',
     attempts: 1 + (handling('maxRetries') ?? (strategy === 'retry' ? RETRIES : 0)),

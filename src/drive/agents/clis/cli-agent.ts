@@ -17,6 +17,7 @@ import { type Log, StepFailure } from '../../../sandbox/index.js';
 import { type Environment, MASK, UserError, clip, waitOut } from '../../../system/index.js';
 import { type AgentAttempt, type AgentKind, type AgentOutcome, execInStep } from '../agent-kind.js';
 import { modelPatience } from '../open-model.js';
+import { type ReportedRequest, followUsage } from './follow-usage.js';
 
 /** What an agent CLI needs, beyond what a review does, to change files inside a sandbox. */
 interface SandboxedCli {
@@ -30,6 +31,8 @@ interface SandboxedCli {
   grant(env: Environment, model: string): CliGrant | null;
   /** What one of its events adds to the step's log. */
   describe(event: unknown): string[];
+  /** Absent if it reports its usage only when it ends. */
+  requestIn?(event: unknown): ReportedRequest | null;
 }
 
 interface CliGrant {
@@ -45,6 +48,9 @@ const AFTER_OUTAGE = 'An outage cut your last session on this task short. Whatev
 export function cliAgent(cli: SandboxedCli): AgentKind {
   return {
     runs: 'cli',
+    budgetGap: cli.requestIn
+      ? undefined
+      : `${cli.cli.program} reports its tokens only when it ends, so one attempt can go far over, and one that is cut short is not counted.`,
     family: () => cli.family,
     credentials: ({ model }) => cli.credentials(model),
     check: (spec, { env }) => openCli(cli, spec, env),
@@ -69,6 +75,8 @@ async function runCliAgent(sandboxed: SandboxedCli, spec: ModelSpec, run: AgentA
   const mask = (text: string): string => secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
   const say = (text: string): void => run.log(`${clip(mask(text), LONGEST_LOGGED)}\n`);
   const input = `${paragraphs(run.agent.role, run.task)}\n`;
+  const meter = await run.meter.admit(agent.name, input);
+  const follow = followUsage(meter);
   const folder = await mkdtemp(join(run.shell.scratchDir, 'agent-'));
   try {
     if (login) await writeFile(join(folder, login.file), JSON.stringify(login.content), { flag: 'wx', mode: 0o600 });
@@ -77,18 +85,19 @@ async function runCliAgent(sandboxed: SandboxedCli, spec: ModelSpec, run: AgentA
       env: sandboxed.folderVariable ? { ...env, [sandboxed.folderVariable]: folder } : env,
       readable,
       log: byLine(say),
-      onStdout: byLine((line) =>
-        parseEvents(line)
-          .flatMap((event) => sandboxed.describe(event))
-          .filter(Boolean)
-          .forEach(say),
-      ),
+      onStdout: byLine((line) => {
+        for (const event of parseEvents(line)) {
+          sandboxed.describe(event).filter(Boolean).forEach(say);
+          follow(sandboxed.requestIn?.(event));
+        }
+      }),
     });
     const printed = { code, stdout: Buffer.from(mask(stdout)), stderr: mask(stderr), truncated: false };
     const { text, usage, error } = readAgent(agent, input, printed);
+    meter.count(usage);
     if (error instanceof ModelUnavailable) throw asOutsideFault(error);
     if (error) throw new StepFailure(error.message, { cause: error });
-    return { output: text, code, usage };
+    return { output: text, code, ran: { code }, usage };
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }

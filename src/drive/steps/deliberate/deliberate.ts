@@ -54,7 +54,9 @@ export const deliberateStep: StepType<DeliberateStep> = {
     return { ...common, proposer, critic, task, rounds, scope };
   },
 
-  traits: () => ({}),
+  traits: ({ proposer, critic, task }) => ({
+    written: { label: `Task for ${proposer.name} and ${critic.name}`, text: task },
+  }),
 
   perform,
   guard: guardScope,

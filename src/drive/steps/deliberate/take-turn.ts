@@ -62,7 +62,7 @@ const MOST_UNREADABLE = 3;
 
 /** Tells one agent of the conversation so far, and gets its answer. */
 export function takeTurn<Reply>(
-  { context, step, sandbox, env, brief, actions, transcript, log, signal }: Deliberation,
+  { context, step, sandbox, env, brief, actions, transcript, meter, log, signal }: Deliberation,
   { role, round }: { role: DeliberationRole; round: number },
   expected: ReplyFormat<Reply>,
 ): Promise<Reply> {
@@ -76,6 +76,7 @@ export function takeTurn<Reply>(
       agent,
       task: paragraphs(describeHistory(transcript.events), `This is round ${round} of ${step.rounds}.`, ask),
       shell,
+      meter,
       cwd: step.cwd,
       stepEnv: env,
       network: step.network,
