@@ -76,6 +76,8 @@ export interface ActionContext {
 
 export interface ActionOutcome {
   output: string;
+  /** What it looked for is not there yet, so a `wait` step calls it again. */
+  pending?: true;
   /** Ends the run. */
   stop?: { status: 'completed' | 'failed' | 'parked'; reason: string };
 }
