@@ -1,6 +1,7 @@
 // Faults in git's fetches and pushes, and in Slack.
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '@jest/globals';
 import { BUILD, DELIVER, VERIFY, hostedProject, serveGit } from '../drive/steps/deliver/hosted-project.js';
 import { skipWaits } from '../support/clock.js';
@@ -119,4 +120,15 @@ test.each([
   writeFileSync(join(remote.dir, 'hooks/pre-receive'), hook, { mode: 0o755 });
   expect(await run()).toMatchObject({ code, stderr: expect.stringContaining(words) });
   expect([(await resume()).code, pulls().length]).toEqual([0, 1]);
+});
+
+test('a run that is cancelled while it waits for the remote stops waiting', async () => {
+  const { spawnDrive, drive, env, remote, branches } = await hostedProject();
+  remote.write({ 'hooks/.keep': '' });
+  const hook = '#!/bin/sh\ntouch refused; echo "try again later"; exit 1\n';
+  writeFileSync(join(remote.dir, 'hooks/pre-receive'), hook, { mode: 0o755 });
+  const running = spawnDrive(['run', 'drive.yaml'], { ...env, REVIEW_SWARM_WAIT_SECONDS: '600' });
+  while (!existsSync(join(remote.dir, 'refused'))) await sleep(20);
+  expect((await drive(['cancel', 'latest'], env)).code).toBe(0);
+  expect([(await running).report.reason, branches()]).toEqual([expect.stringContaining('cancelled'), '']);
 });

@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { info, notice, setFailed } from '@actions/core';
 import {
+  DELIVERED_ELSEWHERE,
   type RunReport,
   codeBlock,
   codeSpan,
   dispatchAdvice,
   duration,
   expiryNote,
+  isDeliveredElsewhere,
   plainText,
   renderRun,
   spentFacts,
@@ -74,6 +76,7 @@ function summaryOf(report: RunReport, isKept: boolean): string {
     `## drive: ${status}`,
     `Run \`${run}\``,
     reason && codeBlock(clip(reason, REASON_CHARACTERS)),
+    isDeliveredElsewhere(report) && DELIVERED_ELSEWHERE,
     delivery && (delivery.url ?? `The work is on ${codeSpan(delivery.branch ?? delivery.ref)}.`),
     [`| Step | Status | Attempts | Time |${used('Used')}`, `| --- | --- | --- | --- |${used('---')}`, ...rows].join(
       '\n',

@@ -4,6 +4,7 @@ export { type WorkIdentity, identityInBody, identityInMessage } from './drive/wo
 export { attemptMark, lastAttemptOf } from './drive/attempt-marks.js';
 export { type PullFacts, renderPull } from './drive/render-pull.js';
 export { nameColumns, renderRun, renderRuns, statusMarks } from './drive/render-run.js';
+export { DELIVERED_ELSEWHERE, isDeliveredElsewhere } from './drive/delivered-elsewhere.js';
 export { reasonBeside } from './drive/repeats.js';
 export type {
   RunProgress,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, expect, jest, test } from '@jest/globals';
 import { command, waitFor } from '../../support/drive.js';
+import { installApp } from '../../support/github-server.js';
 import { tempDir } from '../../support/temp-dir.js';
 import { DELIVER, ask, hostSteps } from './hosted.js';
 
@@ -92,4 +93,32 @@ test('a chosen id is known to other machines', async () => {
   expect(await start()).toMatchObject({ code: 75, report: { startedAt } });
   expect((await cli(['answer', 'ticket-7', 'yes'])).report.delivery.branch).toBe('drive/ticket-7');
   expect(await start()).toMatchObject({ code: 2, stderr: expect.stringContaining('has delivered its work') });
+});
+
+test('a run that cannot be read makes a scheduled tick wait, and not fail', async () => {
+  const { action, remote } = await hostSteps([BUILD]);
+  remote.git('update-ref', 'refs/review-swarm/runs/unreadable', 'main');
+  expect(await action({}, SCHEDULE)).toMatchObject({ code: 0, outputs: { status: 'waiting' } });
+});
+
+test("a run's end is reported although no token can be made for its App", async () => {
+  const { cli, github } = await hostSteps([command('test', 'exit 3')]);
+  const app = Object.assign(installApp(github), { installed: false });
+  expect(await cli(['run', 'drive.yaml', '--announce'], { env: app.env })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('install the App'),
+  });
+});
+
+test('a run that extends a file and a shipped workflow goes on, and is known by its id, on other machines', async () => {
+  const own = { name: 'own', steps: [ask('approve'), { ...BUILD, dependsOn: ['approve'] }] };
+  const files = {
+    'ci/team.yaml': JSON.stringify({ extends: 'shipped:drive', sandbox: { isolation: 'none' }, workflows: [own] }),
+    'mine.yaml': 'extends: ci/team.yaml\nbudget: { tokens: 5000 }\n',
+  };
+  const { cli } = await hostSteps([], { files });
+  const args = ['run', 'mine.yaml', '--id', 'ticket-8', '--workflow', 'own'];
+  const start = () => cli(args, { env: { GITHUB_ACTIONS: 'true' } });
+  expect([await start(), await start()]).toMatchObject([{ code: 75 }, { code: 75 }]);
+  expect((await cli(['answer', 'ticket-8', 'yes'])).report).toMatchObject({ status: 'completed', budget: 5000 });
 });

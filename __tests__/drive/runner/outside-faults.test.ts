@@ -48,6 +48,15 @@ slowTest.each([
   expect(await drive(RESUME, model.env.anthropic)).toMatchObject({ code: 0, steps: { build: { attempts: 1 } } });
 });
 
+slowTest('the tokens of an attempt that a fault stops are counted', async () => {
+  const usage = { input: 100, output: 900 };
+  const answers: any[] = [{ ...APPEND, usage }, { status: 402 }];
+  const model = await modelServer(() => answers.shift() ?? { text: 'Done.', usage });
+  const { drive } = driveProject([BUILD], ann('anthropic'));
+  expect((await drive(RUN, model.env.anthropic)).report.spent.tokens).toBe(1000);
+  expect((await drive(RESUME, model.env.anthropic)).report.spent.tokens).toBe(2000);
+});
+
 slowTest("an outage that outlasts a step's time limit is not the step's failure", async () => {
   // A wait this long is not skipped.
   const model = await modelServer(() => ({ status: 429, headers: { 'retry-after': '900' } }));

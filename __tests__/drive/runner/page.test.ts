@@ -7,10 +7,11 @@ const times = (text, part) => text.split(part).length - 1;
 test('each attempt has its exit code, files and output, and the output is there once', async () => {
   const script = 'echo x >> tries; n=$(wc -l < tries); echo "output-$n"; exit $((n + 2)) # secret-value-of-the-token';
   const { drive, text } = driveProject([command('flaky', script, { retries: 1 })]);
-  const { steps, stderr } = await drive(undefined, { MY_TOKEN: 'secret-value-of-the-token' });
+  const { steps, stderr, report } = await drive(undefined, { MY_TOKEN: 'secret-value-of-the-token' });
   expect(readFileSync(steps.flaky.log, 'utf8')).toBe(
     'output-1\nThe command exited with code 3.\n──── attempt 2 ────\noutput-2\nThe command exited with code 4.\n',
   );
+  expect(report.reason).toContain('output-2');
   const html = (await text(['status', 'latest', '--format', 'html'])).stdout;
   expect(html).toMatch(
     /exit \$\(\(n \+ 2\)\) # \[redacted\][^]*Attempt 1.*exit code 3[^]*output-1[^]*Attempt 2.*exit code 4/,
@@ -34,4 +35,16 @@ test("the page has an agent's task and reply, and a person's question and answer
     /Task for builder[^]*Build it[^]*Reply[^]*I built it[^]*thinking[^]*Ship it\?[^]*Answer from Robin/,
   );
   expect(['I built it', 'Ship it?', 'By all means'].map((part) => times(html, part))).toEqual([1, 1, 1]);
+});
+
+test('the words of an agent that gave up are there once', async () => {
+  const files = { 'agent.sh': { executable: '#!/bin/sh\ncat >/dev/null; echo I have; echo no compiler\n' } };
+  const steps = [{ name: 'build', agent: 'builder', task: 'Build it', expectChange: true }];
+  const { text } = driveProject(steps, { agents: [{ name: 'builder', model: 'command:agent.sh' }], files });
+  for (const args of [
+    ['run', 'drive.yaml'],
+    ['status', 'latest'],
+    ['status', 'latest', '--format', 'html'],
+  ])
+    expect(times((await text(args)).stdout, 'no compiler')).toBe(1);
 });

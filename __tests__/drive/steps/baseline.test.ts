@@ -30,11 +30,14 @@ function tick({ tests = 'true', done = 'grep -q 2 a', plan = '', build = 'echo 2
 const answer = (text) => ['answer', 'latest', text];
 
 test('a red base parks before the build, and names the failure', async () => {
-  const { drive, word } = tick({ tests: BILLING });
+  const { drive, word, text: print } = tick({ tests: BILLING });
   const { code, steps } = await drive();
   expect([code, word('build')]).toEqual([75, null]);
   for (const text of [steps.baseline.output, steps.precheck.reason])
     expect(text).toMatch(/is red[^]*\nbilling test fails\n/);
+  expect((await print(['status', 'latest', '--format', 'html'])).stdout).toMatch(
+    /<h3>baseline<.*exit code 1[^]*?Commands.*grep -q paid[^]*<h3>precheck<.*exit code 1[^]*?Commands.*grep -q 2 a/,
+  );
 });
 
 slowTest('"again" asks again while the base is red, and goes on once it is mended', async () => {
@@ -90,6 +93,25 @@ slowTest('after "go on", the base\'s failures cost no round and a new one does',
     expect.stringContaining('did not fail at the base: a.test.js > sums.'),
   ]);
   expect(steps.verify.output).toContain('Only tests that failed at the base fail: a.test.js > billing.');
+});
+
+slowTest('"go on" does not cover tests that began to fail while the run waited', async () => {
+  const { drive, repo, word } = tick({ tests: 'node --test', files: NODE_TESTS });
+  await drive();
+  repo.commit('Break more', { broken: '' });
+  const { steps } = await drive(answer('go on'));
+  expect([steps.precheck.reason, word('build')]).toEqual([expect.stringContaining('in 2 tests'), null]);
+  expect((await drive(answer('go on'))).code).toBe(0);
+});
+
+slowTest('a retry asks about a red base again only if it redoes the step that asked', async () => {
+  const { drive } = tick({ tests: BILLING, build: 'exit 1' });
+  await drive();
+  expect([(await drive(answer('go on'))).code, (await drive(['retry', 'latest'])).code]).toEqual([1, 1]);
+  for (const from of ['precheck', 'baseline']) {
+    expect((await drive(['retry', 'latest', '--from', from])).steps.precheck.status).toBe('parked');
+    await drive(answer('go on'));
+  }
 });
 
 slowTest('a known failure does not vouch for what it keeps from running', async () => {

@@ -1,15 +1,15 @@
-import { readJournal } from '../journal/journal.js';
 import { findOrigin } from '../project/origin.js';
 import type { DriveProject } from '../project/project.js';
-import { findRun } from './find-run.js';
-import { remoteRuns } from './remote-run.js';
+import { RemoteRun, remoteRuns } from './remote-run.js';
 
-/** The oldest run on the remote that a fault has stopped, or null. It needs no person, so a tick may resume it. */
+/** The first run on the remote that a fault has stopped, or null. It needs no person, so a tick may resume it. */
 export async function findStopped(project: DriveProject): Promise<string | null> {
   const origin = await findOrigin(project);
-  for (const id of origin ? await remoteRuns(project, origin.remote) : []) {
-    const { state } = await readJournal(project.runs.dirOf(await findRun(project, id)));
-    if (state?.status === 'interrupted' && state.byFault) return id;
+  if (origin === null) return null;
+  for (const id of await remoteRuns(project, origin.remote)) {
+    // This machine's copy may be out of date. Of a run that cannot be read, `findUnfinished` warns.
+    const copy = await new RemoteRun(project, origin.remote, id).peek().catch(() => null);
+    if (copy?.state?.status === 'interrupted' && copy.state.byFault) return id;
   }
   return null;
 }

@@ -1,7 +1,7 @@
 import type { GitHub } from '../../github/index.js';
 import { UserError, createRedactor, messageOf } from '../../system/index.js';
 import type { Journal } from '../journal/journal.js';
-import { openQuestion } from '../journal/question.js';
+import { hasEnded, openQuestion } from '../journal/question.js';
 import { type RunState, commitsOf } from '../journal/state.js';
 import { type OriginRemote, findOrigin } from '../project/origin.js';
 import { type DriveProject, isOnActions } from '../project/project.js';
@@ -20,7 +20,13 @@ export async function handOver(project: DriveProject, id: string, journal: Journ
   const asked = project.announce || isOnActions(project);
   if (!asked && !isOnRemote(project, id) && pauses.issue === null) return;
   const signal = project.signal.aborted ? AbortSignal.timeout(AFTER_INTERRUPT_MS) : project.signal;
-  const origin = await findOrigin({ ...project, signal });
+  // Making an App's token can fail. That must not hide how a run has ended.
+  const origin = await findOrigin({ ...project, signal }).catch(async (error: unknown) => {
+    if (!hasEnded(journal.state)) throw error;
+    await orWarn(project, 'The remote was not told', () => Promise.reject(error));
+    return undefined;
+  });
+  if (origin === undefined) return;
   const ref = origin && new RemoteRun(project, origin.remote, id);
 
   if (status === 'completed' || status === 'failed') {

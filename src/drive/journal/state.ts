@@ -97,6 +97,8 @@ export interface RunState {
   rejections: readonly Rejection[];
   package: WorkPackage | null;
   baseline: NonNullable<StepFacts['baseline']> | null;
+  /** The step that last recorded it. */
+  baselineStep?: string;
   /** Every path that a completed step has changed, in any round. */
   touched: readonly string[];
   flags: readonly { step: string; text: string }[];
@@ -244,7 +246,7 @@ function applyToRun(state: RunState, entry: Extract<DatedEntry, { step: string }
     result: entry.result,
     stop: state.stop ?? (entry.stop ? { ...entry.stop, step: entry.step } : null),
     package: entry.package ?? state.package,
-    baseline: entry.baseline ?? state.baseline,
+    ...(entry.baseline && { baseline: entry.baseline, baselineStep: entry.step }),
     touched: [...new Set([...state.touched, ...(entry.touched ?? [])])],
     delivery: entry.delivery ?? state.delivery,
   };
@@ -344,8 +346,10 @@ function retried(state: RunState, { redone, result, dropsPackage }: DatedEntry &
     return stands ? null : again;
   });
   const { issue } = state.pauses;
+  const asksAgain = redone.some((name) => name === state.baselineStep);
   return {
     ...reset,
+    baseline: asksAgain && state.baseline ? { ...state.baseline, acceptedBy: null } : state.baseline,
     status: 'interrupted',
     reason: null,
     stop: null,

@@ -57,7 +57,8 @@ export async function untilCancelled(
 async function cancelledElsewhere(project: DriveProject, id: string): Promise<Cancellation | null> {
   const origin = isOnRemote(project, id) ? await findOrigin(project) : null;
   if (origin === null) return null;
-  const ref = new RemoteRun(project, origin.remote, id);
+  // No step should wait for a remote that is down: another look follows soon.
+  const ref = new RemoteRun({ ...project, repo: { ...project.repo, patience: undefined } }, origin.remote, id);
   const copy = await ref.compare();
   if (copy === 'gone')
     return { type: 'cancelled', by: 'someone on another machine', reason: 'it is no longer on the remote.' };

@@ -2,7 +2,7 @@ import { treeId } from '../../git/index.js';
 import { clipStart, shortSha } from '../../system/index.js';
 import type { Baseline, RedCommand } from '../journal/baseline.js';
 import { commandId, describeRed, tally } from './red-base.js';
-import { type StepAttempt, type StepType, failed, succeeded } from './step-type.js';
+import { type AttemptResult, type StepAttempt, type StepType, failed, succeeded } from './step-type.js';
 import { type VerifyCommand, chooseCommands, laterVerifySteps, runPlainly, withReporting } from './verify-commands.js';
 
 const KEPT_CHARACTERS = 4000;
@@ -21,13 +21,18 @@ export const baselineStep: StepType = {
       const why = 'An earlier step has changed files, so this is not the base. Put the baseline before that step.';
       return { ...failed(why), final: true };
     }
-    const { baseline, summary } = await measureBaseline(attempt);
-    return { ...succeeded(summary), baseline };
+    const { baseline, summary, ran } = await measureBaseline(attempt);
+    return { ...succeeded(summary), baseline, ran };
   },
 };
 
+interface Measured extends Pick<AttemptResult, 'ran'> {
+  baseline: Baseline;
+  summary: string;
+}
+
 /** Runs the commands in the attempt's sandbox, and logs the summary's first line. */
-export async function measureBaseline(attempt: StepAttempt): Promise<{ baseline: Baseline; summary: string }> {
+export async function measureBaseline(attempt: StepAttempt): Promise<Measured> {
   const { context, step, log } = attempt;
   const later = laterVerifySteps(attempt);
   const chosen = await Promise.all(
@@ -39,6 +44,7 @@ export async function measureBaseline(attempt: StepAttempt): Promise<{ baseline:
   const commands = new Map(chosen.flatMap((each) => each.commands).map((command) => [commandId(command), command]));
   const baseline: Baseline = { commit: context.state.base, red: [], flaky: [], acceptedBy: null };
   const said: string[] = [];
+  let code: number | null = 0;
   for (const [id, command] of commands) {
     const outcome = await measure(attempt, command);
     if (outcome === 'passes') said.push(`\`${command.text}\` passes.`);
@@ -46,18 +52,23 @@ export async function measureBaseline(attempt: StepAttempt): Promise<{ baseline:
       baseline.flaky.push(id);
       said.push(`\`${command.text}\` is flaky: it failed, and passed when it was run again.`);
     } else {
-      baseline.red.push(outcome);
-      said.push(describeRed(outcome));
+      baseline.red.push(outcome.red);
+      said.push(describeRed(outcome.red));
+      if (code === 0) code = outcome.code;
     }
   }
   const colour = baseline.red.length > 0 ? 'is red' : commands.size > 0 ? 'is green' : 'was not tested';
   const verdict = `The base, ${shortSha(baseline.commit)}, ${colour}.`;
   log(`${verdict}\n`);
-  return { baseline, summary: [verdict, ...notes, ...said].join('\n\n') };
+  const command = [...commands.values()].map(({ text }) => text).join('\n');
+  return { baseline, summary: [verdict, ...notes, ...said].join('\n\n'), ran: command ? { code, command } : undefined };
 }
 
 /** A command that fails gets one more run, which also finds out which of its tests fail. */
-async function measure(attempt: StepAttempt, command: VerifyCommand): Promise<'passes' | 'flaky' | RedCommand> {
+async function measure(
+  attempt: StepAttempt,
+  command: VerifyCommand,
+): Promise<'passes' | 'flaky' | { red: RedCommand; code: number | null }> {
   const { redactor } = attempt.context;
   let run = await runPlainly(attempt, command);
   if (run.code === 0) return 'passes';
@@ -68,10 +79,11 @@ async function measure(attempt: StepAttempt, command: VerifyCommand): Promise<'p
     run = reported && reported.code !== 0 ? reported : await runPlainly(attempt, command);
     if (run.code === 0) return 'flaky';
   }
-  return {
+  const red = {
     id: commandId(command),
     command: await redactor.text(command.text),
     transcript: clipStart(await redactor.text(run.transcript), KEPT_CHARACTERS),
     tests: await tally(run, redactor),
   };
+  return { red, code: run.code };
 }

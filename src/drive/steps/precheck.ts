@@ -1,5 +1,5 @@
 import { clipStart } from '../../system/index.js';
-import type { Baseline } from '../journal/baseline.js';
+import type { Baseline, RedCommand } from '../journal/baseline.js';
 import type { WorkPackage } from '../journal/entries.js';
 import { measureBaseline } from './baseline.js';
 import { describeRed, freshAnswer, says } from './red-base.js';
@@ -29,22 +29,32 @@ export const precheckStep: StepType = {
     if (done.failure !== null || context.state.baseline === null) return done;
 
     // The base, or something that its tests need, may have been mended while the run waited.
-    const isStale = given !== undefined || context.state.baseline.commit !== context.state.base;
+    const hasMoved = context.state.baseline.commit !== context.state.base;
+    const isStale = given !== undefined || hasMoved;
     const baseline = isStale ? (await measureBaseline(attempt)).baseline : context.state.baseline;
     if (baseline.red.length === 0 || workPackage.mendsBase) return { ...done, baseline };
 
     const demanded = baseline.red.find(({ command }) => workPackage.done.includes(command));
     if (demanded) {
-      return refused(
-        `\`${demanded.command}\` is in "done", and fails at the base whatever this work does. Take it out, or mend the base too and write "mendsBase: true".`,
-      );
+      const why = `\`${demanded.command}\` is in "done", and fails at the base whatever this work does. Take it out, or mend the base too and write "mendsBase: true".`;
+      return { ...refused(why), ran: done.ran };
     }
-    const wasShown = baseline.red.every(({ command }) => given?.question.includes(`\`${command}\``));
+    const wasShown = baseline.red.every((red) => isShownIn(given?.question ?? '', red, hasMoved));
     const acceptedBy = given && wasShown && says(given.answer, 'go on') ? given.by : baseline.acceptedBy;
     if (acceptedBy !== null) return { ...done, baseline: { ...baseline, acceptedBy } };
     return { ...done, stop: { status: 'parked', reason: question(baseline, workPackage, step.onFailure?.backTo) } };
   },
 };
+
+/** A base that has moved may fail in further tests, which the person who said "go on" has not seen. */
+function isShownIn(asked: string, red: RedCommand, hasMoved: boolean): boolean {
+  if (!asked.includes(`\`${red.command}\``)) return false;
+  if (!hasMoved || red.tests === null) return true;
+  // Of many failures, a question names only the first.
+  return (
+    asked.includes(describeRed({ ...red, transcript: '' })) || red.tests.failed.every((name) => asked.includes(name))
+  );
+}
 
 function refused(why: string): AttemptResult {
   return { ...failed(why), final: true };
@@ -54,19 +64,23 @@ function refused(why: string): AttemptResult {
 async function tryDone(attempt: StepAttempt, { done }: WorkPackage): Promise<AttemptResult> {
   const [place = attempt.step] = laterVerifySteps(attempt);
   const passed: string[] = [];
-  for (const text of done) {
+  for (const [i, text] of done.entries()) {
     const { code, transcript } = await runPlainly(attempt, asWritten(text, place));
     const shown = clipStart(transcript, SHOWN_CHARACTERS);
-    if (code !== 0) return succeeded(`This "done" command fails before the work, as one must:\n${shown}`);
+    if (code !== 0) {
+      const ran = { code, command: done.slice(0, i + 1).join('\n') };
+      return { ...succeeded(`This "done" command fails before the work, as one must:\n${shown}`), ran };
+    }
     passed.push(shown);
   }
-  return refused(
+  const refusal = refused(
     [
       'Every "done" command passes before any work, so none would show that the work was done. ' +
         'Write the package again with one that fails now. If the work is done already, choose other work or none.',
       ...passed,
     ].join('\n\n'),
   );
+  return { ...refusal, ran: { code: 0, command: done.join('\n') } };
 }
 
 function question({ red }: Baseline, { title }: WorkPackage, planner: string | undefined): string {

@@ -3,8 +3,9 @@ import { duration } from '../phrases.js';
 import { plainLine, plainText } from '../sanitise/plain-text.js';
 import { type Ink, type Paint, type TerminalStyle, painter } from '../terminal/paint.js';
 import { hanging, indented, spaced, wrap } from '../terminal/wrap.js';
+import { DELIVERED_ELSEWHERE, isDeliveredElsewhere } from './delivered-elsewhere.js';
 import { answerCommand, cancelCommand, expiryNote } from './question-advice.js';
-import { partReason, withoutRepeats } from './repeats.js';
+import { partReason, quotesReply, reasonBesideSteps, withoutRepeats } from './repeats.js';
 import type { RunReport, RunStatus, StepReport, StepStatus } from './run-report.js';
 import { spentFacts, spentInAll } from './spent.js';
 
@@ -65,19 +66,20 @@ function stepLine({ name, status, attempts, durationMs, spent }: StepReport, wid
   return `${paint(glyph, ink)} ${plainLine(name).padEnd(width)}  ${paint(facts.filter(Boolean).join(' · '), 'dim')}`;
 }
 
-/** `runReason` is printed at the end. A question that it holds is not printed here too. */
+/** `runReason` is printed at the end. A question or a reply that it holds is not printed here too. */
 function stepDetails(
-  { status, reason, log }: StepReport,
+  { status, reason, output, log }: StepReport,
   tail: string | undefined,
   runReason: string | null,
   paint: Paint,
 ): string[] {
   const lines = (text: string | null | undefined): string[] => (text ? plainText(text).trimEnd().split('\n') : []);
   const why = status === 'completed' ? '' : (reason ?? '');
+  const quoted = status === 'failed' && quotesReply(runReason, output) ? output : '';
   const shown =
     status === 'parked'
       ? { reason: runReason?.includes(why) ? '' : why, log: withoutRepeats(tail ?? '', why) }
-      : partReason(why, tail ?? '');
+      : partReason(why, withoutRepeats(tail ?? '', quoted));
   return [
     ...lines(shown.reason),
     ...lines(shown.log).map((line) => paint(`│ ${line}`, 'dim')),
@@ -93,7 +95,8 @@ export function nextCommand({ run, status, question, retryable }: RunReport): st
 }
 
 function ending(report: RunReport, width: number, paint: Paint): string[] {
-  const { status, reason, base, result, delivery, durationMs } = report;
+  const { status, base, result, delivery, durationMs } = report;
+  const reason = reasonBesideSteps(report);
   const next = nextCommand(report);
   const range = `${shortSha(base)} ${shortSha(result)}`;
   return [
@@ -109,8 +112,8 @@ function ending(report: RunReport, width: number, paint: Paint): string[] {
     ...(delivery
       ? [
           plainLine(
-            delivery.branch !== null && delivery.branch !== `drive/${report.run}`
-              ? `Nothing was pushed. Another run has delivered this: ${delivery.url ?? delivery.branch}`
+            isDeliveredElsewhere(report)
+              ? `${DELIVERED_ELSEWHERE} ${delivery.url ?? delivery.branch}`
               : delivery.url
                 ? `Pull request: ${delivery.url}`
                 : `It was left on ${delivery.branch ?? delivery.ref}.`,

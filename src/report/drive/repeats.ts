@@ -1,4 +1,5 @@
 // A failure's reason, a question and an agent's reply all quote what a step printed. These let each line be shown once.
+import type { RunReport } from './run-report.js';
 
 /** `text` without the lines that `shown` has, counting from its end. A line that was cut with `…` counts as the whole. */
 export function withoutRepeats(text: string, shown: string): string {
@@ -36,4 +37,21 @@ export function partReason(reason: string, log: string): { reason: string; log: 
   const isEnding = reason !== '' && at >= 0 && lines.slice(at).every((line) => said.includes(bare(line)));
   const output = (isEnding ? lines.slice(0, at) : lines).join('\n');
   return { reason: reasonBeside(reason, output), log: output };
+}
+
+/** The run's reason, for a report that also shows the failed step: of that step's error, only the first line is left. */
+export function reasonBesideSteps({ reason, steps }: RunReport): string | null {
+  const failed = steps.find(({ status }) => status === 'failed');
+  if (reason === null || !failed?.reason) return reason;
+  const opening = `The step ${failed.name} failed: `;
+  const [first = ''] = failed.reason.split('\n', 1);
+  return reason
+    .split('\n')
+    .map((line) => (line.startsWith(opening) ? opening + first.replace(/:$/, '.') : line))
+    .join('\n');
+}
+
+/** Whether the run's reason holds all of an agent's reply. */
+export function quotesReply(runReason: string | null, reply: string): boolean {
+  return reply.trim() !== '' && runReason !== null && runReason.includes(`"${reply.replace(/\s+/g, ' ').trim()}"`);
 }

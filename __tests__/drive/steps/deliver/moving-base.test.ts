@@ -43,6 +43,15 @@ slowTest('work that fails on the new tip of the default branch is not pushed', a
   expect([(await run()).statuses, branches()]).toEqual([['completed', 'failed', 'skipped'], '']);
 });
 
+slowTest('an approval between `verify` and `deliver` outlasts the merge', async () => {
+  const steps = [BUILD, VERIFY, { ...ASK, dependsOn: ['verify'] }, { ...DELIVER, dependsOn: ['ask'] }];
+  const { run, drive, env, move, parent } = await project(steps);
+  await run();
+  const tip = move({ 'b.txt': 'b' });
+  const answered = await drive(['answer', 'latest', 'yes'], env);
+  expect([answered.code, answered.steps.verify.attempts, parent()]).toEqual([0, 2, tip]);
+});
+
 slowTest('a busy branch is followed three times', async () => {
   const push = 'cd "$OTHER" && git commit -q --allow-empty -m Next && git -C "$REMOTE" fetch -q "$OTHER" main:main';
   const verify = { ...VERIFY, commands: [push], env: ['OTHER', 'REMOTE'] };

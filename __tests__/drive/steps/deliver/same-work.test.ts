@@ -27,7 +27,7 @@ const project = (deliver = {}) =>
   });
 
 slowTest('the same change on a newer base points at the first pull request, unless that is from a fork', async () => {
-  const { run, repo, pulls, branches } = await project();
+  const { run, repo, pulls, branches, text } = await project();
   const first = (await run()).report.delivery;
   repo.commit('Move on', { 'a.txt': 'zero\none\ntwo\n3\nfour\nfive\nsix\n' });
   repo.git('push', '--quiet', 'origin', 'main');
@@ -36,6 +36,8 @@ slowTest('the same change on a newer base points at the first pull request, unle
   expect(report).toMatchObject({ status: 'completed', delivery: { url: first.url, branch: first.branch } });
   expect(steps.deliver.output).toContain('same change is open');
   expect([pulls().length, branches()]).toEqual([1, first.branch]);
+  for (const format of ['text', 'html'])
+    expect((await text(['status', 'latest', '--format', format])).stdout).toContain('Another run has delivered this');
 
   pulls()[0].fork = true;
   expect((await run()).report.delivery.url).toMatch(/\/2$/);

@@ -41,11 +41,21 @@ export const deliverStep: StepType<DeliverStep> = {
   },
 
   async perform(attempt) {
-    const performed = await deliver(attempt);
+    const performed = await deliver(stoppable(attempt));
     if (performed.failure === null) attempt.log(`${performed.output}\n`);
     return performed;
   },
 };
+
+/** A wait for the remote ends with the attempt. Otherwise a run that is cancelled meanwhile would still push. */
+function stoppable(attempt: StepAttempt<DeliverStep>): StepAttempt<DeliverStep> {
+  const { context, signal } = attempt;
+  const { patience } = context.repo;
+  return {
+    ...attempt,
+    context: { ...context, repo: { ...context.repo, patience: patience && { ...patience, signal } } },
+  };
+}
 
 async function deliver(attempt: StepAttempt<DeliverStep>): Promise<AttemptResult> {
   const { context, step, values } = attempt;

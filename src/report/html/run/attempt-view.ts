@@ -16,6 +16,8 @@ export interface ShownAttempt extends AttemptSpan {
   isAgent: boolean;
   /** Its question is the run's, which the top of the page shows. */
   isAskedAbove: boolean;
+  /** The run's reason, at the top of the page, holds all of its reply. */
+  isQuotedAbove: boolean;
 }
 
 /** One of several attempts. Only the last, and one that a person answered, start unfolded. */
@@ -36,7 +38,7 @@ export function exitCode(attempt: AttemptSpan | undefined): string | undefined {
 
 /** What an attempt came to, said and changed. A line that it printed is in only one of the parts. */
 export function attemptBody(attempt: ShownAttempt): Content[] {
-  const { step, number, outcome, answer, changes, isAskedAbove } = attempt;
+  const { step, number, outcome, answer, changes, isAskedAbove, isQuotedAbove } = attempt;
   const question = outcome === 'parked' ? clip(attempt.reason ?? '', LONGEST_REASON) : '';
   const said = attempt.isAgent ? withoutRepeats(attempt.output ?? '', question) : '';
   const failure = outcome === 'parked' || attempt.reason === null ? null : partReason(attempt.reason, attempt.log);
@@ -44,14 +46,12 @@ export function attemptBody(attempt: ShownAttempt): Content[] {
   // A reason that has to be cut stays whole in the log.
   const output = failure && failure.reason.length <= LONGEST_REASON ? failure.log : attempt.log;
   const log = withoutRepeats(output, `${question}\n${said}`);
-  const asked = isAskedAbove
-    ? markup`<p class="muted">It is at the top of this page.</p>`
-    : reasonBox(question, 'warn');
+  const above = markup`<p class="muted">It is at the top of this page.</p>`;
   return [
     why && reasonBox(why, tones[outcome]),
-    question && part('Question', asked),
+    question && part('Question', isAskedAbove ? above : reasonBox(question, 'warn')),
     answer && part(`Answer from ${answer.by}`, reasonBox(answer.text, 'info')),
-    said && part('Reply', textBox(`Reply of ${step}, attempt ${number}`, said)),
+    said && part('Reply', isQuotedAbove ? above : textBox(`Reply of ${step}, attempt ${number}`, said)),
     changes === null && markup`<p class="muted">It changed files, but its commit is no longer in this repository.</p>`,
     changes && changes.length > 0 && part(plural(changes.length, 'changed file'), list('files', changes.map(fileLine))),
     log.trim() && part('Log', logBox(`Log of ${step}${number > 1 ? `, attempt ${number}` : ''}`, log)),

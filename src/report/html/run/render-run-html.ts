@@ -1,6 +1,8 @@
 import { plural, shortSha } from '../../../system/index.js';
+import { DELIVERED_ELSEWHERE, isDeliveredElsewhere } from '../../drive/delivered-elsewhere.js';
 import { cancelCommand } from '../../drive/question-advice.js';
 import { nextCommand } from '../../drive/render-run.js';
+import { reasonBesideSteps } from '../../drive/repeats.js';
 import type { RunReport } from '../../drive/run-report.js';
 import { spentInAll } from '../../drive/spent.js';
 import { duration } from '../../phrases.js';
@@ -48,7 +50,8 @@ export function renderRunHtml(report: RunReport, details: RunDetails): string {
 }
 
 function header(report: RunReport): Markup {
-  const { run, workflow, status, reason, base, isolation, startedAt, durationMs, flags, images } = report;
+  const { run, workflow, status, base, isolation, startedAt, durationMs, flags, images } = report;
+  const reason = reasonBesideSteps(report);
   const facts = dotted(
     markup`Started <time datetime="${startedAt}">${startedAt.slice(0, 16).replace('T', ' ')} UTC</time>`,
     duration(durationMs),
@@ -68,15 +71,16 @@ function header(report: RunReport): Markup {
     ${list('notices', flagged)}`;
 }
 
-function work({ base, result, delivery }: RunReport): Content {
+function work(report: RunReport): Content {
+  const { base, result, delivery } = report;
   const diff = markup`The work is in a commit: <code>git diff ${shortSha(base)} ${shortSha(result)}</code>`;
   const link = (url: string): Content =>
     url.startsWith('https://') ? markup`<a href="${url}" rel="noreferrer">${url}</a>` : url;
-  return [
-    markup`<p>${result === base ? 'No file was changed.' : diff}</p>`,
-    delivery?.url && markup`<p>Pull request: ${link(delivery.url)}</p>`,
-    delivery && !delivery.url && markup`<p>It was left on <code>${delivery.branch ?? delivery.ref}</code>.</p>`,
-  ];
+  const changed = markup`<p>${result === base ? 'No file was changed.' : diff}</p>`;
+  if (!delivery) return changed;
+  const place = delivery.url ? link(delivery.url) : markup`<code>${delivery.branch ?? delivery.ref}</code>`;
+  if (isDeliveredElsewhere(report)) return [changed, markup`<p>${DELIVERED_ELSEWHERE} ${place}</p>`];
+  return [changed, delivery.url ? markup`<p>Pull request: ${place}</p>` : markup`<p>It was left on ${place}.</p>`];
 }
 
 function capitalised(word: string): string {

@@ -1,5 +1,6 @@
 import { plural } from '../../../system/index.js';
 import { splitByAttempt } from '../../drive/attempt-marks.js';
+import { quotesReply } from '../../drive/repeats.js';
 import type { RunReport, StepReport } from '../../drive/run-report.js';
 import { spentFacts } from '../../drive/spent.js';
 import { duration } from '../../phrases.js';
@@ -71,6 +72,7 @@ function withLogs(
     log: parts === null ? '' : parts[i] || (attempt.output === own[i - 1]?.answer?.text ? '' : (attempt.output ?? '')),
     isContinued: attempt.number === own[i - 1]?.number,
     isAgent: details.descriptions.get(name)?.isAgent ?? false,
+    isQuotedAbove: status === 'failed' && i === own.length - 1 && quotesReply(report.reason, attempt.output ?? ''),
     isAskedAbove:
       status === 'parked' &&
       i === own.length - 1 &&
