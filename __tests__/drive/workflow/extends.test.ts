@@ -82,6 +82,12 @@ test("a file's own workflow is the one that runs", () => {
   expect(extend(fileWith([shell('a')])).workflow.name).toBe('w');
 });
 
+test('changes to inherited steps under another workflow name are told which name to use', () => {
+  expect(said(extend(fileWith(['{ name: build, maxIterations: 3 }'])))).toContainEqual(
+    expect.stringMatching(/No inherited workflow has this name.*"tick"/),
+  );
+});
+
 test('each problem is placed in the file that holds the value', () => {
   const base = fileWith([shell('a', 'command: a, retries: many'), shell('b', 'command: b, retries: some')]);
   const middle = fileWith(['{ name: a, cwd: /etc }', '{ name: b, retries: 1 }'], ['extends: base1.yaml']);

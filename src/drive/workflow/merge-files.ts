@@ -115,6 +115,7 @@ function mergeList(kind: ListKind, inherited: YamlNode, own: YamlNode): YamlNode
       else change.get('name').report(unknownAmongItems(kind, name, items));
       continue;
     }
+    if (kind === WORKFLOWS && !old && name !== '') reportMisnamed(change, inherited.items());
     const item = isMapping(change.value) ? mergeItem(kind, old, change) : change;
     const place = kind.isOrdered
       ? readPlace(
@@ -136,6 +137,24 @@ function mergeList(kind: ListKind, inherited: YamlNode, own: YamlNode): YamlNode
   // The first workflow is the one that runs, and that should be one that this file speaks of.
   const isOwn = (item: YamlNode): number => Number(kind === WORKFLOWS && seen.has(nameOf(item)));
   return own.withItems([...items].sort((a, b) => isOwn(b) - isOwn(a)));
+}
+
+/** A step with neither a type nor an agent can only be meant to change an inherited one. */
+function reportMisnamed(workflow: YamlNode, inherited: readonly YamlNode[]): void {
+  const steps = workflow.get('steps').items();
+  const changes = steps.filter((step) => !step.get('type').present && !step.get('agent').present).map(nameOf);
+  const meant = inherited.find((each) =>
+    each
+      .get('steps')
+      .items()
+      .some((step) => changes.includes(nameOf(step))),
+  );
+  if (!meant || nameOf(meant) === nameOf(workflow)) return;
+  workflow
+    .get('name')
+    .report(
+      `No inherited workflow has this name, so it inherits no step. To change those of "${nameOf(meant)}", use that name.`,
+    );
 }
 
 function mergeItem(kind: ListKind, old: YamlNode | undefined, change: YamlNode): YamlNode {
