@@ -116,7 +116,7 @@ function ending(report: RunReport, width: number, paint: Paint): string[] {
               ? `${DELIVERED_ELSEWHERE} ${delivery.url ?? delivery.branch}`
               : delivery.url
                 ? `Pull request: ${delivery.url}`
-                : `It was left on ${delivery.branch ?? delivery.ref}.`,
+                : `It was ${delivery.branch === null ? `left on ${delivery.ref}` : `pushed to the branch ${delivery.branch}`}.`,
           ),
         ]
       : []),

@@ -80,7 +80,8 @@ function work(report: RunReport): Content {
   if (!delivery) return changed;
   const place = delivery.url ? link(delivery.url) : markup`<code>${delivery.branch ?? delivery.ref}</code>`;
   if (isDeliveredElsewhere(report)) return [changed, markup`<p>${DELIVERED_ELSEWHERE} ${place}</p>`];
-  return [changed, delivery.url ? markup`<p>Pull request: ${place}</p>` : markup`<p>It was left on ${place}.</p>`];
+  const where = delivery.branch === null ? 'left on' : 'pushed to the branch';
+  return [changed, delivery.url ? markup`<p>Pull request: ${place}</p>` : markup`<p>It was ${where} ${place}.</p>`];
 }
 
 function capitalised(word: string): string {
