@@ -8,6 +8,9 @@ const SRC = fileURLToPath(new URL('../../src/', import.meta.url));
 const REQUESTS = ['rest', 'graphql', 'request'];
 /** The files and functions that only drive and `doctor` use. */
 const DRIVE = /^github\/(?:issues|draft-pulls|app-token)\.ts| (?:listOwnBranchPulls|mayPush)$/;
+/** Those that only the outside actions use. */
+const OUTSIDE = /^github\/(?:workflow-runs|commit-checks)\.ts|issues\.ts (?:readIssue|listIssueComments|changeLabels)$/;
+const partOf = (site) => (OUTSIDE.test(site) ? 'outside' : DRIVE.test(site) ? 'drive' : 'gate');
 /** `learn` only reads, and prints nothing if a call fails. */
 const LEARN = / listRecentPulls$/;
 const faulted = new Set();
@@ -40,7 +43,7 @@ jest.unstable_mockModule('../../src/github/connect.js', () => ({
   connect: async (connection) => watched(await connect(connection)),
 }));
 
-/** The lines that call GitHub, and that no fault in this test file has reached. `part` is `drive` or `gate`. */
+/** The lines that call GitHub, and that no fault in this test file has reached. `part` is `outside`, `drive` or `gate`. */
 export function unreachedCalls(part) {
   const request = new RegExp(String.raw`\bapi\.(?:${REQUESTS.join('|')})\b`);
   const sites = (readdirSync(SRC, { recursive: true }) as string[])
@@ -50,9 +53,7 @@ export function unreachedCalls(part) {
       const functionAt = (i) =>
         /function (\w+)/.exec(lines.slice(0, i).findLast((line) => /^\w.*function /.test(line)))?.[1];
       const isWanted = (line, i) =>
-        request.test(line) &&
-        !LEARN.test(`${path} ${functionAt(i)}`) &&
-        DRIVE.test(`${path} ${functionAt(i)}`) === (part === 'drive');
+        request.test(line) && !LEARN.test(`${path} ${functionAt(i)}`) && partOf(`${path} ${functionAt(i)}`) === part;
       return lines.flatMap((line, i) => (isWanted(line, i) ? `${path}:${i + 1}` : []));
     });
   if (sites.length === 0) throw new Error('No line that calls GitHub was found. Mend the pattern that finds them.');

@@ -56,7 +56,7 @@ export class Injector {
 /** Ids differ from run to run, so a comment goes by its marker and a GraphQL request by what it asks for. */
 export function nameOf({ method, path, body }) {
   const about = /^<!-- (?:swarm-lens: )?([\w-]+)/.exec(body?.body)?.[1] ?? /{\s*(\w+)/.exec(body?.query)?.[1] ?? '';
-  return `${method} ${path.replace(/comments\/\d+$/, 'comments/ID')} ${about}`.trim();
+  return `${method} ${path.replace(/(comments|runs)\/\d+$/, '$1/ID')} ${about}`.trim();
 }
 
 function lastingFaults(calls, pinned) {
@@ -109,8 +109,16 @@ export async function expectEachFault(calls, check, { lasting = /./, pinned }: a
 
 /** Returns a function that puts back what the loopback GitHub holds now. */
 export function savePosts(github) {
-  const { issues, comments, reviews, reviewComments, statuses } = github;
-  const saved = JSON.stringify({ issues: [...issues], comments, reviews, reviewComments, statuses, requests: [] });
+  const { issues, comments, reviews, reviewComments, statuses, runs } = github;
+  const saved = JSON.stringify({
+    issues: [...issues],
+    comments,
+    reviews,
+    reviewComments,
+    statuses,
+    runs,
+    requests: [],
+  });
   return () => {
     const posts = JSON.parse(saved);
     Object.assign(github, posts, { issues: new Map(posts.issues) });

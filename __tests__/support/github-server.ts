@@ -17,6 +17,7 @@ import { answer } from './github-server/routes.js';
 import { GitHubState } from './github-server/state.js';
 
 export { installApp } from './github-server/apps.js';
+export { addRun } from './github-server/outside-routes.js';
 export { TOKENS } from './github-server/state.js';
 
 const servers = [];
@@ -26,7 +27,6 @@ afterAll(() => {
 });
 
 class TestGitHub extends GitHubState {
-  url = '';
   requests = [];
   /** Sees every request, and may name a fault for it. */
   chooseFault: (request) => keyof typeof FAULTS | undefined = () => undefined;
@@ -62,9 +62,9 @@ class TestGitHub extends GitHubState {
     };
     this.requests.push(request);
     await take(this.#hooks, request)?.run(request);
-    const send = ({ status, body, headers }: any) => {
+    const send = ({ status, body, text: plain, headers }: any) => {
       response.writeHead(status, { 'content-type': 'application/json; charset=utf-8', ...headers });
-      response.end(body === undefined ? undefined : JSON.stringify(body));
+      response.end(body === undefined ? plain : JSON.stringify(body));
     };
     const fault = this.chooseFault(request) ?? take(this.#faults, request)?.kind;
     if (fault) FAULTS[fault]({ perform: () => answer(this, request), send, response });

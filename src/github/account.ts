@@ -31,7 +31,7 @@ export async function whoAmI(github: GitHub): Promise<string> {
     .call(purpose, (api) => api.graphql<{ viewer: { login: string } }>('query { viewer { login } }'))
     .catch((error: unknown) => {
       // This is no read-only token to go on without: it may have written comments that must now be replaced.
-      throw error instanceof GitHubError ? new GitHubError(error.message, error.status, false) : error;
+      throw error instanceof GitHubError ? new GitHubError(error.message, error.status, false, error.mayPass) : error;
     });
   // GraphQL can leave out the suffix that sets an App apart from a person of the same name.
   return viewer.login.endsWith('[bot]') ? viewer.login : `${viewer.login}[bot]`;

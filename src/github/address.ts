@@ -1,3 +1,4 @@
+import type { Clone } from '../git/index.js';
 import { type Environment, UserError, isKnownHost } from '../system/index.js';
 
 export interface RepoName {
@@ -47,6 +48,14 @@ export function repoOfRemote(url: string, env: Environment): RepoName | null {
   const host = scpHost ?? (parsed?.protocol === 'file:' ? undefined : parsed?.host);
   if (!host || !isKnownHost(host, env)) return null;
   return repoOfPath((scpPath ?? parsed?.pathname ?? '').replace(/^\/+|\/+$/g, ''));
+}
+
+/** The address that a clone pushes to, and the repository on GitHub that it stands for. Null with no remote. */
+export function pushTarget(clone: Clone, env: Environment): { url: string; repo: RepoName | null } | null {
+  if (clone.origin === null) return null;
+  const pushKey = `remote.${clone.origin.name}.pushurl`;
+  const url = clone.settings.find(([key]) => key === pushKey)?.[1] ?? clone.origin.url;
+  return { url, repo: env.GITHUB_REPOSITORY ? parseRepoName(env.GITHUB_REPOSITORY) : repoOfRemote(url, env) };
 }
 
 /** Refuses a host that only a URL has named. `null`, the host of a bare number, is accepted. */

@@ -15,12 +15,16 @@ interface App {
   privateKey: string;
 }
 
+export type CiPermissions = Partial<Record<'actions' | 'checks' | 'statuses', 'read' | 'write'>>;
+
 interface TokenRequest {
   repo: RepoName;
   env: Environment;
   signal: AbortSignal;
   /** Also ask for `workflows: write`, if the App has it. */
   withWorkflows?: boolean;
+  /** Also ask for these, as far as the App has them. */
+  also?: CiPermissions;
 }
 
 const REQUIRED = ['contents', 'pull_requests'] as const;
@@ -33,12 +37,12 @@ const tokens = new WeakMap<Environment, Map<string, { token: string; madeAt: num
 
 /** A token of the App that `env` names, for this repository alone. Null if it names none. Ask again before each use. */
 export async function findAppToken(request: TokenRequest): Promise<string | null> {
-  const { repo, env, withWorkflows = false } = request;
+  const { repo, env, withWorkflows = false, also = {} } = request;
   const app = readApp(env);
   if (app === null) return null;
   const known = tokens.get(env) ?? new Map<string, { token: string; madeAt: number }>();
   tokens.set(env, known);
-  const key = digestOf([apiUrl(env), repo, app, withWorkflows]);
+  const key = digestOf([apiUrl(env), repo, app, withWorkflows, also]);
   const [last, now] = [known.get(key), Date.now()];
   if (last && now - last.madeAt < REUSED_FOR_MS) return last.token;
 
@@ -48,6 +52,11 @@ export async function findAppToken(request: TokenRequest): Promise<string | null
   await waitUntilAccepted(await connect({ ...request, token }), request.signal);
   known.set(key, { token, madeAt: now });
   return token;
+}
+
+/** Whether `env` names an App. It throws if the id or the key is unusable, and asks GitHub nothing. */
+export function namesApp(env: Environment): boolean {
+  return readApp(env) !== null;
 }
 
 function readApp(env: Environment): App | null {
@@ -66,7 +75,7 @@ function readApp(env: Environment): App | null {
 }
 
 async function makeToken({ id, privateKey }: App, request: TokenRequest): Promise<string> {
-  const { repo, withWorkflows } = request;
+  const { repo, withWorkflows, also = {} } = request;
   const { createAppAuth } = await import('@octokit/auth-app');
   const signed = await createAppAuth({ appId: /^\d+$/.test(id) ? Number(id) : id, privateKey })({ type: 'app' });
   addMadeSecret(signed.token);
@@ -84,7 +93,10 @@ async function makeToken({ id, privateKey }: App, request: TokenRequest): Promis
   // GitHub refuses the whole request if it names a permission that the App lacks.
   const wanted = [...REQUIRED, 'issues', ...(withWorkflows ? (['workflows'] as const) : [])] as const;
   const granted = wanted.filter((name) => installed.permissions[name] === 'write');
-  const permissions = Object.fromEntries(granted.map((name) => [name, 'write']));
+  const more = Object.entries(also).filter(([name, level]) =>
+    [level, 'write'].includes(installed.permissions[name as keyof CiPermissions] ?? ''),
+  );
+  const permissions = Object.fromEntries([...granted.map((name) => [name, 'write']), ...more]);
   const narrowed = { installation_id: installed.id, repositories: [repo.name], permissions };
   const { data } = await github.call(purpose, (api) => api.rest.apps.createInstallationAccessToken(narrowed));
   addMadeSecret(data.token);
@@ -112,5 +124,5 @@ function explained(error: unknown, { id }: App, repo: RepoName): unknown {
     403: 'Check that the installation is not suspended.',
     404: `Check the client id ${id}, and install the App on ${fullName(repo)}.`,
   }[error.status ?? 0];
-  return answered && cure ? new GitHubError(`${answered} ${cure}`, error.status, false) : error;
+  return answered && cure ? new GitHubError(`${answered} ${cure}`, error.status, false, error.mayPass) : error;
 }

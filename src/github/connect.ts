@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GitHub as Octokit } from '@actions/github/lib/utils';
-import { type Environment, UserError, apiUrl, parseJson, webUrl } from '../system/index.js';
+import { type Environment, UserError, apiUrl, clipStart, parseJson, webUrl } from '../system/index.js';
 import { type RepoName, fullName } from './address.js';
 import { GitHubError, type Purpose, explainFailure } from './errors.js';
 import { failureOf, retryDelay } from './retry.js';
@@ -82,12 +82,34 @@ function boundedFetch(send: typeof fetch, signal: AbortSignal, timeoutMs: number
     try {
       const response = await send(url, { ...init, signal: AbortSignal.any([signal, deadline.signal]) });
       const { ok, status } = response;
+      if (ok && isJobLog(url))
+        return new Response(await endOf(response), { status, headers: { 'content-type': 'text/plain' } });
       const body = await response.text();
       // A body that comes with no length ends when its connection does, so only its content shows a cut.
       if (ok && status !== 204 && parseJson(body) === undefined) throw new Error('the reply is cut short or not JSON');
-      return new Response(body || null, { status, headers: Object.fromEntries(response.headers) });
+      const whole = new Response(body || null, { status, headers: Object.fromEntries(response.headers) });
+      // Octokit's paging reads the address of a reply that has a `total_count`.
+      return Object.defineProperty(whole, 'url', { value: response.url });
     } finally {
       clearTimeout(timer);
     }
   };
+}
+
+const LOG_CHARACTERS = 256 * 1024;
+
+/** The one reply that is not JSON. It may be very long, so only its end is kept. */
+function isJobLog(url: unknown): boolean {
+  return typeof url === 'string' && /\/actions\/jobs\/\d+\/logs$/.test(url);
+}
+
+async function endOf({ body, headers }: Response): Promise<string> {
+  const decoder = new TextDecoder();
+  let text = '';
+  for await (const chunk of body ?? []) {
+    text += decoder.decode(chunk, { stream: true });
+    if (text.length > 2 * LOG_CHARACTERS) text = clipStart(text, LOG_CHARACTERS);
+  }
+  if (text === '' && !headers.has('content-length')) throw new Error('the reply is cut short');
+  return text;
 }

@@ -16,6 +16,8 @@ export class GitHubError extends UserError {
     readonly status: number | null,
     /** Whether the token lacks the permission, as opposed to any other refusal. */
     readonly denied: boolean,
+    /** Whether it is an outage or a rate limit, which may pass by itself. */
+    readonly mayPass = false,
   ) {
     super(message);
   }
@@ -51,7 +53,7 @@ interface RequestContext {
 
 export function explainFailure(failure: Failure, purpose: Purpose, caller: RequestContext): GitHubError {
   const message = `Could not ${purpose.to}: ${causeAndCure(failure, purpose, caller)}`;
-  return new GitHubError(message, failure.status, isDenied(failure));
+  return new GitHubError(message, failure.status, isDenied(failure), isOutage(failure) || isRateLimit(failure));
 }
 
 /** GraphQL sends its refusals with the status 200. */

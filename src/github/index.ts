@@ -1,8 +1,17 @@
 // The only code that calls GitHub.
 export { canWrite, findToken, mayPush, whoAmI } from './account.js';
-export { type RepoName, checkHost, fullName, parsePullArgument, parseRepoName, repoOfRemote } from './address.js';
-export { APP_CLIENT_ID, APP_PRIVATE_KEY, findAppToken } from './app-token.js';
+export {
+  type RepoName,
+  checkHost,
+  fullName,
+  parsePullArgument,
+  parseRepoName,
+  pushTarget,
+  repoOfRemote,
+} from './address.js';
+export { APP_CLIENT_ID, APP_PRIVATE_KEY, type CiPermissions, findAppToken, namesApp } from './app-token.js';
 export { listFailedChecks } from './checks.js';
+export { type OtherCheck, listOtherChecks, listRequiredChecks } from './commit-checks.js';
 export {
   COMMENT_PERMISSION,
   type PullComment,
@@ -28,7 +37,18 @@ export {
 } from './draft-pulls.js';
 export { GitHubError, SET_A_TOKEN, hasStatus, isWorkflowsRefusal } from './errors.js';
 export { loginHost, webUrl } from '../system/index.js';
-export { type Marked, commentOnce, findIssue, openIssue, setIssueState } from './issues.js';
+export {
+  type Issue,
+  type IssueText,
+  type Marked,
+  changeLabels,
+  commentOnce,
+  findIssue,
+  listIssueComments,
+  openIssue,
+  readIssue,
+  setIssueState,
+} from './issues.js';
 export {
   DEPENDABOT,
   type PullDetails,
@@ -64,3 +84,14 @@ export {
   newerRun,
   setStatus,
 } from './statuses.js';
+export {
+  type Dispatch,
+  type WorkflowJob,
+  type WorkflowRun,
+  dispatchWorkflow,
+  listDispatchedRuns,
+  listJobs,
+  listRunsOfCommit,
+  readJobLog,
+  readRun,
+} from './workflow-runs.js';

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { appRoutes } from './apps.js';
 import { commandRoutes, lastEdit } from './commands.js';
 import { driveRoutes } from './drive-routes.js';
+import { outsideRoutes } from './outside-routes.js';
 import { reviewRoutes } from './reviews.js';
 import { userNamed } from './state.js';
 
@@ -45,8 +46,10 @@ function getPull(github, id) {
 
 function getIssue(github, id) {
   if (!github.issues.has(+id)) return NOT_FOUND;
-  const { number, title, body, state, author, isPull } = github.issues.get(+id);
-  return ok({ number, title, body, state, user: userNamed(author), ...(isPull && { pull_request: {} }) });
+  const { number, title, body, state, author, isPull, labels = [] } = github.issues.get(+id);
+  const html_url = `${github.url}/${github.name}/issues/${number}`;
+  const more = { html_url, created_at: '2024-01-01T00:00:00Z', labels: labels.map((name) => ({ name })) };
+  return ok({ number, title, body, state, user: userNamed(author), ...more, ...(isPull && { pull_request: {} }) });
 }
 
 function createComment(github, id, { account, body }) {
@@ -82,7 +85,12 @@ function latestStatuses(github, sha) {
 
 function listChecks(github, sha) {
   const runs = github.checks
-    .map(({ annotations, ...run }, id) => ({ ...run, id, output: { annotations_count: annotations.length } }))
+    .map(({ annotations = [], output, ...run }, id) => ({
+      status: 'completed',
+      ...run,
+      id,
+      output: { ...output, annotations_count: annotations.length },
+    }))
     .filter((run) => run.head_sha === sha);
   return ok({ total_count: runs.length, check_runs: runs });
 }
@@ -120,6 +128,7 @@ export function answer(github, request) {
   if (account && request.body?.query?.includes('lastEditedAt')) return lastEdit(github, request.body);
   if (reviewRoutes.has(github, request)) return reviewRoutes.answer(github, { ...request, account }, page);
   if (driveRoutes.has(github, request)) return driveRoutes.answer(github, { ...request, account }, page);
+  if (outsideRoutes.has(github, request)) return outsideRoutes.answer(github, { ...request, account }, page);
   if (request.path === '/user' || request.path === '/graphql') return identify(account, request);
   const prefix = `/repos/${github.name}/`;
   if (!request.path.toLowerCase().startsWith(prefix) || (github.isPrivate && !account)) return NOT_FOUND;

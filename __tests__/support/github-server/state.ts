@@ -7,7 +7,7 @@ export const TOKENS = {
   user: 'test-user-token',
 };
 
-const WRITE = { 'pull-requests': 'write', statuses: 'write' };
+const WRITE = { 'pull-requests': 'write', statuses: 'write', actions: 'write' };
 const ACCOUNTS = {
   [TOKENS.actions]: { login: 'github-actions[bot]', permissions: WRITE },
   [TOKENS.readOnly]: { login: 'github-actions[bot]', permissions: { 'pull-requests': 'read', statuses: 'read' } },
@@ -18,6 +18,7 @@ export const userNamed = (login) => ({ login, type: login.endsWith('[bot]') ? 'B
 
 /** What the server knows. Commits and refs are read from the real repository. */
 export class GitHubState {
+  url = '';
   repo;
   name;
   isPrivate;
@@ -29,6 +30,10 @@ export class GitHubState {
   statuses = [];
   /** Check runs, as `{ head_sha, name, conclusion, annotations }`. */
   checks = [];
+  /** See outside-routes.ts. */
+  runs = [];
+  workflows = {};
+  required = {};
   /** Each person's role in the repository. Everyone else can read. */
   roles: Record<string, string> = { alice: 'write' };
   #lastId = 1000;
@@ -63,7 +68,11 @@ export class GitHubState {
 
   addComment(number, login, body) {
     const comment = this.record(this.comments, { number, user: userNamed(login), body });
-    return Object.assign(comment, { node_id: `IC_${comment.id}`, updated_at: comment.created_at });
+    return Object.assign(comment, {
+      html_url: `${this.url}/${this.name}/issues/${number}#issuecomment-${comment.id}`,
+      node_id: `IC_${comment.id}`,
+      updated_at: comment.created_at,
+    });
   }
 
   editComment(comment, body) {

@@ -1,3 +1,4 @@
+import type { Clone } from '../../git/index.js';
 import type { ActionCall, Log, Shell } from '../../sandbox/index.js';
 import type { Environment } from '../../system/index.js';
 
@@ -17,8 +18,19 @@ export interface ActionTraits {
   lookup?: { description?: string };
   /** Policy keys that say how the runner reaches a service. No model is told of them, since a URL may hold a secret. */
   privateLimits?: readonly string[];
+  /** Set if it reaches a service with the runner's credentials, and needs nothing of the sandbox. */
+  outside?: OutsideTraits;
   /** The names or patterns of the images that a call builds and uses. With null `params`, those that any call may. */
   images?(params: Record<string, unknown> | null, limits: Record<string, unknown>): { built?: unknown; used?: unknown };
+}
+
+export interface OutsideTraits {
+  /** Whether a model may choose to call it. Otherwise only the workflow's own file can. */
+  forModels: boolean;
+  /** What it needs of a GitHub token, as a workflow's `permissions` say it. Null `params` stand for any call. */
+  permissions?(params: Record<string, unknown> | null): Record<string, 'read' | 'write'>;
+  /** The runner's variables, other than GitHub's, that a call may send. Null `params` stand for any call. */
+  secrets?(params: Record<string, unknown> | null, limits: Record<string, unknown>): string[];
 }
 
 export interface Policy {
@@ -62,7 +74,20 @@ export interface BuiltImages {
   record(image: BuiltImage): Promise<void>;
 }
 
+/** The step that calls an action. */
+export interface CallingStep {
+  runId: string;
+  name: string;
+  clone: Clone;
+  /** What this attempt had noted when a kill or a fault cut it short. Empty for one that has just begun. */
+  earlier: Readonly<Record<string, string>>;
+  /** Writes to the journal. An action notes what it is about to do, if that must not be done twice. */
+  note(key: string, value: string): Promise<void>;
+}
+
 export interface ActionContext {
+  /** Absent in a preparation. */
+  step?: CallingStep;
   shell: Shell;
   policy: Policy;
   images: BuiltImages;
@@ -76,6 +101,8 @@ export interface ActionContext {
 
 export interface ActionOutcome {
   output: string;
+  /** Set if `output` is JSON, which is then its step's `json`. */
+  json?: unknown;
   /** What it looked for is not there yet, so a `wait` step calls it again. */
   pending?: true;
   /** Ends the run. */

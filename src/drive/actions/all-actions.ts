@@ -8,7 +8,13 @@ import { fsMove } from './fs/fs-move.js';
 import { fsReplace } from './fs/fs-replace.js';
 import { fsWrite } from './fs/fs-write.js';
 import { gitClone } from './git-clone.js';
+import { ciResult } from './github/ci-result.js';
+import { issueComment } from './github/issue-comment.js';
+import { issueLabel } from './github/issue-label.js';
+import { issueRead } from './github/issue-read.js';
+import { workflowStart } from './github/workflow-start.js';
 import { jobStop } from './job-stop.js';
+import { httpRequest } from './web/http-request.js';
 import { webFetch } from './web/web-fetch.js';
 import { webSearch } from './web/web-search.js';
 
@@ -25,6 +31,12 @@ export const allActions: readonly Action[] = [
   containerRun,
   webFetch,
   webSearch,
+  httpRequest,
+  issueRead,
+  issueLabel,
+  issueComment,
+  workflowStart,
+  ciResult,
 ];
 
 /** An action that is not built in, such as a team's own, may run any code. */

@@ -80,6 +80,14 @@ export function variablesParameter(description: string): Parameter<Record<string
   return { field, json: { type: 'object', additionalProperties: { type: 'string' }, description }, required: true };
 }
 
+/** `what` says what a name must look like. */
+export function mappingParameter(description: string, name: RegExp, what: string): Parameter<Record<string, string>> {
+  const field = z.record(z.string().check(z.regex(name)), verbatim, {
+    error: ({ code, input }) => expected(code === 'invalid_key' ? what : 'a mapping of names to values', input),
+  });
+  return { field, json: { type: 'object', additionalProperties: { type: 'string' }, description }, required: true };
+}
+
 export function withDefault<Value>({ field, json }: Parameter<Value>, value: NoInfer<Value>): Parameter<Value> {
   const filled = convert(z.optional(field), (given) => given ?? value);
   return { field: filled, json: { ...json, default: value }, required: false };

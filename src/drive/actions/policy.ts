@@ -65,7 +65,8 @@ export interface AllowedAction {
 
 /** What a model may be told of: each is allowed, and has a handler. */
 export function allowedActions(policy: Policy): AllowedAction[] {
-  return [...policy.actions].map(([type, { description, parameters, limits }]) => ({
+  const offered = [...policy.actions].filter(([type]) => actionTraits(type).outside?.forModels !== false);
+  return offered.map(([type, { description, parameters, limits }]) => ({
     type,
     description,
     parameters,

@@ -1,7 +1,7 @@
 import { type ActionCall, StepFailure } from '../../sandbox/index.js';
-import { UserError, codeOf, messageOf } from '../../system/index.js';
+import { OutsideFault, UserError, codeOf, messageOf } from '../../system/index.js';
 import type { ActionContext, ActionOutcome, ActionProblem, CheckContext, Policy } from './action.js';
-import { allActions } from './all-actions.js';
+import { actionTraits, allActions } from './all-actions.js';
 import { defaultPolicy, noHandler } from './policy.js';
 
 /** Checks the call again, now that its templates are filled, and performs it. */
@@ -12,6 +12,7 @@ export async function runAction({ type, params }: ActionCall, context: ActionCon
   try {
     return await action.run(params, context);
   } catch (error) {
+    if (error instanceof OutsideFault) throw error;
     context.signal.throwIfAborted();
     // A missing file or a full disk is the action's result. Anything else is a fault of ours.
     if (!(error instanceof UserError) && !/^E[A-Z0-9]+$/.test(codeOf(error) ?? '')) throw error;
@@ -28,6 +29,17 @@ export async function checkAction(call: ActionCall, policy: Policy, context: Che
 /** Why a step cannot rely on this action, or null. */
 export function checkNeed(type: string, policy: Policy): string | null {
   return policy.actions.has(type) ? null : whyNotAllowed(type, policy);
+}
+
+/** Why a preparation or a model cannot call this action, or null. */
+export function checkCaller(type: string, caller: 'preparation' | 'model'): string | null {
+  const { outside } = actionTraits(type);
+  if (!outside || (caller === 'model' && outside.forModels)) return null;
+  const why =
+    caller === 'model'
+      ? 'No model may call it, since it changes things on GitHub'
+      : 'A preparation runs again for each sandbox, and may be skipped for a cached one';
+  return `${type} is refused here. ${why}. Give it a step of its own.`;
 }
 
 function whyNotAllowed(type: string, policy: Policy): string {

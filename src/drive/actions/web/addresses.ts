@@ -1,5 +1,8 @@
 import { type Field, convert, expected, text } from '../../../config/parsing.js';
+import { StepFailure } from '../../../sandbox/index.js';
+import { notListed, switchedOff } from '../limits.js';
 
+export const WEB_SCHEMES = ['https', 'http'];
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const HOST = /^(\*\.)?([a-z\d_-]+(\.[a-z\d_-]+)*|\[[\da-f:]+\])(:\d+)?$/i;
 const A_HOST = 'a host such as example.com, *.example.com or example.com:8443';
@@ -34,4 +37,22 @@ export function isHostListed(url: URL, patterns: readonly string[]): boolean {
 /** Whether others on the network could read it, or answer in the host's place. */
 export function isCleartext(url: URL): boolean {
   return url.protocol === 'http:' && !LOOPBACK.test(url.hostname);
+}
+
+interface AllowedAddresses {
+  allowed_domains: string[];
+  allow_http: boolean;
+}
+
+export function refuseUrl(url: URL, { allowed_domains, allow_http }: AllowedAddresses): string | null {
+  if (!isHostListed(url, allowed_domains)) return notListed(url.host, 'allowed_domains', allowed_domains);
+  return isCleartext(url) && !allow_http ? switchedOff('Plain http', 'allow_http') : null;
+}
+
+/** Where a redirect leads. It fails unless the policy allows that address too. */
+export function redirectTarget(from: URL, location: string, limits: AllowedAddresses): URL {
+  const next = URL.canParse(location, from.href) ? new URL(location, from).href : location;
+  const refusal = urlProblem(next, WEB_SCHEMES) ?? refuseUrl(new URL(next), limits);
+  if (refusal) throw new StepFailure(`${from.host} redirects elsewhere. ${refusal}`);
+  return new URL(next);
 }
