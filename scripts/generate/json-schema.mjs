@@ -50,6 +50,7 @@ export function fieldSchema(field) {
     return Array.isArray(expanded) ? oneOrMore(items, limits) : { type: 'array', items, ...limits };
   }
   if (def.type === 'record') return { type: 'object', additionalProperties: fieldSchema(def.valueType) };
+  if (def.type === 'unknown') return {};
   if (def.type !== 'object') throw new Error(`A field of the kind "${def.type}" has no JSON Schema. Add it here.`);
   const long = mappingSchema(mapValues(def.shape, keyOf));
   if (typeof expanded === 'string') return long;

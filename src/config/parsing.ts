@@ -4,6 +4,7 @@ export { modelProblem } from './config-schema.js';
 export { MAX_EXTENDS_DEPTH } from './extends/read-layers.js';
 export {
   type Field,
+  about,
   convert,
   expand,
   expected,

@@ -27,7 +27,7 @@ export interface Patience {
   onWait: (text: string) => void;
 }
 
-export const WAIT_SECONDS = { model: 300, registry: 180, remote: 60 };
+export const WAIT_SECONDS = { model: 300, registry: 180, remote: 60, service: 300 };
 const WAIT_VARIABLE = 'REVIEW_SWARM_WAIT_SECONDS';
 const LONGEST_PAUSE_SECONDS = 30;
 

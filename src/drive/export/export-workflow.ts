@@ -4,6 +4,7 @@ import { AGENT_CLI_NAMES } from '../agents/all-agents.js';
 import { type Workflow, type WorkflowChoices, type WorkflowFiles, sourcesOf } from '../schema/workflow.js';
 import { type WorkflowAnalysis, analyse, finishCheck } from '../workflow/parse-workflow.js';
 import { APP_KEY_SECRET, deliveryVariables, isSecret, jobVariables, passedOn } from './job-variables.js';
+import { outsideNeeds } from './outside-needs.js';
 import { refuseUnexportable } from './refuse-unexportable.js';
 import { type ExportPlan, type ExportTarget, renderActions } from './render-actions.js';
 
@@ -54,7 +55,18 @@ export function exportWorkflow(
     const message = `The step ${leaking.name} would get ${APP_KEY_SECRET}, the GitHub App's private key. Take it out of \`env\`.`;
     return { actions: null, problems: [{ file: files.workflow.file, line: null, message }], notices };
   }
-  const text = renderActions({ target, workflow, file: files.workflow.file, models: choices.models, inputs, secrets });
+  const permissions = new Map(
+    parts.map(({ value, uses }) => [value.name, outsideNeeds(uses, workflow.policy).permissions]),
+  );
+  const text = renderActions({
+    target,
+    workflow,
+    file: files.workflow.file,
+    models: choices.models,
+    inputs,
+    secrets,
+    permissions,
+  });
   return {
     actions: { name: workflow.name, text },
     problems,

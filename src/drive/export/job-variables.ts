@@ -3,6 +3,7 @@ import { parseModelSpec } from '../../models/index.js';
 import { agentKindOf } from '../agents/all-agents.js';
 import type { Workflow, WorkflowStep } from '../schema/workflow.js';
 import type { DraftStep } from '../workflow/read-steps.js';
+import { outsideNeeds } from './outside-needs.js';
 
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
 export const APP_KEY_SECRET = 'DRIVE_APP_PRIVATE_KEY';
@@ -29,8 +30,17 @@ export function jobVariables(workflow: Workflow, step: WorkflowStep, { uses }: D
   const actionKeys = [...workflow.policy.actions].flatMap(([type, { limits }]) =>
     typeof limits.api_key_env === 'string' && (uses.anyAction || called.includes(type)) ? limits.api_key_env : [],
   );
-  const names = [...models.flatMap(credentialsOf), ...actionKeys, ...passedOn(workflow, step).filter(isSecret)];
-  return Object.fromEntries([...new Set(names)].sort().map((name) => [name, `\${{ secrets.${name} }}`]));
+  const { secrets, permissions } = outsideNeeds(uses, workflow.policy);
+  const names = [
+    ...models.flatMap(credentialsOf),
+    ...actionKeys,
+    ...secrets,
+    ...passedOn(workflow, step).filter(isSecret),
+  ];
+  return {
+    ...Object.fromEntries([...new Set(names)].sort().map((name) => [name, `\${{ secrets.${name} }}`])),
+    ...(Object.keys(permissions).length > 0 && { GITHUB_TOKEN: '${{ github.token }}' }),
+  };
 }
 
 /** The names that `env` lists with no value. */

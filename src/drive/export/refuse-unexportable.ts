@@ -23,7 +23,7 @@ export function refuseUnexportable(draft: WorkflowDraft, steps: readonly DraftSt
   refuseImages(draft, steps);
 }
 
-function refuseStep({ at, value, step }: DraftStep, steps: readonly DraftStep[]): void {
+function refuseStep({ at, value, step, uses }: DraftStep, steps: readonly DraftStep[]): void {
   const instead = "Run this workflow in one job, with the Action's `mode: drive`.";
   if (step?.traits.waitsForPerson) {
     at.get('type').report(`The \`${step.type}\` step ${value.name} cannot be exported: a job cannot wait. ${instead}`);
@@ -31,13 +31,15 @@ function refuseStep({ at, value, step }: DraftStep, steps: readonly DraftStep[])
   if (value.onFailure) {
     at.get('onFailure').report(`\`onFailure\` cannot be exported: a job cannot send work back. ${instead}`);
   }
-  if (!step?.traits.delivers) return;
+  const writes = uses.actions.some(({ call }) => actionTraits(call.type).outside?.forModels === false);
+  if (!step || !(step.traits.delivers || writes)) return;
   for (const key of ['verification', 'prepare']) {
     if (at.get(key).items().length === 0) continue;
     at.get(key).report(
-      `\`${key}\` cannot be exported on a \`${step.type}\` step, whose job holds the write token. Move it to an earlier step.`,
+      `\`${key}\` cannot be exported on ${writes ? 'this' : `a \`${step.type}\``} step, whose job holds the write token. Move it to an earlier step.`,
     );
   }
+  if (!step.traits.delivers) return;
   // Otherwise this would show only in the last job, when all the rest is paid for.
   const values = steps.map((other) => other.value);
   const earlier = ancestorsOf(step, values);

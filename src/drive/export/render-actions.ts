@@ -21,6 +21,8 @@ export interface ExportPlan {
   inputs: ReadonlyMap<string, string | null>;
   /** By step. */
   secrets: ReadonlyMap<string, Record<string, string>>;
+  /** By step: what its actions need of the job's token. */
+  permissions: ReadonlyMap<string, Record<string, string>>;
 }
 
 const HOSTED = {
@@ -76,7 +78,10 @@ function job(plan: ExportPlan, step: WorkflowStep | null): object {
     name: step?.name ?? '(result)',
     needs: needs.length > 0 ? needs.map(idOf) : undefined,
     'runs-on': labels.length > 1 ? labels : (labels[0] ?? runner),
-    permissions: writes && !plan.target.app ? { contents: 'write', 'pull-requests': 'write' } : { contents: 'read' },
+    permissions:
+      writes && !plan.target.app
+        ? { contents: 'write', 'pull-requests': 'write' }
+        : { contents: 'read', ...(step && plan.permissions.get(step.name)) },
     steps: [
       { uses: 'actions/checkout@v7', with: { 'fetch-depth': 0, 'persist-credentials': false } },
       ...(isolates ? [{ name: 'Set up bubblewrap', if: "runner.os == 'Linux'", run: SET_UP_BUBBLEWRAP }] : []),

@@ -118,6 +118,7 @@ export const entrySchema = z.discriminatedUnion('type', [
   }),
   ...pauseEntries,
   ...accountEntries,
+  z.object({ type: z.literal('action-noted'), ...step, key: text, value: text }),
   z.object({ type: z.literal('image-built'), tag: text, id: text }),
   z.object({
     type: z.literal('ended'),

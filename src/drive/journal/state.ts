@@ -46,6 +46,8 @@ export interface StepState {
   verdict: string | null;
   /** The step that completed last has the highest. */
   completionOrder: number;
+  /** What its actions have noted, and in which attempt. */
+  notes?: { attempt: number; values: Record<string, string> };
   /** Set if the budget stopped its last attempt: what that attempt began with. */
   overBudget?: { reason: string | null; answered: boolean };
   durationMs: number;
@@ -294,6 +296,8 @@ function applyToStep(step: StepState, entry: Extract<DatedEntry, { step: string 
       return { status: 'running', attempts: step.attempts + (step.open ? 0 : 1), open: true, overBudget: undefined };
     case 'spent':
       return {};
+    case 'action-noted':
+      return { notes: { attempt: step.attempts, values: { ...notesOf(step), [entry.key]: entry.value } } };
     case 'attempted':
       return { overBudget: entry.overBudget && { reason: step.reason, answered: step.answered } };
     case 'attempt-failed':
@@ -313,6 +317,11 @@ function applyToStep(step: StepState, entry: Extract<DatedEntry, { step: string 
       return { status: 'pending', reason: null, answers, answered: true, backTo: null };
     }
   }
+}
+
+/** What the actions of its latest attempt have noted. */
+export function notesOf({ notes, attempts }: StepState): Record<string, string> {
+  return notes?.attempt === attempts ? notes.values : {};
 }
 
 function mapSteps(state: RunState, change: (step: StepState) => Partial<StepState> | null): RunState {

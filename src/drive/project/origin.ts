@@ -5,8 +5,7 @@ import {
   connect,
   findAppToken,
   findToken,
-  parseRepoName,
-  repoOfRemote,
+  pushTarget,
   webUrl,
 } from '../../github/index.js';
 import { type Environment, UserError, setting } from '../../system/index.js';
@@ -28,10 +27,9 @@ export async function findOrigin(
   { withWorkflows = false } = {},
 ): Promise<OriginRemote | null> {
   const { clone, env, signal } = project;
-  if (clone.origin === null) return null;
-  const pushKey = `remote.${clone.origin.name}.pushurl`;
-  const url = clone.settings.find(([key]) => key === pushKey)?.[1] ?? clone.origin.url;
-  const repo = env.GITHUB_REPOSITORY ? parseRepoName(env.GITHUB_REPOSITORY) : repoOfRemote(url, env);
+  const target = pushTarget(clone, env);
+  if (target === null) return null;
+  const { url, repo } = target;
   if (repo === null) return { remote: { url }, github: null };
 
   const token = (await findAppToken({ repo, env, signal, withWorkflows })) ?? (await findToken(env));

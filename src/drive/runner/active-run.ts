@@ -71,6 +71,7 @@ export async function openRun(
     commits: sandboxes,
     guard: { repo, env, redactor, deny: denyList([...DEFAULT_DENY, ...workflow.policy.deny], inputs.ownPaths) },
     images,
+    note: (step, key, value) => journal.append({ type: 'action-noted', step, key, value }),
     redactor,
     env,
     startDir: inputs.startDir,

@@ -5,7 +5,7 @@ import type { ActionContext, ActionOutcome, BuiltImages } from '../actions/actio
 import type { Meter } from '../agents/meter.js';
 import { type DiffGuard, guardDiff } from '../guard/diff-guard.js';
 import type { StepFacts } from '../journal/entries.js';
-import type { RunState, StepState } from '../journal/state.js';
+import { type RunState, type StepState, notesOf } from '../journal/state.js';
 import type { Keys } from '../schema/keys.js';
 import type { DeclaredAgent, Uses } from '../schema/uses.js';
 import type { CommonStep, StepTraits, Workflow } from '../schema/workflow.js';
@@ -44,6 +44,8 @@ export interface StepContext {
   commits: Pick<RunSandboxes, 'keep' | 'squash'>;
   guard: DiffGuard;
   images: BuiltImages;
+  /** For what an action must not do twice. */
+  note(step: string, key: string, value: string): Promise<void>;
   redactor: Redactor;
   /** The runner's own variables. None of them enters a sandbox unless the workflow names it. */
   env: Environment;
@@ -106,9 +108,11 @@ export function withoutPreparations(at: YamlNode, common: CommonStep): CommonSte
   return at.get('prepare').present || common.verification?.type === 'custom' ? common : { ...common, prepare: [] };
 }
 
-export function actionContext({ context, step, sandbox, log, signal }: StepAttempt): ActionContext {
-  const { workflow, images, env } = context;
-  return { shell: sandbox, policy: workflow.policy, images, env, network: step.network, log, signal };
+export function actionContext({ context, step, state, sandbox, log, signal }: StepAttempt): ActionContext {
+  const { workflow, images, env, runId, clone } = context;
+  const note = (key: string, value: string): Promise<void> => context.note(step.name, key, value);
+  const calling = { runId, name: step.name, clone, earlier: notesOf(state), note };
+  return { step: calling, shell: sandbox, policy: workflow.policy, images, env, network: step.network, log, signal };
 }
 
 type ScopedStep = CommonStep & { scope: string[] | null };

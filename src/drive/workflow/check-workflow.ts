@@ -11,6 +11,7 @@ import type { Uses } from '../schema/uses.js';
 import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { mapTexts } from '../templates/fill-templates.js';
 import { type TemplateValues, replaceTemplates } from '../templates/find-templates.js';
+import { checkCredentials } from './check-outside.js';
 import { type WorkflowAnalysis, type WorkflowCheck, analyse, finishCheck } from './parse-workflow.js';
 import { type WorkflowDraft, preparationsOf } from './read-draft.js';
 import { type WorkflowRequest, type WorkingFolder, findRoot, readInputs } from './read-inputs.js';
@@ -93,6 +94,7 @@ export async function checkMachine(
   if (draft === null) return;
   const running = { preparations, steps };
   await checkActions(draft, running, vars, machine);
+  await checkCredentials(draft, steps, machine);
   for (const { at, agent } of new Set(steps.flatMap(({ uses }) => uses.agents))) {
     const place = at.get(at.get('cli').present ? 'cli' : 'model');
     for (const message of agent ? await checkAgent(agent, machine) : []) place.report(message);
@@ -122,7 +124,7 @@ async function checkActions(
       for (const { param, message } of await checkAction(filled(call), draft.policy, { ...machine, earlier })) {
         if (param.length > 0) at.get('params', ...param).report(message);
         // An allowed call with sound parameters can only lack something of the machine's, such as an engine.
-        else if (running.has(uses)) at.get('action').report(message);
+        else if (running.has(uses) && !at.get('when').present) at.get('action').report(message);
       }
     }
   };

@@ -15,6 +15,7 @@ import {
 import { RUN_AS_CODE, rewriteCommand } from '../templates/bash-scanner.js';
 import { findTemplates } from '../templates/find-templates.js';
 import { budgetNotices } from './read-budget.js';
+import { checkOutsideCallers } from './check-outside.js';
 import { type WorkflowDraft, readDraft } from './read-draft.js';
 import type { DraftStep } from './read-steps.js';
 
@@ -96,6 +97,7 @@ function checkSteps(parts: readonly DraftStep[], vars: WorkflowDraft['vars'], ch
 }
 
 function checkAllowed(draft: WorkflowDraft): void {
+  checkOutsideCallers(draft);
   for (const { uses } of [...draft.preparations, ...draft.workflows.flatMap(({ steps }) => steps)]) {
     const called = uses.actions.map(({ at, call }) => ({ at: at.get('action'), type: call.type }));
     for (const { at, type } of [...called, ...uses.needs]) {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type ActionCall, StepFailure, blameFullDisk } from '../../../sandbox/index.js';
 import { type Redactor, clip, clipStart } from '../../../system/index.js';
 import type { ActionContext, ActionOutcome } from '../../actions/action.js';
-import { checkAction, runAction } from '../../actions/run-action.js';
+import { checkAction, checkCaller, runAction } from '../../actions/run-action.js';
 import { mapTexts } from '../../templates/fill-templates.js';
 import { PLAN, VERDICT, describeHistory } from './prompts.js';
 import { type Deliberation, takeTurn } from './take-turn.js';
@@ -95,7 +95,8 @@ async function checkPlan(
 
   async function problemsOf(call: ActionCall): Promise<string[]> {
     // The usual refusal lists every handler, allowed or not.
-    if (!policy.actions.has(call.type)) return ['This is refused: it is not one of the allowed actions.'];
+    if (!policy.actions.has(call.type) || checkCaller(call.type, 'model'))
+      return ['This is refused: it is not one of the allowed actions.'];
     // What runs has to be what was saved, and what the critic saw.
     if (!isDeepStrictEqual(call, await maskTexts(call, redactor)))
       return ['It seems to hold a secret. Leave that out.'];
