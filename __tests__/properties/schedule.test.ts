@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { applyEntry, initialState } from '../../src/drive/journal/state.js';
+import { applyEntry } from '../../src/drive/journal/apply-entry.js';
+import { initialState } from '../../src/drive/journal/state.js';
 import { decide } from '../../src/drive/runner/schedule.js';
 import { seeded } from '../support/seeded.js';
 

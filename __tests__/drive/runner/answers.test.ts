@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { applyEntry, initialState } from '../../../src/drive/journal/state.js';
+import { applyEntry } from '../../../src/drive/journal/apply-entry.js';
+import { initialState } from '../../../src/drive/journal/state.js';
 import { describeAnswers } from '../../../src/drive/steps/step-type.js';
 import { command, driveProject, waitFor } from '../../support/drive.js';
 import { slowTest } from '../../support/tiers.js';

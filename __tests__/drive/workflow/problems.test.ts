@@ -70,7 +70,7 @@ test.each([
   [shell('a', 'command: echo, verification: { type: custom, value: "test {{x}}" }'), /not a known variable/],
   [shell('a', 'command: "echo {{steps.a.output}}"'), /this very step/],
   [shell('a', 'command: "echo {{steps.b.output}}"'), /Unknown step "b"/],
-  [shell('a', 'command: "echo {{steps.a.stdout}}"'), /Write \{\{NAME/],
+  [shell('a', 'command: "echo {{steps.a.stdout}}"'), /Unknown field "stdout"/],
   [shell('a', 'action: fs.write, params: { path: a, content: ["{{x}}"] }'), /not a known variable/],
   ...['../a', 'a.lock', '-a', 'a b', 'a'.repeat(65)].map((name) => [shell(name), /Expected a name of/]),
 ])('the step %s has one problem', (step, pattern) => {

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { trackAttempts } from '../../../src/drive/journal/attempts.js';
-import { applyEntry, initialState } from '../../../src/drive/journal/state.js';
+import { applyEntry } from '../../../src/drive/journal/apply-entry.js';
+import { initialState } from '../../../src/drive/journal/state.js';
 
 test('attempts have their outcomes, on a clock that leaves out pauses', () => {
   const about = { step: 'a', output: '', start: 's', work: 'w' };

@@ -49,7 +49,7 @@ function logView(stream: ProgressStream): RunView {
   return {
     update(event) {
       if (event.kind === 'notice') stream.write(`${plainText(event.text)}\n`);
-      else if (event.kind === 'started') say(event.step, startOf(event.attempt));
+      else if (event.kind === 'started') say(event.step, startOf(event));
       else if (event.kind === 'ended') say(event.step, outcome(event));
       else {
         const prefix = `[${plainLine(event.step)}] │ `;
@@ -117,15 +117,15 @@ function liveView(stream: ProgressStream, env: Environment): RunView {
               .at(-1)
               ?.slice(0, 300) ?? '';
         return;
-      } else
-        steps.set(event.step, event.kind === 'ended' ? event : { since: Date.now(), doing: startOf(event.attempt) });
+      } else steps.set(event.step, event.kind === 'ended' ? event : { since: Date.now(), doing: startOf(event) });
       live.redraw();
     },
     stop: () => live.stop(),
   };
 }
 
-function startOf(attempt: number): string {
+function startOf({ attempt, item }: Extract<RunProgress, { kind: 'started' }>): string {
+  if (item) return `item ${item.number} of ${item.of}`;
   return attempt > 1 ? `attempt ${attempt}` : 'started';
 }
 

@@ -15,6 +15,8 @@ export const accountEntries = [
         isAgent: z.boolean(),
         written: z.nullable(z.object({ label: text, text })),
         verification: z.nullable(text),
+        when: z.optional(text),
+        forEach: z.optional(text),
       }),
     ),
   }),

@@ -1,5 +1,6 @@
 import type { AttemptOutcome, AttemptSpan, RunReport, StepDescription } from '../../report/index.js';
 import type { JournalEntry } from './entries.js';
+import { currentItem } from './items.js';
 import type { RunState, StepState } from './state.js';
 
 /** `commits` are the one that it built on and the one that holds what it did. */
@@ -31,12 +32,20 @@ export function trackAttempts(): AttemptTracker {
         const isOpen = step.status === 'running' && step.open;
         if (isOpen && !begun) {
           const times = { startMs: durationMs, endMs: durationMs };
-          const attempt = { step: step.name, number: step.attempts, ...times, outcome: step.status, reason: null };
+          const item = currentItem(step)?.index;
+          const attempt = {
+            step: step.name,
+            number: step.attempts,
+            item,
+            ...times,
+            outcome: step.status,
+            reason: null,
+          };
           all.push(attempt);
           open.set(step.name, { attempt, failures: step.failures });
         }
         if (isOpen || !begun) continue;
-        const outcome = outcomeOf(step, begun.failures);
+        const outcome = entry.type === 'item-ended' ? entry.status : outcomeOf(step, begun.failures);
         const reason = outcome === 'interrupted' ? null : (step.reason ?? begun.attempt.reason);
         Object.assign(begun.attempt, { endMs: durationMs, outcome, reason });
         open.delete(step.name);
@@ -56,6 +65,7 @@ function factsIn(entry: JournalEntry, { commits, outcome }: TrackedAttempt): Par
   return {
     ...(entry.type === 'attempted' && { ran: entry.ran }),
     ...(entry.type === 'step-rejected' && { reason: entry.feedback.replace(SENT_BACK, '') || null }),
+    ...(entry.type === 'item-ended' && { reason: entry.reason ?? null }),
     ...('output' in entry && { output: entry.output }),
     ...('work' in entry && !commits && { commits: { start: entry.start, work: entry.work } }),
   };

@@ -29,6 +29,8 @@ const stepFacts = z.object({
   ...flags,
   /** The paths that it changed. */
   touched: z.optional(texts),
+  /** Its output as a value. */
+  json: z.optional(z.unknown()),
   package: z.optional(workPackage),
   baseline: z.optional(baselineSchema),
   /** The verdict line of a review that passed. */
@@ -67,7 +69,7 @@ export const entrySchema = z.discriminatedUnion('type', [
     branch: z.optional(z.nullable(text)),
     isolation: text,
     ...patience,
-    steps: z.array(z.object({ name: text, dependsOn: z.array(text), ...patience })),
+    steps: z.array(z.object({ name: text, dependsOn: z.array(text), always: z.optional(z.boolean()), ...patience })),
   }),
   z.object({ type: z.literal('resumed'), isolation: text }),
   // In a job of an exported workflow: when the earliest job before it began.
@@ -104,6 +106,23 @@ export const entrySchema = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('rewound') }),
   z.object({ type: z.literal('step-skipped'), ...step, reason: text }),
+  // Its `when` is false. Its `work` is that of the steps before it.
+  z.object({ type: z.literal('step-bypassed'), ...step, ...work, reason: text }),
+  z.object({ type: z.literal('items-listed'), ...step, start: text, items: z.array(z.unknown()) }),
+  z.object({
+    type: z.literal('item-ended'),
+    ...step,
+    ...stepFacts.shape,
+    ...work,
+    index: z.number(),
+    status: z.enum(['completed', 'undone', 'skipped']),
+    output: text,
+    reason: z.optional(text),
+    result: z.optional(text),
+    stop: z.optional(stop),
+  }),
+  // The run has failed through no step, and its `always` steps have yet to run.
+  z.object({ type: z.literal('halted'), reason: text }),
   z.object({ type: z.literal('answered'), ...step, by: text, answer: text }),
   z.object({ type: z.literal('cancelled'), by: text, reason: z.nullable(text) }),
   z.object({ type: z.literal('expired') }),

@@ -2,8 +2,9 @@ import { type FileHandle, open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { UserError, codeOf, messageOf } from '../../system/index.js';
+import { applyEntry } from './apply-entry.js';
 import { type DatedEntry, JOURNAL_VERSION, type JournalEntry, entrySchema } from './entries.js';
-import { type RunState, applyEntry, initialState } from './state.js';
+import { type RunState, initialState } from './state.js';
 
 export const JOURNAL_FILE = 'journal.jsonl';
 

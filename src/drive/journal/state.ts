@@ -1,27 +1,57 @@
 import type { RunStatus, StepStatus } from '../../report/index.js';
 import type { BuiltImage } from '../actions/action.js';
 import { ancestorsOf } from '../schema/dependencies.js';
-import { grantBudget } from './budget-pause.js';
-import { type DatedEntry, type PauseEntry, type StepFacts, type WorkPackage, isPauseEntry } from './entries.js';
-import { NO_SPENDING, type Spending, addSpent } from './spending.js';
+import type { DatedEntry, StepFacts, WorkPackage } from './entries.js';
+import { NO_SPENDING, type Spending } from './spending.js';
 
-interface Answer {
+export interface Answer {
   question: string;
   by: string;
   answer: string;
+  /** The `currentItemKey` of the item that it is about. */
+  item?: string;
+}
+
+/** An item of a `forEach` that needs no more work. */
+export interface EndedItem {
+  status: 'completed' | 'undone' | 'skipped';
+  output: string;
+  json: unknown;
+  reason: string | null;
+  verdict: string | null;
+  answers: Answer[];
+}
+
+/** How far a step has got with its `forEach`. The item at work is the first that has not ended. */
+export interface Loop {
+  items: readonly unknown[];
+  ended: readonly EndedItem[];
+  /** The commit that the first item built on. */
+  start: string;
+  /** By item: the answers that still hold when the items run again on a new base. */
+  standing: readonly Answer[][];
 }
 
 export interface StepState {
   name: string;
   dependsOn: string[];
+  always?: boolean;
   status: StepStatus;
+  /** It is skipped by its own `when`, and not for another step's failure. */
+  bypassed: boolean;
+  /** Null until its list is fixed. With a loop, `failures`, `answers`, `start` and `work` are those of the item at work. */
+  loop: Loop | null;
   /** How many attempts have begun. One that a kill cut short starts again under the same number. */
   attempts: number;
   /** The attempts that count against its limit. */
   failures: number;
   /** Whether the last attempt was begun and has no outcome. */
   open: boolean;
+  /** When that attempt first began. */
+  openedAt: number;
   output: string;
+  /** Its output as a value, once it has completed. */
+  json?: unknown;
   /** Why the last attempt failed, or why the step is skipped or parked. */
   reason: string | null;
   /** The commit that the last finished attempt built on, and the commit of its work. */
@@ -62,7 +92,7 @@ interface Rejection {
 }
 
 /** What a run knows of its stops for a person. */
-interface Pauses {
+export interface Pauses {
   /** Also the number of the latest question. */
   parks: number;
   /** When it last parked. */
@@ -102,8 +132,8 @@ export interface RunState {
   flags: readonly { step: string; text: string }[];
   delivery: StepFacts['delivery'] | null;
   pauses: Pauses;
-  /** A step has asked to end the run. */
-  stop: { status: 'completed' | 'failed'; reason: string; step: string } | null;
+  /** A step has asked to end the run. With no `step`, the runner has, and only `always` steps are left to run. */
+  stop: { status: 'completed' | 'failed'; reason: string; step: string | null } | null;
   /** How long a question stays open. Null is for ever. */
   answerWithinMs: number | null;
   cancelledBy: string | null;
@@ -128,6 +158,9 @@ export function initialState(started: DatedEntry & { type: 'started' }): RunStat
     ...UNTOUCHED,
     ...FIRST_ROUND,
     status: 'pending',
+    bypassed: false,
+    loop: null,
+    openedAt: at,
     answers: [],
     earlierAnswers: [],
     completionOrder: 0,
@@ -159,163 +192,12 @@ export function initialState(started: DatedEntry & { type: 'started' }): RunStat
   };
 }
 
-/** The time before one of these was spent waiting, and not working. */
-const AFTER_A_STOP = new Set(['resumed', 'answered', 'cancelled', 'expired', 'retried']);
-
-export function applyEntry(before: RunState, entry: DatedEntry): RunState {
-  if (isPauseEntry(entry)) return applyPause(before, entry);
-  const elapsed = AFTER_A_STOP.has(entry.type) ? 0 : Math.max(0, entry.at - before.at);
-  const timed = mapSteps(before, (step) =>
-    step.status === 'running' ? { durationMs: step.durationMs + elapsed } : null,
-  );
-  const state = { ...timed, at: entry.at, durationMs: before.durationMs + elapsed };
-  switch (entry.type) {
-    case 'started':
-      throw new Error('A run starts only once.');
-    case 'resumed': {
-      const pauses = { ...state.pauses, woken: false };
-      return { ...withoutRunningSteps(state), status: 'running', reason: null, isolation: entry.isolation, pauses };
-    }
-    case 'ended': {
-      if (entry.status === 'failed') return failedRun(state, entry.reason);
-      const { pauses: was } = state;
-      const pauses = entry.status === 'parked' ? { ...was, parks: was.parks + 1, parkedAt: entry.at } : was;
-      return {
-        ...withoutRunningSteps(state),
-        status: entry.status,
-        reason: entry.reason,
-        byFault: entry.byFault,
-        pauses,
-      };
-    }
-    case 'cancelled': {
-      const said = `The run was cancelled by ${entry.by}${entry.reason === null ? '.' : `: ${entry.reason}`}`;
-      const reason = state.status === 'failed' ? `${said}\nIt had failed before that. ${state.reason}` : said;
-      return { ...failedRun(skipTheRest(state, 'The run was cancelled.'), reason), cancelledBy: entry.by };
-    }
-    case 'expired': {
-      const reason = `Question ${state.pauses.parks} expired: nobody answered it in time (\`answerWithinMs\`).`;
-      return failedRun(skipTheRest(state, 'The run ended before it.'), reason);
-    }
-    case 'retried':
-      return retried(state, entry);
-    case 'taken-over':
-      return { ...state, startedAt: entry.startedAt };
-    case 'rewound':
-      return rewind(state);
-    case 'described': {
-      const budget = entry.budget === null ? null : { written: entry.budget, limit: entry.budget };
-      return { ...state, isDescribed: true, spending: { ...state.spending, budget } };
-    }
-    case 'image-built':
-      return { ...state, images: [...state.images, { tag: entry.tag, id: entry.id }] };
-    default: {
-      if (!state.steps.has(entry.step)) throw new Error(`It has no step "${entry.step}".`);
-      const next = mapSteps(state, (step) => (step.name === entry.step ? applyToStep(step, entry) : null));
-      const granted =
-        entry.type === 'answered' && state.steps.get(entry.step)?.overBudget && grantBudget(state, entry.answer);
-      return {
-        ...(entry.type === 'step-completed' ? afterCompletion(next, entry) : next),
-        ...applyToRun(state, entry),
-        ...granted,
-      };
-    }
-  }
-}
-
-function applyToRun(state: RunState, entry: Extract<DatedEntry, { step: string }>): Partial<RunState> {
-  const flags = [
-    ...state.flags,
-    ...(('flags' in entry && entry.flags) || []).map((text) => ({ step: entry.step, text })),
-  ];
-  if (entry.type === 'spent') return { spending: addSpent(state.spending, entry) };
-  if (entry.type === 'step-rejected') return { flags, rejections: [...state.rejections, entry] };
-  if (entry.type === 'answered') {
-    const { backTo = null, reason = '' } = state.steps.get(entry.step) ?? {};
-    const request = `${entry.by} answered:\n${entry.answer}`;
-    const feedback = `${reason}\n\n${request}`;
-    const rejections =
-      backTo === null ? state.rejections : [...state.rejections, { backTo, feedback, request, counts: false }];
-    return { status: 'interrupted', reason: null, rejections, pauses: { ...state.pauses, woken: true } };
-  }
-  if (entry.type !== 'step-completed') return { flags };
-  return {
-    flags,
-    result: entry.result,
-    stop: state.stop ?? (entry.stop ? { ...entry.stop, step: entry.step } : null),
-    package: entry.package ?? state.package,
-    baseline: entry.baseline ?? state.baseline,
-    touched: [...new Set([...state.touched, ...(entry.touched ?? [])])],
-    delivery: entry.delivery ?? state.delivery,
-  };
-}
-
-/** Notes the step's place in the order. If it changed files, what later steps were told is about other work. */
-function afterCompletion(
-  state: RunState,
-  { step: name, start, work }: DatedEntry & { type: 'step-completed' },
-): RunState {
-  const all = [...state.steps.values()];
-  const completionOrder = 1 + Math.max(...all.map((step) => step.completionOrder));
-  return mapSteps(state, (step) => {
-    if (step.name === name) return { completionOrder };
-    const holdsAnswer = step.answers.length > 0 && step.status !== 'running';
-    if (!holdsAnswer || start === work || !ancestorsOf(step, all).includes(name)) return null;
-    return { ...afresh(step), status: 'pending' };
-  });
-}
-
-/** What failed attempts left is dropped. The guard may have refused it, and a failed run's commits may be pushed. */
-function failedRun(state: RunState, reason: string | null): RunState {
-  const dropped = mapSteps(withoutRunningSteps(state), ({ status, start }) =>
-    status === 'completed' || status === 'parked' ? null : { work: start },
-  );
-  return { ...dropped, status: 'failed', reason, pauses: { ...state.pauses, woken: false, conflict: null } };
-}
-
-/** A parked step stays parked, so that a retry asks its question again. */
-function skipTheRest(state: RunState, reason: string): RunState {
-  return mapSteps(state, ({ status }) =>
-    status === 'pending' || status === 'running' ? { status: 'skipped', reason, open: false } : null,
-  );
-}
-
 /** With no runner, no step is running. */
 export function withoutRunningSteps(state: RunState): RunState {
   return mapSteps(state, ({ status }) => (status === 'running' ? { status: 'pending' } : null));
 }
 
-function applyToStep(step: StepState, entry: Extract<DatedEntry, { step: string }>): Partial<StepState> {
-  if (['completed', 'failed', 'skipped'].includes(step.status)) throw new Error(`"${step.name}" has ended already.`);
-  const outcome = 'output' in entry ? { output: entry.output, open: false, answered: false } : {};
-  const work = 'work' in entry ? { start: entry.start, work: entry.work } : {};
-  switch (entry.type) {
-    case 'attempt-started':
-      return { status: 'running', attempts: step.attempts + (step.open ? 0 : 1), open: true, overBudget: undefined };
-    case 'spent':
-      return {};
-    case 'attempted':
-      return { overBudget: entry.overBudget && { reason: step.reason, answered: step.answered } };
-    case 'attempt-failed':
-      return { ...outcome, ...work, failures: step.failures + 1, reason: entry.reason };
-    case 'step-completed':
-      return { ...outcome, ...work, status: 'completed', reason: null, verdict: entry.verdict ?? null };
-    case 'step-rejected':
-      return { ...outcome, status: 'pending', reason: null };
-    case 'step-parked':
-      return { ...outcome, ...work, status: 'parked', reason: entry.reason, backTo: entry.backTo ?? null };
-    case 'step-failed':
-      return { ...outcome, status: 'failed', reason: entry.reason };
-    case 'step-skipped':
-      return { status: 'skipped', reason: entry.reason };
-    case 'answered': {
-      const answers = [...step.answers, { question: step.reason ?? '', by: entry.by, answer: entry.answer }];
-      return { status: 'pending', reason: null, answers, answered: true, backTo: null };
-    }
-  }
-}
-
-function mapSteps(state: RunState, change: (step: StepState) => Partial<StepState> | null): RunState {
+export function mapSteps(state: RunState, change: (step: StepState) => Partial<StepState> | null): RunState {
   const steps = [...state.steps].map(([name, step]): [string, StepState] => {
     const changes = change(step);
     return [name, changes ? { ...step, ...changes } : step];
@@ -323,105 +205,24 @@ function mapSteps(state: RunState, change: (step: StepState) => Partial<StepStat
   return { ...state, steps: new Map(steps) };
 }
 
-const AFRESH = { failures: 0, open: false, reason: null, answered: false, backTo: null, verdict: null };
-
-/** For a step that starts over. If it needs a person, it has to ask again. */
-function afresh({ answers, earlierAnswers }: StepState): Partial<StepState> {
-  return { ...AFRESH, answers: [], earlierAnswers: [...earlierAnswers, ...answers] };
+/** Whether the steps that depend on it may go on. */
+export function isDone({ status, bypassed }: StepState): boolean {
+  return status === 'completed' || (status === 'skipped' && bypassed);
 }
 
-const stillHolds = (request: string): string => `This still holds, from an earlier round. ${request}`;
-
-/** Every step that did not get to its end starts over, and so does one that stopped the run. */
-function retried(state: RunState, { redone, result, dropsPackage }: DatedEntry & { type: 'retried' }): RunState {
-  const reset = mapSteps(state, (step) => {
-    const again = { ...afresh(step), status: 'pending' } as const;
-    if (redone.includes(step.name)) {
-      const feedback = step.requests.map(stillHolds).join('\n\n') || null;
-      return { ...again, output: '', start: null, work: null, rounds: 0, feedback };
-    }
-    const stands = step.status === 'parked' || (step.status === 'completed' && step.name !== state.stop?.step);
-    return stands ? null : again;
-  });
-  const { issue } = state.pauses;
-  return {
-    ...reset,
-    status: 'interrupted',
-    reason: null,
-    stop: null,
-    cancelledBy: null,
-    result,
-    package: dropsPackage ? null : state.package,
-    rejections: state.rejections.filter(({ backTo }) => !redone.includes(backTo)),
-    retries: { count: state.retries.count + 1, durationMs: state.durationMs },
-    // The issue has yet to be told how the run ends this time.
-    pauses: { ...state.pauses, woken: true, issue: issue && { ...issue, closed: false } },
-  };
-}
-
-/**
- * Sends rejected work back. The step that gets it goes on from all the work so far, and every step that depends on it
- * has to run again.
- */
-function rewind(state: RunState): RunState {
-  const all = [...state.steps.values()];
-  const steps = all.map((step): [string, StepState] => {
-    const own = state.rejections.filter(({ backTo }) => backTo === step.name);
-    const isLater = ancestorsOf(step, all).some((name) => state.rejections.some(({ backTo }) => backTo === name));
-    if (own.length === 0 && !isLater) return [step.name, step];
-    const start = isLater ? null : state.result;
-    // An agent starts each round with no memory, and what a person asked for still holds after a later failure.
-    const earlier = own.length > 0 ? step.requests.map(stillHolds) : [];
-    const feedback = [...own.map((each) => each.feedback), ...earlier].join('\n\n') || null;
-    const requests = [...step.requests, ...own.flatMap((each) => (each.counts ? [] : (each.request ?? each.feedback)))];
-    const rounds = step.rounds + Number(own.some(({ counts }) => counts));
-    return [step.name, { ...step, ...afresh(step), status: 'pending', start, work: start, feedback, requests, rounds }];
-  });
-  return { ...state, steps: new Map(steps), rejections: [] };
-}
-
-function applyPause(state: RunState, entry: PauseEntry & { at: number }): RunState {
-  const paused = (changes: Partial<Pauses>): RunState => ({ ...state, pauses: { ...state.pauses, ...changes } });
-  const { issue, parks } = state.pauses;
-  switch (entry.type) {
-    case 'issue-posted':
-      return paused({ issue: { number: entry.issue, park: entry.park, closed: false } });
-    case 'issue-closed':
-      return paused({ issue: issue && { ...issue, closed: true } });
-    case 'slack-posted':
-      return paused({ slackPark: entry.park });
-    case 'base-conflicted':
-      return {
-        ...paused({ parks: parks + 1, parkedAt: entry.at, conflict: entry.question }),
-        status: 'parked',
-        reason: entry.question,
-      };
-    case 'conflict-answered': {
-      const woken = !/^keep[.!]?$/i.test(entry.answer.trim());
-      return { ...paused({ conflict: null, woken, keepsBase: !woken }), status: 'interrupted', reason: null };
-    }
-    case 'base-merged':
-      return merged(state, entry);
-  }
-}
-
-function merged(state: RunState, { base, commits, again }: PauseEntry & { type: 'base-merged' }): RunState {
-  const moved = (commit: string): string => {
-    const merge = commits[commit];
-    if (merge === undefined) throw new Error(`The commit ${commit} was not merged.`);
-    return merge;
-  };
-  const steps = [...state.steps].map(([name, step]): [string, StepState] => {
-    const onBase = { ...step, start: step.start && moved(step.start), work: step.work && moved(step.work) };
-    if (!again.includes(name)) return [name, onBase];
-    // A step that runs again keeps this round's answer: the work is the same, on a new base.
-    return [name, { ...onBase, status: 'pending', failures: 0, verdict: null, answered: step.answers.length > 0 }];
-  });
-  return { ...state, base, result: moved(state.result), steps: new Map(steps) };
+/** Whether it is an `always` step that runs, or ran, although a step before it did not get done. */
+export function followsFailure(step: StepState, { steps }: Pick<RunState, 'steps'>): boolean {
+  if (!step.always) return false;
+  const before = ancestorsOf(step, [...steps.values()]);
+  return [...steps.values()].some((other) => before.includes(other.name) && !isDone(other));
 }
 
 /** Every commit that a run needs in order to go on. */
 export function commitsOf({ base, result, steps }: RunState): string[] {
-  const ofSteps = [...steps.values()].flatMap(({ start, work }) => [start ?? base, work ?? base]);
+  const ofSteps = [...steps.values()].flatMap(({ start, work, loop }) => [
+    start ?? base,
+    work ?? base,
+    loop?.start ?? base,
+  ]);
   return [...new Set([result, base, ...ofSteps])];
 }

@@ -10,8 +10,8 @@ import { NEEDS_HUMAN } from '../guard/scope.js';
 import { ancestorsOf } from '../schema/dependencies.js';
 import type { WorkflowStep } from '../schema/workflow.js';
 import { stepTypeOf } from '../steps/all-steps.js';
-import { type AttemptResult, type StepAttempt, type StepContext, failed } from '../steps/step-type.js';
-import type { TemplateValues } from '../templates/find-templates.js';
+import { type AttemptResult, type StepAttempt, failed } from '../steps/step-type.js';
+import { templateValues } from '../templates/step-values.js';
 import { outsideFaultIn } from './outside-faults.js';
 import { runVerification } from './verification.js';
 
@@ -40,7 +40,7 @@ export async function attemptStep(given: Omit<AnyAttempt, 'values' | 'env'>): Pr
       step.timeoutMs,
       tooSlow,
       async (signal): Promise<JudgedAttempt> => {
-        const attempt = { ...given, values: valuesOf(context), env: variablesOf(given), signal };
+        const attempt = { ...given, values: templateValues(context, state), env: variablesOf(given), signal };
         if (state.answered && changes !== 'none')
           await rm(await resolveInside(sandbox.workspace, NEEDS_HUMAN), { force: true });
         result = await type.perform(attempt);
@@ -82,7 +82,10 @@ function couldMendPreparation(
   { work, failure, stop }: JudgedAttempt,
 ): boolean {
   const wouldLand = work !== start && failure === null && !stop;
-  if (!wouldLand || !step.traits.isAgent || step.attempts <= 1 || step.prepare.length === 0) return false;
+  if (!wouldLand || step.prepare.length === 0) return false;
+  // Otherwise the next item could not be prepared, and this one would be past undoing.
+  if (step.forEach?.onItemFailure === 'undo') return true;
+  if (!step.traits.isAgent || step.attempts <= 1) return false;
   // The task may be to take away what a preparation needs, if no later step runs it.
   const { steps } = context.workflow;
   return steps.some(
@@ -123,11 +126,6 @@ function variablesOf({ context, step, state }: Pick<AnyAttempt, 'context' | 'ste
     text ? [[name, clip(text.replaceAll('\0', ''), VARIABLE_CHARACTERS)] as const] : [],
   );
   return { ...resolveVariables(step.env, context.env), ...Object.fromEntries(set) };
-}
-
-function valuesOf({ workflow, state }: StepContext): TemplateValues {
-  const outputs = [...state.steps.values()].map(({ name, output }) => [`steps.${name}.output`, output] as const);
-  return new Map([...Object.entries(workflow.vars), ...outputs]);
 }
 
 const MOST_QUESTION_BYTES = 100_000;

@@ -9,12 +9,16 @@ export async function describeRun(journal: Journal, workflow: Workflow, env: Env
   if (journal.state.isDescribed) return;
   const redactor = createRedactor({ ...workflow.vars, ...env });
   const mask = async (text: string): Promise<string> => clip(await redactor.text(text), LONGEST_TEXT);
-  const steps = workflow.steps.map(async ({ name, type, traits: { written, isAgent }, verification }) => ({
-    name,
-    type,
-    isAgent,
-    written: written && { label: await mask(written.label), text: await mask(written.text) },
-    verification: verification && (await mask(`${verification.type}: ${verification.value}`)),
-  }));
+  const steps = workflow.steps.map(
+    async ({ name, type, traits: { written, isAgent }, verification, when, forEach }) => ({
+      name,
+      type,
+      isAgent,
+      written: written && { label: await mask(written.label), text: await mask(written.text) },
+      verification: verification && (await mask(`${verification.type}: ${verification.value}`)),
+      when: when ? await mask(when.text) : undefined,
+      forEach: forEach && !Array.isArray(forEach.list) ? await mask(forEach.list.text) : undefined,
+    }),
+  );
   await journal.append({ type: 'described', budget: workflow.budget, steps: await Promise.all(steps) });
 }

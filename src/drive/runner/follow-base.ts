@@ -10,7 +10,7 @@ import {
 } from '../../git/index.js';
 import { listSome, shortSha } from '../../system/index.js';
 import type { PauseEntry } from '../journal/entries.js';
-import { type RunState, commitsOf } from '../journal/state.js';
+import { type RunState, commitsOf, isDone } from '../journal/state.js';
 import type { DriveProject } from '../project/project.js';
 import { ancestorsOf } from '../schema/dependencies.js';
 import type { WorkflowStep } from '../schema/workflow.js';
@@ -47,7 +47,8 @@ export async function followBase(
     if ('conflicts' in merged) return conflicted(`the work conflicts with it in ${listSome(merged.conflicts, 50)}.`);
     for (const commit of merged.commits.values()) await keepCommit(clone, workRef(id, `merged/${commit}`), commit);
     await keepCommit(clone, workRef(id, 'result'), merged.commits.get(state.result) ?? tip);
-    const again = toRepeat(steps).filter((name) => state.steps.get(name)?.status === 'completed');
+    const done = [...state.steps.values()].filter(isDone).map(({ name }) => name);
+    const again = toRepeat(steps).filter((name) => done.includes(name));
     return { type: 'base-merged', base: tip, commits: Object.fromEntries(merged.commits), again };
   });
 }

@@ -8,8 +8,13 @@ export function stepsThatRunAlone({ sandbox, steps }: Workflow): Set<string> {
   if (sandbox.workspace !== 'shared')
     return new Set(steps.flatMap(({ name, traits }) => (traits.delivers ? name : [])));
   const hasPackage = steps.some(({ traits }) => traits.readsWorkPackage);
-  const mayOverlap = (step: WorkflowStep): boolean => !hasPackage && !step.expectChange && step.traits.mayOverlap;
+  const mayOverlap = (step: WorkflowStep): boolean =>
+    !hasPackage && !step.expectChange && !mayDropChanges(step) && step.traits.mayOverlap;
   return new Set(steps.filter((step) => !mayOverlap(step)).map(({ name }) => name));
+}
+
+function mayDropChanges({ always, forEach }: WorkflowStep): boolean {
+  return always || forEach?.onItemFailure === 'undo';
 }
 
 /** Whether a step that the guard does not judge can run while an agent does. */

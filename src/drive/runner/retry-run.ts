@@ -2,7 +2,7 @@ import { keepCommit, mergeWork, withWorkStore, workRef } from '../../git/index.j
 import type { RunReport } from '../../report/index.js';
 import { UserError, clip, listSome, shortSha, unknownName } from '../../system/index.js';
 import { goneFromRemote } from '../handover/find-run.js';
-import { type RunState, commitsOf } from '../journal/state.js';
+import { type RunState, commitsOf, followsFailure } from '../journal/state.js';
 import { type DriveProject, personOf } from '../project/project.js';
 import { ancestorsOf } from '../schema/dependencies.js';
 import type { Workflow } from '../schema/workflow.js';
@@ -60,7 +60,9 @@ async function resultWithout(
   { clone, runs }: DriveProject,
   { id, state, workflow }: { id: string; state: RunState; workflow: Workflow },
 ): Promise<string> {
-  const kept = [...state.steps.values()].filter(({ name, status }) => status === 'completed' && !redone.includes(name));
+  const kept = [...state.steps.values()].filter(
+    (step) => step.status === 'completed' && !followsFailure(step, state) && !redone.includes(step.name),
+  );
   const builtOn = new Set(kept.flatMap(({ dependsOn }) => dependsOn));
   const [latest = state.base, ...others] = kept
     .filter(({ name }) => !builtOn.has(name))

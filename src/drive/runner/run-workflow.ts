@@ -6,12 +6,16 @@ import { withoutRunningSteps } from '../journal/state.js';
 import { PREPARING } from '../project/run-store.js';
 import { stepTypeOf } from '../steps/all-steps.js';
 import type { ActiveRun, RunBasics } from './active-run.js';
+import { isSwitchedOff } from './conditions.js';
 import { explainFailure } from './explain-failure.js';
 import { RunStopped, outsideFaultBehind, outsideFaultIn } from './outside-faults.js';
 import { baseFollower, delivers } from './follow-before-delivery.js';
 import { stepsThatRunAlone } from './overlap.js';
 import { Cancelled, runStep } from './run-step.js';
 import { decide } from './schedule.js';
+
+/** What the `always` steps get in all, once the run's time has run out or its preparation has failed. */
+export const ALWAYS_WITHIN_MS = 300_000;
 
 /**
  * Takes a run from where its journal stands to an end. A fault that is not the work's leaves it resumable, and rejects.
@@ -23,13 +27,16 @@ export async function runWorkflow(run: ActiveRun, interrupt: AbortSignal): Promi
   const outOfTime = (): Error =>
     new StepFailure(`The run's ${duration(timeoutMs ?? 0)} ran out (\`swarm.timeoutMs\`).`);
   let isChecked = false;
+  const work = async (signal: AbortSignal): Promise<void> => {
+    await preflight(run, signal);
+    isChecked = true;
+    await prepareFirst(run, journal.state.result, signal);
+    await runSteps(run, signal);
+  };
   try {
-    await withDeadline(interrupt, left, outOfTime, async (signal) => {
-      await preflight(run, signal);
-      isChecked = true;
-      await prepareFirst(run, journal.state.result, signal);
-      await runSteps(run, signal);
-    });
+    if (journal.state.stop?.step !== null)
+      await withDeadline(interrupt, left, outOfTime, work).catch((error: unknown) => halt(run, error));
+    if (journal.state.stop?.step === null) await runAlwaysSteps(run, interrupt);
   } catch (error) {
     if (error instanceof Interrupted)
       return journal.append({ type: 'ended', status: 'interrupted', reason: 'The run was interrupted.' });
@@ -41,6 +48,21 @@ export async function runWorkflow(run: ActiveRun, interrupt: AbortSignal): Promi
     for (const { name } of unstarted) await skip(run, name, 'The run ended before it.');
     await journal.append({ type: 'ended', status: 'failed', reason: await redactor.text(error.message) });
   }
+}
+
+/** Journals a failure of the whole run that `always` steps have to follow. Any other error is thrown again. */
+async function halt(run: ActiveRun, error: unknown): Promise<void> {
+  const { journal, redactor, stepContext } = run;
+  const hasMore = [...journal.state.steps.values()].some(({ always, status }) => always && status === 'pending');
+  if (!hasMore || !(error instanceof StepFailure) || (await outsideFaultBehind(error, run, stepContext.runId)))
+    throw error;
+  await journal.append({ type: 'halted', reason: await redactor.text(error.message) });
+}
+
+function runAlwaysSteps(run: ActiveRun, interrupt: AbortSignal): Promise<void> {
+  const late = `Its \`always\` steps then took more than ${duration(ALWAYS_WITHIN_MS)}.`;
+  const tooSlow = (): Error => new StepFailure(`${run.journal.state.stop?.reason}\n${late}`);
+  return withDeadline(interrupt, ALWAYS_WITHIN_MS, tooSlow, (signal) => runSteps(run, signal));
 }
 
 /** Journals the run as interrupted, and gives the error to reject with. `byFault`: a resume is how to go on. */
@@ -68,7 +90,7 @@ async function stop(
 
 async function preflight(run: ActiveRun, signal: AbortSignal): Promise<void> {
   for (const step of run.workflow.steps) {
-    if (run.journal.state.steps.get(step.name)?.status === 'pending')
+    if (run.journal.state.steps.get(step.name)?.status === 'pending' && !isSwitchedOff(step, run.workflow.vars))
       await stepTypeOf(step).preflight?.(step, run.stepContext, signal);
   }
 }
@@ -99,8 +121,11 @@ async function runSteps(run: ActiveRun, signal: AbortSignal): Promise<void> {
   const rules = { ...workflow, alone: stepsThatRunAlone(workflow) };
   const running = new Map<string, Promise<unknown>>();
   const cancel = new AbortController();
-  const steps = AbortSignal.any([signal, cancel.signal]);
-  setMaxListeners(0, steps);
+  const end = new AbortController();
+  // Another step's failure does not cancel an `always` step.
+  const always = AbortSignal.any([signal, end.signal]);
+  const steps = AbortSignal.any([signal, end.signal, cancel.signal]);
+  setMaxListeners(0, steps, always);
   const faults: unknown[] = [];
   const followBase = baseFollower(run, signal);
 
@@ -131,7 +156,7 @@ async function runSteps(run: ActiveRun, signal: AbortSignal): Promise<void> {
       if (followed === 'parked') return;
       if (followed === 'merged') continue;
       for (const step of workflow.steps.filter(({ name }) => next.start.includes(name))) {
-        const ended = runStep(run, step, steps).catch((error: unknown) => faults.push(error));
+        const ended = runStep(run, step, step.always ? always : steps).catch((error: unknown) => faults.push(error));
         running.set(
           step.name,
           ended.finally(() => running.delete(step.name)),
@@ -141,7 +166,7 @@ async function runSteps(run: ActiveRun, signal: AbortSignal): Promise<void> {
     }
   } finally {
     // Nothing may go on writing once the run has ended.
-    cancel.abort(new Interrupted());
+    end.abort(new Interrupted());
     await Promise.all(running.values());
   }
 }

@@ -50,9 +50,10 @@ export function startJournal(
   base: string,
   branch: string | null,
 ): Promise<Journal> {
-  const steps = workflow.steps.map(({ name, dependsOn, traits }) => ({
+  const steps = workflow.steps.map(({ name, dependsOn, always, traits }) => ({
     name,
     dependsOn,
+    always: always || undefined,
     answerWithinMs: traits.answerWithinMs,
   }));
   const { name, answerWithinMs } = workflow;

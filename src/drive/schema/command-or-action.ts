@@ -1,7 +1,9 @@
 import { expected, text } from '../../config/parsing.js';
 import type { CommandOrAction } from '../../sandbox/index.js';
+import type { JsonOutput } from './json-output.js';
 import { type Keys, optional } from './keys.js';
 import type { Uses } from './uses.js';
+import type { StepTraits } from './workflow.js';
 import { type YamlNode, isMapping } from './yaml-node.js';
 
 export const WORK_KEYS = {
@@ -28,6 +30,18 @@ export function readWork(at: YamlNode, uses: Uses, mayFail = false): CommandOrAc
   uses.actions.push({ at, call });
   uses.texts.push(...textsIn(params));
   return { action: call };
+}
+
+/** The traits of a step that runs `work`. What an action prints may be JSON with no schema. */
+export function workTraits(
+  work: CommandOrAction,
+  output: JsonOutput | null,
+): Pick<StepTraits, 'summary' | 'written' | 'json'> {
+  if (!('action' in work))
+    return { summary: 'a command', written: { label: 'Command', text: work.command }, json: output?.schema ?? null };
+  const { type, params } = work.action;
+  const written = { label: `Action ${type}`, text: JSON.stringify(params, null, 2) };
+  return { summary: `the action ${type}`, written, json: output?.schema ?? {} };
 }
 
 function textsIn(at: YamlNode): YamlNode[] {

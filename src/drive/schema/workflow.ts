@@ -7,6 +7,7 @@ import {
 } from '../../sandbox/index.js';
 import type { Environment } from '../../system/index.js';
 import type { Policy } from '../actions/action.js';
+import type { Expression } from '../templates/expression.js';
 
 /** One workflow of a file, checked, with the file's settings and every default filled in. */
 export interface Workflow {
@@ -44,10 +45,24 @@ export interface Verification {
   value: string;
 }
 
+export interface ForEach {
+  /** What gives the items, or the items as the file lists them. */
+  list: Expression | unknown[];
+  maxItems: number;
+  onItemFailure: 'fail' | 'undo';
+}
+
+export type JsonSchema = Record<string, unknown>;
+
 /** What every step has, whatever its type. */
 export interface CommonStep {
   name: string;
   dependsOn: string[];
+  /** It is skipped unless this holds. One that reads `item` or `index` is decided for each item. */
+  when: Expression | null;
+  forEach: ForEach | null;
+  /** It runs after a failure too. */
+  always: boolean;
   /** How many it may have in all, from `maxIterations`, `retries` or `errorHandling`. At least 1. */
   attempts: number;
   /** For one attempt. */
@@ -84,6 +99,8 @@ export interface StepTraits {
   changes: 'kept' | 'dropped' | 'none';
   /** The paths that it says it may change, which bound a delivery. Null if it does not say. */
   scope: readonly string[] | null;
+  /** What is known of the `json` that an attempt gives: `{}` is any value. Null if it gives none. */
+  json: JsonSchema | null;
   /** An agent works freely in its workspace, and may leave a question there for a person. */
   isAgent: boolean;
   /** In a shared workspace, other steps may run at the same time. */
@@ -106,6 +123,7 @@ export const DEFAULT_TRAITS: Omit<StepTraits, 'summary'> = {
   written: null,
   changes: 'kept',
   scope: null,
+  json: null,
   isAgent: false,
   mayOverlap: false,
   readsWorkPackage: false,

@@ -1,3 +1,4 @@
+import { parseAllDocuments } from 'yaml';
 import type { Problem, Source } from '../../config/index.js';
 import { type Field, type YamlDocument, expected, readYaml, splitIssue } from '../../config/parsing.js';
 import { clip, unknownName } from '../../system/index.js';
@@ -10,7 +11,7 @@ export class YamlNode {
   private constructor(
     readonly value: unknown,
     private readonly path: readonly PropertyKey[],
-    private readonly document: YamlDocument,
+    private readonly document: YamlDocument & { typed: () => unknown },
     private readonly problems: Problem[],
     /** Of a mapping or list that is put together from several places: each part, which knows its own. */
     private readonly parts?: ReadonlyMap<PropertyKey, YamlNode>,
@@ -20,12 +21,19 @@ export class YamlNode {
   static open(source: Source, problems: Problem[]): YamlNode | null {
     const read = readYaml(source);
     problems.push(...read.problems);
-    return read.value && new YamlNode(read.value.data, [], read.value, problems);
+    let typed: unknown;
+    const document = read.value && { ...read.value, typed: () => (typed ??= readTyped(source)) };
+    return document && new YamlNode(document.data, [], document, problems);
   }
 
   /** A key with no value counts as left out. */
   get present(): boolean {
     return this.value !== undefined && this.value !== null;
+  }
+
+  /** In `value` every scalar is text. Here, an unquoted number or boolean is one, as JSON needs. */
+  get json(): unknown {
+    return valueAt(this.document.typed(), this.path);
   }
 
   get keys(): string[] {
@@ -37,12 +45,7 @@ export class YamlNode {
     if (first === undefined) return this;
     const part = this.parts?.get(first);
     if (part) return part.get(...rest);
-    const value = path.reduce<unknown>(
-      (from, key) =>
-        typeof from === 'object' && from && Object.hasOwn(from, key) ? Reflect.get(from, key) : undefined,
-      this.value,
-    );
-    return new YamlNode(value, [...this.path, ...path], this.document, this.problems);
+    return new YamlNode(valueAt(this.value, path), [...this.path, ...path], this.document, this.problems);
   }
 
   /** A mapping in this place, of values that are written anywhere. */
@@ -106,6 +109,19 @@ export class YamlNode {
     for (const item of items) if (!isMapping(item.value)) item.report(expected(what, item.value));
     return items.filter(({ value }) => isMapping(value));
   }
+}
+
+function readTyped({ text }: Source): unknown {
+  const options = { schema: 'core', merge: true, stringKeys: true, logLevel: 'silent' } as const;
+  const values = parseAllDocuments(text, options).map((document): unknown => document.toJS({ maxAliasCount: -1 }));
+  return values.find((value) => value !== null);
+}
+
+function valueAt(value: unknown, path: readonly PropertyKey[]): unknown {
+  return path.reduce<unknown>(
+    (from, key) => (typeof from === 'object' && from && Object.hasOwn(from, key) ? Reflect.get(from, key) : undefined),
+    value,
+  );
 }
 
 export function isMapping(value: unknown): value is Record<string, unknown> {

@@ -1,13 +1,16 @@
 import { flag, text } from '../../config/parsing.js';
 import type { Tool } from '../../models/index.js';
+import { clipStart } from '../../system/index.js';
 import { allowedActions, toolName } from '../actions/policy.js';
 import { runAction } from '../actions/run-action.js';
 import type { WorkflowAgent } from '../agents/agent-kind.js';
 import { agentSpec, familyOf, runAgent } from '../agents/run-agent.js';
+import { type JsonOutput, OUTPUT_KEYS, readOutput } from '../schema/json-output.js';
 import { type Keys, defaulted, readerOf, required, several } from '../schema/keys.js';
 import { scopePath, unknownAmong } from '../schema/value-fields.js';
 import type { CommonStep } from '../schema/workflow.js';
 import { fillText } from '../templates/fill-templates.js';
+import { checkReply } from './check-output.js';
 import { describeExit, wasKilled } from './run-command.js';
 import {
   type AttemptResult,
@@ -27,13 +30,18 @@ interface AgentStep extends CommonStep {
   scope: string[] | null;
   /** Only its output counts: what it changes is dropped. */
   readOnly: boolean;
+  output: JsonOutput | null;
 }
+
+/** How much of its own reply an agent is shown when it is asked to repair it. */
+const REPLY_CHARACTERS = 30_000;
 
 const KEYS = {
   agent: { description: 'The name of one of the `agents`', holds: text("an agent's name"), required: true },
   task: required('What it is asked to do', text('a task')),
   scope: several('The files and folders that it may change', scopePath),
   readOnly: defaulted('Only its output counts', flag, false),
+  ...OUTPUT_KEYS,
 } satisfies Keys;
 
 export const agentStep: StepType<AgentStep> = {
@@ -48,6 +56,7 @@ export const agentStep: StepType<AgentStep> = {
     const task = read('task');
     const scope = at.get('scope').present ? read('scope') : null;
     const readOnly = read('readOnly');
+    const output = readOutput(at, uses.outputs);
     if (readOnly && common.expectChange)
       at.get('readOnly').report('Its changes are dropped, so `expectChange` cannot hold. Keep one.');
     uses.texts.push(at.get('task'));
@@ -59,14 +68,16 @@ export const agentStep: StepType<AgentStep> = {
       task,
       scope,
       readOnly,
+      output,
       timeoutMs: common.timeoutMs ?? declared.timeoutMs,
     };
   },
 
-  traits: ({ agent, task, scope, readOnly }) => ({
+  traits: ({ agent, task, scope, readOnly, output }) => ({
     summary: `the agent ${agent.name} (${agent.model})`,
     written: { label: `Task for ${agent.name}`, text: task },
     isAgent: true,
+    json: output?.schema ?? null,
     changes: readOnly ? 'dropped' : 'kept',
     scope,
     mayOverlap: !scope && !readOnly,
@@ -86,13 +97,29 @@ export const agentStep: StepType<AgentStep> = {
 };
 
 async function perform(attempt: StepAttempt<AgentStep>): Promise<AttemptResult> {
-  const { context, step, sandbox, log, signal } = attempt;
+  const { context, step } = attempt;
   const asked = await context.redactor.text(fillText(step.task, attempt.values));
-  const told = whatHappened(attempt);
+  const form = step.output
+    ? [
+        `End your reply with one JSON value, and write no other JSON in it. It must fit this JSON Schema:\n${JSON.stringify(step.output.schema)}`,
+      ]
+    : [];
+  const told = [asked.trim(), ...whatHappened(attempt), ...form];
+  const result = await callAgent(attempt, told);
+  return checkReply(attempt, step.output, result, async (fault) => {
+    const reply = clipStart(await context.redactor.text(result.output), REPLY_CHARACTERS);
+    const repair = `You have done this task already, and your work is in place. Your reply was:\n${reply}\n\n${await context.redactor.text(fault)}\nDo not do the work again. Reply with only the JSON.`;
+    return callAgent(attempt, [...told, repair]);
+  });
+}
+
+/** `told` are the paragraphs of its task. */
+async function callAgent(attempt: StepAttempt<AgentStep>, told: readonly string[]): Promise<AttemptResult> {
+  const { context, step, sandbox, log, signal } = attempt;
   let stop: AttemptResult['stop'];
   const { output, code, ran } = await runAgent({
     agent: step.agent,
-    task: [asked.trim(), ...told].join('\n\n'),
+    task: told.join('\n\n'),
     shell: sandbox,
     meter: attempt.meter,
     cwd: step.cwd,
@@ -105,7 +132,7 @@ async function perform(attempt: StepAttempt<AgentStep>): Promise<AttemptResult> 
     signal,
   });
   // What the agent was told can hold the very word that it is asked to answer with.
-  const own = [asked, ...told, step.agent.role].reduce(withoutEcho, output).trim();
+  const own = [...told, step.agent.role].reduce(withoutEcho, output).trim();
   if (code === NEEDS_A_PERSON) stop = { status: 'parked', reason: own || NO_QUESTION };
   const tolerated =
     code === 0 || code === NEEDS_A_PERSON || (!wasKilled(code) && step.verification?.type === 'exit_code');

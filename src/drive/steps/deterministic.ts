@@ -2,11 +2,13 @@ import { flag } from '../../config/parsing.js';
 import type { CommandOrAction } from '../../sandbox/index.js';
 import { clipStart } from '../../system/index.js';
 import { runAction } from '../actions/run-action.js';
-import { WORK_KEYS, readWork } from '../schema/command-or-action.js';
+import { WORK_KEYS, readWork, workTraits } from '../schema/command-or-action.js';
+import { type JsonOutput, OUTPUT_KEYS, readOutput } from '../schema/json-output.js';
 import { type Keys, defaulted, readerOf, several } from '../schema/keys.js';
 import { whole } from '../schema/value-fields.js';
 import type { CommonStep } from '../schema/workflow.js';
 import { fillParams } from '../templates/fill-templates.js';
+import { checkPrinted } from './check-output.js';
 import { describeExit, runCommand, wasKilled } from './run-command.js';
 import {
   type AttemptResult,
@@ -19,6 +21,7 @@ import {
 
 interface DeterministicStep extends CommonStep {
   work: CommandOrAction;
+  output: JsonOutput | null;
   failOnError: boolean;
   /** These end the whole run as completed. */
   terminalSuccessExitCodes: number[];
@@ -28,6 +31,7 @@ const KEYS = {
   ...WORK_KEYS,
   failOnError: defaulted('With `false`, a failed command completes the step', flag, true),
   terminalSuccessExitCodes: several('These end the whole run as completed', whole(0, 255)),
+  ...OUTPUT_KEYS,
 } satisfies Keys;
 
 export const deterministicStep: StepType<DeterministicStep> = {
@@ -38,27 +42,27 @@ export const deterministicStep: StepType<DeterministicStep> = {
     const read = readerOf(at, KEYS);
     const [failOnError, terminalSuccessExitCodes] = [read('failOnError'), read('terminalSuccessExitCodes')];
     const work = readWork(at, uses, !failOnError);
-    return { ...common, work, failOnError, terminalSuccessExitCodes };
+    return { ...common, work, output: readOutput(at, uses.outputs), failOnError, terminalSuccessExitCodes };
   },
 
-  traits: ({ work }) => ({
-    summary: 'action' in work ? `the action ${work.action.type}` : 'a command',
-    written:
-      'action' in work
-        ? { label: `Action ${work.action.type}`, text: JSON.stringify(work.action.params, null, 2) }
-        : { label: 'Command', text: work.command },
-    mayOverlap: true,
-  }),
+  traits: ({ work, output }) => ({ ...workTraits(work, output), mayOverlap: true }),
 
-  perform,
+  async perform(attempt) {
+    const { output, work } = attempt.step;
+    return checkPrinted(attempt, output, await runWork(attempt), 'action' in work);
+  },
 };
 
-async function perform(attempt: StepAttempt<DeterministicStep>): Promise<AttemptResult> {
+async function runWork(attempt: StepAttempt<DeterministicStep>): Promise<AttemptResult> {
   const { step, values } = attempt;
   if ('action' in step.work) {
     const { type, params } = step.work.action;
-    const outcome = await runAction({ type, params: fillParams(params, values) }, actionContext(attempt));
-    return { ...outcome, code: 0, failure: null };
+    const { pending, ...outcome } = await runAction(
+      { type, params: fillParams(params, values) },
+      actionContext(attempt),
+    );
+    const failure = pending ? `${type} has no result yet. To wait for one, write \`type: wait\`.` : null;
+    return { ...outcome, code: 0, failure };
   }
   const result = await runCommand(attempt, step.work.command);
   const { code } = result;

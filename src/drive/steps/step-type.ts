@@ -5,6 +5,7 @@ import type { ActionContext, ActionOutcome, BuiltImages } from '../actions/actio
 import type { Meter } from '../agents/meter.js';
 import { type DiffGuard, guardDiff } from '../guard/diff-guard.js';
 import type { StepFacts } from '../journal/entries.js';
+import { currentItemKey } from '../journal/items.js';
 import type { RunState, StepState } from '../journal/state.js';
 import type { Keys } from '../schema/keys.js';
 import type { DeclaredAgent, Uses } from '../schema/uses.js';
@@ -74,7 +75,7 @@ export interface StepAttempt<Step extends CommonStep = CommonStep> {
   signal: AbortSignal;
 }
 
-/** What an attempt came to. The runner masks `output`, `failure` and `stop`; the rest is journalled as it is. */
+/** What an attempt came to. The runner masks `output`, `json`, `failure` and `stop`; the rest is journalled as it is. */
 export interface AttemptResult extends StepFacts {
   output: string;
   code: number | null;
@@ -123,10 +124,12 @@ export function guardScope(attempt: StepAttempt<ScopedStep>, work: string): Prom
   return guardDiff(attempt.context.guard, attempt.start, work, scopeOf(attempt));
 }
 
-/** The questions that this step has asked and their answers, in words for an agent. */
-export function describeAnswers({ answers, earlierAnswers }: StepState): string[] {
+/** The questions that this step has asked, about this item if it has any, and their answers, in words for an agent. */
+export function describeAnswers(state: StepState): string[] {
+  const key = currentItemKey(state);
+  const earlierAnswers = state.earlierAnswers.filter(({ item }) => item === key);
   const describe = ({ question, by, answer }: StepState['answers'][number]): string =>
     `A person was asked:\n${question}\n\n${by} answered:\n${answer}`;
   const earlier = 'This is from an earlier round. What it decides still holds, but it approves no work done since.';
-  return [...earlierAnswers.map((each) => `${earlier} ${describe(each)}`), ...answers.map(describe)];
+  return [...earlierAnswers.map((each) => `${earlier} ${describe(each)}`), ...state.answers.map(describe)];
 }

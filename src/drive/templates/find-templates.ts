@@ -21,5 +21,5 @@ export function replaceTemplates(text: string, valueOf: (name: string) => string
   return text.replace(TEMPLATE, (_, name: string) => valueOf(name));
 }
 
-/** What `{{name}}` and `{{steps.NAME.output}}` stand for, by the text between the braces. */
-export type TemplateValues = ReadonlyMap<string, string>;
+/** What templates stand for, by the text between the braces. */
+export type TemplateValues = Pick<ReadonlyMap<string, string>, 'get'>;

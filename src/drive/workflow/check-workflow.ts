@@ -11,6 +11,7 @@ import type { Uses } from '../schema/uses.js';
 import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { mapTexts } from '../templates/fill-templates.js';
 import { type TemplateValues, replaceTemplates } from '../templates/find-templates.js';
+import { checkOutputs } from './check-outputs.js';
 import { type WorkflowAnalysis, type WorkflowCheck, analyse, finishCheck } from './parse-workflow.js';
 import { type WorkflowDraft, preparationsOf } from './read-draft.js';
 import { type WorkflowRequest, type WorkingFolder, findRoot, readInputs } from './read-inputs.js';
@@ -92,6 +93,7 @@ export async function checkMachine(
 ): Promise<void> {
   if (draft === null) return;
   const running = { preparations, steps };
+  await checkOutputs(draft);
   await checkActions(draft, running, vars, machine);
   for (const { at, agent } of new Set(steps.flatMap(({ uses }) => uses.agents))) {
     const place = at.get(at.get('cli').present ? 'cli' : 'model');

@@ -3,6 +3,7 @@ import { flag, text } from '../../config/parsing.js';
 import { clip, unknownName } from '../../system/index.js';
 import { type Keys, defaulted, optional } from '../schema/keys.js';
 import { type YamlNode, isMapping } from '../schema/yaml-node.js';
+import { FLOW_KEYS } from './read-flow.js';
 import { DEFAULT_TYPE } from './read-steps.js';
 
 export const EXTENDS = optional(
@@ -39,7 +40,7 @@ const WORK = {
   usual: ['command', 'action', 'params', 'inputs', 'produces', 'exports'],
 };
 /** What a step keeps when it gets another type. */
-const PLACE = ['dependsOn', 'onFailure'];
+const PLACE = ['dependsOn', 'onFailure', ...Object.keys(FLOW_KEYS)];
 
 const PREPARATIONS: ListKind = { name: 'preparation', isOrdered: true, displaced: rivals(WORK) };
 const AGENTS: ListKind = { name: 'agent', isOrdered: false, displaced: rivals({ model: ['cli'], cli: ['model'] }) };

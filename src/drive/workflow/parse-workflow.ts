@@ -1,9 +1,8 @@
 import type { Problem } from '../../config/index.js';
 import { commandNotices } from '../../config/parsing.js';
-import { nearest, unknownName } from '../../system/index.js';
+import { unknownName } from '../../system/index.js';
 import { checkNeed } from '../actions/run-action.js';
 import { ancestorsOf, findCycles } from '../schema/dependencies.js';
-import type { Uses } from '../schema/uses.js';
 import { unknownAmong } from '../schema/value-fields.js';
 import {
   type PathRoots,
@@ -12,8 +11,7 @@ import {
   type WorkflowFiles,
   sourcesOf,
 } from '../schema/workflow.js';
-import { RUN_AS_CODE, rewriteCommand } from '../templates/bash-scanner.js';
-import { findTemplates } from '../templates/find-templates.js';
+import { checkNames } from './check-names.js';
 import { budgetNotices } from './read-budget.js';
 import { type WorkflowDraft, readDraft } from './read-draft.js';
 import type { DraftStep } from './read-steps.js';
@@ -62,10 +60,10 @@ export function analyse(
   }
   const vars = new Map([...draft.vars, ...Object.entries(choices.vars)]);
   const used = [
-    ...draft.preparations.flatMap(({ uses }) => checkTemplates(uses, { vars, chosen: true, steps: null })),
+    ...draft.preparations.flatMap(({ uses }) => checkNames(uses, { vars, chosen: true, place: null })),
     ...draft.workflows.flatMap((workflow) => checkSteps(workflow.steps, vars, runsSteps && workflow === chosen)),
   ];
-  const known = [...draft.vars.keys(), ...used.filter((name) => !name.includes('.'))];
+  const known = [...draft.vars.keys(), ...used];
   for (const name of Object.keys(choices.vars)) {
     const message = unknownAmong('variable', name, known);
     if (message) problems.push({ file: '--var', line: null, message });
@@ -75,7 +73,7 @@ export function analyse(
   return { files, draft, chosen, vars: values, problems };
 }
 
-/** Checks the steps' dependencies and templates, and returns the names that the templates use. */
+/** Checks the steps' dependencies, templates and expressions, and returns the variables that they use. */
 function checkSteps(parts: readonly DraftStep[], vars: WorkflowDraft['vars'], chosen: boolean): string[] {
   const steps = parts.map(({ value }) => value);
   const all = steps.map(({ name }) => name);
@@ -90,9 +88,7 @@ function checkSteps(parts: readonly DraftStep[], vars: WorkflowDraft['vars'], ch
       unknownAmong('step', backTo, all) ?? 'Work can go back only to a step that this one depends on.',
     );
   }
-  return parts.flatMap(({ value, uses }) =>
-    checkTemplates(uses, { vars, chosen, steps: { all, own: value.name, before: () => ancestorsOf(value, steps) } }),
-  );
+  return parts.flatMap((own) => checkNames(own.uses, { vars, chosen, place: { own, steps: parts } }));
 }
 
 function checkAllowed(draft: WorkflowDraft): void {
@@ -138,46 +134,4 @@ function inOrder(problems: readonly Problem[], files: WorkflowFiles): Problem[] 
   const rank = ({ file }: Problem): number => names.indexOf(file);
   const unique = new Map(problems.map((problem) => [JSON.stringify(problem), problem]));
   return [...unique.values()].sort((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
-}
-
-interface TemplateScope {
-  /** Null for one that is declared and has no value. */
-  vars: ReadonlyMap<string, string | null>;
-  /** Whether it is about to run, and so needs the values. */
-  chosen: boolean;
-  /** Null for a preparation. */
-  steps: { all: readonly string[]; own: string; before: () => readonly string[] } | null;
-}
-
-/** Reports each template that could not be filled, and returns the names of all. */
-function checkTemplates({ texts, commands }: Uses, reach: TemplateScope): string[] {
-  const inTexts = texts.flatMap((at) =>
-    findTemplates(typeof at.value === 'string' ? at.value : '').map(({ name }) => ({ at, name, use: 'text' })),
-  );
-  const inCommands = commands.flatMap(({ at, command }) =>
-    rewriteCommand(command, () => '').slots.map((slot) => ({ at, ...slot })),
-  );
-  return [...inTexts, ...inCommands].map(({ at, name, use }) => {
-    const written = findTemplates(String(at.value)).find((template) => template.name === name)?.written;
-    const problem = name.includes('.') ? outputProblem(name, reach.steps) : variableProblem(name, reach);
-    if (problem) at.report(`{{${name}}} ${problem}`, written);
-    if (use === 'code') at.report(`{{${name}}} ${RUN_AS_CODE}`, written);
-    return name;
-  });
-}
-
-function variableProblem(name: string, { vars, chosen }: TemplateScope): string | null {
-  if (vars.has(name)) return chosen && vars.get(name) === null ? `has no default. Pass --var ${name}=VALUE.` : null;
-  const guess = nearest(name, [...vars.keys()]);
-  return `is not a known variable.${guess ? ` Did you mean "${guess}"?` : ''} Declare it under "vars", or pass --var ${name}=VALUE.`;
-}
-
-function outputProblem(name: string, steps: TemplateScope['steps']): string | null {
-  const step = /^steps\.([^.]+)\.output$/.exec(name)?.[1];
-  if (step === undefined) return 'is not a template that drive knows. Write {{NAME}} or {{steps.NAME.output}}.';
-  if (steps === null) return 'cannot be filled in a preparation, which runs before every step. Use it in a step.';
-  const unknown = unknownAmong('step', step, steps.all);
-  if (unknown) return `cannot be filled. ${unknown}`;
-  if (step === steps.own) return 'is the output of this very step. Name an earlier one.';
-  return steps.before().includes(step) ? null : `may not exist yet. Add "${step}" to this step's "dependsOn".`;
 }

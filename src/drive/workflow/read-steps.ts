@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { convert, flag, text } from '../../config/parsing.js';
 import { clip, unknownName } from '../../system/index.js';
+import { OUTPUT_KEYS } from '../schema/json-output.js';
 import { type Keys, defaulted, optional, readerOf, required, several } from '../schema/keys.js';
 import { type DeclaredAgent, type DraftPart, Uses } from '../schema/uses.js';
 import {
@@ -19,6 +20,7 @@ import { type CommonStep, DEFAULT_TRAITS, type Verification, type WorkflowStep }
 import type { YamlNode } from '../schema/yaml-node.js';
 import { STEP_TYPES } from '../steps/all-steps.js';
 import { findTemplates } from '../templates/find-templates.js';
+import { FLOW_KEYS, checkFlow, readFlow } from './read-flow.js';
 import { VARIABLES, readVariables } from './read-variables.js';
 import { REFUSED_KEYS, REFUSED_STEP_TYPES } from './relayflows.js';
 
@@ -50,6 +52,7 @@ export const STEP_KEYS = {
   ),
   type: { description: 'What the step does', holds: text('a step type'), default: DEFAULT_TYPE },
   dependsOn: { description: 'Steps that complete first', holds: text("a step's name"), list: true },
+  ...FLOW_KEYS,
   timeoutMs: optional('For one attempt', timeout, "the agent's, else none"),
   maxIterations: optional('Attempts in all. It wins over `retries`', whole(1, 100), 'from `errorHandling`'),
   retries: optional('Attempts after the first', retries, 'from `errorHandling`'),
@@ -115,7 +118,9 @@ export function readSteps(list: YamlNode, around: StepDefaults): DraftStep[] {
       dependsOn: [...new Set([...previous, ...named])],
       ...readCommon(at, around, uses),
     };
-    return { at, value, uses, step: readOwn(at, value, around, uses) };
+    const step = readOwn(at, value, around, uses);
+    if (step) checkFlow(at, step);
+    return { at, value, uses, step };
   });
 }
 
@@ -130,6 +135,7 @@ function readCommon(at: YamlNode, around: StepDefaults, uses: Uses): Omit<Common
   }
   const cwd = read('cwd');
   return {
+    ...readFlow(at, uses),
     attempts: read('maxIterations') ?? (further === undefined ? around.attempts : further + 1),
     timeoutMs: read('timeoutMs') ?? null,
     cwd: posix.normalize(cwd).replace(/\/$/, ''),
@@ -163,7 +169,8 @@ function readOwn(at: YamlNode, common: CommonStep, { agents }: StepDefaults, use
     }
     return null;
   }
-  const misplaced = [...OWN_KEYS].flatMap(([other, keys]) =>
+  // Of several types that have a key, the table's first is named.
+  const misplaced = [...OWN_KEYS].reverse().flatMap(([other, keys]) =>
     keys.map((key) => {
       const why = written.present ? `this one's type is ${name}` : `with no "type" this one's is ${name}`;
       return [key, `This key is for steps of type ${other}, and ${why}. Remove it, or write "type: ${other}".`];
@@ -172,8 +179,8 @@ function readOwn(at: YamlNode, common: CommonStep, { agents }: StepDefaults, use
   const own = Object.keys(type.keys);
   at.mapping([...COMMON_KEYS, ...own], { ...REFUSED_KEYS, ...Object.fromEntries(misplaced) });
   // A step that forgot its type lacks all the default type's keys, and has been told why.
-  const forgot = !written.present && !own.some((key) => at.keys.includes(key));
-  if (forgot && misplaced.some(([key = '']) => at.keys.includes(key))) return null;
+  const forgot = !written.present && !own.some((key) => at.keys.includes(key) && !(key in OUTPUT_KEYS));
+  if (forgot && misplaced.some(([key = '']) => at.keys.includes(key) && !own.includes(key))) return null;
   const step = type.read(at, common, { agents, uses });
   return step && { ...step, type: name, traits: { ...DEFAULT_TRAITS, summary: `${name} step`, ...type.traits(step) } };
 }

@@ -1,25 +1,28 @@
-import { plural, shortSha } from '../../system/index.js';
+import { clip, plural, shortSha } from '../../system/index.js';
 import { duration } from '../phrases.js';
 import { plainLine, plainText } from '../sanitise/plain-text.js';
 import { type Ink, type Paint, type TerminalStyle, painter } from '../terminal/paint.js';
 import { hanging, indented, spaced, wrap } from '../terminal/wrap.js';
+import { countFacts, itemLabel } from './items.js';
 import { answerCommand, cancelCommand, expiryNote } from './question-advice.js';
 import { partReason, withoutRepeats } from './repeats.js';
 import type { RunReport, RunStatus, StepReport, StepStatus } from './run-report.js';
 import { spentFacts, spentInAll } from './spent.js';
 
-export const statusMarks: Record<StepStatus | RunStatus, { glyph: string; ink: Ink }> = {
+export const statusMarks: Record<StepStatus | RunStatus | 'undone', { glyph: string; ink: Ink }> = {
   pending: { glyph: '·', ink: 'dim' },
   running: { glyph: '▸', ink: 'cyan' },
   completed: { glyph: '✓', ink: 'green' },
   failed: { glyph: '✗', ink: 'red' },
   skipped: { glyph: '-', ink: 'dim' },
+  undone: { glyph: '↶', ink: 'yellow' },
   parked: { glyph: '?', ink: 'yellow' },
   interrupted: { glyph: '!', ink: 'yellow' },
 };
 
 /** Names are aligned up to this length. One long name would otherwise push every step's facts off the screen. */
 const LONGEST_ALIGNED = 32;
+const MOST_LISTED = 10;
 
 export function nameColumns(names: readonly string[]): number {
   return Math.max(0, ...names.map(({ length }) => length).filter((length) => length <= LONGEST_ALIGNED));
@@ -31,6 +34,7 @@ export function renderRun(report: RunReport, style: TerminalStyle, logs?: Readon
   const width = nameColumns(report.steps.map(({ name }) => name));
   const steps = report.steps.flatMap((step) => [
     stepLine(step, width, paint),
+    ...indented(itemLines(step, style.width, paint)),
     ...indented(stepDetails(step, logs?.get(step.name), report.reason, paint)),
   ]);
   const images = report.images.map(({ tag, id }) => `Built ${plainLine(tag)} (${plainLine(id)})`);
@@ -54,15 +58,21 @@ export function renderRuns(reports: readonly RunReport[], style: TerminalStyle):
   return `${lines.join('\n') || 'This repository has no runs.'}\n`;
 }
 
-function stepLine({ name, status, attempts, durationMs, spent }: StepReport, width: number, paint: Paint): string {
+function stepLine(step: StepReport, width: number, paint: Paint): string {
+  const { name, status, attempts, durationMs, spent } = step;
   const { glyph, ink } = statusMarks[status];
-  const facts = [
-    status,
-    attempts > 0 && duration(durationMs),
-    attempts > 1 && plural(attempts, 'attempt'),
-    ...spentFacts(spent),
-  ];
+  const facts = [status, attempts > 0 && duration(durationMs), ...countFacts(step), ...spentFacts(spent)];
   return `${paint(glyph, ink)} ${plainLine(name).padEnd(width)}  ${paint(facts.filter(Boolean).join(' · '), 'dim')}`;
+}
+
+/** Of a long list, only the items that need a look. */
+function itemLines({ items = [] }: StepReport, width: number, paint: Paint): string[] {
+  return items.flatMap(({ item, status, reason }, i) => {
+    if (items.length > MOST_LISTED && ['completed', 'pending', 'skipped'].includes(status)) return [];
+    const { glyph, ink } = statusMarks[status];
+    const line = `${paint(glyph, ink)} ${i + 1}. ${itemLabel(item)}  ${paint(status, 'dim')}`;
+    return status === 'undone' && reason ? [line, ...indented(wrap(clip(plainLine(reason), 300), width - 8))] : [line];
+  });
 }
 
 /** `runReason` is printed at the end. A question that it holds is not printed here too. */

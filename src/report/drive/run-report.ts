@@ -69,11 +69,22 @@ export interface StepReport {
   log: string | null;
   /** Over all its attempts. */
   spent: Spent | null;
+  /** Its output as a value, if it has completed with one. */
+  json?: unknown;
+  /** The list of its `forEach`, once that is known. */
+  items?: ItemReport[];
+}
+
+export interface ItemReport {
+  item: unknown;
+  status: StepStatus | 'undone';
+  /** Why it was undone or skipped. */
+  reason: string | null;
 }
 
 /** What a run tells its caller while it works. Preparation shows as a step. */
 export type RunProgress =
   | { kind: 'notice'; text: string }
-  | { kind: 'started'; step: string; attempt: number }
+  | { kind: 'started'; step: string; attempt: number; item?: { number: number; of: number } }
   | { kind: 'output'; step: string; text: string }
   | { kind: 'ended'; step: string; status: StepStatus; durationMs: number };

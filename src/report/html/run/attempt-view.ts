@@ -23,7 +23,7 @@ export function attemptBox(attempt: ShownAttempt, isLast: boolean): Markup {
   const { number, outcome, startMs, endMs, answer } = attempt;
   const facts = dotted(duration(endMs - startMs), exitCode(attempt), `began at ${duration(startMs)}`);
   const body = attemptBody(attempt);
-  const heading = markup`<h4>Attempt ${number}${attempt.isContinued && ', continued'}</h4>${badge(tones[outcome], outcome)}<span class="muted">${facts}</span>`;
+  const heading = markup`<h4>Attempt ${number}${attempt.isContinued && ', continued'}${attempt.item !== undefined && `, for item ${attempt.item + 1}`}</h4>${badge(tones[outcome], outcome)}<span class="muted">${facts}</span>`;
   if (body.length === 0) return markup`<div class="attempt bare">${heading}</div>\n`;
   return markup`<details class="attempt"${(isLast || answer !== undefined) && ' open'}>
     <summary>${heading}</summary><div>${body}</div></details>\n`;

@@ -1,13 +1,15 @@
 import type { RunStatus, StepStatus } from '../../drive/run-report.js';
 import type { Tone } from '../parts.js';
 
-export type AttemptOutcome = StepStatus | 'interrupted' | 'sent back';
+export type AttemptOutcome = StepStatus | 'interrupted' | 'sent back' | 'undone';
 
 /** Times count from the run's start, without its pauses. */
 export interface AttemptSpan {
   step: string;
   /** One that was cut short is begun again under its own number. */
   number: number;
+  /** The index of its item, in a step with `forEach`. */
+  item?: number;
   startMs: number;
   endMs: number;
   outcome: AttemptOutcome;
@@ -35,6 +37,8 @@ export interface StepDescription {
   /** Its command, action or task. */
   written: { label: string; text: string } | null;
   verification: string | null;
+  when?: string;
+  forEach?: string;
 }
 
 /** Of each step, the page shows this many of the last. */
@@ -66,6 +70,7 @@ export const tones: Record<AttemptOutcome | RunStatus, Tone> = {
   parked: 'warn',
   interrupted: 'warn',
   'sent back': 'warn',
+  undone: 'warn',
 };
 
 /** By its place in the report, since a name may hold anything. */

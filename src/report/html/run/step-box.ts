@@ -1,10 +1,11 @@
-import { plural } from '../../../system/index.js';
+import { clip, plural } from '../../../system/index.js';
 import { splitByAttempt } from '../../drive/attempt-marks.js';
-import type { RunReport, StepReport } from '../../drive/run-report.js';
+import { countFacts, itemLabel } from '../../drive/items.js';
+import type { ItemReport, RunReport, StepReport } from '../../drive/run-report.js';
 import { spentFacts } from '../../drive/spent.js';
 import { duration } from '../../phrases.js';
 import { type Content, type Markup, dotted, markup } from '../markup.js';
-import { badge } from '../parts.js';
+import { badge, list } from '../parts.js';
 import { inline } from '../prose.js';
 import {
   type ShownAttempt,
@@ -30,7 +31,7 @@ export function stepBox(step: StepReport, index: number, report: RunReport, deta
   const facts = dotted(
     description?.type !== name && description?.type,
     step.attempts > 0 && duration(step.durationMs),
-    step.attempts > 1 && plural(step.attempts, 'attempt'),
+    ...countFacts(step),
     exitCode(last),
     changed.size > 0 && plural(changed.size, 'changed file'),
     ...spentFacts(step.spent),
@@ -39,6 +40,9 @@ export function stepBox(step: StepReport, index: number, report: RunReport, deta
   const earlier = attempts.length - MOST_ATTEMPTS;
   const body = [
     status !== 'completed' && reason !== null && reason !== last?.reason && reasonBox(reason, tones[status]),
+    description?.when && !reason?.includes(description.when) && part('When', markup`<code>${description.when}</code>`),
+    description?.forEach && part('For each', markup`<code>${description.forEach}</code>`),
+    step.items?.length && part('Items', list('files', step.items.map(itemLine))),
     written && part(written.label, textBox(`What ${name} is given`, written.text)),
     description?.verification && part('Verification', textBox(`Verification of ${name}`, description.verification)),
     earlier > 0 &&
@@ -53,6 +57,11 @@ export function stepBox(step: StepReport, index: number, report: RunReport, deta
     <summary>${badge(tones[status], status)}<h3>${name}</h3><span class="muted">${facts}</span></summary>
     <div id="${stepAnchor(index)}" tabindex="-1">
     ${body.length > 0 ? body : markup`<p class="muted">It has no log.</p>`}</div></details>\n`;
+}
+
+function itemLine({ item, status, reason }: ItemReport, index: number): Markup {
+  const why = status === 'undone' && reason !== null && markup` <span class="muted">${clip(reason, 300)}</span>`;
+  return markup`${badge(tones[status], status)} ${index + 1}. <code>${itemLabel(item)}</code>${why}`;
 }
 
 /** Gives each attempt its part of the log. `undivided` is the log if that cannot be done. */
