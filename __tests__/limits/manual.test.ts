@@ -5,7 +5,7 @@ import { MAX_FINDINGS_IN_TEXT } from '../../src/cli/mcp/review-tool.js';
 import { MAX_EXTENDED_FILES, MAX_EXTENDS_DEPTH } from '../../src/config/extends/read-layers.js';
 import { MAX_SOURCE_BYTES } from '../../src/config/source.js';
 import * as yaml from '../../src/config/yaml/check-yaml-size.js';
-import { OUTPUT_CHARACTERS } from '../../src/drive/runner/run-step.js';
+import { OUTPUT_CHARACTERS } from '../../src/drive/runner/run-attempts.js';
 import * as stepLog from '../../src/drive/runner/step-log.js';
 import * as values from '../../src/drive/templates/fill-templates.js';
 import { MAX_STEPS } from '../../src/drive/workflow/read-inputs.js';

@@ -1,4 +1,5 @@
 // Pure renderers.
+export { itemLabel } from './drive/items.js';
 export { answerCommand, cancelCommand, dispatchAdvice, expiryNote } from './drive/question-advice.js';
 export { type WorkIdentity, identityInBody, identityInMessage } from './drive/work-identity.js';
 export { attemptMark, lastAttemptOf } from './drive/attempt-marks.js';
@@ -6,6 +7,7 @@ export { type PullFacts, renderPull } from './drive/render-pull.js';
 export { nameColumns, renderRun, renderRuns, statusMarks } from './drive/render-run.js';
 export { reasonBeside } from './drive/repeats.js';
 export type {
+  ItemReport,
   RunProgress,
   RunQuestion,
   RunReport,

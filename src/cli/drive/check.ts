@@ -22,9 +22,13 @@ export async function check(flags: FileFlags, invocation: Invocation): Promise<n
 function plan({ name, steps, prepare, sandbox }: Workflow): string[] {
   const after = ({ dependsOn }: WorkflowStep): string =>
     dependsOn.length > 0 ? `, after ${dependsOn.join(', ')}` : '';
+  const flow = ({ when, forEach, always }: WorkflowStep): string => {
+    const list = forEach && (Array.isArray(forEach.list) ? plural(forEach.list.length, 'item') : forEach.list.text);
+    return `${list ? `, for each of ${list}` : ''}${when ? `, when ${when.text}` : ''}${always ? ', always' : ''}`;
+  };
   return [
     ...(prepare.length > 0 ? [`prepare: ${prepare.map((each) => each.name).join(', ')}`] : []),
-    ...steps.map((step) => `${step.name}: ${step.traits.summary}${after(step)}`),
+    ...steps.map((step) => `${step.name}: ${step.traits.summary}${after(step)}${flow(step)}`),
     `No problems in ${name}: ${plural(steps.length, 'step')}, ${sandbox.workspace} workspace.`,
   ];
 }

@@ -53,7 +53,7 @@ export async function readArtifact(
     const artifact = parse(JSON.parse(await readFile(join(dir, RECORD_FILE), 'utf8')), step, origin);
     const { base, work, entries } = artifact;
     if (work !== base) await readBundle(clone, join(dir, BUNDLE_FILE), base, work);
-    for (const parent of entries.at(-1)?.type === 'step-completed' ? [base, ...parents] : []) {
+    for (const parent of entries.at(-1)?.type === 'step-skipped' ? [] : [base, ...parents]) {
       if (!(await buildsOn(clone, work, parent))) throw new Error(`its work does not build on ${parent}`);
     }
     return artifact;
@@ -80,8 +80,9 @@ function parse(json: { version?: unknown }, step: string, origin: RunIdentity): 
   if (artifact.step !== step || !isOwn) throw new Error('it speaks for another step');
 
   const last = artifact.entries.at(-1);
-  if (last?.type !== 'step-completed' && last?.type !== 'step-skipped') throw new Error('the step did not complete');
-  if (artifact.work !== (last.type === 'step-completed' ? last.work : origin.base)) {
+  const isDone = last?.type === 'step-completed' || last?.type === 'step-bypassed';
+  if (!isDone && last?.type !== 'step-skipped') throw new Error('the step did not complete');
+  if (artifact.work !== (isDone ? last.work : origin.base)) {
     throw new Error('its work is not the work that it journalled');
   }
   return artifact;

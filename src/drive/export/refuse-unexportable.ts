@@ -31,6 +31,7 @@ function refuseStep({ at, value, step }: DraftStep, steps: readonly DraftStep[])
   if (value.onFailure) {
     at.get('onFailure').report(`\`onFailure\` cannot be exported: a job cannot send work back. ${instead}`);
   }
+  if (value.always) at.get('always').report(`\`always\` cannot be exported: a failed job hands nothing on. ${instead}`);
   if (!step?.traits.delivers) return;
   for (const key of ['verification', 'prepare']) {
     if (at.get(key).items().length === 0) continue;

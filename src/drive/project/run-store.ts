@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { RunReport } from '../../report/index.js';
 import { UserError, messageOf, nearest, writeAtomic } from '../../system/index.js';
+import { applyEntry } from '../journal/apply-entry.js';
+import { itemReports } from '../journal/items.js';
 import { readJournal } from '../journal/journal.js';
 import { hasExpired, openQuestion } from '../journal/question.js';
 import { spentBy } from '../journal/spending.js';
-import { type RunState, applyEntry, withoutRunningSteps } from '../journal/state.js';
+import { type RunState, withoutRunningSteps } from '../journal/state.js';
 import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { isLocked } from './run-lock.js';
 
@@ -143,6 +145,8 @@ export class RunStore {
       durationMs: step.durationMs + sinceLastEntry(step.status === 'running'),
       log: existsSync(this.logOf(id, name)) ? this.logOf(id, name) : null,
       spent: spentBy(state.spending, name),
+      json: step.json,
+      items: itemReports(step),
     }));
     const startedAt = new Date(state.startedAt).toISOString();
     const durationMs = state.durationMs + sinceLastEntry(status === 'running');

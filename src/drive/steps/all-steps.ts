@@ -10,6 +10,7 @@ import { precheckStep } from './precheck.js';
 import { reviewStep } from './review.js';
 import type { StepType } from './step-type.js';
 import { verifyStep } from './verify.js';
+import { waitStep } from './wait.js';
 
 /**
  * Every type of step, by the name that a workflow gives as `type`. Checks, the JSON Schema and the manual go by this.
@@ -24,6 +25,7 @@ export const STEP_TYPES: ReadonlyMap<string, StepType> = new Map<string, StepTyp
   ['verify', verifyStep],
   ['review', reviewStep],
   ['ask', askStep],
+  ['wait', waitStep],
   ['deliver', deliverStep],
 ]);
 

@@ -94,7 +94,8 @@ async function configuredCommands(repo: Repository, base: string): Promise<strin
 
 /** The `verify` steps that depend on the attempt's step, less their commands that need what a step has yet to print. */
 export function laterVerifySteps({ context: { workflow }, step }: StepAttempt): VerifyStep[] {
-  const isKnown = (text: string): boolean => findTemplates(text).every(({ name }) => !name.startsWith('steps.'));
+  const isKnown = (text: string): boolean =>
+    findTemplates(text).every(({ name }) => name === 'run.id' || Object.hasOwn(workflow.vars, name));
   return workflow.steps
     .filter((other) => other.traits.judges === 'tests' && ancestorsOf(other, workflow.steps).includes(step.name))
     .map((other: CommonStep & Partial<VerifyStep>) => ({

@@ -15,6 +15,8 @@ export interface PullFacts {
   scope: readonly string[];
   verifications: readonly { step: string; output: string }[];
   reviews: readonly { verdict: string; findings: string }[];
+  /** The checks that did not run. */
+  skipped?: Record<'verifications' | 'reviews', readonly { step: string; reason: string }[]>;
   flags: readonly { step: string; text: string }[];
   notices: readonly string[];
   /** The issue that merging the pull request closes. */
@@ -62,15 +64,20 @@ function bodyOf(facts: PullFacts, most: number): string {
   const reviewed = reviews.map(({ verdict, findings }) =>
     joinBlocks(backtickSpan(verdict), folded('What the review noted', findings && codeBlock(start(findings), 'text'))),
   );
+  const skipped = (kind: 'verifications' | 'reviews'): string[] =>
+    (facts.skipped?.[kind] ?? []).map(
+      ({ step, reason }) =>
+        `**${codeSpan(start(step))} was skipped, and checked nothing.** ${markdownLine(start(reason))}`,
+    );
   return joinBlocks(
     marker(facts),
     markdownText(start(objective)),
     closing(facts),
     scope.length > 0 && `**Scope:** ${codeSpan(start(scope.join(', ')))}`,
     '## Verification',
-    joinBlocks(...verified) || 'The workflow has no `verify` step.',
+    joinBlocks(...verified, ...skipped('verifications')) || 'The workflow has no `verify` step.',
     '## Swarm review',
-    joinBlocks(...reviewed) || 'The workflow has no `review` step.',
+    joinBlocks(...reviewed, ...skipped('reviews')) || 'The workflow has no `review` step.',
     titledList(
       'Flags',
       flags.map(({ step, text }) => markdownLine(start(`${step}: ${text}`))),

@@ -99,6 +99,8 @@ async function pullFacts(
   const { package: workPackage, steps, flags } = state;
   const judging = (what: StepTraits['judges']): StepState[] =>
     workflow.steps.flatMap((step) => (step.traits.judges === what && steps.get(step.name)) || []);
+  const skipped = (what: StepTraits['judges']): { step: string; reason: string }[] =>
+    judging(what).flatMap(({ name, bypassed, reason }) => (bypassed ? { step: name, reason: reason ?? '' } : []));
   return {
     run: runId,
     tree,
@@ -106,7 +108,8 @@ async function pullFacts(
     title: title ?? workPackage?.title ?? workflow.name,
     objective: body ?? workPackage?.objective ?? `The work of the workflow ${workflow.name}.`,
     scope: workPackage?.scope ?? [],
-    verifications: judging('tests').map(({ name, output }) => ({ step: name, output })),
+    verifications: judging('tests').flatMap(({ name, output, bypassed }) => (bypassed ? [] : { step: name, output })),
+    skipped: { verifications: skipped('tests'), reviews: skipped('review') },
     reviews: judging('review').flatMap(({ verdict, output }) =>
       verdict === null ? [] : { verdict, findings: output.replace(verdict, '').trim() },
     ),

@@ -49,7 +49,7 @@ function deliveryScope(steps: readonly WorkflowStep[], { package: workPackage, t
  * files, provided that it has a `verification`.
  */
 export function requiredChecks(steps: readonly WorkflowStep[], state: RunState): WorkflowStep[] {
-  const judges = steps.filter(({ traits }) => traits.judges);
+  const judges = steps.filter(({ name, traits }) => traits.judges && !state.steps.get(name)?.bypassed);
   if (judges.some(({ traits }) => traits.judges === 'tests')) return judges;
   const changers = steps.filter(({ name }) => state.steps.get(name)?.start !== state.steps.get(name)?.work);
   const builtOn = new Set(changers.flatMap((step) => ancestorsOf(step, steps)));
