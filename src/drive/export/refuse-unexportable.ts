@@ -31,6 +31,7 @@ function refuseStep({ at, value, step, uses }: DraftStep, steps: readonly DraftS
   if (value.onFailure) {
     at.get('onFailure').report(`\`onFailure\` cannot be exported: a job cannot send work back. ${instead}`);
   }
+  if (value.always) at.get('always').report(`\`always\` cannot be exported: a failed job hands nothing on. ${instead}`);
   const writes = uses.actions.some(({ call }) => actionTraits(call.type).outside?.forModels === false);
   if (!step || !(step.traits.delivers || writes)) return;
   for (const key of ['verification', 'prepare']) {

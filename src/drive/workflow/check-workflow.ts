@@ -11,6 +11,7 @@ import type { Uses } from '../schema/uses.js';
 import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { mapTexts } from '../templates/fill-templates.js';
 import { type TemplateValues, replaceTemplates } from '../templates/find-templates.js';
+import { checkOutputs } from './check-outputs.js';
 import { checkCredentials } from './check-outside.js';
 import { type WorkflowAnalysis, type WorkflowCheck, analyse, finishCheck } from './parse-workflow.js';
 import { type WorkflowDraft, preparationsOf } from './read-draft.js';
@@ -93,6 +94,7 @@ export async function checkMachine(
 ): Promise<void> {
   if (draft === null) return;
   const running = { preparations, steps };
+  await checkOutputs(draft);
   await checkActions(draft, running, vars, machine);
   await checkCredentials(draft, steps, machine);
   for (const { at, agent } of new Set(steps.flatMap(({ uses }) => uses.agents))) {
