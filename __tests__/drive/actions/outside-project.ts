@@ -30,7 +30,12 @@ export async function openStep(actions, env) {
   const notes = {};
   const clone = { origin: { name: 'origin', url: 'file:///none' }, settings: [] };
   const note = async (key, value) => void (notes[key] = value);
-  const run = (type, params, more = {}) =>
-    opened.run(type, params, { step: { runId: 'run-1', name: 'step', clone, earlier: { ...notes }, note }, ...more });
-  return { ...opened, run, json: async (type, params): Promise<any> => JSON.parse((await run(type, params)).output) };
+  const run = async (type, params, more = {}): Promise<any> => {
+    const outcome = await opened.run(type, params, {
+      step: { runId: 'run-1', name: 'step', clone, earlier: { ...notes }, note },
+      ...more,
+    });
+    return { ...outcome, json: JSON.parse(outcome.output) };
+  };
+  return { ...opened, run, json: async (type, params): Promise<any> => (await run(type, params)).json };
 }

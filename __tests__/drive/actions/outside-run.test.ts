@@ -3,7 +3,9 @@ import { expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { skipWaits } from '../../support/clock.js';
 import { command, driveProject } from '../../support/drive.js';
+import { addRun } from '../../support/github-server.js';
 import { sampledTest, slowTest } from '../../support/tiers.js';
+import { DELIVER, VERIFY } from '../steps/deliver/hosted-project.js';
 import { GITHUB_POLICY, call, outsideProject } from './outside-project.js';
 
 skipWaits();
@@ -66,8 +68,8 @@ test('an exported job gets only the credentials and permissions of its own actio
     [{ contents: 'read' }, []],
   ]);
   const checked = driveProject([{ ...COMMENT, verification: { type: 'custom', value: './check' } }], { policy });
-  const { stderr } = await checked.text(['export', 'drive.yaml']);
-  expect(stderr).toContain('holds the write token');
+  const { stdout } = await checked.text(['export', 'drive.yaml']);
+  expect(stdout).toContain('holds the write token');
 });
 
 slowTest.each([
@@ -88,4 +90,62 @@ slowTest('an outage stops the run without using an attempt', async () => {
   const stopped = await run({ REVIEW_SWARM_WAIT_SECONDS: '0' });
   expect([stopped.code, stopped.report.status]).toEqual([2, 'interrupted']);
   expect((await resume()).steps.read).toMatchObject({ status: 'completed', attempts: 1 });
+});
+
+slowTest('a step with a `when` needs its token only if it runs', async () => {
+  const steps = [{ ...READ, when: "vars.issue != ''" }];
+  const { run } = await outsideProject(steps, { vars: { issue: '' } });
+  expect((await run({ GITHUB_TOKEN: '' })).statuses).toEqual(['skipped']);
+  const { report, stderr } = await run({ GITHUB_TOKEN: '' }, '--var', 'issue=7');
+  expect([report.status, stderr]).toEqual(['interrupted', expect.stringContaining('takes a GitHub token')]);
+});
+
+slowTest("CI's failure goes back to the builder, and only the new commit's success ends the wait", async () => {
+  const params = { commit: '{{delivery.commit}}', run: '{{steps.start.json.run}}' };
+  const { github, run, word, remote, branches } = await outsideProject([
+    READ,
+    command('build', 'echo "{{steps.read.json.title}}" >> a.txt; echo "$DRIVE_FEEDBACK" > "$OUTSIDE/told"', {
+      dependsOn: ['read'],
+    }),
+    VERIFY,
+    DELIVER,
+    { ...START, params: { workflow: 'ci.yml', ref: '{{delivery.branch}}' }, dependsOn: ['deliver'] },
+    call('ci', 'github.ci.result', params, {
+      type: 'wait',
+      dependsOn: ['start'],
+      onFailure: { backTo: 'build', rounds: 2 },
+    }),
+    {
+      ...COMMENT,
+      params: { issue: 7, body: 'CI {{steps.ci.json.status}}.', link: '{{delivery.url}}' },
+      dependsOn: ['ci'],
+    },
+  ]);
+  github.onDispatch = (started) => {
+    const conclusion = github.runs.length === 1 ? 'failure' : 'success';
+    const ending = { status: 'completed', conclusion, jobs: [{ name: 'unit', conclusion, log: 'Expected 2 lines' }] };
+    github.before(`GET /runs/${started.id}/jobs`, () => Object.assign(started, ending));
+  };
+  expect((await run()).report).toMatchObject({ status: 'completed' });
+  expect(word('told')).toMatch(/The job unit of ci.yml ended as failure.*\nExpected 2 lines/);
+  expect(remote.git('show', `${branches()}:a.txt`)).toBe('Add a cart\nAdd a cart');
+  expect(github.runs.map(({ head_sha }) => head_sha === remote.git('rev-parse', branches()))).toEqual([false, true]);
+  expect(github.comments.map(({ body }) => body)).toEqual([expect.stringMatching(/CI passed\.\n\n<.*\/pull\/8>$/)]);
+});
+
+slowTest('a pending result fails a step that does not wait, which is not prepared', async () => {
+  const ci = call('ci', 'github.ci.result', { commit: '{{commit}}' });
+  const prepare = [{ name: 'install', command: 'echo once >> "$OUTSIDE/prepared"' }];
+  const { github, sha, run, word } = await outsideProject([ci], {
+    prepare,
+    vars: { commit: '' },
+    sandbox: { workspace: 'per-step' },
+  });
+  addRun(github, sha, { status: 'queued' });
+  expect((await run({}, '--var', `commit=${sha}`)).steps.ci).toMatchObject({
+    status: 'failed',
+    reason: expect.stringContaining('type: wait'),
+  });
+  // The run itself tries its preparations before any step.
+  expect(word('prepared')).toBe('once\n');
 });

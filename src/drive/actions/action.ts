@@ -101,8 +101,6 @@ export interface ActionContext {
 
 export interface ActionOutcome {
   output: string;
-  /** Set if `output` is JSON, which is then its step's `json`. */
-  json?: unknown;
   /** What it looked for is not there yet, so a `wait` step calls it again. */
   pending?: true;
   /** Ends the run. */

@@ -8,7 +8,7 @@ import { NO_NETWORK } from './limits.js';
 export const MOST_JSON_CHARACTERS = 90_000;
 
 export function jsonOutcome(json: object): ActionOutcome {
-  return { output: JSON.stringify(json), json };
+  return { output: JSON.stringify(json) };
 }
 
 /** Runs `work`, and again for as long as it rejects with an `Outage`. */

@@ -17,6 +17,7 @@ import {
   type StepAttempt,
   type StepType,
   actionContext,
+  preparedFor,
 } from './step-type.js';
 
 interface DeterministicStep extends CommonStep {
@@ -42,7 +43,13 @@ export const deterministicStep: StepType<DeterministicStep> = {
     const read = readerOf(at, KEYS);
     const [failOnError, terminalSuccessExitCodes] = [read('failOnError'), read('terminalSuccessExitCodes')];
     const work = readWork(at, uses, !failOnError);
-    return { ...common, work, output: readOutput(at, uses.outputs), failOnError, terminalSuccessExitCodes };
+    return {
+      ...preparedFor(work, at, common),
+      work,
+      output: readOutput(at, uses.outputs),
+      failOnError,
+      terminalSuccessExitCodes,
+    };
   },
 
   traits: ({ work, output }) => ({ ...workTraits(work, output), mayOverlap: true }),

@@ -1,7 +1,8 @@
 import type { Clone, Repository } from '../../git/index.js';
-import type { Log } from '../../sandbox/index.js';
+import type { CommandOrAction, Log } from '../../sandbox/index.js';
 import type { Environment, Redactor } from '../../system/index.js';
 import type { ActionContext, ActionOutcome, BuiltImages } from '../actions/action.js';
+import { actionTraits } from '../actions/all-actions.js';
 import type { Meter } from '../agents/meter.js';
 import { type DiffGuard, guardDiff } from '../guard/diff-guard.js';
 import type { StepFacts } from '../journal/entries.js';
@@ -107,6 +108,11 @@ export function failed(failure: string): AttemptResult {
 /** For a step that runs nothing in its sandbox: it is prepared only if it asks to be. */
 export function withoutPreparations(at: YamlNode, common: CommonStep): CommonStep {
   return at.get('prepare').present || common.verification?.type === 'custom' ? common : { ...common, prepare: [] };
+}
+
+/** An action that works outside the sandbox needs nothing prepared in it. */
+export function preparedFor(work: CommandOrAction, at: YamlNode, common: CommonStep): CommonStep {
+  return 'action' in work && actionTraits(work.action.type).outside ? withoutPreparations(at, common) : common;
 }
 
 export function actionContext({ context, step, state, sandbox, log, signal }: StepAttempt): ActionContext {

@@ -11,7 +11,14 @@ import type { CommonStep } from '../schema/workflow.js';
 import { fillParams } from '../templates/fill-templates.js';
 import { checkPrinted } from './check-output.js';
 import { describeExit, runCommand } from './run-command.js';
-import { type AttemptResult, type StepAttempt, type StepType, actionContext, failed } from './step-type.js';
+import {
+  type AttemptResult,
+  type StepAttempt,
+  type StepType,
+  actionContext,
+  failed,
+  preparedFor,
+} from './step-type.js';
 
 interface WaitStep extends CommonStep {
   work: CommandOrAction;
@@ -44,9 +51,10 @@ export const waitStep: StepType<WaitStep> = {
   read(at, common, { uses }) {
     const read = readerOf(at, KEYS);
     const withinMs = common.timeoutMs ?? DEFAULT_WITHIN_MS;
+    const work = readWork(at, uses);
     return {
-      ...common,
-      work: readWork(at, uses),
+      ...preparedFor(work, at, common),
+      work,
       output: readOutput(at, uses.outputs),
       everyMs: read('everyMs'),
       failureExitCodes: [...CANNOT_RUN, ...read('failureExitCodes')],

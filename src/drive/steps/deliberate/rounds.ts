@@ -41,11 +41,13 @@ async function execute(
 ): Promise<ActionOutcome | null> {
   const outputs: string[] = [];
   for (const call of plan.actions) {
-    const outcome = await runAction(call, actions).catch((error: unknown) => {
-      signal.throwIfAborted();
-      if (error instanceof StepFailure) return error;
-      throw error;
-    });
+    const outcome = await runAction(call, actions)
+      .then(unlessPending)
+      .catch((error: unknown) => {
+        signal.throwIfAborted();
+        if (error instanceof StepFailure) return error;
+        throw error;
+      });
     if (outcome instanceof StepFailure) {
       await blameFullDisk([actions.shell.workspace], outcome.message);
       log(`${outcome.message}\n`);
@@ -57,6 +59,11 @@ async function execute(
     if (outcome.stop) return { output: outputs.join('\n'), stop: outcome.stop };
   }
   return { output: outputs.join('\n') };
+}
+
+function unlessPending(outcome: ActionOutcome): ActionOutcome {
+  if (outcome.pending) throw new StepFailure(`It has no result yet: ${outcome.output}`);
+  return outcome;
 }
 
 type Move =
