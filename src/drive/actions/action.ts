@@ -28,9 +28,9 @@ export interface OutsideTraits {
   /** Whether a model may choose to call it. Otherwise only the workflow's own file can. */
   forModels: boolean;
   /** What it needs of a GitHub token, as a workflow's `permissions` say it. Null `params` stand for any call. */
-  permissions?(params: Record<string, unknown> | null): Record<string, 'read' | 'write'>;
+  permissions?: (params: Record<string, unknown> | null) => Record<string, 'read' | 'write'>;
   /** The runner's variables, other than GitHub's, that a call may send. Null `params` stand for any call. */
-  secrets?(params: Record<string, unknown> | null, limits: Record<string, unknown>): string[];
+  secrets?: (params: Record<string, unknown> | null, limits: Record<string, unknown>) => string[];
 }
 
 export interface Policy {

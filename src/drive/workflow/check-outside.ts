@@ -11,7 +11,9 @@ import type { DraftStep } from './read-steps.js';
 
 /** No preparation may call such an action, and a model may call only some. */
 export function checkOutsideCallers({ preparations, workflows }: WorkflowDraft): void {
-  const report = (at: YamlNode, problem: string | null): void => void (problem && at.report(problem));
+  const report = (at: YamlNode, problem: string | null): void => {
+    if (problem) at.report(problem);
+  };
   for (const { uses } of preparations) {
     for (const { at, call } of uses.actions) report(at.get('action'), checkCaller(call.type, 'preparation'));
   }

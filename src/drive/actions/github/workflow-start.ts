@@ -37,7 +37,7 @@ interface Start {
   signal: AbortSignal;
   /** Null if no request can have arrived. */
   progress: Progress | null;
-  save(progress: Progress | null): Promise<void>;
+  save: (progress: Progress | null) => Promise<void>;
 }
 
 export const workflowStart: Action = defineAction({
