@@ -1,4 +1,5 @@
 // Pure renderers.
+export { itemLabel } from './drive/items.js';
 export { answerCommand, cancelCommand, dispatchAdvice, expiryNote } from './drive/question-advice.js';
 export { type WorkIdentity, identityInBody, identityInMessage } from './drive/work-identity.js';
 export { attemptMark, lastAttemptOf } from './drive/attempt-marks.js';
@@ -7,6 +8,7 @@ export { nameColumns, renderRun, renderRuns, statusMarks } from './drive/render-
 export { DELIVERED_ELSEWHERE, isDeliveredElsewhere } from './drive/delivered-elsewhere.js';
 export { reasonBeside } from './drive/repeats.js';
 export type {
+  ItemReport,
   RunProgress,
   RunQuestion,
   RunReport,
@@ -38,6 +40,7 @@ export { splitFences } from './markdown/split-fences.js';
 export { distinctFindings, duration, findingCounts, isSha, pathAndLine } from './phrases.js';
 export { renderJson } from './render-json.js';
 export { codeBlock, codeSpan } from './sanitise/code.js';
+export { markdownText } from './sanitise/markdown.js';
 export { plainLine, plainText } from './sanitise/plain-text.js';
 export { PROOF_ROOMS, proofText, isVerified, testsLine } from './shown-proof.js';
 export { type Ink, type TerminalOptions, type TerminalStyle, painter, verdictMarks } from './terminal/paint.js';

@@ -1,11 +1,13 @@
 import type { Clone, Repository } from '../../git/index.js';
-import type { Log } from '../../sandbox/index.js';
+import type { CommandOrAction, Log } from '../../sandbox/index.js';
 import type { Environment, Redactor } from '../../system/index.js';
 import type { ActionContext, ActionOutcome, BuiltImages } from '../actions/action.js';
+import { actionTraits } from '../actions/all-actions.js';
 import type { Meter } from '../agents/meter.js';
 import { type DiffGuard, guardDiff } from '../guard/diff-guard.js';
 import type { StepFacts } from '../journal/entries.js';
-import type { RunState, StepState } from '../journal/state.js';
+import { currentItemKey } from '../journal/items.js';
+import { type RunState, type StepState, notesOf } from '../journal/state.js';
 import type { Keys } from '../schema/keys.js';
 import type { DeclaredAgent, Uses } from '../schema/uses.js';
 import type { CommonStep, StepTraits, Workflow } from '../schema/workflow.js';
@@ -44,6 +46,8 @@ export interface StepContext {
   commits: Pick<RunSandboxes, 'keep' | 'squash'>;
   guard: DiffGuard;
   images: BuiltImages;
+  /** For what an action must not do twice. */
+  note(step: string, key: string, value: string): Promise<void>;
   redactor: Redactor;
   /** The runner's own variables. None of them enters a sandbox unless the workflow names it. */
   env: Environment;
@@ -74,7 +78,7 @@ export interface StepAttempt<Step extends CommonStep = CommonStep> {
   signal: AbortSignal;
 }
 
-/** What an attempt came to. The runner masks `output`, `failure` and `stop`; the rest is journalled as it is. */
+/** What an attempt came to. The runner masks `output`, `json`, `failure` and `stop`; the rest is journalled as it is. */
 export interface AttemptResult extends StepFacts {
   output: string;
   code: number | null;
@@ -106,9 +110,16 @@ export function withoutPreparations(at: YamlNode, common: CommonStep): CommonSte
   return at.get('prepare').present || common.verification?.type === 'custom' ? common : { ...common, prepare: [] };
 }
 
-export function actionContext({ context, step, sandbox, log, signal }: StepAttempt): ActionContext {
-  const { workflow, images, env } = context;
-  return { shell: sandbox, policy: workflow.policy, images, env, network: step.network, log, signal };
+/** An action that works outside the sandbox needs nothing prepared in it. */
+export function preparedFor(work: CommandOrAction, at: YamlNode, common: CommonStep): CommonStep {
+  return 'action' in work && actionTraits(work.action.type).outside ? withoutPreparations(at, common) : common;
+}
+
+export function actionContext({ context, step, state, sandbox, log, signal }: StepAttempt): ActionContext {
+  const { workflow, images, env, runId, clone } = context;
+  const note = (key: string, value: string): Promise<void> => context.note(step.name, key, value);
+  const calling = { runId, name: step.name, clone, earlier: notesOf(state), note };
+  return { step: calling, shell: sandbox, policy: workflow.policy, images, env, network: step.network, log, signal };
 }
 
 type ScopedStep = CommonStep & { scope: string[] | null };
@@ -123,10 +134,12 @@ export function guardScope(attempt: StepAttempt<ScopedStep>, work: string): Prom
   return guardDiff(attempt.context.guard, attempt.start, work, scopeOf(attempt));
 }
 
-/** The questions that this step has asked and their answers, in words for an agent. */
-export function describeAnswers({ answers, earlierAnswers }: StepState): string[] {
+/** The questions that this step has asked, about this item if it has any, and their answers, in words for an agent. */
+export function describeAnswers(state: StepState): string[] {
+  const key = currentItemKey(state);
+  const earlierAnswers = state.earlierAnswers.filter(({ item }) => item === key);
   const describe = ({ question, by, answer }: StepState['answers'][number]): string =>
     `A person was asked:\n${question}\n\n${by} answered:\n${answer}`;
   const earlier = 'This is from an earlier round. What it decides still holds, but it approves no work done since.';
-  return [...earlierAnswers.map((each) => `${earlier} ${describe(each)}`), ...answers.map(describe)];
+  return [...earlierAnswers.map((each) => `${earlier} ${describe(each)}`), ...state.answers.map(describe)];
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type ActionCall, StepFailure, blameFullDisk } from '../../../sandbox/index.js';
 import { type Redactor, clip, clipStart } from '../../../system/index.js';
 import type { ActionContext, ActionOutcome } from '../../actions/action.js';
-import { checkAction, runAction } from '../../actions/run-action.js';
+import { checkAction, checkCaller, runAction } from '../../actions/run-action.js';
 import { mapTexts } from '../../templates/fill-templates.js';
 import { PLAN, VERDICT, describeHistory } from './prompts.js';
 import { type Deliberation, takeTurn } from './take-turn.js';
@@ -41,11 +41,13 @@ async function execute(
 ): Promise<ActionOutcome | null> {
   const outputs: string[] = [];
   for (const call of plan.actions) {
-    const outcome = await runAction(call, actions).catch((error: unknown) => {
-      signal.throwIfAborted();
-      if (error instanceof StepFailure) return error;
-      throw error;
-    });
+    const outcome = await runAction(call, actions)
+      .then(unlessPending)
+      .catch((error: unknown) => {
+        signal.throwIfAborted();
+        if (error instanceof StepFailure) return error;
+        throw error;
+      });
     if (outcome instanceof StepFailure) {
       await blameFullDisk([actions.shell.workspace], outcome.message);
       log(`${outcome.message}\n`);
@@ -57,6 +59,11 @@ async function execute(
     if (outcome.stop) return { output: outputs.join('\n'), stop: outcome.stop };
   }
   return { output: outputs.join('\n') };
+}
+
+function unlessPending(outcome: ActionOutcome): ActionOutcome {
+  if (outcome.pending) throw new StepFailure(`It has no result yet: ${outcome.output}`);
+  return outcome;
 }
 
 type Move =
@@ -95,7 +102,8 @@ async function checkPlan(
 
   async function problemsOf(call: ActionCall): Promise<string[]> {
     // The usual refusal lists every handler, allowed or not.
-    if (!policy.actions.has(call.type)) return ['This is refused: it is not one of the allowed actions.'];
+    if (!policy.actions.has(call.type) || checkCaller(call.type, 'model'))
+      return ['This is refused: it is not one of the allowed actions.'];
     // What runs has to be what was saved, and what the critic saw.
     if (!isDeepStrictEqual(call, await maskTexts(call, redactor)))
       return ['It seems to hold a secret. Leave that out.'];
