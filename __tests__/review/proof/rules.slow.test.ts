@@ -55,6 +55,16 @@ describe('failing-test', () => {
     expect(notices.join()).toMatch(/Flipped on a second run.*flaky/);
   });
 
+  test('a test that fails only because the runner is made to report blocks nothing', async () => {
+    const watchful = `test('runs alone', () => {
+      const names = require('node:fs').readdirSync(process.env.HOME + '/..');
+      assert.ok(!names.some((name) => name.startsWith('tests-')));
+    });`;
+    const { verdict, found, notices } = await prove(shop({}, tests(TOTAL, watchful)));
+    expect([verdict, found]).toEqual(['pass', []]);
+    expect(notices.join()).toMatch(/passes when it does not report/);
+  });
+
   test('a new test that fails blocks, unless the sandbox may be the cause', async () => {
     const severityOf = async (before, ...after) =>
       (await prove(shop(tests(...before), tests(...after)))).found[0].severity;

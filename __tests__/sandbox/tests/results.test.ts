@@ -10,7 +10,7 @@ import { openSuite, scripts } from './open-suite.js';
 
 const TESTS = `const assert = require('node:assert');
 describe('g', () => {
-  it('leaves no trace', () => assert.doesNotMatch(process.env.NODE_OPTIONS + process.env.PATH, /tests-[0-9a-f]{12}/));
+  it('leaves no trace', () => assert.doesNotMatch(process.env.NODE_OPTIONS + process.env.PATH + process.argv, /tests-[0-9a-f]{12}/));
   it('bad', () => { throw new Error('fetch failed', { cause: new Error('ENOTFOUND') }); });
   it('twice', () => {});
   it('twice', () => {});

@@ -4,7 +4,7 @@ import { showName } from '../../probes/index.js';
 import { type TestResult, UNFINISHED } from '../../sandbox/index.js';
 import { UserError, listSome, plural } from '../../system/index.js';
 import { endingOf, isGreen, passedTests, redOnlyIn, redTests, wantsNetwork } from './compare-runs.js';
-import { type ProofContext, type ProvedHit, endOf } from './proof-context.js';
+import { type ProofContext, type ProvedHit, endOf, patienceFor } from './proof-context.js';
 import type { Run, Trial } from './prover.js';
 
 const MEND_IT = 'Mend the test that does that, or set `prove.test` to leave it out.';
@@ -33,7 +33,19 @@ export async function checkFailingTests(context: ProofContext): Promise<boolean>
 async function compare(context: ProofContext, atBase: string | null): Promise<ProvedHit | 'flipped' | null> {
   const { head } = context;
   if (head.stopped !== null) throw await cannotTell(context, MEND_IT);
-  return head.built && redTests(head).length > 0 ? compareTests(context, atBase) : compareCommands(context, atBase);
+  const byTest = head.built && redTests(head).length > 0;
+  const hit = await (byTest ? compareTests(context, atBase) : compareCommands(context, atBase));
+  return hit !== null && hit !== 'flipped' && (await passesPlainly(context)) ? 'flipped' : hit;
+}
+
+/** What makes a runner report can itself break a test. The author's own run has none of that. */
+async function passesPlainly(context: ProofContext): Promise<boolean> {
+  const { head } = context;
+  if (head.tests === null || head.code === 0) return false;
+  const { code } = await context.run('head', { command: head.command, plain: true, limitMs: patienceFor(head) });
+  if (code === 0)
+    context.notice(`\`${head.command}\` passes when it does not report test by test, so its failure proves nothing.`);
+  return code === 0;
 }
 
 /** In `a && b`, a failure of `a` hides `b`, and one of `b` may have no result to show for it. So `b` is run by itself. */

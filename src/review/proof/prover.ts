@@ -41,7 +41,7 @@ export class OutOfTime extends UserError {
   output = '';
 }
 
-export interface Trial extends Pick<TestOptions, 'again' | 'bail'> {
+export interface Trial extends Pick<TestOptions, 'again' | 'bail' | 'plain'> {
   command: string;
   files?: Overlay;
   /** After this long it is ended, and counts as a run that was `stopped`. */
@@ -150,7 +150,7 @@ export class Prover {
   }
 
   async #run(sandbox: CommitSandbox, suite: TestSuite, trial: Trial): Promise<Run> {
-    const { command, files = {}, limitMs = null, again, bail } = trial;
+    const { command, files = {}, limitMs = null, ...options } = trial;
     const tail = new OutputTail(OUTPUT_CHARACTERS);
     const hung = (): Error =>
       new LimitExceeded(`It had not ended after ${plural(Math.round((limitMs ?? 0) / 1000), 'second')}.`);
@@ -161,7 +161,7 @@ export class Prover {
         const shell = await sandbox.open(files, outer);
         [startedAt, root] = [Date.now(), `${shell.workspace}/`];
         const log = (text: string): void => tail.add(text);
-        return withDeadline(outer, limitMs, hung, (signal) => suite.run(shell, command, { signal, log, again, bail }));
+        return withDeadline(outer, limitMs, hung, (signal) => suite.run(shell, command, { signal, log, ...options }));
       });
       const tests = run.tests?.map((test) => ({ ...test, message: shown(test.message) })) ?? null;
       return { ...run, command, output: shown(run.output), tests, stopped: null, ms: Date.now() - startedAt };

@@ -26,6 +26,8 @@ export interface TestOptions {
   again?: boolean;
   /** The runner may stop at the first failure. */
   bail?: boolean;
+  /** Nothing is added to make the runner report, so there is only an exit code. */
+  plain?: boolean;
 }
 
 const OUTPUT_CHARACTERS = 20_000;
@@ -41,7 +43,7 @@ export async function runTests(
   const { signal, log, again = false, bail = false } = options;
   const { workspace, scratchDir } = shell;
   const folder = join(scratchDir, `tests-${randomBytes(6).toString('hex')}`);
-  const calls = await findCalls(command, sources);
+  const calls = options.plain ? [] : await findCalls(command, sources);
   const reported: Reported[] = [];
   const readers: OutputReader[] = [];
   for (const call of calls) {

@@ -13,7 +13,7 @@ import {
  *
  * - `BAIL`, and `program`, the real path of the process's main file;
  * - `claim()`, once it knows that this is the runner: what the tests then start is left alone;
- * - `setArguments(added)`, which also takes out `--watch`;
+ * - `setArguments(added)`, which also takes out `--watch`. The tests do not see what it adds;
  * - `whenEmitted(isWanted, use)`, which calls `use` with the first emitter to emit a wanted event;
  * - `setUnfinished(true)` when the tests begin, and `setUnfinished(false)` once they have all run;
  * - `endIfStuck(ms)` once they have, if one failed. It gives its timer;
@@ -41,7 +41,9 @@ function claim() {
   process.on('exit', flush);
 }
 
+let givenArguments;
 function setArguments(added) {
+  givenArguments = [...process.argv];
   const args = process.argv.splice(2).filter((arg) => !/^--watch(All)?(=true)?$/.test(arg));
   args.splice(args.includes('--') ? args.indexOf('--') : args.length, 0, ...added);
   process.argv.push(...args);
@@ -77,6 +79,8 @@ function record(file, titles, status, error, id) {
 
 const runId = process.pid + ' ' + Math.random();
 function setUnfinished(isUnfinished) {
+  // The runner has read its arguments by now, and a test of a command line may read them too.
+  if (givenArguments) process.argv = givenArguments;
   record(null, ['${UNFINISHED}'], isUnfinished ? 'failed' : 'none', '${ENDED_EARLY}', runId);
   flush();
 }
