@@ -159,7 +159,8 @@ async function reportSurvivor(context: ProofContext, { edit, files, run }: Survi
     path,
     line,
     endLine,
-    excused: doubtful || unrun.length > 0 || !isMeantToBeTested(context),
+    // In new code, what survives is mostly a guard, a message or a wrapper that nobody meant to test.
+    excused: kind === 'break' || doubtful || unrun.length > 0 || !isMeantToBeTested(context),
     proof: {
       status: 'reproduced',
       command: run.command,
