@@ -146,6 +146,12 @@ describe('untested-change', () => {
     expect(found).toMatchObject([{ severity: 'note' }]);
   });
 
+  test('a new function that no test notices is a note, even in a fix', async () => {
+    const added = { 'src/fee.js': 'function fee(a) {\n  return a > 50 ? 0 : 5;\n}\nmodule.exports = { fee };\n' };
+    const { found } = await prove(shop({}, added, 'Fix the fee'));
+    expect(found).toMatchObject([{ severity: 'note', title: expect.stringContaining('is broken') }]);
+  });
+
   test('beside a test that is red already, it is "could not check"', async () => {
     const { found, notices } = await prove(shop(tests(TOTAL, RED), price({ tax: 'a * 0.2' })));
     expect(found).toEqual([]);
