@@ -100,6 +100,12 @@ boundaries:
     reason: *entries
 
   # The layers of drive, top first.
+  - from: [src/drive, '!src/drive/index.ts', '!src/drive/serve']
+    deny: [src/drive/serve]
+    reason: *layers
+  - from: 'src/drive/{project,journal,schema,guard,templates,agents,actions}'
+    deny: [src/drive/memory]
+    reason: *layers
   - from: src/drive/export
     deny: ['src/drive/{index,drive,status}.ts']
     reason: *layers
@@ -117,6 +123,9 @@ boundaries:
     reason: *layers
   - from: src/drive/handover
     deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{export,runner,workflow,steps,workspace}']
+    reason: *layers
+  - from: src/drive/memory
+    deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{export,runner,workflow,steps,workspace,handover}']
     reason: *layers
   - from: src/drive/project
     deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{export,runner,workflow,steps,workspace,handover}']

@@ -57,6 +57,12 @@ workflows:
           If the base is red and your work makes those commands pass, add `mendsBase: true` to the front matter. With no
           task given, that is the work to choose. Without that line, a person is asked before anything is built.
 
+          {{run.memory}}
+
+          Do not choose work that another run is doing or has delivered, and do not repeat a plan that failed unless you
+          change what made it fail. If you learn something that later runs should know, put it in your reply, on one line
+          that starts with `REMEMBER:`. A person decides whether it is kept.
+
           If nothing is worth doing, the front matter is the one line `nothing: WHY`. If only a person can decide, write
           your question in ops/NEEDS_HUMAN.md instead.
 
@@ -97,7 +103,8 @@ workflows:
 
           Implement this, with tests, following the repository's written rules. The runner then runs the commands and the
           repository's tests itself, and has the diff reviewed. Do not weaken a test to make it pass. If you cannot go on
-          without a person, write your question in ops/NEEDS_HUMAN.md and stop.
+          without a person, write your question in ops/NEEDS_HUMAN.md and stop. If you learn something that later runs
+          should know, put it in your reply, on one line that starts with `REMEMBER:`. A person decides whether it is kept.
 
       - name: verify
         type: verify

@@ -5,6 +5,7 @@ export { type ExportedFile, exportWorkflowFile } from './export/export-file.js';
 export { runJob } from './export/run-job.js';
 export { findStopped } from './handover/find-stopped.js';
 export { isOnRemote } from './handover/remote-run.js';
+export { type MemoryListing, type MemoryOrder, changeMemory, listMemory } from './memory/curate.js';
 export { findOrigin } from './project/origin.js';
 export { type DriveProject, type ProjectOptions, openProject } from './project/project.js';
 export { RunStopped } from './runner/outside-faults.js';

@@ -62,6 +62,7 @@ export { fetchBlobs, fetchCommits } from './remote/fetch.js';
 export { findMissingCommits } from './remote/find-missing-commits.js';
 export { findPullRefs } from './remote/find-pull.js';
 export { RefMoved, listRemote, pushRef, remoteHolds } from './remote/remote-refs.js';
+export { type SwappedRef, localRef, remoteRef } from './remote/swapped-ref.js';
 export { type Repository, openRepository } from './repository.js';
 export { applyTreeChange } from './work/apply-tree-change.js';
 export { readBundle, writeBundle } from './work/bundles.js';

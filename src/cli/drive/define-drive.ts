@@ -6,6 +6,12 @@ type Handler<Flags> = (flags: Flags, invocation: Invocation) => Promise<number>;
 /** The commands that can show a run as a page. */
 const SHOWS_RUN = /^(?:run|resume|answer|cancel|retry|status) /;
 
+const MEMORY_ORDERS = [
+  ['accept', "Accept an agent's draft, so that later planners are given it."],
+  ['reject', 'Drop a draft, and do not take the same one again.'],
+  ['forget', "Remove a note, a claim or a run's record. A claim can also be named by its key."],
+] as const;
+
 /** Adds `drive` and its commands. None of their code is loaded until one runs. */
 export function defineDrive(root: Command, runner: Runner): void {
   const drive = root
@@ -17,10 +23,15 @@ export function defineDrive(root: Command, runner: Runner): void {
     );
 
   /** A command's arguments join its flags, under their names in lower case. */
-  function define<Flags>(usage: string, description: string, load: () => Promise<Handler<Flags>>): Command {
+  function define<Flags>(
+    usage: string,
+    description: string,
+    load: () => Promise<Handler<Flags>>,
+    parent = drive,
+  ): Command {
     const formats = ['text', 'json', ...(SHOWS_RUN.test(usage) ? ['html'] : [])];
-    const command = drive
-      .command(usage)
+    const command = parent
+      .command(usage, { isDefault: usage === 'list' })
       .description(description)
       .option('-C <DIR>', 'the repository (default: here)', given)
       .addOption(new Option('--format <FORMAT>', 'what to print').choices(formats).default('text'));
@@ -74,6 +85,15 @@ export function defineDrive(root: Command, runner: Runner): void {
     "Show a run's steps, times and logs, or list the runs.",
     async () => (await import('./status.js')).status,
   );
+  const memory = drive.command('memory').description('Show and change what runs remember.');
+  define(
+    'list',
+    'List the runs, claims, notes and drafts. This is the default.',
+    async () => (await import('./memory.js')).list,
+    memory,
+  );
+  for (const [order, description] of MEMORY_ORDERS)
+    define(`${order} <ID>`, description, async () => (await import('./memory.js')).change(order), memory);
   withChoices(
     define(
       'export <FILE>',

@@ -3,6 +3,7 @@ import { actionTraits } from '../actions/all-actions.js';
 import { matchesImage } from '../actions/container/image-name.js';
 import { ancestorsOf } from '../schema/dependencies.js';
 import type { Uses } from '../schema/uses.js';
+import { memoryReads } from '../workflow/memory-use.js';
 import { type WorkflowDraft, preparationsOf } from '../workflow/read-draft.js';
 import type { DraftStep } from '../workflow/read-steps.js';
 
@@ -20,6 +21,7 @@ export function refuseUnexportable(draft: WorkflowDraft, steps: readonly DraftSt
       );
   }
   for (const part of steps) refuseStep(part, steps);
+  for (const part of steps) refuseMemory(part);
   refuseImages(draft, steps);
 }
 
@@ -43,6 +45,13 @@ function refuseStep({ at, value, step }: DraftStep, steps: readonly DraftStep[])
   const earlier = ancestorsOf(step, values);
   const late = steps.find((other) => other.step?.traits.judges && !earlier.includes(other.value.name));
   if (late) at.report(`The step ${value.name} could run before ${late.value.name}. Add that to its \`dependsOn\`.`);
+}
+
+function refuseMemory(part: DraftStep): void {
+  const why =
+    "cannot be exported: no job sees the whole run, so none can keep the memory. Use the Action's `mode: drive`.";
+  if (part.step?.traits.claims) part.at.get('type').report(`The \`${part.step.type}\` step ${part.value.name} ${why}`);
+  for (const at of memoryReads(part)) at.report(`\`run.memory\` ${why}`);
 }
 
 /** Names and patterns. */

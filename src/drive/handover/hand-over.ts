@@ -3,6 +3,7 @@ import { UserError, createRedactor, messageOf } from '../../system/index.js';
 import type { Journal } from '../journal/journal.js';
 import { openQuestion } from '../journal/question.js';
 import { type RunState, commitsOf } from '../journal/state.js';
+import { rememberRun } from '../memory/remember-run.js';
 import { type OriginRemote, findOrigin } from '../project/origin.js';
 import { type DriveProject, isOnActions } from '../project/project.js';
 import { announceOnGitHub, announceOnSlack, closeAnnouncement } from './announce.js';
@@ -16,6 +17,7 @@ const AFTER_INTERRUPT_MS = 5000;
  * not show as done, so every resume calls it. It rejects only if work that no other machine has could not be pushed.
  */
 export async function handOver(project: DriveProject, id: string, journal: Journal): Promise<void> {
+  await orWarn(project, 'The memory was not told', () => rememberRun(project, id, journal));
   const { status, pauses } = journal.state;
   const asked = project.announce || isOnActions(project);
   if (!asked && !isOnRemote(project, id) && pauses.issue === null) return;

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { accountEntries } from './account-entries.js';
 import { baselineSchema } from './baseline.js';
+import { memoryEntries } from './memory-entries.js';
 
 export const JOURNAL_VERSION = 1;
 
@@ -118,6 +119,7 @@ export const entrySchema = z.discriminatedUnion('type', [
   }),
   ...pauseEntries,
   ...accountEntries,
+  ...memoryEntries,
   z.object({ type: z.literal('image-built'), tag: text, id: text }),
   z.object({
     type: z.literal('ended'),

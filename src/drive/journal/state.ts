@@ -3,6 +3,7 @@ import type { BuiltImage } from '../actions/action.js';
 import { ancestorsOf } from '../schema/dependencies.js';
 import { grantBudget } from './budget-pause.js';
 import { type DatedEntry, type PauseEntry, type StepFacts, type WorkPackage, isPauseEntry } from './entries.js';
+import { type MemoryState, applyMemoryEntry, isMemoryEntry } from './memory-entries.js';
 import { NO_SPENDING, type Spending, addSpent } from './spending.js';
 
 interface Answer {
@@ -102,6 +103,8 @@ export interface RunState {
   flags: readonly { step: string; text: string }[];
   delivery: StepFacts['delivery'] | null;
   pauses: Pauses;
+  /** Only if its workflow uses the repository's memory. */
+  memory?: MemoryState;
   /** A step has asked to end the run. */
   stop: { status: 'completed' | 'failed'; reason: string; step: string } | null;
   /** How long a question stays open. Null is for ever. */
@@ -164,6 +167,7 @@ const AFTER_A_STOP = new Set(['resumed', 'answered', 'cancelled', 'expired', 're
 
 export function applyEntry(before: RunState, entry: DatedEntry): RunState {
   if (isPauseEntry(entry)) return applyPause(before, entry);
+  if (isMemoryEntry(entry)) return { ...before, memory: applyMemoryEntry(before.memory, entry) };
   const elapsed = AFTER_A_STOP.has(entry.type) ? 0 : Math.max(0, entry.at - before.at);
   const timed = mapSteps(before, (step) =>
     step.status === 'running' ? { durationMs: step.durationMs + elapsed } : null,

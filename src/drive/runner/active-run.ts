@@ -5,6 +5,7 @@ import { type Redactor, createRedactor } from '../../system/index.js';
 import type { BuiltImages } from '../actions/action.js';
 import { DEFAULT_DENY, denyList } from '../guard/deny-list.js';
 import type { Journal } from '../journal/journal.js';
+import { openRunMemory } from '../memory/run-memory.js';
 import type { DriveProject } from '../project/project.js';
 import type { RunInputs } from '../project/run-store.js';
 import type { Workflow } from '../schema/workflow.js';
@@ -57,6 +58,7 @@ export async function openRun(
     all: () => journal.state.images,
     record: ({ tag, id: image }) => journal.append({ type: 'image-built', tag, id: image }),
   };
+  const memory = await openRunMemory(project, id, journal, loaded.workflow);
   const basics = await openRunBasics(project, loaded, { id, base: journal.state.base, images, logOf });
   const { workflow, sandboxes, redactor } = basics;
   const stepContext: StepContext = {
@@ -71,6 +73,7 @@ export async function openRun(
     commits: sandboxes,
     guard: { repo, env, redactor, deny: denyList([...DEFAULT_DENY, ...workflow.policy.deny], inputs.ownPaths) },
     images,
+    memory,
     redactor,
     env,
     startDir: inputs.startDir,

@@ -125,9 +125,9 @@ function variablesOf({ context, step, state }: Pick<AnyAttempt, 'context' | 'ste
   return { ...resolveVariables(step.env, context.env), ...Object.fromEntries(set) };
 }
 
-function valuesOf({ workflow, state }: StepContext): TemplateValues {
+function valuesOf({ workflow, state, memory }: StepContext): TemplateValues {
   const outputs = [...state.steps.values()].map(({ name, output }) => [`steps.${name}.output`, output] as const);
-  return new Map([...Object.entries(workflow.vars), ...outputs]);
+  return new Map([...Object.entries(workflow.vars), ...outputs, ['run.memory', memory.text]]);
 }
 
 const MOST_QUESTION_BYTES = 100_000;

@@ -5,6 +5,7 @@ import type { Journal } from '../journal/journal.js';
 import { hasEnded, hasExpired, openQuestion } from '../journal/question.js';
 import { refuseEmptyGrant } from '../journal/spending.js';
 import type { RunState } from '../journal/state.js';
+import { renewClaims } from '../memory/hold-claims.js';
 import { type DriveProject, personOf } from '../project/project.js';
 import type { LoadedWorkflow } from './active-run.js';
 import { followBase } from './follow-base.js';
@@ -44,6 +45,8 @@ export async function goOn(
   { id, journal, remote, claim }: ReopenedRun,
   loaded: LoadedWorkflow,
 ): Promise<void> {
+  const lost = await renewClaims(project, id, journal.state);
+  if (lost) return claim(lost);
   if (journal.state.pauses.woken) {
     const moved = await followBase(project, { id, state: journal.state, steps: loaded.workflow.steps }, remote);
     if (moved) await journal.append(moved);

@@ -3,6 +3,7 @@ import type { RunReport } from '../../report/index.js';
 import { UserError, clip, listSome, shortSha, unknownName } from '../../system/index.js';
 import { goneFromRemote } from '../handover/find-run.js';
 import { type RunState, commitsOf } from '../journal/state.js';
+import { reclaimForRetry } from '../memory/hold-claims.js';
 import { type DriveProject, personOf } from '../project/project.js';
 import { ancestorsOf } from '../schema/dependencies.js';
 import type { Workflow } from '../schema/workflow.js';
@@ -22,6 +23,7 @@ export function retryRun(project: DriveProject, id: string, from?: string): Prom
     const { workflow } = loaded;
     const result = redone.length === 0 ? state.result : await resultWithout(redone, project, { id, state, workflow });
     const dropsPackage = workflow.steps.some(({ name, traits }) => traits.readsWorkPackage && redone.includes(name));
+    await reclaimForRetry(project, id, state);
     await claim({ type: 'retried', by: await personOf(project), redone, result, dropsPackage });
     await goOn(project, run, loaded);
   });

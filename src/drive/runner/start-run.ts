@@ -6,6 +6,7 @@ import { messageOf } from '../../system/index.js';
 import { handOver } from '../handover/hand-over.js';
 import { JOURNAL_FILE, Journal } from '../journal/journal.js';
 import { hasEnded } from '../journal/question.js';
+import { holdingClaims } from '../memory/hold-claims.js';
 import { type DriveProject, headOf, startingBranch } from '../project/project.js';
 import { newRunId } from '../project/run-id.js';
 import { RunBusy, lockRun } from '../project/run-lock.js';
@@ -99,7 +100,8 @@ export async function executeRun(
   project.onProgress({ kind: 'notice', text: `Run ${id}, with isolation: ${kind}.${lacking ? ` ${lacking}` : ''}` });
   const run = await openRun(project, loaded, { id, journal, logOf: (step) => project.runs.logOf(id, step) });
   try {
-    await untilCancelled(project, id, journal, (signal) => runWorkflow(run, signal));
+    const work = (signal: AbortSignal): Promise<void> => runWorkflow(run, signal);
+    await holdingClaims(project, id, journal, () => untilCancelled(project, id, journal, work));
   } finally {
     await run.sandboxes.close(!hasEnded(journal.state));
     await cleanUp(project);

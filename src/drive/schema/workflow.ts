@@ -24,6 +24,8 @@ export interface Workflow {
   continueOnFailure: boolean;
   retryDelayMs: number;
   sandbox: SandboxSettings;
+  /** Only if it uses the repository's memory: whether a step reads that, and in which steps agents speak. */
+  memory?: { isRead: boolean; agentSteps: string[] };
   policy: Policy;
   prepare: WorkflowPreparation[];
   /** In the file's order. `pattern: pipeline` is already turned into `dependsOn`. */
@@ -100,6 +102,8 @@ export interface StepTraits {
   answerWithinMs?: number;
   /** It pushes the work, and so holds a token that can write. */
   delivers: boolean;
+  /** It claims a task in the repository's memory. */
+  claims?: true;
 }
 
 export const DEFAULT_TRAITS: Omit<StepTraits, 'summary'> = {

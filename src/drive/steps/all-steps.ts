@@ -2,6 +2,7 @@ import type { WorkflowStep } from '../schema/workflow.js';
 import { agentStep } from './agent.js';
 import { askStep } from './ask.js';
 import { baselineStep } from './baseline.js';
+import { claimStep } from './claim.js';
 import { deliberateStep } from './deliberate/deliberate.js';
 import { deliverStep } from './deliver/deliver.js';
 import { deterministicStep } from './deterministic.js';
@@ -18,6 +19,7 @@ export const STEP_TYPES: ReadonlyMap<string, StepType> = new Map<string, StepTyp
   ['deterministic', deterministicStep],
   ['deliberate', deliberateStep],
   ['agent', agentStep],
+  ['claim', claimStep],
   ['baseline', baselineStep],
   ['gate', gateStep],
   ['precheck', precheckStep],

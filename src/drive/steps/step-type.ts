@@ -6,6 +6,7 @@ import type { Meter } from '../agents/meter.js';
 import { type DiffGuard, guardDiff } from '../guard/diff-guard.js';
 import type { StepFacts } from '../journal/entries.js';
 import type { RunState, StepState } from '../journal/state.js';
+import type { RunMemory } from '../memory/run-memory.js';
 import type { Keys } from '../schema/keys.js';
 import type { DeclaredAgent, Uses } from '../schema/uses.js';
 import type { CommonStep, StepTraits, Workflow } from '../schema/workflow.js';
@@ -44,6 +45,7 @@ export interface StepContext {
   commits: Pick<RunSandboxes, 'keep' | 'squash'>;
   guard: DiffGuard;
   images: BuiltImages;
+  memory: RunMemory;
   redactor: Redactor;
   /** The runner's own variables. None of them enters a sandbox unless the workflow names it. */
   env: Environment;

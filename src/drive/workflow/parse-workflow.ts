@@ -14,6 +14,7 @@ import {
 } from '../schema/workflow.js';
 import { RUN_AS_CODE, rewriteCommand } from '../templates/bash-scanner.js';
 import { findTemplates } from '../templates/find-templates.js';
+import { memoryUseOf } from './memory-use.js';
 import { budgetNotices } from './read-budget.js';
 import { type WorkflowDraft, readDraft } from './read-draft.js';
 import type { DraftStep } from './read-steps.js';
@@ -125,6 +126,7 @@ export function finishCheck({ files, draft, chosen, vars, problems }: WorkflowAn
     name: chosen.name,
     vars: Object.fromEntries(vars),
     ...settings,
+    ...memoryUseOf(chosen.steps),
     policy: draft.policy,
     prepare,
     steps,
@@ -173,6 +175,7 @@ function variableProblem(name: string, { vars, chosen }: TemplateScope): string 
 }
 
 function outputProblem(name: string, steps: TemplateScope['steps']): string | null {
+  if (name === 'run.memory' && steps !== null) return null;
   const step = /^steps\.([^.]+)\.output$/.exec(name)?.[1];
   if (step === undefined) return 'is not a template that drive knows. Write {{NAME}} or {{steps.NAME.output}}.';
   if (steps === null) return 'cannot be filled in a preparation, which runs before every step. Use it in a step.';

@@ -1,0 +1,38 @@
+import { text } from '../../config/parsing.js';
+import { type Keys, required } from '../schema/keys.js';
+import type { CommonStep } from '../schema/workflow.js';
+import { fillText } from '../templates/fill-templates.js';
+import { type StepType, failed, succeeded, withoutPreparations } from './step-type.js';
+
+interface ClaimStep extends CommonStep {
+  key: string;
+}
+
+const KEYS = {
+  key: required('What names the task, such as `issue-{{issue}}`. Case and spacing do not count', text("a task's name")),
+} satisfies Keys;
+
+/** Trouble with the memory is a `UserError`, which leaves the run resumable: no work starts on an unclaimed task. */
+export const claimStep: StepType<ClaimStep> = {
+  description: 'Claims a task for this run. If another run has it, this one ends as completed',
+  keys: KEYS,
+
+  read(at, common, { uses }) {
+    const key = KEYS.key.read(at.get('key'));
+    uses.texts.push(at.get('key'));
+    return key === undefined ? null : { ...withoutPreparations(at, common), key };
+  },
+
+  traits: ({ key }) => ({ written: { label: 'Claims', text: key }, changes: 'none', claims: true }),
+
+  async perform({ context, step, values, log }) {
+    const key = fillText(step.key, values).trim();
+    if (key === '')
+      return { ...failed(`The key ${step.key} is empty, so it names no task. Give it a value.`), final: true };
+    const refusal = await context.memory.claim(key);
+    log(`${refusal ?? `Claimed ${key}`}\n`);
+    return refusal === null
+      ? succeeded(key)
+      : { ...succeeded(refusal), stop: { status: 'completed', reason: refusal } };
+  },
+};
