@@ -59,9 +59,9 @@ workflows:
 
           {{run.memory}}
 
-          Do not choose work that another run is doing or has delivered, and do not repeat a plan that failed unless you
-          change what made it fail. If you learn something that later runs should know, put it in your reply, on one line
-          that starts with `REMEMBER:`. A person decides whether it is kept.
+          With no task given, do not choose work that another run is doing or has delivered. Do not repeat a plan that
+          failed, unless you change what made it fail. If you learn something that later runs should know, put it in your
+          reply, on one line that starts with `REMEMBER:`. A person decides whether it is kept.
 
           If nothing is worth doing, the front matter is the one line `nothing: WHY`. If only a person can decide, write
           your question in ops/NEEDS_HUMAN.md instead.

@@ -115,7 +115,7 @@ test('a failed tick fails the job, and an input that is asked for by name does n
 });
 
 test.each([
-  [{}, 'workflow_dispatch', "GITHUB_TOKEN into a sandbox, and that holds one of the Action's own secrets"],
+  [{}, 'workflow_dispatch', "GITHUB_TOKEN into a sandbox, and that holds one of the runner's own secrets"],
   [{}, 'issue_comment', 'does not run on the event'],
   [{ answer: 'yes' }, 'workflow_dispatch', '`answer` needs `run`'],
   [{ cancel: true }, 'workflow_dispatch', '`cancel` needs `run`'],

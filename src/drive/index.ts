@@ -12,6 +12,7 @@ export { RunStopped } from './runner/outside-faults.js';
 export { findUnfinished } from './runner/find-unfinished.js';
 export { prepareOnly } from './runner/prepare-only.js';
 export type { Workflow, WorkflowStep } from './schema/workflow.js';
+export { serve } from './serve/serve.js';
 export { lastLogLines, listRuns, readRunDetails, runStatus } from './status.js';
 export { findVerifyCommands } from './steps/verify-commands.js';
 export { checkWorkflowFile } from './workflow/check-workflow.js';

@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '@jest/globals';
-import { command } from '../../support/drive.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, jest, test } from '@jest/globals';
+import { withTimePassing } from '../../support/clock.js';
+import { command, waitFor } from '../../support/drive.js';
 import { slowTest } from '../../support/tiers.js';
 import { CLAIM, sharedProject } from './support.js';
 
@@ -119,4 +121,31 @@ test('export refuses a claim and the memory by name', async () => {
 
   expect(code).toBe(2);
   expect(stdout).toMatch(/The `claim` step claim cannot be exported[^]*`run.memory` cannot be exported/);
+});
+
+slowTest('a run that works for long renews its claim, and stops if another run has taken it', async () => {
+  const { machine, stored, store, until } = sharedProject([
+    CLAIM,
+    command('work', `touch "$OUTSIDE/held"; ${waitFor('never')}`),
+  ]);
+  const one = machine();
+  const quarters = async (): Promise<void> => {
+    await until('held');
+    const [first] = stored().claims;
+    jest.setSystemTime(Date.now() + 16 * 60_000);
+    jest.advanceTimersByTime(5000);
+    while (stored().claims[0].until === first.until) await sleep(50);
+    store({ ...stored(), claims: [{ ...stored().claims[0], run: 'second', uuid: 'second', until: null }] });
+    // The renewal has to end before the next can be due.
+    for (; !isOver; await sleep(100)) {
+      jest.setSystemTime(Date.now() + 5 * 60_000);
+      jest.advanceTimersByTime(5000);
+    }
+  };
+  let isOver = false;
+  const work = () => Promise.all([one.run('first').finally(() => (isOver = true)), quarters()]);
+  const [{ report }] = await withTimePassing(0, Promise.resolve(), work);
+
+  expect(report.reason).toContain('it has lost its claim');
+  expect(stored().claims).toMatchObject([{ run: 'second' }]);
 });

@@ -1,10 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type Invocation, type Runner, addOne, given } from '../command-line.js';
+import { type Invocation, type Runner, addOne, count, given } from '../command-line.js';
 
 type Handler<Flags> = (flags: Flags, invocation: Invocation) => Promise<number>;
 
 /** The commands that can show a run as a page. */
 const SHOWS_RUN = /^(?:run|resume|answer|cancel|retry|status) /;
+
+const NO_DELIVER = 'keep the work on a local ref: push nothing, and open no pull request';
 
 const MEMORY_ORDERS = [
   ['accept', "Accept an agent's draft, so that later planners are given it."],
@@ -43,8 +45,9 @@ export function defineDrive(root: Command, runner: Runner): void {
     });
   }
   const withChoices = (command: Command): Command =>
+    withValues(command.option('--workflow <NAME>', "which of the file's workflows (default: the first)", given));
+  const withValues = (command: Command): Command =>
     command
-      .option('--workflow <NAME>', "which of the file's workflows (default: the first)", given)
       .option('--var <K=V>', 'a value for {{K}}; repeatable', addVariable)
       .option('--model <[AGENT=]SPEC>', 'the model for all agents, or for one; repeatable', addOne);
 
@@ -58,7 +61,7 @@ export function defineDrive(root: Command, runner: Runner): void {
   withChoices(define('run <FILE>', 'Start a run from HEAD.', async () => (await import('./run.js')).run))
     .option('--id <ID>', "the run's id; the same id again returns that run, and starts no other", given)
     .option('--dry-run', 'check the file and list its steps')
-    .option('--no-deliver', 'keep the work on a local ref: push nothing, and open no pull request');
+    .option('--no-deliver', NO_DELIVER);
   withChoices(define('prepare <FILE>', 'Run only the preparations.', async () => (await import('./run.js')).prepare));
   define(
     'resume <RUN>',
@@ -85,6 +88,21 @@ export function defineDrive(root: Command, runner: Runner): void {
     "Show a run's steps, times and logs, or list the runs.",
     async () => (await import('./status.js')).status,
   );
+  withValues(
+    define(
+      'serve',
+      'Take tasks over HTTP on loopback, and run them. It needs REVIEW_SWARM_API_TOKEN.',
+      async () => (await import('./serve.js')).serve,
+    ),
+  )
+    .option('--port <N>', 'the port; 0 takes any that is free', portNumber, 7433)
+    .option(
+      '--allow <FILE>',
+      'a workflow that tasks may run; repeatable, and the first is the usual one (default: shipped:team)',
+      addOne,
+    )
+    .option('--concurrency <N>', 'how many runs work at once', count, 1)
+    .option('--no-deliver', NO_DELIVER);
   const memory = drive.command('memory').description('Show and change what runs remember.');
   define(
     'list',
@@ -114,8 +132,14 @@ export function defineDrive(root: Command, runner: Runner): void {
   )
     .requiredOption('--in <DIR>', "the earlier steps' artifacts, each in a folder of its step's name", given)
     .requiredOption('--out <DIR>', "where to leave this job's artifact", given);
-  for (const command of drive.commands.filter((each) => ['run', 'resume', 'answer', 'retry'].includes(each.name())))
+  for (const command of drive.commands.filter((each) => /^(run|resume|answer|retry|serve)$/.test(each.name())))
     command.option('--announce', 'if it parks, open a GitHub issue, and post to SLACK_WEBHOOK_URL if that is set');
+}
+
+function portNumber(text: string): number {
+  if (!/^\d{1,5}$/.test(text.trim()) || Number(text) > 65_535)
+    throw new InvalidArgumentError('Give a number from 0 to 65535.');
+  return Number(text);
 }
 
 function questionNumber(text: string): number {

@@ -50,6 +50,12 @@ export interface DriveProject {
   withheld: readonly string[];
   /** Whether a review with no model is an error. */
   requireModel: boolean;
+  /** Where a new run starts, if not from HEAD. */
+  start?: { base: string; branch: string };
+  /** Whether a run that has waited is merged with its branch on the remote, and never with this clone's. */
+  followsRemote?: boolean;
+  /** Who gives the orders, if not whoever is at the keyboard. */
+  person?: string;
 }
 
 export async function openProject(options: ProjectOptions): Promise<DriveProject> {
@@ -84,20 +90,22 @@ export async function openProject(options: ProjectOptions): Promise<DriveProject
   };
 }
 
-export async function headOf({ clone }: DriveProject): Promise<string> {
-  const head = await clone.git.commit('HEAD');
+export async function headOf({ clone, start }: DriveProject): Promise<string> {
+  const head = start?.base ?? (await clone.git.commit('HEAD'));
   if (head === null) throw new UserError('A run starts from HEAD, and this branch has no commit yet. Commit first.');
   return head;
 }
 
 /** The branch that a run starts from. On Actions HEAD may be detached, and a variable names the branch. */
-export async function startingBranch({ clone, env }: DriveProject): Promise<string | null> {
+export async function startingBranch({ clone, env, start }: DriveProject): Promise<string | null> {
+  if (start) return start.branch;
   const named = isOnActions({ env }) && env.GITHUB_REF_TYPE !== 'tag' ? env.GITHUB_REF_NAME : undefined;
   return (await currentBranch(clone)) ?? (named || null);
 }
 
 /** Whom the journal names for an answer, a cancellation or a retry. */
-export async function personOf({ clone, env }: DriveProject): Promise<string> {
+export async function personOf({ clone, env, person }: DriveProject): Promise<string> {
+  if (person) return person;
   return (isOnActions({ env }) && (env.GITHUB_TRIGGERING_ACTOR || env.GITHUB_ACTOR)) || userName(clone);
 }
 

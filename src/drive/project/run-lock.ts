@@ -11,7 +11,14 @@ const SILENCE_MS = 30_000;
 const POLL_MS = 200;
 
 /** Another process owns the run. */
-export class RunBusy extends UserError {}
+export class RunBusy extends UserError {
+  constructor(
+    message: string,
+    readonly owner = 'another process',
+  ) {
+    super(message);
+  }
+}
 
 /**
  * Makes this process the owner of a run, and resolves to the function that gives it up. The owner is whoever made the
@@ -25,9 +32,8 @@ export async function lockRun(dir: string): Promise<() => Promise<void>> {
     for (;;) {
       const { number, owner } = await latestClaim(dir);
       if (owner) {
-        throw new RunBusy(
-          `The run is being run by process ${owner.pid} on ${owner.host}. Wait for it, or end that process.`,
-        );
+        const name = `process ${owner.pid} on ${owner.host}`;
+        throw new RunBusy(`The run is being run by ${name}. Wait for it, or end that process.`, name);
       }
       const path = join(dir, `owner.${number + 1}`);
       if (await claim(draft, path)) return hold(path);

@@ -84,9 +84,14 @@ export class RunStore {
     return parseInputs(await readFile(path, 'utf8').catch((error: unknown) => unreadable(path, error)), path);
   }
 
+  /** The name of every run's folder, whether or not the run has started. */
+  folders(): Promise<string[]> {
+    return readdir(join(this.stateDir, 'runs')).catch((): string[] => []);
+  }
+
   /** Oldest first. One that was killed before its first entry is left out. */
   async ids(): Promise<string[]> {
-    const names = (await readdir(join(this.stateDir, 'runs')).catch((): string[] => [])).sort();
+    const names = (await this.folders()).sort();
     const runs = await Promise.all(names.map(async (id) => ({ id, at: await this.startOf(id) })));
     return runs
       .filter(({ at }) => at !== null)

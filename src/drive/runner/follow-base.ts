@@ -59,7 +59,7 @@ export async function remoteTip({ repo }: DriveProject, remote: Remote, branch: 
   return (await listRemote(repo, remote, [refOf(branch)])).get(refOf(branch)) ?? null;
 }
 
-async function tipOf(
+export async function tipOf(
   project: DriveProject,
   id: string,
   branch: string | null,

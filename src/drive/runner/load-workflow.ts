@@ -33,6 +33,6 @@ export function checkWithheld({ env, withheld }: DriveProject, workflow: Workflo
   const name = variableHolding(withheld, workflow, env);
   if (name === undefined) return;
   throw new UserError(
-    `The workflow passes ${name} into a sandbox, and that holds one of the Action's own secrets. Take it out of \`env\`, or give the step a secret of its own.`,
+    `The workflow passes ${name} into a sandbox, and that holds one of the runner's own secrets. Take it out of \`env\`, or give the step a secret of its own.`,
   );
 }

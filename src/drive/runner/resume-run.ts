@@ -6,6 +6,7 @@ import { hasEnded, hasExpired, openQuestion } from '../journal/question.js';
 import { refuseEmptyGrant } from '../journal/spending.js';
 import type { RunState } from '../journal/state.js';
 import { renewClaims } from '../memory/hold-claims.js';
+import { findOrigin } from '../project/origin.js';
 import { type DriveProject, personOf } from '../project/project.js';
 import type { LoadedWorkflow } from './active-run.js';
 import { followBase } from './follow-base.js';
@@ -13,7 +14,7 @@ import { checkWithheld, loadWorkflow } from './load-workflow.js';
 import { type ReopenedRun, reopenRun } from './reopen-run.js';
 import { executeRun } from './start-run.js';
 
-interface GivenAnswer {
+export interface GivenAnswer {
   text: string;
   /** The number of the question that it is meant for. With none, it is for whichever is open. */
   question?: number;
@@ -34,6 +35,20 @@ export function resumeRun(project: DriveProject, id: string, answer?: GivenAnswe
   });
 }
 
+/** The run is not waiting for this answer, or cannot use it. */
+export class AnswerRefused extends UserError {}
+
+/** Journals an answer, and leaves the run interrupted, for a later resume to go on with. */
+export function takeAnswer(project: DriveProject, id: string, answer: GivenAnswer): Promise<RunReport> {
+  return reopenRun(project, id, async ({ journal, claim }) => {
+    const answered = await answerEntry(project, id, journal.state, answer).catch((error: unknown) => {
+      throw error instanceof UserError ? new AnswerRefused(error.message) : error;
+    });
+    await reload(project, id, journal);
+    await claim(answered);
+  });
+}
+
 /** Ends the run if its question has expired. */
 export async function endIfExpired(project: DriveProject, id: string, state: RunState | null): Promise<void> {
   if (state && hasExpired(state, Date.now())) await reopenRun(project, id, async () => undefined);
@@ -48,7 +63,8 @@ export async function goOn(
   const lost = await renewClaims(project, id, journal.state);
   if (lost) return claim(lost);
   if (journal.state.pauses.woken) {
-    const moved = await followBase(project, { id, state: journal.state, steps: loaded.workflow.steps }, remote);
+    const followed = project.followsRemote ? ((await findOrigin(project))?.remote ?? null) : remote;
+    const moved = await followBase(project, { id, state: journal.state, steps: loaded.workflow.steps }, followed);
     if (moved) await journal.append(moved);
     if (moved?.type === 'base-conflicted') return;
     if (moved?.type === 'base-merged') {

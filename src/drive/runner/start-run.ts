@@ -27,7 +27,7 @@ export async function startRun(
     loadWorkflow(project, inputs),
     headOf(project),
     startingBranch(project),
-    hasLocalChanges(project.clone),
+    !project.start && hasLocalChanges(project.clone),
   ]);
   checkWithheld(project, loaded.workflow);
   if (dirty)
