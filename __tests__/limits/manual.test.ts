@@ -5,8 +5,12 @@ import { MAX_FINDINGS_IN_TEXT } from '../../src/cli/mcp/review-tool.js';
 import { MAX_EXTENDED_FILES, MAX_EXTENDS_DEPTH } from '../../src/config/extends/read-layers.js';
 import { MAX_SOURCE_BYTES } from '../../src/config/source.js';
 import * as yaml from '../../src/config/yaml/check-yaml-size.js';
+import { MOST_KEPT, NOTE_CHARACTERS } from '../../src/drive/memory/format.js';
+import { MOST_DRAFTS_AT_ONCE } from '../../src/drive/memory/record-run.js';
 import { OUTPUT_CHARACTERS } from '../../src/drive/runner/run-step.js';
 import * as stepLog from '../../src/drive/runner/step-log.js';
+import { MAX_BODY_BYTES } from '../../src/drive/serve/read-body.js';
+import { MAX_QUEUED } from '../../src/drive/serve/tasks.js';
 import * as values from '../../src/drive/templates/fill-templates.js';
 import { MAX_STEPS } from '../../src/drive/workflow/read-inputs.js';
 import { CHANGE_LIMITS, FULL_HEAP_BYTES } from '../../src/git/change/change-limits.js';
@@ -91,6 +95,15 @@ test('every number in the manual is the one in the code', () => {
     'Findings in the text of `review`': MAX_FINDINGS_IN_TEXT,
     'Commits in an answer of `history`': lineHistory.MAX_LINE_COMMITS,
     'Its reverts from elsewhere in the file': lineHistory.MAX_OTHER_REVERTS,
+    'Records of runs': MOST_KEPT.runs,
+    Claims: MOST_KEPT.claims,
+    'Accepted notes': MOST_KEPT.notes,
+    Drafts: MOST_KEPT.drafts,
+    'Drafts from a run, each time it stops': MOST_DRAFTS_AT_ONCE,
+    'Rejected drafts that are recognised': MOST_KEPT.rejected,
+    'Characters in a note': NOTE_CHARACTERS,
+    "A request's body": MAX_BODY_BYTES,
+    'Tasks that wait for their turn': MAX_QUEUED,
     'Characters in its log': stepLog.MOST_CHARACTERS,
     'Characters of the end, logged after that cut': stepLog.END_CHARACTERS,
     'Characters that `verification` sees': KEPT_CHARACTERS,

@@ -23,7 +23,7 @@ function describe({ description, argChoices, defaultValue, mandatory }) {
 function sharedFlags(commands) {
   const rows = new Map();
   for (const command of commands) {
-    for (const option of command.options) {
+    for (const option of (command.commands[0] ?? command).options) {
       const id = JSON.stringify([written(option), ...describe(option)]);
       rows.set(id, [...(rows.get(id) ?? []), command.name()]);
     }
@@ -38,7 +38,7 @@ function tablesOf(command) {
   const name = command.name();
   if (command.commands.length > 0) {
     return [
-      [`${name} commands`, commandList(command)],
+      [`${name} commands`, commandList(command, { withInner: true })],
       [`${name} flags`, table(['Flag', 'Commands', 'Default', 'Meaning'], sharedFlags(command.commands))],
     ];
   }
@@ -46,11 +46,13 @@ function tablesOf(command) {
   return rows.length > 0 ? [[`${name} flags`, table(['Flag', 'Default', 'Meaning'], rows)]] : [];
 }
 
-function commandList({ commands }) {
-  return table(
-    ['Command', 'Does'],
-    commands.map((command) => [code(usage(command)), command.description()]),
+function commandList({ commands }, { withInner = false } = {}) {
+  const rows = commands.flatMap((command) =>
+    withInner && command.commands.length > 0
+      ? command.commands.map((inner) => [code(`${command.name()} ${usage(inner)}`), inner.description()])
+      : [[code(usage(command)), command.description()]],
   );
+  return table(['Command', 'Does'], rows);
 }
 
 export function commandTables() {
