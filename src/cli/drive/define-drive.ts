@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { unknownName } from '../../system/index.js';
 import { type Invocation, type Runner, addOne, count, given } from '../command-line.js';
 
 type Handler<Flags> = (flags: Flags, invocation: Invocation) => Promise<number>;
@@ -109,7 +110,13 @@ export function defineDrive(root: Command, runner: Runner): void {
     'List the runs, claims, notes and drafts. This is the default.',
     async () => (await import('./memory.js')).list,
     memory,
-  );
+  )
+    // A mistyped command would otherwise be reported as an argument of this one.
+    .allowExcessArguments()
+    .hook('preAction', (list) => {
+      const known = memory.commands.map((each) => each.name());
+      if (list.args[0] !== undefined) list.error(`error: ${unknownName('command', list.args[0], known)}`);
+    });
   for (const [order, description] of MEMORY_ORDERS)
     define(`${order} <ID>`, description, async () => (await import('./memory.js')).change(order), memory);
   withChoices(

@@ -68,7 +68,7 @@ export class TaskWorker {
     const task = await this.store.find(id);
     if (task === null) return;
     const { status, reason, delivery } = await runTask(await this.openFor(id, signal), task, this.settings);
-    this.#say(id, [`The run is ${status}.`, reason, delivery?.url].filter(Boolean).join(' '));
+    this.#say(id, [`Status: ${status}.`, reason, delivery?.url].filter(Boolean).join(' '));
     if (!signal.aborted) await this.#change(id, { isSettled: true });
   }
 

@@ -58,7 +58,7 @@ export class Tasks {
     if (report) return report;
     if (isSettled && !failure)
       throw new Refusal(410, `The run ${id} has been deleted. Send the task under another id.`);
-    const unstarted = { version: 1, run: id, question: null, delivery: null } as const;
+    const unstarted = { version: 1, run: id, status, question: null, delivery: null } as const;
     return {
       ...unstarted,
       status: failure ? 'failed' : status,
@@ -75,7 +75,7 @@ export class Tasks {
     if (!open)
       throw new Refusal(
         409,
-        `The run is ${status}, and not waiting for an answer. GET /tasks/${id} shows where it stands.`,
+        `The run is not waiting for an answer: its status is ${status}. GET /tasks/${id} shows where it stands.`,
       );
     if (question !== undefined && question !== open.number) {
       const cure = `GET /tasks/${id} shows that question.`;
