@@ -7,7 +7,7 @@ import { MAX_SOURCE_BYTES } from '../../src/config/source.js';
 import * as yaml from '../../src/config/yaml/check-yaml-size.js';
 import { MOST_KEPT, NOTE_CHARACTERS } from '../../src/drive/memory/format.js';
 import { MOST_DRAFTS_AT_ONCE } from '../../src/drive/memory/record-run.js';
-import { OUTPUT_CHARACTERS } from '../../src/drive/runner/run-step.js';
+import { OUTPUT_CHARACTERS } from '../../src/drive/runner/run-attempts.js';
 import * as stepLog from '../../src/drive/runner/step-log.js';
 import { MAX_BODY_BYTES } from '../../src/drive/serve/read-body.js';
 import { MAX_QUEUED } from '../../src/drive/serve/tasks.js';

@@ -108,6 +108,22 @@ slowTest('no work starts while the remote refuses the claim, and a resume takes 
   expect([(await one.drive(['resume', 'first'])).code, word('worked')]).toEqual([0, 'x\n']);
 });
 
+slowTest(
+  'an `always` step can tell whether its run has the task, and a list of keys is claimed whole or not at all',
+  async () => {
+    const keys = { name: 'parts', type: 'claim', key: '{{item}}', forEach: 'fromJSON(vars.parts)' };
+    const tidy = { ...WORK, always: true, when: 'steps.claim.json.claimed' };
+    const { machine, word, stored } = sharedProject([CLAIM, keys, tidy], { vars: { task: 'x', parts: '["a","b"]' } });
+    const one = machine();
+    await one.run('first');
+    await one.run('second');
+    expect(word('worked')).toBe('x\n');
+
+    await one.run('third', ['--var', 'task=y', '--var', 'parts=["c","b"]']);
+    expect(stored().claims.map(({ key }) => key)).toEqual(['x', 'a', 'b']);
+  },
+);
+
 test('an empty key fails the step', async () => {
   const { drive } = sharedProject([CLAIM, WORK]);
   const { steps } = await drive(['run', 'drive.yaml', '--var', 'task= ']);

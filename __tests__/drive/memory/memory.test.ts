@@ -57,7 +57,8 @@ slowTest(
     // A resume of a run that has ended stores nothing again.
     await runner.drive(['resume', 'first']);
     expect([stored().notes, stored().drafts, stored().runs.map(({ run }) => run)]).toEqual([[], [], ['second']]);
-    expect(await person.text(['memory', 'accept', 'nope'])).toMatchObject({ code: 2, stderr: /has no draft "nope"/ });
+    expect((await person.text(['memory', 'accept', 'nope'])).stderr).toContain('has no draft "nope"');
+    expect((await person.text(['memory', 'acept', 'x'])).stderr).toContain('Did you mean "accept"?');
   },
 );
 

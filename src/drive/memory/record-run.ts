@@ -71,18 +71,22 @@ function reasonOf({ status, reason, stop, steps, cancelledBy }: RunState): strin
   if (status === 'parked') return `It waits for a person, at ${stepThatIs('parked') ?? 'the merge with its branch'}.`;
   const failed = stepThatIs('failed');
   if (failed !== undefined) return `The step ${failed} failed.`;
-  return stop ? `The step ${stop.step} ended the run.` : reason;
+  return stop?.step ? `The step ${stop.step} ended the run.` : reason;
 }
 
 function failureIn(entry: JournalEntry): { step: string; reason: string }[] {
   if (entry.type === 'attempt-failed' || entry.type === 'step-failed') return [entry];
   if (entry.type === 'step-rejected') return [{ step: entry.step, reason: withoutLead(entry.feedback) }];
+  if (entry.type === 'item-ended' && entry.status === 'undone')
+    return [{ step: entry.step, reason: entry.reason ?? '' }];
   // Its rounds are used up, and the question holds the last failure.
   if (entry.type === 'step-parked' && entry.backTo) return [{ step: entry.step, reason: withoutLead(entry.reason) }];
   return [];
 }
 
-const withoutLead = (feedback: string): string => feedback.replace(/^.*? sent the work back\. /s, '');
+/** An item's label may come from an agent's JSON. */
+const withoutLead = (feedback: string): string =>
+  feedback.replace(/^.*? sent the work back\. (At item \d+ \(.*?\): )?/s, '');
 
 /** The steps whose output is an agent's reply. */
 function replyingSteps(entries: readonly JournalEntry[]): string[] {

@@ -2,6 +2,7 @@ import { text } from '../../config/parsing.js';
 import { type Keys, required } from '../schema/keys.js';
 import type { CommonStep } from '../schema/workflow.js';
 import { fillText } from '../templates/fill-templates.js';
+import { objectWith } from '../templates/names.js';
 import { type StepType, failed, succeeded, withoutPreparations } from './step-type.js';
 
 interface ClaimStep extends CommonStep {
@@ -11,6 +12,9 @@ interface ClaimStep extends CommonStep {
 const KEYS = {
   key: required('What names the task, such as `issue-{{issue}}`. Case and spacing do not count', text("a task's name")),
 } satisfies Keys;
+
+/** For an `always` step, which runs even if another run has the task. */
+const OUTCOME = objectWith({ claimed: { type: 'boolean' } });
 
 /** Trouble with the memory is a `UserError`, which leaves the run resumable: no work starts on an unclaimed task. */
 export const claimStep: StepType<ClaimStep> = {
@@ -23,7 +27,7 @@ export const claimStep: StepType<ClaimStep> = {
     return key === undefined ? null : { ...withoutPreparations(at, common), key };
   },
 
-  traits: ({ key }) => ({ written: { label: 'Claims', text: key }, changes: 'none', claims: true }),
+  traits: ({ key }) => ({ written: { label: 'Claims', text: key }, changes: 'none', claims: true, json: OUTCOME }),
 
   async perform({ context, step, values, log }) {
     const key = fillText(step.key, values).trim();
@@ -31,8 +35,7 @@ export const claimStep: StepType<ClaimStep> = {
       return { ...failed(`The key ${step.key} is empty, so it names no task. Give it a value.`), final: true };
     const refusal = await context.memory.claim(key);
     log(`${refusal ?? `Claimed ${key}`}\n`);
-    return refusal === null
-      ? succeeded(key)
-      : { ...succeeded(refusal), stop: { status: 'completed', reason: refusal } };
+    if (refusal === null) return { ...succeeded(key), json: { claimed: true } };
+    return { ...succeeded(refusal), json: { claimed: false }, stop: { status: 'completed', reason: refusal } };
   },
 };
