@@ -26,7 +26,7 @@ export function sharedProject(steps, file: any = {}) {
     refs: () => remote.git('for-each-ref', '--format=%(refname)', 'refs/review-swarm'),
     stored: () => JSON.parse(remote.git('show', `${REF}:memory.json`)),
     /** Puts this text, or this value as JSON, in place of the remote's memory. */
-    store(content) {
+    store: (content) => {
       const writer = remote.clone();
       writer.commit('Edit', { 'memory.json': typeof content === 'string' ? content : JSON.stringify(content) });
       writer.git('push', '--quiet', '--force', 'origin', `HEAD:${REF}`);

@@ -104,7 +104,7 @@ slowTest('an answer is taken once, for its own question, and names who gave it',
 
   const answer = { answer: 'Green', question: 1, by: 'Ann' };
   const twice = await Promise.all([post(`/tasks/${run}/answer`, answer), post(`/tasks/${run}/answer`, answer)]);
-  expect(twice.map(({ status }) => status).sort()).toEqual([202, 409]);
+  expect(twice.map(({ status }) => status).sort((a, b) => a - b)).toEqual([202, 409]);
   expect((await stopped(run)).question.number).toBe(2);
   expect((await post(`/tasks/${run}/answer`, answer)).json.error).toContain('waiting on question 2');
 

@@ -52,7 +52,7 @@ export async function startServer(dir, { args = [], spawn = false, env = {} }: a
     view,
     post: (path, body?) => send('POST', path, body),
     /** The task, once it is neither queued nor running. */
-    async stopped(id) {
+    stopped: async (id) => {
       for (; ; await sleep(25)) {
         const task = await view(id);
         if (!['queued', 'running'].includes(task.status)) return task;
