@@ -20,7 +20,7 @@ export type MemoryOrder = keyof typeof ORDERS;
 const ORDERS = {
   accept: {
     kinds: ['draft'],
-    apply(memory: Memory, ids: readonly string[], by: string): Memory {
+    apply: (memory: Memory, ids: readonly string[], by: string): Memory => {
       const accepted = memory.drafts.filter(({ id }) => ids.includes(id));
       const notes = [...memory.notes, ...accepted.map((draft) => ({ ...draft, acceptedBy: by }))];
       if (accepted.length > 0 && notes.length > MOST_KEPT.notes) {
