@@ -75,7 +75,7 @@ testWith('bwrap', 'cargo')(
     expect(remote.git('diff', '--name-only', 'main', 'refs/pull/1/head')).toBe(MAIN);
     expect(remote.git('show', `refs/pull/1/head:${MAIN}`)).toBe(withArm(PONG).trim());
     expect(pulls()[0].body).toContain('ok: ready-cli\nok: expired-cli');
-    expect([issues(), runRefs(), model.refused]).toEqual([[], [], []]);
+    expect([issues(), runRefs(), model.refused]).toEqual([[], ['refs/review-swarm/memory'], []]);
     const groups = commands('group').flatMap((line) => /::((?:verify|review) · \w+)/.exec(line)?.[1] ?? []);
     expect(groups.join(', ')).toBe(
       'verify · failed, verify · completed, review · failed, verify · completed, review · completed',

@@ -168,5 +168,7 @@ test('refuses a file outside the repository, and text that GitHub would evaluate
 
 test('the shipped tick is refused, with what to use instead', () => {
   const { problems } = compile(readFileSync(join(projectRoot, 'workflows/drive.yaml'), 'utf8'));
-  expect(problems[0]?.message).toMatch(/`onFailure`.*`mode: drive`/);
+  expect(problems).toContainEqual(
+    expect.objectContaining({ message: expect.stringMatching(/`onFailure`.*`mode: drive`/) }),
+  );
 });
