@@ -1,6 +1,7 @@
 import type { RunStatus, StepStatus } from '../../report/index.js';
 import type { BuiltImage } from '../actions/action.js';
 import { ancestorsOf } from '../schema/dependencies.js';
+import type { MemoryState } from './memory-entries.js';
 import type { DatedEntry, StepFacts, WorkPackage } from './entries.js';
 import { NO_SPENDING, type Spending } from './spending.js';
 
@@ -136,6 +137,8 @@ export interface RunState {
   flags: readonly { step: string; text: string }[];
   delivery: StepFacts['delivery'] | null;
   pauses: Pauses;
+  /** Only if its workflow uses the repository's memory. */
+  memory?: MemoryState;
   /** A step has asked to end the run. With no `step`, the runner has, and only `always` steps are left to run. */
   stop: { status: 'completed' | 'failed'; reason: string; step: string | null } | null;
   /** How long a question stays open. Null is for ever. */

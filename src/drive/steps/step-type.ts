@@ -8,6 +8,7 @@ import { type DiffGuard, guardDiff } from '../guard/diff-guard.js';
 import type { StepFacts } from '../journal/entries.js';
 import { currentItemKey } from '../journal/items.js';
 import { type RunState, type StepState, notesOf } from '../journal/state.js';
+import type { RunMemory } from '../memory/run-memory.js';
 import type { Keys } from '../schema/keys.js';
 import type { DeclaredAgent, Uses } from '../schema/uses.js';
 import type { CommonStep, StepTraits, Workflow } from '../schema/workflow.js';
@@ -48,6 +49,7 @@ export interface StepContext {
   images: BuiltImages;
   /** For what an action must not do twice. */
   note(step: string, key: string, value: string): Promise<void>;
+  memory: RunMemory;
   redactor: Redactor;
   /** The runner's own variables. None of them enters a sandbox unless the workflow names it. */
   env: Environment;

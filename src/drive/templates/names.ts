@@ -24,6 +24,7 @@ export function objectWith(properties: Record<string, JsonSchema>): JsonSchema {
 /** `run.NAME` */
 export const RUN_NAMES: Record<string, Name<StepContext>> = {
   id: text(({ runId }) => runId),
+  memory: text(({ memory }) => memory.text),
 };
 
 /** `delivery.NAME` */
