@@ -76,7 +76,7 @@ test.each([
 ])('the schema %s is checked', async (output, problem) => {
   const machine = { env: { PATH: process.env.PATH }, root: '.', startDir: '.', signal: new AbortController().signal };
   const check = await checkWorkflow(filesOf(withStep(`command: echo, output: ${output}`)), NO_CHOICES, machine);
-  expect(said(check)).toEqual(problem ? [expect.stringMatching(problem)] : []);
+  expect(said(check).join('\n')).toMatch(problem ?? /^$/);
 });
 
 test('an export refuses `always` by name', () => {

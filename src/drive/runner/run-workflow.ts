@@ -15,7 +15,7 @@ import { Cancelled, runStep } from './run-step.js';
 import { decide } from './schedule.js';
 
 /** What the `always` steps get in all, once the run's time has run out or its preparation has failed. */
-export const ALWAYS_WITHIN_MS = 300_000;
+const ALWAYS_WITHIN_MS = 300_000;
 
 /**
  * Takes a run from where its journal stands to an end. A fault that is not the work's leaves it resumable, and rejects.

@@ -1,6 +1,17 @@
+import type { Problem } from '../../config/index.js';
 import { clip, messageOf } from '../../system/index.js';
 import { compileSchema } from '../schema/compile-schema.js';
-import type { WorkflowDraft } from './read-draft.js';
+import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
+import { type WorkflowDraft, readDraft } from './read-draft.js';
+
+/** What `checkOutputs` finds in these files, and none of their other problems. */
+export async function outputProblems(files: WorkflowFiles, choices: WorkflowChoices): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  const draft = readDraft(files, choices, { root: '.', startDir: '.', home: '~' }, problems);
+  const others = problems.length;
+  if (draft) await checkOutputs(draft);
+  return problems.slice(others);
+}
 
 /** Reports each `output` that is not a schema, and each `outputFallback` that does not fit its own. */
 export async function checkOutputs({ workflows }: WorkflowDraft): Promise<void> {
