@@ -7,7 +7,9 @@ import { MAX_SOURCE_BYTES } from '../../src/config/source.js';
 import * as yaml from '../../src/config/yaml/check-yaml-size.js';
 import { OUTPUT_CHARACTERS } from '../../src/drive/runner/run-attempts.js';
 import * as stepLog from '../../src/drive/runner/step-log.js';
+import { JSON_CHARACTERS } from '../../src/drive/steps/check-output.js';
 import * as values from '../../src/drive/templates/fill-templates.js';
+import { MOST_ITEMS } from '../../src/drive/workflow/read-flow.js';
 import { MAX_STEPS } from '../../src/drive/workflow/read-inputs.js';
 import { CHANGE_LIMITS, FULL_HEAP_BYTES } from '../../src/git/change/change-limits.js';
 import { MAX_MESSAGE_BYTES } from '../../src/git/message-file.js';
@@ -95,6 +97,8 @@ test('every number in the manual is the one in the code', () => {
     'Characters of the end, logged after that cut': stepLog.END_CHARACTERS,
     'Characters that `verification` sees': KEPT_CHARACTERS,
     'Characters in `output` and `{{steps.NAME.output}}`': OUTPUT_CHARACTERS,
+    'Characters read as JSON': JSON_CHARACTERS,
+    'Items in a `forEach`, with the highest `maxItems`': MOST_ITEMS,
     'Values filled into one command': values.MAX_BYTES,
   });
   expect(amountOf(/a heap of (\S+ MiB)/.exec(page)[1])).toBe(FULL_HEAP_BYTES);

@@ -170,3 +170,29 @@ slowTest(
   },
   SLOW,
 );
+
+slowTest(
+  'jobs carry JSON, a skipped step and the work of items',
+  async () => {
+    const { repo, actions } = await exported([
+      command('scan', `echo a > a; echo '["x", "bad", "y"]'`, { output: { type: 'array' } }),
+      command('off', 'false', { dependsOn: 'scan', when: "contains(steps.scan.json, 'z')" }),
+      command('each', 'cat a > {{item}}; test {{item}} != bad', {
+        dependsOn: 'off',
+        forEach: 'steps.scan.json',
+        onItemFailure: 'undo',
+      }),
+      { name: 'last', type: 'wait', dependsOn: 'each', command: 'echo {{steps.each.json.1.status}} ? bad* > seen' },
+    ]);
+    await actions.all();
+    repo.git('fetch', actions.fileOf('result', 'work.bundle'), 'refs/review-swarm/*:refs/review-swarm/*');
+    expect(repo.git('show', `${actions.record('result').work}:seen`)).toBe('undone a x y bad*');
+  },
+  SLOW,
+);
+
+test('an export refuses a schema that is not valid', async () => {
+  const { text } = driveProject([command('a', 'true', { output: { type: 'objet' } })]);
+  const { code, stdout, stderr } = await text(['export', 'drive.yaml']);
+  expect([code, stdout + stderr]).toEqual([2, expect.stringContaining('not a valid JSON Schema')]);
+});

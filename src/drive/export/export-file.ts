@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join, relative, resolve, sep } from 'node:path';
 import type { Problem, Source } from '../../config/index.js';
 import { UserError, apiUrl, codeOf, messageOf, writeAtomic } from '../../system/index.js';
+import { outputProblems } from '../workflow/check-outputs.js';
 import {
   type WorkflowRequest,
   type WorkingFolder,
@@ -47,7 +48,9 @@ export async function exportWorkflowFile(request: ExportRequest, folder: Working
     extended: files.extended?.map(named),
     policy: files.policy && named(files.policy),
   };
-  const { actions, problems, notices } = exportWorkflow(sources, choices, request);
+  const made = exportWorkflow(sources, choices, request);
+  const problems = [...made.problems, ...(await outputProblems(sources, choices))];
+  const { actions, notices } = problems.length > 0 ? { ...made, actions: null } : made;
   if (!request.enterpriseServer && apiUrl(folder.env).endsWith('/api/v3'))
     notices.push('Your GitHub is an Enterprise Server, where this export cannot run. Add --enterprise-server.');
   const exported = { source: sources.workflow.file, problems, notices, text: actions?.text ?? null };

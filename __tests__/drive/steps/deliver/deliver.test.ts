@@ -129,3 +129,16 @@ test('an empty diff is a clean end', async () => {
   expect(report).toMatchObject({ status: 'completed', delivery: null });
   expect(steps.deliver.output).toContain('Nothing to deliver');
 });
+
+slowTest('a check that was skipped, or had no item, reads as skipped', async () => {
+  const { run, pulls } = await hostedProject([
+    BUILD,
+    { ...VERIFY, forEach: [] },
+    { name: 'review', type: 'review', model: ['none'], dependsOn: ['verify'], when: false },
+    { ...DELIVER, dependsOn: ['review'] },
+  ]);
+  expect((await run()).code).toBe(0);
+  const [{ body }] = pulls();
+  for (const step of ['verify', 'review']) expect(body).toContain(`\`${step}\` was skipped, and checked nothing.`);
+  expect(body).not.toMatch(/The runner ran|PASSED/);
+});
