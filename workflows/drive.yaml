@@ -48,6 +48,7 @@ workflows:
 
           `scope` names every file and folder that may change, tests and docs included. It takes no patterns. CI
           workflows, keys and infrastructure cannot be in it. The repository's own tests are run besides `done`.
+          The front matter is YAML, so quote a command that holds `: ` or ` #`, or write it as a block with `|`.
           The runner tries `done` before the work, and sends the package back unless one of its commands fails.
 
           The runner has run the repository's tests already:

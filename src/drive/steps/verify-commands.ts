@@ -75,7 +75,7 @@ export async function chooseCommands(
   if (chosen === undefined)
     return { commands: [], note: 'The repository has no known test command. Set `verify` in its config.' };
   const left = others.map((command) => `\`${command}\``).join(' or ');
-  const why = left && `, that of the project with the most test files, and not ${left}`;
+  const why = left && `, and not ${left}, because its project has the most test files`;
   return {
     commands: [asWritten(chosen, step)],
     note: `The test command is \`${chosen}\`${why}. \`verify\` in the config sets others.`,

@@ -43,11 +43,12 @@ export function partReason(reason: string, log: string): { reason: string; log: 
 export function reasonBesideSteps({ reason, steps }: RunReport): string | null {
   const failed = steps.find(({ status }) => status === 'failed');
   if (reason === null || !failed?.reason) return reason;
-  const opening = `The step ${failed.name} failed: `;
+  // A step's name holds only letters, digits, `-` and `_`.
+  const opening = new RegExp(`^(The step ${failed.name} failed(?: at item .*?\\))?: ).*`);
   const [first = ''] = failed.reason.split('\n', 1);
   return reason
     .split('\n')
-    .map((line) => (line.startsWith(opening) ? opening + first.replace(/:$/, '.') : line))
+    .map((line) => line.replace(opening, (_, start: string) => start + first.replace(/:$/, '.')))
     .join('\n');
 }
 
