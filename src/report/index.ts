@@ -14,6 +14,7 @@ export type {
   StepReport,
   StepStatus,
 } from './drive/run-report.js';
+export { type RunSummary, summaryLines } from './drive/run-summary.js';
 export { spentFacts, spentInAll } from './drive/spent.js';
 export { type Format, formats, renderPage, renderRunPage, reportFiles } from './formats.js';
 export { MOST, chooseShown, citedCommits } from './html/review/choose-shown.js';

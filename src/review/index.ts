@@ -24,6 +24,7 @@ export {
   type Reuse,
 } from './memory/memory.js';
 export { type ReviewRequest, notARepository, planReview } from './plan-review.js';
+export { type LineBreak, applyBreak, findFileBreaks } from './proof/edits/break-files.js';
 export type { Plan } from './plan.js';
 export type { ListedRegret, RegretsEstimate, RegretsReport, ReviewedRegret } from './regrets/regrets-report.js';
 export { type RegretsOptions, estimateRegrets, openRegrets, reviewRegrets } from './regrets/replay-regrets.js';

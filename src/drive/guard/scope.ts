@@ -1,3 +1,6 @@
+import { StepFailure } from '../../sandbox/index.js';
+import { fillText } from '../templates/fill-templates.js';
+
 /** An agent parks the run by writing its question here. It is in every scope. */
 export const NEEDS_HUMAN = 'ops/NEEDS_HUMAN.md';
 
@@ -20,9 +23,23 @@ export function tidyScope(entry: string): string {
     .replace(/\/\*\*$/, '');
 }
 
-/** By whole segments: `src` covers `src/a.ts`, and not `src-old/a.ts`. */
+/** Fills in the run's variables, and holds what results to the rules of a scope. */
+export function fillPaths(written: readonly string[], vars: Readonly<Record<string, string>>): string[] {
+  return written.map((entry) => {
+    const path = fillText(entry, new Map(Object.entries(vars))).trim();
+    const problem = scopeProblem(path);
+    if (problem !== null) throw new StepFailure(`${entry} cannot be used: ${problem}`);
+    return tidyScope(path);
+  });
+}
+
 export function isInScope(path: string, scope: readonly string[]): boolean {
-  return [NEEDS_HUMAN, ...scope].some((entry) => path === entry || path.startsWith(`${entry}/`));
+  return isUnder(path, [NEEDS_HUMAN, ...scope]);
+}
+
+/** By whole segments: `src` covers `src/a.ts`, and not `src-old/a.ts`. */
+export function isUnder(path: string, entries: readonly string[]): boolean {
+  return entries.some((entry) => path === entry || path.startsWith(`${entry}/`));
 }
 
 function segmentsOf(entry: string): string[] {

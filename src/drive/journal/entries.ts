@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
 import { accountEntries } from './account-entries.js';
 import { baselineSchema } from './baseline.js';
+import { frozenSchema } from './frozen.js';
+import { summarySchema } from './summary.js';
 
 export const JOURNAL_VERSION = 1;
 
@@ -31,6 +33,10 @@ const stepFacts = z.object({
   touched: z.optional(texts),
   package: z.optional(workPackage),
   baseline: z.optional(baselineSchema),
+  frozen: z.optional(frozenSchema),
+  /** The frozen files that a person has allowed to go. */
+  thawed: z.optional(texts),
+  summary: z.optional(summarySchema),
   /** The verdict line of a review that passed. */
   verdict: z.optional(text),
   /** Where the work was left: a local ref, and once it is pushed, a branch and a pull request. */

@@ -11,7 +11,7 @@ interface Answer {
   answer: string;
 }
 
-export interface StepState {
+export interface StepState extends Pick<StepFacts, 'thawed' | 'summary'> {
   name: string;
   dependsOn: string[];
   status: StepStatus;
@@ -97,6 +97,7 @@ export interface RunState {
   rejections: readonly Rejection[];
   package: WorkPackage | null;
   baseline: NonNullable<StepFacts['baseline']> | null;
+  frozen: readonly NonNullable<StepFacts['frozen']>[];
   /** Every path that a completed step has changed, in any round. */
   touched: readonly string[];
   flags: readonly { step: string; text: string }[];
@@ -148,6 +149,7 @@ export function initialState(started: DatedEntry & { type: 'started' }): RunStat
     rejections: [],
     package: null,
     baseline: null,
+    frozen: [],
     touched: [],
     flags: [],
     delivery: null,
@@ -245,6 +247,7 @@ function applyToRun(state: RunState, entry: Extract<DatedEntry, { step: string }
     stop: state.stop ?? (entry.stop ? { ...entry.stop, step: entry.step } : null),
     package: entry.package ?? state.package,
     baseline: entry.baseline ?? state.baseline,
+    frozen: entry.frozen ? [...state.frozen, entry.frozen] : state.frozen,
     touched: [...new Set([...state.touched, ...(entry.touched ?? [])])],
     delivery: entry.delivery ?? state.delivery,
   };
@@ -253,12 +256,12 @@ function applyToRun(state: RunState, entry: Extract<DatedEntry, { step: string }
 /** Notes the step's place in the order. If it changed files, what later steps were told is about other work. */
 function afterCompletion(
   state: RunState,
-  { step: name, start, work }: DatedEntry & { type: 'step-completed' },
+  { step: name, start, work, thawed, summary }: DatedEntry & { type: 'step-completed' },
 ): RunState {
   const all = [...state.steps.values()];
   const completionOrder = 1 + Math.max(...all.map((step) => step.completionOrder));
   return mapSteps(state, (step) => {
-    if (step.name === name) return { completionOrder };
+    if (step.name === name) return { completionOrder, thawed, summary };
     const holdsAnswer = step.answers.length > 0 && step.status !== 'running';
     if (!holdsAnswer || start === work || !ancestorsOf(step, all).includes(name)) return null;
     return { ...afresh(step), status: 'pending' };
@@ -352,6 +355,7 @@ function retried(state: RunState, { redone, result, dropsPackage }: DatedEntry &
     cancelledBy: null,
     result,
     package: dropsPackage ? null : state.package,
+    frozen: state.frozen.filter(({ step }) => !redone.includes(step)),
     rejections: state.rejections.filter(({ backTo }) => !redone.includes(backTo)),
     retries: { count: state.retries.count + 1, durationMs: state.durationMs },
     // The issue has yet to be told how the run ends this time.

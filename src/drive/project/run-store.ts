@@ -8,6 +8,7 @@ import { readJournal } from '../journal/journal.js';
 import { hasExpired, openQuestion } from '../journal/question.js';
 import { spentBy } from '../journal/spending.js';
 import { type RunState, applyEntry, withoutRunningSteps } from '../journal/state.js';
+import { summaryOf } from '../journal/summary.js';
 import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { isLocked } from './run-lock.js';
 
@@ -161,6 +162,7 @@ export class RunStore {
       steps,
       images,
       flags: [...state.flags],
+      summary: summaryOf(state.steps),
       delivery: state.delivery ?? null,
       question: openQuestion(state),
       cancelledBy: state.cancelledBy,

@@ -10,6 +10,7 @@ import { NEEDS_HUMAN } from '../guard/scope.js';
 import { ancestorsOf } from '../schema/dependencies.js';
 import type { WorkflowStep } from '../schema/workflow.js';
 import { stepTypeOf } from '../steps/all-steps.js';
+import { checkAfter, checkBefore, guardFrozen } from '../steps/pinned/hold-frozen.js';
 import { type AttemptResult, type StepAttempt, type StepContext, failed } from '../steps/step-type.js';
 import type { TemplateValues } from '../templates/find-templates.js';
 import { outsideFaultIn } from './outside-faults.js';
@@ -43,9 +44,11 @@ export async function attemptStep(given: Omit<AnyAttempt, 'values' | 'env'>): Pr
         const attempt = { ...given, values: valuesOf(context), env: variablesOf(given), signal };
         if (state.answered && changes !== 'none')
           await rm(await resolveInside(sandbox.workspace, NEEDS_HUMAN), { force: true });
+        await checkBefore(attempt);
         result = await type.perform(attempt);
         work = await snapshot();
-        return { ...(await judge(attempt, result, work, (await type.guard?.(attempt, work)) ?? null)), work };
+        const refusal = (await guardFrozen(attempt, work)) ?? (await type.guard?.(attempt, work)) ?? null;
+        return checkAfter(attempt, { ...(await judge(attempt, result, work, refusal)), work });
       },
     );
     if (attempted.failure !== null) await blameDisk(attempted.failure);

@@ -7,8 +7,8 @@ export function stepsThatRunAlone({ sandbox, steps }: Workflow): Set<string> {
   // Before a delivery the run's commits may be merged with a new base, which no step can be at work on.
   if (sandbox.workspace !== 'shared')
     return new Set(steps.flatMap(({ name, traits }) => (traits.delivers ? name : [])));
-  const hasPackage = steps.some(({ traits }) => traits.readsWorkPackage);
-  const mayOverlap = (step: WorkflowStep): boolean => !hasPackage && !step.expectChange && step.traits.mayOverlap;
+  const isGuarded = steps.some(({ traits }) => traits.readsWorkPackage || traits.freezes);
+  const mayOverlap = (step: WorkflowStep): boolean => !isGuarded && !step.expectChange && step.traits.mayOverlap;
   return new Set(steps.filter((step) => !mayOverlap(step)).map(({ name }) => name));
 }
 

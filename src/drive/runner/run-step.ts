@@ -128,7 +128,7 @@ function afterFailure(
  */
 function land(run: ActiveRun, step: WorkflowStep, start: string, done: JudgedAttempt): Promise<void> {
   const { journal, sandboxes } = run;
-  const { work, output, flags, touched, package: workPackage, verdict, delivery } = done;
+  const { work, output, flags, touched, package: workPackage, verdict, delivery, frozen, thawed, summary } = done;
   return run.landing(async () => {
     const before = journal.state.result;
     const refusal = mayHoldAgentsWork(run.workflow, step)
@@ -141,7 +141,7 @@ function land(run: ActiveRun, step: WorkflowStep, start: string, done: JudgedAtt
     if (result !== before) await sandboxes.keep('result', result);
     const status = done.stop?.status === 'failed' ? 'failed' : 'completed';
     const stop = done.stop && ({ status, reason: await run.redactor.text(done.stop.reason) } as const);
-    const facts = { flags, touched, package: workPackage, baseline: done.baseline, verdict, delivery };
+    const facts = { flags, touched, package: workPackage, baseline: done.baseline, verdict, delivery, frozen, thawed, summary };
     await journal.append({ type: 'step-completed', step: step.name, start, work, output, result, stop, ...facts });
   });
 }

@@ -90,6 +90,10 @@ export interface StepTraits {
   mayOverlap: boolean;
   /** It reads a work package, whose scope then binds the run's agents. */
   readsWorkPackage: boolean;
+  /** It freezes tests, which every later change is then held to. */
+  freezes?: boolean;
+  /** The thawed tests that its work is to make fail, and that are then deleted. May hold templates. */
+  retires?: string;
   /** It passes or fails the work as a whole, so a delivery must be of the very files that it saw. */
   judges: 'tests' | 'review' | null;
   /** It needs bubblewrap, whatever the workflow's `sandbox.isolation` is. */

@@ -4,8 +4,9 @@ import { allowedActions, toolName } from '../actions/policy.js';
 import { runAction } from '../actions/run-action.js';
 import type { WorkflowAgent } from '../agents/agent-kind.js';
 import { agentSpec, familyOf, runAgent } from '../agents/run-agent.js';
-import { type Keys, defaulted, readerOf, required, several } from '../schema/keys.js';
-import { scopePath, unknownAmong } from '../schema/value-fields.js';
+import { type Keys, defaulted, optional, readerOf, required, several } from '../schema/keys.js';
+import { variablePath } from '../schema/path-keys.js';
+import { unknownAmong } from '../schema/value-fields.js';
 import type { CommonStep } from '../schema/workflow.js';
 import { fillText } from '../templates/fill-templates.js';
 import { describeExit, wasKilled } from './run-command.js';
@@ -27,12 +28,14 @@ interface AgentStep extends CommonStep {
   scope: string[] | null;
   /** Only its output counts: what it changes is dropped. */
   readOnly: boolean;
+  retires: string | undefined;
 }
 
 const KEYS = {
   agent: { description: 'The name of one of the `agents`', holds: text("an agent's name"), required: true },
   task: required('What it is asked to do', text('a task')),
-  scope: several('The files and folders that it may change', scopePath),
+  scope: several('The files and folders that it may change. They can hold variables', variablePath),
+  retires: optional('A [thawed](frozen-tests.md) test file. The work must make it fail, and the runner deletes it', text('a path')),
   readOnly: defaulted('Only its output counts', flag, false),
 } satisfies Keys;
 
@@ -48,9 +51,11 @@ export const agentStep: StepType<AgentStep> = {
     const task = read('task');
     const scope = at.get('scope').present ? read('scope') : null;
     const readOnly = read('readOnly');
+    if (readOnly && at.get('retires').present)
+      at.get('readOnly').report('Its changes are dropped, so it can retire no test. Keep one of the two.');
     if (readOnly && common.expectChange)
       at.get('readOnly').report('Its changes are dropped, so `expectChange` cannot hold. Keep one.');
-    uses.texts.push(at.get('task'));
+    uses.texts.push(at.get('task'), at.get('retires'), ...at.get('scope').items());
     if (declared) uses.agents.push(declared);
     if (!declared?.agent || task === undefined) return null;
     return {
@@ -59,16 +64,18 @@ export const agentStep: StepType<AgentStep> = {
       task,
       scope,
       readOnly,
+      retires: read('retires'),
       timeoutMs: common.timeoutMs ?? declared.timeoutMs,
     };
   },
 
-  traits: ({ agent, task, scope, readOnly }) => ({
+  traits: ({ agent, task, scope, readOnly, retires }) => ({
     summary: `the agent ${agent.name} (${agent.model})`,
     written: { label: `Task for ${agent.name}`, text: task },
     isAgent: true,
     changes: readOnly ? 'dropped' : 'kept',
     scope,
+    retires,
     mayOverlap: !scope && !readOnly,
   }),
 

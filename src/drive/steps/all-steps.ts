@@ -6,7 +6,11 @@ import { deliberateStep } from './deliberate/deliberate.js';
 import { deliverStep } from './deliver/deliver.js';
 import { deterministicStep } from './deterministic.js';
 import { gateStep } from './gate.js';
+import { freezeStep } from './pinned/freeze.js';
+import { mutateStep } from './pinned/mutate.js';
+import { thawStep } from './pinned/thaw.js';
 import { precheckStep } from './precheck.js';
+import { reportStep } from './report/report.js';
 import { reviewStep } from './review.js';
 import type { StepType } from './step-type.js';
 import { verifyStep } from './verify.js';
@@ -22,6 +26,10 @@ export const STEP_TYPES: ReadonlyMap<string, StepType> = new Map<string, StepTyp
   ['gate', gateStep],
   ['precheck', precheckStep],
   ['verify', verifyStep],
+  ['mutate', mutateStep],
+  ['freeze', freezeStep],
+  ['thaw', thawStep],
+  ['report', reportStep],
   ['review', reviewStep],
   ['ask', askStep],
   ['deliver', deliverStep],

@@ -4,6 +4,7 @@ import type { Environment, Redactor } from '../../system/index.js';
 import type { ActionContext, ActionOutcome, BuiltImages } from '../actions/action.js';
 import type { Meter } from '../agents/meter.js';
 import { type DiffGuard, guardDiff } from '../guard/diff-guard.js';
+import { fillPaths } from '../guard/scope.js';
 import type { StepFacts } from '../journal/entries.js';
 import type { RunState, StepState } from '../journal/state.js';
 import type { Keys } from '../schema/keys.js';
@@ -115,7 +116,7 @@ type ScopedStep = CommonStep & { scope: string[] | null };
 
 /** What a step may change: its own scope, else the work package's. Null is no limit. */
 export function scopeOf({ context, step }: StepAttempt<ScopedStep>): string[] | null {
-  return step.scope ?? context.state.package?.scope ?? null;
+  return step.scope ? fillPaths(step.scope, context.workflow.vars) : (context.state.package?.scope ?? null);
 }
 
 /** The `guard` of a step whose changes a model chooses. */

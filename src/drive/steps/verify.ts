@@ -4,6 +4,7 @@ import { text } from '../../config/parsing.js';
 import { type Repository, readFile } from '../../git/index.js';
 import { clipStart } from '../../system/index.js';
 import type { Keys } from '../schema/keys.js';
+import { frozenBefore, runFrozen } from './pinned/hold-frozen.js';
 import { type Comparison, commandId, compareFailures, freshAnswer, says, tally } from './red-base.js';
 import { type AttemptResult, type StepAttempt, type StepType, failed, succeeded } from './step-type.js';
 import {
@@ -67,7 +68,8 @@ async function perform(attempt: StepAttempt<VerifyStep>): Promise<AttemptResult>
     : [];
   const done = (state.package?.done ?? []).filter((text) => !own.some((each) => each.text === text));
   const commands = [...own, ...[...replaced, ...done].map((text) => asWritten(text, step))];
-  if (commands.length === 0) {
+  const frozen = frozenBefore(attempt).map(({ command }) => command);
+  if (commands.length + frozen.length === 0) {
     return {
       ...failed('There is nothing to verify with. Give the step `commands`, or the config `verify`.'),
       final: true,
@@ -79,8 +81,11 @@ async function perform(attempt: StepAttempt<VerifyStep>): Promise<AttemptResult>
   const excused: Excused[] = [];
   const ran = (code: number | null): AttemptResult['ran'] => ({
     code,
-    command: commands.map(({ text }) => text).join('\n'),
+    command: [...frozen, ...commands].map(({ text }) => text).join('\n'),
   });
+  const held = await runFrozen(attempt, start);
+  if (held.problem !== null) return { ...failed(`Verification failed: ${held.problem}`), ran: ran(1) };
+  shown.push(...held.shown);
   for (const command of commands) {
     // The base's test script is what `npm test` ran at the base.
     const atBase = replaced.includes(command.text) ? own.find(({ text }) => RUNS_TEST_SCRIPT.test(text)) : command;

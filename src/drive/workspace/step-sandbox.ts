@@ -21,6 +21,8 @@ export interface StepSandbox extends Shell {
   prepareNext(work: string, log: Log, signal: AbortSignal): Promise<void>;
   /** Commits the files on top of `start`, less what preparation changed. Resolves to `start` if nothing differs. */
   snapshot(message: string): Promise<string>;
+  /** Puts the files back to those of a commit. Ignored files stay. No other step may be running in the workspace. */
+  putBack(commit: string): Promise<void>;
   /**
    * Lends an unprepared sandbox with a copy of the files, and then removes it. Undoing changes in this one would miss
    * ignored files and `$BUILD_DIR`, and in a shared workspace would undo other steps' work.

@@ -93,6 +93,10 @@ export function sandboxOf(
       return asStepFailure(`Cannot prepare the work of step "${name}"`, prepare, signal);
     },
     snapshot,
+    putBack(from) {
+      use();
+      return asStepFailure(`Cannot put back the files of step "${name}"`, () => workspace.putBack(from));
+    },
     withCopy: async (work) => withNewClone(context, start, await snapshot('deliberation'), work),
     async close() {
       if (!closed) hooks.close();

@@ -49,6 +49,8 @@ export interface Behaviour {
   statements: Definition[];
   bindings: Binding[];
   breaks: Break[];
+  /** Those in functions that have no name, and are in none that has. */
+  unnamedBreaks: Break[];
 }
 
 const MOST_DEPTH = 200;
@@ -77,6 +79,7 @@ export async function readBehaviour(path: string, lines: readonly string[]): Pro
       statements: [],
       bindings: rules.bindings?.(root) ?? [],
       breaks: [],
+      unnamedBreaks: [],
     };
     const start: Place = { depth: 0, owner: '', within: null, isInert: false, message: null, binds: null };
     visit(root, null, start, { language, lines, found });
@@ -95,6 +98,7 @@ interface Place {
   depth: number;
   owner: string;
   within: FunctionDefinition | null;
+  isInFunction?: boolean;
   isInert: boolean;
   /** In the `arguments` of what makes a message, only numbers count. Elsewhere in it, all but strings do. */
   message: 'holder' | 'arguments' | null;
@@ -139,7 +143,9 @@ function enter(node: Node, outer: Place, { language, lines, found }: Walk): Plac
     place.owner = ['trait', 'type', 'name'].flatMap((field) => fieldText(node, field) ?? []).join(' ');
   }
   const { spelling } = found.rules;
-  if (spelling && place.within && !place.message) found.breaks.push(...findBreaks(node, lines, spelling));
+  place.isInFunction ||= readName !== undefined;
+  if (spelling && place.isInFunction && !place.message)
+    found[place.within ? 'breaks' : 'unnamedBreaks'].push(...findBreaks(node, lines, spelling));
   return place;
 }
 

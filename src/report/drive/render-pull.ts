@@ -4,6 +4,7 @@ import { BREAK } from '../sanitise/break-signals.js';
 import { backtickSpan, codeBlock, codeSpan } from '../sanitise/code.js';
 import { markdownLine, markdownText } from '../sanitise/markdown.js';
 import { plainLine, plainText } from '../sanitise/plain-text.js';
+import { type RunSummary, summaryMarkdown } from './run-summary.js';
 import { type WorkIdentity, identityMarker, identityTrailer } from './work-identity.js';
 
 /** Secrets are already masked. All but `run`, `tree`, `closes`, `identity`, each `verdict` and `notices` is untrusted. */
@@ -13,6 +14,7 @@ export interface PullFacts {
   title: string;
   objective: string;
   scope: readonly string[];
+  summary?: RunSummary;
   verifications: readonly { step: string; output: string }[];
   reviews: readonly { verdict: string; findings: string }[];
   flags: readonly { step: string; text: string }[];
@@ -67,6 +69,7 @@ function bodyOf(facts: PullFacts, most: number): string {
     markdownText(start(objective)),
     closing(facts),
     scope.length > 0 && `**Scope:** ${codeSpan(start(scope.join(', ')))}`,
+    facts.summary ? summaryMarkdown(facts.summary, start) : null,
     '## Verification',
     joinBlocks(...verified) || 'The workflow has no `verify` step.',
     '## Swarm review',

@@ -6,6 +6,7 @@ import { hanging, indented, spaced, wrap } from '../terminal/wrap.js';
 import { answerCommand, cancelCommand, expiryNote } from './question-advice.js';
 import { partReason, withoutRepeats } from './repeats.js';
 import type { RunReport, RunStatus, StepReport, StepStatus } from './run-report.js';
+import { summaryLines } from './run-summary.js';
 import { spentFacts, spentInAll } from './spent.js';
 
 export const statusMarks: Record<StepStatus | RunStatus, { glyph: string; ink: Ink }> = {
@@ -39,7 +40,8 @@ export function renderRun(report: RunReport, style: TerminalStyle, logs?: Readon
   );
   const about = [`run ${report.run}`, `from ${shortSha(report.base)}`, `isolation: ${report.isolation}`];
   const heading = [paint(plainLine(report.workflow), 'bold'), paint(about.join(' · '), 'dim')];
-  return `${spaced([heading, steps, images, flags, ending(report, style.width, paint)]).join('\n')}\n`;
+  const summary = report.summary ? summaryLines(report.summary, style.width, paint) : [];
+  return `${spaced([heading, steps, summary, images, flags, ending(report, style.width, paint)]).join('\n')}\n`;
 }
 
 /** Oldest first. */

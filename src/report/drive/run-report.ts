@@ -1,4 +1,5 @@
 import type { Usage } from '../../models/index.js';
+import type { RunSummary } from './run-summary.js';
 
 export type RunStatus = 'running' | 'completed' | 'failed' | 'parked' | 'interrupted';
 export type StepStatus = 'pending' | 'running' | 'completed' | 'failed' | 'skipped' | 'parked';
@@ -23,6 +24,8 @@ export interface RunReport {
   images: { tag: string; id: string }[];
   /** Signs that a deliberation was a formality. */
   flags: { step: string; text: string }[];
+  /** What a `report` step says. */
+  summary?: RunSummary;
   /** Where a `deliver` step left the work. `branch` and `url` are null if it is only local. */
   delivery: { commit: string; ref: string; branch: string | null; url: string | null } | null;
   /** The tokens that it may use, with those that people have granted. Null if the workflow sets no budget. */

@@ -3,6 +3,7 @@ import { type PullFacts, type WorkIdentity, renderPull } from '../../../report/i
 import { StepFailure } from '../../../sandbox/index.js';
 import { UserError } from '../../../system/index.js';
 import type { StepState } from '../../journal/state.js';
+import { summaryOf } from '../../journal/summary.js';
 import { findOrigin } from '../../project/origin.js';
 import type { CommonStep, StepTraits } from '../../schema/workflow.js';
 import {
@@ -106,6 +107,7 @@ async function pullFacts(
     title: title ?? workPackage?.title ?? workflow.name,
     objective: body ?? workPackage?.objective ?? `The work of the workflow ${workflow.name}.`,
     scope: workPackage?.scope ?? [],
+    summary: summaryOf(steps),
     verifications: judging('tests').map(({ name, output }) => ({ step: name, output })),
     reviews: judging('review').flatMap(({ verdict, output }) =>
       verdict === null ? [] : { verdict, findings: output.replace(verdict, '').trim() },

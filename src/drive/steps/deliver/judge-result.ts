@@ -1,10 +1,11 @@
 import { readTree, treeId } from '../../../git/index.js';
 import { shortSha } from '../../../system/index.js';
 import { guardDiff } from '../../guard/diff-guard.js';
-import { NEEDS_HUMAN } from '../../guard/scope.js';
+import { NEEDS_HUMAN, fillPaths } from '../../guard/scope.js';
 import type { RunState } from '../../journal/state.js';
 import { ancestorsOf } from '../../schema/dependencies.js';
-import type { WorkflowStep } from '../../schema/workflow.js';
+import type { Workflow, WorkflowStep } from '../../schema/workflow.js';
+import { judgeFrozen } from '../pinned/hold-frozen.js';
 import type { StepContext } from '../step-type.js';
 
 /** Why the run's result may not be delivered, or null. */
@@ -19,7 +20,7 @@ export async function judgeResult({
   if (after.has(NEEDS_HUMAN) && after.get(NEEDS_HUMAN)?.oid !== before.get(NEEDS_HUMAN)?.oid) {
     return `The work holds a question for a person, in ${NEEDS_HUMAN}, so it is not finished.`;
   }
-  const refusal = await guardDiff(guard, base, result, deliveryScope(workflow.steps, state));
+  const refusal = (await judgeFrozen({ repo, state }, result)) ?? (await guardDiff(guard, base, result, deliveryScope(workflow, state)));
   if (refusal !== null) return refusal;
 
   const tree = await treeId(repo, result);
@@ -37,10 +38,10 @@ export async function judgeResult({
 }
 
 /** All that the steps said they may change. For a step that did not say, the paths that the run touched stand in. */
-function deliveryScope(steps: readonly WorkflowStep[], { package: workPackage, touched }: RunState): string[] {
+function deliveryScope({ steps, vars }: Workflow, { package: workPackage, touched }: RunState): string[] {
   const declared = steps
     .filter(({ traits }) => traits.changes === 'kept')
-    .flatMap(({ traits }) => traits.scope ?? (traits.isAgent ? workPackage?.scope : null) ?? touched);
+    .flatMap(({ traits }) => traits.scope ? fillPaths(traits.scope, vars) : ((traits.isAgent ? workPackage?.scope : null) ?? touched));
   return [...new Set([...(workPackage?.scope ?? []), ...declared])];
 }
 

@@ -14,6 +14,7 @@ import { costTable } from './cost-table.js';
 import { type RunDetails, tones } from './run-details.js';
 import { preparationBox, stepBox } from './step-box.js';
 import { stepGraph } from './step-graph.js';
+import { summarySection } from './summary-section.js';
 import { timeChart } from './time-chart.js';
 
 /** Not every browser unfolds what a link leads into. */
@@ -41,7 +42,7 @@ export function renderRunHtml(report: RunReport, details: RunDetails): string {
     title: `${capitalised(status)} · ${workflow} · review-swarm drive`,
     skipTo: { id: 'steps', label: 'Skip to the steps' },
     header: header(report),
-    main: markup`<div class="columns">${graph}<div>${times}${costTable(report)}${section('steps', 'Steps', boxes)}</div></div>`,
+    main: markup`<div class="columns">${graph}<div>${report.summary && summarySection(report.summary)}${times}${costTable(report)}${section('steps', 'Steps', boxes)}</div></div>`,
     style: RUN_STYLE,
     script: SCRIPT,
   });

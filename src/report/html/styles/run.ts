@@ -1,6 +1,8 @@
 /** A narrow graph stands beside the rest, and a wide one above it. */
 export const RUN_STYLE = `
 .outcome { margin-top: .6rem }
+#summary h3 { margin-top: .8rem }
+.told { margin: .3rem 0; padding-left: 1.2rem; list-style: disc; overflow-wrap: anywhere }
 .reason { white-space: pre-wrap }
 .columns { display: flex; flex-wrap: wrap; gap: 0 1.5rem }
 #graph { flex: 1 1 auto; min-width: 0 }
