@@ -7,6 +7,8 @@ import { MAX_SOURCE_BYTES } from '../../src/config/source.js';
 import * as yaml from '../../src/config/yaml/check-yaml-size.js';
 import { OUTPUT_CHARACTERS } from '../../src/drive/runner/run-step.js';
 import * as stepLog from '../../src/drive/runner/step-log.js';
+import { MOST_FROZEN_TESTS } from '../../src/drive/steps/pinned/freeze.js';
+import { MOST_OFFERS } from '../../src/drive/steps/pinned/thaw.js';
 import * as values from '../../src/drive/templates/fill-templates.js';
 import { MAX_STEPS } from '../../src/drive/workflow/read-inputs.js';
 import { CHANGE_LIMITS, FULL_HEAP_BYTES } from '../../src/git/change/change-limits.js';
@@ -48,6 +50,8 @@ test('every number in the manual is the one in the code', () => {
     'Text of those files, before and after': CHANGE_LIMITS.bytes,
     'Lines of those files, before and after': CHANGE_LIMITS.lines,
     'Commit messages': CHANGE_LIMITS.logBytes,
+    'Tests that one `freeze` step records': MOST_FROZEN_TESTS,
+    'Offers of one `thaw` step': MOST_OFFERS,
     'One file': MAX_FILE_BYTES,
     'One line': MAX_FILE_BYTES,
     'Characters of a file whose syntax is read': syntax.MAX_CHARACTERS,

@@ -36,10 +36,11 @@ export async function checkBefore(attempt: StepAttempt<WorkflowStep>): Promise<v
 }
 
 /** Why `work` may not be kept, whatever the step's scope is, or null. */
-export async function guardFrozen(attempt: StepAttempt, work: string): Promise<string | null> {
-  const frozen = frozenBefore(attempt);
-  if (frozen.length === 0 || work === attempt.start) return null;
-  return touchesFrozen(frozen, touchedPaths(await listChanges(attempt.context.repo, attempt.start, work)));
+export async function guardFrozen({ context, start }: StepAttempt, work: string): Promise<string | null> {
+  // This holds for the step that wrote the tests too, if work is sent back to it.
+  const { frozen } = context.state;
+  if (frozen.length === 0 || work === start) return null;
+  return touchesFrozen(frozen, touchedPaths(await listChanges(context.repo, start, work)));
 }
 
 /** Fails work that is otherwise sound unless the frozen tests pass on it. Then deletes the tests that it retires. */

@@ -1,0 +1,71 @@
+import { expect, test } from '@jest/globals';
+import { hostedProject } from './deliver/hosted-project.js';
+import { COMMAND, FIX_QUIRK, FOLDER, PRICE, TESTS, testOf } from './pinned/legacy.js';
+
+const change = (title) => ({ title, how: 'As the title says.' });
+const NAN = { title: 'No count gives NaN', file: `${FOLDER}/nan.test.js`, why: 'It should be 0.' };
+const TEXT = { title: 'Text is a count', file: `${FOLDER}/text.test.js`, why: 'It should throw.' };
+const write = (path, text) => `cat > ${path} <<'END'\n${text}END\n`;
+
+/** Each agent is a script that finds its prompt in `$prompt`. The tester's first tests are too weak if `isWeak`. */
+async function heal({ isolate = [], modernize, removals = [], isWeak = false }: any) {
+  const found = { summary: 'It prices goods.', quirks: [{ title: NAN.title, example: 'price()' }], isolate, modernize };
+  const scripts = {
+    archaeologist: `echo '${JSON.stringify(found)}'`,
+    tester: [
+      `mkdir -p ${FOLDER}\n`,
+      write(`${FOLDER}/price.test.js`, TESTS.weak),
+      `if ${!isWeak} || [[ $prompt == *'+    if (count <= 9)'* ]]; then\n`,
+      write(`${FOLDER}/price.test.js`, TESTS.strong),
+      write(NAN.file, TESTS.quirk),
+      write(TEXT.file, testOf('takes text', `if (price('2') !== 10) throw new Error();`)),
+      `fi; echo '${JSON.stringify({ command: COMMAND, removals })}'`,
+    ].join(''),
+    builder: `case $prompt in
+      *'remove this quirk'*) ${FIX_QUIRK} ;;
+      *'Name the rate'*) sed -i '1i const RATE = 5;' price.js; sed -i 's/\\* 5/* RATE/' price.js ;;
+      *'Round the price'*) sed -i 's/> 9/> 10/' price.js ;;
+      *'Tidy the tests'*) echo > ${FOLDER}/price.test.js ;;
+      *'Use strict mode'*) sed -i "1i 'use strict';" price.js ;;
+    esac`,
+  };
+  const agents = Object.entries(scripts).map(([name, script]) => [name, { executable: `#!/bin/bash\nprompt=$(cat)\n${script}` }]);
+  const file = 'extends: shipped:heal\nsandbox: { workspace: per-step, isolation: none }\n';
+  const project = await hostedProject([], { files: { ...Object.fromEntries(agents), 'price.js': PRICE, 'heal.yaml': file } });
+  const models = Object.keys(scripts).flatMap((name) => ['--model', `${name}=command:${name}`]);
+  const ran = await project.drive(['run', 'heal.yaml', '--var', 'module=price.js', ...models], project.env);
+  const delivered = (...args) => project.remote.git('diff', ...args, 'HEAD', project.branches());
+  return { ...project, ran, delivered };
+}
+
+test('weak tests go back, a change of behaviour is undone, and only the quirk that got a yes is removed', async () => {
+  const { ran, drive, text, env, pulls, delivered } = await heal({
+    isolate: [change('Name the rate')],
+    modernize: [change('Round the price'), change('Use strict mode')],
+    removals: [NAN, TEXT],
+    isWeak: true,
+  });
+  expect(ran).toMatchObject({ code: 75, steps: { stabilize: { attempts: 2 } } });
+  expect(ran.report.question.text).toMatch(/No count gives NaN[^]*nothing costs NaN/);
+  expect((await drive(['answer', 'latest', 'yes'], env)).report.question.text).toContain(TEXT.title);
+  expect(await drive(['answer', 'latest', 'not sure'], env)).toMatchObject({ code: 0 });
+
+  expect(delivered('--name-only').split('\n')).toEqual(['price.js', `${FOLDER}/price.test.js`, TEXT.file]);
+  expect(delivered()).toMatch(/\+'use strict';\n\+const RATE = 5;[^]*\(count = 0\) {\n {5}if \(count > 9\)/);
+  const [pull, ...others] = pulls().filter(({ title }) => title === 'Heal price.js');
+  expect([pull.draft, others]).toEqual([true, []]);
+  const shown = await Promise.all(['text', 'html'].map((format) => text(['status', 'latest', '--format', format], env)));
+  for (const report of [pull.body, ...shown.map(({ stdout }) => stdout)]) {
+    expect(report).toContain('Kept 3 of 4 changes, and undid 1.');
+    expect(report).toMatch(
+      /Archaeology[^]*Stabilize[^]*3 of 3[^]*Isolate[^]*Kept: Name the rate[^]*Modernize[^]*Undone: Round the price. The change alters behaviour[^]*Stays: Text is a count[^]*Kept: No count gives NaN[^]*Validate/,
+    );
+  }
+}, 240_000);
+
+test('when every change is undone, the pull request says so, and holds only the tests', async () => {
+  const { ran, pulls, delivered } = await heal({ modernize: [change('Tidy the tests')] });
+  expect(ran.code).toBe(0);
+  expect(pulls()[0].body).toMatch(/No change was kept[^]*Undone: Tidy the tests.*is frozen/);
+  expect(delivered('--name-only')).not.toMatch(/^price.js/m);
+}, 120_000);
