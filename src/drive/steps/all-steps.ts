@@ -14,6 +14,7 @@ import { reportStep } from './report/report.js';
 import { reviewStep } from './review.js';
 import type { StepType } from './step-type.js';
 import { verifyStep } from './verify.js';
+import { waitStep } from './wait.js';
 
 /**
  * Every type of step, by the name that a workflow gives as `type`. Checks, the JSON Schema and the manual go by this.
@@ -32,6 +33,7 @@ export const STEP_TYPES: ReadonlyMap<string, StepType> = new Map<string, StepTyp
   ['report', reportStep],
   ['review', reviewStep],
   ['ask', askStep],
+  ['wait', waitStep],
   ['deliver', deliverStep],
 ]);
 

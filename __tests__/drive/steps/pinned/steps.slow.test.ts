@@ -137,6 +137,6 @@ describe('thaw', () => {
   ])('nobody is asked about %j', async (files, why) => {
     const offers = files.map((file) => ({ title: 'NaN', file }));
     const { steps } = await thaw('', offers).drive();
-    expect(JSON.parse(steps.thaw.output)).toEqual({ approved: [], decisions: files.map(() => expect.stringContaining(why)) });
+    expect(steps.thaw.output.split('\n')).toEqual(files.map(() => expect.stringContaining(why)));
   });
 });

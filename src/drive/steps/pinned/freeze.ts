@@ -24,7 +24,10 @@ export const freezeStep: StepType<FreezeStep> = {
   description: 'Fixes a set of tests and their command. Every later change must leave them alone, and pass them',
   keys: KEYS,
 
-  read: (at, common, { uses }) => ({ ...common, ...readTestCommand(at, uses), paths: readPaths(at.get('paths'), uses) }),
+  read(at, common, { uses }) {
+    if (common.forEach) at.get('forEach').report('A `freeze` step fixes one command. Write a step for each.');
+    return { ...common, ...readTestCommand(at, uses), paths: readPaths(at.get('paths'), uses) };
+  },
 
   traits: () => ({ changes: 'none', freezes: true }),
 

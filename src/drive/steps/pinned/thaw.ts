@@ -5,6 +5,7 @@ import type { Frozen } from '../../journal/frozen.js';
 import { type Keys, required } from '../../schema/keys.js';
 import type { CommonStep } from '../../schema/workflow.js';
 import { fillText } from '../../templates/fill-templates.js';
+import { TEXT, objectWith } from '../../templates/names.js';
 import { APPROVAL } from '../ask.js';
 import { type StepType, failed, succeeded, withoutPreparations } from '../step-type.js';
 import { frozenBefore } from './hold-frozen.js';
@@ -31,10 +32,11 @@ export const thawStep: StepType<ThawStep> = {
   read(at, common, { uses }) {
     const offers = KEYS.offers.read(at.get('offers'));
     uses.texts.push(at.get('offers'));
+    if (common.forEach) at.get('forEach').report('A `thaw` step goes through its "offers" by itself. Remove this.');
     return offers === undefined ? null : { ...withoutPreparations(at, common), offers };
   },
 
-  traits: () => ({ changes: 'none', waitsForPerson: true }),
+  traits: () => ({ changes: 'none', waitsForPerson: true, json: objectWith({ approved: { type: 'array' }, decisions: { type: 'array', items: TEXT } }) }),
 
   async perform(attempt) {
     const { step, state, values, log } = attempt;
@@ -58,8 +60,9 @@ export const thawStep: StepType<ThawStep> = {
       if (isYes) approved.push(offer);
       decisions.push(`${isYes ? 'May go' : 'Stays'}: ${title} (${given.by} answered "${clip(given.answer.trim(), 200)}")`);
     }
-    log(`${decisions.join('\n') || 'There is nothing to ask.'}\n`);
-    return { ...succeeded(JSON.stringify({ approved, decisions })), thawed: approved.map(({ file }) => file) };
+    const said = decisions.join('\n') || 'There is nothing to ask.';
+    log(`${said}\n`);
+    return { ...succeeded(said), json: { approved, decisions }, thawed: approved.map(({ file }) => file) };
   },
 };
 

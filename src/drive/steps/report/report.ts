@@ -26,6 +26,7 @@ export const reportStep: StepType<ReportStep> = {
   keys: KEYS,
 
   read(at, common, { uses }) {
+    if (common.forEach) at.get('forEach').report('A run has one summary. Remove this, and show the list in a section.');
     const list = at.get('sections');
     if (list.items().length === 0) list.report('Give it at least one section, with a "title" and what to "show".');
     const sections = list.mappings('a section: a mapping with a "title" and "show"').map((section) => {

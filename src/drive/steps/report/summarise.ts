@@ -7,7 +7,7 @@ const LONGEST_LINE = 1000;
 
 /** The `json` of a step with `forEach`. */
 const itemsSchema = z.array(
-  z.object({ item: z.unknown(), status: z.enum(['completed', 'undone']), reason: z.nullish(z.string()) }),
+  z.object({ item: z.unknown(), status: z.enum(['completed', 'undone', 'skipped']), reason: z.nullish(z.string()) }),
 );
 type Item = z.infer<typeof itemsSchema>[number];
 
@@ -28,7 +28,8 @@ function itemsOf(value: unknown): Item[] {
   return itemsSchema.safeParse(value).data ?? [];
 }
 
-function headlineOf(items: readonly Item[]): string | null {
+function headlineOf(all: readonly Item[]): string | null {
+  const items = all.filter(({ status }) => status !== 'skipped');
   const undone = items.filter(({ status }) => status === 'undone').length;
   const changes = plural(items.length, 'change');
   if (items.length === 0) return null;
@@ -46,6 +47,7 @@ function linesOf(value: unknown): string[] {
 function describeItem({ item, status, reason }: Item): string {
   const name = inWords(isRecord(item) ? (item.title ?? item) : item);
   if (status === 'completed') return `Kept: ${name}`;
+  if (status === 'skipped') return `Skipped: ${name}`;
   // What follows the first line is a transcript, unless it is the list that the line opens.
   const [first = '', ...rest] = (reason ?? '').split('\n');
   const listed = first.endsWith(':') ? rest.slice(0, 3).map((line) => line.replace(/^- /, '')) : [];
