@@ -45,7 +45,12 @@ workflows:
             quirks:
               type: array
               maxItems: 20
-              items: { type: object, required: [title, example], properties: { title: &text { type: string }, example: *text } }
+              items:
+                {
+                  type: object,
+                  required: [title, example],
+                  properties: { title: &text { type: string }, example: *text },
+                }
             isolate:
               type: array
               maxItems: 3
@@ -73,7 +78,8 @@ workflows:
             or its callers that pass, run those too.
           - removals: up to three quirks that are plainly bugs, if there are any. A person is asked about each. Pin each
             in a `file` of its own (give its path from the repository's root), so that every other test would still
-            pass with it fixed. In `why`, say what should happen instead, and who could be hurt by that.
+            pass with it fixed. The `title` names the fix, as in "Reject a negative count". In `why`, say what happens
+            today, what should happen instead, and who could be hurt by that.
         output:
           type: object
           required: [command, removals]
@@ -82,7 +88,8 @@ workflows:
             removals:
               type: array
               maxItems: 3
-              items: { type: object, required: [title, file, why], properties: { title: *text, file: *text, why: *text } }
+              items:
+                { type: object, required: [title, file, why], properties: { title: *text, file: *text, why: *text } }
 
       - name: break
         type: mutate
@@ -131,10 +138,10 @@ workflows:
         retires: '{{item.file}}'
         expectChange: true
         task: |
-          A person has agreed to remove this quirk from {{module}}: {{item.title}}
+          A person has agreed to remove a quirk from {{module}}, in this way: {{item.title}}
           {{item.why}}
 
-          Remove it, change no other behaviour, and touch no other file. Then run `{{steps.stabilize.json.command}}`.
+          Do that, change no other behaviour, and touch no other file. Then run `{{steps.stabilize.json.command}}`.
           Tests in {{item.file}} should now fail: leave that file, for the runner deletes it. Every other test must
           pass, or your change is undone.
 

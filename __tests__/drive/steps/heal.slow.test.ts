@@ -3,13 +3,18 @@ import { hostedProject } from './deliver/hosted-project.js';
 import { COMMAND, FIX_QUIRK, FOLDER, PRICE, TESTS, testOf } from './pinned/legacy.js';
 
 const change = (title) => ({ title, how: 'As the title says.' });
-const NAN = { title: 'No count gives NaN', file: `${FOLDER}/nan.test.js`, why: 'It should be 0.' };
-const TEXT = { title: 'Text is a count', file: `${FOLDER}/text.test.js`, why: 'It should throw.' };
+const NAN = { title: 'Price no count at 0', file: `${FOLDER}/nan.test.js`, why: 'It should be 0.' };
+const TEXT = { title: 'Reject text', file: `${FOLDER}/text.test.js`, why: 'It should throw.' };
 const write = (path, text) => `cat > ${path} <<'END'\n${text}END\n`;
 
 /** Each agent is a script that finds its prompt in `$prompt`. The tester's first tests are too weak if `isWeak`. */
 async function heal({ isolate = [], modernize, removals = [], isWeak = false }: any) {
-  const found = { summary: 'It prices goods.', quirks: [{ title: NAN.title, example: 'price()' }], isolate, modernize };
+  const found = {
+    summary: 'It prices goods.',
+    quirks: [{ title: 'No count gives NaN', example: 'price()' }],
+    isolate,
+    modernize,
+  };
   const scripts = {
     archaeologist: `echo '${JSON.stringify(found)}'`,
     tester: [
@@ -22,16 +27,21 @@ async function heal({ isolate = [], modernize, removals = [], isWeak = false }: 
       `fi; echo '${JSON.stringify({ command: COMMAND, removals })}'`,
     ].join(''),
     builder: `case $prompt in
-      *'remove this quirk'*) ${FIX_QUIRK} ;;
+      *'remove a quirk'*) ${FIX_QUIRK} ;;
       *'Name the rate'*) sed -i '1i const RATE = 5;' price.js; sed -i 's/\\* 5/* RATE/' price.js ;;
       *'Round the price'*) sed -i 's/> 9/> 10/' price.js ;;
       *'Tidy the tests'*) echo > ${FOLDER}/price.test.js ;;
       *'Use strict mode'*) sed -i "1i 'use strict';" price.js ;;
     esac`,
   };
-  const agents = Object.entries(scripts).map(([name, script]) => [name, { executable: `#!/bin/bash\nprompt=$(cat)\n${script}` }]);
+  const agents = Object.entries(scripts).map(([name, script]) => [
+    name,
+    { executable: `#!/bin/bash\nprompt=$(cat)\n${script}` },
+  ]);
   const file = 'extends: shipped:heal\nsandbox: { workspace: per-step, isolation: none }\n';
-  const project = await hostedProject([], { files: { ...Object.fromEntries(agents), 'price.js': PRICE, 'heal.yaml': file } });
+  const project = await hostedProject([], {
+    files: { ...Object.fromEntries(agents), 'price.js': PRICE, 'heal.yaml': file },
+  });
   const models = Object.keys(scripts).flatMap((name) => ['--model', `${name}=command:${name}`]);
   const ran = await project.drive(['run', 'heal.yaml', '--var', 'module=price.js', ...models], project.env);
   const delivered = (...args) => project.remote.git('diff', ...args, 'HEAD', project.branches());
@@ -46,7 +56,7 @@ test('weak tests go back, a change of behaviour is undone, and only the quirk th
     isWeak: true,
   });
   expect(ran).toMatchObject({ code: 75, steps: { stabilize: { attempts: 2 } } });
-  expect(ran.report.question.text).toMatch(/No count gives NaN[^]*nothing costs NaN/);
+  expect(ran.report.question.text).toMatch(/Price no count at 0[^]*nothing costs NaN/);
   expect((await drive(['answer', 'latest', 'yes'], env)).report.question.text).toContain(TEXT.title);
   expect(await drive(['answer', 'latest', 'not sure'], env)).toMatchObject({ code: 0 });
 
@@ -54,11 +64,13 @@ test('weak tests go back, a change of behaviour is undone, and only the quirk th
   expect(delivered()).toMatch(/\+'use strict';\n\+const RATE = 5;[^]*\(count = 0\) {\n {5}if \(count > 9\)/);
   const [pull, ...others] = pulls().filter(({ title }) => title === 'Heal price.js');
   expect([pull.draft, others]).toEqual([true, []]);
-  const shown = await Promise.all(['text', 'html'].map((format) => text(['status', 'latest', '--format', format], env)));
+  const shown = await Promise.all(
+    ['text', 'html'].map((format) => text(['status', 'latest', '--format', format], env)),
+  );
   for (const report of [pull.body, ...shown.map(({ stdout }) => stdout)]) {
     expect(report).toContain('Kept 3 of 4 changes, and undid 1.');
     expect(report).toMatch(
-      /Archaeology[^]*Stabilize[^]*3 of 3[^]*Isolate[^]*Kept: Name the rate[^]*Modernize[^]*Undone: Round the price. The change alters behaviour[^]*Stays: Text is a count[^]*Kept: No count gives NaN[^]*Validate/,
+      /Archaeology[^]*No count gives NaN[^]*Stabilize[^]*3 of 3[^]*Isolate[^]*Kept: Name the rate[^]*Modernize[^]*Undone: Round the price. The change alters behaviour[^]*Declined: Reject text[^]*Kept: Price no count at 0[^]*Validate/,
     );
   }
 }, 240_000);

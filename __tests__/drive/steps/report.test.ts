@@ -11,7 +11,10 @@ test('items are told as kept or undone, and the headline is plain when none was 
     sections: [{ title: 'A', lines: ['Undone: Use let. A test fails.', 'Kept: b'] }],
   });
   expect(summarise([{ title: 'A', values: [[undone], []] }]).headline).toMatch(/^No change was kept/);
-  expect(summarise([{ title: 'A', values: [[]] }])).toEqual({ headline: null, sections: [{ title: 'A', lines: ['None.'] }] });
+  expect(summarise([{ title: 'A', values: [[]] }])).toEqual({
+    headline: null,
+    sections: [{ title: 'A', lines: ['None.'] }],
+  });
 });
 
 test('the terminal and the page show a list in words, and its text stays text', async () => {
@@ -19,7 +22,9 @@ test('the terminal and the page show a list in words, and its text stays text', 
   const sections = { title: 'Found', show: '{{steps.find.output}}' };
   const { text } = driveProject([found, { name: 'report', type: 'report', dependsOn: 'find', sections }]);
   expect((await text(['run', 'drive.yaml'])).stdout).toContain('Found\n- <img src=x>. Seen: a, b.\n');
-  expect((await text(['status', 'latest', '--format', 'html'])).stdout).toContain('<li>&#60;img src=x&#62;. Seen: a, b.');
+  expect((await text(['status', 'latest', '--format', 'html'])).stdout).toContain(
+    '<li>&#60;img src=x&#62;. Seen: a, b.',
+  );
 });
 
 test("in a pull request, a summary's text closes no issue and calls nobody", () => {

@@ -37,7 +37,17 @@ export function landWork(
     if (result !== before) await sandboxes.keep('result', result);
     const status = done.stop?.status === 'failed' ? 'failed' : 'completed';
     const stop = done.stop && ({ status, reason: await run.redactor.text(done.stop.reason) } as const);
-    const facts = { flags, touched, package: workPackage, baseline: done.baseline, verdict, delivery, frozen, thawed, summary };
+    const facts = {
+      flags,
+      touched,
+      package: workPackage,
+      baseline: done.baseline,
+      verdict,
+      delivery,
+      frozen,
+      thawed,
+      summary,
+    };
     const json = await maskJson(done.json, run.redactor);
     await journal.append(entryOf({ step: step.name, start, work, output, json, result, stop, ...facts }));
   });

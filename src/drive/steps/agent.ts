@@ -42,7 +42,10 @@ const KEYS = {
   agent: { description: 'The name of one of the `agents`', holds: text("an agent's name"), required: true },
   task: required('What it is asked to do', text('a task')),
   scope: several('The files and folders that it may change. They can hold variables', variablePath),
-  retires: optional('A [thawed](frozen-tests.md) test file. The work must make it fail, and the runner deletes it', text('a path')),
+  retires: optional(
+    'A [thawed](frozen-tests.md) test file. The work must make it fail, and the runner deletes it',
+    text('a path'),
+  ),
   readOnly: defaulted('Only its output counts', flag, false),
   ...OUTPUT_KEYS,
 } satisfies Keys;

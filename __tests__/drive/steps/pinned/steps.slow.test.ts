@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { command, driveProject } from '../../../support/drive.js';
 import { COMMAND, FIX_QUIRK, FOLDER, PRICE, TESTS, testOf } from './legacy.js';
@@ -19,8 +21,19 @@ function project(steps, { files = {}, agent = '', ...more }: any = {}) {
 const BUILD = { name: 'build', agent: 'builder', task: 'Work' };
 
 describe('mutate', () => {
-  test('leaves the shared workspace as it was', async () => {
-    const { steps } = await project([MUTATE, command('look', 'git status --short; cat price.js')]).drive();
+  test('leaves the shared workspace as it was, even after a kill in the middle of an edit', async () => {
+    const stalls = `const fs = require('fs'), word = (name) => process.env.OUTSIDE + '/' + name;
+      if (price(9) !== 45) { fs.writeFileSync(word('edited'), ''); while (!fs.existsSync(word('killed'))); }`;
+    const look = command('look', 'git status --short; cat price.js');
+    const { spawnDrive, drive, until, outside } = project([MUTATE, look], {
+      files: { [QUIRK]: testOf('stalls', stalls) },
+    });
+    const running = spawnDrive();
+    await until('edited');
+    running.child.kill('SIGKILL');
+    writeFileSync(join(outside, 'killed'), '');
+    await running;
+    const { steps } = await drive(['resume', 'latest']);
     expect([steps.break.output, `${steps.look.output}\n`]).toEqual([expect.stringContaining('3 of 3'), PRICE]);
   });
 
@@ -85,7 +98,10 @@ describe('after freeze', () => {
   test('no agent is paid for while the tests fail already', async () => {
     const files = { [QUIRK]: testOf('up', `if (require('fs').existsSync(process.env.OUTSIDE + '/down')) throw 1`) };
     const { drive, word } = project([FREEZE, command('outage', 'touch "$OUTSIDE/down"'), BUILD], { files });
-    expect([(await drive()).steps.build.reason, word('ran')]).toEqual([expect.stringContaining('before the change'), null]);
+    expect([(await drive()).steps.build.reason, word('ran')]).toEqual([
+      expect.stringContaining('before the change'),
+      null,
+    ]);
   });
 
   test('what the tests leave behind is not taken for work', async () => {
@@ -104,7 +120,9 @@ describe('after freeze', () => {
 
   test('a later round does not thaw them, and a retry from before does', async () => {
     const write = command('write', `echo // >> ${FOLDER}/price.test.js`);
-    const back = command('back', '[ -e "$OUTSIDE/once" ] || ! touch "$OUTSIDE/once"', { onFailure: { backTo: 'write' } });
+    const back = command('back', '[ -e "$OUTSIDE/once" ] || ! touch "$OUTSIDE/once"', {
+      onFailure: { backTo: 'write' },
+    });
     const { drive } = project([write, FREEZE, back, { name: 'deliver', type: 'deliver' }]);
     expect((await drive()).steps.write.reason).toContain('is frozen');
     expect((await drive(['retry', 'latest', '--from', 'write'])).report.status).toBe('completed');

@@ -20,7 +20,9 @@ export async function judgeResult({
   if (after.has(NEEDS_HUMAN) && after.get(NEEDS_HUMAN)?.oid !== before.get(NEEDS_HUMAN)?.oid) {
     return `The work holds a question for a person, in ${NEEDS_HUMAN}, so it is not finished.`;
   }
-  const refusal = (await judgeFrozen({ repo, state }, result)) ?? (await guardDiff(guard, base, result, deliveryScope(workflow, state)));
+  const refusal =
+    (await judgeFrozen({ repo, state }, result)) ??
+    (await guardDiff(guard, base, result, deliveryScope(workflow, state)));
   if (refusal !== null) return refusal;
 
   const tree = await treeId(repo, result);
@@ -41,7 +43,9 @@ export async function judgeResult({
 function deliveryScope({ steps, vars }: Workflow, { package: workPackage, touched }: RunState): string[] {
   const declared = steps
     .filter(({ traits }) => traits.changes === 'kept')
-    .flatMap(({ traits }) => traits.scope ? fillPaths(traits.scope, vars) : ((traits.isAgent ? workPackage?.scope : null) ?? touched));
+    .flatMap(({ traits }) =>
+      traits.scope ? fillPaths(traits.scope, vars) : ((traits.isAgent ? workPackage?.scope : null) ?? touched),
+    );
   return [...new Set([...(workPackage?.scope ?? []), ...declared])];
 }
 

@@ -6,7 +6,14 @@ import { ancestorsOf } from '../../schema/dependencies.js';
 import { type Keys, several } from '../../schema/keys.js';
 import { readPaths, variablePath } from '../../schema/path-keys.js';
 import { type StepAttempt, type StepType, failed, succeeded } from '../step-type.js';
-import { COMMAND_KEYS, type StepWithTests, readTestCommand, runTests, testCommandOf, whyUnsound } from './test-command.js';
+import {
+  COMMAND_KEYS,
+  type StepWithTests,
+  readTestCommand,
+  runTests,
+  testCommandOf,
+  whyUnsound,
+} from './test-command.js';
 
 export const MOST_FROZEN_TESTS = 10_000;
 

@@ -10,7 +10,7 @@ import { ancestorsOf } from '../../schema/dependencies.js';
 import type { WorkflowStep } from '../../schema/workflow.js';
 import { fillText } from '../../templates/fill-templates.js';
 import type { AttemptResult, StepAttempt, StepContext } from '../step-type.js';
-import { type TestsRun, isGreen, runTests } from './test-command.js';
+import { type TestsRun, describeFailures, isGreen, runTests } from './test-command.js';
 
 const MOST_NAMED = 3;
 
@@ -32,7 +32,8 @@ export async function checkBefore(attempt: StepAttempt<WorkflowStep>): Promise<v
   log('Before the change:\n');
   const { problem } = await runFrozen(attempt, start);
   await sandbox.putBack(start);
-  if (problem !== null) throw new StepFailure(`Nothing was tried, because the tests fail before the change. ${problem}`);
+  if (problem !== null)
+    throw new StepFailure(`Nothing was tried, because the tests fail before the change. ${problem}`);
 }
 
 /** Why `work` may not be kept, whatever the step's scope is, or null. */
@@ -90,7 +91,9 @@ function retiredBy({ context, step, values }: StepAttempt<WorkflowStep>): string
   if (step.traits.retires === undefined) return null;
   const path = tidyScope(fillText(step.traits.retires, values).trim());
   if (thawedIn(context.state).includes(path)) return path;
-  throw new StepFailure(`Nobody has allowed ${path} to go. \`retires\` takes what a person said yes to in a \`thaw\` step.`);
+  throw new StepFailure(
+    `Nobody has allowed ${path} to go. \`retires\` takes what a person said yes to in a \`thaw\` step.`,
+  );
 }
 
 interface FrozenRun {
@@ -117,7 +120,8 @@ export async function runFrozen(attempt: StepAttempt, commit: string): Promise<F
     const run = await runTests({ ...attempt, env: {} }, { ...frozen.command, step }, frozen.limitMs);
     const passing = new Set(run.passed.map(({ name }) => name));
     const lost = due.filter(({ name }) => !passing.has(name));
-    if (lost.length > 0 || !isGreen(run)) return { problem: `${describeLoss(lost, run)}\n${run.transcript}`, lost, shown };
+    if (lost.length > 0 || !isGreen(run))
+      return { problem: `${describeLoss(lost, run)}\n${describeFailures(run)}`, lost, shown };
     shown.push(`${run.transcript}\nThe frozen tests pass: ${plural(due.length, 'test')}.`);
   }
   return { problem: null, lost: [], shown };

@@ -37,19 +37,24 @@ export function judgeEdits(
   const output = [
     score,
     places.size > 0 && `Not noticed: ${listSome([...places], 20)}.`,
-    counted < tried.length && `Left out, because the code did not build or load: ${plural(tried.length - counted, 'edit')}.`,
+    counted < tried.length &&
+      `Left out, because the code did not build or load: ${plural(tried.length - counted, 'edit')}.`,
     tried.length < possible && `Of ${possible} possible edits, ${tried.length} were tried (\`maxEdits\`).`,
   ]
     .filter(Boolean)
     .join('\n');
   if (percentage >= least) return { output, failure: null };
-  const cure = 'The tests still pass with each edit below. Add tests that fail with them. Skip an edit that changes nothing.';
+  const cure =
+    'The tests still pass with each edit below. Add tests that fail with them. Skip an edit that changes nothing.';
   return { output, failure: [`${score} ${cure}`, ...survivors.map(patchOf)].join('\n\n') };
 }
 
 const LONGEST_LINE = 400;
 
 function patchOf({ path, line, before, after }: LineBreak): string {
-  const lines = after === '' ? [`@@ -${line} +${line - 1},0 @@`, `-${before}`] : [`@@ -${line} +${line} @@`, `-${before}`, `+${after}`];
+  const lines =
+    after === ''
+      ? [`@@ -${line} +${line - 1},0 @@`, `-${before}`]
+      : [`@@ -${line} +${line} @@`, `-${before}`, `+${after}`];
   return [`--- a/${path}`, `+++ b/${path}`, ...lines.map((each) => clip(each, LONGEST_LINE))].join('\n');
 }

@@ -86,6 +86,8 @@ async function mutate(attempt: StepAttempt<MutateStep>): Promise<AttemptResult> 
   const files = fillPaths(step.files, context.workflow.vars);
   const possible = await findEdits(context, start, files);
   if (typeof possible === 'string') return failed(possible);
+  // An attempt that ran out of time may have left an edit in place.
+  if (attempt.state.failures > 0) await attempt.sandbox.putBack(start);
   const command = testCommandOf(attempt);
   const asItIs = await runTests(attempt, command);
   const unsound = whyUnsound(asItIs);
@@ -127,7 +129,11 @@ function editedRunner(
   async function write(path: string, bytes: Buffer): Promise<void> {
     // Python and `make` tell two versions of a file apart by its time, to the second.
     writtenAt = Math.max(Date.now(), writtenAt + 1000);
-    const stamp = new Date(writtenAt).toISOString().slice(0, 19).replace(/[-T]|:(?=.*:)/g, '').replace(':', '.');
+    const stamp = new Date(writtenAt)
+      .toISOString()
+      .slice(0, 19)
+      .replace(/[-T]|:(?=.*:)/g, '')
+      .replace(':', '.');
     const argv = ['bash', '-c', WRITE, 'write', `./${path}`, stamp];
     const { code, stderr } = await sandbox.exec(argv, { input: bytes.toString('base64'), signal });
     if (code !== 0) throw new StepFailure(`Cannot edit ${path}: ${stderr.trim()}`);

@@ -1,7 +1,7 @@
 // The command of tests that pin behaviour: how a step names it, and how it is run.
 import { text } from '../../../config/parsing.js';
 import { StepFailure, type TestResult } from '../../../sandbox/index.js';
-import { clipStart } from '../../../system/index.js';
+import { clip, clipStart } from '../../../system/index.js';
 import { type Keys, optional, readerOf } from '../../schema/keys.js';
 import type { Uses } from '../../schema/uses.js';
 import type { CommonStep } from '../../schema/workflow.js';
@@ -12,10 +12,13 @@ import type { StepAttempt } from '../step-type.js';
 import { type CommandRun, type VerifyCommand, asWritten, withReporting } from '../verify-commands.js';
 
 const SHOWN_CHARACTERS = 4000;
+const MOST_NAMED = 20;
 const KNOWN_RUNNERS = 'pytest, unittest, `node --test`, Jest, Vitest, Mocha, `bun test`, `go test` or `cargo test`';
 
 export const oneTemplate = text('one template', (value) =>
-  findTemplates(value)[0]?.written === value ? null : 'Write one template and nothing else, such as {{steps.a.output}}.',
+  findTemplates(value)[0]?.written === value
+    ? null
+    : 'Write one template and nothing else, such as {{steps.a.output}}.',
 );
 
 export const COMMAND_KEYS = {
@@ -67,11 +70,22 @@ export async function runTests(attempt: StepAttempt, command: VerifyCommand, lim
 }
 
 export function isGreen({ code, tests }: TestsRun): boolean {
-  return code === 0 && !tests?.some(({ status }) => status === 'failed' || status === 'unloaded');
+  return code === 0 && !tests?.some(isRed);
+}
+
+function isRed({ status }: TestResult): boolean {
+  return status === 'failed' || status === 'unloaded';
 }
 
 /** Why a run on the code as it is gives nothing to hold that code to, or null. */
 export function whyUnsound(run: TestsRun): string | null {
-  if (!isGreen(run)) return `The tests must pass on the code as it is, and they do not.\n${run.transcript}`;
-  return run.passed.length === 0 ? `The command reported no test that passed.\n${run.transcript}` : null;
+  if (isGreen(run))
+    return run.passed.length > 0 ? null : `The command reported no test that passed.\n${run.transcript}`;
+  return `The tests must pass on the code as it is, and they do not.\n${describeFailures(run)}`;
+}
+
+/** What each failed test said, since the end of a long output may hold none of that. */
+export function describeFailures(run: TestsRun): string {
+  const red = (run.tests ?? []).filter(isRed).map(({ name, message }) => `- ${name}: ${clip(message, 500)}`);
+  return red.slice(0, MOST_NAMED).join('\n') || run.transcript;
 }

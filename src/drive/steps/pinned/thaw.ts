@@ -36,13 +36,19 @@ export const thawStep: StepType<ThawStep> = {
     return offers === undefined ? null : { ...withoutPreparations(at, common), offers };
   },
 
-  traits: () => ({ changes: 'none', waitsForPerson: true, json: objectWith({ approved: { type: 'array' }, decisions: { type: 'array', items: TEXT } }) }),
+  traits: () => ({
+    changes: 'none',
+    waitsForPerson: true,
+    json: objectWith({ approved: { type: 'array' }, decisions: { type: 'array', items: TEXT } }),
+  }),
 
   async perform(attempt) {
     const { step, state, values, log } = attempt;
     const listed = z.array(offerSchema).safeParse(parseJson(fillText(step.offers, values))).data;
     if (!listed || listed.length > MOST_OFFERS)
-      return failed(`${step.offers} must be a list of at most ${MOST_OFFERS} objects, each with a "title" and a "file".`);
+      return failed(
+        `${step.offers} must be a list of at most ${MOST_OFFERS} objects, each with a "title" and a "file".`,
+      );
     const offers = listed.map((offer) => ({ ...offer, file: tidyScope(offer.file.trim()) }));
     const frozen = frozenBefore(attempt);
     const approved: Offer[] = [];
@@ -51,14 +57,16 @@ export const thawStep: StepType<ThawStep> = {
       const { title, file } = offer;
       const problem = whyNotAsk(offer, offers, frozen);
       if (problem !== null) {
-        decisions.push(`Not asked, so it stays: ${title} (${problem})`);
+        decisions.push(`Not asked: ${title} (${problem})`);
         continue;
       }
       const given = state.answers.find(({ question }) => question.startsWith(opening(file)));
       if (!given) return { ...succeeded(''), stop: { status: 'parked', reason: questionOn(offer, frozen) } };
       const isYes = APPROVAL.test(given.answer.trim());
       if (isYes) approved.push(offer);
-      decisions.push(`${isYes ? 'May go' : 'Stays'}: ${title} (${given.by} answered "${clip(given.answer.trim(), 200)}")`);
+      decisions.push(
+        `${isYes ? 'Approved' : 'Declined'}: ${title} (${given.by} answered "${clip(given.answer.trim(), 200)}")`,
+      );
     }
     const said = decisions.join('\n') || 'There is nothing to ask.';
     log(`${said}\n`);
@@ -67,7 +75,9 @@ export const thawStep: StepType<ThawStep> = {
 };
 
 function testsIn(path: string, frozen: readonly Frozen[]): string[] {
-  return frozen.flatMap(({ passed }) => passed.flatMap(({ name, file }) => (file && isUnder(file, [path]) ? name : [])));
+  return frozen.flatMap(({ passed }) =>
+    passed.flatMap(({ name, file }) => (file && isUnder(file, [path]) ? name : [])),
+  );
 }
 
 /** A yes must release the tests of that one offer, and no others. */
@@ -89,7 +99,7 @@ function questionOn({ title, file, why }: Offer, frozen: readonly Frozen[]): str
   return [
     opening(file),
     clip([title, why].filter(Boolean).join('\n'), 2000),
-    `\nIts ${plural(tests.length, 'test')} would be deleted: ${listSome(tests, 30)}. All other frozen tests must still pass.`,
+    `\nThat would delete ${plural(tests.length, 'test')}: ${listSome(tests, 30)}. All other frozen tests must still pass.`,
     '\nAnswer "yes" to remove it. Any other answer keeps it.',
   ].join('\n');
 }

@@ -14,7 +14,10 @@ interface ReportStep extends CommonStep {
 
 const SECTION_KEYS = {
   title: required('Its heading', text('a title')),
-  show: { ...several('Texts with templates. A lone template whose value is a list gives a line for each item', text('text')), required: true },
+  show: {
+    ...several('Texts with templates. A lone template whose value is a list gives a line for each item', text('text')),
+    required: true,
+  },
 } satisfies Keys;
 
 const KEYS = {

@@ -59,7 +59,9 @@ function inWords(value: unknown): string {
   if (Array.isArray(value)) return value.map(inWords).join(', ');
   if (!isRecord(value)) return String(value ?? '');
   const { title, ...rest } = value;
-  const fields = Object.entries(rest).map(([key, each]) => `${key.charAt(0).toUpperCase()}${key.slice(1)}: ${inWords(each)}`);
+  const fields = Object.entries(rest).map(
+    ([key, each]) => `${key.charAt(0).toUpperCase()}${key.slice(1)}: ${inWords(each)}`,
+  );
   return [inWords(title), ...fields].filter(Boolean).map(sentence).join(' ');
 }
 
