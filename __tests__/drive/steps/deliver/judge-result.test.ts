@@ -19,6 +19,6 @@ test.each([
   const traits = { ...DEFAULT_TRAITS, isAgent: true, scope };
   const workflow: any = { steps: [{ name: 'build', traits, dependsOn: [], verification: null }] };
   const guard: any = { repo: project.repo, env: {}, deny: denyList([], []) };
-  const state: any = { base, result, package: null, touched: [path], steps: new Map() };
+  const state: any = { base, result, package: null, frozen: [], touched: [path], steps: new Map() };
   expect(await judgeResult({ repo: project.repo, guard, workflow, state })).toEqual(expected);
 });

@@ -57,7 +57,7 @@ function describeItem({ item, status, reason }: Item): string {
 /** An object is its `title`, and then each other field by name. */
 function inWords(value: unknown): string {
   if (Array.isArray(value)) return value.map(inWords).join(', ');
-  if (!isRecord(value)) return String(value ?? '');
+  if (!isRecord(value)) return typeof value === 'string' ? value : (JSON.stringify(value ?? undefined) ?? '');
   const { title, ...rest } = value;
   const fields = Object.entries(rest).map(
     ([key, each]) => `${key.charAt(0).toUpperCase()}${key.slice(1)}: ${inWords(each)}`,
