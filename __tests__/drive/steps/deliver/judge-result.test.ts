@@ -17,7 +17,7 @@ test.each([
   const [base, result] = [repo.git('rev-parse', 'HEAD'), repo.commit('Work', { [path]: 'text\n' })];
   const project = await openProject({ cwd: repo.dir, env: cleanEnv() });
   const traits = { ...DEFAULT_TRAITS, isAgent: true, scope };
-  const workflow: any = { steps: [{ name: 'build', traits, dependsOn: [], verification: null }] };
+  const workflow: any = { vars: {}, steps: [{ name: 'build', traits, dependsOn: [], verification: null }] };
   const guard: any = { repo: project.repo, env: {}, deny: denyList([], []) };
   const state: any = { base, result, package: null, frozen: [], touched: [path], steps: new Map() };
   expect(await judgeResult({ repo: project.repo, guard, workflow, state })).toEqual(expected);
