@@ -12,6 +12,8 @@ import * as stepLog from '../../src/drive/runner/step-log.js';
 import { MAX_BODY_BYTES } from '../../src/drive/serve/read-body.js';
 import { MAX_QUEUED } from '../../src/drive/serve/tasks.js';
 import { JSON_CHARACTERS } from '../../src/drive/steps/check-output.js';
+import { MOST_FROZEN_TESTS } from '../../src/drive/steps/pinned/freeze.js';
+import { MOST_OFFERS } from '../../src/drive/steps/pinned/thaw.js';
 import * as values from '../../src/drive/templates/fill-templates.js';
 import { MOST_ITEMS } from '../../src/drive/workflow/read-flow.js';
 import { MAX_STEPS } from '../../src/drive/workflow/read-inputs.js';
@@ -54,6 +56,8 @@ test('every number in the manual is the one in the code', () => {
     'Text of those files, before and after': CHANGE_LIMITS.bytes,
     'Lines of those files, before and after': CHANGE_LIMITS.lines,
     'Commit messages': CHANGE_LIMITS.logBytes,
+    'Tests that one `freeze` step records': MOST_FROZEN_TESTS,
+    'Offers of one `thaw` step': MOST_OFFERS,
     'One file': MAX_FILE_BYTES,
     'One line': MAX_FILE_BYTES,
     'Characters of a file whose syntax is read': syntax.MAX_CHARACTERS,

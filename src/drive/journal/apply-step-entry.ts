@@ -85,6 +85,7 @@ function applyToRun(state: RunState, entry: StepEntry): Partial<RunState> {
     stop: state.stop ?? (entry.stop ? { ...entry.stop, step: entry.step } : null),
     package: entry.package ?? state.package,
     ...(entry.baseline && { baseline: entry.baseline, baselineStep: entry.step }),
+    frozen: entry.frozen ? [...state.frozen, entry.frozen] : state.frozen,
     touched: [...new Set([...state.touched, ...(entry.touched ?? [])])],
     delivery: entry.delivery ?? state.delivery,
   };
@@ -93,12 +94,12 @@ function applyToRun(state: RunState, entry: StepEntry): Partial<RunState> {
 /** Notes the step's place in the order. If it changed files, what later steps were told is about other work. */
 function afterCompletion(
   state: RunState,
-  { step: name, start, work }: DatedEntry & { type: 'step-completed' },
+  { step: name, start, work, thawed, summary }: DatedEntry & { type: 'step-completed' },
 ): RunState {
   const all = [...state.steps.values()];
   const completionOrder = 1 + Math.max(...all.map((step) => step.completionOrder));
   return mapSteps(state, (step) => {
-    if (step.name === name) return { completionOrder };
+    if (step.name === name) return { completionOrder, thawed, summary };
     const holdsAnswer = answersOf(step).length > 0 && step.status !== 'running';
     if (!holdsAnswer || start === work || !ancestorsOf(step, all).includes(name)) return null;
     return { ...afresh(step), status: 'pending' };

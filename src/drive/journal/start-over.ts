@@ -40,6 +40,7 @@ export function retried(state: RunState, { redone, result, dropsPackage }: Dated
     cancelledBy: null,
     result,
     package: dropsPackage ? null : state.package,
+    frozen: state.frozen.filter(({ step }) => !redone.includes(step)),
     rejections: state.rejections.filter(({ backTo }) => !redone.includes(backTo)),
     retries: { count: state.retries.count + 1, durationMs: state.durationMs },
     // The issue has yet to be told how the run ends this time.

@@ -33,7 +33,7 @@ export interface Loop {
   standing: readonly Answer[][];
 }
 
-export interface StepState {
+export interface StepState extends Pick<StepFacts, 'thawed' | 'summary'> {
   name: string;
   dependsOn: string[];
   always?: boolean;
@@ -132,6 +132,7 @@ export interface RunState {
   baseline: NonNullable<StepFacts['baseline']> | null;
   /** The step that last recorded it. */
   baselineStep?: string;
+  frozen: readonly NonNullable<StepFacts['frozen']>[];
   /** Every path that a completed step has changed, in any round. */
   touched: readonly string[];
   flags: readonly { step: string; text: string }[];
@@ -188,6 +189,7 @@ export function initialState(started: DatedEntry & { type: 'started' }): RunStat
     rejections: [],
     package: null,
     baseline: null,
+    frozen: [],
     touched: [],
     flags: [],
     delivery: null,

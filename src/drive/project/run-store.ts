@@ -10,6 +10,7 @@ import { readJournal } from '../journal/journal.js';
 import { hasExpired, openQuestion } from '../journal/question.js';
 import { spentBy } from '../journal/spending.js';
 import { type RunState, withoutRunningSteps } from '../journal/state.js';
+import { summaryOf } from '../journal/summary.js';
 import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { isLocked } from './run-lock.js';
 
@@ -170,6 +171,7 @@ export class RunStore {
       steps,
       images,
       flags: [...state.flags],
+      summary: summaryOf(state.steps),
       delivery: state.delivery ?? null,
       question: openQuestion(state),
       cancelledBy: state.cancelledBy,

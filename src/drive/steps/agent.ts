@@ -6,8 +6,9 @@ import { runAction } from '../actions/run-action.js';
 import type { WorkflowAgent } from '../agents/agent-kind.js';
 import { agentSpec, familyOf, runAgent } from '../agents/run-agent.js';
 import { type JsonOutput, OUTPUT_KEYS, readOutput } from '../schema/json-output.js';
-import { type Keys, defaulted, readerOf, required, several } from '../schema/keys.js';
-import { scopePath, unknownAmong } from '../schema/value-fields.js';
+import { type Keys, defaulted, optional, readerOf, required, several } from '../schema/keys.js';
+import { variablePath } from '../schema/path-keys.js';
+import { unknownAmong } from '../schema/value-fields.js';
 import type { CommonStep } from '../schema/workflow.js';
 import { fillText } from '../templates/fill-templates.js';
 import { checkReply } from './check-output.js';
@@ -30,6 +31,7 @@ interface AgentStep extends CommonStep {
   scope: string[] | null;
   /** Only its output counts: what it changes is dropped. */
   readOnly: boolean;
+  retires: string | undefined;
   output: JsonOutput | null;
 }
 
@@ -39,7 +41,11 @@ const REPLY_CHARACTERS = 30_000;
 const KEYS = {
   agent: { description: 'The name of one of the `agents`', holds: text("an agent's name"), required: true },
   task: required('What it is asked to do', text('a task')),
-  scope: several('The files and folders that it may change', scopePath),
+  scope: several('The files and folders that it may change. They can hold variables', variablePath),
+  retires: optional(
+    'A [thawed](frozen-tests.md) test file. The work must make it fail, and the runner deletes it',
+    text('a path'),
+  ),
   readOnly: defaulted('Only its output counts', flag, false),
   ...OUTPUT_KEYS,
 } satisfies Keys;
@@ -56,10 +62,12 @@ export const agentStep: StepType<AgentStep> = {
     const task = read('task');
     const scope = at.get('scope').present ? read('scope') : null;
     const readOnly = read('readOnly');
+    if (readOnly && at.get('retires').present)
+      at.get('readOnly').report('Its changes are dropped, so it can retire no test. Keep one of the two.');
     const output = readOutput(at, uses.outputs);
     if (readOnly && common.expectChange)
       at.get('readOnly').report('Its changes are dropped, so `expectChange` cannot hold. Keep one.');
-    uses.texts.push(at.get('task'));
+    uses.texts.push(at.get('task'), at.get('retires'), ...at.get('scope').items());
     if (declared) uses.agents.push(declared);
     if (!declared?.agent || task === undefined) return null;
     return {
@@ -68,18 +76,20 @@ export const agentStep: StepType<AgentStep> = {
       task,
       scope,
       readOnly,
+      retires: read('retires'),
       output,
       timeoutMs: common.timeoutMs ?? declared.timeoutMs,
     };
   },
 
-  traits: ({ agent, task, scope, readOnly, output }) => ({
+  traits: ({ agent, task, scope, readOnly, output, retires }) => ({
     summary: `the agent ${agent.name} (${agent.model})`,
     written: { label: `Task for ${agent.name}`, text: task },
     isAgent: true,
     json: output?.schema ?? null,
     changes: readOnly ? 'dropped' : 'kept',
     scope,
+    retires,
     mayOverlap: !scope && !readOnly,
   }),
 

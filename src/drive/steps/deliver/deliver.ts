@@ -3,6 +3,7 @@ import { type PullFacts, type WorkIdentity, renderPull } from '../../../report/i
 import { StepFailure } from '../../../sandbox/index.js';
 import { UserError } from '../../../system/index.js';
 import type { StepState } from '../../journal/state.js';
+import { summaryOf } from '../../journal/summary.js';
 import { findOrigin } from '../../project/origin.js';
 import type { CommonStep, StepTraits } from '../../schema/workflow.js';
 import {
@@ -118,6 +119,7 @@ async function pullFacts(
     title: title ?? workPackage?.title ?? workflow.name,
     objective: body ?? workPackage?.objective ?? `The work of the workflow ${workflow.name}.`,
     scope: workPackage?.scope ?? [],
+    summary: summaryOf(steps),
     verifications: judging('tests').flatMap(({ name, output, bypassed }) => (bypassed ? [] : { step: name, output })),
     skipped: { verifications: skipped('tests'), reviews: skipped('review') },
     reviews: judging('review').flatMap(({ verdict, output }) =>
