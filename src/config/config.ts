@@ -1,7 +1,7 @@
 import type { Exclusions } from '../git/index.js';
 import type { Effort } from '../models/index.js';
 import type { Declared, Pattern, Rule, Severity } from '../probes/index.js';
-import type { Preparation } from '../sandbox/index.js';
+import type { DeclaredService, Preparation } from '../sandbox/index.js';
 import { matchGlobs } from '../system/index.js';
 
 export const COMMENT_STYLES = ['full', 'quiet', 'folded'] as const;
@@ -43,6 +43,8 @@ export interface ProveSettings {
   /** Holds `{files}`. */
   only: string | null;
   prepare: Preparation[] | null;
+  /** They start anew for each run of the tests. */
+  services: DeclaredService[];
   minutes: number;
   /** Whether a model's blocker about behaviour becomes a concern unless it is reproduced. */
   require: boolean;
@@ -131,7 +133,7 @@ export function defaultConfig(lenses: readonly KnownLens[], probes: readonly Rul
     boundaries: [],
     generated: [],
     verify: [],
-    prove: { test: null, only: null, prepare: null, minutes: 10, require: false },
+    prove: { test: null, only: null, prepare: null, services: [], minutes: 10, require: false },
     imports: {},
     waivers: [],
     budget: { tokens: 1_500_000, minutes: 15, contextTokens: 128_000 },

@@ -61,6 +61,28 @@ const preparations = convert(list(preparation), (items): Preparation[] =>
   ),
 );
 
+const NO_COMPOSE =
+  "A proof cannot run a Compose file: a change's containers would run outside the sandbox. Start the server with `command` and `ready`.";
+
+const service = mapping('key', {
+  name: about('Shown if it fails', text('a name')),
+  command: about('A bash command that runs the service, and stays in the foreground', command),
+  ready: about('A bash command that passes once the service is ready', command),
+  env: about('Variables for both commands', z._default(variables, {})),
+  timeoutMs: about('How long it may take to be ready', z._default(whole('a whole number above 0', 1), 60_000)),
+});
+
+const withoutCompose = z
+  .transform((item: unknown) => item)
+  .check(z.refine((item) => !('compose' in Object(item)), { error: NO_COMPOSE, path: ['compose'] }));
+
+const services = list(z.pipe(withoutCompose, service)).check(
+  z.refine(
+    (all) => new Set(all.map(({ name }) => name)).size === all.length,
+    'Two services have the same name. Rename one.',
+  ),
+);
+
 export function proveField(defaults: ProveSettings): Field<ProveSettings> {
   const written = mapping('key', {
     test: about('The command that runs all tests', z.optional(command), {
@@ -75,6 +97,10 @@ export function proveField(defaults: ProveSettings): Field<ProveSettings> {
       {
         unset: 'the usual install',
       },
+    ),
+    services: about(
+      'Servers that the tests reach on loopback. They start anew for each run',
+      z._default(services, defaults.services),
     ),
     minutes: about('Time in the sandbox, on top of `budget.minutes`', z._default(minutes, defaults.minutes)),
     require: about(

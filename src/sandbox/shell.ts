@@ -1,6 +1,13 @@
 /** Takes output as it arrives. The runner masks secrets before any of it is stored or shown. */
 export type Log = (text: string) => void;
 
+/** A network with only a loopback, which several commands can be in. */
+export interface PrivateNetwork {
+  /** What goes before a command of the host, to run it there. */
+  enter: readonly string[];
+  close(): Promise<void>;
+}
+
 export interface ExecOptions {
   /** Ends the whole process tree, and then rejects with the signal's reason. */
   signal: AbortSignal;
@@ -15,6 +22,8 @@ export interface ExecOptions {
   input?: string;
   /** True by default. */
   network?: boolean;
+  /** With `network: false`: the loopback that it shares with other commands, in place of one of its own. */
+  loopback?: PrivateNetwork;
   /** Further paths of the host that this command may read, such as an agent's program. */
   readable?: readonly string[];
   /** Ends the command with a `LimitExceeded` if it prints, writes, forks or takes memory without end. */
@@ -56,6 +65,8 @@ export interface Isolation {
   /** Set when `auto` had to settle for none: why bubblewrap cannot be used, and what to do about it. */
   readonly lacking: string | null;
   shell(setup: ShellSetup): Promise<Shell>;
+  /** Rejects with a `StepFailure` where there is no isolation. */
+  privateNetwork(signal: AbortSignal): Promise<PrivateNetwork>;
 }
 
 /** The same shell, with further variables for every command. */

@@ -9,3 +9,8 @@ export class StepFailure extends UserError {
 export class LimitExceeded extends StepFailure {
   override name = 'LimitExceeded';
 }
+
+/** A service was never ready, or ended while it was needed. The message has the end of its log. */
+export class ServiceFailure extends StepFailure {
+  override name = 'ServiceFailure';
+}

@@ -7,6 +7,7 @@ import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 
 export const ENGINE_TOOLS = ['podman', 'buildah', 'busybox'];
 const PROGRAMS = [...ENGINE_TOOLS, 'runc', 'crun', 'conmon', 'newuidmap', 'newgidmap', 'git', 'bash', 'bwrap', 'rm'];
+const FOR_COMPOSE = ['docker-compose', 'slirp4netns'];
 
 export function isRunning(marker) {
   const commandOf = (pid) => {
@@ -24,7 +25,7 @@ export function privateEngine(driver = 'vfs') {
   const dir = tempDir();
   const at = (name) => join(dir, name);
   for (const name of ['bin', 'xdg']) mkdirSync(at(name), { mode: 0o700 });
-  for (const name of PROGRAMS) {
+  for (const name of [...PROGRAMS, ...FOR_COMPOSE]) {
     const program = findProgram(name, process.env);
     if (program) symlinkSync(program, at(`bin/${name}`));
   }
@@ -33,7 +34,10 @@ export function privateEngine(driver = 'vfs') {
   writeFileSync(at('storage.conf'), `[storage]\ndriver="${driver}"\n${places}\n${options}`);
   const blocked = ['docker.io', 'localhost'].map((name) => `[[registry]]\nlocation="${name}"\nblocked=true\n`);
   writeFileSync(at('registries.conf'), `unqualified-search-registries=[]\n${blocked.join('')}`);
-  writeFileSync(at('containers.conf'), `[engine]\ntmp_dir="${at('tmp')}"\n`);
+  writeFileSync(
+    at('containers.conf'),
+    `[engine]\ntmp_dir="${at('tmp')}"\n[network]\nnetwork_config_dir="${at('networks')}"\n`,
+  );
   const env = cleanEnv({
     PATH: at('bin'),
     XDG_RUNTIME_DIR: at('xdg'),

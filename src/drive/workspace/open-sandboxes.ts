@@ -25,9 +25,11 @@ import type { BuiltImages } from '../actions/action.js';
 import { runAction } from '../actions/run-action.js';
 import type { Workflow } from '../schema/workflow.js';
 import { fillCommand, fillParams, fillText } from '../templates/fill-templates.js';
+import { takeHostPorts } from './host-ports.js';
 import { perStepWorkspaces } from './per-step-workspaces.js';
 import { RECORD_FILE, SharedWorkspace, newFolderName, readSharedRecord } from './shared-workspace.js';
 import type { RunSandboxes } from './step-sandbox.js';
+import { servicesNamed } from './step-services.js';
 import { type WorkspaceContext, asStepFailure } from './workspace-mode.js';
 
 interface SandboxesOptions {
@@ -83,6 +85,7 @@ export async function openSandboxes(options: SandboxesOptions): Promise<RunSandb
     runDir,
     newPath,
     discard,
+    services: (names, log) => servicesNamed(names, log, { ...options, newPath, tempRoot }),
     async openShell({ root, buildDir }) {
       const scratchDir = newPath();
       await mkdir(scratchDir, { mode: 0o700 });
@@ -97,7 +100,17 @@ export async function openSandboxes(options: SandboxesOptions): Promise<RunSandb
   const open: RunSandboxes['open'] = async (request) => {
     // After a resume, or a move to a newer base, the files may be of a commit that was never checked out here.
     await completeCommit(clone, request.from);
-    return workspaces.open(request);
+    const { services, log, signal } = request;
+    if (!services?.network || services.names.length === 0) return workspaces.open(request);
+    // The turn comes first. A step that waited with a shared workspace open would keep the other from preparing it.
+    const release = await takeHostPorts(stateDir, log, signal);
+    try {
+      const sandbox = await workspaces.open(request);
+      return { ...sandbox, close: () => sandbox.close().finally(release) };
+    } catch (error) {
+      release();
+      throw error;
+    }
   };
 
   return {

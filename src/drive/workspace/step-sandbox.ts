@@ -1,4 +1,4 @@
-import type { Log, Shell } from '../../sandbox/index.js';
+import type { Log, ServicesInUse, Shell } from '../../sandbox/index.js';
 
 export interface SandboxRequest {
   /** The step's name. */
@@ -9,6 +9,8 @@ export interface SandboxRequest {
   from: string;
   /** The names of the preparations to run. */
   prepare: readonly string[];
+  /** The names of the services that its attempts will have, and whether it has the network. */
+  services?: { names: readonly string[]; network: boolean };
   log: Log;
   signal: AbortSignal;
 }
@@ -26,6 +28,12 @@ export interface StepSandbox extends Shell {
    * ignored files and `$BUILD_DIR`, and in a shared workspace would undo other steps' work.
    */
   withCopy<Result>(use: (shell: Shell) => Promise<Result>): Promise<Result>;
+  /** Has the step's services up while `work` runs. Rejects with a `ServiceFailure` if one is never ready, or ends. */
+  withServices<Result>(
+    log: Log,
+    signal: AbortSignal,
+    work: (services: ServicesInUse) => Promise<Result>,
+  ): Promise<Result>;
   close(): Promise<void>;
 }
 

@@ -3,10 +3,12 @@ import {
   type Isolation,
   type Log,
   type PrepareContext,
+  type Service,
   type Shell,
   StepFailure,
   Workspace,
   removeFolder,
+  withServices,
 } from '../../sandbox/index.js';
 import { UserError, codeOf, messageOf } from '../../system/index.js';
 import type { SandboxRequest, StepSandbox } from './step-sandbox.js';
@@ -24,6 +26,7 @@ export interface WorkspaceContext {
   newPath(): string;
   /** A shell with a scratch folder of its own. */
   openShell(workspace: Workspace): Promise<Shell>;
+  services(names: readonly string[], log: Log): Service[];
   /** Removes a folder while the run goes on. */
   discard(path: string): void;
 }
@@ -50,7 +53,7 @@ export function sandboxOf(
   context: WorkspaceContext,
   workspace: Workspace,
   shell: Shell,
-  { name, start }: SandboxRequest,
+  { name, start, services: { names, network } = { names: [], network: true } }: SandboxRequest,
   hooks: SandboxHooks,
 ): StepSandbox {
   const { store } = context;
@@ -94,6 +97,15 @@ export function sandboxOf(
     },
     snapshot,
     withCopy: async (work) => withNewClone(context, start, await snapshot('deliberation'), work),
+    async withServices(log, signal, work) {
+      try {
+        const setting = { shell, isolation: context.isolation, network, log, signal };
+        return await withServices(context.services(names, log), setting, work);
+      } finally {
+        // A service may have written to the files since they were last read.
+        if (names.length > 0) use();
+      }
+    },
     async close() {
       if (!closed) hooks.close();
       closed = true;

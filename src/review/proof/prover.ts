@@ -11,13 +11,16 @@ import {
   OutputTail,
   type Overlay,
   type Preparation,
+  ServiceFailure,
   StepFailure,
   type TestOptions,
   type TestRun,
   type TestSuite,
   chooseProveCommands,
+  commandService,
   openCommitSandboxes,
   openTestSuite,
+  withServices,
 } from '../../sandbox/index.js';
 import { type Environment, UserError, memoise, plural, withDeadline } from '../../system/index.js';
 
@@ -161,14 +164,23 @@ export class Prover {
         const shell = await sandbox.open(files, outer);
         [startedAt, root] = [Date.now(), `${shell.workspace}/`];
         const log = (text: string): void => tail.add(text);
-        return withDeadline(outer, limitMs, hung, (signal) => suite.run(shell, command, { signal, log, again, bail }));
+        // A service may be the code under test, and what one run stores in it must not decide the next.
+        const services = this.subject.config.prove.services.map((service) => commandService(service));
+        const setting = { shell, isolation: this.host.isolation, network: false, log: () => undefined, signal: outer };
+        return withServices(services, setting, ({ reach, signal: alive }) =>
+          withDeadline(alive, limitMs, hung, (signal) =>
+            suite.run(reach(shell), command, { signal, log, again, bail }),
+          ),
+        );
       });
       const tests = run.tests?.map((test) => ({ ...test, message: shown(test.message) })) ?? null;
       return { ...run, command, output: shown(run.output), tests, stopped: null, ms: Date.now() - startedAt };
     } catch (error) {
       if (error instanceof OutOfTime) error.output = shown(tail.text);
       if (!(error instanceof StepFailure)) throw error;
-      const ended = { code: null, output: shown(tail.text), tests: null, built: root !== '' };
+      // A test that lacked its service says nothing of the code.
+      const built = root !== '' && !(error instanceof ServiceFailure);
+      const ended = { code: null, output: shown(tail.text), tests: null, built };
       return { ...ended, command, stopped: error.message, ms: Date.now() - startedAt };
     }
   }

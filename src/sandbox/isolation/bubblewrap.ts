@@ -6,6 +6,7 @@ import { StepFailure } from '../step-failure.js';
 import { COMMAND_LIMITS } from './limits.js';
 import { type Mount, hide, mountArguments } from './mounts.js';
 import { type HostInfo, type Launch, openShell } from './open-shell.js';
+import { openPrivateNetwork } from './private-network.js';
 import { supervise } from './supervise.js';
 
 /**
@@ -26,7 +27,7 @@ export function bubblewrap(host: Bubblewrap): Isolation {
     openShell(setup, { ...host.basics, FIXED_BUILD_DIR }, (argv, options) =>
       runConfined(host, mountsFor(setup, options.readable ?? []), argv, options),
     );
-  return { kind: 'bubblewrap', lacking: null, shell };
+  return { kind: 'bubblewrap', lacking: null, shell, privateNetwork: (signal) => openPrivateNetwork(host, signal) };
 }
 
 function mountsFor(setup: ShellSetup, further: readonly string[]): Mount[] {
@@ -52,10 +53,11 @@ export async function runConfined(
   argv: readonly string[],
   options: Parameters<Launch>[1],
 ): Promise<ExecResult> {
+  const joined = options.network === false ? options.loopback : undefined;
   // Variables go through a pipe. A command line is public, and in bubblewrap's own environment LD_PRELOAD would take
   // effect outside the sandbox.
   const settings = [
-    ...(options.network === false ? [] : ['--share-net']),
+    ...(options.network === false && !joined ? [] : ['--share-net']),
     ...mountArguments([...TEMPORARY, ...view, ...mounts]),
     ...Object.entries(options.env).flatMap(([name, value]) => ['--setenv', name, value]),
     '--chdir',
@@ -63,7 +65,18 @@ export async function runConfined(
   ];
   // Through a shell, a missing program is exit 127 like anywhere else, and not a sandbox that failed to start.
   const exec = ['/bin/sh', '-c', `${options.limited ? kernelLimits() : ''}exec "$@"`, 'review-swarm'];
-  const command = [program, ...CONFINEMENT, '--json-status-fd', '5', '--args', '4', '--', ...exec, ...argv];
+  const command = [
+    ...(joined?.enter ?? []),
+    program,
+    ...CONFINEMENT,
+    '--json-status-fd',
+    '5',
+    '--args',
+    '4',
+    '--',
+    ...exec,
+    ...argv,
+  ];
   let pid: string | undefined;
   const onReport = (text: string): void => {
     if (pid) return;

@@ -48,13 +48,14 @@ async function tryBubblewrap(host: HostInfo, env: Environment, signal: AbortSign
 
 /** Commands get a scrubbed environment and private folders, and can still reach all that the runner can. */
 function noIsolation({ bash, tools, basics }: HostInfo, lacking: string | null): Isolation {
+  const refuse = async (): Promise<never> => {
+    const cure = lacking ?? 'Set `sandbox.isolation: bubblewrap`, or remove `network: false`.';
+    throw new StepFailure(`\`network: false\` cannot be enforced without isolation. ${cure}`);
+  };
   const launch: Launch = async (argv, options) => {
-    if (options.network === false) {
-      const cure = lacking ?? 'Set `sandbox.isolation: bubblewrap`, or remove `network: false`.';
-      throw new StepFailure(`\`network: false\` cannot be enforced without isolation. ${cure}`);
-    }
+    if (options.network === false) return refuse();
     const { code, stdout, stderr } = await supervise(argv, { ...options, bash, tools, sweep: true });
     return { code, stdout, stderr };
   };
-  return { kind: 'none', lacking, shell: (setup) => openShell(setup, basics, launch) };
+  return { kind: 'none', lacking, shell: (setup) => openShell(setup, basics, launch), privateNetwork: refuse };
 }

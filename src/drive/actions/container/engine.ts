@@ -17,6 +17,8 @@ const PROBE_MS = 30_000;
 
 export interface Engine {
   name: (typeof ENGINES)[number];
+  /** Its program, with the flags that go before a subcommand. */
+  command: string[];
   /** Flags for whatever starts a container. */
   startFlags: string[];
   call(args: readonly string[], signal: AbortSignal, log?: Log): Promise<ExecResult>;
@@ -45,6 +47,7 @@ function engineAt(program: string, name: Engine['name'], env: Environment): Engi
   const { global, start } = engineQuirks(name, describeEngineHost(env));
   return {
     name,
+    command: [program, ...global],
     startFlags: start,
     call: (args, signal, log) => callEngine([program, ...global, ...args], { env, signal, log }),
     callIfKilled: (args) => ifRunnerDies(RUN_TWICE, [program, ...global, ...args], env),
