@@ -7,6 +7,10 @@ const required = process.env.REVIEW_SWARM_REQUIRE_TOOLS === '1';
 const PROBES = {
   // It is often installed and yet not allowed to make namespaces.
   bwrap: 'bwrap --unshare-all --ro-bind / / --proc /proc true',
+  // podman's helper for names on a container network. It is not on PATH.
+  'aardvark-dns': 'test -x /usr/lib/podman/aardvark-dns -o -x /usr/libexec/podman/aardvark-dns',
+  // Version 1 has the same name.
+  'docker-compose': 'docker-compose version | grep -q "^Docker Compose"',
   // The one on PATH may be a version manager's shim for another Python.
   pytest: '/usr/bin/python3 -m pytest --version',
 };

@@ -13,7 +13,7 @@ export function driveTables() {
       groupedRows(actions.map((action) => [action.type, keyRows(action[part])])),
     );
   return {
-    'workflow keys': keyTable(FILE_KEYS, ['prepare', 'agents']),
+    'workflow keys': keyTable(FILE_KEYS, ['prepare', 'services', 'agents']),
     'step keys': keyTable(STEP_KEYS),
     'step types': table(
       ['Type', 'Does'],
@@ -24,6 +24,7 @@ export function driveTables() {
       groupedRows(types.map(([name, { keys }]) => [name, keyRows(keys)])),
     ),
     'preparation keys': keyTable(keysIn(FILE_KEYS.prepare)),
+    'service keys': keyTable(keysIn(FILE_KEYS.services)),
     'agent keys': keyTable(keysIn(FILE_KEYS.agents)),
     actions: table(
       ['Action', 'With no policy', 'Does'],

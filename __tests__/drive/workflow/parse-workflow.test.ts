@@ -22,6 +22,7 @@ test('fills in every default, and retries nothing', () => {
     sandbox: { workspace: 'shared', isolation: 'auto', env: {}, readable: [] },
     policy: defaultPolicy,
     prepare: [],
+    services: [],
     steps: [
       {
         name: 'a',
@@ -39,6 +40,7 @@ test('fills in every default, and retries nothing', () => {
         env: {},
         network: true,
         prepare: [],
+        services: [],
         verification: null,
         expectChange: false,
         needs: [],

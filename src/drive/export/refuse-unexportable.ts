@@ -1,8 +1,10 @@
 import type { Policy } from '../actions/action.js';
 import { actionTraits } from '../actions/all-actions.js';
+import { composeLimits } from '../actions/container/compose/compose-limits.js';
 import { matchesImage } from '../actions/container/image-name.js';
 import { ancestorsOf } from '../schema/dependencies.js';
 import type { Uses } from '../schema/uses.js';
+import { servicesOf } from '../workflow/check-services.js';
 import { type WorkflowDraft, preparationsOf } from '../workflow/read-draft.js';
 import type { DraftStep } from '../workflow/read-steps.js';
 
@@ -32,7 +34,7 @@ function refuseStep({ at, value, step }: DraftStep, steps: readonly DraftStep[])
     at.get('onFailure').report(`\`onFailure\` cannot be exported: a job cannot send work back. ${instead}`);
   }
   if (!step?.traits.delivers) return;
-  for (const key of ['verification', 'prepare']) {
+  for (const key of ['verification', 'prepare', 'services']) {
     if (at.get(key).items().length === 0) continue;
     at.get(key).report(
       `\`${key}\` cannot be exported on a \`${step.type}\` step, whose job holds the write token. Move it to an earlier step.`,
@@ -59,7 +61,9 @@ function refuseImages(draft: WorkflowDraft, steps: readonly DraftStep[]): void {
 
   for (const part of steps) {
     const own = preparationsOf(draft, [part]);
-    const here = [...own.map(of), of(part)];
+    const hasCompose = servicesOf(draft, [part]).some(({ value }) => 'compose' in value);
+    const composed = { built: [], used: (hasCompose && composeLimits(policy)?.allowed) || [] };
+    const here = [...own.map(of), of(part), composed];
     const prepared = own.flatMap((each) => of(each).built);
     const ancestors = ancestorsOf(part.value, values);
     const elsewhere = [

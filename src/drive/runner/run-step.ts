@@ -35,6 +35,7 @@ export async function runStep(run: ActiveRun, step: WorkflowStep, signal: AbortS
       start,
       from,
       prepare: step.prepare,
+      services: { names: step.services, network: step.network },
       log: log.write,
       signal,
     });

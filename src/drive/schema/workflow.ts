@@ -1,5 +1,6 @@
 import type { Source } from '../../config/index.js';
 import {
+  type DeclaredService,
   type DeclaredVariables,
   type IsolationChoice,
   type Preparation,
@@ -26,6 +27,7 @@ export interface Workflow {
   sandbox: SandboxSettings;
   policy: Policy;
   prepare: WorkflowPreparation[];
+  services: WorkflowService[];
   /** In the file's order. `pattern: pipeline` is already turned into `dependsOn`. */
   steps: WorkflowStep[];
 }
@@ -58,6 +60,8 @@ export interface CommonStep {
   network: boolean;
   /** The names of its preparations, in the file's order. */
   prepare: string[];
+  /** The names of its services, in the file's order. */
+  services: string[];
   verification: Verification | null;
   expectChange: boolean;
   /** The types of the actions that it relies on. */
@@ -119,6 +123,10 @@ export interface WorkflowPreparation extends Preparation {
   /** It stands for the usual install of the repository's projects, or, once a run has started, is a part of that. */
   usual: boolean;
 }
+
+/** A command, or a Compose file by its path from the workspace's root. */
+export type WorkflowService =
+  DeclaredService | (Omit<DeclaredService, 'command' | 'ready'> & { compose: string; ready: string | null });
 
 /** The text of a workflow file and of the files that it names. A run keeps a copy, and resumes from that. */
 export interface WorkflowFiles {

@@ -101,9 +101,11 @@ export function failed(failure: string): AttemptResult {
   return { output: '', code: 1, failure };
 }
 
-/** For a step that runs nothing in its sandbox: it is prepared only if it asks to be. */
+/** For a step that runs nothing in its sandbox: it is prepared, and has services, only if it asks. */
 export function withoutPreparations(at: YamlNode, common: CommonStep): CommonStep {
-  return at.get('prepare').present || common.verification?.type === 'custom' ? common : { ...common, prepare: [] };
+  if (common.verification?.type === 'custom') return common;
+  const services = at.get('services').present ? common.services : [];
+  return { ...common, services, prepare: at.get('prepare').present || services.length > 0 ? common.prepare : [] };
 }
 
 export function actionContext({ context, step, sandbox, log, signal }: StepAttempt): ActionContext {

@@ -11,6 +11,7 @@ import type { Uses } from '../schema/uses.js';
 import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { mapTexts } from '../templates/fill-templates.js';
 import { type TemplateValues, replaceTemplates } from '../templates/find-templates.js';
+import { checkComposeFiles, servicesOf } from './check-services.js';
 import { type WorkflowAnalysis, type WorkflowCheck, analyse, finishCheck } from './parse-workflow.js';
 import { type WorkflowDraft, preparationsOf } from './read-draft.js';
 import { type WorkflowRequest, type WorkingFolder, findRoot, readInputs } from './read-inputs.js';
@@ -100,6 +101,7 @@ export async function checkMachine(
   // Isolation cannot be tried without bash.
   const hasBash = findProgram('bash', machine.env) !== undefined;
   if (!hasBash) (steps[0] ?? preparations[0])?.at.report('Steps run with bash, which is not on PATH. Install it.');
+  if (hasBash) await checkComposeFiles(draft, steps, machine);
   checkPrograms(draft, running, hasBash && (await checkIsolation(draft, running, machine)), machine.env);
 }
 
@@ -201,6 +203,8 @@ function checkPrograms(
   };
 
   preparations.forEach(({ uses, value }, i) => check(uses, value.env, preparations.slice(0, i), []));
+  for (const { uses, value, first } of servicesOf(draft, steps))
+    check(uses, value.env, preparationsOf(draft, [first]), steps);
   const values = steps.map(({ value }) => value);
   for (const { uses, value } of steps) {
     const ancestors = new Set(ancestorsOf(value, values));

@@ -62,7 +62,9 @@ export function analyse(
   }
   const vars = new Map([...draft.vars, ...Object.entries(choices.vars)]);
   const used = [
-    ...draft.preparations.flatMap(({ uses }) => checkTemplates(uses, { vars, chosen: true, steps: null })),
+    ...[...draft.preparations, ...draft.services].flatMap(({ uses }) =>
+      checkTemplates(uses, { vars, chosen: true, steps: null }),
+    ),
     ...draft.workflows.flatMap((workflow) => checkSteps(workflow.steps, vars, runsSteps && workflow === chosen)),
   ];
   const known = [...draft.vars.keys(), ...used.filter((name) => !name.includes('.'))];
@@ -96,7 +98,7 @@ function checkSteps(parts: readonly DraftStep[], vars: WorkflowDraft['vars'], ch
 }
 
 function checkAllowed(draft: WorkflowDraft): void {
-  for (const { uses } of [...draft.preparations, ...draft.workflows.flatMap(({ steps }) => steps)]) {
+  for (const { uses } of [...draft.preparations, ...draft.services, ...draft.workflows.flatMap(({ steps }) => steps)]) {
     const called = uses.actions.map(({ at, call }) => ({ at: at.get('action'), type: call.type }));
     for (const { at, type } of [...called, ...uses.needs]) {
       const problem = draft.canJudge(type) && checkNeed(type, draft.policy);
@@ -127,6 +129,7 @@ export function finishCheck({ files, draft, chosen, vars, problems }: WorkflowAn
     ...settings,
     policy: draft.policy,
     prepare,
+    services: draft.services.map(({ value }) => value),
     steps,
   };
   return { workflow, problems: [], notices };

@@ -7,12 +7,19 @@ import { defaultPolicy, policyField } from '../actions/policy.js';
 import { type Keys, defaulted, optional } from '../schema/keys.js';
 import type { DraftPart } from '../schema/uses.js';
 import { anyText, readNames } from '../schema/value-fields.js';
-import type { PathRoots, WorkflowChoices, WorkflowFiles, WorkflowPreparation } from '../schema/workflow.js';
+import type {
+  PathRoots,
+  WorkflowChoices,
+  WorkflowFiles,
+  WorkflowPreparation,
+  WorkflowService,
+} from '../schema/workflow.js';
 import { YamlNode } from '../schema/yaml-node.js';
 import { EXTENDS, mergeFiles } from './merge-files.js';
 import { AGENT_KEYS, readAgents } from './read-agents.js';
 import { BUDGET_KEYS } from './read-budget.js';
 import { PREPARATION_KEYS, readPreparations } from './read-preparations.js';
+import { SERVICE_KEYS, readServices } from './read-services.js';
 import { type FileSettings, HANDLING_KEYS, SANDBOX_KEYS, SWARM_KEYS, readSettings } from './read-settings.js';
 import { type DraftStep, readSteps } from './read-steps.js';
 import { VARS, readVars } from './read-variables.js';
@@ -56,6 +63,11 @@ export const FILE_KEYS = {
     holds: { keys: PREPARATION_KEYS },
     list: true,
   },
+  services: {
+    description: '[Servers](services.md) that run beside each step',
+    holds: { keys: SERVICE_KEYS },
+    list: true,
+  },
   agents: { description: 'The agents that steps name', holds: { keys: AGENT_KEYS }, list: true },
   workflows: {
     description: 'The first runs unless `--workflow` names another',
@@ -81,6 +93,7 @@ export interface WorkflowDraft extends ReadPolicy {
   settings: FileSettings;
   vars: Map<string, string | null>;
   preparations: DraftPart<WorkflowPreparation>[];
+  services: DraftPart<WorkflowService>[];
   workflows: { name: string; steps: DraftStep[] }[];
   /** The keys that are there and have no effect. */
   ignored: string[];
@@ -104,7 +117,13 @@ export function readDraft(
   const settings = readSettings(at, folders.home);
   const preparations = readPreparations(at.get('prepare'));
   const agents = readAgents(at.get('agents'), choices.models, folders, problems);
-  const around = { ...settings, agents, preparations: preparations.map(({ value }) => value.name) };
+  const services = readServices(at.get('services'));
+  const around = {
+    ...settings,
+    agents,
+    preparations: preparations.map(({ value }) => value.name),
+    services: services.map(({ value }) => value.name),
+  };
 
   const list = at.get('workflows');
   if (list.items().length === 0) list.report('The file has no workflow. Add one, with a "name" and "steps".');
@@ -120,6 +139,7 @@ export function readDraft(
     notices,
     settings,
     preparations,
+    services,
     workflows,
     vars: readVars(at.get('vars')),
     ignored: IGNORED.filter((path) => at.get(...path).present).map((path) => path.join('.')),

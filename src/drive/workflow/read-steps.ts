@@ -19,6 +19,7 @@ import { type CommonStep, DEFAULT_TRAITS, type Verification, type WorkflowStep }
 import type { YamlNode } from '../schema/yaml-node.js';
 import { STEP_TYPES } from '../steps/all-steps.js';
 import { findTemplates } from '../templates/find-templates.js';
+import { STEP_SERVICES, readStepServices } from './read-services.js';
 import { VARIABLES, readVariables } from './read-variables.js';
 import { REFUSED_KEYS, REFUSED_STEP_TYPES } from './relayflows.js';
 
@@ -70,6 +71,7 @@ export const STEP_KEYS = {
     list: true,
     unset: 'all',
   },
+  services: STEP_SERVICES,
   needs: {
     description: 'Actions that the step relies on. The check fails unless the policy allows them',
     holds: { json: { $ref: '#/definitions/actionName' } },
@@ -93,6 +95,7 @@ const TYPE = text('a step type', (type) =>
 interface StepDefaults {
   agents: ReadonlyMap<string, DeclaredAgent>;
   preparations: readonly string[];
+  services: readonly string[];
   pipeline: boolean;
   attempts: number;
 }
@@ -136,6 +139,7 @@ function readCommon(at: YamlNode, around: StepDefaults, uses: Uses): Omit<Common
     env: readVariables(at.get('env')),
     network: read('network'),
     prepare: preparations.filter((name) => !at.get('prepare').present || listed.includes(name)),
+    services: readStepServices(at.get('services'), around.services),
     verification: readVerification(at.get('verification'), uses),
     expectChange: read('expectChange'),
     needs: uses.needs.map(({ type }) => type),

@@ -4,7 +4,8 @@ import type { WorkflowStep } from '../../schema/workflow.js';
 import { stepTypeOf } from '../../steps/all-steps.js';
 import { type StepAttempt, succeeded } from '../../steps/step-type.js';
 import type { ActiveRun } from '../active-run.js';
-import { type JudgedAttempt, attemptStep } from '../attempt-step.js';
+import type { JudgedAttempt } from '../attempt-step.js';
+import { attemptWithServices } from '../attempt-with-services.js';
 import { AttemptMeter, OverBudget } from './attempt-meter.js';
 
 type GivenAttempt = Omit<StepAttempt<WorkflowStep>, 'values' | 'env' | 'meter'>;
@@ -14,7 +15,7 @@ export async function attemptWithinBudget(run: ActiveRun, given: GivenAttempt): 
   const { journal, redactor } = run;
   const { step, start } = given;
   const meter = new AttemptMeter(run.budget, step.name, given.signal);
-  const outcome = await attemptStep({ ...given, meter, signal: meter.signal })
+  const outcome = await attemptWithServices({ ...given, meter, signal: meter.signal })
     .catch((error: unknown) => {
       if (meter.signal.reason instanceof OverBudget) return meter.signal.reason;
       throw error;
