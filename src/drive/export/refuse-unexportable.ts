@@ -1,8 +1,10 @@
 import type { Policy } from '../actions/action.js';
 import { actionTraits } from '../actions/all-actions.js';
+import { composeLimits } from '../actions/container/compose/compose-limits.js';
 import { matchesImage } from '../actions/container/image-name.js';
 import { ancestorsOf } from '../schema/dependencies.js';
 import type { Uses } from '../schema/uses.js';
+import { servicesOf } from '../workflow/check-services.js';
 import { memoryReads } from '../workflow/memory-use.js';
 import { type WorkflowDraft, preparationsOf } from '../workflow/read-draft.js';
 import type { DraftStep } from '../workflow/read-steps.js';
@@ -36,7 +38,7 @@ function refuseStep({ at, value, step, uses }: DraftStep, steps: readonly DraftS
   if (value.always) at.get('always').report(`\`always\` cannot be exported: a failed job hands nothing on. ${instead}`);
   const writes = uses.actions.some(({ call }) => actionTraits(call.type).outside?.forModels === false);
   if (!step || !(step.traits.delivers || writes)) return;
-  for (const key of ['verification', 'prepare']) {
+  for (const key of ['verification', 'prepare', 'services']) {
     if (at.get(key).items().length === 0) continue;
     at.get(key).report(
       `\`${key}\` cannot be exported on ${writes ? 'this' : `a \`${step.type}\``} step, whose job holds the write token. Move it to an earlier step.`,
@@ -71,7 +73,9 @@ function refuseImages(draft: WorkflowDraft, steps: readonly DraftStep[]): void {
 
   for (const part of steps) {
     const own = preparationsOf(draft, [part]);
-    const here = [...own.map(of), of(part)];
+    const hasCompose = servicesOf(draft, [part]).some(({ value }) => 'compose' in value);
+    const composed = { built: [], used: (hasCompose && composeLimits(policy)?.allowed) || [] };
+    const here = [...own.map(of), of(part), composed];
     const prepared = own.flatMap((each) => of(each).built);
     const ancestors = ancestorsOf(part.value, values);
     const elsewhere = [

@@ -30,6 +30,7 @@ export async function runAttempts(own: StepRun, endings: Endings): Promise<void>
     start,
     from,
     prepare: step.prepare,
+    services: { names: step.services, network: step.network },
     log: log.write,
     signal,
   });
