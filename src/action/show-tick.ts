@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { info, notice, setFailed } from '@actions/core';
 import {
   type RunReport,
+  childOutcome,
   codeBlock,
   codeSpan,
   dispatchAdvice,
@@ -78,6 +79,7 @@ function summaryOf(report: RunReport, isKept: boolean): string {
     [`| Step | Status | Attempts | Time |${used('Used')}`, `| --- | --- | --- | --- |${used('---')}`, ...rows].join(
       '\n',
     ),
+    report.children?.map((child) => `- ${codeSpan(childOutcome(child))} ${child.url ?? ''}`.trimEnd()).join('\n'),
     ...spentInAll(report),
     flags.map(({ step, text }) => `- Flag: ${codeSpan(`${step}: ${text}`)}`).join('\n'),
     isKept && next,

@@ -1,8 +1,9 @@
 import type { RunReport } from '../report/index.js';
-import { Interrupted, UserError } from '../system/index.js';
+import { UserError, withInterrupt } from '../system/index.js';
 import { findRun } from './handover/find-run.js';
 import { type ProjectOptions, openProject } from './project/project.js';
 import { cancelRun } from './runner/cancel-run.js';
+import { withChildRuns } from './runner/child-runs.js';
 import { resumeRun } from './runner/resume-run.js';
 import { retryRun } from './runner/retry-run.js';
 import { startOnce } from './runner/start-once.js';
@@ -53,7 +54,7 @@ export type DriveOptions = ProjectOptions &
 export async function drive(options: DriveOptions): Promise<RunReport> {
   refuseBadOptions(options);
   return withInterrupt(options.signal, async (signal) => {
-    const project = await openProject({ ...options, signal });
+    const project = withChildRuns(await openProject({ ...options, signal }));
     if (options.run === undefined) {
       const { id, onRunId } = options;
       const inputs = await readInputs(options, project);
@@ -94,20 +95,4 @@ function refuseBadOptions(options: RunOrders & { file?: string; run?: string; id
   if (empty) throw new UserError(`\`${empty[0]}\` is empty.`);
   if (question !== undefined && !(Number.isInteger(question) && question > 0))
     throw new UserError('`question` must be the number that came with the question, such as 1.');
-}
-
-/** The runner tells an interrupt from a fault by the signal's reason, and the caller's signal may have any reason. */
-async function withInterrupt<Result>(
-  given: AbortSignal | undefined,
-  work: (signal: AbortSignal) => Promise<Result>,
-): Promise<Result> {
-  const own = new AbortController();
-  const interrupt = (): void => own.abort(new Interrupted());
-  if (given?.aborted) interrupt();
-  given?.addEventListener('abort', interrupt);
-  try {
-    return await work(own.signal);
-  } finally {
-    given?.removeEventListener('abort', interrupt);
-  }
 }

@@ -8,6 +8,7 @@ export { isOnRemote } from './handover/remote-run.js';
 export { findOrigin } from './project/origin.js';
 export { type DriveProject, type ProjectOptions, openProject } from './project/project.js';
 export { RunStopped } from './runner/outside-faults.js';
+export { dryRun } from './runner/dry-run.js';
 export { findUnfinished } from './runner/find-unfinished.js';
 export { prepareOnly } from './runner/prepare-only.js';
 export type { Workflow, WorkflowStep } from './schema/workflow.js';

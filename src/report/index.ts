@@ -2,6 +2,7 @@
 export { answerCommand, cancelCommand, dispatchAdvice, expiryNote } from './drive/question-advice.js';
 export { type WorkIdentity, identityInBody, identityInMessage } from './drive/work-identity.js';
 export { attemptMark, lastAttemptOf } from './drive/attempt-marks.js';
+export { childOutcome, describeChild } from './drive/child-runs.js';
 export { type PullFacts, renderPull } from './drive/render-pull.js';
 export { nameColumns, renderRun, renderRuns, statusMarks } from './drive/render-run.js';
 export { reasonBeside } from './drive/repeats.js';

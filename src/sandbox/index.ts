@@ -10,6 +10,7 @@ export type { ActionCall, CommandOrAction, Preparation, PrepareContext, PrepareH
 export { type PrepareOptions, Preparer } from './prepare/preparer.js';
 export { chooseProveCommands } from './projects/choose-commands.js';
 export { findProject, findProjects } from './projects/find-project.js';
+export { findManager } from './projects/node/managers.js';
 export type { Project } from './projects/project.js';
 export { removeFolder } from './remove-folder.js';
 export {

@@ -25,7 +25,7 @@ export { MASK, isSecretFile } from './secrets/mask-secret-file.js';
 export { type Redactor, createRedactor } from './secrets/redact.js';
 export { secrecyOf, wordsOf } from './secrets/secret-names.js';
 export { isHex, isRandom, isReference, spellsNothing } from './secrets/secret-values.js';
-export { LONGEST_TIMER_MS, interruptSignal, untilAborted, withDeadline } from './signals.js';
+export { LONGEST_TIMER_MS, interruptSignal, untilAborted, withDeadline, withInterrupt } from './signals.js';
 export { clip, clipStart, listSome, mebibytes, nearest, plural, shortSha, unknownName, withCommas } from './words.js';
 export { writeAtomic } from './write-atomic.js';
 export { RecentValues } from './recent-values.js';

@@ -53,3 +53,19 @@ export function interruptSignal(): AbortSignal {
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => controller.abort(new Interrupted()));
   return controller.signal;
 }
+
+/** Drive's runner tells an interrupt from a fault by the signal's reason, and the caller's signal may have any reason. */
+export async function withInterrupt<Result>(
+  given: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const own = new AbortController();
+  const interrupt = (): void => own.abort(new Interrupted());
+  if (given?.aborted) interrupt();
+  given?.addEventListener('abort', interrupt);
+  try {
+    return await work(own.signal);
+  } finally {
+    given?.removeEventListener('abort', interrupt);
+  }
+}

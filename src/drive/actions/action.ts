@@ -68,6 +68,8 @@ export interface ActionContext {
   images: BuiltImages;
   /** The runner's own. It is for the container engine and for keys that the policy names, and enters no sandbox. */
   env: Environment;
+  /** Where to look for a file that the user names, outside the workspace. Only a step has these. */
+  userFolders?: readonly string[];
   /** False when the step or preparation says `network: false`. */
   network: boolean;
   log: Log;

@@ -2,6 +2,8 @@ import { type ActionTraits, BREADTH } from './action.js';
 import { containerRun } from './container/container-run.js';
 import { dockerBuild } from './container/docker-build.js';
 import type { Action } from './define-action.js';
+import { depsAudit } from './deps/deps-audit.js';
+import { depsBump } from './deps/deps-bump.js';
 import { fsAppend } from './fs/fs-append.js';
 import { fsChmod } from './fs/fs-chmod.js';
 import { fsMove } from './fs/fs-move.js';
@@ -20,6 +22,8 @@ export const allActions: readonly Action[] = [
   fsReplace,
   fsChmod,
   gitClone,
+  depsAudit,
+  depsBump,
   jobStop,
   dockerBuild,
   containerRun,

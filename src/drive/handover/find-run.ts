@@ -30,7 +30,10 @@ export async function findRun(project: DriveProject, name: string): Promise<stri
 async function newest(project: DriveProject, remote: Remote, ids: readonly string[]): Promise<string | undefined> {
   if (ids.length < 2) return ids[0];
   const runs: { id: string; at: number }[] = [];
-  for (const id of ids) runs.push({ id, at: (await new RemoteRun(project, remote, id).peek()).state?.startedAt ?? 0 });
+  for (const id of ids) {
+    const { state } = await new RemoteRun(project, remote, id).peek();
+    if (!ids.includes(state?.parent ?? '')) runs.push({ id, at: state?.startedAt ?? 0 });
+  }
   return runs.sort((a, b) => a.at - b.at).at(-1)?.id;
 }
 

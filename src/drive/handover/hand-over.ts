@@ -24,7 +24,7 @@ export async function handOver(project: DriveProject, id: string, journal: Journ
   const ref = origin && new RemoteRun(project, origin.remote, id);
 
   if (status === 'completed' || status === 'failed') {
-    const isOpen = pauses.issue ? !pauses.issue.closed : asked && pauses.parks > 0;
+    const isOpen = pauses.issue ? !pauses.issue.closed : asked && pauses.parks > 0 && !journal.state.parent;
     if (isOpen)
       await orWarn(project, 'Its issue is still open', () => closeAnnouncement(githubOf(origin), journal, id));
     if (ref && (await isKeptForRetry(project, id, journal.state))) {
@@ -34,11 +34,12 @@ export async function handOver(project: DriveProject, id: string, journal: Journ
     }
     return;
   }
-  const hasWork = commitsOf(journal.state).length > 1;
+  const hasWork = commitsOf(journal.state).length > 1 || journal.state.children.length > 0;
   const shares =
     isOnRemote(project, id) || (isOnActions(project) && (status === 'parked' || hasWork || journal.state.byFault));
   if (shares && ref && journal.isAhead) await keep(ref, journal, id);
-  if (status !== 'parked') return;
+  // A child's question is asked by its parent.
+  if (status !== 'parked' || journal.state.parent !== undefined) return;
   await announce(project, id, journal, { origin, asked });
   if (shares && ref && journal.isAhead)
     await orWarn(project, 'It may be announced twice', () => keep(ref, journal, id));

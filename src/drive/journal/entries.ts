@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { accountEntries } from './account-entries.js';
 import { baselineSchema } from './baseline.js';
+import { childRunSchema } from './child-run.js';
 
 export const JOURNAL_VERSION = 1;
 
@@ -65,6 +66,7 @@ export const entrySchema = z.discriminatedUnion('type', [
     workflow: text,
     base: text,
     branch: z.optional(z.nullable(text)),
+    parent: z.optional(text),
     isolation: text,
     ...patience,
     steps: z.array(z.object({ name: text, dependsOn: z.array(text), ...patience })),
@@ -118,6 +120,7 @@ export const entrySchema = z.discriminatedUnion('type', [
   }),
   ...pauseEntries,
   ...accountEntries,
+  z.object({ type: z.literal('child-run'), child: childRunSchema }),
   z.object({ type: z.literal('image-built'), tag: text, id: text }),
   z.object({
     type: z.literal('ended'),

@@ -2,6 +2,7 @@ import type { RunStatus, StepStatus } from '../../report/index.js';
 import type { BuiltImage } from '../actions/action.js';
 import { ancestorsOf } from '../schema/dependencies.js';
 import { grantBudget } from './budget-pause.js';
+import { type ChildRun, withChild } from './child-run.js';
 import { type DatedEntry, type PauseEntry, type StepFacts, type WorkPackage, isPauseEntry } from './entries.js';
 import { NO_SPENDING, type Spending, addSpent } from './spending.js';
 
@@ -90,6 +91,9 @@ export interface RunState {
   byFault?: boolean;
   result: string;
   steps: ReadonlyMap<string, StepState>;
+  /** The run whose step started this one. */
+  parent?: string;
+  children: readonly ChildRun[];
   images: readonly BuiltImage[];
   spending: Spending;
   /** Whether the journal has the budget, and what each step does. */
@@ -142,6 +146,8 @@ export function initialState(started: DatedEntry & { type: 'started' }): RunStat
     isolation,
     ...outcome,
     ...clock,
+    parent: started.parent,
+    children: [],
     images: [],
     spending: NO_SPENDING,
     isDescribed: false,
@@ -207,6 +213,8 @@ export function applyEntry(before: RunState, entry: DatedEntry): RunState {
       const budget = entry.budget === null ? null : { written: entry.budget, limit: entry.budget };
       return { ...state, isDescribed: true, spending: { ...state.spending, budget } };
     }
+    case 'child-run':
+      return { ...state, children: withChild(state.children, entry.child) };
     case 'image-built':
       return { ...state, images: [...state.images, { tag: entry.tag, id: entry.id }] };
     default: {

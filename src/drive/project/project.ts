@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type Clone, type Repository, currentBranch, findClone, openRepository, userName } from '../../git/index.js';
 import type { RunProgress } from '../../report/index.js';
 import { type Environment, UserError, secondsToWait } from '../../system/index.js';
+import type { ChildRunner } from './child-runner.js';
 import { RunStore } from './run-store.js';
 
 /** Where drive works, and whom it tells. */
@@ -50,6 +51,8 @@ export interface DriveProject {
   withheld: readonly string[];
   /** Whether a review with no model is an error. */
   requireModel: boolean;
+  /** Only where whole runs are driven. */
+  children?: ChildRunner;
 }
 
 export async function openProject(options: ProjectOptions): Promise<DriveProject> {

@@ -5,6 +5,7 @@ import * as z from 'zod/mini';
 import type { RunReport } from '../../report/index.js';
 import { UserError, messageOf, nearest, writeAtomic } from '../../system/index.js';
 import { readJournal } from '../journal/journal.js';
+import { familyOf } from '../journal/child-run.js';
 import { hasExpired, openQuestion } from '../journal/question.js';
 import { spentBy } from '../journal/spending.js';
 import { type RunState, applyEntry, withoutRunningSteps } from '../journal/state.js';
@@ -105,7 +106,7 @@ export class RunStore {
   /** `name` is an id, or `latest`. */
   async find(name: string): Promise<string> {
     const ids = await this.ids();
-    const id = name === 'latest' ? ids.at(-1) : ids.find((each) => each === name);
+    const id = name === 'latest' ? await this.#latest(ids) : ids.find((each) => each === name);
     if (id !== undefined) return id;
     if (ids.length === 0)
       throw new UserError('This repository has no runs. Start one with `review-swarm drive run FILE`.');
@@ -113,6 +114,15 @@ export class RunStore {
     throw new UserError(
       `There is no run "${name}".${guess ? ` Did you mean "${guess}"?` : ''} \`review-swarm drive status\` lists them.`,
     );
+  }
+
+  /** A child run starts after its parent, and it is the parent that a person has started. */
+  async #latest(ids: readonly string[]): Promise<string | undefined> {
+    for (const id of ids.toReversed()) {
+      const parent = (await readJournal(this.dirOf(id)).catch(() => null))?.state?.parent;
+      if (parent === undefined || !ids.includes(parent)) return id;
+    }
+    return undefined;
   }
 
   /** A run whose runner died is `interrupted`. */
@@ -160,6 +170,7 @@ export class RunStore {
       durationMs,
       steps,
       images,
+      ...familyOf(state),
       flags: [...state.flags],
       delivery: state.delivery ?? null,
       question: openQuestion(state),

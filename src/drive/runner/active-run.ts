@@ -77,6 +77,8 @@ export async function openRun(
     mayPush: inputs.deliver,
     review: { cwd, requireModel },
     notify: (text) => project.onProgress({ kind: 'notice', text }),
+    runChild: (request) =>
+      project.children?.run({ id, journal, inputs }, request) ?? Promise.reject(new Error('It cannot start runs.')),
   };
   return { ...basics, journal, stepContext, budget: openRunBudget(project, journal), landing: pLimit(1) };
 }

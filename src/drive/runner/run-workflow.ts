@@ -4,6 +4,7 @@ import { StepFailure } from '../../sandbox/index.js';
 import { Interrupted, OutsideFault, messageOf, plainMessage, withDeadline } from '../../system/index.js';
 import { withoutRunningSteps } from '../journal/state.js';
 import { PREPARING } from '../project/run-store.js';
+import { withUsedPreparations } from '../schema/workflow.js';
 import { stepTypeOf } from '../steps/all-steps.js';
 import type { ActiveRun, RunBasics } from './active-run.js';
 import { explainFailure } from './explain-failure.js';
@@ -27,7 +28,9 @@ export async function runWorkflow(run: ActiveRun, interrupt: AbortSignal): Promi
     await withDeadline(interrupt, left, outOfTime, async (signal) => {
       await preflight(run, signal);
       isChecked = true;
-      await prepareFirst(run, journal.state.result, signal);
+      // What only its child runs need, they prepare themselves.
+      const own = workflow.steps.some(({ traits }) => traits.startsRuns) ? withUsedPreparations(workflow) : workflow;
+      await prepareFirst({ ...run, workflow: own }, journal.state.result, signal);
       await runSteps(run, signal);
     });
   } catch (error) {

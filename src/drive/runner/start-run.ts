@@ -16,17 +16,24 @@ import { checkWithheld, loadWorkflow } from './load-workflow.js';
 import { runWorkflow } from './run-workflow.js';
 import { untilCancelled } from './until-cancelled.js';
 
+interface StartOptions {
+  id?: string;
+  onRunId?: (id: string) => void;
+  /** For a child run, which starts where its parent did. */
+  parent?: { id: string; base: string; branch: string | null };
+}
+
 /** Checks a workflow, and runs it from HEAD. */
 export async function startRun(
   project: DriveProject,
   inputs: RunInputs,
-  { id = newRunId(), onRunId }: { id?: string; onRunId?: (id: string) => void },
+  { id = newRunId(), onRunId, parent }: StartOptions,
 ): Promise<RunReport> {
   const [loaded, base, branch, dirty] = await Promise.all([
     loadWorkflow(project, inputs),
-    headOf(project),
-    startingBranch(project),
-    hasLocalChanges(project.clone),
+    parent?.base ?? headOf(project),
+    parent ? parent.branch : startingBranch(project),
+    !parent && hasLocalChanges(project.clone),
   ]);
   checkWithheld(project, loaded.workflow);
   if (dirty)
@@ -39,7 +46,7 @@ export async function startRun(
     await rm(join(dir, JOURNAL_FILE), { force: true });
     await runs.saveInputs(id, inputs);
     onRunId?.(id);
-    return startJournal(dir, loaded, base, branch);
+    return startJournal(dir, loaded, base, branch, parent?.id);
   };
   return withRunLock(project, id, create, (journal) => executeRun(project, id, loaded, journal));
 }
@@ -49,6 +56,7 @@ export function startJournal(
   { workflow, isolation }: LoadedWorkflow,
   base: string,
   branch: string | null,
+  parent?: string,
 ): Promise<Journal> {
   const steps = workflow.steps.map(({ name, dependsOn, traits }) => ({
     name,
@@ -56,7 +64,7 @@ export function startJournal(
     answerWithinMs: traits.answerWithinMs,
   }));
   const { name, answerWithinMs } = workflow;
-  return Journal.create(dir, { workflow: name, base, branch, isolation: isolation.kind, answerWithinMs, steps });
+  return Journal.create(dir, { workflow: name, base, branch, parent, isolation: isolation.kind, answerWithinMs, steps });
 }
 
 /** Holds the run's lock while `use` works. However that ends, the run is then pushed and announced as needed. */
@@ -78,6 +86,7 @@ export async function withRunLock(
           await handOver(project, id, journal).catch((second: unknown) => project.onWarning(messageOf(second)));
         throw error;
       });
+      if (hasEnded(journal.state)) await project.children?.cancelAll({ id, journal });
       await handOver(project, id, journal);
     } finally {
       await journal.close();

@@ -12,6 +12,8 @@ export class Uses {
   readonly actions: { at: YamlNode; call: ActionCall }[] = [];
   readonly needs: { at: YamlNode; type: string }[] = [];
   readonly agents: DeclaredAgent[] = [];
+  /** The workflows that it runs as child runs. `at` is the step. */
+  readonly workflows: { at: YamlNode; name: string }[] = [];
   /** The specs of models that it calls besides those of its agents. */
   readonly models: string[] = [];
   /** Whether it may call any action that the policy allows, and not only those in `actions` and `needs`. */

@@ -28,6 +28,14 @@ export interface Workflow {
   prepare: WorkflowPreparation[];
   /** In the file's order. `pattern: pipeline` is already turned into `dependsOn`. */
   steps: WorkflowStep[];
+  /** The step that `--dry-run` really runs, with those that it depends on. */
+  dryRun?: string;
+}
+
+/** Without the preparations that none of its steps asks for. */
+export function withUsedPreparations(workflow: Workflow): Workflow {
+  const used = workflow.steps.flatMap(({ prepare }) => prepare);
+  return { ...workflow, prepare: workflow.prepare.filter(({ name }) => used.includes(name)) };
 }
 
 export interface SandboxSettings {
@@ -100,6 +108,10 @@ export interface StepTraits {
   answerWithinMs?: number;
   /** It pushes the work, and so holds a token that can write. */
   delivers: boolean;
+  /** It starts runs of their own. */
+  startsRuns?: true;
+  /** A workflow may have `--dry-run` run it. */
+  mayRunDry?: true;
 }
 
 export const DEFAULT_TRAITS: Omit<StepTraits, 'summary'> = {

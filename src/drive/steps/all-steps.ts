@@ -8,6 +8,7 @@ import { deterministicStep } from './deterministic.js';
 import { gateStep } from './gate.js';
 import { precheckStep } from './precheck.js';
 import { reviewStep } from './review.js';
+import { runWorkflowStep } from './run.js';
 import type { StepType } from './step-type.js';
 import { verifyStep } from './verify.js';
 
@@ -25,6 +26,7 @@ export const STEP_TYPES: ReadonlyMap<string, StepType> = new Map<string, StepTyp
   ['review', reviewStep],
   ['ask', askStep],
   ['deliver', deliverStep],
+  ['run', runWorkflowStep],
 ]);
 
 export function stepTypeOf({ type }: WorkflowStep): StepType {

@@ -48,6 +48,7 @@ export const deterministicStep: StepType<DeterministicStep> = {
         ? { label: `Action ${work.action.type}`, text: JSON.stringify(work.action.params, null, 2) }
         : { label: 'Command', text: work.command },
     mayOverlap: true,
+    mayRunDry: true,
   }),
 
   perform,

@@ -4,8 +4,10 @@ import type { Environment, Redactor } from '../../system/index.js';
 import type { ActionContext, ActionOutcome, BuiltImages } from '../actions/action.js';
 import type { Meter } from '../agents/meter.js';
 import { type DiffGuard, guardDiff } from '../guard/diff-guard.js';
+import type { ChildRun } from '../journal/child-run.js';
 import type { StepFacts } from '../journal/entries.js';
 import type { RunState, StepState } from '../journal/state.js';
+import type { ChildRequest } from '../project/child-runner.js';
 import type { Keys } from '../schema/keys.js';
 import type { DeclaredAgent, Uses } from '../schema/uses.js';
 import type { CommonStep, StepTraits, Workflow } from '../schema/workflow.js';
@@ -54,6 +56,7 @@ export interface StepContext {
   /** Where a review is planned, and whether one with no model is an error. */
   review: { cwd: string; requireModel: boolean };
   notify: (text: string) => void;
+  runChild: (request: ChildRequest) => Promise<ChildRun>;
 }
 
 /** One attempt at a step. */
@@ -108,7 +111,8 @@ export function withoutPreparations(at: YamlNode, common: CommonStep): CommonSte
 
 export function actionContext({ context, step, sandbox, log, signal }: StepAttempt): ActionContext {
   const { workflow, images, env } = context;
-  return { shell: sandbox, policy: workflow.policy, images, env, network: step.network, log, signal };
+  const userFolders = [context.startDir, context.review.cwd];
+  return { shell: sandbox, policy: workflow.policy, images, env, userFolders, network: step.network, log, signal };
 }
 
 type ScopedStep = CommonStep & { scope: string[] | null };

@@ -11,6 +11,7 @@ import type { Uses } from '../schema/uses.js';
 import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { mapTexts } from '../templates/fill-templates.js';
 import { type TemplateValues, replaceTemplates } from '../templates/find-templates.js';
+import { childWorkflows } from './check-child-runs.js';
 import { type WorkflowAnalysis, type WorkflowCheck, analyse, finishCheck } from './parse-workflow.js';
 import { type WorkflowDraft, preparationsOf } from './read-draft.js';
 import { type WorkflowRequest, type WorkingFolder, findRoot, readInputs } from './read-inputs.js';
@@ -59,6 +60,8 @@ export async function checkWorkflow(
 ): Promise<WorkflowCheck> {
   const analysis = analyseOn(files, choices, machine);
   await checkMachine(analysis, analysis.chosen?.steps ?? [], machine);
+  for (const { steps } of analysis.draft ? childWorkflows(analysis.draft, analysis.chosen?.steps ?? []) : [])
+    await checkMachine(analysis, steps, machine);
   return finishCheck(analysis);
 }
 

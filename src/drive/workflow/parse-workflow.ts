@@ -14,6 +14,7 @@ import {
 } from '../schema/workflow.js';
 import { RUN_AS_CODE, rewriteCommand } from '../templates/bash-scanner.js';
 import { findTemplates } from '../templates/find-templates.js';
+import { checkChildRuns, childWorkflows } from './check-child-runs.js';
 import { budgetNotices } from './read-budget.js';
 import { type WorkflowDraft, readDraft } from './read-draft.js';
 import type { DraftStep } from './read-steps.js';
@@ -71,6 +72,9 @@ export function analyse(
     if (message) problems.push({ file: '--var', line: null, message });
   }
   checkAllowed(draft);
+  checkChildRuns(draft);
+  for (const { steps, given } of childWorkflows(draft, runsSteps && chosen ? chosen.steps : []))
+    checkSteps(steps, new Map([...vars, ...given.map((name) => [name, ''] as const)]), true);
   const values = new Map([...vars].flatMap(([name, value]) => (value === null ? [] : [[name, value] as const])));
   return { files, draft, chosen, vars: values, problems };
 }
@@ -128,6 +132,7 @@ export function finishCheck({ files, draft, chosen, vars, problems }: WorkflowAn
     policy: draft.policy,
     prepare,
     steps,
+    dryRun: chosen.dryRun,
   };
   return { workflow, problems: [], notices };
 }

@@ -9,6 +9,7 @@ import type { DraftPart } from '../schema/uses.js';
 import { anyText, readNames } from '../schema/value-fields.js';
 import type { PathRoots, WorkflowChoices, WorkflowFiles, WorkflowPreparation } from '../schema/workflow.js';
 import { YamlNode } from '../schema/yaml-node.js';
+import { checkDryRun } from './check-dry-run.js';
 import { EXTENDS, mergeFiles } from './merge-files.js';
 import { AGENT_KEYS, readAgents } from './read-agents.js';
 import { BUDGET_KEYS } from './read-budget.js';
@@ -26,6 +27,7 @@ const version = text("'1.0'", (value) => (VERSION.test(value) ? null : expected(
 const WORKFLOW_KEYS = {
   name: { description: 'What `--workflow` calls it', holds: text('a name'), required: true },
   description: optional('For readers', anyText),
+  dryRun: optional('A step that `--dry-run` really runs, with those it depends on, to show a plan', text("a step's name")),
   steps: { description: 'Its steps', holds: { json: { $ref: '#/definitions/step' } }, list: true, required: true },
 } satisfies Keys;
 
@@ -81,7 +83,7 @@ export interface WorkflowDraft extends ReadPolicy {
   settings: FileSettings;
   vars: Map<string, string | null>;
   preparations: DraftPart<WorkflowPreparation>[];
-  workflows: { name: string; steps: DraftStep[] }[];
+  workflows: { name: string; steps: DraftStep[]; dryRun?: string }[];
   /** The keys that are there and have no effect. */
   ignored: string[];
   /** What a file loses of the one that it extends, perhaps unawares. */
@@ -113,7 +115,10 @@ export function readDraft(
   const workflows = items.map((item, i) => {
     item.mapping(Object.keys(WORKFLOW_KEYS));
     WORKFLOW_KEYS.description.read(item.get('description'));
-    return { name: names[i] ?? '', steps: readSteps(item.get('steps'), around) };
+    const steps = readSteps(item.get('steps'), around);
+    const dryRun = WORKFLOW_KEYS.dryRun.read(item.get('dryRun'));
+    if (dryRun !== undefined) checkDryRun(item.get('dryRun'), dryRun, steps);
+    return { name: names[i] ?? '', steps, dryRun };
   });
   return {
     at,

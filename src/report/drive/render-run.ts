@@ -3,6 +3,7 @@ import { duration } from '../phrases.js';
 import { plainLine, plainText } from '../sanitise/plain-text.js';
 import { type Ink, type Paint, type TerminalStyle, painter } from '../terminal/paint.js';
 import { hanging, indented, spaced, wrap } from '../terminal/wrap.js';
+import { describeChild } from './child-runs.js';
 import { answerCommand, cancelCommand, expiryNote } from './question-advice.js';
 import { partReason, withoutRepeats } from './repeats.js';
 import type { RunReport, RunStatus, StepReport, StepStatus } from './run-report.js';
@@ -33,13 +34,17 @@ export function renderRun(report: RunReport, style: TerminalStyle, logs?: Readon
     stepLine(step, width, paint),
     ...indented(stepDetails(step, logs?.get(step.name), report.reason, paint)),
   ]);
+  const children = (report.children ?? []).map((child) => {
+    const { glyph, ink } = statusMarks[child.status];
+    return `${paint(glyph, ink)} ${plainLine(describeChild(child))}`;
+  });
   const images = report.images.map(({ tag, id }) => `Built ${plainLine(tag)} (${plainLine(id)})`);
   const flags = report.flags.flatMap(({ step, text }) =>
     hanging('flag: ', `${step}: ${text}`, style.width, (label) => paint(label, 'yellow')),
   );
   const about = [`run ${report.run}`, `from ${shortSha(report.base)}`, `isolation: ${report.isolation}`];
   const heading = [paint(plainLine(report.workflow), 'bold'), paint(about.join(' · '), 'dim')];
-  return `${spaced([heading, steps, images, flags, ending(report, style.width, paint)]).join('\n')}\n`;
+  return `${spaced([heading, steps, children, images, flags, ending(report, style.width, paint)]).join('\n')}\n`;
 }
 
 /** Oldest first. */
@@ -95,6 +100,7 @@ export function nextCommand({ run, status, question, retryable }: RunReport): st
 function ending(report: RunReport, width: number, paint: Paint): string[] {
   const { status, reason, base, result, delivery, durationMs } = report;
   const next = nextCommand(report);
+  const unchanged = report.children ? [] : ['No file was changed.'];
   const range = `${shortSha(base)} ${shortSha(result)}`;
   return [
     `${paint(`drive: ${status.toUpperCase()}`, 'bold', statusMarks[status].ink)} · ${duration(durationMs)}`,
@@ -105,7 +111,7 @@ function ending(report: RunReport, width: number, paint: Paint): string[] {
           .split('\n')
           .flatMap((line) => wrapIndented(line, width))),
     ...spentInAll(report).map(plainLine),
-    result === base ? 'No file was changed.' : `The work is in commit ${shortSha(result)}: git diff ${range}`,
+    ...(result === base ? unchanged : [`The work is in commit ${shortSha(result)}: git diff ${range}`]),
     ...(delivery
       ? [
           plainLine(

@@ -33,6 +33,21 @@ export interface RunReport {
   cancelledBy?: string | null;
   /** Whether it has failed, and `drive retry` applies to it. */
   retryable?: boolean;
+  /** The run whose `run` step started this one. */
+  parent?: string;
+  /** The runs that its own `run` steps have started. */
+  children?: ChildReport[];
+}
+
+export interface ChildReport {
+  run: string;
+  title: string;
+  status: RunStatus;
+  reason: string | null;
+  /** Where it left its work, as in `delivery`. */
+  ref: string | null;
+  branch: string | null;
+  url: string | null;
 }
 
 export interface RunQuestion {

@@ -1,4 +1,5 @@
 import { plural, shortSha } from '../../../system/index.js';
+import { childOutcome } from '../../drive/child-runs.js';
 import { cancelCommand } from '../../drive/question-advice.js';
 import { nextCommand } from '../../drive/render-run.js';
 import type { RunReport } from '../../drive/run-report.js';
@@ -68,12 +69,13 @@ function header(report: RunReport): Markup {
     ${list('notices', flagged)}`;
 }
 
-function work({ base, result, delivery }: RunReport): Content {
+function work({ base, result, delivery, children }: RunReport): Content {
   const diff = markup`The work is in a commit: <code>git diff ${shortSha(base)} ${shortSha(result)}</code>`;
   const link = (url: string): Content =>
     url.startsWith('https://') ? markup`<a href="${url}" rel="noreferrer">${url}</a>` : url;
   return [
-    markup`<p>${result === base ? 'No file was changed.' : diff}</p>`,
+    (result !== base || !children) && markup`<p>${result === base ? 'No file was changed.' : diff}</p>`,
+    children?.map((child) => markup`<p>${childOutcome(child)}${child.url && markup` · ${link(child.url)}`}</p>`),
     delivery?.url && markup`<p>Pull request: ${link(delivery.url)}</p>`,
     delivery && !delivery.url && markup`<p>It was left on <code>${delivery.branch ?? delivery.ref}</code>.</p>`,
   ];
