@@ -28,12 +28,14 @@ export function chooseVersions<Each extends Flaw>(
   copies: readonly Copy[],
   flaws: readonly Each[],
   published: readonly string[],
+  /** Further flaws that no copy may gain. */
+  known: readonly Flaw[] = [],
 ): Choice<Each> {
   const versions = published.filter((version) => valid(version) !== null && !prerelease(version)).sort(compare);
   const hits = (copy: Copy, { affected }: Flaw): boolean => isAffected(copy.version, affected);
   /** No version is taken that has a flaw which the copy did not have. */
   const escape = (copy: Copy, from: readonly Flaw[]): ReturnType<typeof smallestStep> => {
-    const [present, absent] = [from.filter((flaw) => hits(copy, flaw)), flaws.filter((flaw) => !hits(copy, flaw))];
+    const [present, absent] = [from.filter((flaw) => hits(copy, flaw)), [...flaws, ...known].filter((flaw) => !hits(copy, flaw))];
     const isClean = (version: string): boolean =>
       present.every((flaw) => mends(flaw, copy.version, version)) &&
       !absent.some(({ affected }) => isAffected(version, affected));

@@ -8,11 +8,10 @@ import { type ActionContext, BREADTH } from '../action.js';
 import { type Action, defineAction } from '../define-action.js';
 import { withFile } from '../fs/workspace-files.js';
 import { argument, integerParameter, pathParameter, pathProblem, textParameter, withDefault } from '../parameters.js';
-import type { Advisory } from './advisory.js';
 import { describePlan } from './describe-plan.js';
 import { type NpmProject, npm, npmFailure, openNpmProject, publishedVersions } from './npm-project.js';
 import { planFixes } from './plan-fixes.js';
-import { readReport } from './read-report.js';
+import { type ScanReport, readReport } from './read-report.js';
 
 export const MAX_REPORT_BYTES = 64 * 1024 * 1024;
 
@@ -31,20 +30,20 @@ export const depsAudit: Action = defineAction({
   limits: {},
   async run({ report, folder, limit }, _, context) {
     const project = await openNpmProject(folder, context);
-    const advisories =
+    const { scanner, advisories } =
       report === '' ? await scan(project, folder, context) : readReport(await readGiven(report, context), report);
     const plan = await planFixes(advisories, {
       project,
       locate: (source) => locate(source, context.shell.workspace),
       versionsOf: (name) => publishedVersions(name, folder, context),
     });
-    const { text, json } = describePlan(plan, limit);
+    const { text, json } = describePlan(plan, limit, scanner);
     context.log(`${text}\n`);
     return { output: JSON.stringify(json) };
   },
 });
 
-async function scan(project: NpmProject | { reason: string }, folder: string, context: ActionContext): Promise<Advisory[]> {
+async function scan(project: NpmProject | { reason: string }, folder: string, context: ActionContext): Promise<ScanReport> {
   if ('reason' in project) throw new StepFailure(`npm audit cannot scan this project. ${project.reason}`);
   // Offline, npm asks nobody, and reports that all is well.
   const result = await npm(['audit', '--json', '--package-lock-only', '--offline=false'], folder, context);

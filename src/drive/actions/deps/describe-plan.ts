@@ -3,6 +3,7 @@ import { clip, groupBy, listSome, plural } from '../../../system/index.js';
 import type { Advisory } from './advisory.js';
 import type { Move } from './choose-versions.js';
 import type { Fix, Left, Plan } from './plan-fixes.js';
+import type { ScanReport } from './read-report.js';
 
 /** What `deps.audit` prints. */
 interface PlanJson {
@@ -17,11 +18,17 @@ interface PlanJson {
 const JSON_CHARACTERS = 90_000;
 const MOST_NAMED = 10;
 
+const NOTHING = {
+  'npm audit': 'npm audit lists no vulnerability.',
+  'OSV-Scanner':
+    'The report is empty. OSV-Scanner also writes an empty report when it fails, so this shows nothing unless it exited with 0.',
+};
+
 const line = (text: string, most = 200): string => clip(text.replace(/\s+/g, ' ').trim(), most);
 const ordered = (versions: readonly string[]): string[] => [...new Set(versions)].sort(compare);
 
 /** `text` has the whole plan, and `json` as much of what is left as fits. */
-export function describePlan(plan: Plan, limit: number): { text: string; json: PlanJson } {
+export function describePlan(plan: Plan, limit: number, scanner: ScanReport['scanner']): { text: string; json: PlanJson } {
   const waiting = plan.fixes.slice(limit).flatMap(({ advisories }) => advisories);
   const reason = `It can be fixed, but a run makes at most ${plural(limit, 'bump')}. Merge those, or raise \`limit\`.`;
   const all = [...plan.left, ...waiting.map((advisory) => ({ advisory, reason }))];
@@ -43,7 +50,7 @@ export function describePlan(plan: Plan, limit: number): { text: string; json: P
     const [listed, unlisted] = [left.slice(0, count), left.length - count];
     const summary = [
       all.length + fixes.length === 0
-        ? 'The report lists no vulnerability.'
+        ? NOTHING[scanner]
         : `${plural(fixes.length, 'package')} to bump, ${plural(all.length, 'finding')} left.`,
       ...chosen.map((fix) => `Bump ${describeMoves(fix.package, fix.moves)}: ${listSome(fix.advisories.map(nameOf), 3)}`),
       ...listed.map((each) => `Left: ${each.package}, ${listSome(each.advisories, 3)}. ${each.reason}`),

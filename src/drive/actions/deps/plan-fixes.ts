@@ -54,7 +54,8 @@ export async function planFixes(reported: readonly Advisory[], repository: Repos
       plan.left.push(...advisories.map((advisory) => ({ advisory, reason: 'The registry has no such package.' })));
       continue;
     }
-    const { moves, mended, left } = chooseVersions(copiesIn(project, name), byAdvisory(advisories), published);
+    const known = reported.filter((each) => each.package === name && each.ecosystem === 'npm' && !each.withdrawn);
+    const { moves, mended, left } = chooseVersions(copiesIn(project, name), byAdvisory(advisories), published, known);
     if (mended.length > 0) plan.fixes.push({ package: name, moves, advisories: mended });
     plan.left.push(...left.map(({ flaw, reason }) => ({ advisory: flaw, reason })));
   }

@@ -49,10 +49,15 @@ const osvReport = z.object({
   ),
 });
 
+export interface ScanReport {
+  scanner: 'npm audit' | 'OSV-Scanner';
+  advisories: Advisory[];
+}
+
 const HOW = 'Give the whole output of `npm audit --json` or `osv-scanner scan --format json`.';
 
 /** The advisories in a scanner's JSON. Whatever is not a whole report is refused. `name` is for messages. */
-export function readReport(content: string, name: string): Advisory[] {
+export function readReport(content: string, name: string): ScanReport {
   const json = parseJson(content);
   if (json === undefined) {
     const why = content.trim() === '' ? 'is empty, so the scan may have failed' : 'is not JSON';
@@ -69,18 +74,19 @@ export function readReport(content: string, name: string): Advisory[] {
     if (data) return data;
     throw new StepFailure(`${name} cannot be read at ${clip(error?.issues[0]?.path.join('.') ?? '', 200)}. ${HOW}`);
   };
-  if ('results' in report) return fromOsv(parse(osvReport));
+  if ('results' in report) return { scanner: 'OSV-Scanner', advisories: fromOsv(parse(osvReport)) };
   if ('advisories' in report) {
-    return Object.entries(parse(olderNpmReport).advisories).map(([source, each]) =>
+    const advisories = Object.entries(parse(olderNpmReport).advisories).map(([source, each]) =>
       fromNpm({ ...each, source, name: each.module_name, range: each.vulnerable_versions }),
     );
+    return { scanner: 'npm audit', advisories };
   }
   if (!('auditReportVersion' in report)) throw new StepFailure(`${name} is no scanner's report. ${HOW}`);
   const entries = Object.values(parse(npmReport).vulnerabilities);
   const advisories = entries.flatMap(({ via }) => via.flatMap((each) => (typeof each === 'string' ? [] : fromNpm(each))));
   if (entries.length > 0 && advisories.length === 0)
     throw new StepFailure(`${name} lists vulnerable packages, and none of their advisories. ${HOW}`);
-  return advisories;
+  return { scanner: 'npm audit', advisories };
 }
 
 /** `fixAvailable` is of no use here: it names the newest version, and often that of another package. */
