@@ -58,9 +58,10 @@ export function startJournal(
   branch: string | null,
   parent?: string,
 ): Promise<Journal> {
-  const steps = workflow.steps.map(({ name, dependsOn, traits }) => ({
+  const steps = workflow.steps.map(({ name, dependsOn, always, traits }) => ({
     name,
     dependsOn,
+    always: always || undefined,
     answerWithinMs: traits.answerWithinMs,
   }));
   const { name, answerWithinMs } = workflow;
