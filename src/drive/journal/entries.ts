@@ -117,7 +117,7 @@ export const entrySchema = z.discriminatedUnion('type', [
     ...stepFacts.shape,
     ...work,
     index: z.number(),
-    status: z.enum(['completed', 'undone', 'skipped']),
+    status: z.enum(['completed', 'undone', 'skipped', 'failed']),
     output: text,
     reason: z.optional(text),
     result: z.optional(text),

@@ -26,12 +26,13 @@ export function endItem(step: StepState, entry: JournalEntry & { type: 'item-end
   const { index, status, output, json = null, reason = null, verdict = null, work } = entry;
   if (!loop || currentItem(step)?.index !== index) throw new Error(`"${step.name}" is not at item ${index + 1}.`);
   const ended = [...loop.ended, { status, output, json, reason, verdict, answers }];
+  for (let next; (next = loop.kept?.[ended.length]);) ended.push(next);
   return { ...atNextItem({ ...loop, ended }), open: false, failures: 0, reason: null, start: work, work };
 }
 
 /** For a step that runs again on a new base. It keeps its list, and each item keeps its answers. */
 export function repeatItems(loop: Loop): Partial<StepState> {
-  return atNextItem({ ...loop, ended: [], standing: loop.ended.map(({ answers }) => answers) });
+  return atNextItem({ ...loop, ended: [], kept: [], standing: loop.ended.map(({ answers }) => answers) });
 }
 
 function atNextItem(loop: Loop): Partial<StepState> {
@@ -57,7 +58,7 @@ export function itemResults({ items, ended }: Loop): ItemResult[] {
 export function itemReports({ loop, status }: Pick<StepState, 'loop' | 'status'>): ItemReport[] | undefined {
   return loop?.items.map((item, i) => {
     const isAtWork = i === loop.ended.length && status !== 'skipped';
-    const { status: ended, reason = null } = loop.ended[i] ?? {};
+    const { status: ended, reason = null } = loop.ended[i] ?? loop.kept?.[i] ?? {};
     return { item, status: ended ?? (isAtWork ? status : 'pending'), reason };
   });
 }

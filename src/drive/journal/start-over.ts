@@ -45,10 +45,17 @@ export function retried(state: RunState, { redone, result, dropsPackage }: Dated
   };
 }
 
-/** The items that have ended stand, except one that stopped the run. */
+/** The items that have ended stand, except those that failed and one that stopped the run. */
 function withEndedItems({ answers, earlierAnswers }: StepState, loop: Loop, hasStopped: boolean): Partial<StepState> {
   const ended = hasStopped ? loop.ended.slice(0, -1) : loop.ended;
-  return { loop: { ...loop, ended, standing: [] }, earlierAnswers: [...earlierAnswers, ...answers] };
+  const kept = loop.items
+    .map((_, i) => ended[i] ?? loop.kept?.[i] ?? null)
+    .map((item) => (item?.status === 'failed' ? null : item));
+  const next = kept.includes(null) ? kept.indexOf(null) : kept.length;
+  return {
+    loop: { ...loop, ended: ended.slice(0, next), kept, standing: [] },
+    earlierAnswers: [...earlierAnswers, ...answers],
+  };
 }
 
 /**

@@ -15,7 +15,7 @@ export interface Answer {
 
 /** An item of a `forEach` that needs no more work. */
 export interface EndedItem {
-  status: 'completed' | 'undone' | 'skipped';
+  status: 'completed' | 'undone' | 'skipped' | 'failed';
   output: string;
   json: unknown;
   reason: string | null;
@@ -31,6 +31,8 @@ export interface Loop {
   start: string;
   /** By item: the answers that still hold when the items run again on a new base. */
   standing: readonly Answer[][];
+  /** By item: those that a retry does not run again, although they come after one that it does. */
+  kept?: readonly (EndedItem | null)[];
 }
 
 export interface StepState {

@@ -84,7 +84,7 @@ function couldMendPreparation(
   const wouldLand = work !== start && failure === null && !stop;
   if (!wouldLand || step.prepare.length === 0) return false;
   // Otherwise the next item could not be prepared, and this one would be past undoing.
-  if (step.forEach?.onItemFailure === 'undo') return true;
+  if (step.forEach && step.forEach.onItemFailure !== 'fail') return true;
   if (!step.traits.isAgent || step.attempts <= 1) return false;
   // The task may be to take away what a preparation needs, if no later step runs it.
   const { steps } = context.workflow;

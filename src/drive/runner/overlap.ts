@@ -14,7 +14,7 @@ export function stepsThatRunAlone({ sandbox, steps }: Workflow): Set<string> {
 }
 
 function mayDropChanges({ always, forEach }: WorkflowStep): boolean {
-  return always || forEach?.onItemFailure === 'undo';
+  return always || (forEach !== null && forEach.onItemFailure !== 'fail');
 }
 
 /** Whether a step that the guard does not judge can run while an agent does. */

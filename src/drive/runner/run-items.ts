@@ -1,5 +1,5 @@
 import { StepFailure } from '../../sandbox/index.js';
-import { clip, clipStart } from '../../system/index.js';
+import { clip, clipStart, plural } from '../../system/index.js';
 import { currentItem } from '../journal/items.js';
 import type { ForEach } from '../schema/workflow.js';
 import { evaluate, readsItem } from '../templates/expression.js';
@@ -56,12 +56,13 @@ async function runItem(own: StepRun, index: number, { onItemFailure }: ForEach):
     return run.journal.append({ ...item, status: 'skipped', start, work: start, output: '', reason });
   }
   const undo = (start: string, last: { output: string; reason: string }): Promise<void> => {
-    log.write(`Item ${index + 1} is undone.\n`);
-    return run.journal.append({ ...item, ...last, status: 'undone', start, work: start });
+    const status = onItemFailure === 'undo' ? 'undone' : 'failed';
+    log.write(`Item ${index + 1} ${status === 'undone' ? 'is undone' : 'has failed'}.\n`);
+    return run.journal.append({ ...item, ...last, status, start, work: start });
   };
   await runAttempts(own, {
     complete: (start, done) => landWork(own, start, done, (landed) => ({ ...landed, ...item, status: 'completed' })),
-    giveUp: onItemFailure === 'undo' ? undo : undefined,
+    giveUp: onItemFailure === 'fail' ? undefined : undo,
   });
 }
 
@@ -69,6 +70,15 @@ async function runItem(own: StepRun, index: number, { onItemFailure }: ForEach):
 async function complete(own: StepRun): Promise<void> {
   const { run, step } = own;
   const { loop } = stateOf(run, step);
+  const failures =
+    loop?.ended.flatMap(({ status, reason }) => (status === 'failed' ? clip(reason ?? '', 1000) : [])) ?? [];
+  if (failures.length > 0) {
+    const reason = [
+      `${failures.length} of ${plural(loop?.items.length ?? 0, 'item')} failed.`,
+      ...failures.slice(0, 10),
+    ].join('\n');
+    return run.journal.append({ type: 'step-failed', step: step.name, output: '', reason });
+  }
   const completed = loop?.ended.filter(({ status }) => status === 'completed') ?? [];
   if (step.traits.judges && completed.length === 0) return bypass(own, 'Its `forEach` left it nothing to check.');
   const work = await keptStartOf(own);

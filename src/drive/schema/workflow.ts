@@ -57,7 +57,7 @@ export interface ForEach {
   /** What gives the items, or the items as the file lists them. */
   list: Expression | unknown[];
   maxItems: number;
-  onItemFailure: 'fail' | 'undo';
+  onItemFailure: 'fail' | 'undo' | 'continue';
 }
 
 export type JsonSchema = Record<string, unknown>;

@@ -20,8 +20,8 @@ export const FLOW_KEYS = {
   },
   maxItems: defaulted('With a longer list, the step fails before its first item', whole(1, MOST_ITEMS), 100),
   onItemFailure: defaulted(
-    "With `undo`, a failed item's changes are taken out and the rest go on",
-    choice('value', ['fail', 'undo']),
+    "With `undo`, a failed item's changes are taken out and the rest go on. With `continue`, the step then fails",
+    choice('value', ['fail', 'undo', 'continue']),
     'fail',
   ),
   always: defaulted('It runs [after a failure too](flow.md#always)', flag, false),
@@ -64,6 +64,8 @@ export function checkFlow(at: YamlNode, { type, traits, always, onFailure, forEa
   if (always && traits.delivers) refuseAlways("A failed run's work is never delivered");
   if (always && traits.waitsForPerson) refuseAlways('A failed run waits for no answer');
   if (always && onFailure) refuseAlways('A failed run sends no work back, and this step has "onFailure"');
+  if (forEach?.onItemFailure === 'continue' && onFailure)
+    at.get('onItemFailure').report('With "continue", no failed item sends the work back. Remove this, or "onFailure".');
   if (forEach?.onItemFailure === 'undo' && (traits.judges || traits.delivers))
     at.get('onItemFailure').report(`With "undo", a \`${type}\` step that failed would count as passed. Remove this.`);
 }
