@@ -24,7 +24,6 @@ workflows:
         type: deterministic
         action: deps.audit
         params: { report: '{{report}}', limit: '{{limit}}' }
-        output: { type: object, required: [fixes] }
         prepare: []
         timeoutMs: 900000
 

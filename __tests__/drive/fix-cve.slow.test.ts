@@ -3,7 +3,13 @@ import { lockOf, printJson, startRegistry } from '../support/npm-registry.js';
 import { hostedProject } from './steps/deliver/hosted-project.js';
 
 const advisory = (id, range, severity) => [
-  { id, url: `https://github.com/advisories/GHSA-aaaa-bbbb-000${id}`, title: 'Ask @team', severity, vulnerable_versions: range },
+  {
+    id,
+    url: `https://github.com/advisories/GHSA-aaaa-bbbb-000${id}`,
+    title: 'Ask @team',
+    severity,
+    vulnerable_versions: range,
+  },
 ];
 /** The test fails on a version of `parser` that it does not know. */
 const testFor = (versions) => `process.exit(${JSON.stringify(versions)}.includes(require('parser')) ? 0 : 1)`;
@@ -21,10 +27,17 @@ test('shipped:fix-cve plans, opens a pull request for each fix, recovers from fa
       'old@1.0.0': {},
       'old@2.0.0': {},
     },
-    { parser: advisory(1, '<1.0.1', 'critical'), 'js-tokens': advisory(2, '<1.0.1', 'high'), old: advisory(3, '<2.0.0', 'low') },
+    {
+      parser: advisory(1, '<1.0.1', 'critical'),
+      'js-tokens': advisory(2, '<1.0.1', 'high'),
+      old: advisory(3, '<2.0.0', 'low'),
+    },
   );
   const root = { name: 'shop', dependencies: { app: '^1.0.0', parser: '^1.0.0' } };
-  const installed = ['app', 'js-tokens', 'old', 'parser'].map((name) => [`node_modules/${name}`, registry.locked(`${name}@1.0.0`)]);
+  const installed = ['app', 'js-tokens', 'old', 'parser'].map((name) => [
+    `node_modules/${name}`,
+    registry.locked(`${name}@1.0.0`),
+  ]);
   const files = {
     '.gitignore': 'node_modules\n',
     'package.json': printJson({ ...root, scripts: { test: 'node test.js' } }),
@@ -47,7 +60,7 @@ test('shipped:fix-cve plans, opens a pull request for each fix, recovers from fa
   expect([planned.code, pulls(), branches()]).toEqual([0, [], '']);
 
   const first = await drive('run', 'shipped:fix-cve');
-  expect([first.code, first.steps.audit.summary]).toEqual([1, planned.report.plan.summary]);
+  expect([first.code, first.steps.audit.json.summary]).toEqual([1, planned.report.plan.summary]);
   expect(first.report.children).toMatchObject([
     { status: 'failed', reason: expect.stringContaining('The step verify failed'), url: null },
     { status: 'completed', url: expect.stringContaining('/pull/') },

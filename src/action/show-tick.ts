@@ -12,6 +12,7 @@ import {
   renderRun,
   spentFacts,
   spentInAll,
+  stepSummary,
 } from '../report/index.js';
 import { type Environment, clip } from '../system/index.js';
 import { addToSummary, output } from './show-outcome.js';
@@ -79,6 +80,7 @@ function summaryOf(report: RunReport, isKept: boolean): string {
     [`| Step | Status | Attempts | Time |${used('Used')}`, `| --- | --- | --- | --- |${used('---')}`, ...rows].join(
       '\n',
     ),
+    ...steps.flatMap((step) => stepSummary(step) ?? []).map((text) => codeBlock(clip(text, REASON_CHARACTERS))),
     report.children?.map((child) => `- ${codeSpan(childOutcome(child))} ${child.url ?? ''}`.trimEnd()).join('\n'),
     ...spentInAll(report),
     flags.map(({ step, text }) => `- Flag: ${codeSpan(`${step}: ${text}`)}`).join('\n'),

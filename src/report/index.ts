@@ -17,6 +17,7 @@ export type {
   StepReport,
   StepStatus,
 } from './drive/run-report.js';
+export { stepSummary } from './drive/step-summary.js';
 export { spentFacts, spentInAll } from './drive/spent.js';
 export { type Format, formats, renderPage, renderRunPage, reportFiles } from './formats.js';
 export { MOST, chooseShown, citedCommits } from './html/review/choose-shown.js';

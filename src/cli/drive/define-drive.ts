@@ -13,7 +13,7 @@ export function defineDrive(root: Command, runner: Runner): void {
     .description('Run a workflow of commands and agents, each in a prepared sandbox.')
     .addHelpText(
       'after',
-      '\nFILE is a path, or shipped:drive or shipped:cuda-image.\nExit codes: 0 completed, 1 failed, 2 invalid or cannot start, 75 parked, 130 interrupted.',
+      '\nFILE is a path, or shipped:drive, shipped:fix-cve or shipped:cuda-image.\nExit codes: 0 completed, 1 failed, 2 invalid or cannot start, 75 parked, 130 interrupted.',
     );
 
   /** A command's arguments join its flags, under their names in lower case. */
@@ -46,7 +46,7 @@ export function defineDrive(root: Command, runner: Runner): void {
   );
   withChoices(define('run <FILE>', 'Start a run from HEAD.', async () => (await import('./run.js')).run))
     .option('--id <ID>', "the run's id; the same id again returns that run, and starts no other", given)
-    .option('--dry-run', 'check the file and list its steps')
+    .option('--dry-run', 'check the file, list its steps, and show its plan if it has one')
     .option('--no-deliver', 'keep the work on a local ref: push nothing, and open no pull request');
   withChoices(define('prepare <FILE>', 'Run only the preparations.', async () => (await import('./run.js')).prepare));
   define(

@@ -8,22 +8,15 @@ import {
   readInputs,
   runJob,
 } from '../../drive/index.js';
-import { type RunReport, type RunStatus, plainText, renderJson, renderRun } from '../../report/index.js';
+import { type RunReport, plainText, renderJson, renderRun } from '../../report/index.js';
 import { UserError } from '../../system/index.js';
 import type { Invocation } from '../command-line.js';
 import { withProgress } from '../progress/run-progress.js';
 import { terminalStyle } from '../progress/terminal-style.js';
 import { check } from './check.js';
+import { RUN_EXIT_CODES } from './exit-codes.js';
 import { type DriveFlags, type FileFlags, requestOf } from './flags.js';
 import { runPage } from './status.js';
-
-const RUN_EXIT_CODES: Record<RunStatus, number> = {
-  completed: 0,
-  failed: 1,
-  running: 2,
-  parked: 75,
-  interrupted: 130,
-};
 
 export async function run(
   flags: FileFlags & { dryRun?: boolean; id?: string },

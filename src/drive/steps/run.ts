@@ -1,6 +1,7 @@
 import { expected, text } from '../../config/parsing.js';
 import { describeChild } from '../../report/index.js';
 import { digestOf } from '../../system/index.js';
+import { currentItem } from '../journal/items.js';
 import { type Keys, optional, required } from '../schema/keys.js';
 import { anyText } from '../schema/value-fields.js';
 import type { CommonStep } from '../schema/workflow.js';
@@ -45,6 +46,7 @@ export const runWorkflowStep: StepType<RunStep> = {
     written: { label: `Workflow ${workflow}`, text: JSON.stringify(vars, null, 2) },
     changes: 'none',
     startsRuns: true,
+    json: { type: 'object', properties: { run: {}, status: {}, branch: {}, url: {} } },
   }),
 
   async perform({ context, step, state, values, log, signal }) {
@@ -53,13 +55,14 @@ export const runWorkflowStep: StepType<RunStep> = {
     const title = await context.redactor.text(fillText(step.title ?? '', values).trim() || workflow);
     const answer = state.answered ? state.answers.at(-1) : undefined;
     // Not the index: a list that is made again may have the same item in another place.
-    const identity = digestOf([step.name, workflow, vars, values.get('item') ?? null]);
+    const identity = digestOf([step.name, workflow, vars, currentItem(state)?.item ?? null]);
     const child = await context.runChild({ identity, workflow, vars, title, answer, signal });
 
     const { run, status, branch, url, reason } = child;
-    const output = JSON.stringify({ run, status, branch, url });
+    const json = { run, status, branch, url };
+    const output = JSON.stringify(json);
     log(`${describeChild(child)}\n`);
-    if (status === 'completed') return succeeded(output);
+    if (status === 'completed') return { ...succeeded(output), json };
     const said = `${title}: ${reason ?? status}`;
     return status === 'parked' ? { ...succeeded(output), stop: { status, reason: said } } : { ...failed(said), output };
   },

@@ -1,10 +1,11 @@
-import { clip, plural } from '../../system/index.js';
+import { clip, objectOf, plural } from '../../system/index.js';
 import { plainLine } from '../sanitise/plain-text.js';
 import type { StepReport } from './run-report.js';
 
-/** An item of a `forEach`, on one short line. */
+/** An item of a `forEach`, on one short line: its `title`, if it has one. */
 export function itemLabel(item: unknown): string {
-  return clip(plainLine(typeof item === 'string' ? item : JSON.stringify(item)), 80);
+  const named = objectOf(item).title ?? item;
+  return clip(plainLine(typeof named === 'string' ? named : JSON.stringify(item)), 80);
 }
 
 /** How many items a step has got through, and its attempts if there were more than one for each. */

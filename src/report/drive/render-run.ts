@@ -9,6 +9,7 @@ import { answerCommand, cancelCommand, expiryNote } from './question-advice.js';
 import { partReason, withoutRepeats } from './repeats.js';
 import type { RunReport, RunStatus, StepReport, StepStatus } from './run-report.js';
 import { spentFacts, spentInAll } from './spent.js';
+import { stepSummary } from './step-summary.js';
 
 export const statusMarks: Record<StepStatus | RunStatus | 'undone', { glyph: string; ink: Ink }> = {
   pending: { glyph: '·', ink: 'dim' },
@@ -35,6 +36,7 @@ export function renderRun(report: RunReport, style: TerminalStyle, logs?: Readon
   const width = nameColumns(report.steps.map(({ name }) => name));
   const steps = report.steps.flatMap((step) => [
     stepLine(step, width, paint),
+    ...indented((stepSummary(step)?.split('\n') ?? []).flatMap((line) => wrap(plainLine(line), style.width - 2))),
     ...indented(itemLines(step, style.width, paint)),
     ...indented(stepDetails(step, logs?.get(step.name), report.reason, paint)),
   ]);

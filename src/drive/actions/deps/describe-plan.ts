@@ -14,7 +14,7 @@ interface PlanJson {
   unlisted: number;
 }
 
-/** Less than the journal keeps of a step's output. */
+/** The journal keeps an output of this size whole. */
 const JSON_CHARACTERS = 90_000;
 const MOST_NAMED = 10;
 
@@ -28,7 +28,11 @@ const line = (text: string, most = 200): string => clip(text.replace(/\s+/g, ' '
 const ordered = (versions: readonly string[]): string[] => [...new Set(versions)].sort(compare);
 
 /** `text` has the whole plan, and `json` as much of what is left as fits. */
-export function describePlan(plan: Plan, limit: number, scanner: ScanReport['scanner']): { text: string; json: PlanJson } {
+export function describePlan(
+  plan: Plan,
+  limit: number,
+  scanner: ScanReport['scanner'],
+): { text: string; json: PlanJson } {
   const waiting = plan.fixes.slice(limit).flatMap(({ advisories }) => advisories);
   const reason = `It can be fixed, but a run makes at most ${plural(limit, 'bump')}. Merge those, or raise \`limit\`.`;
   const all = [...plan.left, ...waiting.map((advisory) => ({ advisory, reason }))];
@@ -40,11 +44,13 @@ export function describePlan(plan: Plan, limit: number, scanner: ScanReport['sca
     title: `Bump ${describeMoves(fix.package, fix.moves)}`,
     body: bodyOf(fix, plan.left),
   }));
-  const left = [...groupBy(all, (each) => JSON.stringify([each.advisory.package, each.reason])).values()].map((group) => ({
-    package: line(group[0]?.advisory.package ?? ''),
-    advisories: [...new Set(group.map(({ advisory }) => line(advisory.id, 60)))],
-    reason: line(group[0]?.reason ?? '', 600),
-  }));
+  const left = [...groupBy(all, (each) => JSON.stringify([each.advisory.package, each.reason])).values()].map(
+    (group) => ({
+      package: line(group[0]?.advisory.package ?? ''),
+      advisories: [...new Set(group.map(({ advisory }) => line(advisory.id, 60)))],
+      reason: line(group[0]?.reason ?? '', 600),
+    }),
+  );
 
   const withLeft = (count: number): PlanJson => {
     const [listed, unlisted] = [left.slice(0, count), left.length - count];
@@ -52,7 +58,9 @@ export function describePlan(plan: Plan, limit: number, scanner: ScanReport['sca
       all.length + fixes.length === 0
         ? NOTHING[scanner]
         : `${plural(fixes.length, 'package')} to bump, ${plural(all.length, 'finding')} left.`,
-      ...chosen.map((fix) => `Bump ${describeMoves(fix.package, fix.moves)}: ${listSome(fix.advisories.map(nameOf), 3)}`),
+      ...chosen.map(
+        (fix) => `Bump ${describeMoves(fix.package, fix.moves)}: ${listSome(fix.advisories.map(nameOf), 3)}`,
+      ),
       ...listed.map((each) => `Left: ${each.package}, ${listSome(each.advisories, 3)}. ${each.reason}`),
       ...(unlisted > 0 ? [`The step's log has ${unlisted} more.`] : []),
     ];
@@ -79,7 +87,8 @@ function bodyOf({ package: name, moves, advisories }: Fix, left: readonly Left[]
     [...items.slice(0, MOST_NAMED), ...(items.length > MOST_NAMED ? [`${items.length - MOST_NAMED} more`] : [])]
       .map((item) => `- ${item}`)
       .join('\n');
-  const link = ({ id }: Advisory): string => (/^GHSA(-\w{4}){3}$/.test(id) ? ` https://github.com/advisories/${id}` : '');
+  const link = ({ id }: Advisory): string =>
+    /^GHSA(-\w{4}){3}$/.test(id) ? ` https://github.com/advisories/${id}` : '';
   const askers = [...new Set(moves.flatMap(({ copy }) => copy.requests.map(({ by }) => `\`${line(by)}\``)))];
   const others = left.filter(({ advisory }) => advisory.package === name);
   return [
@@ -87,7 +96,10 @@ function bodyOf({ package: name, moves, advisories }: Fix, left: readonly Left[]
     some(advisories.map((each) => `${nameOf(each)}: ${line(each.title, 120)}${link(each)}`)),
     `The package is required by ${listSome(askers)}.`,
     ...(others.length > 0
-      ? ['These findings for it are left:', some(others.map((each) => `${nameOf(each.advisory)}: ${line(each.reason)}`))]
+      ? [
+          'These findings for it are left:',
+          some(others.map((each) => `${nameOf(each.advisory)}: ${line(each.reason)}`)),
+        ]
       : []),
   ].join('\n\n');
 }

@@ -2,6 +2,7 @@ import { clip, plural } from '../../../system/index.js';
 import { splitByAttempt } from '../../drive/attempt-marks.js';
 import { countFacts, itemLabel } from '../../drive/items.js';
 import type { ItemReport, RunReport, StepReport } from '../../drive/run-report.js';
+import { stepSummary } from '../../drive/step-summary.js';
 import { spentFacts } from '../../drive/spent.js';
 import { duration } from '../../phrases.js';
 import { type Content, type Markup, dotted, markup } from '../markup.js';
@@ -38,7 +39,9 @@ export function stepBox(step: StepReport, index: number, report: RunReport, deta
     dependsOn.length > 0 && `after ${dependsOn.join(', ')}`,
   );
   const earlier = attempts.length - MOST_ATTEMPTS;
+  const told = stepSummary(step);
   const body = [
+    told && part('Summary', textBox(`Summary of ${name}`, told)),
     status !== 'completed' && reason !== null && reason !== last?.reason && reasonBox(reason, tones[status]),
     description?.when && !reason?.includes(description.when) && part('When', markup`<code>${description.when}</code>`),
     description?.forEach && part('For each', markup`<code>${description.forEach}</code>`),
@@ -53,7 +56,7 @@ export function stepBox(step: StepReport, index: number, report: RunReport, deta
       : attempts.slice(-MOST_ATTEMPTS).map((attempt) => attemptBox(attempt, attempt === last))),
     undivided.trim() && part('Log', logBox(`Log of ${name}`, undivided)),
   ].filter(Boolean);
-  return markup`<details class="step"${['failed', 'parked', 'running'].includes(status) && ' open'}>
+  return markup`<details class="step"${(told !== null || ['failed', 'parked', 'running'].includes(status)) && ' open'}>
     <summary>${badge(tones[status], status)}<h3>${name}</h3><span class="muted">${facts}</span></summary>
     <div id="${stepAnchor(index)}" tabindex="-1">
     ${body.length > 0 ? body : markup`<p class="muted">It has no log.</p>`}</div></details>\n`;
