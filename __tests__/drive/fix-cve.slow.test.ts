@@ -55,7 +55,7 @@ test('shipped:fix-cve plans, opens a pull request for each fix, recovers from fa
     '2 packages to bump, 1 finding left.',
     'Bump parser from 1.0.0 to 1.0.1: GHSA-aaaa-bbbb-0001 (critical)',
     'Bump js-tokens from 1.0.0 to 1.0.1: GHSA-aaaa-bbbb-0002 (high)',
-    'Left: old, GHSA-aaaa-bbbb-0003. The first fix after 1.0.0 is 2.0.0, a breaking version.',
+    'Left: old, GHSA-aaaa-bbbb-0003. The first fix after 1.0.0 is 2.0.0, which is ruled out by app@1.0.0 (^1.0.0). Update that first.',
   ]);
   expect([planned.code, pulls(), branches()]).toEqual([0, [], '']);
 
