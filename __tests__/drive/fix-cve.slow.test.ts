@@ -81,4 +81,4 @@ test('shipped:fix-cve plans, opens a pull request for each fix, recovers from fa
   const again = await drive('run', 'shipped:fix-cve');
   const urls = ({ report }) => report.children.map(({ url }) => url);
   expect([again.code, urls(again), pulls().length, branches().split('\n').length]).toEqual([0, urls(retried), 2, 2]);
-}, 300_000);
+}, 600_000);

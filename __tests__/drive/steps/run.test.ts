@@ -2,7 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { command, driveProject, waitFor } from '../../support/drive.js';
+import { createRepo } from '../../support/repo.js';
 import { slowTest } from '../../support/tiers.js';
+import { host } from '../handover/hosted.js';
 
 const RUN = { name: 'spawn', type: 'run', workflow: 'child', title: 'Greet {{who}}', vars: { who: 'dear {{who}}' } };
 const DELIVER = { name: 'deliver', type: 'deliver', dependsOn: ['work'] };
@@ -22,7 +24,10 @@ function family(steps: object[], childSteps: object[], { parent = {}, ...more }:
 describe('a run step', () => {
   test("runs a workflow from the parent's base, and names its outcome", async () => {
     const first = command('first', 'echo parent > parent.txt');
-    const { drive, text, repo } = family([first, { ...RUN, dependsOn: ['first'] }], [command('work', 'echo {{who}} > a.txt'), DELIVER]);
+    const { drive, text, repo } = family(
+      [first, { ...RUN, dependsOn: ['first'] }],
+      [command('work', 'echo {{who}} > a.txt'), DELIVER],
+    );
     const { report, steps } = await drive();
     const [child] = report.children;
     expect(child).toMatchObject({ title: 'Greet Ann', status: 'completed' });
@@ -31,12 +36,20 @@ describe('a run step', () => {
     expect(repo.git('show', `${child.ref}:a.txt`)).toBe('dear Ann');
     expect((await drive(['status', child.run])).report.parent).toBe(report.run);
     for (const format of ['text', 'html'])
-      expect((await text(['status', 'latest', '--format', format])).stdout).toContain(`Greet Ann: completed · run ${child.run}`);
+      expect((await text(['status', 'latest', '--format', format])).stdout).toContain(
+        `Greet Ann: completed · run ${child.run}`,
+      );
   });
 
-  test('goes on after a child that fails, fails the run, and retries only that child', async () => {
+  slowTest('goes on after a child that fails, fails the run, and retries only that child', async () => {
     const list = command('list', `echo '["a", "b", "c"]'`, { output: { type: 'array' } });
-    const each = { ...RUN, dependsOn: ['list'], forEach: 'steps.list.json', onItemFailure: 'continue', vars: { who: '{{item}}' } };
+    const each = {
+      ...RUN,
+      dependsOn: ['list'],
+      forEach: 'steps.list.json',
+      onItemFailure: 'continue',
+      vars: { who: '{{item}}' },
+    };
     const work = command('work', 'printf {{who}} >> "$OUTSIDE/ran"; [ {{who}} != b ] || [ -e "$OUTSIDE/mended" ]');
     const { drive, word, say } = family([list, each], [work]);
     const failed = await drive();
@@ -45,10 +58,12 @@ describe('a run step', () => {
     say('mended');
     const retried = await drive(['retry', 'latest']);
     expect([retried.code, word('ran')]).toEqual([0, 'abcb']);
-    expect(retried.report.children).toMatchObject(failed.report.children.map(({ run }) => ({ run, status: 'completed' })));
+    expect(retried.report.children).toMatchObject(
+      failed.report.children.map(({ run }) => ({ run, status: 'completed' })),
+    );
   });
 
-  test("asks a child's questions, and passes each answer to its own question only", async () => {
+  slowTest("asks a child's questions, and passes each answer to its own question only", async () => {
     const asks = [
       { name: 'one', type: 'ask', question: 'First?' },
       { name: 'two', type: 'ask', question: 'Second?', dependsOn: ['one'] },
@@ -60,7 +75,10 @@ describe('a run step', () => {
     await drive(['answer', run, 'given to the child']);
     expect((await drive(['answer', 'latest', 'too late'])).report.question.text).toContain('Second?');
     expect((await drive(['answer', 'latest', 'passed on'])).code).toBe(0);
-    expect((await drive(['status', run])).report.steps.map(({ output }) => output)).toEqual(['given to the child', 'passed on']);
+    expect((await drive(['status', run])).report.steps.map(({ output }) => output)).toEqual([
+      'given to the child',
+      'passed on',
+    ]);
   });
 
   slowTest('cancels a child with its parent, and takes both up in a retry', async () => {
@@ -69,13 +87,19 @@ describe('a run step', () => {
     await until('began');
     const [child] = (await drive(['cancel', 'latest'])).report.children;
     expect((await running).code).toBe(1);
-    expect((await drive(['status', child.run])).report).toMatchObject({ status: 'failed', reason: expect.stringContaining('its parent') });
+    expect((await drive(['status', child.run])).report).toMatchObject({
+      status: 'failed',
+      reason: expect.stringContaining('its parent'),
+    });
     say('go');
     expect((await drive(['retry', 'latest'])).report.children).toMatchObject([{ run: child.run, status: 'completed' }]);
   });
 
   slowTest('does not start again a child that a person has cancelled', async () => {
-    const { drive, until } = family([{ ...RUN, retries: 1 }], [command('work', `touch "$OUTSIDE/began"; ${waitFor('never')}`)]);
+    const { drive, until } = family(
+      [{ ...RUN, retries: 1 }],
+      [command('work', `touch "$OUTSIDE/began"; ${waitFor('never')}`)],
+    );
     const running = drive();
     await until('began');
     await drive(['cancel', (await drive(['status', 'latest'])).report.children[0].run]);
@@ -100,13 +124,43 @@ describe('a run step', () => {
     expect((await drive(['status'])).report.runs.map(({ base }) => base)).toEqual([report.base, report.base]);
   });
 
+  slowTest('on Actions, asks in one issue, and is answered and retried from other machines', async () => {
+    const child = [
+      { name: 'sure', type: 'ask', question: 'Greet {{who}}?' },
+      command('work', 'cat mended && echo {{steps.sure.output}} > a.txt', { dependsOn: ['sure'] }),
+      DELIVER,
+    ];
+    const workflows = [
+      { name: 'parent', steps: [RUN] },
+      { name: 'child', steps: child },
+    ];
+    const file = JSON.stringify({ vars: { who: null }, sandbox: { isolation: 'none' }, workflows });
+    const hosted = await host(createRepo({ 'drive.yaml': file }), { inputs: { workflow: 'drive.yaml' } });
+    const { action, issues, pulls, runRefs, moveBase } = hosted;
+    const { run, status } = (await action({}, { inputs: { vars: 'who = Bo' } })).outputs;
+    expect([status, issues()]).toMatchObject(['parked', [{ body: expect.stringContaining('Greet dear Bo?') }]]);
+    expect((await action({ run, answer: 'yes' })).outputs.status).toBe('failed');
+    moveBase({ mended: '' });
+    const { outputs, summary } = await action({ run, retry: 'true' });
+    expect([outputs.status, pulls().length, issues().length, runRefs()]).toEqual(['completed', 1, 1, []]);
+    expect(summary).toMatch(/Greet Bo: completed .*\/pull\/2/);
+
+    const unasked = await action({}, { inputs: { vars: 'who=Cy' } });
+    expect(unasked.outputs.status).toBe('parked');
+  });
+
   test.each([
     ['Unknown workflow "chld"', { workflow: 'chld' }, command('work', 'true'), {}],
     ['without end: parent → child → parent', {}, { ...RUN, workflow: 'parent' }, {}],
     ['Unknown variable "whom"', { vars: { whom: 'x' } }, command('work', 'true'), {}],
     ['{{where}} has no default', {}, command('work', 'echo {{where}}'), { vars: { who: '', where: null } }],
     ['"no-such-program" is not on PATH', {}, command('work', 'no-such-program'), {}],
-    ['cannot bound what child runs spend', {}, { name: 'work', agent: 'a', task: 'x' }, { budget: { tokens: 9000 }, agents: [{ name: 'a' }] }],
+    [
+      'cannot bound what child runs spend',
+      {},
+      { name: 'work', agent: 'a', task: 'x' },
+      { budget: { tokens: 9000 }, agents: [{ name: 'a' }] },
+    ],
     ['A dry run would run the `run` step spawn', {}, command('work', 'true'), { parent: { dryRun: 'spawn' } }],
   ])('is checked: %s', async (problem, change, childStep, file) => {
     const { code, stdout } = await family([{ ...RUN, ...change }], [childStep], file).text(['check', 'drive.yaml']);
@@ -123,8 +177,34 @@ test('--dry-run runs the step that `dryRun` names and no later one, and leaves n
   const plan = command('plan', `echo '{"summary": "Greet Ann"}'`, { output: { type: 'object' } });
   const steps = [plan, { ...RUN, dependsOn: ['plan'] }];
   const prepare = [{ name: 'slow', command: 'touch "$OUTSIDE/ran"' }];
-  const { drive, text, word, repo } = family([{ ...plan, prepare: [] }, steps[1]], [command('work', 'touch "$OUTSIDE/ran"')], { prepare, parent: { dryRun: 'plan' } });
+  const { drive, text, word, repo } = family(
+    [{ ...plan, prepare: [] }, steps[1]],
+    [command('work', 'touch "$OUTSIDE/ran"')],
+    { prepare, parent: { dryRun: 'plan' } },
+  );
   const { code, stdout } = await text(['run', 'drive.yaml', '--dry-run']);
   expect([code, stdout]).toEqual([0, expect.stringMatching(/spawn: a run of the workflow child[^]*\nGreet Ann\n/)]);
-  expect([word('ran'), (await drive(['status'])).report.runs, repo.git('for-each-ref', 'refs/review-swarm')]).toEqual([null, [], '']);
+  expect([word('ran'), (await drive(['status'])).report.runs, repo.git('for-each-ref', 'refs/review-swarm')]).toEqual([
+    null,
+    [],
+    '',
+  ]);
+});
+
+test('with `onItemFailure: continue`, failed items leave no change, and a retry runs only those', async () => {
+  const work =
+    'printf {{item}} >> "$OUTSIDE/ran"; printf {{item}} >> a.txt; [ {{item}} = b ] || [ -e "$OUTSIDE/mended" ]';
+  const { drive, word, say } = family(
+    [command('each', work, { forEach: ['a', 'b', 'c'], onItemFailure: 'continue' })],
+    [command('work', 'true')],
+  );
+  const failed = await drive();
+  expect([failed.code, failed.file('a.txt'), failed.report.reason]).toEqual([
+    1,
+    'b',
+    expect.stringContaining('2 of 3 items failed'),
+  ]);
+  say('mended');
+  const retried = await drive(['retry', 'latest']);
+  expect([retried.code, retried.file('a.txt'), word('ran')]).toEqual([0, 'bac', 'abcac']);
 });

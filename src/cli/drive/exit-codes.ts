@@ -7,4 +7,3 @@ export const RUN_EXIT_CODES: Record<RunStatus, number> = {
   parked: 75,
   interrupted: 130,
 };
-

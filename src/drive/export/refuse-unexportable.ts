@@ -29,7 +29,9 @@ function refuseStep({ at, value, step }: DraftStep, steps: readonly DraftStep[])
     at.get('type').report(`The \`${step.type}\` step ${value.name} cannot be exported: a job cannot wait. ${instead}`);
   }
   if (step?.traits.startsRuns) {
-    at.get('type').report(`The \`${step.type}\` step ${value.name} cannot be exported: a job cannot start runs. ${instead}`);
+    at.get('type').report(
+      `The \`${step.type}\` step ${value.name} cannot be exported: a job cannot start runs. ${instead}`,
+    );
   }
   if (value.onFailure) {
     at.get('onFailure').report(`\`onFailure\` cannot be exported: a job cannot send work back. ${instead}`);

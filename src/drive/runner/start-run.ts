@@ -65,7 +65,15 @@ export function startJournal(
     answerWithinMs: traits.answerWithinMs,
   }));
   const { name, answerWithinMs } = workflow;
-  return Journal.create(dir, { workflow: name, base, branch, parent, isolation: isolation.kind, answerWithinMs, steps });
+  return Journal.create(dir, {
+    workflow: name,
+    base,
+    branch,
+    parent,
+    isolation: isolation.kind,
+    answerWithinMs,
+    steps,
+  });
 }
 
 /** Holds the run's lock while `use` works. However that ends, the run is then pushed and announced as needed. */

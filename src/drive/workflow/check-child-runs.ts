@@ -37,7 +37,10 @@ export function checkChildRuns(draft: WorkflowDraft): void {
 }
 
 /** The workflows that `steps` run, directly or not, each with the variables that its parents give it. */
-export function childWorkflows(draft: WorkflowDraft, steps: readonly DraftStep[]): { steps: DraftStep[]; given: string[] }[] {
+export function childWorkflows(
+  draft: WorkflowDraft,
+  steps: readonly DraftStep[],
+): { steps: DraftStep[]; given: string[] }[] {
   const found = new Map<string, { steps: DraftStep[]; given: string[] }>();
   const visit = (parent: readonly DraftStep[], inherited: readonly string[]): void => {
     for (const { at, name } of callsIn(parent)) {

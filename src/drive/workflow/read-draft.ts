@@ -27,7 +27,10 @@ const version = text("'1.0'", (value) => (VERSION.test(value) ? null : expected(
 const WORKFLOW_KEYS = {
   name: { description: 'What `--workflow` calls it', holds: text('a name'), required: true },
   description: optional('For readers', anyText),
-  dryRun: optional('A step that `--dry-run` really runs, with those it depends on, to show a plan', text("a step's name")),
+  dryRun: optional(
+    'A step that `--dry-run` really runs, with those it depends on, to show a plan',
+    text("a step's name"),
+  ),
   steps: { description: 'Its steps', holds: { json: { $ref: '#/definitions/step' } }, list: true, required: true },
 } satisfies Keys;
 

@@ -56,9 +56,24 @@ describe('the smallest fix', () => {
     ['mends every advisory, and is no prerelease', npmAudit('<1.0.1', '<=1.0.1'), direct('1.0.0'), '1.0.2'],
     ['may lie outside a range of our own', npmAudit('<1.1.0'), direct('~1.0.0'), '1.1.0'],
     ['has no flaw that the old version lacked', npmAudit('<1.0.1', '1.0.1 - 1.0.2'), direct('^1.0.0'), '1.0.10'],
-    ['is found for each copy', npmAudit('1.0.0 || 2.0.0'), { ...direct('^1.0.0'), ...nested('^2', '2.0.0') }, '1.0.1 2.0.1'],
-    ['is found from OSV events in any order', osv([{ fixed: '2.0.1' }, { fixed: '1.0.2' }, { introduced: '2.0.0' }, { introduced: '0' }]), direct('*'), '1.0.2'],
-    ["is found from npm 6's report", { advisories: { 7: { module_name: 'lib', vulnerable_versions: '<1.0.1' } } }, direct('1.x'), '1.0.1'],
+    [
+      'is found for each copy',
+      npmAudit('1.0.0 || 2.0.0'),
+      { ...direct('^1.0.0'), ...nested('^2', '2.0.0') },
+      '1.0.1 2.0.1',
+    ],
+    [
+      'is found from OSV events in any order',
+      osv([{ fixed: '2.0.1' }, { fixed: '1.0.2' }, { introduced: '2.0.0' }, { introduced: '0' }]),
+      direct('*'),
+      '1.0.2',
+    ],
+    [
+      "is found from npm 6's report",
+      { advisories: { 7: { module_name: 'lib', vulnerable_versions: '<1.0.1' } } },
+      direct('1.x'),
+      '1.0.1',
+    ],
   ])('%s', async (_, report, packages, to) => {
     expect((await planOf(report, packages)).fixes).toMatchObject([{ package: 'lib', to }]);
   });
@@ -73,7 +88,11 @@ describe('the smallest fix', () => {
   test('waits when the run has its fill of more severe ones', async () => {
     const low = { via: [{ source: 9, name: 'aside', range: '<1.0.1', severity: 'low' }] };
     const report = { auditReportVersion: 2, vulnerabilities: { aside: low, ...npmAudit('<1.0.1').vulnerabilities } };
-    const packages = { ...direct(''), '': { dependencies: { lib: '*', aside: '*' } }, 'node_modules/aside': { version: '1.0.0' } };
+    const packages = {
+      ...direct(''),
+      '': { dependencies: { lib: '*', aside: '*' } },
+      'node_modules/aside': { version: '1.0.0' },
+    };
     const { fixes, left } = await planOf(report, packages, { limit: 1 });
     expect(fixes).toMatchObject([{ package: 'lib' }]);
     expect(left).toMatchObject([{ package: 'aside', reason: expect.stringContaining('at most 1 bump') }]);
@@ -114,7 +133,10 @@ describe('a finding is left, with the reason', () => {
   });
 
   test('and thousands of them still fit in the output of a step', async () => {
-    const results = Array.from({ length: 2000 }, (_, i) => osv([], { name: `gem-${i}`, ecosystem: 'RubyGems' }).results[0]);
+    const results = Array.from(
+      { length: 2000 },
+      (_, i) => osv([], { name: `gem-${i}`, ecosystem: 'RubyGems' }).results[0],
+    );
     const plan = await planOf({ results }, {});
     expect(JSON.stringify(plan).length).toBeLessThan(100_000);
     expect(plan.left.length + plan.unlisted).toBe(2000);

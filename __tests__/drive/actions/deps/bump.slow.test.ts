@@ -66,7 +66,9 @@ test('every copy gets its smallest fix: direct, in a workspace, as a peer and ne
 
 test('a bump that npm cannot make leaves the files as they were', async () => {
   const { run, read, files } = await project();
-  await expect(run('deps.bump', { package: 'lib', affected: '1.0.0', to: '1.0.2' })).rejects.toThrow(/npm said:[^]*missing/);
+  await expect(run('deps.bump', { package: 'lib', affected: '1.0.0', to: '1.0.2' })).rejects.toThrow(
+    /npm said:[^]*missing/,
+  );
   for (const [path, text] of Object.entries(files)) expect(read(path)).toBe(text);
 });
 

@@ -35,7 +35,10 @@ export function chooseVersions<Each extends Flaw>(
   const hits = (copy: Copy, { affected }: Flaw): boolean => isAffected(copy.version, affected);
   /** No version is taken that has a flaw which the copy did not have. */
   const escape = (copy: Copy, from: readonly Flaw[]): ReturnType<typeof smallestStep> => {
-    const [present, absent] = [from.filter((flaw) => hits(copy, flaw)), [...flaws, ...known].filter((flaw) => !hits(copy, flaw))];
+    const [present, absent] = [
+      from.filter((flaw) => hits(copy, flaw)),
+      [...flaws, ...known].filter((flaw) => !hits(copy, flaw)),
+    ];
     const isClean = (version: string): boolean =>
       present.every((flaw) => mends(flaw, copy.version, version)) &&
       !absent.some(({ affected }) => isAffected(version, affected));
@@ -75,7 +78,10 @@ function smallestStep(copy: Copy, clean: readonly string[]): { to: string } | { 
   if (to !== undefined) return { to };
   const obstacles = requests.filter((request) => !canRaise(request) && rangeFor(request, first) === null);
   if (obstacles.length === 0) return { reason: `The first fix after ${version} is ${first}, a breaking version.` };
-  const named = listSome(obstacles.map(({ by, range }) => `${by} (${range})`), 3);
+  const named = listSome(
+    obstacles.map(({ by, range }) => `${by} (${range})`),
+    3,
+  );
   return { reason: `The first fix after ${version} is ${first}, which is ruled out by ${named}. Update that first.` };
 }
 

@@ -16,16 +16,23 @@ import { type ScanReport, readReport } from './read-report.js';
 export const MAX_REPORT_BYTES = 64 * 1024 * 1024;
 
 const reportField = convert(argument, (path) => path.trim());
-const limitField = number('a whole number from 1 to 30', (value) => Number.isInteger(value) && value >= 1 && value <= 30);
+const limitField = number(
+  'a whole number from 1 to 30',
+  (value) => Number.isInteger(value) && value >= 1 && value <= 30,
+);
 
 export const depsAudit: Action = defineAction({
   type: 'deps.audit',
-  description: 'Reads a report of npm audit or OSV-Scanner. Gives the bumps that fix it, and the findings that are left.',
+  description:
+    'Reads a report of npm audit or OSV-Scanner. Gives the bumps that fix it, and the findings that are left.',
   traits: { breadth: BREADTH.clones },
   parameters: {
     report: withDefault(textParameter("The report's JSON file. With none, `npm audit` is run", reportField), ''),
     folder: withDefault(pathParameter("The lock file's folder"), '.'),
-    limit: withDefault(integerParameter('The most packages to bump, up to 30. The most severe come first', limitField), 10),
+    limit: withDefault(
+      integerParameter('The most packages to bump, up to 30. The most severe come first', limitField),
+      10,
+    ),
   },
   limits: {},
   async run({ report, folder, limit }, _, context) {
@@ -43,7 +50,11 @@ export const depsAudit: Action = defineAction({
   },
 });
 
-async function scan(project: NpmProject | { reason: string }, folder: string, context: ActionContext): Promise<ScanReport> {
+async function scan(
+  project: NpmProject | { reason: string },
+  folder: string,
+  context: ActionContext,
+): Promise<ScanReport> {
   if ('reason' in project) throw new StepFailure(`npm audit cannot scan this project. ${project.reason}`);
   // Offline, npm asks nobody, and reports that all is well.
   const result = await npm(['audit', '--json', '--package-lock-only', '--offline=false'], folder, context);

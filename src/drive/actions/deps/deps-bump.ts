@@ -35,7 +35,8 @@ const versionsField = convert(
 
 export const depsBump: Action = defineAction({
   type: 'deps.bump',
-  description: 'Moves every affected copy of an npm package to the nearest version that is not. Runs no install script.',
+  description:
+    'Moves every affected copy of an npm package to the nearest version that is not. Runs no install script.',
   traits: { breadth: BREADTH.clones, editsFiles: true },
   parameters: {
     package: textParameter("The package's name", nameField),
@@ -104,9 +105,13 @@ async function bump(job: Bump, context: ActionContext): Promise<NpmProject> {
   try {
     await lockWith(pins);
     await lockWith(releases);
-    const strays = (await changedFiles(context)).filter((path) => !originals.has(path) && !changedBefore.includes(path));
+    const strays = (await changedFiles(context)).filter(
+      (path) => !originals.has(path) && !changedBefore.includes(path),
+    );
     if (strays.length > 0)
-      throw new StepFailure(`npm also changed ${listSome(strays)}. A bump may change only the manifest and its lock file.`);
+      throw new StepFailure(
+        `npm also changed ${listSome(strays)}. A bump may change only the manifest and its lock file.`,
+      );
     const after = await openProject(folder, context);
     checkLocked(job, after);
     return after;
@@ -128,7 +133,9 @@ function checkLocked({ name, affected, moves }: Bump, after: NpmProject): void {
   const stale = copies.filter(({ version }) => isAffected(version, affected));
   if (stale.length > 0) {
     const named = listSome(stale.map(({ path, version }) => `${version} in ${path}`));
-    throw new StepFailure(`After the bump, ${after.lockPath} still holds an affected ${name}: ${named}. Update it by hand.`);
+    throw new StepFailure(
+      `After the bump, ${after.lockPath} still holds an affected ${name}: ${named}. Update it by hand.`,
+    );
   }
   const missed = moves.find(({ to }) => !copies.some(({ version }) => version === to));
   if (missed) throw new StepFailure(`npm locked another version of ${name} than ${missed.to}. Update it by hand.`);
@@ -138,7 +145,14 @@ function describeBump(name: string, moves: readonly Move[], before: NpmProject, 
   const [was, now] = [installedVersions(before.packages), installedVersions(after.packages)];
   const only = (these: Set<string>, those: Set<string>, verb: string): string[] => {
     const others = [...these].filter((each) => !those.has(each) && !each.startsWith(`${name}@`));
-    return others.length > 0 ? [`The lock file also ${verb} ${listSome(others.map((each) => `\`${each}\``), 20)}.`] : [];
+    return others.length > 0
+      ? [
+          `The lock file also ${verb} ${listSome(
+            others.map((each) => `\`${each}\``),
+            20,
+          )}.`,
+        ]
+      : [];
   };
   const done = `Bumped ${describeMoves(name, moves)}. ${after.lockPath} now holds no affected version.`;
   return [done, ...only(now, was, 'gains'), ...only(was, now, 'loses')].join(' ');

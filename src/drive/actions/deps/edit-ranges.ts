@@ -19,7 +19,9 @@ export function editManifest(text: string, name: string, { request: { section, b
     const edited = `${text.slice(0, index)}${key}${JSON.stringify(now)}${text.slice(index + whole.length)}`;
     if (JSON.stringify(parseManifest(edited)) === JSON.stringify(wanted)) return edited;
   }
-  throw new StepFailure(`${by} does not list ${name} where the lock file says. Run \`npm install\`, and commit the result.`);
+  throw new StepFailure(
+    `${by} does not list ${name} where the lock file says. Run \`npm install\`, and commit the result.`,
+  );
 }
 
 /** For the requests of third parties. Those are found by name and version, because npm may move them. */

@@ -47,7 +47,9 @@ export function copiesOf(packages: LockedPackages, name: string): Copy[] {
 
 function whyHeld(packages: LockedPackages, path: string, name: string): string | null {
   if (installedName(path) !== name) return `It is installed under another name, ${installedName(path)}.`;
-  const isSealed = Object.keys(packages).some((other) => packages[other]?.hasShrinkwrap && path.startsWith(`${other}/`));
+  const isSealed = Object.keys(packages).some(
+    (other) => packages[other]?.hasShrinkwrap && path.startsWith(`${other}/`),
+  );
   return packages[path]?.inBundle || isSealed ? `Another package ships it, in ${path}. Update that package.` : null;
 }
 

@@ -51,7 +51,9 @@ export function copiesIn({ packages, manifest }: NpmProject, name: string): Copy
     Object.entries(objectOf(overrides)).some(
       ([key, value]) => key === name || key.startsWith(`${name}@`) || mentions(value),
     );
-  const overridden = mentions(manifest.overrides) ? '`overrides` in package.json sets its version. Change it there.' : null;
+  const overridden = mentions(manifest.overrides)
+    ? '`overrides` in package.json sets its version. Change it there.'
+    : null;
   return copiesOf(packages, name).map((copy) => ({ ...copy, heldBecause: overridden ?? copy.heldBecause }));
 }
 
@@ -70,10 +72,15 @@ export function npmFailure(what: string, { stdout, stderr }: ExecResult): StepFa
 }
 
 /** Null if the registry has no such package. */
-export async function publishedVersions(name: string, folder: string, context: ActionContext): Promise<string[] | null> {
+export async function publishedVersions(
+  name: string,
+  folder: string,
+  context: ActionContext,
+): Promise<string[] | null> {
   const result = await npm(['view', '--json', '--', name, 'versions'], folder, context);
   const answer = parseJson(result.stdout);
   if (objectOf(objectOf(answer).error).code === 'E404') return null;
-  if (result.code !== 0 || answer === undefined) throw npmFailure(`The versions of ${name} could not be listed`, result);
+  if (result.code !== 0 || answer === undefined)
+    throw npmFailure(`The versions of ${name} could not be listed`, result);
   return [answer].flat(2).map(String);
 }

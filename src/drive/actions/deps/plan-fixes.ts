@@ -23,7 +23,7 @@ export interface Plan {
 interface Repository {
   project: NpmProject | { reason: string };
   /** The file of the repository that a path on the scanner's machine stands for, if there is one. */
-  locate(source: string): string | undefined;
+  locate: (source: string) => string | undefined;
   /** Null if the registry has no such package. */
   versionsOf(name: string): Promise<string[] | null>;
 }

@@ -66,8 +66,12 @@ export function readReport(content: string, name: string): ScanReport {
   const report = objectOf(json);
   if (report.error) {
     const { code, summary, message } = objectOf(report.error);
-    const said = [report.error, code, report.message, message, summary].filter((part) => part && typeof part === 'string');
-    throw new StepFailure(`${name} holds an error, and no findings: ${clip(said.join(' '), 500)}\nMend that, and scan again.`);
+    const said = [report.error, code, report.message, message, summary].filter(
+      (part) => part && typeof part === 'string',
+    );
+    throw new StepFailure(
+      `${name} holds an error, and no findings: ${clip(said.join(' '), 500)}\nMend that, and scan again.`,
+    );
   }
   const parse = <Report>(schema: z.ZodMiniType<Report>): Report => {
     const { data, error } = schema.safeParse(report);
@@ -83,7 +87,9 @@ export function readReport(content: string, name: string): ScanReport {
   }
   if (!('auditReportVersion' in report)) throw new StepFailure(`${name} is no scanner's report. ${HOW}`);
   const entries = Object.values(parse(npmReport).vulnerabilities);
-  const advisories = entries.flatMap(({ via }) => via.flatMap((each) => (typeof each === 'string' ? [] : fromNpm(each))));
+  const advisories = entries.flatMap(({ via }) =>
+    via.flatMap((each) => (typeof each === 'string' ? [] : fromNpm(each))),
+  );
   if (entries.length > 0 && advisories.length === 0)
     throw new StepFailure(`${name} lists vulnerable packages, and none of their advisories. ${HOW}`);
   return { scanner: 'npm audit', advisories };
@@ -109,7 +115,9 @@ function fromOsv({ results }: z.infer<typeof osvReport>): Advisory[] {
   return (results ?? []).flatMap(({ source, packages }) =>
     packages.flatMap(({ package: { name, ecosystem }, vulnerabilities }) =>
       (vulnerabilities ?? []).map(({ id, aliases, summary, withdrawn, affected, database_specific: more }) => {
-        const own = (affected ?? []).filter((each) => each.package?.name === name && each.package.ecosystem === ecosystem);
+        const own = (affected ?? []).filter(
+          (each) => each.package?.name === name && each.package.ecosystem === ecosystem,
+        );
         const ranges = own.flatMap((each) => each.ranges ?? []).filter(({ type }) => type !== 'GIT');
         const listed = own.flatMap((each) => each.versions ?? []).flatMap((version) => valid(version) ?? []);
         const spans = ranges.map(({ events }) => spansOf(events));
@@ -119,7 +127,7 @@ function fromOsv({ results }: z.infer<typeof osvReport>): Advisory[] {
           id,
           aliases: (aliases ?? []).filter((alias) => alias.startsWith('CVE-')),
           title: summary ?? '',
-          severity: String(objectOf(more).severity ?? '').toLowerCase(),
+          severity: text.safeParse(objectOf(more).severity).data?.toLowerCase() ?? '',
           package: name,
           ecosystem,
           source: source.path,
