@@ -5,6 +5,7 @@ import { MAX_FINDINGS_IN_TEXT } from '../../src/cli/mcp/review-tool.js';
 import { MAX_EXTENDED_FILES, MAX_EXTENDS_DEPTH } from '../../src/config/extends/read-layers.js';
 import { MAX_SOURCE_BYTES } from '../../src/config/source.js';
 import * as yaml from '../../src/config/yaml/check-yaml-size.js';
+import { MAX_REPORT_BYTES } from '../../src/drive/actions/deps/deps-audit.js';
 import { OUTPUT_CHARACTERS } from '../../src/drive/runner/run-attempts.js';
 import * as stepLog from '../../src/drive/runner/step-log.js';
 import * as values from '../../src/drive/templates/fill-templates.js';
@@ -91,6 +92,7 @@ test('every number in the manual is the one in the code', () => {
     'Findings in the text of `review`': MAX_FINDINGS_IN_TEXT,
     'Commits in an answer of `history`': lineHistory.MAX_LINE_COMMITS,
     'Its reverts from elsewhere in the file': lineHistory.MAX_OTHER_REVERTS,
+    "A scanner's report": MAX_REPORT_BYTES,
     'Characters in its log': stepLog.MOST_CHARACTERS,
     'Characters of the end, logged after that cut': stepLog.END_CHARACTERS,
     'Characters that `verification` sees': KEPT_CHARACTERS,
