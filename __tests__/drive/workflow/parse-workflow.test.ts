@@ -31,6 +31,7 @@ test('fills in every default, and retries nothing', () => {
           summary: 'a command',
           written: { label: 'Command', text: 'echo' },
           mayOverlap: true,
+          mayRunDry: true,
         },
         dependsOn: [],
         when: null,

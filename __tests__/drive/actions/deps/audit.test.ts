@@ -151,6 +151,7 @@ describe('what is no whole report', () => {
     ['null', "no scanner's report"],
     ['{"error":{"code":"ENOLOCK","summary":"It needs a lockfile."}}', 'ENOLOCK It needs a lockfile.'],
     ['{"message":"403 Forbidden","error":{"summary":"","detail":""}}', '403 Forbidden'],
+    ['{"message":"503 Unavailable","statusCode":503}', '503 Unavailable'],
     ['{"auditReportVersion":3,"vulnerabilities":{}}', 'cannot be read at auditReportVersion'],
     ['{"auditReportVersion":2,"vulnerabilities":{"a":{"via":["b"]}}}', 'none of their advisories'],
     ['{"results":[{"check_id":"x"}]}', 'cannot be read at results.0'],

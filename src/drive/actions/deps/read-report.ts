@@ -64,7 +64,7 @@ export function readReport(content: string, name: string): ScanReport {
     throw new StepFailure(`${name} ${why}. ${HOW}`);
   }
   const report = objectOf(json);
-  if (report.error) {
+  if (report.error || report.message) {
     const { code, summary, message } = objectOf(report.error);
     const said = [report.error, code, report.message, message, summary].filter(
       (part) => part && typeof part === 'string',
