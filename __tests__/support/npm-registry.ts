@@ -40,8 +40,8 @@ export async function startRegistry(published: Record<string, object>, advisorie
   });
 
   function answer(path, body): [number, unknown] {
+    if (!advisories && path.startsWith('/-/npm/v1/security/')) return [403, { error: 'Audits are switched off' }];
     if (path === '/-/npm/v1/security/advisories/bulk') {
-      if (!advisories) return [403, { error: 'Audits are switched off' }];
       const asked = JSON.parse(gunzipSync(body).toString());
       return [200, Object.fromEntries(Object.entries(advisories).filter(([name]) => name in asked))];
     }
