@@ -7,6 +7,7 @@ import { MAX_SOURCE_BYTES } from '../../src/config/source.js';
 import * as yaml from '../../src/config/yaml/check-yaml-size.js';
 import { MOST_KEPT, NOTE_CHARACTERS } from '../../src/drive/memory/format.js';
 import { MOST_DRAFTS_AT_ONCE } from '../../src/drive/memory/record-run.js';
+import { MAX_REPORT_BYTES } from '../../src/drive/actions/deps/deps-audit.js';
 import { OUTPUT_CHARACTERS } from '../../src/drive/runner/run-attempts.js';
 import * as stepLog from '../../src/drive/runner/step-log.js';
 import { MAX_BODY_BYTES } from '../../src/drive/serve/read-body.js';
@@ -110,6 +111,7 @@ test('every number in the manual is the one in the code', () => {
     'Characters in a note': NOTE_CHARACTERS,
     "A request's body": MAX_BODY_BYTES,
     'Tasks that wait for their turn': MAX_QUEUED,
+    "A scanner's report": MAX_REPORT_BYTES,
     'Characters in its log': stepLog.MOST_CHARACTERS,
     'Characters of the end, logged after that cut': stepLog.END_CHARACTERS,
     'Characters that `verification` sees': KEPT_CHARACTERS,

@@ -3,6 +3,7 @@ import { info, notice, setFailed } from '@actions/core';
 import {
   DELIVERED_ELSEWHERE,
   type RunReport,
+  childOutcome,
   codeBlock,
   codeSpan,
   dispatchAdvice,
@@ -13,6 +14,7 @@ import {
   renderRun,
   spentFacts,
   spentInAll,
+  stepSummary,
 } from '../report/index.js';
 import { type Environment, clip } from '../system/index.js';
 import { addToSummary, output } from './show-outcome.js';
@@ -81,6 +83,8 @@ function summaryOf(report: RunReport, isKept: boolean): string {
     [`| Step | Status | Attempts | Time |${used('Used')}`, `| --- | --- | --- | --- |${used('---')}`, ...rows].join(
       '\n',
     ),
+    ...steps.flatMap((step) => stepSummary(step) ?? []).map((text) => codeBlock(clip(text, REASON_CHARACTERS))),
+    report.children?.map((child) => `- ${codeSpan(childOutcome(child))} ${child.url ?? ''}`.trimEnd()).join('\n'),
     ...spentInAll(report),
     flags.map(({ step, text }) => `- Flag: ${codeSpan(`${step}: ${text}`)}`).join('\n'),
     isKept && next,

@@ -3,6 +3,7 @@ export { itemLabel } from './drive/items.js';
 export { answerCommand, cancelCommand, dispatchAdvice, expiryNote } from './drive/question-advice.js';
 export { type WorkIdentity, identityInBody, identityInMessage } from './drive/work-identity.js';
 export { attemptMark, lastAttemptOf } from './drive/attempt-marks.js';
+export { childOutcome, describeChild } from './drive/child-runs.js';
 export { type PullFacts, renderPull } from './drive/render-pull.js';
 export { nameColumns, renderRun, renderRuns, statusMarks } from './drive/render-run.js';
 export { DELIVERED_ELSEWHERE, isDeliveredElsewhere } from './drive/delivered-elsewhere.js';
@@ -18,6 +19,7 @@ export type {
   StepStatus,
 } from './drive/run-report.js';
 export { type RunSummary, summaryLines } from './drive/run-summary.js';
+export { stepSummary } from './drive/step-summary.js';
 export { spentFacts, spentInAll } from './drive/spent.js';
 export { type Format, formats, renderPage, renderRunPage, reportFiles } from './formats.js';
 export { MOST, chooseShown, citedCommits } from './html/review/choose-shown.js';

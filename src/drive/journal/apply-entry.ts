@@ -1,5 +1,6 @@
 import { applyPause } from './apply-pause.js';
 import { applyStepEntry } from './apply-step-entry.js';
+import { withChild } from './child-run.js';
 import { type DatedEntry, isPauseEntry } from './entries.js';
 import { applyMemoryEntry, isMemoryEntry } from './memory-entries.js';
 import { retried, rewind } from './start-over.js';
@@ -54,6 +55,8 @@ export function applyEntry(before: RunState, entry: DatedEntry): RunState {
       const budget = entry.budget === null ? null : { written: entry.budget, limit: entry.budget };
       return { ...state, isDescribed: true, spending: { ...state.spending, budget } };
     }
+    case 'child-run':
+      return { ...state, children: withChild(state.children, entry.child) };
     case 'image-built':
       return { ...state, images: [...state.images, { tag: entry.tag, id: entry.id }] };
     case 'halted':

@@ -4,6 +4,7 @@ import { baselineSchema } from './baseline.js';
 import { memoryEntries } from './memory-entries.js';
 import { frozenSchema } from './frozen.js';
 import { summarySchema } from './summary.js';
+import { childRunSchema } from './child-run.js';
 
 export const JOURNAL_VERSION = 1;
 
@@ -74,6 +75,7 @@ export const entrySchema = z.discriminatedUnion('type', [
     workflow: text,
     base: text,
     branch: z.optional(z.nullable(text)),
+    parent: z.optional(text),
     isolation: text,
     ...patience,
     steps: z.array(z.object({ name: text, dependsOn: z.array(text), always: z.optional(z.boolean()), ...patience })),
@@ -122,7 +124,7 @@ export const entrySchema = z.discriminatedUnion('type', [
     ...stepFacts.shape,
     ...work,
     index: z.number(),
-    status: z.enum(['completed', 'undone', 'skipped']),
+    status: z.enum(['completed', 'undone', 'skipped', 'failed']),
     output: text,
     reason: z.optional(text),
     result: z.optional(text),
@@ -146,6 +148,7 @@ export const entrySchema = z.discriminatedUnion('type', [
   ...accountEntries,
   z.object({ type: z.literal('action-noted'), ...step, key: text, value: text }),
   ...memoryEntries,
+  z.object({ type: z.literal('child-run'), child: childRunSchema }),
   z.object({ type: z.literal('image-built'), tag: text, id: text }),
   z.object({
     type: z.literal('ended'),

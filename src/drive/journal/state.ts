@@ -2,6 +2,7 @@ import type { RunStatus, StepStatus } from '../../report/index.js';
 import type { BuiltImage } from '../actions/action.js';
 import { ancestorsOf } from '../schema/dependencies.js';
 import type { MemoryState } from './memory-entries.js';
+import type { ChildRun } from './child-run.js';
 import type { DatedEntry, StepFacts, WorkPackage } from './entries.js';
 import { NO_SPENDING, type Spending } from './spending.js';
 
@@ -15,7 +16,7 @@ export interface Answer {
 
 /** An item of a `forEach` that needs no more work. */
 export interface EndedItem {
-  status: 'completed' | 'undone' | 'skipped';
+  status: 'completed' | 'undone' | 'skipped' | 'failed';
   output: string;
   json: unknown;
   reason: string | null;
@@ -31,6 +32,8 @@ export interface Loop {
   start: string;
   /** By item: the answers that still hold when the items run again on a new base. */
   standing: readonly Answer[][];
+  /** By item: those that a retry does not run again, although they come after one that it does. */
+  kept?: readonly (EndedItem | null)[];
 }
 
 export interface StepState extends Pick<StepFacts, 'thawed' | 'summary'> {
@@ -123,6 +126,9 @@ export interface RunState {
   byFault?: boolean;
   result: string;
   steps: ReadonlyMap<string, StepState>;
+  /** The run whose step started this one. */
+  parent?: string;
+  children: readonly ChildRun[];
   images: readonly BuiltImage[];
   spending: Spending;
   /** Whether the journal has the budget, and what each step does. */
@@ -183,6 +189,8 @@ export function initialState(started: DatedEntry & { type: 'started' }): RunStat
     isolation,
     ...outcome,
     ...clock,
+    parent: started.parent,
+    children: [],
     images: [],
     spending: NO_SPENDING,
     isDescribed: false,

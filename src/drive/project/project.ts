@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type Clone, type Repository, currentBranch, findClone, openRepository, userName } from '../../git/index.js';
 import type { RunProgress } from '../../report/index.js';
 import { type Environment, UserError, secondsToWait } from '../../system/index.js';
+import type { ChildRunner } from './child-runner.js';
 import { RunStore } from './run-store.js';
 
 /** Where drive works, and whom it tells. */
@@ -56,6 +57,8 @@ export interface DriveProject {
   followsRemote?: boolean;
   /** Who gives the orders, if not whoever is at the keyboard. */
   person?: string;
+  /** Only where whole runs are driven. */
+  children?: ChildRunner;
 }
 
 export async function openProject(options: ProjectOptions): Promise<DriveProject> {

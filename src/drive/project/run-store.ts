@@ -7,6 +7,7 @@ import { UserError, messageOf, nearest, writeAtomic } from '../../system/index.j
 import { applyEntry } from '../journal/apply-entry.js';
 import { itemReports } from '../journal/items.js';
 import { readJournal } from '../journal/journal.js';
+import { familyOf } from '../journal/child-run.js';
 import { hasExpired, openQuestion } from '../journal/question.js';
 import { spentBy } from '../journal/spending.js';
 import { type RunState, withoutRunningSteps } from '../journal/state.js';
@@ -113,7 +114,7 @@ export class RunStore {
   /** `name` is an id, or `latest`. */
   async find(name: string): Promise<string> {
     const ids = await this.ids();
-    const id = name === 'latest' ? ids.at(-1) : ids.find((each) => each === name);
+    const id = name === 'latest' ? await this.#latest(ids) : ids.find((each) => each === name);
     if (id !== undefined) return id;
     if (ids.length === 0)
       throw new UserError('This repository has no runs. Start one with `review-swarm drive run FILE`.');
@@ -121,6 +122,15 @@ export class RunStore {
     throw new UserError(
       `There is no run "${name}".${guess ? ` Did you mean "${guess}"?` : ''} \`review-swarm drive status\` lists them.`,
     );
+  }
+
+  /** A child run starts after its parent, and it is the parent that a person has started. */
+  async #latest(ids: readonly string[]): Promise<string | undefined> {
+    for (const id of ids.toReversed()) {
+      const parent = (await readJournal(this.dirOf(id)).catch(() => null))?.state?.parent;
+      if (parent === undefined || !ids.includes(parent)) return id;
+    }
+    return undefined;
   }
 
   /** A run whose runner died is `interrupted`. */
@@ -170,6 +180,7 @@ export class RunStore {
       durationMs,
       steps,
       images,
+      ...familyOf(state),
       flags: [...state.flags],
       summary: summaryOf(state.steps),
       delivery: state.delivery ?? null,

@@ -33,6 +33,14 @@ export interface Workflow {
   services: WorkflowService[];
   /** In the file's order. `pattern: pipeline` is already turned into `dependsOn`. */
   steps: WorkflowStep[];
+  /** The step that `--dry-run` really runs, with those that it depends on. */
+  dryRun?: string;
+}
+
+/** Without the preparations that none of its steps asks for. */
+export function withUsedPreparations(workflow: Workflow): Workflow {
+  const used = workflow.steps.flatMap(({ prepare }) => prepare);
+  return { ...workflow, prepare: workflow.prepare.filter(({ name }) => used.includes(name)) };
 }
 
 export interface SandboxSettings {
@@ -53,7 +61,7 @@ export interface ForEach {
   /** What gives the items, or the items as the file lists them. */
   list: Expression | unknown[];
   maxItems: number;
-  onItemFailure: 'fail' | 'undo';
+  onItemFailure: 'fail' | 'undo' | 'continue';
 }
 
 export type JsonSchema = Record<string, unknown>;
@@ -129,6 +137,10 @@ export interface StepTraits {
   delivers: boolean;
   /** It claims a task in the repository's memory. */
   claims?: true;
+  /** It starts runs of their own. */
+  startsRuns?: true;
+  /** A workflow may have `--dry-run` run it. */
+  mayRunDry?: true;
 }
 
 export const DEFAULT_TRAITS: Omit<StepTraits, 'summary'> = {

@@ -13,6 +13,7 @@ import { thawStep } from './pinned/thaw.js';
 import { precheckStep } from './precheck.js';
 import { reportStep } from './report/report.js';
 import { reviewStep } from './review.js';
+import { runWorkflowStep } from './run.js';
 import type { StepType } from './step-type.js';
 import { verifyStep } from './verify.js';
 import { waitStep } from './wait.js';
@@ -37,6 +38,7 @@ export const STEP_TYPES: ReadonlyMap<string, StepType> = new Map<string, StepTyp
   ['ask', askStep],
   ['wait', waitStep],
   ['deliver', deliverStep],
+  ['run', runWorkflowStep],
 ]);
 
 export function stepTypeOf({ type }: WorkflowStep): StepType {

@@ -52,7 +52,7 @@ export const deterministicStep: StepType<DeterministicStep> = {
     };
   },
 
-  traits: ({ work, output }) => ({ ...workTraits(work, output), mayOverlap: true }),
+  traits: ({ work, output }) => ({ ...workTraits(work, output), mayOverlap: true, mayRunDry: true }),
 
   async perform(attempt) {
     const { output, work } = attempt.step;

@@ -6,10 +6,12 @@ import { actionTraits } from '../actions/all-actions.js';
 import type { Meter } from '../agents/meter.js';
 import { type DiffGuard, guardDiff } from '../guard/diff-guard.js';
 import { fillPaths } from '../guard/scope.js';
+import type { ChildRun } from '../journal/child-run.js';
 import type { StepFacts } from '../journal/entries.js';
 import { currentItemKey } from '../journal/items.js';
 import { type RunState, type StepState, notesOf } from '../journal/state.js';
 import type { RunMemory } from '../memory/run-memory.js';
+import type { ChildRequest } from '../project/child-runner.js';
 import type { Keys } from '../schema/keys.js';
 import type { DeclaredAgent, Uses } from '../schema/uses.js';
 import type { CommonStep, StepTraits, Workflow } from '../schema/workflow.js';
@@ -61,6 +63,7 @@ export interface StepContext {
   /** Where a review is planned, and whether one with no model is an error. */
   review: { cwd: string; requireModel: boolean };
   notify: (text: string) => void;
+  runChild: (request: ChildRequest) => Promise<ChildRun>;
 }
 
 /** One attempt at a step. */
@@ -124,7 +127,18 @@ export function actionContext({ context, step, state, sandbox, log, signal }: St
   const { workflow, images, env, runId, clone } = context;
   const note = (key: string, value: string): Promise<void> => context.note(step.name, key, value);
   const calling = { runId, name: step.name, clone, earlier: notesOf(state), note };
-  return { step: calling, shell: sandbox, policy: workflow.policy, images, env, network: step.network, log, signal };
+  const userFolders = [context.startDir, context.review.cwd];
+  return {
+    step: calling,
+    shell: sandbox,
+    policy: workflow.policy,
+    images,
+    env,
+    userFolders,
+    network: step.network,
+    log,
+    signal,
+  };
 }
 
 type ScopedStep = CommonStep & { scope: string[] | null };

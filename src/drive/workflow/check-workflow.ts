@@ -11,6 +11,7 @@ import type { Uses } from '../schema/uses.js';
 import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { mapTexts } from '../templates/fill-templates.js';
 import { type TemplateValues, replaceTemplates } from '../templates/find-templates.js';
+import { childWorkflows } from './check-child-runs.js';
 import { checkOutputs } from './check-outputs.js';
 import { checkCredentials } from './check-outside.js';
 import { checkComposeFiles, servicesOf } from './check-services.js';
@@ -62,6 +63,8 @@ export async function checkWorkflow(
 ): Promise<WorkflowCheck> {
   const analysis = analyseOn(files, choices, machine);
   await checkMachine(analysis, analysis.chosen?.steps ?? [], machine);
+  for (const { steps } of analysis.draft ? childWorkflows(analysis.draft, analysis.chosen?.steps ?? []) : [])
+    await checkMachine(analysis, steps, machine);
   return finishCheck(analysis);
 }
 

@@ -12,6 +12,7 @@ import {
   sourcesOf,
 } from '../schema/workflow.js';
 import { memoryUseOf } from './memory-use.js';
+import { checkChildRuns, childWorkflows } from './check-child-runs.js';
 import { checkNames } from './check-names.js';
 import { budgetNotices } from './read-budget.js';
 import { checkOutsideCallers } from './check-outside.js';
@@ -73,6 +74,9 @@ export function analyse(
     if (message) problems.push({ file: '--var', line: null, message });
   }
   checkAllowed(draft);
+  checkChildRuns(draft);
+  for (const { steps, given } of childWorkflows(draft, runsSteps && chosen ? chosen.steps : []))
+    checkSteps(steps, new Map([...vars, ...given.map((name) => [name, ''] as const)]), true);
   const values = new Map([...vars].flatMap(([name, value]) => (value === null ? [] : [[name, value] as const])));
   return { files, draft, chosen, vars: values, problems };
 }
@@ -131,6 +135,7 @@ export function finishCheck({ files, draft, chosen, vars, problems }: WorkflowAn
     prepare,
     services: draft.services.map(({ value }) => value),
     steps,
+    dryRun: chosen.dryRun,
   };
   return { workflow, problems: [], notices };
 }

@@ -3,6 +3,7 @@ import { duration } from '../phrases.js';
 import { plainLine, plainText } from '../sanitise/plain-text.js';
 import { type Ink, type Paint, type TerminalStyle, painter } from '../terminal/paint.js';
 import { hanging, indented, spaced, wrap } from '../terminal/wrap.js';
+import { describeChild } from './child-runs.js';
 import { DELIVERED_ELSEWHERE, isDeliveredElsewhere } from './delivered-elsewhere.js';
 import { countFacts, itemLabel } from './items.js';
 import { answerCommand, cancelCommand, expiryNote } from './question-advice.js';
@@ -10,6 +11,7 @@ import { partReason, quotesReply, reasonBesideSteps, withoutRepeats } from './re
 import type { RunReport, RunStatus, StepReport, StepStatus } from './run-report.js';
 import { summaryLines } from './run-summary.js';
 import { spentFacts, spentInAll } from './spent.js';
+import { stepSummary } from './step-summary.js';
 
 export const statusMarks: Record<StepStatus | RunStatus | 'undone', { glyph: string; ink: Ink }> = {
   pending: { glyph: '·', ink: 'dim' },
@@ -36,9 +38,14 @@ export function renderRun(report: RunReport, style: TerminalStyle, logs?: Readon
   const width = nameColumns(report.steps.map(({ name }) => name));
   const steps = report.steps.flatMap((step) => [
     stepLine(step, width, paint),
+    ...indented((stepSummary(step)?.split('\n') ?? []).flatMap((line) => wrap(plainLine(line), style.width - 2))),
     ...indented(itemLines(step, style.width, paint)),
     ...indented(stepDetails(step, logs?.get(step.name), report.reason, paint)),
   ]);
+  const children = (report.children ?? []).map((child) => {
+    const { glyph, ink } = statusMarks[child.status];
+    return `${paint(glyph, ink)} ${plainLine(describeChild(child))}`;
+  });
   const images = report.images.map(({ tag, id }) => `Built ${plainLine(tag)} (${plainLine(id)})`);
   const flags = report.flags.flatMap(({ step, text }) =>
     hanging('flag: ', `${step}: ${text}`, style.width, (label) => paint(label, 'yellow')),
@@ -46,7 +53,7 @@ export function renderRun(report: RunReport, style: TerminalStyle, logs?: Readon
   const about = [`run ${report.run}`, `from ${shortSha(report.base)}`, `isolation: ${report.isolation}`];
   const heading = [paint(plainLine(report.workflow), 'bold'), paint(about.join(' · '), 'dim')];
   const summary = report.summary ? summaryLines(report.summary, style.width, paint) : [];
-  return `${spaced([heading, steps, summary, images, flags, ending(report, style.width, paint)]).join('\n')}\n`;
+  return `${spaced([heading, steps, children, summary, images, flags, ending(report, style.width, paint)]).join('\n')}\n`;
 }
 
 /** Oldest first. */
@@ -110,6 +117,7 @@ function ending(report: RunReport, width: number, paint: Paint): string[] {
   const { status, base, result, delivery, durationMs } = report;
   const reason = reasonBesideSteps(report);
   const next = nextCommand(report);
+  const unchanged = report.children ? [] : ['No file was changed.'];
   const range = `${shortSha(base)} ${shortSha(result)}`;
   return [
     `${paint(`drive: ${status.toUpperCase()}`, 'bold', statusMarks[status].ink)} · ${duration(durationMs)}`,
@@ -120,7 +128,7 @@ function ending(report: RunReport, width: number, paint: Paint): string[] {
           .split('\n')
           .flatMap((line) => wrapIndented(line, width))),
     ...spentInAll(report).map(plainLine),
-    result === base ? 'No file was changed.' : `The work is in commit ${shortSha(result)}: git diff ${range}`,
+    ...(result === base ? unchanged : [`The work is in commit ${shortSha(result)}: git diff ${range}`]),
     ...(delivery
       ? [
           plainLine(

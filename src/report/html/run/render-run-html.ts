@@ -1,4 +1,5 @@
 import { plural, shortSha } from '../../../system/index.js';
+import { childOutcome } from '../../drive/child-runs.js';
 import { DELIVERED_ELSEWHERE, isDeliveredElsewhere } from '../../drive/delivered-elsewhere.js';
 import { cancelCommand } from '../../drive/question-advice.js';
 import { nextCommand } from '../../drive/render-run.js';
@@ -73,11 +74,14 @@ function header(report: RunReport): Markup {
 }
 
 function work(report: RunReport): Content {
-  const { base, result, delivery } = report;
+  const { base, result, delivery, children } = report;
   const diff = markup`The work is in a commit: <code>git diff ${shortSha(base)} ${shortSha(result)}</code>`;
   const link = (url: string): Content =>
     url.startsWith('https://') ? markup`<a href="${url}" rel="noreferrer">${url}</a>` : url;
-  const changed = markup`<p>${result === base ? 'No file was changed.' : diff}</p>`;
+  const changed = [
+    (result !== base || !children) && markup`<p>${result === base ? 'No file was changed.' : diff}</p>`,
+    children?.map((child) => markup`<p>${childOutcome(child)}${child.url && markup` · ${link(child.url)}`}</p>`),
+  ];
   if (!delivery) return changed;
   const place = delivery.url ? link(delivery.url) : markup`<code>${delivery.branch ?? delivery.ref}</code>`;
   if (isDeliveredElsewhere(report)) return [changed, markup`<p>${DELIVERED_ELSEWHERE} ${place}</p>`];
