@@ -1,6 +1,7 @@
 import { applyPause } from './apply-pause.js';
 import { applyStepEntry } from './apply-step-entry.js';
 import { type DatedEntry, isPauseEntry } from './entries.js';
+import { applyMemoryEntry, isMemoryEntry } from './memory-entries.js';
 import { retried, rewind } from './start-over.js';
 import { type RunState, isDone, mapSteps, withoutRunningSteps } from './state.js';
 
@@ -9,6 +10,7 @@ const AFTER_A_STOP = new Set(['resumed', 'answered', 'cancelled', 'expired', 're
 
 export function applyEntry(before: RunState, entry: DatedEntry): RunState {
   if (isPauseEntry(entry)) return applyPause(before, entry);
+  if (isMemoryEntry(entry)) return { ...before, memory: applyMemoryEntry(before.memory, entry) };
   const elapsed = AFTER_A_STOP.has(entry.type) ? 0 : Math.max(0, entry.at - before.at);
   const timed = mapSteps(before, (step) =>
     step.status === 'running' ? { durationMs: step.durationMs + elapsed } : null,

@@ -11,6 +11,7 @@ import {
   type WorkflowFiles,
   sourcesOf,
 } from '../schema/workflow.js';
+import { memoryUseOf } from './memory-use.js';
 import { checkNames } from './check-names.js';
 import { budgetNotices } from './read-budget.js';
 import { checkOutsideCallers } from './check-outside.js';
@@ -123,6 +124,7 @@ export function finishCheck({ files, draft, chosen, vars, problems }: WorkflowAn
     name: chosen.name,
     vars: Object.fromEntries(vars),
     ...settings,
+    ...memoryUseOf(chosen.steps),
     policy: draft.policy,
     prepare,
     steps,
