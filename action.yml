@@ -67,6 +67,8 @@ inputs:
     description: For `drive`, the path of the workflow file in the checkout. When empty, the tick that ships with the Action.
   task:
     description: For `drive`, the value of the workflow's variable `task`. When empty, the `workflow_dispatch` input of the same name is used.
+  vars:
+    description: For `drive`, values for the workflow's variables, as `NAME=VALUE`, one to a line. With these, as with `task`, a run starts without waiting for earlier ones.
   run:
     description: For `drive`, the id of a run to resume, answer, cancel or retry. When empty, the `workflow_dispatch` input of the same name is used.
   answer:

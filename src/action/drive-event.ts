@@ -30,12 +30,13 @@ export async function driveEvent(job: ActionJob, inputs: Inputs): Promise<void> 
     const options = { ...shown, requireModel: true, onWarning, withheld: secretsIn(env) };
     const project = await openProject(options);
     if ('run' in tick) return driveAndShow(project, { ...options, ...tick });
-    const stopped = tick.task ? null : await findStopped(project);
+    const vars = { ...inputs.vars, ...(tick.task && { task: tick.task }) };
+    const isAskedFor = Object.keys(vars).length > 0;
+    const stopped = isAskedFor ? null : await findStopped(project);
     if (stopped !== null) return driveAndShow(project, { ...options, run: stopped });
-    const unfinished = tick.task ? [] : await findUnfinished(project);
+    const unfinished = isAskedFor ? [] : await findUnfinished(project);
     if (unfinished.length > 0) return showWaiting(unfinished, env);
     const file = inputs.workflow || 'shipped:drive';
-    const vars = tick.task ? { task: tick.task } : undefined;
     return driveAndShow(project, { ...options, file, vars, models: inputs.models });
   });
 }

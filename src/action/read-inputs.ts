@@ -33,6 +33,7 @@ export const INPUTS = [
   'prove',
   'workflow',
   'task',
+  'vars',
   'run',
   'answer',
   'question',
@@ -67,6 +68,7 @@ export interface Inputs {
   task: string;
   run: string;
   answer: string;
+  vars: Record<string, string>;
 }
 
 export const input = (name: (typeof INPUTS)[number]): string => getInput(name);
@@ -113,6 +115,7 @@ export function readInputs(): Inputs {
     task: input('task'),
     run: input('run'),
     answer: input('answer'),
+    vars: Object.fromEntries(linesOf(input('vars')).map(variableIn)),
   };
 }
 
@@ -127,6 +130,12 @@ function oneOf<Value extends string>(name: (typeof INPUTS)[number], values: read
   const value = values.find((each) => given === '' || each === given);
   if (value === undefined) throw new UserError(unknownName(`\`${name}\` value`, given, [...values]));
   return value;
+}
+
+function variableIn(line: string, i: number): [string, string] {
+  const [, name, value = ''] = /^([A-Za-z_][\w-]*)\s*=\s*(.*)$/.exec(line) ?? [];
+  if (name === undefined) throw new UserError(`Line ${i + 1} of the input \`vars\` is not of the form NAME=VALUE.`);
+  return [name, value];
 }
 
 /** For paths, which may hold a comma. */
