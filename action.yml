@@ -64,11 +64,13 @@ inputs:
       that has secrets or a write token.
     default: 'false'
   workflow:
-    description: For `drive`, the path of the workflow file in the checkout. When empty, the tick that ships with the Action.
+    description: For `drive`, the path of the workflow file in the checkout, or `shipped:NAME`. When empty, the tick, or for a labelled issue `shipped:team`.
   task:
     description: For `drive`, the value of the workflow's variable `task`. When empty, the `workflow_dispatch` input of the same name is used.
   vars:
     description: For `drive`, values for the workflow's variables, as `NAME=VALUE`, one to a line. With these, as with `task`, a run starts without waiting for earlier ones.
+  label:
+    description: For `drive` on the event `issues`, the label that starts a run. Whoever adds it must have write access. When empty, `team`.
   run:
     description: For `drive`, the id of a run to resume, answer, cancel or retry. When empty, the `workflow_dispatch` input of the same name is used.
   answer:
@@ -92,7 +94,7 @@ outputs:
   report:
     description: The path of `report.json` under `RUNNER_TEMP`, with the transcripts and `report.html` beside it. Empty if no lens ran.
   status:
-    description: For `drive`, `completed`, `parked` or `waiting`; or, with a failed step, `failed`, `interrupted` or `error`.
+    description: For `drive`, `completed`, `parked`, `waiting` or `skipped`; or, with a failed step, `failed`, `interrupted` or `error`.
   run:
     description: For `drive`, the id of the run. Empty if none was started.
   pull-request:

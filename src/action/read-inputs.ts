@@ -34,6 +34,7 @@ export const INPUTS = [
   'workflow',
   'task',
   'vars',
+  'label',
   'run',
   'answer',
   'question',

@@ -14,6 +14,7 @@ export { prepareOnly } from './runner/prepare-only.js';
 export type { Workflow, WorkflowStep } from './schema/workflow.js';
 export { serve } from './serve/serve.js';
 export { lastLogLines, listRuns, readRunDetails, runStatus } from './status.js';
+export { issueText } from './steps/task/describe-task.js';
 export { findVerifyCommands } from './steps/verify-commands.js';
 export { checkWorkflowFile } from './workflow/check-workflow.js';
 export { type WorkflowRequest, readInputs } from './workflow/read-inputs.js';

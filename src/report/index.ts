@@ -41,7 +41,7 @@ export { distinctFindings, duration, findingCounts, isSha, pathAndLine } from '.
 export { renderJson } from './render-json.js';
 export { codeBlock, codeSpan } from './sanitise/code.js';
 export { markdownText } from './sanitise/markdown.js';
-export { plainLine, plainText } from './sanitise/plain-text.js';
+export { plainLine, plainText, showControls } from './sanitise/plain-text.js';
 export { PROOF_ROOMS, proofText, isVerified, testsLine } from './shown-proof.js';
 export { type Ink, type TerminalOptions, type TerminalStyle, painter, verdictMarks } from './terminal/paint.js';
 export { renderEstimate } from './terminal/render-estimate.js';

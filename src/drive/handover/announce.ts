@@ -20,17 +20,20 @@ interface Park extends RunQuestion {
   shared: boolean;
 }
 
-/** The first park opens the run's issue, and a later one comments on it. */
+/** The first park opens the run's issue, unless its task has one. Any other park comments on it. */
 export async function announceOnGitHub(github: GitHub, journal: Journal, park: Park): Promise<void> {
-  const { issue } = journal.state.pauses;
+  const {
+    pauses: { issue },
+    taskIssue,
+  } = journal.state;
   if (issue?.park === park.number) return;
-  const [marker, text] = [issueMarker(park.run), parkMarkdown(park)];
+  const [marker, text] = [issueMarker(park.run), parkMarkdown(park, taskIssue !== undefined)];
   const earlier = issue?.number ?? (await findIssue(github, marker));
   // The issue's own text has a park's marker too, so that a retry knows which park opened it.
   const opening = { marker: `${marker}\n${parkMarker(park)}`, text };
   const isSaid = issue === null && earlier !== null && (await findIssue(github, opening.marker)) !== null;
   if (earlier !== null && !isSaid) {
-    await setIssueState(github, earlier, 'open');
+    if (earlier !== taskIssue) await setIssueState(github, earlier, 'open');
     await commentOnce(github, earlier, { marker: parkMarker(park), text });
   }
   const number = earlier ?? (await openIssue(github, issueTitle(park), opening));
@@ -58,7 +61,7 @@ export async function closeAnnouncement(github: GitHub, journal: Journal, run: s
   const number = journal.state.pauses.issue?.number ?? (await findIssue(github, issueMarker(run)));
   if (number === null) return;
   await commentOnce(github, number, endComment(run, journal.state));
-  await setIssueState(github, number, 'closed');
+  if (number !== journal.state.taskIssue) await setIssueState(github, number, 'closed');
   await journal.append({ type: 'issue-closed' });
 }
 
@@ -66,11 +69,16 @@ const issueMarker = (run: string): string => `<!-- review-swarm-run: ${run} -->`
 const parkMarker = ({ run, number }: Park): string => `<!-- review-swarm-park: ${run} ${number} -->`;
 const issueTitle = ({ run }: Park): string => `The drive run ${run} needs a person`;
 
+const QUESTION_CHARACTERS = 20_000;
+
 /** An agent wrote the question, so it is shown as code, where it can mention and link nothing. */
-function parkMarkdown(park: Park): string {
+function parkMarkdown(park: Park, isOnTask: boolean): string {
   return [
     `${park.step === null ? 'The merge with the base branch' : `The step ${codeSpan(park.step)}`} needs a person:`,
-    codeBlock(clip(park.text, 20_000)),
+    codeBlock(clip(park.text, QUESTION_CHARACTERS)),
+    ...(park.text.length > QUESTION_CHARACTERS
+      ? [`**That is only its start.** Read all of it before you answer: \`review-swarm drive status ${park.run}\``]
+      : []),
     ...expiryNote(park),
     ...(park.shared
       ? [dispatchAdvice(park.run, park), 'Or answer in any clone:']
@@ -78,7 +86,9 @@ function parkMarkdown(park: Park): string {
     codeBlock(answerCommand(park.run, park, "'YOUR ANSWER'"), 'sh'),
     'To say no, and end the run:',
     codeBlock(cancelCommand(park.run), 'sh'),
-    'A comment here is not an answer.',
+    isOnTask
+      ? 'Answering takes write access, and a comment here is not an answer. If you have none, reply here, and a maintainer can pass it on.'
+      : 'A comment here is not an answer.',
   ].join('\n\n');
 }
 

@@ -85,6 +85,10 @@ function applyToRun(state: RunState, entry: StepEntry): Partial<RunState> {
     stop: state.stop ?? (entry.stop ? { ...entry.stop, step: entry.step } : null),
     package: entry.package ?? state.package,
     ...(entry.baseline && { baseline: entry.baseline, baselineStep: entry.step }),
+    ...(entry.taskIssue && {
+      taskIssue: entry.taskIssue,
+      pauses: { ...state.pauses, issue: { number: entry.taskIssue, park: 0, closed: false } },
+    }),
     touched: [...new Set([...state.touched, ...(entry.touched ?? [])])],
     delivery: entry.delivery ?? state.delivery,
   };

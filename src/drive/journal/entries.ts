@@ -34,6 +34,8 @@ const stepFacts = z.object({
   json: z.optional(z.unknown()),
   package: z.optional(workPackage),
   baseline: z.optional(baselineSchema),
+  /** The issue that the run's task comes from. */
+  taskIssue: z.optional(z.number()),
   /** The verdict line of a review that passed. */
   verdict: z.optional(text),
   /** Where the work was left: a local ref, and once it is pushed, a branch and a pull request. */

@@ -132,6 +132,8 @@ export interface RunState {
   baseline: NonNullable<StepFacts['baseline']> | null;
   /** The step that last recorded it. */
   baselineStep?: string;
+  /** The issue that its task comes from. The run speaks there, and never opens or closes it. */
+  taskIssue?: number;
   /** Every path that a completed step has changed, in any round. */
   touched: readonly string[];
   flags: readonly { step: string; text: string }[];

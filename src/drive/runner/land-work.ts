@@ -20,7 +20,7 @@ export function landWork(
   entryOf: (landed: Landed) => JournalEntry,
 ): Promise<void> {
   const { journal, sandboxes } = run;
-  const { output, flags, package: workPackage, verdict, delivery } = done;
+  const { output, flags, package: workPackage, verdict, delivery, taskIssue } = done;
   // A retry runs such a step again, and has to find the work as the failure left it.
   const isDropped = done.work !== start && followsFailure(stateOf(run, step), journal.state);
   if (isDropped) log.write('Its changes are not kept, because a step before it did not complete.\n');
@@ -37,7 +37,7 @@ export function landWork(
     if (result !== before) await sandboxes.keep('result', result);
     const status = done.stop?.status === 'failed' ? 'failed' : 'completed';
     const stop = done.stop && ({ status, reason: await run.redactor.text(done.stop.reason) } as const);
-    const facts = { flags, touched, package: workPackage, baseline: done.baseline, verdict, delivery };
+    const facts = { flags, touched, package: workPackage, baseline: done.baseline, verdict, delivery, taskIssue };
     const json = await maskJson(done.json, run.redactor);
     await journal.append(entryOf({ step: step.name, start, work, output, json, result, stop, ...facts }));
   });

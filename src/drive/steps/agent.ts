@@ -23,7 +23,7 @@ import {
   guardScope,
 } from './step-type.js';
 
-interface AgentStep extends CommonStep {
+export interface AgentStep extends CommonStep {
   agent: WorkflowAgent;
   task: string;
   /** What it may change. With none, the work package's scope; with neither, whatever is not denied. */
@@ -36,7 +36,7 @@ interface AgentStep extends CommonStep {
 /** How much of its own reply an agent is shown when it is asked to repair it. */
 const REPLY_CHARACTERS = 30_000;
 
-const KEYS = {
+export const AGENT_KEYS = {
   agent: { description: 'The name of one of the `agents`', holds: text("an agent's name"), required: true },
   task: required('What it is asked to do', text('a task')),
   scope: several('The files and folders that it may change', scopePath),
@@ -46,13 +46,13 @@ const KEYS = {
 
 export const agentStep: StepType<AgentStep> = {
   description: 'A model or an agent CLI works in the sandbox',
-  keys: KEYS,
+  keys: AGENT_KEYS,
 
   read(at, common, { agents, uses }) {
     const known = text("an agent's name", (name) => unknownAmong('agent', name, [...agents.keys()]));
     const name = at.get('agent').required(known);
     const declared = name === undefined ? undefined : agents.get(name);
-    const read = readerOf(at, KEYS);
+    const read = readerOf(at, AGENT_KEYS);
     const task = read('task');
     const scope = at.get('scope').present ? read('scope') : null;
     const readOnly = read('readOnly');

@@ -3,6 +3,7 @@ import { agentStep } from './agent.js';
 import { askStep } from './ask.js';
 import { baselineStep } from './baseline.js';
 import { claimStep } from './claim.js';
+import { clarifyStep } from './clarify.js';
 import { deliberateStep } from './deliberate/deliberate.js';
 import { deliverStep } from './deliver/deliver.js';
 import { deterministicStep } from './deterministic.js';
@@ -10,6 +11,7 @@ import { gateStep } from './gate.js';
 import { precheckStep } from './precheck.js';
 import { reviewStep } from './review.js';
 import type { StepType } from './step-type.js';
+import { taskStep } from './task/task.js';
 import { verifyStep } from './verify.js';
 import { waitStep } from './wait.js';
 
@@ -21,6 +23,8 @@ export const STEP_TYPES: ReadonlyMap<string, StepType> = new Map<string, StepTyp
   ['deliberate', deliberateStep],
   ['agent', agentStep],
   ['claim', claimStep],
+  ['task', taskStep],
+  ['clarify', clarifyStep],
   ['baseline', baselineStep],
   ['gate', gateStep],
   ['precheck', precheckStep],

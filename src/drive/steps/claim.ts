@@ -1,9 +1,17 @@
 import { text } from '../../config/parsing.js';
+import { clip } from '../../system/index.js';
 import { type Keys, required } from '../schema/keys.js';
 import type { CommonStep } from '../schema/workflow.js';
 import { fillText } from '../templates/fill-templates.js';
 import { objectWith } from '../templates/names.js';
-import { type StepType, failed, succeeded, withoutPreparations } from './step-type.js';
+import {
+  type AttemptResult,
+  type StepAttempt,
+  type StepType,
+  failed,
+  succeeded,
+  withoutPreparations,
+} from './step-type.js';
 
 interface ClaimStep extends CommonStep {
   key: string;
@@ -29,13 +37,18 @@ export const claimStep: StepType<ClaimStep> = {
 
   traits: ({ key }) => ({ written: { label: 'Claims', text: key }, changes: 'none', claims: true, json: OUTCOME }),
 
-  async perform({ context, step, values, log }) {
+  async perform(attempt) {
+    const { step, values } = attempt;
     const key = fillText(step.key, values).trim();
     if (key === '')
       return { ...failed(`The key ${step.key} is empty, so it names no task. Give it a value.`), final: true };
-    const refusal = await context.memory.claim(key);
-    log(`${refusal ?? `Claimed ${key}`}\n`);
-    if (refusal === null) return { ...succeeded(key), json: { claimed: true } };
-    return { ...succeeded(refusal), json: { claimed: false }, stop: { status: 'completed', reason: refusal } };
+    return claimTask(attempt, key);
   },
 };
+
+export async function claimTask({ context, log }: StepAttempt, key: string): Promise<AttemptResult> {
+  const refusal = await context.memory.claim(key);
+  log(`${refusal ?? `Claimed ${clip(key, 200)}`}\n`);
+  if (refusal === null) return { ...succeeded(key), json: { claimed: true } };
+  return { ...succeeded(refusal), json: { claimed: false }, stop: { status: 'completed', reason: refusal } };
+}

@@ -6,7 +6,7 @@ import { runAction } from '../actions/run-action.js';
 import { WORK_KEYS, readWork, workTraits } from '../schema/command-or-action.js';
 import { type JsonOutput, OUTPUT_KEYS, readOutput } from '../schema/json-output.js';
 import { type Keys, defaulted, readerOf, several } from '../schema/keys.js';
-import { timeout, whole } from '../schema/value-fields.js';
+import { choice, timeout, whole } from '../schema/value-fields.js';
 import type { CommonStep } from '../schema/workflow.js';
 import { fillParams } from '../templates/fill-templates.js';
 import { checkPrinted } from './check-output.js';
@@ -17,6 +17,7 @@ import {
   type StepType,
   actionContext,
   failed,
+  succeeded,
   preparedFor,
 } from './step-type.js';
 
@@ -27,6 +28,7 @@ interface WaitStep extends CommonStep {
   /** By the clock, from when the attempt first began. */
   withinMs: number;
   failureExitCodes: number[];
+  onTimeout: 'fail' | 'ask';
 }
 
 const DEFAULT_WITHIN_MS = 3_600_000;
@@ -39,6 +41,11 @@ const KEYS = {
   ...WORK_KEYS,
   everyMs: defaulted('The pause between two looks', timeout, 30_000),
   failureExitCodes: several('These fail the step at once, as 126 and 127 always do', whole(1, 255)),
+  onTimeout: defaulted(
+    'With `ask`, the run parks, and any answer starts the wait anew',
+    choice('value', ['fail', 'ask']),
+    'fail',
+  ),
   ...OUTPUT_KEYS,
 } satisfies Keys;
 
@@ -58,18 +65,20 @@ export const waitStep: StepType<WaitStep> = {
       output: readOutput(at, uses.outputs),
       everyMs: read('everyMs'),
       failureExitCodes: [...CANNOT_RUN, ...read('failureExitCodes')],
+      onTimeout: read('onTimeout'),
       withinMs,
       // The step keeps its own deadline. The runner's starts anew on a resume, and is left to bound the verification.
       timeoutMs: withinMs + LAST_LOOK_MS,
     };
   },
 
-  traits({ work, output, withinMs }) {
+  traits({ work, output, withinMs, onTimeout }) {
     const traits = workTraits(work, output);
     return {
       ...traits,
       summary: `waits up to ${duration(withinMs)} for ${traits.summary}`,
       mayOverlap: true,
+      waitsForPerson: onTimeout === 'ask',
       scope: [],
     };
   },
@@ -106,7 +115,9 @@ async function wait(attempt: StepAttempt<WaitStep>): Promise<AttemptResult> {
     if (!(error instanceof StepFailure) || error.cause instanceof OutsideFault) throw error;
     if (!(error instanceof OutOfTime)) return { ...failed(error.message), final: true };
   }
-  return failed(`It was still waiting after ${duration(step.withinMs)} (\`timeoutMs\`).${seen}`);
+  const late = `It was still waiting after ${duration(step.withinMs)} (\`timeoutMs\`).${seen}`;
+  if (step.onTimeout === 'fail') return failed(late);
+  return { ...succeeded(''), stop: { status: 'parked', reason: `${late}\n\nGive any answer to wait again.` } };
 }
 
 /** The step's result, or else what it saw instead. */

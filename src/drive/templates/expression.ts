@@ -87,6 +87,14 @@ export function holds(expression: Expression, names: object): boolean {
   return truthy(evaluateData(expression, names));
 }
 
+/** Whether some of the conditions that its `&&` joins read only variables, and all of those hold. */
+export function isSwitchedOn(expression: Expression, vars: Record<string, string>): boolean {
+  const { tree } = expression;
+  const conditions = tree instanceof ast.Logical && tree.operator.lexeme === '&&' ? tree.args : [tree];
+  const switches = conditions.filter((each) => pathsOf(nodesOf(each)).every(([name]) => name === 'vars'));
+  return switches.length > 0 && switches.every((each) => holds({ ...expression, tree: each }, { vars }));
+}
+
 export function evaluate(expression: Expression, names: object): unknown {
   return fromData(evaluateData(expression, names));
 }

@@ -3,6 +3,7 @@ import { answersOf, itemResults } from '../journal/items.js';
 import type { StepState } from '../journal/state.js';
 import type { JsonSchema } from '../schema/workflow.js';
 import type { StepContext } from '../steps/step-type.js';
+import { describePackage } from '../steps/work-package.js';
 
 interface Name<Source> {
   /** What the check knows of its value. */
@@ -25,6 +26,8 @@ export function objectWith(properties: Record<string, JsonSchema>): JsonSchema {
 export const RUN_NAMES: Record<string, Name<StepContext>> = {
   id: text(({ runId }) => runId),
   memory: text(({ memory }) => memory.text),
+  package: text(({ state }) => state.package && describePackage(state.package)),
+  requests: text(({ state }) => [...state.steps.values()].flatMap(({ requests }) => requests).join('\n\n')),
 };
 
 /** `delivery.NAME` */

@@ -9,8 +9,9 @@ import { checkAgent } from '../agents/run-agent.js';
 import { ancestorsOf } from '../schema/dependencies.js';
 import type { Uses } from '../schema/uses.js';
 import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
+import { isSwitchedOn } from '../templates/expression.js';
 import { mapTexts } from '../templates/fill-templates.js';
-import { type TemplateValues, replaceTemplates } from '../templates/find-templates.js';
+import { replaceTemplates } from '../templates/find-templates.js';
 import { checkOutputs } from './check-outputs.js';
 import { checkCredentials } from './check-outside.js';
 import { type WorkflowAnalysis, type WorkflowCheck, analyse, finishCheck } from './parse-workflow.js';
@@ -111,13 +112,14 @@ export async function checkMachine(
 async function checkActions(
   draft: WorkflowDraft,
   chosen: Running,
-  vars: TemplateValues,
+  vars: ReadonlyMap<string, string>,
   machine: Omit<CheckContext, 'earlier'>,
 ): Promise<void> {
   // Variables are known already, so a parameter that holds only those need not wait for the run to be checked.
   const known = (text: string): string => replaceTemplates(text, (name) => vars.get(name) ?? `{{${name}}}`);
   const filled = ({ type, params }: ActionCall): ActionCall => ({ type, params: mapTexts(params, known) });
-  const running = new Set([...chosen.preparations, ...chosen.steps].map(({ uses }) => uses));
+  const meant = chosen.steps.filter(({ value: { when } }) => !when || isSwitchedOn(when, Object.fromEntries(vars)));
+  const running = new Set([...chosen.preparations, ...meant].map(({ uses }) => uses));
 
   const check = async (uses: Uses, before: readonly { uses: Uses }[]): Promise<void> => {
     const earlier = before.flatMap((part) => part.uses.actions.map(({ call }) => filled(call)));
@@ -126,7 +128,7 @@ async function checkActions(
       for (const { param, message } of await checkAction(filled(call), draft.policy, { ...machine, earlier })) {
         if (param.length > 0) at.get('params', ...param).report(message);
         // An allowed call with sound parameters can only lack something of the machine's, such as an engine.
-        else if (running.has(uses) && !at.get('when').present) at.get('action').report(message);
+        else if (running.has(uses)) at.get('action').report(message);
       }
     }
   };

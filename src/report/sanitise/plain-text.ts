@@ -21,7 +21,7 @@ const UNSEEN = /(?![\t\n]|\u200c|\u200d|\ufe0e|\ufe0f)[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\
  * Spells out what a terminal would obey or a reader would miss. A bidi control in a change is worth seeing, and
  * removing it would join what stands on either side. Colour codes, common in a program's error output, are dropped.
  */
-function showControls(text: string): string {
+export function showControls(text: string): string {
   return text.replace(COLOUR_CODE, '').replaceAll('\r\n', '\n').replace(UNSEEN, spell);
 }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { about, convert, expected, number, text } from '../../../config/parsing.js';
+import { about, convert, expand, expected, number, text } from '../../../config/parsing.js';
 import {
   type GitHub,
   type WorkflowRun,
@@ -15,7 +15,7 @@ import { type Environment, shortSha } from '../../../system/index.js';
 import { BREADTH } from '../action.js';
 import { type Action, defineAction } from '../define-action.js';
 import { jsonOutcome } from '../outside.js';
-import { count, integerParameter, listParameter, optional, textParameter } from '../parameters.js';
+import { type Parameter, count, integerParameter, listParameter, optional, textParameter } from '../parameters.js';
 import { describeFailure } from './describe-failure.js';
 import { refField, workflowField } from './fields.js';
 import { type CiFacts, type RunWithJobs, currentRuns, judgeCi } from './judge-ci.js';
@@ -27,6 +27,11 @@ const commitField = convert(
   (id) => id.toLowerCase(),
 );
 const settleField = number('a whole number of seconds', Number.isSafeInteger);
+
+/** So that a variable can leave it out. */
+function orEmpty<Value>(parameter: Parameter<Value>): Parameter<Value> {
+  return { ...parameter, field: expand((value) => (value === '' ? undefined : value), parameter.field) };
+}
 
 interface Question {
   commit: string;
@@ -46,7 +51,9 @@ export const ciResult: Action = defineAction({
   traits: { breadth: BREADTH.edits, outside: { forModels: true, permissions } },
   parameters: {
     commit: textParameter("The commit's full id", commitField),
-    workflow: optional(textParameter('Count only this workflow, such as ci.yml', workflowField)),
+    workflow: orEmpty(
+      optional(textParameter('Count only this workflow, such as ci.yml. Empty counts all', workflowField)),
+    ),
     run: optional(integerParameter('Count only the workflow run with this id', count)),
     checks: optional(listParameter('The names of jobs or checks that must have run and succeeded', text('a name'))),
     base: optional(textParameter('The branch whose required checks count, if not the default branch', refField)),
