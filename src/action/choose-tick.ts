@@ -4,17 +4,22 @@ import { UserError, unknownName } from '../system/index.js';
 import type { WorkflowEvent } from './read-event.js';
 import { type Inputs, input } from './read-inputs.js';
 
-/** A new run, whose `task` may be empty; or an earlier one, and what to do with it. */
-type Tick = { task: string } | Extract<DriveOptions, { run: string }>;
+/** A new run, whose `task` may be empty; one for a labelled issue; or an earlier run, and what to do with it. */
+type Tick = { task: string } | { label: string } | Extract<DriveOptions, { run: string }>;
 
 /** Only someone with write access causes these, and they run the workflow of a branch of the repository. */
 const EVENTS = ['workflow_dispatch', 'schedule'];
+const DEFAULT_LABEL = 'team';
 const dispatchEvent = z.object({ inputs: z.record(z.string(), z.unknown()) });
 
 /** The Action's inputs, and where one is empty, the dispatch's input of that name. */
 export function chooseTick(event: WorkflowEvent, inputs: Pick<Inputs, 'task' | 'run' | 'answer'>): Tick {
+  // Anyone may cause this event, so it gives no order to a run that exists.
+  if (event.name === 'issues') return { label: input('label') || DEFAULT_LABEL };
   if (!EVENTS.includes(event.name)) {
-    throw new UserError(`\`mode: drive\` does not run on the event "${event.name}". Run it on ${EVENTS.join(' or ')}.`);
+    throw new UserError(
+      `\`mode: drive\` does not run on the event "${event.name}". Run it on ${EVENTS.join(', ')} or issues.`,
+    );
   }
   const dispatched = (name: string): string => {
     const value = dispatchEvent.safeParse(event.payload).data?.inputs[name];

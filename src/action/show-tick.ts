@@ -53,6 +53,12 @@ export async function showWaiting(unfinished: readonly string[], env: Environmen
   await addToSummary(`## drive: waiting\n\n${list}\n\nA dispatch with a \`task\` starts a run all the same.\n`, env);
 }
 
+export async function showSkipped(why: string, env: Environment): Promise<void> {
+  output('status', 'skipped');
+  info(plainText(`No run was started. ${why}`));
+  await addToSummary(`## drive: skipped\n\n${codeBlock(why)}\n`, env);
+}
+
 /** `cause` must be redacted already. */
 export async function showTickFailure(cause: string, env: Environment): Promise<void> {
   output('status', 'error');
