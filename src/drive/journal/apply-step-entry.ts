@@ -86,6 +86,10 @@ function applyToRun(state: RunState, entry: StepEntry): Partial<RunState> {
     package: entry.package ?? state.package,
     ...(entry.baseline && { baseline: entry.baseline, baselineStep: entry.step }),
     frozen: entry.frozen ? [...state.frozen, entry.frozen] : state.frozen,
+    ...(entry.taskIssue && {
+      taskIssue: entry.taskIssue,
+      pauses: { ...state.pauses, issue: { number: entry.taskIssue, park: 0, closed: false } },
+    }),
     touched: [...new Set([...state.touched, ...(entry.touched ?? [])])],
     delivery: entry.delivery ?? state.delivery,
   };

@@ -41,6 +41,8 @@ const stepFacts = z.object({
   /** The frozen files that a person has allowed to go. */
   thawed: z.optional(texts),
   summary: z.optional(summarySchema),
+  /** The issue that the run's task comes from. */
+  taskIssue: z.optional(z.number()),
   /** The verdict line of a review that passed. */
   verdict: z.optional(text),
   /** Where the work was left: a local ref, and once it is pushed, a branch and a pull request. */

@@ -139,6 +139,8 @@ export interface RunState {
   /** The step that last recorded it. */
   baselineStep?: string;
   frozen: readonly NonNullable<StepFacts['frozen']>[];
+  /** The issue that its task comes from. The run speaks there, and never opens or closes it. */
+  taskIssue?: number;
   /** Every path that a completed step has changed, in any round. */
   touched: readonly string[];
   flags: readonly { step: string; text: string }[];

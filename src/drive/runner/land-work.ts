@@ -20,7 +20,7 @@ export function landWork(
   entryOf: (landed: Landed) => JournalEntry,
 ): Promise<void> {
   const { journal, sandboxes } = run;
-  const { output, flags, package: workPackage, verdict, delivery, frozen, thawed, summary } = done;
+  const { output, flags, package: workPackage, verdict, delivery, frozen, thawed, summary, taskIssue } = done;
   // A retry runs such a step again, and has to find the work as the failure left it.
   const isDropped = done.work !== start && followsFailure(stateOf(run, step), journal.state);
   if (isDropped) log.write('Its changes are not kept, because a step before it did not complete.\n');
@@ -47,6 +47,7 @@ export function landWork(
       frozen,
       thawed,
       summary,
+      taskIssue,
     };
     const json = await maskJson(done.json, run.redactor);
     await journal.append(entryOf({ step: step.name, start, work, output, json, result, stop, ...facts }));

@@ -3,6 +3,7 @@ import { agentStep } from './agent.js';
 import { askStep } from './ask.js';
 import { baselineStep } from './baseline.js';
 import { claimStep } from './claim.js';
+import { clarifyStep } from './clarify.js';
 import { deliberateStep } from './deliberate/deliberate.js';
 import { deliverStep } from './deliver/deliver.js';
 import { deterministicStep } from './deterministic.js';
@@ -15,6 +16,7 @@ import { reportStep } from './report/report.js';
 import { reviewStep } from './review.js';
 import { runWorkflowStep } from './run.js';
 import type { StepType } from './step-type.js';
+import { taskStep } from './task/task.js';
 import { verifyStep } from './verify.js';
 import { waitStep } from './wait.js';
 
@@ -26,6 +28,8 @@ export const STEP_TYPES: ReadonlyMap<string, StepType> = new Map<string, StepTyp
   ['deliberate', deliberateStep],
   ['agent', agentStep],
   ['claim', claimStep],
+  ['task', taskStep],
+  ['clarify', clarifyStep],
   ['baseline', baselineStep],
   ['gate', gateStep],
   ['precheck', precheckStep],
