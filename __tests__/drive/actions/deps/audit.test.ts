@@ -158,10 +158,6 @@ describe('what is no whole report', () => {
   ])('is refused: %s', (text, why) => {
     expect(() => readReport(text, 'scan.json')).toThrow(why);
   });
-
-  test("an empty report of OSV-Scanner's is not called clean", async () => {
-    expect((await planOf({ results: [] }, {})).summary).toContain('also writes an empty report when it fails');
-  });
 });
 
 describe('deps.audit', () => {
@@ -175,6 +171,27 @@ describe('deps.audit', () => {
     expect(JSON.parse(output).left[0].reason).toContain('Not confirmed');
     await expect(run('deps.audit', { report: 'scan.json' })).rejects.toThrow('scan.json is not JSON');
     await expect(run('deps.audit', { report: 'gone.json' })).rejects.toThrow('gone.json does not exist');
+  });
+
+  test('calls a project clean only if the scan is known to have ended well', async () => {
+    const { run, check } = await openActions(['deps.audit'], {
+      ...files,
+      'empty.json': '{"results":[]}',
+      'all-packages.json': JSON.stringify(osv([])).replace(/,"vulnerabilities":.*/, '}]}]}'),
+      'found.json': JSON.stringify(osv(UNTIL_1_0_1)),
+      'npm.json': '{"auditReportVersion":2,"vulnerabilities":{}}',
+    });
+    const audit = async (file, code) =>
+      JSON.parse((await run('deps.audit', { report: file, exit_code: code })).output).summary;
+    for (const file of ['empty.json', 'all-packages.json']) {
+      await expect(audit(file, '')).rejects.toThrow('writes the same report when it fails');
+      await expect(audit(file, '1')).rejects.toThrow('the scan may have failed');
+      expect(await audit(file, '0')).toBe('OSV-Scanner found no vulnerability.');
+    }
+    await expect(audit('found.json', '127')).rejects.toThrow('exited with 127');
+    for (const code of ['', '1']) expect(await audit('found.json', code)).toContain('1 finding left');
+    expect(await audit('npm.json', '')).toBe('npm audit found no vulnerability.');
+    expect(await check('deps.audit', { exit_code: '$?' })).toEqual([expect.stringContaining('an exit code')]);
   });
 
   test.each([

@@ -18,12 +18,6 @@ interface PlanJson {
 const JSON_CHARACTERS = 90_000;
 const MOST_NAMED = 10;
 
-const NOTHING = {
-  'npm audit': 'npm audit lists no vulnerability.',
-  'OSV-Scanner':
-    'The report is empty. OSV-Scanner also writes an empty report when it fails, so this shows nothing unless it exited with 0.',
-};
-
 const line = (text: string, most = 200): string => clip(text.replace(/\s+/g, ' ').trim(), most);
 const ordered = (versions: readonly string[]): string[] => [...new Set(versions)].sort(compare);
 
@@ -56,7 +50,7 @@ export function describePlan(
     const [listed, unlisted] = [left.slice(0, count), left.length - count];
     const summary = [
       all.length + fixes.length === 0
-        ? NOTHING[scanner]
+        ? `${scanner} found no vulnerability.`
         : `${plural(fixes.length, 'package')} to bump, ${plural(all.length, 'finding')} left.`,
       ...chosen.map(
         (fix) => `Bump ${describeMoves(fix.package, fix.moves)}: ${listSome(fix.advisories.map(nameOf), 3)}`,

@@ -95,6 +95,27 @@ export function readReport(content: string, name: string): ScanReport {
   return { scanner: 'npm audit', advisories };
 }
 
+/**
+ * Refuses a report whose scan may have failed. OSV-Scanner can then write just what it writes for a clean project, even
+ * with `--all-packages`, so only its exit code tells the two apart. `exitCode` is null if the user did not give it.
+ */
+export function checkScanEnded({ scanner, advisories }: ScanReport, exitCode: number | null, name: string): void {
+  const mend = 'Read what it printed, mend that, and scan again.';
+  if (exitCode !== null && exitCode > 1)
+    throw new StepFailure(
+      `${scanner} exited with ${exitCode}, so the scan failed and ${name} may lack findings. ${mend}`,
+    );
+  if (advisories.length > 0) return;
+  if (exitCode === 1)
+    throw new StepFailure(`${scanner} exited with 1, but ${name} has no finding, so the scan may have failed. ${mend}`);
+  if (exitCode === null && scanner === 'OSV-Scanner') {
+    throw new StepFailure(
+      `${name} has no finding, but OSV-Scanner writes the same report when it fails. ` +
+        "Scan again, and give a new run the scanner's exit code: `--var exitCode=$?` for shipped:fix-cve, or the parameter `exit_code`.",
+    );
+  }
+}
+
 /** `fixAvailable` is of no use here: it names the newest version, and often that of another package. */
 function fromNpm({ source, name, title, url, severity, range }: z.infer<typeof npmAdvisory>): Advisory {
   return {
