@@ -3,6 +3,7 @@ version: '1.0'
 name: fix-cve
 vars:
   report: '' # the JSON of npm audit or OSV-Scanner; with none, npm audit is run
+  exitCode: '' # of the scanner that wrote the report
   limit: 10 # the most packages to bump in one run
   # The step `fix` gives these to the workflow `bump`.
   package:
@@ -23,7 +24,7 @@ workflows:
       - name: audit
         type: deterministic
         action: deps.audit
-        params: { report: '{{report}}', limit: '{{limit}}' }
+        params: { report: '{{report}}', exit_code: '{{exitCode}}', limit: '{{limit}}' }
         prepare: []
         timeoutMs: 900000
 

@@ -44,7 +44,7 @@ jobs:
           mode: drive
           workflow: shipped:fix-cve
           # Keep one variable here: without any, the run waits until drive's earlier pull requests are closed.
-          # To use a report that an earlier step has written, add the line report=PATH.
+          # To use a report that an earlier step has written, add the lines report=PATH and exitCode=CODE.
           vars: |
             limit=10
           # Optional. With a GitHub App, the pull requests' own workflows start without an approval.
