@@ -2,9 +2,11 @@ import { clip, objectOf, plural } from '../../system/index.js';
 import { plainLine } from '../sanitise/plain-text.js';
 import type { StepReport } from './run-report.js';
 
-/** An item of a `forEach`, on one short line: its `title`, if it has one. */
+/** An item of a `forEach`, on one short line: its `title`, if it has one. An earlier loop's result goes by its item. */
 export function itemLabel(item: unknown): string {
-  const named = objectOf(item).title ?? item;
+  const fields = objectOf(item);
+  if (fields.title === undefined && 'item' in fields && 'status' in fields) return itemLabel(fields.item);
+  const named = fields.title ?? item;
   return clip(plainLine(typeof named === 'string' ? named : JSON.stringify(item)), 80);
 }
 
