@@ -100,6 +100,6 @@ function questionOn({ title, file, why }: Offer, frozen: readonly Frozen[]): str
     opening(file),
     clip([title, why].filter(Boolean).join('\n'), 2000),
     `\nThat would delete ${plural(tests.length, 'test')}: ${listSome(tests, 30)}. All other frozen tests must still pass.`,
-    '\nAnswer "yes" to remove it. Any other answer keeps it.',
+    '\nAnswer "yes" to remove it, or "no" to keep it. The run goes on either way, so do not cancel it to say no.',
   ].join('\n');
 }
