@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { checkWorkflow } from '../../../src/drive/workflow/check-workflow.js';
-import { readWorkflowFiles } from '../../../src/drive/workflow/read-inputs.js';
+import { readInputs, readWorkflowFiles } from '../../../src/drive/workflow/read-inputs.js';
 import { findProgram } from '../../../src/system/environment.js';
 import { cleanEnv, tempDir } from '../../support/temp-dir.js';
 import { NO_CHOICES, fileWith, filesOf, said, shell } from './support.js';
@@ -95,6 +95,11 @@ describe('readWorkflowFiles', () => {
     expect((await readWorkflowFiles(file, repo)).policy.text).toBe('# root');
     writeFileSync(beside, '# beside');
     expect((await readWorkflowFiles(file, repo)).policy).toEqual({ file: beside, text: '# beside' });
+  });
+
+  test("says how to name a shipped workflow, if the name is no file's", async () => {
+    const folders = { cwd: root, startDir: root, root };
+    await expect(readInputs({ file: 'fix-cve' }, folders)).rejects.toThrow('write shipped:fix-cve.');
   });
 
   test('says why a file cannot be read', async () => {

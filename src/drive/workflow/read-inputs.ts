@@ -44,6 +44,10 @@ export async function readInputs(
 ): Promise<RunInputs> {
   const file = request.file.replace(SHIPPED, (_, name: string) => shippedWorkflow(name, (why) => new UserError(why)));
   const path = [startDir, cwd].map((dir) => resolve(dir, file)).find(existsSync) ?? resolve(startDir, file);
+  if (shippedNames().includes(file) && !existsSync(path))
+    throw new UserError(
+      `There is no file ${path}. For the workflow that ships with review-swarm, write shipped:${file}.`,
+    );
   const choices = { workflow: request.workflow ?? null, vars: request.vars ?? {}, models: request.models ?? [] };
   const files = await readWorkflowFiles(path, root);
   const real = sourcesOf(files).flatMap((source) => [source.file, realpathSync(source.file)]);
@@ -53,8 +57,10 @@ export async function readInputs(
 
 const SHIPPED = /^shipped:([\w-]+)$/;
 
+const shippedNames = (): string[] => readdirSync(packagePath('workflows')).map((file) => basename(file, '.yaml'));
+
 function shippedWorkflow(name: string, refusal: (why: string) => Error): string {
-  const known = readdirSync(packagePath('workflows')).map((file) => file.replace(/\.yaml$/, ''));
+  const known = shippedNames();
   if (!known.includes(name)) throw refusal(unknownName('shipped workflow', name, known));
   return packagePath('workflows', `${name}.yaml`);
 }
