@@ -38,7 +38,7 @@ inputs:
     description: The number or URL of the pull request to review, for an event that names none. It is in this repository.
   mode:
     description: >-
-      What the step does. `review` runs lenses, `aggregate` joins the results of other jobs, and `drive` runs one tick.
+      What the step does. `review` runs lenses, `aggregate` joins the results of other jobs, and `drive` runs a workflow.
     default: review
   reports:
     description: For `aggregate`, the folders that hold the lenses' results, one to a line.
