@@ -147,6 +147,8 @@ describe('what is no whole report', () => {
   test.each([
     ['', 'is empty'],
     ['npm error code ENOLOCK', 'is not JSON'],
+    ['Scanned package-lock.json\n{"results":[]}', 'starts with other text'],
+    ['{"results":[{"source"', 'cut short'],
     ['{}', "no scanner's report"],
     ['null', "no scanner's report"],
     ['{"error":{"code":"ENOLOCK","summary":"It needs a lockfile."}}', 'ENOLOCK It needs a lockfile.'],

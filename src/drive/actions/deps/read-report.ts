@@ -59,10 +59,7 @@ const HOW = 'Give the whole output of `npm audit --json` or `osv-scanner scan --
 /** The advisories in a scanner's JSON. Whatever is not a whole report is refused. `name` is for messages. */
 export function readReport(content: string, name: string): ScanReport {
   const json = parseJson(content);
-  if (json === undefined) {
-    const why = content.trim() === '' ? 'is empty, so the scan may have failed' : 'is not JSON';
-    throw new StepFailure(`${name} ${why}. ${HOW}`);
-  }
+  if (json === undefined) throw new StepFailure(`${name} ${whyNotJson(content.trim())}. ${HOW}`);
   const report = objectOf(json);
   if (report.error || report.message) {
     const { code, summary, message } = objectOf(report.error);
@@ -93,6 +90,13 @@ export function readReport(content: string, name: string): ScanReport {
   if (entries.length > 0 && advisories.length === 0)
     throw new StepFailure(`${name} lists vulnerable packages, and none of their advisories. ${HOW}`);
   return { scanner: 'npm audit', advisories };
+}
+
+/** It quotes nothing, since a wrong path may name a file of secrets. */
+function whyNotJson(content: string): string {
+  if (content === '') return 'is empty, so the scan may have failed';
+  if (content.startsWith('{')) return 'is not JSON: it was cut short or edited, or other text follows the report';
+  return "is not JSON: it starts with other text, such as the scanner's table, or its messages if `2>&1` saved them too";
 }
 
 /**
