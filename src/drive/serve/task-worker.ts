@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { type RunProgress, duration } from '../../report/index.js';
 import { OutsideFault, createRedactor, messageOf } from '../../system/index.js';
 import { type DriveProject, type ProjectOptions, openProject } from '../project/project.js';
+import { withChildRuns } from '../runner/child-runs.js';
 import type { AllowedWorkflow } from './allowed-workflows.js';
 import { Queue } from './queue.js';
 import { runTask } from './run-task.js';
@@ -59,9 +60,9 @@ export class TaskWorker {
   }
 
   /** The project as it is now, with its progress under the run's name. */
-  openFor(id: string, signal = this.project.signal): Promise<DriveProject> {
+  async openFor(id: string, signal = this.project.signal): Promise<DriveProject> {
     const { options, onRunProgress } = this.settings;
-    return openProject({ ...options, signal, onProgress: (event) => onRunProgress(id, event) });
+    return withChildRuns(await openProject({ ...options, signal, onProgress: (event) => onRunProgress(id, event) }));
   }
 
   async #work(id: string, signal: AbortSignal): Promise<void> {
