@@ -33,6 +33,7 @@ export async function sendRequest<Item>(
 ): Promise<ProtocolReply<Item>> {
   const faults = { final: 0, transient: 0, unavailable: 0, 'rate-limit': 0 };
   let waitedMs = 0;
+  let isReportedLater = false;
   for (let requests = 1; ; requests++) {
     const step = await queue.run(options.signal, async (signal) => {
       const result = await tryOnce(endpoint, attempt, signal, options);
@@ -42,13 +43,15 @@ export async function sendRequest<Item>(
       const count = ++faults[result.kind];
       const waitMs = waitAfter(count, result.waitMs, patience.firstWaitMs);
       if (count >= patience.faults || waitedMs + waitMs > LONGEST_WAIT_MS) throw giveUp(result, requests);
+      // A caller that waits out outages reports this one itself, in the server's own words.
+      isReportedLater = result.kind === 'unavailable' && result.waitMs === undefined && !!options.onUnavailable;
       // Before the slot is released, so that the next in the queue does not run into the same limit.
       if (result.kind === 'rate-limit') queue.holdOff(waitMs);
       return waitMs;
     });
     if (typeof step !== 'number') return step;
     waitedMs += step;
-    if (waitedMs >= NOTABLE_WAIT_MS) options.onNotice(waitingNotice(endpoint));
+    if (waitedMs >= NOTABLE_WAIT_MS && !isReportedLater) options.onNotice(waitingNotice(endpoint));
     await pause(withJitter(step), options.signal);
   }
 }
