@@ -131,8 +131,10 @@ async function createSandbox(
 
   const folders = { workspace: workspace.root, buildDir: workspace.buildDir, scratchDir: join(dir, 'scratch') };
   await mkdir(folders.scratchDir, { mode: 0o700 });
-  // The sandbox's own /tmp is private too, and its name is short enough for a Unix socket.
-  const bare = await isolation.shell({ ...folders, readable: source.objectDirs, env: { TMPDIR: '/tmp' } });
+  // Beside the workspace, where what a run writes is counted, and under a name that is short enough for a Unix socket.
+  const [tempDir, tempAlias] = [join(dir, 'tmp'), '/tmp/run'];
+  const TMPDIR = isolation.kind === 'none' ? '/tmp' : tempAlias;
+  const bare = await isolation.shell({ ...folders, tempDir, tempAlias, readable: source.objectDirs, env: { TMPDIR } });
   let installing = true;
   const shell: Shell = {
     ...folders,
@@ -188,6 +190,9 @@ async function createSandbox(
       workspace.touch();
       await workspace.putBack(wanted);
       if (wanted !== current) [current, writtenAt] = [wanted, Date.now()];
+      // What one run leaves there must not decide the next.
+      await removeFolder(tempDir, env);
+      await mkdir(tempDir, { mode: 0o700 });
       await preparer.run({ log, signal, cache: null });
       return preparer.shell;
     },

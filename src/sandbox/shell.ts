@@ -54,6 +54,8 @@ export interface Shell {
 export interface ShellSetup extends Pick<Shell, 'workspace' | 'buildDir' | 'scratchDir'> {
   /** `$TMPDIR`. By default, a folder in `scratchDir`. */
   tempDir?: string;
+  /** A second path for `tempDir`. Only an isolated sandbox has it. */
+  tempAlias?: string;
   /** Besides the system's folders and the toolchains. */
   readable: readonly string[];
   /** Besides the scrubbed basics, and `$BUILD_DIR`. */

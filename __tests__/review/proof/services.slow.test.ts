@@ -37,3 +37,17 @@ test('a Compose file is refused by name', async () => {
   expect(code).toBe(2);
   expect(stderr).toContain('A proof cannot run a Compose file');
 });
+
+check('a run and its service share a short $TMPDIR, which no earlier run has used', async () => {
+  const listen = `require('net').createServer((socket) => socket.end()).listen(process.env.TMPDIR + '/db.sock')`;
+  const services = [
+    { name: 'db', command: `node -e "${listen}"`, ready: 'test -S "$TMPDIR/db.sock"', timeoutMs: 20_000 },
+  ];
+  const suite =
+    'test "${#TMPDIR}" -le 30 && mkdir "$TMPDIR/mine" && test -S "$TMPDIR/db.sock" && echo shared; test ! -e red';
+  const config = JSON.stringify({ prove: { test: suite, prepare: [], services } });
+  const repo = createRepo({ '.review-swarm/config.yaml': config });
+  repo.branch('change').commit('Break it', { red: 'a\n', 'a.js': 'exports.a = 1;\n' });
+  const { report } = await lens(repo, ['--prove', '--model', 'none', '--lens', 'maintainability', '--base', 'main']);
+  expect(report.lenses[0].findings.find(({ rule }) => rule.endsWith('failing-test')).proof.output).toBe('shared');
+});

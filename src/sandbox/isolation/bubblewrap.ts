@@ -31,7 +31,7 @@ export function bubblewrap(host: Bubblewrap): Isolation {
 }
 
 function mountsFor(setup: ShellSetup, further: readonly string[]): Mount[] {
-  const { workspace, buildDir, scratchDir, tempDir = scratchDir, readable } = setup;
+  const { workspace, buildDir, scratchDir, tempDir = scratchDir, tempAlias, readable } = setup;
   const writable = [workspace, buildDir, scratchDir, tempDir].flatMap((path) => [
     resolve(path),
     realPathOf(path) ?? path,
@@ -41,6 +41,7 @@ function mountsFor(setup: ShellSetup, further: readonly string[]): Mount[] {
   return [
     ...writable.map((path): Mount => ({ kind: 'write', path })),
     { kind: 'alias', path: FIXED_BUILD_DIR, source: resolve(buildDir) },
+    ...(tempAlias ? [{ kind: 'alias', path: tempAlias, source: resolve(tempDir) } as const] : []),
     ...gitFolders.flatMap(hide),
     ...[...readable, ...further].map((path): Mount => ({ kind: 'read', path: resolve(path) })),
   ];

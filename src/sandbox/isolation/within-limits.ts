@@ -15,12 +15,12 @@ export interface Watched extends Pick<ExecOptions, 'signal' | 'log' | 'onStdout'
 
 /** Runs a command, and ends it with a `LimitExceeded` once it is seen to be past one of `COMMAND_LIMITS`. */
 export async function withinLimits(
-  { workspace, buildDir, scratchDir }: ShellSetup,
+  { workspace, buildDir, scratchDir, tempDir }: ShellSetup,
   { signal: outer, log, onStdout = log }: ExecOptions,
   launch: (watched: Watched) => Promise<ExecResult>,
 ): Promise<ExecResult> {
   outer.throwIfAborted();
-  const disk = new DiskWatch([workspace, buildDir, scratchDir]);
+  const disk = new DiskWatch([workspace, buildDir, scratchDir, ...(tempDir ? [tempDir] : [])]);
   const stop = new AbortController();
   const { signal } = stop;
   outer.addEventListener('abort', () => stop.abort(outer.reason), { signal });
