@@ -1,13 +1,16 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import { JOURNAL_FILE } from '../../../src/drive/journal/journal.js';
 import { command, driveProject, waitFor } from '../../support/drive.js';
 import { createRepo } from '../../support/repo.js';
 import { slowTest } from '../../support/tiers.js';
+import { startServer } from '../serve/support.js';
 import { host } from '../handover/hosted.js';
 
 const RUN = { name: 'spawn', type: 'run', workflow: 'child', title: 'Greet {{who}}', vars: { who: 'dear {{who}}' } };
 const DELIVER = { name: 'deliver', type: 'deliver', dependsOn: ['work'] };
+const DB = { name: 'db', command: 'echo up >> "$OUTSIDE/db"; sleep 600', ready: 'test -e "$OUTSIDE/db"' };
 
 function family(steps: object[], childSteps: object[], { parent = {}, ...more }: any = {}) {
   const project = driveProject([]);
@@ -124,6 +127,35 @@ describe('a run step', () => {
     expect((await drive(['status'])).report.runs.map(({ base }) => base)).toEqual([report.base, report.base]);
   });
 
+  slowTest('does not retry a child whose failure a kill kept it from seeing', async () => {
+    const { drive, word, repo } = family([RUN], [command('work', 'printf x >> "$OUTSIDE/ran"; false')]);
+    const { run } = (await drive()).report;
+    const path = join(repo.dir, '.git/review-swarm/runs', run, JOURNAL_FILE);
+    const lines = readFileSync(path, 'utf8').split(/(?<=\n)/);
+    writeFileSync(path, lines.slice(0, lines.findIndex((line) => line.includes('"child-run"')) + 1).join(''));
+    expect([(await drive(['resume', run])).report.status, word('ran')]).toEqual(['failed', 'x']);
+    await drive(['retry', run]);
+    expect(word('ran')).toBe('xx');
+  });
+
+  slowTest('leaves the services to its child, even if it has a verification', async () => {
+    const step = { ...RUN, verification: { type: 'custom', value: 'true' } };
+    const { drive, word } = family([step], [command('work', 'true')], { services: [DB] });
+    expect([(await drive()).report.status, word('db')]).toEqual(['completed', 'up\n']);
+  });
+
+  slowTest('works in a task of `drive serve`, whose cancellation reaches the child', async () => {
+    const { repo, drive } = family([RUN], [{ name: 'sure', type: 'ask', question: '{{task}}?' }], {
+      vars: { who: 'Ann', task: null },
+    });
+    const { post, stopped } = await startServer(repo.dir);
+    await post('/tasks', { task: 'Greet', id: 'greet' });
+    const { children } = await stopped('greet');
+    expect(children).toMatchObject([{ status: 'parked' }]);
+    await post('/tasks/greet/cancel');
+    expect((await drive(['status', children[0].run])).report.status).toBe('failed');
+  });
+
   slowTest('on Actions, asks in one issue, and is answered and retried from other machines', async () => {
     const child = [
       { name: 'sure', type: 'ask', question: 'Greet {{who}}?' },
@@ -152,6 +184,7 @@ describe('a run step', () => {
   test.each([
     ['Unknown workflow "chld"', { workflow: 'chld' }, command('work', 'true'), {}],
     ['without end: parent → child → parent', {}, { ...RUN, workflow: 'parent' }, {}],
+    ['A `run` step has no services', { services: 'db' }, command('work', 'true'), { services: [DB] }],
     ['Unknown variable "whom"', { vars: { whom: 'x' } }, command('work', 'true'), {}],
     ['{{where}} has no default', {}, command('work', 'echo {{where}}'), { vars: { who: '', where: null } }],
     ['"no-such-program" is not on PATH', {}, command('work', 'no-such-program'), {}],

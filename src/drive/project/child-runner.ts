@@ -10,6 +10,8 @@ export interface ChildRequest {
   title: string;
   /** What the parent was last told, and the question that it was an answer to. */
   answer: { question: string; answer: string } | undefined;
+  /** When the step's attempt first began. */
+  since: number;
   signal: AbortSignal;
 }
 

@@ -2,6 +2,7 @@ import type { RunProgress, RunReport } from '../../report/index.js';
 import { Interrupted, UserError, clip, digestOf, messageOf, withInterrupt } from '../../system/index.js';
 import { refreshRun } from '../handover/find-run.js';
 import type { ChildRun } from '../journal/child-run.js';
+import { readJournal } from '../journal/journal.js';
 import { hasEnded } from '../journal/question.js';
 import type { ChildRequest, ChildRunner, ParentRun } from '../project/child-runner.js';
 import type { DriveProject } from '../project/project.js';
@@ -59,7 +60,7 @@ async function runChild(project: DriveProject, parent: ParentRun, request: Child
 async function advance(
   project: DriveProject,
   parent: ParentRun,
-  { workflow, vars, answer }: ChildRequest,
+  { workflow, vars, answer, since }: ChildRequest,
   { run, known }: { run: string; known: ChildRun | undefined },
 ): Promise<RunReport> {
   const { state } = parent.journal;
@@ -71,10 +72,17 @@ async function advance(
   const before = await project.runs.report(run);
   // What a person has cancelled is taken up again only by a person's retry.
   const mayRetry = !before.cancelledBy || state.retries.count > (known?.retries ?? 0);
-  if (before.status === 'failed' && mayRetry) return retryRun(project, run);
+  if (before.status === 'failed' && mayRetry && !(await hasFailedSince(project, run, since)))
+    return retryRun(project, run);
   const question = before.question?.number;
   const isAnswered = answer !== undefined && question !== undefined && answer.question.includes(asks(run, question));
   return resumeRun(project, run, isAnswered ? { text: answer.answer, question } : undefined);
+}
+
+/** Such a failure is this attempt's outcome, which a kill kept the parent from journalling. */
+async function hasFailedSince({ runs }: DriveProject, run: string, since: number): Promise<boolean> {
+  const { state } = await readJournal(runs.dirOf(run));
+  return state?.status === 'failed' && state.at > since;
 }
 
 /** A child that was started on another machine is fetched, if the remote has it. */

@@ -36,9 +36,12 @@ export const runWorkflowStep: StepType<RunStep> = {
       given.report(expected('a mapping of variables to their values', given.value));
     const vars = Object.fromEntries(given.entries.map(([name, value]) => [name, value.required(anyText) ?? '']));
     uses.texts.push(at.get('title'), ...given.entries.map(([, value]) => value));
+    // While it held this machine's ports, its child would wait for them for ever.
+    if (at.get('services').items().length > 0)
+      at.get('services').report("A `run` step has no services. Its child's steps start their own, so remove this.");
     if (workflow === undefined) return null;
     uses.workflows.push({ at, name: workflow });
-    return { ...withoutPreparations(at, common), workflow, vars, title };
+    return { ...withoutPreparations(at, common), services: [], workflow, vars, title };
   },
 
   traits: ({ workflow, vars }) => ({
@@ -56,7 +59,7 @@ export const runWorkflowStep: StepType<RunStep> = {
     const answer = state.answered ? state.answers.at(-1) : undefined;
     // Not the index: a list that is made again may have the same item in another place.
     const identity = digestOf([step.name, workflow, vars, currentItem(state)?.item ?? null]);
-    const child = await context.runChild({ identity, workflow, vars, title, answer, signal });
+    const child = await context.runChild({ identity, workflow, vars, title, answer, since: state.openedAt, signal });
 
     const { run, status, branch, url, reason } = child;
     const json = { run, status, branch, url };
