@@ -35,7 +35,7 @@ export {
   type Shell,
   bashCommand,
 } from './shell.js';
-export { LimitExceeded, ServiceFailure, StepFailure } from './step-failure.js';
+export { FinalFailure, LimitExceeded, ServiceFailure, StepFailure } from './step-failure.js';
 export { makeTempRoot } from './temp-folders.js';
 export {
   type TestOptions,

@@ -14,3 +14,8 @@ export class LimitExceeded extends StepFailure {
 export class ServiceFailure extends StepFailure {
   override name = 'ServiceFailure';
 }
+
+/** Another attempt could do harm, so the step gets none. */
+export class FinalFailure extends StepFailure {
+  override name = 'FinalFailure';
+}

@@ -3,8 +3,9 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterEach, expect, test } from '@jest/globals';
 import { skipWaits } from '../../support/clock.js';
+import { driveProject } from '../../support/drive.js';
 import { problemsLike } from './harness.js';
-import { openStep } from './outside-project.js';
+import { call, openStep } from './outside-project.js';
 
 skipWaits();
 
@@ -125,7 +126,7 @@ test.each([
 ])('%j that first meets %j is sent %d times', async (params, fault, times) => {
   const { host, url, requests } = await serve((_, nth) => (nth === 1 ? fault : [200]));
   const said = await (await open([host])).send({ url, ...params }).then(({ output }) => output, String);
-  expect(said).toMatch(times === 1 ? /^StepFailure.*not sent again/ : /"status":200/);
+  expect(said).toMatch(times === 1 ? /^FinalFailure.*not sent again/ : /"status":200/);
   expect(requests).toHaveLength(times);
 });
 
@@ -148,4 +149,15 @@ test('other statuses, and answers that are too long, fail', async () => {
   await expect(send({ url })).rejects.toThrow(/answered 404.*\nNo such/);
   expect((await send({ url, ok_status: [200, 404] })).json).toMatchObject({ status: 404, body: 'No such' });
   await expect(send({ url: `${url}/long` })).rejects.toThrow('Set save_to');
+});
+
+test("a POST that may have arrived is not sent again by the step's own retries", async () => {
+  const { host, url, requests } = await serve(() => [503]);
+  const policy = {
+    actions: [{ type: 'http.request', allowed_domains: host, allowed_methods: 'POST', allow_http: true }],
+  };
+  const { steps } = await driveProject([call('post', 'http.request', { url, method: 'POST' }, { retries: 2 })], {
+    policy,
+  }).drive();
+  expect([steps.post.reason, requests.length]).toEqual([expect.stringContaining('not sent again'), 1]);
 });

@@ -1,4 +1,4 @@
-import { type ActionCall, StepFailure } from '../../sandbox/index.js';
+import { type ActionCall, FinalFailure, StepFailure } from '../../sandbox/index.js';
 import { OutsideFault, UserError, codeOf, messageOf } from '../../system/index.js';
 import type { ActionContext, ActionOutcome, ActionProblem, CheckContext, Policy } from './action.js';
 import { actionTraits, allActions } from './all-actions.js';
@@ -16,7 +16,8 @@ export async function runAction({ type, params }: ActionCall, context: ActionCon
     context.signal.throwIfAborted();
     // A missing file or a full disk is the action's result. Anything else is a fault of ours.
     if (!(error instanceof UserError) && !/^E[A-Z0-9]+$/.test(codeOf(error) ?? '')) throw error;
-    throw new StepFailure(`${type}: ${messageOf(error).replaceAll(`${context.shell.workspace}/`, '')}`);
+    const Failure = error instanceof FinalFailure ? FinalFailure : StepFailure;
+    throw new Failure(`${type}: ${messageOf(error).replaceAll(`${context.shell.workspace}/`, '')}`);
   }
 }
 

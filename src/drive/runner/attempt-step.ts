@@ -3,7 +3,7 @@ import { open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { listChanges, readFile } from '../../git/index.js';
 import { duration } from '../../report/index.js';
-import { StepFailure, blameFullDisk, resolveInside, resolveVariables } from '../../sandbox/index.js';
+import { FinalFailure, StepFailure, blameFullDisk, resolveInside, resolveVariables } from '../../sandbox/index.js';
 import { clip, withDeadline } from '../../system/index.js';
 import { touchedPaths } from '../guard/judge-diff.js';
 import { NEEDS_HUMAN } from '../guard/scope.js';
@@ -60,7 +60,8 @@ export async function attemptStep(given: Omit<AnyAttempt, 'values' | 'env'>): Pr
     if (!(error instanceof StepFailure) || outsideFaultIn(error)) throw error;
     await blameDisk(error.message);
     const { output = '', flags } = result ?? {};
-    return { ...failed(error.message), output, flags, work: work ?? (await snapshot()) };
+    const final = error instanceof FinalFailure || undefined;
+    return { ...failed(error.message), final, output, flags, work: work ?? (await snapshot()) };
   }
 }
 

@@ -1,4 +1,4 @@
-import { StepFailure } from '../../../sandbox/index.js';
+import { FinalFailure, StepFailure } from '../../../sandbox/index.js';
 import { Outage, OutsideFault, UserError, clip, digestOf, parseJson, withCommas } from '../../../system/index.js';
 import { type ActionContext, type ActionOutcome, BREADTH, type CallingStep } from '../action.js';
 import { type Action, defineAction, holdsTemplate } from '../define-action.js';
@@ -57,7 +57,7 @@ async function sendOnce(request: Request, step: CallingStep): Promise<WebAnswer>
   const { call, values } = request;
   if (values.repeatable || !['POST', 'PATCH'].includes(call.method)) return send(request, true);
   const key = `request ${digestOf([call.method, call.url, call.headers, call.body]).slice(0, 16)}`;
-  if (step.earlier[key]) throw new StepFailure(`The run was interrupted as it sent ${nameOf(call)}. ${NOT_REPEATED}`);
+  if (step.earlier[key]) throw new FinalFailure(`The run was interrupted as it sent ${nameOf(call)}. ${NOT_REPEATED}`);
   await step.note(key, 'sent');
   const answer = await send(request, false).catch(async (error: unknown) => {
     if (error instanceof OutsideFault) await step.note(key, '');
@@ -73,15 +73,16 @@ async function send({ call, values, limits, context, mask }: Request, mayRepeat:
   const { answer, isFirst } = await withTimeLimit(time, context.signal, (bounded) =>
     exchange(call, limits, context.env, bounded),
   ).catch((error: unknown) => {
-    // The address of a redirect is the server's own text.
-    throw error instanceof UserError && !context.signal.aborted ? new StepFailure(mask(error.message)) : error;
+    if (!(error instanceof UserError) || context.signal.aborted) throw error;
+    // The address of a redirect is the server's own text. A request that ran out of time may have arrived.
+    throw new (mayRepeat ? StepFailure : FinalFailure)(mask(error.message));
   });
   const cure = "Check the service's status and the network.";
   if (answer instanceof NoAnswer) {
     const what = mask(answer.what);
     const isUnsent = NEVER_ARRIVED.test(answer.code);
     if (!isUnsent && !BROKEN_OFF.test(answer.code)) throw new StepFailure(mask(answer.message));
-    throw mayRepeat || (isUnsent && isFirst) ? new Outage(what, cure) : new StepFailure(`${what} ${NOT_REPEATED}`);
+    throw mayRepeat || (isUnsent && isFirst) ? new Outage(what, cure) : new FinalFailure(`${what} ${NOT_REPEATED}`);
   }
 
   const { status } = answer;
@@ -92,7 +93,9 @@ async function send({ call, values, limits, context, mask }: Request, mayRepeat:
   if (status === 401 && call.secret && isFirst)
     throw new OutsideFault(`${what} Check ${call.secret.env}, and its header and format in the policy.`);
   const advice = isTrouble ? NOT_REPEATED : 'If that is no failure, list it in ok_status.';
-  throw new StepFailure(`${what} ${advice}\n${clip(mask(decodeBody(answer)), 2000)}`.trim());
+  throw new (isTrouble ? FinalFailure : StepFailure)(
+    `${what} ${advice}\n${clip(mask(decodeBody(answer)), 2000)}`.trim(),
+  );
 }
 
 async function outcomeOf(answer: WebAnswer, { values, context, mask }: Request): Promise<ActionOutcome> {
