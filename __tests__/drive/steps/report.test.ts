@@ -34,3 +34,16 @@ test("in a pull request, a summary's text closes no issue and calls nobody", () 
   expect(body).toContain('## A\n\n- fixes');
   expect(body).not.toMatch(/fixes #1|@ann|(?<!\\)<img/);
 });
+
+test("a step's own summary is shown once, whether or not the report repeats it", async () => {
+  const says = (name) => command(name, `printf '{"summary": "%s  it is"}' ${name}`, { output: { type: 'object' } });
+  const sections = { title: 'Found', show: '{{steps.old.json.summary}}' };
+  const { text } = driveProject([
+    says('old'),
+    says('new'),
+    { name: 'report', type: 'report', dependsOn: 'old', sections },
+  ]);
+  expect((await text(['run', 'drive.yaml'])).stdout.match(/\w+(?= +it is)/g)).toEqual(['new', 'old']);
+  const page = (await text(['status', 'latest', '--format', 'html'])).stdout;
+  expect(page.match(/Summary of \w+/g)).toEqual(['Summary of new']);
+});

@@ -38,7 +38,9 @@ export function renderRun(report: RunReport, style: TerminalStyle, logs?: Readon
   const width = nameColumns(report.steps.map(({ name }) => name));
   const steps = report.steps.flatMap((step) => [
     stepLine(step, width, paint),
-    ...indented((stepSummary(step)?.split('\n') ?? []).flatMap((line) => wrap(plainLine(line), style.width - 2))),
+    ...indented(
+      (stepSummary(step, report.summary)?.split('\n') ?? []).flatMap((line) => wrap(plainLine(line), style.width - 2)),
+    ),
     ...indented(itemLines(step, style.width, paint)),
     ...indented(stepDetails(step, logs?.get(step.name), report.reason, paint)),
   ]);

@@ -40,7 +40,7 @@ export function stepBox(step: StepReport, index: number, report: RunReport, deta
     dependsOn.length > 0 && `after ${dependsOn.join(', ')}`,
   );
   const earlier = attempts.length - MOST_ATTEMPTS;
-  const told = stepSummary(step);
+  const told = stepSummary(step, report.summary);
   const body = [
     told && part('Summary', textBox(`Summary of ${name}`, told)),
     status !== 'completed' && reason !== null && reason !== last?.reason && reasonBox(reason, tones[status]),
