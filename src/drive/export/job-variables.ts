@@ -1,6 +1,7 @@
 import { APP_CLIENT_ID, APP_PRIVATE_KEY } from '../../github/index.js';
 import { parseModelSpec } from '../../models/index.js';
 import { agentKindOf } from '../agents/all-agents.js';
+import { ancestorsOf } from '../schema/dependencies.js';
 import type { Workflow, WorkflowStep } from '../schema/workflow.js';
 import type { DraftStep } from '../workflow/read-steps.js';
 import { outsideNeeds } from './outside-needs.js';
@@ -44,11 +45,14 @@ export function jobVariables(workflow: Workflow, step: WorkflowStep, { uses }: D
 }
 
 /** The names that `env` lists with no value. */
-export function passedOn({ sandbox, prepare }: Workflow, step: WorkflowStep): string[] {
+export function passedOn({ sandbox, prepare, steps }: Workflow, step: WorkflowStep): string[] {
   const prepared = prepare.filter(({ name }) => step.prepare.includes(name)).map(({ env }) => env);
-  return [{ ...sandbox.env, ...step.env }, ...prepared.map((env) => ({ ...sandbox.env, ...env }))].flatMap((env) =>
-    Object.keys(env).filter((name) => env[name] === null),
-  );
+  // Frozen tests run in later steps with the variables of the step that froze them.
+  const earlier = step.traits.changes === 'kept' || step.traits.judges === 'tests' ? ancestorsOf(step, steps) : [];
+  const frozen = steps.filter(({ name, traits }) => traits.freezes && earlier.includes(name)).map(({ env }) => env);
+  return [step.env, ...prepared, ...frozen]
+    .map((env) => ({ ...sandbox.env, ...env }))
+    .flatMap((env) => Object.keys(env).filter((name) => env[name] === null));
 }
 
 /** Any other name, such as PATH or CUDA_HOME, is the runner's to set. */

@@ -5,6 +5,8 @@ const text = z.string();
 /** What a `freeze` step fixes for the rest of the run. */
 export const frozenSchema = z.object({
   step: text,
+  /** The run's base at the time. */
+  base: z.optional(text),
   paths: z.array(text),
   /** The id of each file in them. */
   files: z.record(text, text),

@@ -20,7 +20,7 @@ export function retried(state: RunState, { redone, result, dropsPackage }: Dated
     const again = { ...afresh(step), status: 'pending' } as const;
     if (redone.includes(step.name)) {
       const feedback = step.requests.map(stillHolds).join('\n\n') || null;
-      return { ...again, output: '', start: null, work: null, rounds: 0, feedback };
+      return { ...again, output: '', start: null, work: null, rounds: 0, feedback, thawed: undefined };
     }
     const hasStopped = step.name === state.stop?.step;
     // The new result has only the work of steps that are done, so it lacks that of this step's items.

@@ -8,9 +8,11 @@ export async function attemptWithServices(given: Parameters<typeof attemptStep>[
   const { step, start, log } = given;
   let attempted: JudgedAttempt | undefined;
   try {
-    return await given.sandbox.withServices(log, given.signal, async ({ signal, reach, logs }) => {
+    return await given.sandbox.withServices(log, given.signal, async ({ signal, reach, logs, stop }) => {
       const withCopy: StepSandbox['withCopy'] = (use) => given.sandbox.withCopy((shell) => use(reach(shell)));
-      attempted = await attemptStep({ ...given, sandbox: { ...reach(given.sandbox), withCopy }, signal });
+      const withServices: StepSandbox['withServices'] = (...args) =>
+        stop().then(() => given.sandbox.withServices(...args));
+      attempted = await attemptStep({ ...given, sandbox: { ...reach(given.sandbox), withCopy, withServices }, signal });
       // Why a request failed is often only in the server's log.
       if (attempted.failure !== null) log(await logs());
       return attempted;

@@ -48,6 +48,11 @@ function templateProblem(path: string[], { place }: Reach): string | null {
   return typeof found === 'string' ? found : null;
 }
 
+/** The variable that a problem says has no value, if that is what it says. */
+export function unsetVariableIn(message: string): string | undefined {
+  return / has no default\. Pass --var (\S+)=VALUE\.$/.exec(message)?.[1];
+}
+
 function variableProblem(name: string, { vars, chosen }: Reach): string | null {
   if (vars.has(name)) return chosen && vars.get(name) === null ? `has no default. Pass --var ${name}=VALUE.` : null;
   const guess = nearest(name, [...vars.keys()]);

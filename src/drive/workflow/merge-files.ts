@@ -39,6 +39,7 @@ const WORK = {
   action: ['command', 'params', 'usual'],
   usual: ['command', 'action', 'params', 'inputs', 'produces', 'exports'],
 };
+const STEP_WORK = { ...WORK, command: [...WORK.command, 'commandFrom'], commandFrom: ['command'] };
 /** What a step keeps when it gets another type. */
 const PLACE = ['dependsOn', 'onFailure', ...Object.keys(FLOW_KEYS)];
 
@@ -51,7 +52,7 @@ const STEPS: ListKind = {
   displaced(own, inherited) {
     const isRetyped =
       own.get('type').present && wordAt(own.get('type')) !== (wordAt(inherited.get('type')) || DEFAULT_TYPE);
-    return isRetyped ? inherited.keys.filter((key) => !PLACE.includes(key)) : rivals(WORK)(own, inherited);
+    return isRetyped ? inherited.keys.filter((key) => !PLACE.includes(key)) : rivals(STEP_WORK)(own, inherited);
   },
 };
 

@@ -13,7 +13,7 @@ import {
 } from '../schema/workflow.js';
 import { memoryUseOf } from './memory-use.js';
 import { checkChildRuns, childWorkflows } from './check-child-runs.js';
-import { checkNames } from './check-names.js';
+import { checkNames, unsetVariableIn } from './check-names.js';
 import { budgetNotices } from './read-budget.js';
 import { checkOutsideCallers } from './check-outside.js';
 import { type WorkflowDraft, readDraft } from './read-draft.js';
@@ -144,6 +144,11 @@ export function finishCheck({ files, draft, chosen, vars, problems }: WorkflowAn
 function inOrder(problems: readonly Problem[], files: WorkflowFiles): Problem[] {
   const names = sourcesOf(files).map(({ file }) => file);
   const rank = ({ file }: Problem): number => names.indexOf(file);
-  const unique = new Map(problems.map((problem) => [JSON.stringify(problem), problem]));
-  return [...unique.values()].sort((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0));
+  const unique = new Map<string, Problem>();
+  for (const problem of problems.toSorted((a, b) => rank(a) - rank(b) || (a.line ?? 0) - (b.line ?? 0))) {
+    // One flag mends every use of a variable, so only the first is named.
+    const key = unsetVariableIn(problem.message) ?? JSON.stringify(problem);
+    if (!unique.has(key)) unique.set(key, problem);
+  }
+  return [...unique.values()];
 }

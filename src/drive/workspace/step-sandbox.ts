@@ -30,7 +30,10 @@ export interface StepSandbox extends Shell {
    * ignored files and `$BUILD_DIR`, and in a shared workspace would undo other steps' work.
    */
   withCopy<Result>(use: (shell: Shell) => Promise<Result>): Promise<Result>;
-  /** Has the step's services up while `work` runs. Rejects with a `ServiceFailure` if one is never ready, or ends. */
+  /**
+   * Has the step's services up while `work` runs. Rejects with a `ServiceFailure` if one is never ready, or ends. Within
+   * an attempt, it first ends the attempt's own for good.
+   */
   withServices<Result>(
     log: Log,
     signal: AbortSignal,

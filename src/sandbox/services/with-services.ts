@@ -19,6 +19,8 @@ export interface ServicesInUse {
   reach: <Kind extends Shell>(shell: Kind) => Kind;
   /** The end of each service's log. */
   logs: () => Promise<string>;
+  /** Ends them before the work has ended. Later commands run without them. */
+  stop: () => Promise<void>;
 }
 
 /**
@@ -30,13 +32,15 @@ export async function withServices<Result>(
   { shell, isolation, network, log, signal: outer }: Setting,
   work: (inUse: ServicesInUse) => Promise<Result>,
 ): Promise<Result> {
-  if (services.length === 0) return work({ signal: outer, reach: (given) => given, logs: async () => '' });
+  if (services.length === 0)
+    return work({ signal: outer, reach: (given) => given, logs: async () => '', stop: async () => undefined });
   outer.throwIfAborted();
   const life = new AbortController();
   const { signal } = life;
   outer.addEventListener('abort', () => life.abort(outer.reason), { signal });
   const inTurn = pLimit(1);
   let group: ServiceGroup | undefined;
+  let isStopped = false;
 
   /** A step with the network may run some commands without, as `baseline` does. The services then start again there. */
   const groupFor = (online: boolean): Promise<ServiceGroup> =>
@@ -56,14 +60,21 @@ export async function withServices<Result>(
   const reach: ServicesInUse['reach'] = (given) => ({
     ...given,
     async exec(argv, options) {
+      if (isStopped) return given.exec(argv, options);
       const { loopback } = (await groupFor(network && options.network !== false)).place;
       return given.exec(argv, loopback ? { ...options, network: false, loopback } : options);
     },
   });
 
+  async function stop(): Promise<void> {
+    await group?.confirm(signal);
+    await inTurn(() => group?.stop());
+    [group, isStopped] = [undefined, true];
+  }
+
   try {
     await groupFor(network);
-    const result = await work({ signal, reach, logs: async () => (await group?.logs()) ?? '' });
+    const result = await work({ signal, reach, logs: async () => (await group?.logs()) ?? '', stop });
     await group?.confirm(signal);
     return result;
   } catch (error) {

@@ -2,6 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { command, driveProject } from '../../../support/drive.js';
+import { ask, freePort, SERVER } from '../../services/counter.js';
+import { hostedProject } from '../deliver/hosted-project.js';
 import { COMMAND, FIX_QUIRK, FOLDER, PRICE, TESTS, testOf } from './legacy.js';
 
 const QUIRK = `${FOLDER}/quirk.test.js`;
@@ -118,6 +120,24 @@ describe('after freeze', () => {
     expect(steps.deliver.reason).toContain('not as the step freeze froze them');
   });
 
+  test('a file that the base branch adds to their folder meanwhile does not stop the delivery', async () => {
+    const steps = [
+      FREEZE,
+      command('build', 'echo // >> price.js'),
+      { name: 'verify', type: 'verify', commands: [] },
+      { name: 'deliver', type: 'deliver' },
+    ];
+    const { repo, run, remote, branches } = await hostedProject(steps, {
+      files: FILES,
+      swarm: { pattern: 'pipeline' },
+    });
+    const tip = repo.commit('Add a test', { [QUIRK]: TESTS.quirk });
+    repo.git('push', '--quiet', 'origin', 'main');
+    repo.git('reset', '--quiet', '--hard', 'HEAD^');
+    expect((await run()).report.reason).toBeNull();
+    expect(remote.git('rev-parse', `${branches()}^`)).toBe(tip);
+  });
+
   test('a later round does not thaw them, and a retry from before does', async () => {
     const write = command('write', `echo // >> ${FOLDER}/price.test.js`);
     const back = command('back', '[ -e "$OUTSIDE/once" ] || ! touch "$OUTSIDE/once"', {
@@ -148,6 +168,24 @@ describe('thaw', () => {
     expect((await drive(['answer', 'latest', answer])).steps.build.reason).toContain(reason);
   });
 
+  test('a later round goes on without a file that was retired, and does not ask again', async () => {
+    const back = command('back', '[ -e "$OUTSIDE/once" ] || ! touch "$OUTSIDE/once"', {
+      onFailure: { backTo: 'tidy' },
+    });
+    const offers = JSON.stringify([{ title: 'NaN', file: QUIRK }]);
+    const steps = [
+      FREEZE,
+      command('tidy', 'echo // >> price.js'),
+      { name: 'thaw', type: 'thaw', offers: '{{offers}}' },
+      { ...BUILD, retires: QUIRK },
+      back,
+    ];
+    const { drive } = project(steps, { vars: { offers }, files: { [QUIRK]: TESTS.quirk }, agent: FIX_QUIRK });
+    await drive();
+    const { report, steps: after } = await drive(['answer', 'latest', 'yes']);
+    expect([report.status, after.thaw.output]).toEqual(['completed', 'Approved and removed earlier: NaN']);
+  });
+
   test.each([
     [[FOLDER], 'holds all the frozen tests'],
     [['price.js'], 'holds no frozen test'],
@@ -156,5 +194,33 @@ describe('thaw', () => {
     const offers = files.map((file) => ({ title: 'NaN', file }));
     const { steps } = await thaw('', offers).drive();
     expect(steps.thaw.output.split('\n')).toEqual(files.map(() => expect.stringContaining(why)));
+  });
+});
+
+describe('tests that reach the code through a service', () => {
+  async function served(steps, agent = '') {
+    const port = await freePort();
+    const files = {
+      'ask.sh': SERVER['ask.sh'],
+      'shop.js': `const price = require('./price.js');
+        require('node:http').createServer((_, reply) => reply.end([9, 10].map((n) => price(n)) + '\\n')).listen(${port}, '127.0.0.1');`,
+      [`${FOLDER}/price.test.js`]: `require('node:test')('serves', () =>
+        require('node:assert').equal(String(require('node:child_process').execSync('${ask(port)}')).trim(), '45,40'));`,
+    };
+    const services = [{ name: 'shop', command: 'node shop.js', ready: ask(port) }];
+    return (await project(steps, { files, services, agent }).drive()).steps;
+  }
+
+  test('see each edit of a `mutate` step', async () => {
+    expect((await served([MUTATE])).break.output).toContain('3 of 3');
+  });
+
+  test('see each change after `freeze`, and one that they fail is undone', async () => {
+    const build = { ...BUILD, task: 'Apply {{item}}', forEach: ['BREAK', 'TIDY'], onItemFailure: 'undo' };
+    const agent = 'if grep -q BREAK; then sed -i s/5/6/ price.js; else echo // >> price.js; fi';
+    expect((await served([FREEZE, build], agent)).build.items).toMatchObject([
+      { status: 'undone', reason: expect.stringContaining('no longer pass') },
+      { status: 'completed' },
+    ]);
   });
 });

@@ -88,5 +88,5 @@ async function freeze(attempt: StepAttempt<FreezeStep>): Promise<Frozen | string
 
   const files = Object.fromEntries(entries.map(([path, { oid }]) => [path, oid]));
   const limitMs = step.timeoutMs ?? 10 * run.ms + 60_000;
-  return { step: step.name, paths, files, command: { text, script, env }, limitMs, passed };
+  return { step: step.name, base: context.state.base, paths, files, command: { text, script, env }, limitMs, passed };
 }

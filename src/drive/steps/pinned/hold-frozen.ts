@@ -10,7 +10,7 @@ import { ancestorsOf } from '../../schema/dependencies.js';
 import type { WorkflowStep } from '../../schema/workflow.js';
 import { fillText } from '../../templates/fill-templates.js';
 import type { AttemptResult, StepAttempt, StepContext } from '../step-type.js';
-import { type TestsRun, describeFailures, isGreen, runTests } from './test-command.js';
+import { type TestsRun, describeFailures, isGreen, runTests, withNewServices } from './test-command.js';
 
 const MOST_NAMED = 3;
 
@@ -27,7 +27,7 @@ export async function checkBefore(attempt: StepAttempt<WorkflowStep>): Promise<v
   const { step, sandbox, start, log } = attempt;
   if (!step.traits.isAgent || step.traits.changes !== 'kept') return;
   // A file that may not be retired is refused before the agent is paid for.
-  retiredBy(attempt);
+  await retiredBy(attempt);
   if (frozenBefore(attempt).length === 0 || (await sandbox.snapshot(step.name)) !== start) return;
   log('Before the change:\n');
   const { problem } = await runFrozen(attempt, start);
@@ -49,13 +49,14 @@ export async function checkAfter(attempt: StepAttempt<WorkflowStep>, done: Worke
   const { step, sandbox, start, log, signal } = attempt;
   const isKept = done.failure === null && done.stop?.status !== 'parked';
   if (!isKept || frozenBefore(attempt).length === 0) return done;
-  const retired = retiredBy(attempt);
+  const retired = await retiredBy(attempt);
   if (done.work === start && retired === null) return done;
 
   await sandbox.refresh(log, signal);
   log('After the change:\n');
   let { work } = done;
-  let run = await runFrozen(attempt, start);
+  const runOn = (commit: string): Promise<FrozenRun> => withNewServices(attempt, (served) => runFrozen(served, commit));
+  let run = await runOn(start);
   if (retired !== null) {
     // What the tests leave behind is no part of the work.
     await sandbox.putBack(done.work);
@@ -64,7 +65,7 @@ export async function checkAfter(attempt: StepAttempt<WorkflowStep>, done: Worke
     await sandbox.exec(['rm', '-rf', '--', retired], { signal });
     work = await sandbox.snapshot(step.name);
     log(`Without ${retired}, which a person has allowed to go:\n`);
-    run = await runFrozen(attempt, work);
+    run = await runOn(work);
   }
   await sandbox.putBack(run.problem === null ? work : done.work);
   return run.problem === null ? { ...done, work } : { ...done, failure: `The change alters behaviour. ${run.problem}` };
@@ -76,21 +77,38 @@ export async function judgeFrozen(
   commit: string,
 ): Promise<string | null> {
   for (const frozen of state.frozen) {
-    const changed = changedSinceFrozen(frozen, await readTree(repo, commit), thawedIn(state));
+    const [tree, base, baseThen] = await Promise.all([
+      readTree(repo, commit),
+      readTree(repo, state.base),
+      readTree(repo, frozen.base ?? state.base),
+    ]);
+    // What came in with a merge of the base branch is no change of this run's.
+    const isMerged = (path: string): boolean =>
+      base.get(path)?.oid !== baseThen.get(path)?.oid && tree.get(path)?.oid === base.get(path)?.oid;
+    const changed = changedSinceFrozen(frozen, tree, thawedIn(state)).filter((path) => !isMerged(path));
     if (changed.length > 0)
       return `These are not as the step ${frozen.step} froze them: ${listSome(changed, 20)}. Make every step that changes them come before that one.`;
   }
   return null;
 }
 
-function thawedIn({ steps }: StepContext['state']): string[] {
-  return [...steps.values()].flatMap(({ status, thawed = [] }) => (status === 'completed' ? thawed : []));
+/** The thawed files that `commit` no longer has. Sending work back does not bring them back. */
+export async function retiredIn({ repo, state }: StepContext, commit: string): Promise<string[]> {
+  const paths = [...(await readTree(repo, commit)).keys()];
+  return thawedIn(state).filter((thawed) => !paths.some((path) => isUnder(path, [thawed])));
 }
 
-function retiredBy({ context, step, values }: StepAttempt<WorkflowStep>): string | null {
+function thawedIn({ steps }: StepContext['state']): string[] {
+  return [...steps.values()].flatMap(({ thawed = [] }) => thawed);
+}
+
+/** The file that the step is to retire. Null if there is none, or an earlier round has retired it. */
+async function retiredBy({ context, step, start, values }: StepAttempt<WorkflowStep>): Promise<string | null> {
   if (step.traits.retires === undefined) return null;
   const path = tidyScope(fillText(step.traits.retires, values).trim());
-  if (thawedIn(context.state).includes(path)) return path;
+  if ((await retiredIn(context, start)).includes(path)) return null;
+  const steps = [...context.state.steps.values()];
+  if (steps.some(({ status, thawed }) => status === 'completed' && thawed?.includes(path))) return path;
   throw new StepFailure(
     `Nobody has allowed ${path} to go. \`retires\` takes what a person said yes to in a \`thaw\` step.`,
   );
@@ -109,11 +127,10 @@ interface FrozenRun {
  * as failed. Only the tests of thawed files that `commit` no longer has are excused.
  */
 export async function runFrozen(attempt: StepAttempt, commit: string): Promise<FrozenRun> {
-  const { repo, state, workflow } = attempt.context;
+  const { workflow } = attempt.context;
   const shown: string[] = [];
   for (const frozen of frozenBefore(attempt)) {
-    const paths = [...(await readTree(repo, commit)).keys()];
-    const gone = thawedIn(state).filter((thawed) => !paths.some((path) => isUnder(path, [thawed])));
+    const gone = await retiredIn(attempt.context, commit);
     const due = frozen.passed.filter(({ file }) => file === null || !isUnder(file, gone));
     // The folder and the variables are those of the step that froze it.
     const step = workflow.steps.find(({ name }) => name === frozen.step) ?? attempt.step;

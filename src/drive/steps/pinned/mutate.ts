@@ -1,6 +1,6 @@
 import { readBlobs, readTree } from '../../../git/index.js';
 import { type LineBreak, applyBreak, findFileBreaks } from '../../../review/index.js';
-import { StepFailure } from '../../../sandbox/index.js';
+import { ServiceFailure, StepFailure } from '../../../sandbox/index.js';
 import { UserError, nearest, plural } from '../../../system/index.js';
 import { fillPaths, isUnder } from '../../guard/scope.js';
 import { ancestorsOf } from '../../schema/dependencies.js';
@@ -18,6 +18,7 @@ import {
   runTests,
   testCommandOf,
   whyUnsound,
+  withNewServices,
 } from './test-command.js';
 
 interface MutateStep extends StepWithTests {
@@ -97,7 +98,9 @@ async function mutate(attempt: StepAttempt<MutateStep>): Promise<AttemptResult> 
   const paths = [...new Set(edits.map(({ path }) => path))];
   const quiet = { ...attempt, log: () => undefined };
   // An edit can make a loop endless.
-  const runEdited = editedRunner(quiet, () => runTests(quiet, command, 3 * asItIs.ms + 10_000));
+  const runEdited = editedRunner(quiet, () =>
+    withNewServices(quiet, (served) => runTests(served, command, 3 * asItIs.ms + 10_000)),
+  );
 
   // Tests that read the code's text, or that fail by chance, would seem to notice every edit.
   const harmless = await runEdited(paths, (file) => Buffer.concat([file, Buffer.from('\n')]));
@@ -117,9 +120,14 @@ async function mutate(attempt: StepAttempt<MutateStep>): Promise<AttemptResult> 
   return { ...judged, code: judged.failure === null ? 0 : 1, ran: { code: asItIs.code, command: command.text } };
 }
 
+function nullIfUnserved(error: unknown): null {
+  if (error instanceof ServiceFailure) return null;
+  throw error;
+}
+
 const WRITE = 'base64 --decode > "$1" && TZ=UTC0 touch -t "$2" "$1"';
 
-/** Gives the function that runs the tests with some files edited. It gives null if a preparation fails on them. */
+/** Gives the function that runs the tests with some files edited. It gives null if a preparation or a service fails on them. */
 function editedRunner(
   { context: { repo }, sandbox, start, log, signal }: StepAttempt,
   run: () => Promise<TestsRun>,
@@ -156,7 +164,7 @@ function editedRunner(
     const files = new Map<string, Buffer>();
     for (const path of paths) files.set(path, await stored(path));
     for (const [path, bytes] of files) await write(path, edit(bytes));
-    const result = (await isPrepared()) ? await run() : null;
+    const result = (await isPrepared()) ? await run().catch(nullIfUnserved) : null;
     for (const [path, bytes] of files) await write(path, bytes);
     return result;
   };

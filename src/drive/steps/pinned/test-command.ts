@@ -69,6 +69,17 @@ export async function runTests(attempt: StepAttempt, command: VerifyCommand, lim
   return { ...run, transcript: clipStart(run.transcript, SHOWN_CHARACTERS), passed, ms };
 }
 
+/** A service may be the code under test, and one that is running has the files from before a change. */
+export function withNewServices<Result>(
+  attempt: StepAttempt,
+  work: (attempt: StepAttempt) => Promise<Result>,
+): Promise<Result> {
+  const { sandbox, log } = attempt;
+  return sandbox.withServices(log, attempt.signal, ({ signal, reach }) =>
+    work({ ...attempt, sandbox: reach(sandbox), signal }),
+  );
+}
+
 export function isGreen({ code, tests }: TestsRun): boolean {
   return code === 0 && !tests?.some(isRed);
 }

@@ -8,7 +8,7 @@ import { fillText } from '../../templates/fill-templates.js';
 import { TEXT, objectWith } from '../../templates/names.js';
 import { APPROVAL } from '../ask.js';
 import { type StepType, failed, succeeded, withoutPreparations } from '../step-type.js';
-import { frozenBefore } from './hold-frozen.js';
+import { frozenBefore, retiredIn } from './hold-frozen.js';
 import { oneTemplate } from './test-command.js';
 
 export const MOST_OFFERS = 20;
@@ -51,10 +51,15 @@ export const thawStep: StepType<ThawStep> = {
       );
     const offers = listed.map((offer) => ({ ...offer, file: tidyScope(offer.file.trim()) }));
     const frozen = frozenBefore(attempt);
+    const retired = await retiredIn(attempt.context, attempt.start);
     const approved: Offer[] = [];
     const decisions: string[] = [];
     for (const offer of offers) {
       const { title, file } = offer;
+      if (retired.includes(file)) {
+        decisions.push(`Approved and removed earlier: ${title}`);
+        continue;
+      }
       const problem = whyNotAsk(offer, offers, frozen);
       if (problem !== null) {
         decisions.push(`Not asked: ${title} (${problem})`);
@@ -70,7 +75,8 @@ export const thawStep: StepType<ThawStep> = {
     }
     const said = decisions.join('\n') || 'There is nothing to ask.';
     log(`${said}\n`);
-    return { ...succeeded(said), json: { approved, decisions }, thawed: approved.map(({ file }) => file) };
+    const thawed = [...retired, ...approved.map(({ file }) => file)];
+    return { ...succeeded(said), json: { approved, decisions }, thawed };
   },
 };
 
