@@ -10,8 +10,8 @@ export async function attemptWithServices(given: Parameters<typeof attemptStep>[
   try {
     return await given.sandbox.withServices(log, given.signal, async ({ signal, reach, logs, stop }) => {
       const withCopy: StepSandbox['withCopy'] = (use) => given.sandbox.withCopy((shell) => use(reach(shell)));
-      const withServices: StepSandbox['withServices'] = (...args) =>
-        stop().then(() => given.sandbox.withServices(...args));
+      const withServices: StepSandbox['withServices'] = (ownLog, ownSignal, work) =>
+        stop().then(() => given.sandbox.withServices(ownLog, ownSignal, work));
       attempted = await attemptStep({ ...given, sandbox: { ...reach(given.sandbox), withCopy, withServices }, signal });
       // Why a request failed is often only in the server's log.
       if (attempted.failure !== null) log(await logs());
