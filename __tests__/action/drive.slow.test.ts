@@ -136,3 +136,8 @@ test.each(['.github', 'examples'])('the drive workflow in %s leaves no token beh
   expect(concurrency).toEqual({ group: expect.stringContaining('inputs.answer && github.run_id ||') });
   expect(jobs.tick.steps[0].with).toEqual({ 'fetch-depth': 0, 'persist-credentials': false });
 });
+
+test("the job summary has a report step's sections", async () => {
+  const { action } = await hostSteps([{ name: 'sum', type: 'report', sections: { title: 'Kept', show: 'All of it' } }]);
+  expect((await action()).summary).toContain('Kept\n- All of it');
+});

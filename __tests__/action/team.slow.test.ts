@@ -1,6 +1,7 @@
 // oxlint-disable jest/no-standalone-expect -- the rule does not know a test that is skipped on a condition
 import { expect, test } from '@jest/globals';
 import { ask, hostSteps } from '../drive/handover/hosted.js';
+import { startServer } from '../drive/serve/support.js';
 import { TOKENS, addRun } from '../support/github-server.js';
 import { callCli } from '../support/in-process.js';
 import { calls } from '../support/review.js';
@@ -16,7 +17,7 @@ async function localTeam(options = {}) {
     const result = await callCli(['drive', ...args, '--format', 'json'], { cwd: dir, env: team.env });
     return { ...result, report: result.stdout ? JSON.parse(result.stdout) : null };
   };
-  return { ...team, remote, drive };
+  return { ...team, remote, dir, drive };
 }
 
 testWith('bwrap')(
@@ -121,6 +122,20 @@ test.each([
   },
   60_000,
 );
+
+test('a task from the API is asked about, approved and pushed, and a second one like it is left alone', async () => {
+  const { dir, env, remote } = await localTeam();
+  const { post, stopped } = await startServer(dir, { allow: 'team.yaml', env });
+  await post('/tasks', { task: 'Greet people', id: 'greet' });
+  expect((await stopped('greet')).question.text).toContain('Which language?');
+  await post('/tasks', { task: 'Greet people', id: 'twin' });
+  expect(await stopped('twin')).toMatchObject({ status: 'completed', reason: expect.stringContaining('greet') });
+  await post('/tasks/greet/answer', { answer: 'French' });
+  expect((await stopped('greet')).question.step).toBe('approve');
+  await post('/tasks/greet/answer', { answer: 'yes' });
+  expect((await stopped('greet')).status).toBe('completed');
+  expect(remote.git('show', 'drive/greet:greeting.txt')).toBe('bonjour');
+}, 60_000);
 
 test('CI that has no result is no pass: a person is asked, and the builder is not', async () => {
   const team = await hostedTeam({ steps: [{ name: 'ci', timeoutMs: 1500, everyMs: 500 }] });

@@ -15,6 +15,7 @@ import {
   spentFacts,
   spentInAll,
   stepSummary,
+  summaryLines,
 } from '../report/index.js';
 import { type Environment, clip } from '../system/index.js';
 import { addToSummary, output } from './show-outcome.js';
@@ -69,7 +70,11 @@ export async function showTickFailure(cause: string, env: Environment): Promise<
 }
 
 function summaryOf(report: RunReport, isKept: boolean): string {
-  const { run, status, reason, steps, flags, delivery, question } = report;
+  const { run, status, reason, steps, flags, delivery, question, summary } = report;
+  const told = [
+    ...steps.flatMap((step) => stepSummary(step, summary) ?? []),
+    ...(summary ? [summaryLines(summary).join('\n')] : []),
+  ];
   const used = (cell: string): string => (spentFacts(report.spent).length > 0 ? ` ${cell} |` : '');
   const rows = steps.map(
     (step) =>
@@ -89,7 +94,7 @@ function summaryOf(report: RunReport, isKept: boolean): string {
     [`| Step | Status | Attempts | Time |${used('Used')}`, `| --- | --- | --- | --- |${used('---')}`, ...rows].join(
       '\n',
     ),
-    ...steps.flatMap((step) => stepSummary(step) ?? []).map((text) => codeBlock(clip(text, REASON_CHARACTERS))),
+    ...told.map((text) => codeBlock(clip(text, REASON_CHARACTERS))),
     report.children?.map((child) => `- ${codeSpan(childOutcome(child))} ${child.url ?? ''}`.trimEnd()).join('\n'),
     ...spentInAll(report),
     flags.map(({ step, text }) => `- Flag: ${codeSpan(`${step}: ${text}`)}`).join('\n'),

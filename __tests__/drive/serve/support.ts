@@ -14,8 +14,8 @@ afterEach(async () => {
 });
 
 /** `drive serve` in this process, or with `spawn` in one of its own, which `stop` can then kill. */
-export async function startServer(dir, { args = [], spawn = false, env = {} }: any = {}) {
-  const argv = ['drive', ...SERVE, '--format', 'json', ...args];
+export async function startServer(dir, { args = [], allow = 'drive.yaml', spawn = false, env = {} }: any = {}) {
+  const argv = ['drive', ...SERVE.with(-1, allow), '--format', 'json', ...args];
   let onLine;
   const listening = new Promise<string>((resolve) => (onLine = resolve));
   let ended, stop;

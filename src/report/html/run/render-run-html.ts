@@ -5,6 +5,7 @@ import { cancelCommand } from '../../drive/question-advice.js';
 import { nextCommand } from '../../drive/render-run.js';
 import { reasonBesideSteps } from '../../drive/repeats.js';
 import type { RunReport } from '../../drive/run-report.js';
+import type { RunSummary } from '../../drive/run-summary.js';
 import { spentInAll } from '../../drive/spent.js';
 import { duration } from '../../phrases.js';
 import { type Content, type Markup, dotted, markup } from '../markup.js';
@@ -17,7 +18,6 @@ import { costTable } from './cost-table.js';
 import { type RunDetails, tones } from './run-details.js';
 import { preparationBox, stepBox } from './step-box.js';
 import { stepGraph } from './step-graph.js';
-import { summarySection } from './summary-section.js';
 import { timeChart } from './time-chart.js';
 
 /** Not every browser unfolds what a link leads into. */
@@ -91,4 +91,9 @@ function work(report: RunReport): Content {
 
 function capitalised(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+function summarySection({ headline, sections }: RunSummary): Markup {
+  const parts = sections.map(({ title, lines }) => markup`<h3>${title}</h3>${list('told', lines.map(inline))}`);
+  return section('summary', 'Summary', [headline !== null && markup`<p><strong>${headline}</strong></p>`, parts]);
 }
