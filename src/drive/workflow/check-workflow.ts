@@ -11,7 +11,7 @@ import type { Uses } from '../schema/uses.js';
 import type { WorkflowChoices, WorkflowFiles } from '../schema/workflow.js';
 import { isSwitchedOn } from '../templates/expression.js';
 import { mapTexts } from '../templates/fill-templates.js';
-import { type TemplateValues, replaceTemplates } from '../templates/find-templates.js';
+import { replaceTemplates } from '../templates/find-templates.js';
 import { childWorkflows } from './check-child-runs.js';
 import { checkOutputs } from './check-outputs.js';
 import { checkCredentials } from './check-outside.js';
