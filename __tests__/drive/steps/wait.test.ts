@@ -11,8 +11,12 @@ function perform(keys, outcomes) {
     if (next instanceof Error) throw next;
     return next;
   };
-  const context = { workflow: { policy: { actions: new Map([['fs.write', { run }]]) } } };
-  const rest = { state: { openedAt: Date.now() }, log: () => undefined, signal: new AbortController().signal };
+  const context = { review: {}, workflow: { policy: { actions: new Map([['fs.write', { run }]]) } } };
+  const rest = {
+    state: { attempts: 1, openedAt: Date.now() },
+    log: () => undefined,
+    signal: new AbortController().signal,
+  };
   return stepTypeOf(step).perform({ context, step, sandbox: {}, ...rest } as any);
 }
 
