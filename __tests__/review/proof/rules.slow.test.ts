@@ -34,6 +34,12 @@ describe('failing-test', () => {
     ]);
   });
 
+  test("the line is the failed test's, even if another test is named like the file", async () => {
+    const namesake = "test('price.test.js', () => {});";
+    const { found } = await prove(shop(tests(TOTAL, namesake), price({ total: 'a - b' })));
+    expect(found).toMatchObject([{ severity: 'blocker', line: 5 }]);
+  });
+
   test('a test that is red at the base is named, and does not hide one that the change breaks', async () => {
     const before = tests(TOTAL, RED);
     const harmless = await prove(shop(before, { 'README.md': 'Hello\n' }));
@@ -150,6 +156,12 @@ describe('untested-change', () => {
     const added = { 'src/fee.js': 'function fee(a) {\n  return a > 50 ? 0 : 5;\n}\nmodule.exports = { fee };\n' };
     const { found } = await prove(shop({}, added, 'Fix the fee'));
     expect(found).toMatchObject([{ severity: 'note', title: expect.stringContaining('is broken') }]);
+  });
+
+  test('it is a note if a new test was skipped, even one that a helper declares', async () => {
+    const skipped = `const whereSupported = test.skip;\n${TAX.replace('test(', 'whereSupported(')}`;
+    const { found } = await prove(shop({}, { ...price({ tax: 'a * 0.2' }), ...tests(TOTAL, skipped) }));
+    expect(found).toMatchObject([{ severity: 'note', body: expect.stringContaining('did not run in the sandbox') }]);
   });
 
   test('beside a test that is red already, it is "could not check"', async () => {

@@ -203,8 +203,10 @@ async function placeOf(
   const lines = test?.file ? await readFile(repo, change.head, test.file) : 'absent';
   if (test?.file && typeof lines !== 'string') {
     const cases = (await readSyntax(test.file, lines))?.tests.cases ?? [];
+    // The file's own name may hold that of another of its tests.
+    const title = test.name.replace(test.file, '');
     const [own] = cases
-      .filter(({ name }) => test.name.includes(name))
+      .filter(({ name }) => title.includes(name))
       .sort((a, b) => b.fullName.length - a.fullName.length);
     return { path: test.file, line: own?.line ?? null };
   }

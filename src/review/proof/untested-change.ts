@@ -195,9 +195,18 @@ async function goesUnnoticed(context: ProofContext, path: string, spoil: (text: 
 }
 
 /** The change's own tests that were skipped, as happens to those for another system or a database. */
-function unrunTests({ head, tests }: ProofContext): string[] {
+function unrunTests({ head, tests, review }: ProofContext): string[] {
   const results = head.tests ?? [];
-  return tests
+  // A test that is declared through a helper, such as `const maybe = hasIt ? it : it.skip`, is known only by its title.
+  const byTitle = results.flatMap(({ name, file, status }) => {
+    const title = name.split(' > ').at(-1) ?? name;
+    const changed = status === 'skipped' ? review.change.files.find(({ path }) => path === file) : undefined;
+    const written = changed?.hunks.flatMap(({ newStart, newCount }) =>
+      changed.after.slice(newStart - 1, newStart - 1 + newCount),
+    );
+    return written?.some((line) => line.includes(title)) ? title : [];
+  });
+  const declared = tests
     .filter(({ how }) => how === 'added' || how === 'edited')
     .filter((test) => {
       const own = results.filter((result) => isOf(result, test));
@@ -208,6 +217,7 @@ function unrunTests({ head, tests }: ProofContext): string[] {
         : results.length > 0 && !results.some(({ file }) => inFile(file));
     })
     .map(({ name }) => name);
+  return [...new Set([...declared, ...byTitle])];
 }
 
 function isMeantToBeTested({ review: { change }, tests }: ProofContext): boolean {
