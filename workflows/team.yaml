@@ -67,6 +67,7 @@ workflows:
 
           `scope` names every file and folder that may change, tests and docs included. It takes no patterns. CI
           workflows, keys and infrastructure cannot be in it. The repository's own tests are run besides `done`.
+          The front matter is YAML, so quote a command that holds `: ` or ` #`, or write it as a block with `|`.
           The runner tries `done` before the work, and sends the package back unless one of its commands fails.
           If the task is done already, the front matter is the one line `nothing: WHY`.
 
@@ -125,9 +126,20 @@ workflows:
       - { name: review, type: review, onFailure: { backTo: build, rounds: 5 } }
       - { name: deliver, type: deliver, closes: '{{issue}}' }
 
+      # Nothing is pushed if another run has a pull request for the same work. CI has then not seen this run's commit.
+      - name: pushed
+        type: deterministic
+        when: >-
+          (!contains(fromJSON('["", "false", "no", "off", "0"]'), vars.ci) || vars.ciWorkflow)
+          && delivery.branch && delivery.branch != format('drive/{0}', run.id)
+        command: echo "CI cannot test this run's work. {{steps.deliver.output}}" >&2; exit 1
+        prepare: []
+
       - name: ci
         type: wait
-        when: (vars.ci && vars.ci != 'false' || vars.ciWorkflow) && delivery.branch == format('drive/{0}', run.id)
+        when: >-
+          (!contains(fromJSON('["", "false", "no", "off", "0"]'), vars.ci) || vars.ciWorkflow)
+          && delivery.branch == format('drive/{0}', run.id)
         action: github.ci.result
         params: { commit: '{{delivery.commit}}', workflow: '{{ciWorkflow}}' }
         onTimeout: ask

@@ -87,7 +87,7 @@ test('a task in words reaches a branch of a remote that is not GitHub, once', as
   const task = ['run', 'team.yaml', '--var', 'task=Greet in French'];
   const refused = await drive(...task, '--var', 'ci=true');
   expect(refused.stderr).toContain('This action takes a GitHub token');
-  const { run, question } = (await drive(...task)).report;
+  const { run, question } = (await drive(...task, '--var', 'ci=No')).report;
   expect(question.step).toBe('approve');
   const { report } = await drive('answer', run, 'yes');
   expect([report.status, report.steps.at(-1).status]).toEqual(['completed', 'skipped']);
@@ -150,6 +150,22 @@ test('CI that has no result is no pass: a person is asked, and the builder is no
   expect((await cli('answer', run, 'Approved it')).report.status).toBe('completed');
   expect([team.told('builder').length, team.issue.state]).toEqual([1, 'open']);
 }, 60_000);
+
+test("a run that is to wait for CI fails if another run's pull request keeps it from pushing", async () => {
+  const team = await hostedTeam();
+  team.issue.body = 'In French.';
+  const clone = team.remote.clone();
+  const cli = (...args) => team.cli(args, { clone, env: team.env });
+  const build = async (ci) => {
+    const { run } = (await cli('run', 'team.yaml', '--var', 'issue=7', '--var', `ci=${ci}`)).report;
+    return (await cli('answer', run, 'yes')).report;
+  };
+  expect((await build('0')).status).toBe('completed');
+  await cli('memory', 'forget', 'issue-7');
+  const { status, reason } = await build('true');
+  expect([status, team.pulls().length]).toEqual(['failed', 1]);
+  expect(reason).toMatch(/CI cannot test this run's work\. Nothing was pushed.*\/pull\/8/);
+}, 120_000);
 
 test.each([
   ['no task', [], 'There is no task'],
