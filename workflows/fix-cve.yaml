@@ -53,9 +53,17 @@ workflows:
 
       - { name: verify, type: verify, dependsOn: [bump] }
 
+      # A step between `verify` and `deliver` runs again after a merge, which can bring in another affected copy.
+      - name: recheck
+        type: deterministic
+        dependsOn: [verify]
+        action: deps.bump
+        params: { package: '{{package}}', affected: '{{affected}}', check_only: true }
+        prepare: []
+
       - name: deliver
         type: deliver
-        dependsOn: [verify]
+        dependsOn: [recheck]
         key: bump {{package}} to {{to}}
         title: '{{title}}'
         body: |

@@ -23,6 +23,8 @@ agents:
 workflows:
   - name: heal
     steps:
+      - { name: baseline, type: baseline, acceptRed: true }
+
       - name: archaeology
         agent: archaeologist
         readOnly: true
@@ -70,7 +72,8 @@ workflows:
 
           The code will be rewritten and the tests frozen, so call only its public interface, from inside the tests. Do
           not read its source in a test, or depend on the date, the time zone, chance or the network. The runner will
-          break the code in small ways, and your tests must notice.
+          break the code in small ways, and your tests must notice. The repository's own test command is run at the end,
+          so your files must not make it fail.
 
           - command: one bash command, run from the repository's root, that finds the tests by folder or pattern. Use
             the repository's test runner if it is pytest, Jest, Vitest or Mocha, and else the language's own: unittest,
@@ -145,9 +148,8 @@ workflows:
           Tests in {{item.file}} should now fail: leave that file, for the runner deletes it. Every other test must
           pass, or your change is undone.
 
-      - name: validate
-        type: verify
-        commands: [] # Only the frozen tests, on a fresh checkout.
+      # The frozen tests, and the repository's own if it has any, on a fresh checkout.
+      - { name: validate, type: verify }
 
       - name: break-again
         type: mutate

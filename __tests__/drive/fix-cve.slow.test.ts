@@ -82,3 +82,33 @@ test('shipped:fix-cve plans, opens a pull request for each fix, recovers from fa
   const urls = ({ report }) => report.children.map(({ url }) => url);
   expect([again.code, urls(again), pulls().length, branches().split('\n').length]).toEqual([0, urls(retried), 2, 2]);
 }, 600_000);
+
+test('a bump is not delivered if a merge with the moved base brings in another affected copy', async () => {
+  const registry = await startRegistry({
+    'app@1.0.0': { dependencies: { parser: '^1.0.0' } },
+    'parser@1.0.0': {},
+    'parser@1.0.1': {},
+    'quiet@1.0.0': {},
+    'zoo@1.0.0': { dependencies: { parser: '1.0.0' } },
+  });
+  const filesWith = (names, paths) => {
+    const root = { name: 'shop', dependencies: Object.fromEntries(names.map((name) => [name, '^1.0.0'])) };
+    const installed = paths.map((path) => [`node_modules/${path}`, registry.locked(`${path.split('/').at(-1)}@1.0.0`)]);
+    return {
+      '.gitignore': 'node_modules\n',
+      'package.json': printJson({ ...root, scripts: { test: 'node -e 0' } }),
+      'package-lock.json': printJson(lockOf({ '': root, ...Object.fromEntries(installed) })),
+    };
+  };
+  const paths = ['app', 'parser', 'quiet'];
+  const { repo, drive, env, pulls } = await hostedProject(undefined, { files: filesWith(['app', 'quiet'], paths) });
+  repo.commit('Add zoo', filesWith(['app', 'quiet', 'zoo'], [...paths, 'zoo', 'zoo/node_modules/parser']));
+  repo.git('push', 'origin', 'main');
+  repo.git('reset', '--hard', 'HEAD~');
+
+  const vars = ['package=parser', 'affected=<1.0.1', 'to=1.0.1', 'title=Bump', 'body=Bump'];
+  const args = ['run', 'shipped:fix-cve', '--workflow', 'bump', ...vars.flatMap((each) => ['--var', each])];
+  const { code, report } = await drive(args, { ...env, npm_config_registry: registry.url });
+  expect([code, pulls()]).toEqual([1, []]);
+  expect(report.reason).toContain('holds an affected parser: 1.0.0 in node_modules/zoo/node_modules/parser');
+}, 180_000);

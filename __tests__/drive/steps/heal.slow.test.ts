@@ -8,7 +8,7 @@ const TEXT = { title: 'Reject text', file: `${FOLDER}/text.test.js`, why: 'It sh
 const write = (path, text) => `cat > ${path} <<'END'\n${text}END\n`;
 
 /** Each agent is a script that finds its prompt in `$prompt`. The tester's first tests are too weak if `isWeak`. */
-async function heal({ isolate = [], modernize, removals = [], isWeak = false }: any) {
+async function heal({ isolate = [], modernize, removals = [], isWeak = false, files = {} }: any) {
   const found = {
     summary: 'It prices goods.',
     quirks: [{ title: 'No count gives NaN', example: 'price()' }],
@@ -31,6 +31,7 @@ async function heal({ isolate = [], modernize, removals = [], isWeak = false }: 
       *'Name the rate'*) sed -i '1i const RATE = 5;' price.js; sed -i 's/\\* 5/* RATE/' price.js ;;
       *'Round the price'*) sed -i 's/> 9/> 10/' price.js ;;
       *'Tidy the tests'*) echo > ${FOLDER}/price.test.js ;;
+      *'Take an options object'*) sed -i 's/(count) {/(count, options) {/' price.js ;;
       *'Use strict mode'*) sed -i "1i 'use strict';" price.js ;;
     esac`,
   };
@@ -40,7 +41,7 @@ async function heal({ isolate = [], modernize, removals = [], isWeak = false }: 
   ]);
   const file = 'extends: shipped:heal\nsandbox: { workspace: per-step, isolation: none }\n';
   const project = await hostedProject([], {
-    files: { ...Object.fromEntries(agents), 'price.js': PRICE, 'heal.yaml': file },
+    files: { ...Object.fromEntries(agents), 'price.js': PRICE, 'heal.yaml': file, ...files },
   });
   const models = Object.keys(scripts).flatMap((name) => ['--model', `${name}=command:${name}`]);
   const ran = await project.drive(['run', 'heal.yaml', '--var', 'module=price.js', ...models], project.env);
@@ -80,4 +81,23 @@ test('when every change is undone, the pull request says so, and holds only the 
   expect(ran.code).toBe(0);
   expect(pulls()[0].body).toMatch(/No change was kept[^]*Undone: Tidy the tests.*is frozen/);
   expect(delivered('--name-only')).not.toMatch(/^price.js/m);
+}, 120_000);
+
+/** A repository with one test that fails already, and a caller's test of what the frozen tests do not cover. */
+const RED_SUITE = {
+  '.review-swarm/config.yaml': 'verify: [node --test tests/shop/shop.test.js]\n',
+  'tests/shop/shop.test.js':
+    testOf('was always red', 'throw new Error();') + testOf('curries', 'if (price.length !== 1) throw new Error();'),
+};
+
+test("a change that breaks a caller's test is not delivered", async () => {
+  const { ran, pulls } = await heal({ modernize: [change('Take an options object')], files: RED_SUITE });
+  expect([ran.code, pulls()]).toEqual([1, []]);
+  expect(ran.report.reason).toMatch(/validate failed[^]*did not fail at the base: [^\n]*curries/);
+}, 120_000);
+
+test("a caller's test that failed from the start does not stop the work, and is named", async () => {
+  const { ran, pulls } = await heal({ modernize: [change('Use strict mode')], files: RED_SUITE });
+  expect(ran.code).toBe(0);
+  expect(pulls()[0].body).toMatch(/Only tests that failed at the base fail: [^\n]*was always red/);
 }, 120_000);

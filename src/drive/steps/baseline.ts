@@ -1,17 +1,28 @@
+import { flag } from '../../config/parsing.js';
 import { treeId } from '../../git/index.js';
 import { clipStart, shortSha } from '../../system/index.js';
 import type { Baseline, RedCommand } from '../journal/baseline.js';
+import { type Keys, defaulted } from '../schema/keys.js';
+import type { CommonStep } from '../schema/workflow.js';
 import { commandId, describeRed, tally } from './red-base.js';
 import { type AttemptResult, type StepAttempt, type StepType, failed, succeeded } from './step-type.js';
 import { type VerifyCommand, chooseCommands, laterVerifySteps, runPlainly, withReporting } from './verify-commands.js';
 
 const KEPT_CHARACTERS = 4000;
 
+interface BaselineStep extends CommonStep {
+  acceptRed: boolean;
+}
+
+const KEYS = {
+  acceptRed: defaulted('With `true`, tests that fail at the base are not held against the work', flag, false),
+} satisfies Keys;
+
 /** It completes on a red base too, so that a planner can be told. `precheck` decides whether the run goes on. */
-export const baselineStep: StepType = {
+export const baselineStep: StepType<BaselineStep> = {
   description: 'Runs the commands of the later `verify` steps at the base. Its output says which fail',
-  keys: {},
-  read: (_, common) => common,
+  keys: KEYS,
+  read: (at, common) => ({ ...common, acceptRed: KEYS.acceptRed.read(at.get('acceptRed')) }),
 
   traits: () => ({ changes: 'none' }),
 
@@ -22,7 +33,8 @@ export const baselineStep: StepType = {
       return { ...failed(why), final: true };
     }
     const { baseline, summary, ran } = await measureBaseline(attempt);
-    return { ...succeeded(summary), baseline, ran };
+    const acceptedBy = attempt.step.acceptRed ? 'The workflow' : null;
+    return { ...succeeded(summary), baseline: { ...baseline, acceptedBy }, ran };
   },
 };
 

@@ -108,7 +108,7 @@ interface Excused extends Comparison {
   transcript: string;
 }
 
-/** `comparison` is null unless the command fails, and a person has accepted that it fails at the base. */
+/** `comparison` is null unless the command fails, and a person or the workflow has accepted that it fails at the base. */
 async function runAgainstBase(
   attempt: StepAttempt,
   command: VerifyCommand,

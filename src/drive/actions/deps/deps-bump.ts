@@ -7,7 +7,7 @@ import { listSome } from '../../../system/index.js';
 import { type ActionContext, BREADTH } from '../action.js';
 import { type Action, defineAction } from '../define-action.js';
 import { withFile } from '../fs/workspace-files.js';
-import { optional, pathParameter, textParameter, withDefault } from '../parameters.js';
+import { flagParameter, optional, pathParameter, textParameter, withDefault } from '../parameters.js';
 import { isAffected } from './advisory.js';
 import { type Move, chooseVersions, rangeFor } from './choose-versions.js';
 import { describeMoves } from './describe-plan.js';
@@ -43,12 +43,18 @@ export const depsBump: Action = defineAction({
     affected: textParameter('The range of versions to get away from', rangeField),
     to: optional(textParameter('The versions to choose from, separated by spaces. By default, all', versionsField)),
     folder: withDefault(pathParameter("The lock file's folder"), '.'),
+    check_only: withDefault(flagParameter('Change nothing, and fail if there is an affected copy'), false),
   },
   limits: {},
-  async run({ package: name, affected, to, folder }, _, context) {
+  async run({ package: name, affected, to, folder, check_only }, _, context) {
     const before = await openProject(folder, context);
     const copies = copiesIn(before, name).filter(({ version }) => isAffected(version, affected));
     if (copies.length === 0) return { output: `${before.lockPath} holds no affected version of ${name}.` };
+    if (check_only) {
+      throw new StepFailure(
+        `${before.lockPath} holds an affected ${name}: ${listCopies(copies)}. If that came in with a merge, pull the branch and start a new run.`,
+      );
+    }
     const published = to ?? (await publishedVersions(name, folder, context)) ?? [];
     const { moves, left } = chooseVersions(copies, [{ affected, fixed: null }], published);
     if (left[0]) throw new StepFailure(`${name} cannot be bumped. ${left[0].reason}`);
@@ -132,13 +138,16 @@ function checkLocked({ name, affected, moves }: Bump, after: NpmProject): void {
   const copies = copiesIn(after, name);
   const stale = copies.filter(({ version }) => isAffected(version, affected));
   if (stale.length > 0) {
-    const named = listSome(stale.map(({ path, version }) => `${version} in ${path}`));
     throw new StepFailure(
-      `After the bump, ${after.lockPath} still holds an affected ${name}: ${named}. Update it by hand.`,
+      `After the bump, ${after.lockPath} still holds an affected ${name}: ${listCopies(stale)}. Update it by hand.`,
     );
   }
   const missed = moves.find(({ to }) => !copies.some(({ version }) => version === to));
   if (missed) throw new StepFailure(`npm locked another version of ${name} than ${missed.to}. Update it by hand.`);
+}
+
+function listCopies(copies: readonly { path: string; version: string }[]): string {
+  return listSome(copies.map(({ path, version }) => `${version} in ${path}`));
 }
 
 function describeBump(name: string, moves: readonly Move[], before: NpmProject, after: NpmProject): string {
