@@ -97,7 +97,7 @@ await drive({}).catch((error: Error) => console.log(report.verdict, error.messag
 test('an unknown shipped workflow is refused with the known ones', async () => {
   expect(await runCli(['drive', 'check', 'shipped:tick'], { cwd: createRepo().dir })).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining('Known: cuda-image, drive.'),
+    stderr: expect.stringContaining('Known: cuda-image, drive, fix-cve, heal, team.'),
   });
 });
 
