@@ -100,72 +100,74 @@ boundaries:
     reason: *entries
 
   # The layers of drive, top first.
-  - from: [src/drive, '!src/drive/index.ts', '!src/drive/serve']
-    deny: [src/drive/serve]
-    reason: *layers
-  - from: 'src/drive/{project,journal,schema,guard,templates,agents,actions}'
-    deny: [src/drive/memory]
-    reason: *layers
-  - from: src/drive/export
+  - from: src/drive/serve
     deny: ['src/drive/{index,drive,status}.ts']
     reason: *layers
+  - from: src/drive/export
+    deny: ['src/drive/{index,drive,status}.ts', src/drive/serve]
+    reason: *layers
   - from: src/drive/runner
-    deny: ['src/drive/{index,drive,status}.ts', src/drive/export]
+    deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{serve,export}']
     reason: *layers
   - from: src/drive/workflow
-    deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{export,runner}']
+    deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{serve,export,runner}']
     reason: *layers
   - from: src/drive/steps
-    deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{export,runner,workflow}']
+    deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{serve,export,runner,workflow}']
     reason: *layers
   - from: src/drive/workspace
-    deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{export,runner,workflow,steps}']
+    deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{serve,export,runner,workflow,steps}']
     reason: *layers
   - from: src/drive/handover
-    deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{export,runner,workflow,steps,workspace}']
+    deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{serve,export,runner,workflow,steps,workspace}']
     reason: *layers
   - from: src/drive/memory
-    deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{export,runner,workflow,steps,workspace,handover}']
+    deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{serve,export,runner,workflow,steps,workspace,handover}']
     reason: *layers
   - from: src/drive/project
-    deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{export,runner,workflow,steps,workspace,handover}']
+    deny:
+      ['src/drive/{index,drive,status}.ts', 'src/drive/{serve,export,runner,workflow,steps,workspace,handover,memory}']
     reason: *layers
   - from: src/drive/journal
-    deny: ['src/drive/{index,drive,status}.ts', 'src/drive/{export,runner,workflow,steps,workspace,handover,project}']
+    deny:
+      [
+        'src/drive/{index,drive,status}.ts',
+        'src/drive/{serve,export,runner,workflow,steps,workspace,handover,memory,project}',
+      ]
     reason: *layers
   - from: src/drive/schema
     deny:
       [
         'src/drive/{index,drive,status}.ts',
-        'src/drive/{export,runner,workflow,steps,workspace,handover,project,journal}',
+        'src/drive/{serve,export,runner,workflow,steps,workspace,handover,memory,project,journal}',
       ]
     reason: *layers
   - from: src/drive/guard
     deny:
       [
         'src/drive/{index,drive,status}.ts',
-        'src/drive/{export,runner,workflow,steps,workspace,handover,project,journal,schema}',
+        'src/drive/{serve,export,runner,workflow,steps,workspace,handover,memory,project,journal,schema}',
       ]
     reason: *layers
   - from: src/drive/templates
     deny:
       [
         'src/drive/{index,drive,status}.ts',
-        'src/drive/{export,runner,workflow,steps,workspace,handover,project,journal,schema,guard}',
+        'src/drive/{serve,export,runner,workflow,steps,workspace,handover,memory,project,journal,schema,guard}',
       ]
     reason: *layers
   - from: src/drive/agents
     deny:
       [
         'src/drive/{index,drive,status}.ts',
-        'src/drive/{export,runner,workflow,steps,workspace,handover,project,journal,schema,guard,templates}',
+        'src/drive/{serve,export,runner,workflow,steps,workspace,handover,memory,project,journal,schema,guard,templates}',
       ]
     reason: *layers
   - from: src/drive/actions
     deny:
       [
         'src/drive/{index,drive,status}.ts',
-        'src/drive/{export,runner,workflow,steps,workspace,handover,project,journal,schema,guard,templates,agents}',
+        'src/drive/{serve,export,runner,workflow,steps,workspace,handover,memory,project,journal,schema,guard,templates,agents}',
       ]
     reason: *layers
 

@@ -96,8 +96,8 @@ slowTest('a step with a `when` needs its token only if it runs', async () => {
   const steps = [{ ...READ, when: "vars.issue != ''" }];
   const { run } = await outsideProject(steps, { vars: { issue: '' } });
   expect((await run({ GITHUB_TOKEN: '' })).statuses).toEqual(['skipped']);
-  const { report, stderr } = await run({ GITHUB_TOKEN: '' }, '--var', 'issue=7');
-  expect([report.status, stderr]).toEqual(['interrupted', expect.stringContaining('takes a GitHub token')]);
+  const { code, report, stderr } = await run({ GITHUB_TOKEN: '' }, '--var', 'issue=7');
+  expect([code, report, stderr]).toEqual([2, null, expect.stringContaining('takes a GitHub token')]);
 });
 
 slowTest("CI's failure goes back to the builder, and only the new commit's success ends the wait", async () => {

@@ -12,7 +12,7 @@ import type { WorkflowStep } from '../schema/workflow.js';
 import { stepTypeOf } from '../steps/all-steps.js';
 import { checkAfter, checkBefore, guardFrozen } from '../steps/pinned/hold-frozen.js';
 import { type AttemptResult, type StepAttempt, failed } from '../steps/step-type.js';
-import { templateValues } from '../templates/step-values.js';
+import { templateValues } from '../steps/template-values.js';
 import { outsideFaultIn } from './outside-faults.js';
 import { runVerification } from './verification.js';
 

@@ -1,7 +1,7 @@
 import { clip } from '../../system/index.js';
 import type { WorkflowStep } from '../schema/workflow.js';
 import { holds } from '../templates/expression.js';
-import { namesFor } from '../templates/step-values.js';
+import { namesFor } from '../steps/template-values.js';
 import type { ActiveRun } from './active-run.js';
 import { type StepRun, keptStartOf, stateOf } from './step-run.js';
 

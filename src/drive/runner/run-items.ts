@@ -3,7 +3,7 @@ import { clip, clipStart, plural } from '../../system/index.js';
 import { currentItem } from '../journal/items.js';
 import type { ForEach } from '../schema/workflow.js';
 import { evaluate, readsItem } from '../templates/expression.js';
-import { namesFor } from '../templates/step-values.js';
+import { namesFor } from '../steps/template-values.js';
 import { bypass, whySkipped } from './conditions.js';
 import { landWork } from './land-work.js';
 import { maskJson } from './mask-json.js';

@@ -3,7 +3,7 @@ import { clip } from '../../system/index.js';
 import { type Keys, required } from '../schema/keys.js';
 import type { CommonStep } from '../schema/workflow.js';
 import { fillText } from '../templates/fill-templates.js';
-import { objectWith } from '../templates/names.js';
+import { objectWith } from './template-names.js';
 import {
   type AttemptResult,
   type StepAttempt,

@@ -5,7 +5,7 @@ import { unknownAmong } from '../schema/value-fields.js';
 import type { JsonSchema } from '../schema/workflow.js';
 import { isMapping } from '../schema/yaml-node.js';
 import type { NamePath } from '../templates/expression.js';
-import { DELIVERY_NAMES, RUN_NAMES, STEP_NAMES, TEXT, objectWith } from '../templates/names.js';
+import { DELIVERY_NAMES, RUN_NAMES, STEP_NAMES, TEXT, objectWith } from '../steps/template-names.js';
 import type { DraftStep } from './read-steps.js';
 
 export interface StepPlace {

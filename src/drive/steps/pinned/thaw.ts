@@ -5,7 +5,7 @@ import type { Frozen } from '../../journal/frozen.js';
 import { type Keys, required } from '../../schema/keys.js';
 import type { CommonStep } from '../../schema/workflow.js';
 import { fillText } from '../../templates/fill-templates.js';
-import { TEXT, objectWith } from '../../templates/names.js';
+import { TEXT, objectWith } from '../template-names.js';
 import { APPROVAL } from '../ask.js';
 import { type StepType, failed, succeeded, withoutPreparations } from '../step-type.js';
 import { frozenBefore, retiredIn } from './hold-frozen.js';

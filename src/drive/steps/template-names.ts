@@ -2,8 +2,8 @@
 import { answersOf, itemResults } from '../journal/items.js';
 import type { StepState } from '../journal/state.js';
 import type { JsonSchema } from '../schema/workflow.js';
-import type { StepContext } from '../steps/step-type.js';
-import { describePackage } from '../steps/work-package.js';
+import type { StepContext } from './step-type.js';
+import { describePackage } from './work-package.js';
 
 interface Name<Source> {
   /** What the check knows of its value. */

@@ -2,9 +2,9 @@ import { StepFailure } from '../../sandbox/index.js';
 import { currentItem } from '../journal/items.js';
 import type { StepState } from '../journal/state.js';
 import { ancestorsOf } from '../schema/dependencies.js';
-import type { StepContext } from '../steps/step-type.js';
-import type { TemplateValues } from './find-templates.js';
-import { DELIVERY_NAMES, RUN_NAMES, STEP_NAMES } from './names.js';
+import type { StepContext } from './step-type.js';
+import type { TemplateValues } from '../templates/find-templates.js';
+import { DELIVERY_NAMES, RUN_NAMES, STEP_NAMES } from './template-names.js';
 
 /** All that a step's expressions can read at this moment. */
 export function namesFor(context: StepContext, step: StepState): Record<string, unknown> {
