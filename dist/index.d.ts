@@ -21,6 +21,17 @@ declare interface Challenge {
 
 declare const challengeOutcomes: readonly ['upheld', 'refuted', 'lowered', 'unavailable'];
 
+declare interface ChildReport {
+    run: string;
+    title: string;
+    status: RunStatus;
+    reason: string | null;
+    /** Where it left its work, as in `delivery`. */
+    ref: string | null;
+    branch: string | null;
+    url: string | null;
+}
+
 /**
  * Runs a workflow, or goes on with a run, and resolves to the report that `drive run --format json` prints. A run that
  * fails, parks or is interrupted resolves too. It rejects when the run cannot start.
@@ -105,6 +116,13 @@ declare interface FindingLink {
     lens: string;
     id: string;
     title: string;
+}
+
+declare interface ItemReport {
+    item: unknown;
+    status: StepStatus | 'undone';
+    /** Why it was undone or skipped. */
+    reason: string | null;
 }
 
 export declare interface LensResult {
@@ -255,13 +273,12 @@ declare interface ReportedFile {
     notes: string[];
 }
 
-/** A run that has stopped. One that has ended, or that is parked and gets no answer, is only reported. */
-declare interface ResumeRunOptions {
+/** A run that exists. With no order, one that is interrupted goes on, and any other is only reported. */
+declare interface ResumeRunOptions extends RunOrders {
     /** A run's id, or `latest`. */
     run: string;
-    /** The answer to a parked run's question. */
-    answer?: string;
     file?: never;
+    id?: never;
 }
 
 /**
@@ -306,6 +323,22 @@ export declare interface ReviewOptions {
     onProgress?: (event: Progress) => void;
 }
 
+/** What a caller can ask of a run that exists. Give at most one of `answer`, `cancel` and `retry`. */
+declare interface RunOrders {
+    /** The answer to a parked run's question. */
+    answer?: string;
+    /** The number of the question that `answer` is for. If another question is open by now, the answer is refused. */
+    question?: number;
+    /** Ends the run as failed. */
+    cancel?: boolean;
+    /** Why it is cancelled. */
+    reason?: string;
+    /** Takes up a failed run. Its finished steps stand. */
+    retry?: boolean;
+    /** With `retry`: this step and those that depend on it are done again, and their work is dropped. */
+    from?: string;
+}
+
 /** What a run tells its caller while it works. Preparation shows as a step. */
 export declare type RunProgress = {
     kind: 'notice';
@@ -314,6 +347,10 @@ export declare type RunProgress = {
     kind: 'started';
     step: string;
     attempt: number;
+    item?: {
+        number: number;
+        of: number;
+    };
 } | {
     kind: 'output';
     step: string;
@@ -324,6 +361,16 @@ export declare type RunProgress = {
     status: StepStatus;
     durationMs: number;
 };
+
+declare interface RunQuestion {
+    /** Counts from 1 in each run. */
+    number: number;
+    /** Null if it is the merge with the base branch that needs a person. */
+    step: string | null;
+    text: string;
+    /** ISO 8601. Null if it stays open for ever. */
+    expiresAt: string | null;
+}
 
 /** A drive run, as `--format json` prints it. Secrets are already masked; other text is untrusted. */
 export declare interface RunReport {
@@ -351,6 +398,8 @@ export declare interface RunReport {
         step: string;
         text: string;
     }[];
+    /** What a `report` step says. */
+    summary?: RunSummary;
     /** Where a `deliver` step left the work. `branch` and `url` are null if it is only local. */
     delivery: {
         commit: string;
@@ -358,9 +407,30 @@ export declare interface RunReport {
         branch: string | null;
         url: string | null;
     } | null;
+    /** The tokens that it may use, with those that people have granted. Null if the workflow sets no budget. */
+    budget: number | null;
+    spent: Spent | null;
+    /** What a parked run is waiting on. */
+    question?: RunQuestion | null;
+    cancelledBy?: string | null;
+    /** Whether it has failed, and `drive retry` applies to it. */
+    retryable?: boolean;
+    /** The run whose `run` step started this one. */
+    parent?: string;
+    /** The runs that its own `run` steps have started. */
+    children?: ChildReport[];
 }
 
 declare type RunStatus = 'running' | 'completed' | 'failed' | 'parked' | 'interrupted';
+
+/** What a `report` step says of a run. All its text is untrusted. */
+declare interface RunSummary {
+    headline: string | null;
+    sections: {
+        title: string;
+        lines: string[];
+    }[];
+}
 
 /** Most severe first. Only a blocker fails a lens. */
 declare const severities: readonly ['blocker', 'concern', 'note'];
@@ -370,10 +440,22 @@ export declare type Severity = (typeof severities)[number];
 /** Which version of a file a line number counts in. */
 declare type Side = 'head' | 'base';
 
+/** What was spent on models. It is null where no agent or model has run. */
+declare interface Spent {
+    /** As the budget counts them: a cached token is a tenth. */
+    tokens: number;
+    /** In dollars, by the config's `prices`. Null without a price for each model that was used. */
+    cost: number | null;
+    usage: Usage;
+    /** A `command:` agent ran, whose usage is not known. */
+    uncounted: boolean;
+}
+
 /** A new run, from HEAD. */
-declare interface StartRunOptions extends WorkflowRequest {
+declare interface StartRunOptions extends WorkflowRequest, Partial<Record<keyof RunOrders, never>> {
+    /** The run's id. If there is a run with this id already, no other is started, and the result is that run's. */
+    id?: string;
     run?: never;
-    answer?: never;
 }
 
 export declare interface StepReport {
@@ -387,6 +469,12 @@ export declare interface StepReport {
     durationMs: number;
     /** The path of its log, once it has started. */
     log: string | null;
+    /** Over all its attempts. */
+    spent: Spent | null;
+    /** Its output as a value, if it has completed with one. */
+    json?: unknown;
+    /** The list of its `forEach`, once that is known. */
+    items?: ItemReport[];
 }
 
 declare type StepStatus = 'pending' | 'running' | 'completed' | 'failed' | 'skipped' | 'parked';

@@ -1,2 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a as r}from"./chunk-742QOZIL.js";import{ha as i,m as s,q as a}from"./chunk-HCREI6LF.js";import{a as n}from"./chunk-GJSDDVBV.js";async function p(t,e){let o=(e.REVIEW_SWARM_DEBUG&&t instanceof Error?t.stack:void 0)??a(t)??`Unexpected failure: ${s(t)}. Please report it, with what REVIEW_SWARM_DEBUG=1 prints.`;return r(await i(e).text(o))}n(p,"describeError");export{p as a};

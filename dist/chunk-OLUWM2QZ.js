@@ -1,3 +1,0 @@
-import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
-import{a}from"./chunk-ACRI7QLE.js";import{d as c}from"./chunk-742QOZIL.js";import{a as f}from"./chunk-GJSDDVBV.js";var p=20,l="\r\x1B[K";function E(r,m){let o=a(r,m),u=Date.now(),s=-1;return{update(t,e){let i=Math.floor(t/e*p),$=t<3?"":` \xB7 about ${c((Date.now()-u)/t*(e-t))} left`,n=`${t}/${e}${$}`,v=`${"\u2588".repeat(i)}${"\u2591".repeat(p-i)} ${n}`;o?r.write(l+v.slice(0,(r.columns||80)-1)):Math.floor(t/e*10)>s&&r.write(`${n}
-`),s=Math.floor(t/e*10)},stop(){o&&r.write(l)}}}f(E,"createProgressBar");export{E as a};

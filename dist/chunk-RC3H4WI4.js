@@ -1,0 +1,2 @@
+import{createRequire as __require}from'node:module';const require=__require(import.meta.url);
+import{a as r}from"./chunk-J2GKWQME.js";import{m as s,q as a,ra as i}from"./chunk-OXLMFJLO.js";import{a as n}from"./chunk-GJSDDVBV.js";async function p(t,e){let o=(e.REVIEW_SWARM_DEBUG&&t instanceof Error?t.stack:void 0)??a(t)??`Unexpected failure: ${s(t)}. Please report it, with what REVIEW_SWARM_DEBUG=1 prints.`;return r(await i(e).text(o))}n(p,"describeError");export{p as a};
