@@ -139,6 +139,12 @@ slowTest('a command that hangs at the base is ended, with how to give it longer'
   expect(steps.precheck.reason).toContain('set `timeoutMs` on the step verify');
 });
 
+test("a pipe in the config's `verify` does not hide a failure", async () => {
+  const files = { '.review-swarm/config.yaml': 'verify: [false | cat]\n' };
+  const { code, steps } = await driveProject([{ name: 'verify', type: 'verify' }], { files }).drive();
+  expect([code, steps.verify.reason]).toEqual([1, expect.stringContaining('[exit code 1]')]);
+});
+
 slowTest('one test command is chosen, and named', async () => {
   const files = { 'package.json': '{"scripts":{"test":"node --test"}}', 'a.test.js': '', Makefile: 'test:\n\tfalse\n' };
   const verify = { name: 'verify', type: 'verify', env: { npm_config_update_notifier: 'false' } };

@@ -67,7 +67,11 @@ export async function chooseCommands(
     return { commands, note: null };
   }
   const configured = await configuredCommands(repo, state.base);
-  if (configured.length > 0) return { commands: configured.map((text) => asWritten(text, step)), note: null };
+  if (configured.length > 0) {
+    // Without this, `npm test | tee log` would pass whatever the tests do.
+    const commands = configured.map((text) => ({ ...asWritten(text, step), script: `set -o pipefail; ${text}` }));
+    return { commands, note: null };
+  }
 
   const prepared = workflow.prepare.filter(({ name }) => step.prepare.includes(name));
   const projects = await findProjects(repo, state.base, prepared.some(({ usual }) => usual) ? null : prepared);
